@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import { Qualifier, Value } from './value.js';
+
+export const Statement = z.object({ property: z.string(), value: Value, qualifiers: z.array(Qualifier) });
+export type Statement = z.infer<typeof Statement>;
+
+/** An item or a property of the knowledge base, cut down to what factstream reads. */
+export const Entity = z.object({
+  id: z.string(),
+  /** The English label, or else the `mul` one. */
+  label: z.string().optional(),
+  aliases: z.array(z.string()),
+  /** The title of its English Wikipedia article. */
+  title: z.string().optional(),
+  /** Those that have a value and are not deprecated. */
+  statements: z.array(Statement),
+});
+export type Entity = z.infer<typeof Entity>;

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { Qualifier, Value } from './value.js';
+import { PageRef } from './version.js';
+
+export const WikidataStatus = z.enum(['known', 'adds-qualifiers', 'missing', 'conflicts', 'unlinked']);
+export type WikidataStatus = z.infer<typeof WikidataStatus>;
+
+export const Evidence = PageRef.extend({
+  revisionId: z.string(),
+  /** The main sentence. */
+  text: z.string(),
+  /** The main sentence, then the supplementary ones. */
+  sentences: z.array(z.string()),
+});
+export type Evidence = z.infer<typeof Evidence>;
+
+/** A line of `export` and `extract`. */
+export const Fact = z.object({
+  id: z.string(),
+  subject: z.object({ id: z.string(), label: z.string() }),
+  property: z.string(),
+  propertyLabel: z.string(),
+  value: Value,
+  /** Sorted by property, then value. */
+  qualifiers: z.array(Qualifier.extend({ propertyLabel: z.string() })),
+  confidence: z.number(),
+  wikidata: WikidataStatus,
+  /** Sorted by source, page id, then text. */
+  evidence: z.array(Evidence),
+});
+export type Fact = z.infer<typeof Fact>;
+
+/** A fact as one page states it. Each piece of evidence lists its main sentence first. */
+export const PageFact = Fact.omit({ confidence: true, evidence: true }).extend({
+  evidence: z.array(z.object({ sentences: z.array(z.string()).min(1), confidence: z.number() })).min(1),
+});
+export type PageFact = z.infer<typeof PageFact>;

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+const span = { start: z.int(), end: z.int() };
+
+/** Offsets are UTF-16 positions in the sentence's text, end-exclusive. */
+export const Sentence = z.object({
+  text: z.string(),
+  /** The nearest heading above; empty in the lead. */
+  section: z.string(),
+  /** Counts paragraphs from the top of the page. */
+  paragraph: z.int(),
+  /** A wikilink has its target's normalised `title`; a mention given with plain text has an item `id`. */
+  links: z.array(z.object({ ...span, title: z.string().optional(), id: z.string().optional() })),
+  /** Bold spans, in which a lead names its subject. */
+  bold: z.array(z.object(span)),
+});
+export type Sentence = z.infer<typeof Sentence>;
+
+/** All that extraction needs of a revision. It is stored with the page, so that a new model can read it again. */
+export const Prose = z.object({
+  v: z.literal(1),
+  format: z.enum(['wikitext', 'text']),
+  /** The item that the revision named as its subject, if it did. */
+  subject: z.string().optional(),
+  sentences: z.array(Sentence),
+});
+export type Prose = z.infer<typeof Prose>;

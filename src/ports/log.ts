@@ -1,0 +1,48 @@
+import type { Topic } from '../../schemas/topics.js';
+
+export interface Message {
+  key: string;
+  value: Buffer;
+}
+
+export interface LogRecord extends Message {
+  topic: Topic;
+  partition: number;
+  /** Counts from 0 in each partition, without gaps. */
+  offset: number;
+}
+
+/** One member of a consumer group. Records are pulled one at a time, so a slow reader holds no backlog. */
+export interface Subscription {
+  /**
+   * The next record, in order within its partition, or `undefined` if none comes within `waitMs`.
+   * The member stays in its group for however long the caller takes between calls.
+   */
+  next(waitMs: number): Promise<LogRecord | undefined>;
+  /**
+   * Marks the record, and all before it in its partition, as done. Uncommitted records come again to the next
+   * subscriber. If the partition has moved to another member, this does nothing, and that member repeats the work.
+   */
+  commit(record: LogRecord): Promise<void>;
+  close(): Promise<void>;
+}
+
+/**
+ * Durable topics with at-least-once delivery. Any call may throw `OutageError`, and may then be repeated.
+ */
+export interface Log {
+  /**
+   * Resolves once the messages are durable, with the offset of the first (which tells something only on an ordered
+   * topic). Messages of one key keep their order. Throws `BadMessageError` past `MAX_MESSAGE_BYTES`.
+   */
+  append(topic: Topic, messages: Message[]): Promise<number>;
+  /** A new group starts from the oldest record that is kept. */
+  subscribe(topic: Topic, group: string): Promise<Subscription>;
+  /** An ordered topic, from `offset` (or the oldest record kept) to its present end. Cheap if nothing is there. */
+  read(topic: Topic, offset?: number): AsyncIterable<LogRecord>;
+  /** Over all partitions: how many records the group has got past, and how many are still ahead of it. */
+  progress(topic: Topic, group: string): Promise<{ consumed: number; lag: number }>;
+  /** Frees the records of an ordered topic that come before `offset`. */
+  trim(topic: Topic, offset: number): Promise<void>;
+  close(): Promise<void>;
+}

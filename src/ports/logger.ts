@@ -1,0 +1,1 @@
+export type Logger = Record<'debug' | 'info' | 'warn' | 'error', (message: string) => void>;

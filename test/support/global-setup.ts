@@ -1,0 +1,73 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative, resolve } from 'node:path';
+import type { TestProject } from 'vitest/node';
+import { missingTool } from '../../scripts/servers/jars.js';
+import { startKafka } from '../../scripts/servers/kafka.js';
+import { startNeo4j } from '../../scripts/servers/neo4j.js';
+
+const SERVERS = [
+  { name: 'Kafka', constant: 'kafkaBrokers', variable: 'FACTSTREAM_TEST_KAFKA', start: startKafka },
+  { name: 'Neo4j', constant: 'neo4jUri', variable: 'FACTSTREAM_TEST_NEO4J', start: startNeo4j },
+];
+
+const TEST_FOLDER = resolve(import.meta.dirname, '..');
+const DECLARATIONS = join(import.meta.dirname, 'servers.ts');
+
+/**
+ * Gives the selected tests the servers that they need. Tests wipe what they use, so these are throwaway servers,
+ * never the ones from `npm run servers`, unless the environment names those.
+ */
+export default async function setup({ vitest }: TestProject): Promise<() => Promise<void>> {
+  const files = vitest.state.getPaths();
+  const skipAll = process.env.FACTSTREAM_TEST_SERVERS === 'none';
+  const folder = mkdtempSync(join(tmpdir(), 'factstream-servers-'));
+  const started: { kill(): Promise<void> }[] = [];
+  const leftOut: string[] = [];
+
+  async function provide({ name, constant, variable, start }: (typeof SERVERS)[number]): Promise<void> {
+    if (skipAll) delete process.env[variable];
+    const users = files.filter((file) => mentions(file, constant));
+    if (process.env[variable] || (users.length === 0 && !vitest.config.watch)) return;
+    try {
+      const obstacle = skipAll ? 'FACTSTREAM_TEST_SERVERS is "none"' : missingTool();
+      if (obstacle) throw new Error(obstacle);
+      const server = await start({ folder: join(folder, name.toLowerCase()) });
+      started.push(server);
+      process.env[variable] = server.address;
+    } catch (error) {
+      const list = users.map((file) => `\n  ${relative(vitest.config.root, file)}`).join('');
+      leftOut.push(
+        `The tests that need ${name} were left out. ${(error as Error).message}. They are in:${list}`,
+      );
+    }
+  }
+
+  async function teardown(): Promise<void> {
+    await Promise.all(started.map((server) => server.kill()));
+    const holdsLogOfFailedStart = leftOut.some((notice) => notice.includes(folder));
+    if (!holdsLogOfFailedStart) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  await Promise.all(SERVERS.map(provide));
+  if (leftOut.length > 0 && process.env.CI === 'true' && !skipAll) {
+    await teardown();
+    throw new Error(`CI must run every test.\n${leftOut.join('\n')}`);
+  }
+  return async () => {
+    await teardown();
+    if (leftOut.length > 0) console.warn(`${leftOut.join('\n')}\nSee docs/servers.md for how to run them.\n`);
+  };
+}
+
+/** Whether a test file, or any test helper that it imports, contains `word`. */
+function mentions(file: string, word: string, seen = new Set([DECLARATIONS])): boolean {
+  if (seen.has(file) || !file.startsWith(TEST_FOLDER) || !existsSync(file)) return false;
+  seen.add(file);
+  const source = readFileSync(file, 'utf8');
+  const imports = [...source.matchAll(/from '(\.[^']+)\.js'/g)];
+  return (
+    source.includes(word) ||
+    imports.some(([, path]) => mentions(resolve(dirname(file), `${path}.ts`), word, seen))
+  );
+}

@@ -6,17 +6,23 @@ export const MAX_TEXT_BYTES = 2 * 1024 * 1024;
 
 const Id = z.union([z.string().min(1).max(512), z.int()]).transform(String);
 
+/** A span of plain text that is known to name an item. Offsets are UTF-16 positions, end-exclusive. */
+export const Mention = z.object({ start: z.int(), end: z.int(), id: z.string().min(1).max(512) });
+export type Mention = z.infer<typeof Mention>;
+
+/** One state of a page. `parseRevision` reads the looser spellings that people write into this form. */
 export const Revision = z.object({
   source: z.string().min(1).max(128),
   pageId: Id,
   revisionId: Id,
+  /** Event time, as a fixed-width UTC ISO string. */
   timestamp: z.string(),
   kind: z.enum(REVISION_KINDS).default('edit'),
   format: z.enum(['wikitext', 'text']).default('wikitext'),
   text: z.string().default(''),
-  title: z.string().optional(),
-  url: z.string().optional(),
-  subject: z.string().optional(),
-  mentions: z.array(z.object({ start: z.int(), end: z.int(), id: z.string() })).optional(),
+  title: z.string().max(1024).optional(),
+  url: z.string().max(4096).optional(),
+  subject: z.string().max(512).optional(),
+  mentions: z.array(Mention).optional(),
 });
 export type Revision = z.infer<typeof Revision>;

@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
+import type { Entity } from '../../schemas/entity.js';
+import { UsageError } from '../../src/ports/errors.js';
+import type { KnowledgeBase } from '../../src/ports/knowledge-base.js';
+import { assertReadable, STDIN } from '../files/bytes.js';
+import { readDump } from './dump.js';
+import { DumpIndex, writeIndex } from './index-file.js';
+
+/** The number rises whenever the tables, or what is read of an entity, change. */
+const INDEX_FILE = 'wikidata-1.sqlite';
+const BUILD_PREFIX = 'building-';
+const PROGRESS_STEP = 10_000;
+/** A build that has written nothing for this long was killed. Its process id would not tell, across containers. */
+const ABANDONED_MS = 6 * 60 * 60 * 1000;
+
+/** Hashing a dump of 100 GB at each start would cost minutes, so its place, size and time stand for its content. */
+function fingerprintOf(dumpPath: string): string {
+  const stats = dumpPath === STDIN ? undefined : statSync(dumpPath, { bigint: true });
+  return stats?.isFile() ? `${stats.size} ${stats.mtimeNs} ${realpathSync(dumpPath)}` : randomUUID();
+}
+
+/** An index that is missing or damaged counts as none. */
+function openIndexFile(path: string): DumpIndex | undefined {
+  if (!existsSync(path)) return undefined;
+  const db = new DatabaseSync(path, { readOnly: true });
+  try {
+    const index = new DumpIndex(db);
+    index.fingerprint();
+    return index;
+  } catch {
+    db.close();
+    return undefined;
+  }
+}
+
+function removeAbandonedBuilds(indexDir: string): void {
+  for (const name of readdirSync(indexDir).filter((entry) => entry.startsWith(BUILD_PREFIX))) {
+    const written = statSync(join(indexDir, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Date.now() - written > ABANDONED_MS) rmSync(join(indexDir, name), { force: true });
+  }
+}
+
+async function* counted(
+  entities: AsyncIterable<Entity>,
+  onProgress: (count: number) => void,
+): AsyncGenerator<Entity> {
+  let count = 0;
+  for await (const entity of entities) {
+    yield entity;
+    if (++count % PROGRESS_STEP === 0) onProgress(count);
+  }
+  if (count % PROGRESS_STEP !== 0) onProgress(count);
+}
+
+/**
+ * The knowledge base in a Wikidata JSON dump. The dump is streamed into an index in `indexDir`, unless the index
+ * there was built from it already. A build takes its place only once it is complete, so builds may overlap or be
+ * killed. Throws `UsageError` if the dump cannot be read.
+ */
+export async function openDumpIndex(
+  dumpPath: string,
+  indexDir: string,
+  onProgress: (entities: number) => void = () => {},
+): Promise<KnowledgeBase> {
+  assertReadable(dumpPath);
+  const fingerprint = fingerprintOf(dumpPath);
+  const path = join(indexDir, INDEX_FILE);
+  const existing = openIndexFile(path);
+  if (existing?.fingerprint() === fingerprint) return existing;
+  await existing?.close();
+
+  const building = join(indexDir, `${BUILD_PREFIX}${randomUUID()}.sqlite`);
+  try {
+    mkdirSync(indexDir, { recursive: true });
+  } catch (error) {
+    throw new UsageError(`cannot keep the Wikidata index in ${indexDir}: ${(error as Error).message}`);
+  }
+  removeAbandonedBuilds(indexDir);
+  try {
+    await writeIndex(building, counted(readDump(dumpPath), onProgress), fingerprint);
+    renameSync(building, path);
+  } finally {
+    rmSync(building, { force: true });
+  }
+  return new DumpIndex(new DatabaseSync(path, { readOnly: true }));
+}
+
+/** The index that an earlier `openDumpIndex` left in `indexDir`, if there is one. */
+export function openExistingIndex(indexDir: string): KnowledgeBase | undefined {
+  return openIndexFile(join(indexDir, INDEX_FILE));
+}

@@ -1,0 +1,44 @@
+import type { Entity } from '../../schemas/entity.js';
+import { UsageError } from '../../src/ports/errors.js';
+import { readLines } from '../files/lines.js';
+import { entityFromJson, isEntityJson } from './entity-json.js';
+
+/** Wikidata's largest entities come to about a tenth of this. */
+export const MAX_ENTITY_BYTES = 64 * 1024 * 1024;
+
+const FORM = 'a Wikidata JSON dump has one entity a line';
+
+/** The JSON of a line's entities, without the brackets and commas of the array that the whole dump may be. */
+function parseLine(text: string): unknown[] | undefined {
+  try {
+    return JSON.parse(
+      `[${text
+        .trim()
+        .replace(/^[[,]/, '')
+        .replace(/[\],]$/, '')}]`,
+    ) as unknown[];
+  } catch {
+    return undefined;
+  }
+}
+
+/** Streams the items and properties of a dump, in array form or as JSON lines. A bad line throws `UsageError`. */
+export async function* readDump(path: string): AsyncGenerator<Entity> {
+  let isEmpty = true;
+  for await (const { number, text, truncated } of readLines(path, MAX_ENTITY_BYTES)) {
+    const refusal = (reason: string): UsageError => new UsageError(`${path}:${number}: ${reason}; ${FORM}`);
+    if (truncated) throw refusal(`the line is over ${MAX_ENTITY_BYTES} bytes`);
+    if (text.includes('\0'))
+      throw new UsageError(`${path} is not UTF-8 text: give a .json, .gz or .bz2 dump in UTF-8`);
+    const values = parseLine(text);
+    if (!values) throw refusal('the line is not complete JSON');
+    if (!values.every(isEntityJson))
+      throw refusal('the line is no entity, as it lacks an "id" such as "Q42"');
+    isEmpty = false;
+    for (const value of values) {
+      const entity = entityFromJson(value);
+      if (entity) yield entity;
+    }
+  }
+  if (isEmpty) throw new UsageError(`${path} is empty; ${FORM}`);
+}

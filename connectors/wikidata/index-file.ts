@@ -1,0 +1,87 @@
+import { DatabaseSync } from '@photostructure/sqlite';
+import type { Entity } from '../../schemas/entity.js';
+import type { KnowledgeBase } from '../../src/ports/knowledge-base.js';
+import type { Database } from '../embedded/sqlite.js';
+
+const MAX_ITEMS_PER_NAME = 10;
+
+/** `names.rank` puts the likelier meanings of a name first: labels before aliases, articles before bare items. */
+const TABLES = `
+   CREATE TABLE entities (id TEXT PRIMARY KEY, title TEXT, json TEXT NOT NULL);
+   CREATE TABLE names (name TEXT NOT NULL, rank INTEGER NOT NULL, item INTEGER NOT NULL);
+   CREATE TABLE dump (fingerprint TEXT NOT NULL)`;
+
+/** Writes a new index to `path`, which nobody else may open until it is complete. */
+export async function writeIndex(
+  path: string,
+  entities: AsyncIterable<Entity>,
+  fingerprint: string,
+): Promise<void> {
+  const db = new DatabaseSync(path);
+  try {
+    // No write-ahead log: the index must be one file to be renamed, and a failed build is thrown away whole.
+    db.exec(`PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -65536; BEGIN; ${TABLES}`);
+    const addEntity = db.prepare('INSERT OR IGNORE INTO entities VALUES (?, ?, ?)');
+    const addName = db.prepare('INSERT INTO names VALUES (?, ?, ?)');
+    for await (const entity of entities) {
+      const { id, label, aliases, title } = entity;
+      const { changes } = addEntity.run(id, title?.normalize() ?? null, JSON.stringify(entity));
+      if (!changes || !id.startsWith('Q')) continue;
+      for (const name of label === undefined ? aliases : [label, ...aliases]) {
+        addName.run(name.normalize(), (name === label ? 0 : 2) + (title ? 0 : 1), Number(id.slice(1)));
+      }
+    }
+    db.prepare('INSERT INTO dump VALUES (?)').run(fingerprint);
+    db.exec(`CREATE INDEX entities_by_title ON entities (title, id) WHERE title IS NOT NULL;
+             CREATE INDEX names_by_name ON names (name, rank, item);
+             COMMIT`);
+  } finally {
+    db.close();
+  }
+}
+
+export class DumpIndex implements KnowledgeBase {
+  constructor(private readonly db: Database) {}
+
+  /** Identifies the dump that the index was built from. */
+  fingerprint(): string | undefined {
+    return (this.db.prepare('SELECT fingerprint FROM dump').get() as { fingerprint: string } | undefined)
+      ?.fingerprint;
+  }
+
+  async entities(ids: Iterable<string>): Promise<Map<string, Entity>> {
+    const rows = this.#lookUp('SELECT json FROM entities WHERE id = wanted.value', ids);
+    return new Map(rows.map(([id, json]) => [id, JSON.parse(json) as Entity]));
+  }
+
+  async itemsByTitle(titles: Iterable<string>): Promise<Map<string, string>> {
+    return new Map(
+      this.#lookUp('SELECT id FROM entities WHERE title = wanted.value ORDER BY id LIMIT 1', titles),
+    );
+  }
+
+  async itemsByName(names: Iterable<string>): Promise<Map<string, string[]>> {
+    const rows = this.#lookUp(
+      `SELECT group_concat('Q' || item, ' ' ORDER BY rank, item) FROM
+         (SELECT rank, item FROM names WHERE name = wanted.value ORDER BY rank, item LIMIT ${MAX_ITEMS_PER_NAME})`,
+      names,
+    );
+    return new Map(rows.map(([name, ids]) => [name, [...new Set(ids.split(' '))]]));
+  }
+
+  async close(): Promise<void> {
+    if (this.db.isOpen) this.db.close();
+  }
+
+  /** Runs `select` for all keys in one query, and pairs each key that has an answer with it. */
+  #lookUp(select: string, wanted: Iterable<string>): [key: string, answer: string][] {
+    const keys = [...new Set(wanted)];
+    const rows = this.db
+      .prepare(`SELECT (${select}) AS answer FROM json_each(?) AS wanted ORDER BY wanted.key`)
+      .all(JSON.stringify(keys.map((key) => key.normalize()))) as { answer: string | null }[];
+    return keys.flatMap((key, at) => {
+      const answer = rows[at]?.answer;
+      return answer ? [[key, answer]] : [];
+    });
+  }
+}

@@ -1,0 +1,96 @@
+import type { Mention } from '../../schemas/revision.js';
+import { Outline, type Paragraph, readHeading } from './paragraph.js';
+import type { Span } from './span.js';
+
+interface Line extends Span {
+  text: string;
+  afterBlank: boolean;
+}
+
+/** Nobody wraps text wider than this: longer lines are whole paragraphs. */
+const WIDEST_WRAP = 132;
+const BULLET = /^(?:[-*•]|\d{1,2}[.)])\s/;
+const LEADS_ON = /(?:[,;(–—]|\b(?:a|an|and|as|at|by|for|from|in|is|of|on|or|the|to|was|with))$/;
+
+function trimmedLines(text: string): Line[] {
+  const lines: Line[] = [];
+  let afterBlank = true;
+  for (const { 1: raw = '', index } of text.matchAll(/([^\r\n\u2029]*)(?:\r\n?|[\n\u2029]|$)/g)) {
+    const line = raw.trim();
+    const start = index + raw.length - raw.trimStart().length;
+    if (line) lines.push({ text: line, start, end: start + line.length, afterBlank });
+    afterBlank = !line;
+  }
+  return lines;
+}
+
+/** Whether a line break only wraps the text, as it does where the next word would not have fitted. */
+function wraps(line: Line, next: Line): boolean {
+  if (next.afterBlank || BULLET.test(next.text) || readHeading(next.text) || readHeading(line.text))
+    return false;
+  if (/^\p{Ll}/u.test(next.text) || LEADS_ON.test(line.text.slice(-8))) return true;
+  if (line.text.length > WIDEST_WRAP) return !/[.!?:]["'”’)]?$/.test(line.text.slice(-2));
+  const nextWord = /^\S*/.exec(next.text)?.[0] ?? '';
+  return line.text.length + 1 + nextWord.length >= 0.75 * Math.min(next.text.length, WIDEST_WRAP);
+}
+
+function trimMention(text: string, mention: Mention): Mention {
+  let { start, end } = mention;
+  while (start < end && /\s/.test(text.charAt(start))) start++;
+  while (start < end && /\s/.test(text.charAt(end - 1))) end--;
+  return { start, end, id: mention.id };
+}
+
+function blocks(text: string, mentions: Mention[]): Span[] {
+  const spans: Span[] = [];
+  let previous: Line | undefined;
+  let [seen, mentionsEnd] = [0, 0];
+  for (const line of trimmedLines(text)) {
+    for (let mention = mentions[seen]; mention && mention.start < line.start; mention = mentions[++seen]) {
+      mentionsEnd = Math.max(mentionsEnd, mention.end);
+    }
+    const open = spans.at(-1);
+    if (open && previous && (mentionsEnd > line.start || wraps(previous, line))) open.end = line.end;
+    else spans.push({ start: line.start, end: line.end });
+    previous = line;
+  }
+  return spans;
+}
+
+/** Single-spaces `raw`, and moves the mentions, which start at `offset`, along with their text. */
+function singleSpaced(raw: string, offset: number, mentions: Mention[]): Pick<Paragraph, 'text' | 'links'> {
+  const text = raw.replace(/\s+/g, ' ');
+  if (mentions.length === 0) return { text, links: [] };
+  const positions = new Int32Array(raw.length);
+  let length = 0;
+  for (const { 0: word, index } of raw.matchAll(/\S+/g)) {
+    for (let i = 0; i < word.length; i++) positions[index + i] = length++;
+    length++;
+  }
+  const moved = (position: number): number => positions[position - offset] ?? 0;
+  return {
+    text,
+    links: mentions.map(({ start, end, id }) => ({ start: moved(start), end: moved(end - 1) + 1, id })),
+  };
+}
+
+/** Paragraphs end at blank lines and at breaks that are no hard wrap. `== Headings ==` name the sections. */
+export function plainParagraphs(text: string, given: Mention[]): Paragraph[] {
+  const mentions = given
+    .filter(({ start, end }) => start >= 0 && end <= text.length)
+    .map((mention) => trimMention(text, mention))
+    .filter(({ start, end }) => start < end)
+    .sort((a, b) => a.start - b.start || b.end - a.end);
+  const outline = new Outline();
+  const paragraphs: Paragraph[] = [];
+  let next = 0;
+  for (const { start, end } of blocks(text, mentions)) {
+    const first = next;
+    while ((mentions[next]?.start ?? end) < end) next++;
+    const block = singleSpaced(text.slice(start, end), start, mentions.slice(first, next));
+    const heading = readHeading(block.text);
+    if (heading) outline.enter(heading.level, heading.title);
+    else if (!outline.inAppendix) paragraphs.push({ ...block, section: outline.section, bold: [], gaps: [] });
+  }
+  return paragraphs;
+}

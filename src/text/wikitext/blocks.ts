@@ -1,0 +1,77 @@
+import { Outline, type Paragraph, readHeading } from '../paragraph.js';
+import { expand } from './expand.js';
+import { markBold, tidyInline } from './inline.js';
+import { Links } from './links.js';
+import { stripMarks, unmark } from './marks.js';
+import { stripTags } from './tags.js';
+
+const REDIRECT = /^\s*#(?:redirect|weiterleitung|redirection|redirección|rinvia|перенаправление)[\s:]*\[\[/i;
+const ENDS_SENTENCE = /[.!?。！？]["'”’»)]{0,3}$/;
+/** An English clause has a pronoun for its subject, an auxiliary or a past tense. */
+const CLAUSE = new RegExp(
+  '\\b(?:He|She|They|It|he|she|is|are|was|were|has|have|had|will|would|can|may|must|did|does|became|began|won|lost|' +
+    'led|left|wrote|took|made|ran|held|met|gave|went|came|sang|taught|built|sold|spent|said|grew|[a-z]{2,20}ed(?! by))\\b',
+);
+
+/** Whether a sentence still holds wikitext, which only broken markup leaves. */
+export function hasMarkup(text: string): boolean {
+  return /\{\{|\}\}|\[\[|\]\]|\||<\/?ref\b|\[https?:/i.test(text);
+}
+
+/** Words in links and brackets do not count: a list of titles is full of verbs. */
+function hasClause({ text, links }: Pick<Paragraph, 'text' | 'links'>): boolean {
+  const unlinked = links.map(({ start }, at) => text.slice(links[at - 1]?.end ?? 0, start));
+  const words = `${unlinked.join(' ')} ${text.slice(links.at(-1)?.end ?? 0)}`;
+  return CLAUSE.test(words.replace(/\([^()]*\)|"[^"]*"/g, ''));
+}
+
+function isProse(paragraph: Pick<Paragraph, 'text' | 'links'>, listed: boolean): boolean {
+  const ends = ENDS_SENTENCE.test(paragraph.text.slice(-4));
+  if (listed) return ends && !/^\p{Ll}/u.test(paragraph.text) && hasClause(paragraph);
+  return ends || /\p{Ll}{2}[.!?] \p{Lu}/u.test(paragraph.text) || hasClause(paragraph);
+}
+
+/** The paragraphs of running text, and the list items that are sentences. */
+export function wikitextParagraphs(wikitext: string): Paragraph[] {
+  if (REDIRECT.test(wikitext)) return [];
+  const links = new Links();
+  const expanded = expand(stripTags(stripMarks(wikitext).replace(/\r\n?/g, '\n')), links);
+  const read = (lines: string[]): Omit<Paragraph, 'section'> =>
+    unmark(tidyInline(lines.map(markBold).join(' ')), links.titles);
+
+  const outline = new Outline();
+  const paragraphs: Paragraph[] = [];
+  let lines: string[] = [];
+  let tableDepth = 0;
+  const flush = (listed = false): void => {
+    if (lines.length === 0) return;
+    const paragraph = read(lines);
+    if (isProse(paragraph, listed)) paragraphs.push({ ...paragraph, section: outline.section });
+    lines = [];
+  };
+
+  for (const marked of expanded.split('\n')) {
+    const line = stripMarks(marked).trim();
+    const heading = readHeading(line);
+    if (heading) {
+      flush();
+      outline.enter(heading.level, read([heading.title]).text);
+      // A template may have closed the table, unseen by us.
+      tableDepth = 0;
+    } else if (/^[:\s]*\{\|/.test(line)) {
+      flush();
+      tableDepth++;
+    } else if (tableDepth > 0) {
+      if (line.startsWith('|}')) tableDepth--;
+    } else if (!line || outline.inAppendix || /^(?:[|!;]|----)/.test(line)) {
+      flush();
+    } else if (/^[*#:]/.test(line)) {
+      flush();
+      // An indented line in italics is a note to the reader, such as "For the ship, see …".
+      if (!/^:+\s*''[^']/.test(line)) lines = [marked.replace(/[*#:;]+/, '')];
+      flush(true);
+    } else lines.push(marked);
+  }
+  flush();
+  return paragraphs;
+}

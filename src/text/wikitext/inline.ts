@@ -1,0 +1,76 @@
+import { decodeHTMLStrict } from 'entities';
+import { BOLD, BOLD_END, GAP, NOTHING, stripMarks } from './marks.js';
+
+const EXTERNAL_LINK = /\[(?:https?:|ftp:|mailto:|\/\/)[^\s[\]]*(?: ([^[\]]*))?\]/gi;
+const HTML_TAG = /<\/?([a-z][a-z\d]{0,15})(?:[\s/][^<>]*)?>/gi;
+const SPACING_TAG = /^(?:br|p|div|li|dd|dt|hr|center)$/i;
+const INVISIBLE = /[\u00AD\u200B\u200E\u200F\u202A-\u202E\u2060\uFEFF\p{Cc}]/gu;
+
+/** MediaWiki's rule: `''Tide'''s` leaves both styles open, so one bold mark was an apostrophe and an italic one. */
+function apostropheRun(pieces: string[]): number {
+  const runs = pieces.flatMap((run, at) => (at % 2 ? [{ at, length: run.length }] : []));
+  const italics = runs.filter(({ length }) => length === 2 || length >= 5);
+  const bolds = runs.filter(({ length }) => length >= 3);
+  if (italics.length % 2 === 0 || bolds.length % 2 === 0) return -1;
+  const candidates = bolds.filter(({ length }) => length === 3);
+  return (candidates.find(({ at }) => /\S/.test(pieces[at - 1]?.at(-1) ?? '')) ?? candidates[0])?.at ?? -1;
+}
+
+/** Marks the bold spans of one line, and drops its italic marks. */
+export function markBold(line: string): string {
+  if (!line.includes("''")) return line;
+  const pieces = line.split(/('{2,})/);
+  const apostrophe = apostropheRun(pieces);
+  let bold = false;
+  const marked = pieces.map((piece, at) => {
+    if (at % 2 === 0) return piece;
+    if (at === apostrophe) return "'";
+    if (piece.length === 2) return '';
+    bold = !bold;
+    return (piece.length === 4 || piece.length > 5 ? "'" : '') + (bold ? BOLD : BOLD_END);
+  });
+  return marked.join('') + (bold ? BOLD_END : '');
+}
+
+/** What is left of "(German: {{IPA|…}}; born 1950)" once the template is gone: no words, or a label alone. */
+function isLeftover(clause: string): boolean {
+  const text = stripMarks(clause).trim();
+  return (
+    !/[\p{L}\p{N}\p{S}?!]/u.test(text) ||
+    (text.length < 60 && /:$|^(?:or|also|lit\.|(?:\p{L}+ )?(?:pronounced|pronunciation))$/iu.test(text)) ||
+    // A price whose sum came from a template: "($ in dollars)".
+    (clause.includes(GAP) && /[$£€](?![\d.])/.test(text) && !/\d/.test(text))
+  );
+}
+
+function tidyBrackets(whole: string, inside: string): string {
+  if (!inside.includes(NOTHING) && !inside.includes(GAP) && /^[^\s;,]/.test(inside)) return whole;
+  const clauses = inside
+    .split(';')
+    .map((clause) => clause.replace(/^[\s,:\uFDD5\uFDD6]+/, '').trimEnd())
+    .filter((clause) => !isLeftover(clause));
+  const space = whole.startsWith(' ') ? ' ' : '';
+  return clauses.length ? `${space}(${clauses.join('; ').replace(/,[\uFDD5\uFDD6]?$/, '')})` : '';
+}
+
+/** Shortens a run of spaces and dropped markup to at most one of each. */
+function squeeze(run: string): string {
+  const dropped = [GAP, NOTHING].find((mark) => run.includes(mark)) ?? '';
+  return run.includes(' ') ? `${dropped} ` : dropped;
+}
+
+/** Removes the remaining markup from marked text, and the punctuation that dropped markup left behind. */
+export function tidyInline(marked: string): string {
+  return marked
+    .replace(EXTERNAL_LINK, (_link, label?: string) => label ?? NOTHING)
+    .replace(HTML_TAG, (_tag, name: string) => (SPACING_TAG.test(name) ? ' ' : ''))
+    .replace(/__[A-Z]{3,30}__/g, '')
+    .replace(/&#?\w{1,32};/g, (entity) => stripMarks(decodeHTMLStrict(entity)))
+    .replace(/\s+/g, ' ')
+    .replace(INVISIBLE, '')
+    .replace(/[ \uFDD5\uFDD6]{2,}/g, squeeze)
+    .replace(/ ?\(([^()]*)\)/g, tidyBrackets)
+    .replaceAll(NOTHING, '')
+    .replace(/ (\uFDD5?(?:[,;)]|\.(?= |$)))/g, '$1')
+    .replace(/[,;](\uFDD5?(?:[,;]|\.(?= |$)))/g, '$1');
+}

@@ -1,0 +1,63 @@
+import type { Paragraph } from '../paragraph.js';
+
+/**
+ * While wikitext is rewritten, Unicode noncharacters mark its spans, so that they move with the text.
+ * A link is `LINK label TARGET index LINK_END`, where the index is that of its title in a list.
+ */
+export const LINK = '\uFDD0';
+export const TARGET = '\uFDD1';
+export const LINK_END = '\uFDD2';
+export const BOLD = '\uFDD3';
+export const BOLD_END = '\uFDD4';
+/** A template that we cannot render. */
+export const GAP = '\uFDD5';
+/** Something dropped, which still keeps the apostrophes on either side of it apart. */
+export const NOTHING = '\uFDD6';
+
+const MARKS = /\uFDD1(\d+)\uFDD2|[\uFDD0-\uFDD6]/g;
+const MARKS_AND_SPACES = new RegExp(`${MARKS.source}| +`, 'g');
+
+export function stripMarks(marked: string): string {
+  return marked.replace(MARKS, '');
+}
+
+/** Turns marks into spans, and runs of spaces into one. */
+export function unmark(marked: string, titles: readonly string[]): Omit<Paragraph, 'section'> {
+  const { links, bold, gaps }: Omit<Paragraph, 'section' | 'text'> = { links: [], bold: [], gaps: [] };
+  const pieces: string[] = [];
+  let [length, read, spaceDue] = [0, 0, false];
+  // A span starts with the first word after its mark; until then it is 'due'.
+  const open: Record<'link' | 'bold', number | 'due' | undefined> = { link: undefined, bold: undefined };
+
+  const write = (piece: string): void => {
+    if (!piece) return;
+    if (spaceDue) {
+      pieces.push(' ');
+      length++;
+    }
+    spaceDue = false;
+    if (open.link === 'due') open.link = length;
+    if (open.bold === 'due') open.bold = length;
+    pieces.push(piece);
+    length += piece.length;
+  };
+
+  for (const { 0: mark, 1: target, index } of marked.matchAll(MARKS_AND_SPACES)) {
+    write(marked.slice(read, index));
+    read = index + mark.length;
+    if (mark.startsWith(' ')) spaceDue = length > 0;
+    else if (mark === GAP) gaps.push(length);
+    else if (mark === LINK) open.link = 'due';
+    else if (mark === BOLD) open.bold ??= 'due';
+    else if (mark === BOLD_END) {
+      if (typeof open.bold === 'number') bold.push({ start: open.bold, end: length });
+      open.bold = undefined;
+    } else if (target !== undefined) {
+      const title = titles[Number(target)];
+      if (typeof open.link === 'number' && title) links.push({ start: open.link, end: length, title });
+      open.link = undefined;
+    }
+  }
+  write(marked.slice(read));
+  return { text: pieces.join(''), links, bold, gaps };
+}

@@ -1,0 +1,53 @@
+import { GAP, NOTHING } from './marks.js';
+
+const VERBATIM = ['nowiki'];
+const FORMULAS = ['math', 'chem', 'ce', 'hiero'];
+const BLOCKS = (
+  'gallery imagemap timeline graph mapframe score syntaxhighlight source pre poem blockquote table ' +
+  'references inputbox categorytree templatedata'
+).split(' ');
+const HIDDEN = ['ref', 'includeonly', 'indicator', 'maplink', 'script', 'style'];
+
+const OPENING = new RegExp(
+  `<!--|<(${[...VERBATIM, ...FORMULAS, ...BLOCKS, ...HIDDEN].join('|')})(?=[\\s/>])[^<>]*>`,
+  'gi',
+);
+
+function replacement(name: string, content: string): string {
+  if (VERBATIM.includes(name)) {
+    return NOTHING + content.replace(/[[\]{}|<>'=*#:;_]/g, (character) => `&#${character.charCodeAt(0)};`);
+  }
+  if (FORMULAS.includes(name)) return GAP;
+  return BLOCKS.includes(name) ? '\n\n' : NOTHING;
+}
+
+/** Removes comments, and the tags whose content is not prose. Like MediaWiki, it does so before all else. */
+export function stripTags(wikitext: string): string {
+  const opening = new RegExp(OPENING);
+  // Searching once more for an end tag that was missing before would take quadratic time.
+  const neverClosed = new Set<string>();
+  let [kept, read] = ['', 0];
+
+  for (let tag = opening.exec(wikitext); tag; tag = opening.exec(wikitext)) {
+    kept += wikitext.slice(read, tag.index);
+    read = opening.lastIndex;
+    const name = tag[1]?.toLowerCase();
+    if (name === undefined) {
+      const end = wikitext.indexOf('-->', read);
+      read = end < 0 ? wikitext.length : end + '-->'.length;
+      if (wikitext[tag.index - 1] === '\n' && wikitext[read] === '\n') read++;
+    } else if (tag[0].endsWith('/>') || neverClosed.has(name)) {
+      kept += NOTHING;
+    } else {
+      const closing = new RegExp(`</${name}\\s*>`, 'gi');
+      closing.lastIndex = read;
+      const end = closing.exec(wikitext);
+      if (end) {
+        kept += replacement(name, wikitext.slice(read, end.index));
+        read = closing.lastIndex;
+      } else neverClosed.add(name);
+    }
+    opening.lastIndex = read;
+  }
+  return kept + wikitext.slice(read);
+}

@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+export const NATIVE_PACKAGE = '@tensorflow/tfjs-node-gpu';
+
+/** Where `factstream setup-native` installs. It lies outside `node_modules`, so that it outlasts `npm ci`. */
+export function nativeHome(): string {
+  const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+  return process.env.FACTSTREAM_NATIVE_HOME || join(cache, 'factstream', 'native');
+}
+
+export function condaPrefix(): string {
+  return join(nativeHome(), 'libtensorflow');
+}
+
+/** The environment of a process that loads TensorFlow. */
+export function nativeEnvironment(): NodeJS.ProcessEnv {
+  // conda-forge's build needs a newer C++ runtime than Debian 12's, which Node would otherwise load first.
+  const runtime = join(condaPrefix(), 'lib', 'libstdc++.so.6');
+  const preload = [existsSync(runtime) && runtime, process.env.LD_PRELOAD].filter(Boolean).join(':');
+  return {
+    TF_CPP_MIN_LOG_LEVEL: '3',
+    TF_FORCE_GPU_ALLOW_GROWTH: 'true',
+    ...process.env,
+    ...(preload && { LD_PRELOAD: preload }),
+  };
+}

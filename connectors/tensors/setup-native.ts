@@ -1,0 +1,55 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { version_core as tfjsVersion } from '@tensorflow/tfjs-core';
+import type { Logger } from '../../src/ports/logger.js';
+import { condaPrefix, NATIVE_PACKAGE, nativeHome } from './native-home.js';
+
+export const NATIVE_SOURCES = ['conda-forge', 'tensorflow'] as const;
+export type NativeSource = (typeof NATIVE_SOURCES)[number];
+
+const LIBTENSORFLOW = 'libtensorflow=2.19.1';
+const CONDA_CLIENTS = ['micromamba', 'mamba', 'conda'];
+
+function run(command: string, args: string[], cwd: string): void {
+  const { status, error } = spawnSync(command, args, { cwd, stdio: ['ignore', 2, 2] });
+  if (status !== 0)
+    throw new Error(`"${command} ${args.join(' ')}" failed: ${error?.message ?? 'see above'}`);
+}
+
+/** Installs the native binding, with TensorFlow's own library (CUDA or CPU) or with conda-forge's (CPU). */
+export function setUpNative(source: NativeSource, logger: Logger): void {
+  const home = nativeHome();
+  const packageDir = join(home, 'node_modules', NATIVE_PACKAGE);
+  const conda = CONDA_CLIENTS.find((client) => spawnSync(client, ['--version']).status === 0);
+  if (source === 'conda-forge' && !conda) {
+    throw new Error(`Install one of ${CONDA_CLIENTS.join(', ')} first, or pass --from tensorflow`);
+  }
+
+  logger.info(`Installing ${NATIVE_PACKAGE} in ${home}`);
+  mkdirSync(home, { recursive: true });
+  rmSync(packageDir, { recursive: true, force: true });
+  const manifest = { private: true, dependencies: { [NATIVE_PACKAGE]: tfjsVersion } };
+  writeFileSync(join(home, 'package.json'), JSON.stringify(manifest));
+  run('npm', ['install', '--ignore-scripts', '--loglevel=error'], home);
+
+  if (!conda || source === 'tensorflow') {
+    rmSync(condaPrefix(), { recursive: true, force: true });
+    run('npm', ['run', 'install'], packageDir);
+    return;
+  }
+  if (!existsSync(join(condaPrefix(), 'lib', 'libtensorflow.so'))) {
+    logger.info(`Installing ${LIBTENSORFLOW} from conda-forge`);
+    const channel = ['--override-channels', '--channel', 'conda-forge'];
+    run(conda, ['create', '--yes', '--quiet', '--prefix', condaPrefix(), ...channel, LIBTENSORFLOW], home);
+  }
+  logger.info('Building the binding');
+  mkdirSync(join(packageDir, 'deps'));
+  for (const folder of ['include', 'lib'])
+    symlinkSync(join(condaPrefix(), folder), join(packageDir, 'deps', folder));
+  run(
+    'npm',
+    ['exec', '--no', '--', 'node-pre-gyp', 'install', '--build-from-source', '--loglevel=error'],
+    packageDir,
+  );
+}

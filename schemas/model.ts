@@ -1,0 +1,84 @@
+import { z } from 'zod';
+
+const ValueType = z.enum(['entity', 'time', 'quantity', 'string']);
+
+/** What the statements seen in training say of a property. */
+export const Signature = z.object({
+  id: z.string(),
+  valueType: ValueType,
+  singleValued: z.boolean(),
+  /** The qualifier properties that it takes. */
+  roles: z.array(z.object({ id: z.string(), valueType: ValueType })),
+});
+export type Signature = z.infer<typeof Signature>;
+
+const size = z.int().positive();
+
+/** The `model.json` of a model folder. The shape of every weight follows from it. */
+export const ModelSpec = z.object({
+  v: z.literal(1),
+  profile: z.literal('stream'),
+  sizes: z.object({
+    featureRows: size,
+    embedding: size,
+    hidden: size,
+    filters: size,
+    window: size,
+    heads: size,
+  }),
+  /** These two lists only grow, since their positions are rows of the weights. */
+  properties: z.array(Signature),
+  roles: z.array(z.string()),
+  /** Added to the logits, so that a confidence of one half is where held-out F1 is best. */
+  calibration: z.object({ relation: z.number(), role: z.number() }),
+});
+export type ModelSpec = z.infer<typeof ModelSpec>;
+
+export interface ModelFiles {
+  spec: ModelSpec;
+  /** Gzipped little-endian float32 values. */
+  weights: Uint8Array;
+}
+
+/** F1 against the distant labels of subjects that training never saw. */
+export const HeldOutScore = z.object({ triples: z.number(), qualifiers: z.number() });
+export type HeldOutScore = z.infer<typeof HeldOutScore>;
+
+export const RoundReport = z.object({
+  pages: z.int(),
+  heldOutPages: z.int(),
+  steps: z.int(),
+  seconds: z.number(),
+  /** The extractor's mean loss in each alternation. */
+  losses: z.array(z.number()),
+  /** The positive labels that the noise filter judged, and those that it kept out of training. */
+  filter: z.array(z.object({ property: z.string(), seen: z.int(), dropped: z.int() })),
+  alpha: z.number(),
+  beta: z.number(),
+  score: HeldOutScore,
+  servingScore: HeldOutScore.optional(),
+  promoted: z.boolean(),
+});
+export type RoundReport = z.infer<typeof RoundReport>;
+
+export const Manifest = z.object({
+  hash: z.string(),
+  /** The hash of the imported model that this one is, or was trained from. */
+  origin: z.string().optional(),
+  spec: ModelSpec,
+  /** Where its weights start on the `model-chunks` topic, and the hash of each chunk. */
+  offset: z.int(),
+  chunks: z.array(z.string()),
+});
+export type Manifest = z.infer<typeof Manifest>;
+
+/** A value of the `models` topic: a promotion, an import (no round), or a refused round (no manifest). */
+export const ModelsMessage = z.object({
+  v: z.literal(1),
+  /** The epoch that serves from here on. Of two manifests with one epoch, the first counts. */
+  epoch: z.int(),
+  at: z.string(),
+  manifest: Manifest.optional(),
+  round: RoundReport.optional(),
+});
+export type ModelsMessage = z.infer<typeof ModelsMessage>;

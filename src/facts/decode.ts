@@ -1,0 +1,110 @@
+import type { PageCandidates } from '../../schemas/groups.js';
+import type { Signature } from '../../schemas/model.js';
+import type { Qualifier, Value } from '../../schemas/value.js';
+import { at, groupBy, range } from '../lists.js';
+import type { Reading } from '../model/reading.js';
+import { contradicts, valuesAgree } from './agreement.js';
+import { daySpan } from './time.js';
+
+export const THRESHOLD = 0.5;
+
+const [START_TIME, END_TIME] = ['P580', 'P582'];
+
+/** A fact about the page's subject, before it is named. */
+export interface Finding {
+  property: string;
+  value: Value;
+  qualifiers: Qualifier[];
+  /** The best first. Each lists its main sentence, then those that gave a qualifier. */
+  evidence: { sentences: number[]; confidence: number }[];
+}
+
+/** Turns a page's readings into its facts. It is deterministic, and takes the most confident readings first. */
+export function decode(
+  page: PageCandidates,
+  readings: readonly Reading[],
+  signatures: readonly Signature[],
+): Finding[] {
+  const confident = readings
+    .filter(({ confidence }) => confidence >= THRESHOLD)
+    .sort((a, b) => b.confidence - a.confidence || a.candidate - b.candidate);
+  const byProperty = groupBy(confident, ({ property }) => property);
+  return signatures.flatMap(({ id, singleValued }) => {
+    const findings = (byProperty.get(id) ?? []).flatMap((reading) => findingsOf(page, reading));
+    const [best] = findings;
+    return merge(
+      singleValued && best ? findings.filter(({ value }) => valuesAgree(value, best.value)) : findings,
+    );
+  });
+}
+
+/**
+ * A reading is one fact, unless a role has several values in one sentence ("from 1993 to 1997 and from 2001 to
+ * 2005"): then the first of each role belong together, and so on.
+ */
+function findingsOf(page: PageCandidates, reading: Reading): Finding[] {
+  const { main, referent } = at(page.candidates, reading.candidate);
+  const confident = reading.roles.filter(({ confidence }) => confidence >= THRESHOLD);
+  const columns = [...groupBy(confident, ({ role }) => role).values()].map((fillers) => {
+    const best =
+      fillers.find(({ sentence }) => sentence === main) ??
+      fillers.reduce((a, b) => (b.confidence > a.confidence ? b : a));
+    return fillers.filter(({ sentence }) => sentence === best.sentence);
+  });
+  return range(Math.max(1, ...columns.map(({ length }) => length))).map((row) => {
+    const fillers = columns.flatMap((column) => column[row] ?? []);
+    const qualifiers = fillers.map(({ role, referent }) => ({
+      property: role,
+      value: at(page.referents, referent).value,
+    }));
+    const sentences = reading.selected.filter(
+      (i) => i === main || fillers.some(({ sentence }) => sentence === i),
+    );
+    return {
+      property: reading.property,
+      value: at(page.referents, referent).value,
+      qualifiers: endsBeforeStart(qualifiers)
+        ? qualifiers.filter(({ property }) => property !== END_TIME)
+        : qualifiers,
+      evidence: [{ sentences, confidence: reading.confidence }],
+    };
+  });
+}
+
+function endsBeforeStart(qualifiers: readonly Qualifier[]): boolean {
+  const [start, end] = [START_TIME, END_TIME].map(
+    (role) => qualifiers.find(({ property }) => property === role)?.value,
+  );
+  return start?.type === 'time' && end?.type === 'time' && daySpan(end)[1] < daySpan(start)[0];
+}
+
+function finer(a: Value, b: Value): Value {
+  return a.type === 'time' && b.type === 'time' && b.precision > a.precision ? b : a;
+}
+
+/** Readings of one value merge where their qualifiers are compatible, and keep the finest date. */
+function merge(findings: readonly Finding[]): Finding[] {
+  const merged: Finding[] = [];
+  for (const finding of findings) {
+    const target = merged.find(
+      ({ value, qualifiers }) =>
+        valuesAgree(value, finding.value) &&
+        !finding.qualifiers.some((qualifier) => contradicts(qualifiers, qualifier)) &&
+        !endsBeforeStart([...qualifiers, ...finding.qualifiers]),
+    );
+    if (!target) {
+      merged.push(finding);
+      continue;
+    }
+    const byRole = groupBy([...target.qualifiers, ...finding.qualifiers], ({ property }) => property);
+    target.qualifiers = [...byRole].map(([property, same]) => ({
+      property,
+      value: same.map(({ value }) => value).reduce(finer),
+    }));
+    target.value = finer(target.value, finding.value);
+    const isNew = ({ sentences }: Finding['evidence'][number]): boolean =>
+      !target.evidence.some((other) => other.sentences.join() === sentences.join());
+    target.evidence.push(...finding.evidence.filter(isNew));
+  }
+  return merged;
+}

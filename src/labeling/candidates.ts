@@ -1,0 +1,101 @@
+import type { Candidate, GroupSentence, PageCandidates, Referent } from '../../schemas/groups.js';
+import type { Value } from '../../schemas/value.js';
+import { isLocal, valueKey } from '../facts/identity.js';
+import type { LinkedPage } from '../linking/linked-page.js';
+import { typesOf } from '../linking/page-names.js';
+import { splitWords } from '../text/words.js';
+
+export const SUBJECT = 0;
+
+export const CANDIDATE_LIMITS = {
+  perPage: 1000,
+  /** Main sentences for one value. An article says what a thing is to its subject when it first brings it up. */
+  perValue: 4,
+  /** A longer sentence is a list or a parsing accident, and attention costs the square of its length. */
+  sentenceWords: 200,
+} as const;
+
+const SUPPLEMENTARY = { after: 3, before: 1, sameValue: 2 };
+
+/**
+ * The sentence groups of a page that could state a fact about its subject. Training and extraction share this one
+ * function, and it never reads the subject's statements, so no label can leak into the model's input.
+ */
+export function findCandidates(page: LinkedPage): PageCandidates {
+  const { referents, sentences } = indexReferents(page);
+  const mentioning = referents.map((): number[] => []);
+  sentences.forEach(({ mentions }, i) => {
+    for (const referent of new Set(mentions.map((mention) => mention.referent)))
+      mentioning[referent]?.push(i);
+  });
+
+  const supplementsOf = supplementFinder(sentences);
+  const candidates = mentioning
+    .flatMap((where, referent) =>
+      (referent === SUBJECT ? [] : where.slice(0, CANDIDATE_LIMITS.perValue)).map((main, occurrence) => ({
+        candidate: { referent, occurrence, main },
+        priority: occurrence + handicap(referents[referent]?.value),
+      })),
+    )
+    .sort((a, b) => a.priority - b.priority || a.candidate.main - b.candidate.main)
+    .slice(0, CANDIDATE_LIMITS.perPage)
+    .map(({ candidate }): Candidate => {
+      const sameValue = mentioning[candidate.referent] ?? [];
+      return { ...candidate, supplementary: supplementsOf(candidate.main, sameValue) };
+    })
+    .sort((a, b) => a.main - b.main || a.referent - b.referent);
+  return { referents, sentences, candidates };
+}
+
+/** Where a page has too many candidates, items go first, then dates, then bare names and numbers. */
+function handicap(value: Value | undefined): number {
+  if (value?.type === 'entity' && !isLocal(value.id)) return 0;
+  return value?.type === 'time' ? 1 : 2;
+}
+
+function indexReferents({ subject, sentences, entities }: LinkedPage): Omit<PageCandidates, 'candidates'> {
+  if (!subject) return { referents: [], sentences: [] };
+  const referents: Referent[] = [{ value: subject, name: subject.label, types: [], mentions: 0 }];
+  const numbers = new Map([[subject.id, SUBJECT]]);
+  const numberOf = (value: Value): number => {
+    const key = valueKey(value);
+    const number = numbers.get(key) ?? referents.length;
+    const item = entities.get(key);
+    const name = value.type === 'entity' ? (item?.title ?? value.label ?? '') : '';
+    (referents[number] ??= { value, name, types: typesOf(item), mentions: 0 }).mentions++;
+    numbers.set(key, number);
+    return number;
+  };
+  const readable = sentences.flatMap(({ text, section, mentions }, position): GroupSentence[] => {
+    if (splitWords(text).length > CANDIDATE_LIMITS.sentenceWords) return [];
+    const numbered = mentions.map(({ start, end, value }) => ({ start, end, referent: numberOf(value) }));
+    const informative = position === 0 || numbered.some(({ referent }) => referent !== SUBJECT);
+    return informative ? [{ position, text, section, mentions: numbered }] : [];
+  });
+  return { referents, sentences: readable };
+}
+
+/**
+ * A main sentence may be supplemented by the nearest sentences that the weak rule could label (those that mention
+ * the subject, or two other things), and by others that mention its value, anywhere on the page.
+ */
+function supplementFinder(sentences: GroupSentence[]): (main: number, sameValue: number[]) => number[] {
+  const eligible: number[] = [];
+  const eligibleBefore = sentences.map(({ mentions }, i) => {
+    const count = eligible.length;
+    if (mentions.length >= 2) eligible.push(i);
+    return count;
+  });
+  return (main, sameValue) => {
+    const before = eligibleBefore[main] ?? 0;
+    const after = eligible[before] === main ? before + 1 : before;
+    const near = [
+      ...eligible.slice(Math.max(0, before - SUPPLEMENTARY.before), before),
+      ...eligible.slice(after, after + SUPPLEMENTARY.after),
+    ];
+    const far = sameValue
+      .slice(0, CANDIDATE_LIMITS.perValue + near.length)
+      .filter((i) => i !== main && !near.includes(i));
+    return [...near, ...far.slice(0, SUPPLEMENTARY.sameValue)].sort((a, b) => a - b);
+  };
+}

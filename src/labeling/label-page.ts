@@ -1,0 +1,50 @@
+import type { Entity, Statement } from '../../schemas/entity.js';
+import type { Candidate, Label, LabelledPage, PageCandidates } from '../../schemas/groups.js';
+import type { Value } from '../../schemas/value.js';
+import { valueKey } from '../facts/identity.js';
+import { typesOf } from '../linking/page-names.js';
+import { at, groupBy } from '../lists.js';
+import { SUBJECT } from './candidates.js';
+import { states, weakLabel } from './weak-rule.js';
+
+/** Labels a page's candidates with its subject's statements. A page that states none of them teaches nothing. */
+export function labelPage(page: PageCandidates, subject: Entity): LabelledPage | undefined {
+  const byProperty = groupBy(subject.statements, ({ property }) => property);
+  const statementsOf = new Map<number, Statement[]>();
+  const labels = page.candidates.flatMap((candidate, number) => {
+    const { value } = at(page.referents, candidate.referent);
+    const matches =
+      statementsOf.get(candidate.referent) ?? subject.statements.filter((s) => states(value, s.value));
+    statementsOf.set(candidate.referent, matches);
+    // Two terms in one office are two statements of one pair.
+    return [...groupBy(matches, ({ property }) => property)].map(([property, statements]): Label => ({
+      candidate: number,
+      property,
+      roles: statements.flatMap((statement) => rolesIn(page, candidate, statement)),
+      statedRoles: [...new Set(statements.flatMap(({ qualifiers }) => qualifiers.map((q) => q.property)))],
+    }));
+  });
+  if (!labels.length) return undefined;
+  const stated = [...byProperty].map(([property, statements]): [string, number] => [
+    property,
+    new Set(statements.map(({ value }) => valueKey(value))).size,
+  ]);
+  return {
+    ...page,
+    subject: subject.id,
+    subjectTypes: typesOf(subject),
+    stated: Object.fromEntries(stated),
+    labels,
+  };
+}
+
+function rolesIn(page: PageCandidates, candidate: Candidate, statement: Statement): Label['roles'] {
+  const valueOf = (referent: number): Value => at(page.referents, referent).value;
+  return [candidate.main, ...candidate.supplementary].flatMap((sentence) => {
+    const referents = [...new Set(at(page.sentences, sentence).mentions.map(({ referent }) => referent))];
+    const label = weakLabel(referents.map(valueOf), valueOf(SUBJECT), statement, true);
+    return (label?.roles ?? [])
+      .map(({ role, mention }) => ({ role, sentence, referent: at(referents, mention) }))
+      .filter(({ referent }) => referent !== SUBJECT && referent !== candidate.referent);
+  });
+}

@@ -1,0 +1,137 @@
+import type { Entity } from '../../schemas/entity.js';
+import type { Prose, Sentence } from '../../schemas/prose.js';
+import type { PageRef } from '../../schemas/version.js';
+import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import { findQuantities } from '../text/quantities.js';
+import { findTimes } from '../text/times.js';
+import { gapsBetween, splitWords, type Word } from '../text/words.js';
+import { bareTitle, itemValue, localValue } from './linked-page.js';
+import type { LinkedPage, LinkedSentence, Mention, NamedEntity } from './linked-page.js';
+import { lookUpNames } from './lookup.js';
+import { linkedNames, type PageLink } from './page-names.js';
+import { findPlainMentions, Gazetteer, type NameContext } from './plain-mentions.js';
+import { possibleNames } from './proper-names.js';
+import { subjectNames } from './subject-names.js';
+
+/** A sentence whose links and dates are found, with the words that are left between them. */
+interface MarkedSentence extends LinkedSentence {
+  links: PageLink[];
+  gaps: Word[][];
+}
+
+type Target = Sentence['links'][number];
+type Resolve = (target: Target, text: string) => Omit<PageLink, 'text'>;
+
+/** Finds every mention of an entity, a time or a quantity in a page's prose. */
+export async function linkPage(page: PageRef, prose: Prose, kb: KnowledgeBase): Promise<LinkedPage> {
+  const ownTarget = { id: prose.subject, title: prose.format === 'wikitext' ? page.title : undefined };
+  const resolve = await resolveTargets(
+    page,
+    [ownTarget, ...prose.sentences.flatMap(({ links }) => links)],
+    kb,
+  );
+  const marked = prose.sentences.map((sentence) => markSentence(sentence, resolve));
+  const links = marked.flatMap((sentence) => sentence.links);
+  const commonWords = new Set(marked.flatMap(({ gaps }) => gaps.flat().map(({ text }) => text)));
+  const onPage = linkedNames(links, commonWords);
+  const elsewhere = await lookUpNames(kb, unknownNames(marked, onPage));
+  const entities = new Map<string, Entity>();
+  for (const item of [...links.map(({ item }) => item), ...elsewhere.values()]) {
+    if (item) entities.set(item.id, item);
+  }
+
+  const mentionsAround = (subject?: NamedEntity): LinkedSentence[] => {
+    const gazetteer = new Gazetteer();
+    if (subject) {
+      const titles = [subject.label, ownTarget.title ?? subject.label];
+      const { names, anaphors } = subjectNames(prose.sentences, titles, entities.get(subject.id));
+      for (const name of [...anaphors, ...names]) gazetteer.add(name, subject);
+    }
+    for (const [name, value] of onPage) gazetteer.add(name, value);
+    for (const [name, item] of elsewhere) gazetteer.add(name, itemValue(item));
+    const context: NameContext = { gazetteer, commonWords, local: (name) => localValue(page, name) };
+    return marked.map((sentence) => completeSentence(sentence, context));
+  };
+
+  let subject: NamedEntity | undefined;
+  if (ownTarget.id ?? ownTarget.title) {
+    const { value, item } = resolve({ start: 0, end: 0, ...ownTarget }, page.title ?? ownTarget.id ?? '');
+    if (item) entities.set(item.id, item);
+    subject = value;
+  } else {
+    subject = firstNamed(mentionsAround());
+  }
+  return { subject, sentences: mentionsAround(subject), entities };
+}
+
+async function resolveTargets(
+  page: PageRef,
+  targets: Pick<Target, 'id' | 'title'>[],
+  kb: KnowledgeBase,
+): Promise<Resolve> {
+  const [own, ...linked] = targets;
+  // A link may go through a redirect, whose title is often an alias. A page's own title is never one.
+  const byTitle = await lookUpNames(kb, new Set(linked.flatMap(({ title }) => title ?? [])));
+  const ownId = own?.id ?? (await kb.itemsByTitle(own?.title ? [own.title] : [])).get(own?.title ?? '');
+  const byId = await kb.entities(new Set([ownId, ...linked.map(({ id }) => id)].flatMap((id) => id ?? [])));
+  return ({ id, title }, text) => {
+    const isOwn = title !== undefined && title === own?.title;
+    const itemId = isOwn ? ownId : id;
+    const item = itemId ? byId.get(itemId) : isOwn ? undefined : byTitle.get(title ?? '');
+    if (item) return { value: itemValue(item), item };
+    if (itemId) return { value: { type: 'entity', id: itemId, label: text } };
+    return { value: localValue(page, bareTitle(title ?? text)) };
+  };
+}
+
+function markSentence({ text, section, links: targets }: Sentence, resolve: Resolve): MarkedSentence {
+  const times = findTimes(text);
+  // A date keeps a link that lies within it (the year of an election); a longer link keeps its date.
+  const dated = new Uint8Array(text.length);
+  for (const { start, end } of times) dated.fill(1, start, end);
+  const linked = targets
+    .filter(({ start, end }) => dated.subarray(start, end).includes(0))
+    .map((target) => {
+      const linkText = text.slice(target.start, target.end);
+      return { start: target.start, end: target.end, text: linkText, ...resolve(target, linkText) };
+    });
+  const mentions = withoutOverlaps(text, [...linked, ...times]);
+  const gaps = gapsBetween(mentions, text.length).map((gap) => splitWords(text, gap));
+  return { text, section, mentions, links: linked, gaps };
+}
+
+function completeSentence(
+  { text, section, mentions, gaps }: MarkedSentence,
+  context: NameContext,
+): LinkedSentence {
+  const plain = gaps.flatMap((words) => findPlainMentions(text, words, context));
+  return { text, section, mentions: withoutOverlaps(text, [...mentions, ...plain, ...findQuantities(text)]) };
+}
+
+/** In text order. Of mentions that overlap, the one listed first stays. */
+function withoutOverlaps(text: string, mentions: Mention[]): Mention[] {
+  const taken = new Uint8Array(text.length);
+  return mentions
+    .filter(
+      ({ start, end }) => start < end && !taken.subarray(start, end).includes(1) && taken.fill(1, start, end),
+    )
+    .map(({ start, end, value }) => ({ start, end, value }))
+    .sort((a, b) => a.start - b.start);
+}
+
+function unknownNames(sentences: MarkedSentence[], known: Map<string, NamedEntity>): Set<string> {
+  const names = sentences.flatMap(({ text, gaps }) =>
+    gaps.flatMap(possibleNames).flatMap(({ start, end }) => {
+      const name = text.slice(start, end);
+      const mayBeCommonWord = start === 0 && /^\p{L}+$/u.test(name);
+      return known.has(name) || mayBeCommonWord ? [] : [name];
+    }),
+  );
+  return new Set(names);
+}
+
+/** A text that names no subject is read as being about the first thing that it names. */
+function firstNamed(sentences: LinkedSentence[]): NamedEntity | undefined {
+  const values = sentences.flatMap(({ mentions }) => mentions.map(({ value }) => value));
+  return values.find((value): value is NamedEntity => value.type === 'entity');
+}

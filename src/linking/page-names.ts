@@ -1,0 +1,53 @@
+import type { Entity } from '../../schemas/entity.js';
+import { isCapitalised } from '../text/words.js';
+import { bareTitle, type NamedEntity } from './linked-page.js';
+import { surnameOf } from './subject-names.js';
+
+const HUMAN = 'Q5';
+
+export interface PageLink {
+  text: string;
+  value: NamedEntity;
+  item?: Entity;
+}
+
+export function typesOf(entity: Entity | undefined): string[] {
+  return (entity?.statements ?? []).flatMap(({ property, value }) =>
+    property === 'P31' && value.type === 'entity' ? [value.id] : [],
+  );
+}
+
+/** A lone common word ("hard", piped to "Hard rock") names its target only inside its link. */
+function isDistinctive(name: string, { label }: NamedEntity): boolean {
+  return /\p{L}/u.test(name) && (isCapitalised(name) || name.includes(' ') || name === label.toLowerCase());
+}
+
+/** Surnames that only one linked person has. Where the type is unknown, the page must not use it as a common word. */
+function surnames(links: PageLink[], commonWords: Set<string>): [string, NamedEntity][] {
+  const bearers = new Map<string, NamedEntity | undefined>();
+  for (const { text, value, item } of links) {
+    const surname = /^\p{Lu}\S+( \p{Lu}\S+){1,2}$/u.test(text) ? surnameOf(text) : undefined;
+    if (!surname) continue;
+    const types = typesOf(item);
+    const person = types.length ? types.includes(HUMAN) : !commonWords.has(surname.toLowerCase());
+    const alone = !bearers.has(surname) || bearers.get(surname)?.id === value.id;
+    bearers.set(surname, person && alone ? value : undefined);
+  }
+  return [...bearers].filter((entry): entry is [string, NamedEntity] => entry[1] !== undefined);
+}
+
+/** The names by which a page may mention again what it has linked. Of two claims to a name, the firmer wins. */
+export function linkedNames(links: PageLink[], commonWords: Set<string>): Map<string, NamedEntity> {
+  const named = (namesOf: (link: PageLink) => string[]): [string, NamedEntity][] =>
+    links.flatMap((link) => namesOf(link).map((name): [string, NamedEntity] => [name, link.value]));
+  const claims = [
+    ...named(({ text, value, item }) => {
+      const own = [value.label, bareTitle(item?.title ?? value.label)];
+      return isCapitalised(text) ? own : [...own, ...own.map((name) => name.toLowerCase())];
+    }),
+    ...named(({ text }) => [text]),
+    ...named(({ item }) => item?.aliases ?? []),
+    ...surnames(links, commonWords),
+  ];
+  return new Map(claims.filter(([name, value]) => isDistinctive(name, value)).reverse());
+}

@@ -1,0 +1,84 @@
+import type { Word } from '../text/words.js';
+import type { Mention, NamedEntity } from './linked-page.js';
+import { isNameWord, MAX_NAME_WORDS, nameLength } from './proper-names.js';
+
+/** What a page's unlinked words can refer to. */
+export class Gazetteer {
+  readonly #names = new Map<string, NamedEntity>();
+  readonly #firstWords = new Set<string>();
+
+  /** The first entity to claim a name keeps it. */
+  add(name: string, value: NamedEntity): void {
+    if (this.#names.has(name)) return;
+    this.#names.set(name, value);
+    this.#firstWords.add(leadingLetters(name));
+  }
+
+  /** The longest known name that starts at `words[from]`, with its length in words. */
+  match(text: string, words: Word[], from: number): { value: NamedEntity; length: number } | undefined {
+    const first = words[from];
+    if (!first || !this.#firstWords.has(leadingLetters(first.text))) return undefined;
+    for (let length = Math.min(MAX_NAME_WORDS, words.length - from); length > 0; length--) {
+      const value = this.#names.get(text.slice(first.start, words[from + length - 1]?.end));
+      if (value) return { value, length };
+    }
+    return undefined;
+  }
+}
+
+function leadingLetters(name: string): string {
+  return /^[\p{L}\p{N}\p{M}]*/u.exec(name)?.[0] ?? '';
+}
+
+export interface NameContext {
+  gazetteer: Gazetteer;
+  /** The words that the page writes in lower case. */
+  commonWords: Set<string>;
+  local(name: string): NamedEntity;
+}
+
+/** Whether a word is a name's, given that any word has a capital at the start of a sentence. */
+export function opensName(words: Word[], i: number, commonWords: Set<string>): boolean {
+  const [word, next] = [words[i], words[i + 1]];
+  if (!word || !isNameWord(word)) return false;
+  return (
+    word.start > 0 || (!commonWords.has(word.text.toLowerCase()) && next !== undefined && isNameWord(next))
+  );
+}
+
+/** The mentions among words that no link or date covers: known names first, then any other proper name. */
+export function findPlainMentions(text: string, words: Word[], context: NameContext): Mention[] {
+  const { gazetteer, commonWords } = context;
+  const mentions: Mention[] = [];
+  for (let i = 0; i < words.length;) {
+    const known = gazetteer.match(text, words, i);
+    const next = words[i + 1];
+    // "Tarn" is not meant in "Tarn Gazette", but "Liberal" is in "Liberal Ivo Lenk".
+    const partOfName =
+      known?.length === 1 &&
+      opensName(words, i, commonWords) &&
+      next !== undefined &&
+      isNameWord(next) &&
+      (gazetteer.match(text, words, i + 1)?.length ?? 0) < 2;
+    let length = known && !partOfName ? known.length : 0;
+    const value = length ? known?.value : undefined;
+    if (!length && opensName(words, i, commonWords)) length = unknownNameLength(text, words, i, gazetteer);
+    const [first, last] = [words[i], words[i + length - 1]];
+    if (length && first && last) {
+      const name = text.slice(first.start, last.end);
+      mentions.push({ start: first.start, end: last.end, value: value ?? context.local(name) });
+    }
+    i += length || 1;
+  }
+  return mentions;
+}
+
+/** An unknown name ends where a known name of several words begins, as in "Chairman Ivo Lenk". */
+function unknownNameLength(text: string, words: Word[], from: number, gazetteer: Gazetteer): number {
+  const length = nameLength(words, from);
+  for (let i = 1; i < length; i++) {
+    const known = gazetteer.match(text, words, from + i)?.length ?? 0;
+    if (known >= 2) return nameLength(words.slice(from, from + i), 0);
+  }
+  return length;
+}

@@ -1,0 +1,78 @@
+import { chunks, groupBy, mean, range } from '../../lists.js';
+import type { Random } from '../random.js';
+import { Adam } from '../tensors/optimizers.js';
+import type { Model } from '../weights.js';
+import { addAffineGradient, affine, reinforce, sigmoid } from './logistic.js';
+
+/** A distantly labelled main sentence, as the frozen extractor sees it. */
+export interface MainState {
+  property: number;
+  /** The sentence's PCNN vector. */
+  vector: Float32Array;
+  /** Eq. 4: exp(−cross-entropy), which is the probability that the extractor gives the label. */
+  reward: number;
+}
+
+const SAMPLES = 3;
+const BATCH = 64;
+const LEARNING_RATE = 0.01;
+
+/**
+ * The main sentence-level agent: it decides whether a main sentence's distant label is right. Eq. 1 never sees the
+ * label, so it can't tell a wrong one; here each property has its own weights.
+ */
+export class MainAgent {
+  readonly #optimizer = new Adam();
+  readonly #policies: Float32Array[];
+
+  constructor({ spec, weights }: Model) {
+    const width = weights.mainPolicy.length / spec.properties.length;
+    this.#policies = spec.properties.map((_, i) => weights.mainPolicy.subarray(i * width, (i + 1) * width));
+  }
+
+  #logit({ property, vector }: MainState): number {
+    return affine(this.#policies[property]!, vector);
+  }
+
+  keepProbability(state: MainState): number {
+    return sigmoid(this.#logit(state));
+  }
+
+  /**
+   * Policy-gradient steps for each property. Rejecting a sentence earns the mean reward of its class, or the agent
+   * would learn to keep everything; the baseline is the mean reward of the sampled actions.
+   */
+  train(states: readonly MainState[], steps: number, random: Random): void {
+    for (const [property, labelled] of groupBy(states, (state) => state.property)) {
+      const policy = this.#policies[property]!;
+      const rejection = mean(labelled.map(({ reward }) => reward));
+      for (const batch of chunks(
+        range(steps * BATCH).map(() => random.pick(labelled)),
+        BATCH,
+      )) {
+        const gradient = new Float32Array(policy.length);
+        for (const state of batch) {
+          const logit = this.#logit(state);
+          const actions = range(SAMPLES).map(() => random.chance(sigmoid(logit)));
+          const rewardOf = (kept: boolean): number => (kept ? state.reward : rejection);
+          const baseline = mean(actions.map(rewardOf));
+          const slope = mean(actions.map((kept) => reinforce(logit, kept, rewardOf(kept) - baseline)));
+          addAffineGradient(gradient, state.vector, slope);
+        }
+        this.#optimizer.step(policy, gradient, LEARNING_RATE);
+      }
+    }
+  }
+
+  /** The states that the agent rejects: those it likes least, and at most `maxShare` of any property's. */
+  reject<T extends MainState>(states: readonly T[], maxShare: number): T[] {
+    return [...groupBy(states, ({ property }) => property).values()].flatMap((labelled) =>
+      labelled
+        .map((state) => ({ state, keep: this.keepProbability(state) }))
+        .filter(({ keep }) => keep < 0.5)
+        .sort((a, b) => a.keep - b.keep)
+        .slice(0, Math.floor(maxShare * labelled.length))
+        .map(({ state }) => state),
+    );
+  }
+}

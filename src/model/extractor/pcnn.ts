@@ -1,0 +1,117 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { at, range } from '../../lists.js';
+import { bucket, NONE, type Bag, type View } from '../features.js';
+import type { Network } from '../tensors/network.js';
+import { gatherRows, withZeroRow } from '../tensors/ops.js';
+import type { EncodedSentences } from './sentence-encoder.js';
+
+/** Views after the position embeddings and the PCNN. */
+export interface EncodedViews {
+  /** A row for each token, with the views laid end to end, and a last row of zeros for padding. */
+  tokens: tf.Tensor2D;
+  /** The paper's sentence vectors, a row for each view. */
+  vectors: tf.Tensor2D;
+  contexts: tf.Tensor2D;
+  places: Map<View, { row: number; offset: number }>;
+}
+
+/** Signed distance buckets lie in -12…12, and 13 says that the entity is not in the sentence. */
+const DISTANCES = 26;
+
+function positionBag({ subjectAt, valueAt, main }: View, token: number): Bag {
+  const distance = (anchor: number): number =>
+    12 + (anchor === NONE ? 13 : Math.sign(token - anchor) * bucket(Math.abs(token - anchor)));
+  return [distance(subjectAt), (main ? 1 : 2) * DISTANCES + distance(valueAt)];
+}
+
+/** Each token's window of neighbours, as rows. A convolution as a matrix product trains on every backend. */
+function windowRows(lengths: number[], window: number, padding: number): Int32Array {
+  const rows = new Int32Array(padding * window);
+  const half = Math.floor(window / 2);
+  let [slot, offset] = [0, 0];
+  for (const length of lengths) {
+    for (let token = 0; token < length; token++) {
+      for (let i = token - half; i < token - half + window; i++)
+        rows[slot++] = i >= 0 && i < length ? offset + i : padding;
+    }
+    offset += length;
+  }
+  return rows;
+}
+
+/**
+ * Eq. 7: where each filter peaks before, between and after the two entities, as indices into `activations`.
+ * A missing entity is anchored at the start of the sentence, and an empty piece points at the zero row.
+ */
+function piecewiseArgmax(activations: Float32Array, filters: number, views: readonly View[]): Int32Array {
+  const peaks = new Int32Array(views.length * 3 * filters).fill(activations.length);
+  let [slot, offset] = [0, 0];
+  for (const { subjectAt, valueAt, tokens } of views) {
+    const cuts = [0, Math.min(subjectAt, valueAt) + 1, Math.max(subjectAt, valueAt) + 1, tokens.bags.length];
+    for (let piece = 0; piece < 3; piece++, slot += filters) {
+      const [first, end] = [(offset + cuts[piece]!) * filters, (offset + cuts[piece + 1]!) * filters];
+      for (let filter = 0; filter < filters && first < end; filter++) {
+        let peak = first + filter;
+        for (let i = peak + filters; i < end; i += filters)
+          if (activations[i]! > activations[peak]!) peak = i;
+        peaks[slot + filter] = peak;
+      }
+    }
+    offset += tokens.bags.length;
+  }
+  return peaks;
+}
+
+export function encodeViews(
+  network: Network,
+  sentences: EncodedSentences,
+  views: readonly View[],
+): EncodedViews {
+  const { filters, window } = network.spec.sizes;
+  const places: EncodedViews['places'] = new Map();
+  const stateRows: number[] = [];
+  const positions: Bag[] = [];
+  views.forEach((view, row) => {
+    places.set(view, { row, offset: stateRows.length });
+    const first = sentences.offsets.get(view.tokens) ?? NaN;
+    for (const token of range(view.tokens.bags.length)) {
+      stateRows.push(first + token);
+      positions.push(positionBag(view, token));
+    }
+  });
+  const tokens = withZeroRow(
+    tf.add(gatherRows(sentences.states, stateRows), network.embed('positions', positions)),
+  );
+
+  const lengths = views.map((view) => view.tokens.bags.length);
+  const windows = tf.reshape(gatherRows(tokens, windowRows(lengths, window, stateRows.length)), [
+    stateRows.length,
+    -1,
+  ]);
+  const activations = tf.add<tf.Tensor2D>(
+    tf.matMul(windows, network.dense.convolutionKernel),
+    network.dense.convolutionBias,
+  );
+  const peaks = piecewiseArgmax(activations.dataSync<'float32'>(), filters, views);
+  const pooled = gatherRows(tf.reshape(withZeroRow(activations), [-1, 1]), peaks);
+  const vectors = tf.tanh(tf.reshape<tf.Rank.R2>(pooled, [views.length, 3 * filters]));
+  const contexts = network.embed(
+    'contexts',
+    views.map(({ context }) => context),
+  );
+  return { tokens, vectors, contexts, places };
+}
+
+export function placeOf({ places }: EncodedViews, view: View): { row: number; offset: number } {
+  const place = places.get(view);
+  if (!place) throw new Error('A group holds a view that was not encoded');
+  return place;
+}
+
+/** The sentence vectors as plain arrays: the states of the noise filter's agents. */
+export function sentenceVectors(encoded: EncodedViews): (view: View) => Float32Array {
+  const values = encoded.vectors.dataSync<'float32'>();
+  const width = at(encoded.vectors.shape, 1);
+  return (view) =>
+    values.subarray(placeOf(encoded, view).row * width, (placeOf(encoded, view).row + 1) * width);
+}

@@ -1,0 +1,143 @@
+import type { Candidate, PageCandidates, Referent } from '../../schemas/groups.js';
+import { isLocal } from '../facts/identity.js';
+import { SUBJECT } from '../labeling/candidates.js';
+import { at } from '../lists.js';
+import { gapsBetween, isCapitalised, splitWords } from '../text/words.js';
+import { hashText, type Random } from './random.js';
+
+/** Hashed features, whose embeddings are summed. With no vocabulary, a stream's new words need no new rows. */
+export type Bag = number[];
+
+/** A sentence as the encoder reads it. A mention is one token, however many words it has. */
+export interface Tokens {
+  bags: Bag[];
+  /** The referent of each token that is a mention, and `NONE` for a word. */
+  referents: number[];
+}
+
+/** One sentence of a candidate's group: its tokens, and where the candidate's two entities stand among them. */
+export interface View {
+  sentence: number;
+  /** Counts sentences from the top of the page. */
+  position: number;
+  tokens: Tokens;
+  subjectAt: number;
+  valueAt: number;
+  main: boolean;
+  context: Bag;
+}
+
+export const NONE = -1;
+
+/** How often training hides a word, and all that identifies a mention, so that the model must read the sentence. */
+const WORD_DROPOUT = 0.05;
+const NAME_DROPOUT = 0.3;
+
+const lowerWords = (text: string, limit: number): string[] =>
+  (text.toLowerCase().match(/\p{L}+/gu) ?? []).slice(0, limit);
+
+/** Exact up to 4, and then on a scale that doubles. */
+export function bucket(count: number): number {
+  return count <= 4 ? count : Math.min(12, 2 + Math.ceil(Math.log2(count)));
+}
+
+function wordFeatures(word: string, hidden: boolean): string[] {
+  const lower = word.toLowerCase();
+  const shape = isCapitalised(word) ? 'capital' : /^\p{N}/u.test(word) ? 'number' : 'plain';
+  return hidden ? [`shape ${shape}`] : [`shape ${shape}`, `word ${lower}`, `stem ${lower.slice(0, 5)}`];
+}
+
+function mentionFeatures({ value, name, types }: Referent, text: string, hidden: boolean): string[] {
+  if (value.type === 'time') return ['time', `time ${value.precision}`];
+  if (value.type === 'quantity') return ['quantity', `unit ${value.unit}`];
+  const shape = `name ${isCapitalised(text)} ${Math.min(4, text.split(' ').length)}`;
+  if (hidden) return ['entity', shape];
+  const known = value.type === 'entity' && !isLocal(value.id) ? ['item', `title ${name}`] : [];
+  const words = new Set([...lowerWords(name, 8), ...lowerWords(text, 8)]);
+  const kinds = types.slice(0, 5).map((type) => `type ${type}`);
+  return ['entity', shape, ...known, ...kinds, ...[...words].map((word) => `name ${word}`)];
+}
+
+function subjectFeatures(text: string): string[] {
+  return ['subject', `subject ${/^(his|her|its|their)$/i.test(text) ? 'possessive' : 'plain'}`];
+}
+
+/** Turns one page's candidates into the model's input. Given `noise`, it hides some features, as training wants. */
+export class PageFeatures {
+  readonly #tokens = new Map<number, Tokens>();
+  readonly #topic: string[];
+
+  constructor(
+    readonly page: PageCandidates,
+    private readonly noise?: Random,
+  ) {
+    // The common words of the defining sentence stand in for the subject's type, which is withheld.
+    const definition = page.sentences[0]?.text.match(/(?<!\p{L})\p{Ll}{4,}/gu) ?? [];
+    this.#topic = [...new Set(definition)].slice(0, 8).map((word) => `topic ${word}`);
+  }
+
+  /** The candidate's main sentence, then the given supplementary ones. */
+  views(candidate: Candidate, supplementary: readonly number[] = []): View[] {
+    return [candidate.main, ...supplementary].map((sentence) => {
+      const tokens = this.#tokens.get(sentence) ?? this.#tokenize(sentence);
+      this.#tokens.set(sentence, tokens);
+      const valueAt = tokens.referents.indexOf(candidate.referent);
+      const before = tokens.referents.lastIndexOf(SUBJECT, Math.max(0, valueAt));
+      const subjectAt = before === NONE ? tokens.referents.indexOf(SUBJECT) : before;
+      const main = sentence === candidate.main;
+      const context = this.#context(candidate, sentence, subjectAt !== NONE, valueAt !== NONE).map(hashText);
+      const { position } = at(this.page.sentences, sentence);
+      return { sentence, position, tokens, subjectAt, valueAt, main, context };
+    });
+  }
+
+  #hides(rate: number): boolean {
+    return this.noise?.chance(rate) ?? false;
+  }
+
+  #tokenize(sentence: number): Tokens {
+    const { text, mentions } = at(this.page.sentences, sentence);
+    const tokens: Tokens = { bags: [], referents: [] };
+    const push = (features: string[], referent: number): void => {
+      tokens.bags.push(features.map(hashText));
+      tokens.referents.push(referent);
+    };
+    gapsBetween(mentions, text.length).forEach((gap, i) => {
+      for (const word of splitWords(text, gap))
+        push(wordFeatures(word.text, this.#hides(WORD_DROPOUT)), NONE);
+      const mention = mentions[i];
+      if (!mention) return;
+      const [said, referent] = [
+        text.slice(mention.start, mention.end),
+        at(this.page.referents, mention.referent),
+      ];
+      const isSubject = mention.referent === SUBJECT;
+      const features = isSubject
+        ? subjectFeatures(said)
+        : mentionFeatures(referent, said, this.#hides(NAME_DROPOUT));
+      push(features, mention.referent);
+    });
+    return tokens;
+  }
+
+  /** What the sentence alone can't show: where it stands, and how much the page makes of the value. */
+  #context(candidate: Candidate, sentence: number, hasSubject: boolean, hasValue: boolean): string[] {
+    const { position, section } = at(this.page.sentences, sentence);
+    const place = [
+      `has ${hasSubject} ${hasValue}`,
+      ...(section ? lowerWords(section, 3) : ['']).map((word) => `section ${word}`),
+    ];
+    if (sentence !== candidate.main) {
+      const offset = position - at(this.page.sentences, candidate.main).position;
+      return [...place, `offset ${Math.sign(offset) * bucket(Math.abs(offset))}`];
+    }
+    const { mentions, value } = at(this.page.referents, candidate.referent);
+    return [
+      ...place,
+      `position ${bucket(position)}`,
+      `occurrence ${candidate.occurrence}`,
+      `mentions ${value.type} ${bucket(mentions)}`,
+      ...this.#topic.filter(() => !this.#hides(NAME_DROPOUT)),
+    ];
+  }
+}

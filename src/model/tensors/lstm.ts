@@ -1,0 +1,47 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { at } from '../../lists.js';
+
+/** A backend may register these kernels, with the inputs and outputs of TensorFlow's `BlockLSTMV2` and its gradient. */
+export const FUSED_LSTM = 'FusedLstm';
+export const FUSED_LSTM_GRAD = 'FusedLstmGrad';
+
+/**
+ * The hidden states of an LSTM that starts from zeros, over time-major input: [steps, batch, in] to
+ * [steps, batch, units]. `kernel` is [in + units, 4 × units], with the gates in the order input, forget, cell, output.
+ */
+export function lstm(x: tf.Tensor3D, kernel: tf.Tensor, bias: tf.Tensor): tf.Tensor3D {
+  return tf.getKernel(FUSED_LSTM, tf.getBackend())
+    ? fusedLstm(x, kernel, bias)
+    : portableLstm(x, kernel, bias);
+}
+
+function runKernel(name: string, inputs: tf.Tensor[]): tf.Tensor[] {
+  return tf.engine().runKernel(name, Object.fromEntries(inputs.entries()));
+}
+
+const fusedLstm = tf.customGrad<tf.Tensor3D>((...args) => {
+  const inputs = args.slice(0, 3) as tf.Tensor[];
+  const outputs = runKernel(FUSED_LSTM, inputs);
+  (args[3] as tf.GradSaveFunc)([...inputs, ...outputs]);
+  return {
+    value: outputs.at(-1) as tf.Tensor3D,
+    gradFunc: (dy, saved) => runKernel(FUSED_LSTM_GRAD, [...saved, tf.zerosLike(dy), dy]),
+  };
+});
+
+export function portableLstm(x: tf.Tensor3D, kernel: tf.Tensor, bias: tf.Tensor): tf.Tensor3D {
+  const [steps, batch, width] = x.shape;
+  const units = bias.size / 4;
+  const kernels = tf.split(kernel, [width, units]);
+  const projected = tf.add(tf.matMul(tf.reshape(x, [steps * batch, width]), at(kernels, 0)), bias);
+  let hidden: tf.Tensor = tf.zeros([batch, units]);
+  let cell = hidden;
+  const states = tf.unstack(tf.reshape(projected, [steps, batch, 4 * units])).map((input) => {
+    const gates = tf.split(tf.add(input, tf.matMul(hidden, at(kernels, 1))), 4, 1);
+    const gate = (i: number): tf.Tensor => tf.sigmoid(at(gates, i));
+    cell = tf.add(tf.mul(gate(1), cell), tf.mul(gate(0), tf.tanh(at(gates, 2))));
+    hidden = tf.mul(gate(3), tf.tanh(cell));
+    return hidden;
+  });
+  return tf.stack(states) as tf.Tensor3D;
+}

@@ -1,0 +1,88 @@
+import * as tf from '@tensorflow/tfjs-core';
+import type { ModelSpec } from '../../../schemas/model.js';
+import { at } from '../../lists.js';
+import type { Bag } from '../features.js';
+import type { Random } from '../random.js';
+import { denseShapes, type DenseName, type Model, type TableName } from '../weights.js';
+import { lookUpBags, SparseGradient } from './embedding.js';
+import { dropout } from './ops.js';
+
+const DROPOUT = 0.25;
+
+/** A model's weights on the tensor backend, for one forward pass or many. Layers are plain functions of it. */
+export interface Network {
+  spec: ModelSpec;
+  dense: Record<DenseName, tf.Tensor2D>;
+  embed(table: TableName, bags: readonly Bag[]): tf.Tensor2D;
+  dropout<T extends tf.Tensor>(x: T): T;
+}
+
+export interface Gradients {
+  loss: number;
+  dense: Map<DenseName, Float32Array>;
+  tables: Map<TableName, SparseGradient>;
+}
+
+function widthOf({ sizes }: ModelSpec, table: TableName): number {
+  return table === 'words' ? sizes.embedding : sizes.hidden;
+}
+
+/** Runs `work` on the model with dropout off, and frees every tensor afterwards. */
+export function withNetwork<T>({ spec, weights }: Model, work: (network: Network) => T): T {
+  return scoped(() => {
+    const dense = Object.entries(denseShapes(spec)).map(([name, shape]) => [
+      name,
+      tf.tensor2d(weights[name as DenseName], [...shape]),
+    ]);
+    return work({
+      spec,
+      dense: Object.fromEntries(dense) as Network['dense'],
+      embed: (table, bags) => {
+        const width = widthOf(spec, table);
+        return tf.tensor2d(lookUpBags(weights[table], width, bags), [bags.length, width]);
+      },
+      dropout: (x) => x,
+    });
+  });
+}
+
+/** Runs `work` and frees the tensors that it made. Unlike `tf.tidy`, it may return anything but a tensor. */
+export function scoped<T>(work: () => T): T {
+  let result: T | undefined;
+  tf.tidy(() => void (result = work()));
+  return result as T;
+}
+
+/** The gradients of a loss. Dropout is on if `noise` is given. */
+export function gradientsOf(
+  model: Model,
+  lossOf: (network: Network) => tf.Scalar,
+  noise?: Random,
+): Gradients {
+  return withNetwork(model, (network) => {
+    const tables = new Map<TableName, SparseGradient>();
+    // Tables stay outside the backend. Each lookup hangs on this stand-in, so that backpropagation reaches it.
+    const anchor = tf.scalar(0);
+    const embed: Network['embed'] = (table, bags) =>
+      tf.customGrad<tf.Tensor2D>(() => ({
+        value: network.embed(table, bags),
+        gradFunc: (dy) => {
+          const width = widthOf(model.spec, table);
+          const gradient =
+            tables.get(table) ?? new SparseGradient(model.weights[table].length / width, width);
+          tables.set(table, gradient);
+          gradient.add(bags, dy.dataSync());
+          return tf.zerosLike(anchor);
+        },
+      }))(anchor);
+    const training: Network = { ...network, embed, dropout: (x) => (noise ? dropout(x, DROPOUT, noise) : x) };
+
+    const names = Object.keys(network.dense) as DenseName[];
+    const inputs = [...names.map((name) => network.dense[name]), anchor];
+    const { value, grads } = tf.engine().gradients(() => lossOf(training), inputs, undefined, true);
+    const reached = names.flatMap((name, i): [DenseName, Float32Array][] =>
+      grads[i] ? [[name, grads[i].dataSync<'float32'>()]] : [],
+    );
+    return { loss: at(value.dataSync(), 0), dense: new Map(reached), tables };
+  });
+}

@@ -1,0 +1,161 @@
+import { at, chunks, range, sum } from '../../lists.js';
+import { sigmoid } from '../estimator/logistic.js';
+import { MainAgent, type MainState } from '../estimator/main-agent.js';
+import { rollOut, type Selection } from '../estimator/rollouts.js';
+import { poolOf, SupplementaryAgent } from '../estimator/supplementary-agent.js';
+import { batchesByLength } from '../extractor/batches.js';
+import { classify } from '../extractor/classifier.js';
+import { encodeViews, sentenceVectors, type EncodedViews } from '../extractor/pcnn.js';
+import { roleLogits, roleSlots } from '../extractor/role-head.js';
+import { encodeSentences } from '../extractor/sentence-encoder.js';
+import { PageFeatures, type View } from '../features.js';
+import type { Random } from '../random.js';
+import { scoped, withNetwork, type Network } from '../tensors/network.js';
+import type { Model } from '../weights.js';
+import type { Examples, Positive } from './examples.js';
+
+const MAIN_AGENT_STEPS = 40;
+const GROUPS_PER_STEP = 16;
+/** The cross-entropy charged for a qualifier whose sentence the agent left out. */
+const MISSED_QUALIFIER = 3;
+
+const binaryCrossEntropy = (logit: number, target: number): number =>
+  -Math.log(sigmoid(target ? logit : -logit) + 1e-9);
+
+/** The noise filter's half of Algorithm 1: with the extractor frozen, both agents learn from its rewards. */
+export class EstimatorTraining {
+  readonly main: MainAgent;
+  readonly supplementary: SupplementaryAgent;
+
+  constructor(
+    private readonly model: Model,
+    private readonly examples: Examples,
+    private readonly maxDropShare: number,
+    private readonly random: Random,
+  ) {
+    this.main = new MainAgent(model);
+    this.supplementary = new SupplementaryAgent(model);
+  }
+
+  /** Trains both agents, then lets the main one choose anew which labels the extractor learns from. */
+  run(steps: number): void {
+    const states = this.#mainStates();
+    this.main.train(states, MAIN_AGENT_STEPS, this.random);
+    this.examples.drop(this.main.reject(states, this.maxDropShare));
+
+    // Only a fact that can take qualifiers has much to gain from another sentence.
+    const supplemented = states.filter(({ example }) => example.candidate.supplementary.length > 0);
+    const qualified = supplemented.filter(
+      ({ property }) => at(this.model.spec.properties, property).roles.length,
+    );
+    const source = qualified.length ? qualified : supplemented;
+    for (let step = 0; step < steps && source.length; step++) {
+      this.#supplementaryStep(range(GROUPS_PER_STEP).map(() => this.random.pick(source)));
+    }
+  }
+
+  /**
+   * The reward of a main sentence comes from that sentence alone. With its supplements, a wrongly labelled one
+   * would be paid for what another sentence says.
+   */
+  #mainStates(): (Positive & MainState)[] {
+    return chunks(this.examples.positives, 1024).flatMap((positives) => {
+      const groups = positives.map((positive) => {
+        const { page, candidate } = positive.example;
+        return { positive, views: new PageFeatures(page).views(candidate) };
+      });
+      return batchesByLength(groups, ({ views }) => views).flatMap((batch) =>
+        withNetwork(this.model, (network) => {
+          const encoded = encode(
+            network,
+            batch.flatMap(({ views }) => views),
+          );
+          const logits = classify(
+            network,
+            encoded,
+            batch.map(({ views }) => views),
+          ).logits.arraySync();
+          const vectorOf = sentenceVectors(encoded);
+          return batch.map(({ positive, views }, i) => ({
+            ...positive,
+            vector: vectorOf(at(views, 0)),
+            reward: sigmoid(at(at(logits, i), positive.property)),
+          }));
+        }),
+      );
+    });
+  }
+
+  #supplementaryStep(states: (Positive & MainState)[]): void {
+    const groups = states.map(({ example: { page, candidate } }) =>
+      new PageFeatures(page).views(candidate, candidate.supplementary),
+    );
+    const outcomes = withNetwork(this.model, (network) => {
+      const encoded = encode(network, groups.flat());
+      const vectorOf = sentenceVectors(encoded);
+      const rewardsOf = (selections: Selection[]): number[] => {
+        const rewards = new Map<Selection, number>();
+        for (const batch of batchesByLength(selections, ({ views }) => views)) {
+          const losses = scoped(() => this.#crossEntropies(network, encoded, batch, states));
+          batch.forEach((selection, i) => rewards.set(selection, Math.exp(-at(losses, i))));
+        }
+        return selections.map((selection) => rewards.get(selection) ?? 0);
+      };
+      return rollOut(
+        this.supplementary,
+        groups.map((views) => poolOf(views, vectorOf)),
+        rewardsOf,
+        this.random,
+      );
+    });
+    // Eq. 5: a group counts as far as the main agent would keep it.
+    this.supplementary.update(
+      outcomes.map((outcome) => ({
+        ...outcome,
+        advantage: outcome.advantage * this.main.keepProbability(at(states, outcome.pool)),
+      })),
+    );
+  }
+
+  /** The extractor's loss on each selection: for the relation, for the roles, and for qualifiers left out. */
+  #crossEntropies(
+    network: Network,
+    encoded: EncodedViews,
+    selections: Selection[],
+    positives: Positive[],
+  ): number[] {
+    const classified = classify(
+      network,
+      encoded,
+      selections.map(({ views }) => views),
+    );
+    const losses = classified.logits.arraySync().map((logits, i) => {
+      const { pool, views } = at(selections, i);
+      const { property, label } = at(positives, pool);
+      const reached = label.roles.filter((role) => views.some(({ sentence }) => sentence === role.sentence));
+      const missed =
+        new Set(label.roles.map(({ role }) => role)).size - new Set(reached.map(({ role }) => role)).size;
+      return binaryCrossEntropy(at(logits, property), 1) + MISSED_QUALIFIER * missed;
+    });
+
+    const slots = selections.flatMap(({ pool, views }, i) =>
+      roleSlots(views, i, at(positives, pool).property),
+    );
+    if (!slots.length || !this.model.spec.roles.length) return losses;
+    roleLogits(network, encoded, classified, slots)
+      .arraySync()
+      .forEach((logits, i) => {
+        const { group, view, referent } = at(slots, i);
+        const { example, label } = at(positives, at(selections, group).pool);
+        const targets = this.examples.targets.roles(example.page, label, view.sentence, referent);
+        losses[group]! += sum(
+          targets.map(({ target, weight }, role) => weight * binaryCrossEntropy(at(logits, role), target)),
+        );
+      });
+    return losses;
+  }
+}
+
+function encode(network: Network, views: View[]): EncodedViews {
+  return encodeViews(network, encodeSentences(network, views), views);
+}

@@ -1,0 +1,155 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { at, chunks, mean } from '../../lists.js';
+import { poolOf, selectedViews, SupplementaryAgent } from '../estimator/supplementary-agent.js';
+import { classify, groupLength, type Group } from '../extractor/classifier.js';
+import { encodeViews, sentenceVectors } from '../extractor/pcnn.js';
+import { roleLogits, roleSlots } from '../extractor/role-head.js';
+import { encodeSentences } from '../extractor/sentence-encoder.js';
+import { PageFeatures } from '../features.js';
+import type { Random } from '../random.js';
+import { gradientsOf, withNetwork, type Network } from '../tensors/network.js';
+import { weightedCrossEntropy } from '../tensors/ops.js';
+import { Adam, RowAdagrad } from '../tensors/optimizers.js';
+import type { Model } from '../weights.js';
+import type { Example, Examples } from './examples.js';
+import { UNLABELLED, type Target } from './targets.js';
+
+export const BATCH = { positives: 20, negatives: 44 } as const;
+const BATCH_SIZE = BATCH.positives + BATCH.negatives;
+/** Batches are drawn this many at a time and regrouped by length. */
+const BUCKETS = 4;
+/** The reader classifies main sentences alone as well as whole groups, so training shows it both. */
+const WHOLE_GROUP_SHARE = 0.4;
+const RATES = { dense: 0.004, tables: 0.15 };
+const WEIGHT_DECAY = 0.02;
+
+export interface TrainingGroup {
+  example: Example;
+  views: Group;
+}
+
+function crossEntropy(logits: tf.Tensor, targets: Target[]): tf.Scalar {
+  return weightedCrossEntropy(
+    logits,
+    targets.map(({ target }) => target),
+    targets.map(({ weight }) => weight),
+  );
+}
+
+/** The summed loss of a batch: its relations, and the qualifier roles of its kept labels. */
+export function extractorLoss(
+  network: Network,
+  examples: Examples,
+  batch: readonly TrainingGroup[],
+): tf.Scalar {
+  const { spec, targets } = examples;
+  const groups = batch.map(({ views }) => views);
+  const encoded = encodeViews(network, encodeSentences(network, groups.flat()), groups.flat());
+  const classified = classify(network, encoded, groups);
+
+  const relationTargets = batch.flatMap(({ example: { page, candidate, labels } }) =>
+    spec.properties.map((signature) =>
+      labels.some((label) => label.property === signature.id && examples.isDropped(label))
+        ? UNLABELLED
+        : targets.relation(page, candidate.referent, signature),
+    ),
+  );
+  const relationLoss = crossEntropy(classified.logits, relationTargets);
+
+  const labelledSlots = batch.flatMap(({ example: { page, labels }, views }, group) =>
+    labels.flatMap((label) => {
+      const property = spec.properties.findIndex(({ id }) => id === label.property);
+      if (examples.isDropped(label) || !at(spec.properties, property).roles.length) return [];
+      return roleSlots(views, group, property).map((slot) => ({
+        slot,
+        targets: targets.roles(page, label, slot.view.sentence, slot.referent),
+      }));
+    }),
+  );
+  if (!labelledSlots.length) return relationLoss;
+  const logits = roleLogits(
+    network,
+    encoded,
+    classified,
+    labelledSlots.map(({ slot }) => slot),
+  );
+  return tf.add(
+    relationLoss,
+    crossEntropy(
+      logits,
+      labelledSlots.flatMap(({ targets }) => targets),
+    ),
+  );
+}
+
+/** The extractor's half of Algorithm 1: gradient steps on the sentences that the two agents select. */
+export class ExtractorTraining {
+  readonly #dense = new Adam(WEIGHT_DECAY);
+  readonly #tables = new RowAdagrad();
+  #step = 0;
+
+  constructor(
+    private readonly model: Model,
+    private readonly examples: Examples,
+    private readonly totalSteps: number,
+    private readonly random: Random,
+  ) {}
+
+  /** Takes `steps` steps, and gives their mean loss for a group. */
+  run(steps: number): number {
+    const losses: number[] = [];
+    while (losses.length < steps) {
+      for (const batch of this.#drawBatches(Math.min(BUCKETS, steps - losses.length)))
+        losses.push(this.#take(batch));
+    }
+    return mean(losses);
+  }
+
+  #take(batch: TrainingGroup[]): number {
+    const { model, examples, random } = this;
+    const { loss, dense, tables } = gradientsOf(
+      model,
+      (network) => extractorLoss(network, examples, batch),
+      random,
+    );
+    if (!Number.isFinite(loss)) throw new Error('Training diverged: its loss is not a number');
+    // A short warm-up, then a straight line down to zero at the end of the budget.
+    const progress = ++this.#step / (this.totalSteps + 1);
+    const scale = Math.min(progress * 20, 1) * (1 - progress);
+    for (const [name, gradient] of dense)
+      this.#dense.step(model.weights[name], gradient, RATES.dense * scale);
+    for (const [name, gradient] of tables)
+      this.#tables.step(model.weights[name], gradient, RATES.tables * scale);
+    return loss / batch.length;
+  }
+
+  #drawBatches(count: number): TrainingGroup[][] {
+    const { examples, random } = this;
+    const drawn = [
+      ...examples.drawPositives(count * BATCH.positives, random).map(({ example }) => example),
+      ...examples.drawNegatives(count * BATCH.negatives, random),
+    ].map((example) => {
+      const supplementary = random.chance(WHOLE_GROUP_SHARE) ? example.candidate.supplementary : [];
+      return {
+        example,
+        views: new PageFeatures(example.page, random).views(example.candidate, supplementary),
+      };
+    });
+    const groups = this.#select(drawn).sort((a, b) => groupLength(a.views) - groupLength(b.views));
+    return random.shuffled(chunks(groups, Math.min(BATCH_SIZE, Math.ceil(groups.length / count))));
+  }
+
+  /** Lets the supplementary agent, sampling its policy, cut each group down to the sentences that it wants. */
+  #select(groups: TrainingGroup[]): TrainingGroup[] {
+    const views = groups.flatMap((group) => (group.views.length > 1 ? group.views : []));
+    if (!views.length) return groups;
+    const agent = new SupplementaryAgent(this.model);
+    const vectorOf = withNetwork(this.model, (network) =>
+      sentenceVectors(encodeViews(network, encodeSentences(network, views), views)),
+    );
+    return groups.map(({ example, views }) => {
+      const pool = poolOf(views, vectorOf);
+      return { example, views: selectedViews(pool, agent.play(pool, this.random)) };
+    });
+  }
+}

@@ -1,0 +1,93 @@
+import type { LabelledPage } from '../../../schemas/groups.js';
+import type { HeldOutScore, RoundReport } from '../../../schemas/model.js';
+import { groupBy, range } from '../../lists.js';
+import { Random } from '../random.js';
+import { readCandidates } from '../reader.js';
+import { growModel, type Model } from '../weights.js';
+import { EstimatorTraining } from './estimator-training.js';
+import { Examples } from './examples.js';
+import { BATCH, ExtractorTraining } from './extractor-training.js';
+import { calibrate, isHeldOut, scoreHeldOut, type ReadPage } from './held-out.js';
+import type { RoundSettings } from './settings.js';
+import { nextSpec } from './signatures.js';
+import { Targets } from './targets.js';
+
+const ALTERNATIONS = 6;
+/** The supplementary agent takes one step for this many of the extractor's. */
+const EXTRACTOR_STEPS_PER_AGENT_STEP = 16;
+/** A small sample gets fewer steps than the budget: enough to see each label this often. */
+const MAX_PASSES = 6;
+const MIN_STEPS = 120;
+const MAX_HELD_OUT = 100;
+
+export interface RoundResult {
+  model: Model;
+  report: RoundReport;
+}
+
+/**
+ * One training round: Algorithm 1 from the serving model on, then calibration and the gate. It gives nothing
+ * while the pages are too few to teach any property.
+ */
+export function runRound(
+  pages: readonly LabelledPage[],
+  serving: Model | undefined,
+  settings: RoundSettings,
+  onProgress: (share: number) => void = () => undefined,
+): RoundResult | undefined {
+  const started = performance.now();
+  const random = new Random(settings.seed);
+  const training = pages.filter((page) => !isHeldOut(page));
+  const spec = nextSpec(training, serving?.spec);
+  const targets = new Targets(spec, training);
+  const examples = new Examples(training, spec, targets);
+  if (!examples.positives.length) return undefined;
+
+  const model = growModel(spec, serving, random);
+  const wanted = Math.max(MIN_STEPS, (MAX_PASSES * examples.positives.length) / BATCH.positives);
+  const stepsEach = Math.ceil(Math.min(settings.steps, wanted) / ALTERNATIONS);
+  const extractor = new ExtractorTraining(model, examples, stepsEach * ALTERNATIONS, random);
+  const estimator = new EstimatorTraining(model, examples, settings.maxDropShare, random);
+  const losses = range(ALTERNATIONS).map((i) => {
+    // The first alternation is the paper's pre-training: an untrained extractor's rewards would mean nothing.
+    if (i > 0) estimator.run(Math.ceil(stepsEach / EXTRACTOR_STEPS_PER_AGENT_STEP));
+    const loss = extractor.run(stepsEach);
+    onProgress((i + 1) / (ALTERNATIONS + 1));
+    return loss;
+  });
+
+  const heldOut = pages.filter(isHeldOut).slice(0, MAX_HELD_OUT);
+  const read = (reader: Model): ReadPage[] =>
+    heldOut.map((page) => ({ page, readings: readCandidates(reader, page) }));
+  spec.calibration = calibrate(read(model), spec, targets);
+  const score = scoreHeldOut(read(model), spec, targets);
+  const servingScore = serving && scoreHeldOut(read(serving), spec, targets);
+
+  const filter = [...groupBy(examples.positives, ({ label }) => label.property)].map(
+    ([property, labelled]) => ({
+      property,
+      seen: labelled.length,
+      dropped: labelled.filter(({ label }) => examples.isDropped(label)).length,
+    }),
+  );
+  const report: RoundReport = {
+    pages: training.length,
+    heldOutPages: heldOut.length,
+    steps: stepsEach * ALTERNATIONS,
+    seconds: Math.round((performance.now() - started) / 100) / 10,
+    losses,
+    filter,
+    ...estimator.supplementary.mix,
+    score,
+    servingScore,
+    promoted: passesGate(score, servingScore),
+  };
+  return { model, report };
+}
+
+/** A new model serves only if it is no worse on held-out subjects. The first one always serves. */
+export function passesGate(score: HeldOutScore, serving: HeldOutScore | undefined): boolean {
+  // Qualifiers are fewer than triples, so their score is the noisier and counts half.
+  const overall = ({ triples, qualifiers }: HeldOutScore): number => 2 * triples + qualifiers;
+  return !serving || overall(score) >= overall(serving);
+}

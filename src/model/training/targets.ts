@@ -1,0 +1,110 @@
+import type { Label, LabelledPage } from '../../../schemas/groups.js';
+import type { ModelSpec, Signature } from '../../../schemas/model.js';
+import { at, groupBy } from '../../lists.js';
+
+/** What training asks of one output. A weight of zero leaves it unlabelled. */
+export interface Target {
+  target: 0 | 1;
+  weight: number;
+}
+
+export const UNLABELLED: Target = { target: 0, weight: 0 };
+const POSITIVE: Target = { target: 1, weight: 1 };
+const NEGATIVE: Target = { target: 0, weight: 1 };
+/** The knowledge base may merely lack this value, since the property or role takes many, or is often left out. */
+const WEAK_NEGATIVE: Target = { target: 0, weight: 0.5 };
+
+/** A class rules a property out once this many of its members were seen, and none had it. */
+const MIN_WITNESSES = 20;
+
+/** Which properties the members of each class have been seen with. */
+class Attestation {
+  readonly #classes = new Map<string, { members: Set<string>; properties: Set<string> }>();
+
+  add(member: string, classes: readonly string[], properties: readonly string[]): void {
+    for (const id of classes) {
+      const seen = this.#classes.get(id) ?? { members: new Set(), properties: new Set() };
+      this.#classes.set(id, seen);
+      seen.members.add(member);
+      for (const property of properties) seen.properties.add(property);
+    }
+  }
+
+  rulesOut(classes: readonly string[], property: string): boolean {
+    const seen = classes.flatMap((id) => this.#classes.get(id) ?? []);
+    return (
+      seen.some(({ members }) => members.size >= MIN_WITNESSES) &&
+      !seen.some(({ properties }) => properties.has(property))
+    );
+  }
+}
+
+/**
+ * Absence is not a negative. A pair is negative for a property only where the subject has other values for it, or
+ * where the types make it impossible: no subject of that class has the property, no value of that class takes it,
+ * or the pair holds another property that is never seen together with it.
+ */
+export class Targets {
+  readonly #subjects = new Attestation();
+  readonly #values = new Attestation();
+  readonly #pairs = new Attestation();
+  readonly #held = new Map<LabelledPage, Map<number, string[]>>();
+
+  constructor(
+    private readonly spec: ModelSpec,
+    pages: readonly LabelledPage[],
+  ) {
+    for (const page of pages) {
+      this.#subjects.add(page.subject, page.subjectTypes, Object.keys(page.stated));
+      page.referents.forEach(({ name, types }, referent) => {
+        const held = this.held(page, referent);
+        this.#values.add(name, types, held);
+        if (held.length) this.#pairs.add(`${page.subject} ${referent}`, held, held);
+      });
+    }
+  }
+
+  /** The properties that the knowledge base holds between a page's subject and one of its referents. */
+  held(page: LabelledPage, referent: number): string[] {
+    let byReferent = this.#held.get(page);
+    if (!byReferent) {
+      const labels = groupBy(page.labels, ({ candidate }) => at(page.candidates, candidate).referent);
+      byReferent = new Map(
+        [...labels].map(([key, same]) => [key, [...new Set(same.map(({ property }) => property))]]),
+      );
+      this.#held.set(page, byReferent);
+    }
+    return byReferent.get(referent) ?? [];
+  }
+
+  relation(page: LabelledPage, referent: number, { id, valueType, singleValued }: Signature): Target {
+    const { value, types } = at(page.referents, referent);
+    // The reader never asks for a property of another datatype, so nothing need be learned there.
+    if (value.type !== valueType) return UNLABELLED;
+    const held = this.held(page, referent);
+    if (held.includes(id)) return POSITIVE;
+    if (page.stated[id]) return singleValued ? NEGATIVE : WEAK_NEGATIVE;
+    const impossible =
+      this.#subjects.rulesOut(page.subjectTypes, id) ||
+      this.#values.rulesOut(types, id) ||
+      this.#pairs.rulesOut(held, id);
+    return impossible ? WEAK_NEGATIVE : UNLABELLED;
+  }
+
+  /** A target for each of the model's roles, for one mention in a labelled group. */
+  roles(page: LabelledPage, label: Label, sentence: number, referent: number): Target[] {
+    const { main } = at(page.candidates, label.candidate);
+    const signature = this.spec.properties.find(({ id }) => id === label.property);
+    const here = label.roles.filter((role) => role.sentence === sentence && role.referent === referent);
+    return this.spec.roles.map((id) => {
+      const { valueType } = signature?.roles.find((role) => role.id === id) ?? {};
+      if (valueType !== at(page.referents, referent).value.type) return UNLABELLED;
+      if (!here.some(({ role }) => role === id))
+        return here.length || label.statedRoles.includes(id) ? NEGATIVE : WEAK_NEGATIVE;
+      // A year that the main sentence already gives mostly recurs elsewhere by chance.
+      const repeated =
+        sentence !== main && label.roles.some((other) => other.sentence === main && other.role === id);
+      return repeated ? UNLABELLED : POSITIVE;
+    });
+  }
+}

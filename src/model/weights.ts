@@ -1,0 +1,143 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
+import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
+import { sum } from '../lists.js';
+import type { Random } from './random.js';
+
+export const STREAM_SIZES: ModelSpec['sizes'] = {
+  featureRows: 2 ** 16,
+  embedding: 48,
+  hidden: 96,
+  filters: 64,
+  window: 3,
+  heads: 4,
+};
+
+export const POSITION_ROWS = 128;
+export const CONTEXT_ROWS = 2 ** 13;
+export const INDICATORS = 3;
+
+type Shape = readonly [rows: number, columns: number];
+
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- each table's keys are the weights' names */
+
+/** Looked up, and updated, a row at a time. */
+function tableShapes({ sizes }: ModelSpec) {
+  return {
+    words: [sizes.featureRows, sizes.embedding],
+    positions: [POSITION_ROWS, sizes.hidden],
+    contexts: [CONTEXT_ROWS, sizes.hidden],
+  } as const;
+}
+
+/** Weights that belong to a property or a role have it as their row, so that a longer list appends rows. */
+export function denseShapes({ sizes, properties, roles }: ModelSpec) {
+  const { embedding, hidden, filters, window } = sizes;
+  const sentenceLstm = [embedding + hidden / 2, 2 * hidden] as const;
+  return {
+    forwardKernel: sentenceLstm,
+    forwardBias: [1, 2 * hidden],
+    backwardKernel: sentenceLstm,
+    backwardBias: [1, 2 * hidden],
+    convolutionKernel: [window * hidden, filters],
+    convolutionBias: [1, filters],
+    transformKernel: [3 * filters + 2 * hidden, 4 * hidden],
+    transformBias: [1, 4 * hidden],
+    query: [hidden, hidden],
+    key: [hidden, hidden],
+    value: [hidden, hidden],
+    attentionOutput: [hidden, hidden],
+    relations: [properties.length, hidden],
+    gateKernel: [hidden, hidden],
+    gateBias: [1, hidden],
+    candidateKernel: [hidden, hidden],
+    candidateBias: [1, hidden],
+    outputKernel: [properties.length, hidden],
+    outputBias: [properties.length, 1],
+    roleProperties: [properties.length, hidden],
+    roleHiddenKernel: [4 * hidden, hidden],
+    roleOutputKernel: [roles.length, hidden],
+    roleOutputBias: [roles.length, 1],
+  } as const;
+}
+
+function policyShapes({ sizes, properties }: ModelSpec) {
+  const state = 3 * sizes.filters + 1;
+  return {
+    mainPolicy: [properties.length, state],
+    supplementaryPolicy: [1, state],
+    indicatorPolicy: [1, INDICATORS + 1],
+    /** α and β of Eq. 2. */
+    policyMix: [1, 2],
+  } as const;
+}
+
+/* eslint-enable */
+
+export type TableName = keyof ReturnType<typeof tableShapes>;
+export type DenseName = keyof ReturnType<typeof denseShapes>;
+export type WeightName = TableName | DenseName | keyof ReturnType<typeof policyShapes>;
+
+/** The extractor and the noise filter. Weights live in plain arrays, so a model is the same on every backend. */
+export interface Model {
+  spec: ModelSpec;
+  weights: Record<WeightName, Float32Array>;
+}
+
+function shapes(spec: ModelSpec): [WeightName, Shape][] {
+  return Object.entries({ ...tableShapes(spec), ...denseShapes(spec), ...policyShapes(spec) }) as [
+    WeightName,
+    Shape,
+  ][];
+}
+
+function assemble(spec: ModelSpec, valuesOf: (name: WeightName, shape: Shape) => Float32Array): Model {
+  const entries = shapes(spec).map(([name, shape]) => [name, valuesOf(name, shape)]);
+  return { spec, weights: Object.fromEntries(entries) as Model['weights'] };
+}
+
+function initialValues(
+  name: WeightName,
+  [rows, columns]: Shape,
+  spec: ModelSpec,
+  random: Random,
+): Float32Array {
+  const values = new Float32Array(rows * columns);
+  if (name === 'policyMix') return values.fill(0.5);
+  // Both agents start by keeping: a filter that starts by dropping starves the extractor that rewards it.
+  if (name.endsWith('Policy')) return values.map((_, i) => ((i + 1) % columns ? 0 : 0.5));
+  if (name === 'outputBias' || name === 'roleOutputBias') return values.fill(-3);
+  if (name === 'forwardBias' || name === 'backwardBias' || name === 'transformBias') {
+    return values.fill(1, columns / 4, columns / 2);
+  }
+  // A feature that training never meets then adds nothing.
+  if (name in tableShapes(spec) || name.endsWith('Bias')) return values;
+  const limit = Math.sqrt(6 / (rows + columns));
+  return values.map(() => (2 * random.next() - 1) * limit);
+}
+
+/** A model for `spec` that starts from a copy of `base`, with fresh rows for new properties and roles. */
+export function growModel(spec: ModelSpec, base: Model | undefined, random: Random): Model {
+  return assemble(spec, (name, shape) => {
+    const values = initialValues(name, shape, spec, random);
+    if (base) values.set(base.weights[name]);
+    return values;
+  });
+}
+
+export function encodeModel({ spec, weights }: Model): ModelFiles {
+  const parts = shapes(spec).map(([name]) => weights[name]);
+  const bytes = parts.map(
+    ({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength),
+  );
+  return { spec, weights: gzipSync(Buffer.concat(bytes), { level: 1 }) };
+}
+
+export function decodeModel({ spec, weights }: ModelFiles): Model {
+  const expected = 4 * sum(shapes(spec).map(([, [rows, columns]]) => rows * columns));
+  const bytes = gunzipSync(weights, { maxOutputLength: expected + 1 });
+  if (bytes.length !== expected)
+    throw new Error(`its weights are ${bytes.length} bytes long, not ${expected}`);
+  const values = new Float32Array(new Uint8Array(bytes).buffer);
+  let offset = 0;
+  return assemble(spec, (_, [rows, columns]) => values.subarray(offset, (offset += rows * columns)));
+}

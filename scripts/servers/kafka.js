@@ -16,10 +16,11 @@ const ARTIFACTS = ['org.apache.kafka:kafka_2.13:4.1.1', 'org.slf4j:slf4j-simple:
  * @param {number} [options.port] Any free port by default.
  * @param {Record<string, string | number | boolean>} [options.settings] Broker settings that replace ours.
  *   The listener for clients is named `CLIENT`.
+ * @param {string[]} [options.formatOptions] For `kafka-storage format` on the first start, such as `--add-scram`.
  * @param {boolean} [options.detached] Whether the server outlives this process.
  * @returns {Promise<import('./java-process.js').Server>}
  */
-export async function startKafka({ folder, port, settings = {}, detached = false }) {
+export async function startKafka({ folder, port, settings = {}, formatOptions = [], detached = false }) {
   folder = resolve(folder);
   const jars = await classPath(ARTIFACTS);
   const address = `${LOOPBACK}:${await freePort(port)}`;
@@ -44,7 +45,7 @@ export async function startKafka({ folder, port, settings = {}, detached = false
     'group.initial.rebalance.delay.ms': 0,
     ...settings,
   });
-  if (!existsSync(join(data, 'meta.properties'))) await formatStorage(jars, properties);
+  if (!existsSync(join(data, 'meta.properties'))) await formatStorage(jars, properties, formatOptions);
   return startJava({
     folder,
     address,
@@ -54,8 +55,8 @@ export async function startKafka({ folder, port, settings = {}, detached = false
   });
 }
 
-async function formatStorage(jars, properties) {
+async function formatStorage(jars, properties, options) {
   const clusterId = randomBytes(16).toString('base64url');
   const format = ['kafka.tools.StorageTool', 'format', `--cluster-id=${clusterId}`, `--config=${properties}`];
-  await promisify(execFile)('java', [...SMALL_JVM, '-cp', jars, ...format]);
+  await promisify(execFile)('java', [...SMALL_JVM, '-cp', jars, ...format, ...options]);
 }

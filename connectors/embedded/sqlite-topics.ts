@@ -1,0 +1,144 @@
+import { TOPICS, type Topic } from '../../schemas/topics.js';
+import { OutageError } from '../../src/ports/errors.js';
+import type { LogRecord, Message } from '../../src/ports/log.js';
+import { openDatabase, transaction, type Database } from './sqlite.js';
+
+const MIGRATIONS = [
+  `CREATE TABLE topics (topic TEXT PRIMARY KEY, end_offset INTEGER NOT NULL) STRICT;
+   CREATE TABLE records (
+     topic TEXT NOT NULL, offset INTEGER NOT NULL, appended_at INTEGER NOT NULL, key BLOB, value BLOB,
+     PRIMARY KEY (topic, offset)
+   ) STRICT;
+   CREATE TABLE consumer_groups (
+     topic TEXT NOT NULL, name TEXT NOT NULL, committed INTEGER NOT NULL,
+     PRIMARY KEY (topic, name)
+   ) STRICT;`,
+];
+
+/** SQLITE_BUSY and SQLITE_FULL: another process holds the lock, or the disk is full. Both can pass. */
+const OUTAGE_CODES = new Set([5, 13]);
+
+type Parameter = string | number | Buffer;
+
+/** Topics as tables, each with one partition. A topic holds every offset from its start to its end. */
+export class SqliteTopics {
+  readonly #db: Database;
+  readonly #statements = new Map<string, ReturnType<Database['prepare']>>();
+
+  constructor(readonly path: string) {
+    this.#db = openDatabase(path, MIGRATIONS);
+    this.#db.exec('PRAGMA synchronous = FULL');
+  }
+
+  append(topic: Topic, messages: Message[]): number {
+    return this.#write(() => {
+      const first = this.#end(topic);
+      const now = Date.now();
+      messages.forEach(({ key, value }, index) => {
+        this.#run(
+          'INSERT INTO records VALUES (?, ?, ?, ?, ?)',
+          topic,
+          first + index,
+          now,
+          Buffer.from(key),
+          value,
+        );
+      });
+      this.#run('INSERT OR REPLACE INTO topics VALUES (?, ?)', topic, first + messages.length);
+      return first;
+    });
+  }
+
+  /** The first record that is kept at or after `offset`. */
+  recordFrom(topic: Topic, offset: number): LogRecord | undefined {
+    const row = this.#statement(
+      'SELECT offset, key, value FROM records WHERE topic = ? AND offset >= ? ORDER BY offset LIMIT 1',
+    ).get(topic, offset) as { offset: number; key: Uint8Array | null; value: Uint8Array | null } | undefined;
+    if (!row) return undefined;
+    const key = Buffer.from(row.key ?? []).toString();
+    return { topic, partition: 0, offset: row.offset, key, value: Buffer.from(row.value ?? []) };
+  }
+
+  bounds(topic: Topic): { start: number; end: number } {
+    const end = this.#end(topic);
+    const start = this.#number('SELECT min(offset) AS n FROM records WHERE topic = ?', topic) ?? end;
+    return { start: Math.min(start, end), end };
+  }
+
+  /** The offset of the first record that the group has not committed. */
+  committed(topic: Topic, group: string): number {
+    const sql = 'SELECT committed AS n FROM consumer_groups WHERE topic = ? AND name = ?';
+    return this.#number(sql, topic, group) ?? 0;
+  }
+
+  /** Registers the group if it is new. Its offset never moves back. */
+  commit(topic: Topic, group: string, offset: number): void {
+    const sql = `INSERT INTO consumer_groups VALUES (?, ?, ?)
+                 ON CONFLICT DO UPDATE SET committed = max(committed, excluded.committed)`;
+    this.#write(() => this.#run(sql, topic, group, offset));
+  }
+
+  trim(topic: Topic, offset: number): void {
+    this.#write(() => this.#deleteBefore(topic, offset));
+  }
+
+  /** Drops the records that are past their topic's retention, and that every group has committed. */
+  expire(): void {
+    this.#write(() => {
+      for (const topic of Object.keys(TOPICS) as Topic[]) {
+        const { retentionMs } = TOPICS[topic];
+        if (retentionMs === undefined) continue;
+        const slowest = this.#number(
+          'SELECT min(committed) AS n FROM consumer_groups WHERE topic = ?',
+          topic,
+        );
+        // Revisions may be ingested long before their first reader subscribes.
+        const firstNeeded = slowest ?? (topic === 'revisions' ? 0 : this.#end(topic));
+        const firstFresh = this.#number(
+          'SELECT offset AS n FROM records WHERE topic = ? AND offset < ? AND appended_at > ? ORDER BY offset LIMIT 1',
+          topic,
+          firstNeeded,
+          Date.now() - retentionMs,
+        );
+        this.#deleteBefore(topic, firstFresh ?? firstNeeded);
+      }
+    });
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  #end(topic: Topic): number {
+    return this.#number('SELECT end_offset AS n FROM topics WHERE topic = ?', topic) ?? 0;
+  }
+
+  #deleteBefore(topic: Topic, offset: number): void {
+    this.#run('DELETE FROM records WHERE topic = ? AND offset < ?', topic, offset);
+  }
+
+  #write<T>(work: () => T): T {
+    try {
+      return transaction(this.#db, work);
+    } catch (error) {
+      const { errcode = 0, message } = error as Error & { errcode?: number };
+      if (OUTAGE_CODES.has(errcode & 0xff)) throw new OutageError(`Cannot write to ${this.path}: ${message}`);
+      throw error;
+    }
+  }
+
+  #run(sql: string, ...parameters: Parameter[]): void {
+    this.#statement(sql).run(...parameters);
+  }
+
+  #number(sql: string, ...parameters: Parameter[]): number | undefined {
+    const row = this.#statement(sql).get(...parameters) as { n: number | null } | undefined;
+    return row?.n ?? undefined;
+  }
+
+  #statement(sql: string): ReturnType<Database['prepare']> {
+    const statement = this.#statements.get(sql) ?? this.#db.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}

@@ -1,0 +1,95 @@
+import type { Topic } from '../../schemas/topics.js';
+import { OutageError } from '../../src/ports/errors.js';
+import type { Log } from '../../src/ports/log.js';
+import type { Logger } from '../../src/ports/logger.js';
+import { refuseOversized } from '../message-size.js';
+import { probeBrokers } from './client.js';
+import { Connection } from './connection.js';
+import { Reader } from './reader.js';
+import { checkSettings, topicName, type KafkaSettings } from './settings.js';
+import { KafkaSubscription } from './subscription.js';
+import { ensureTopics } from './topics.js';
+import { Writer } from './writer.js';
+
+/**
+ * Connects to Kafka, and creates the topics that are missing.
+ *
+ * Throws `OutageError` if no broker answers, and `UsageError` if a setting, a credential or a certificate is refused.
+ * An append that is repeated after a lost connection may store its messages twice.
+ */
+export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Promise<Log> {
+  checkSettings(settings);
+  const context = { settings, logger };
+  await probeBrokers(context);
+
+  const admin = new Connection(context, async (kafka) => {
+    const connected = kafka.admin();
+    await connected.connect();
+    return connected;
+  });
+  await admin.use((connected) => ensureTopics(connected, context));
+
+  const writer = new Writer(context);
+  const reader = new Reader(context);
+  const subscriptions = new Set<KafkaSubscription>();
+  const edgeOf = async (topic: Topic, edge: 'start' | 'end'): Promise<number> =>
+    (await reader.offsets(topic, edge)).get(0) ?? 0;
+
+  return {
+    async append(topic, messages) {
+      refuseOversized(messages);
+      return (await writer.append(topic, messages)) ?? edgeOf(topic, 'end');
+    },
+
+    async subscribe(topic, group) {
+      const subscription = new KafkaSubscription(context, topic, group, () =>
+        subscriptions.delete(subscription),
+      );
+      subscriptions.add(subscription);
+      try {
+        await subscription.join();
+      } catch (error) {
+        await subscription.close();
+        throw error;
+      }
+      return subscription;
+    },
+
+    async *read(topic, from) {
+      let offset = from ?? 0;
+      const end = await edgeOf(topic, 'end');
+      while (offset < end) {
+        const [fetched] = (await reader.fetch(topic, [{ partition: 0, offset }], 0)) ?? [];
+        if (fetched) yield* fetched.records.filter((record) => record.offset < end);
+        const next = fetched?.next ?? (await edgeOf(topic, 'start'));
+        // A throttled client, or a new leader, gets nothing though records are there.
+        if (next <= offset)
+          throw new OutageError(`Kafka withheld ${topicName(settings, topic)} from offset ${offset}`);
+        offset = next;
+      }
+    },
+
+    async progress(topic, group) {
+      const positions = await reader.groupPositions(topic, group);
+      return {
+        consumed: positions.reduce((sum, { offset }) => sum + offset, 0),
+        lag: positions.reduce((sum, { offset, end }) => sum + end - offset, 0),
+      };
+    },
+
+    trim(topic, offset) {
+      const name = topicName(settings, topic);
+      return admin.use(async (connected) => {
+        const [bounds] = await connected.fetchTopicOffsets(name);
+        if (!bounds || offset <= Number(bounds.low)) return;
+        const before = String(Math.min(offset, Number(bounds.high)));
+        await connected.deleteTopicRecords({ topic: name, partitions: [{ partition: 0, offset: before }] });
+      });
+    },
+
+    async close() {
+      await Promise.all([...subscriptions].map((subscription) => subscription.close()));
+      for (const part of [writer, reader, admin]) part.close();
+    },
+  };
+}

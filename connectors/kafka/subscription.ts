@@ -1,0 +1,169 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Topic } from '../../schemas/topics.js';
+import type { LogRecord, Subscription } from '../../src/ports/log.js';
+import type { Context } from './client.js';
+import { Connection } from './connection.js';
+import { Cursor } from './cursor.js';
+import { Member } from './member.js';
+import { Reader } from './reader.js';
+import { serial } from './serial.js';
+import { groupId, topicName } from './settings.js';
+
+const LONG_POLL_MS = 250;
+const REBALANCE_POLL_MS = 100;
+const LEAVE_TIMEOUT_MS = 2_000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** Holds at most one fetch in memory: the next is made only when a caller asks and every record is handed out. */
+export class KafkaSubscription implements Subscription {
+  readonly #reader: Reader;
+  readonly #membership: Connection<Member>;
+  readonly #inTurn = serial();
+  #member: Member | undefined;
+  #assigned: number[] = [];
+  /** By partition, in the order of their next turn. A newly assigned partition has none until its offset is known. */
+  readonly #cursors = new Map<number, Cursor>();
+  /** A fetch outlives the `next` that began it, if that call's wait ends first. */
+  #fetching: Promise<void> | undefined;
+  #isCaughtUp = false;
+  #isClosed = false;
+
+  constructor(
+    context: Context,
+    private readonly topic: Topic,
+    private readonly group: string,
+    private readonly onClose: () => void,
+  ) {
+    const { settings } = context;
+    this.#reader = new Reader(context);
+    this.#membership = new Connection(context, async (kafka) => {
+      const member = new Member(kafka, groupId(settings, topic, group), topicName(settings, topic));
+      this.#member = member;
+      // The last member's commits may have been lost, so this one resumes from what the broker holds.
+      this.#assign([]);
+      await member.join((partitions) => this.#member === member && this.#assign(partitions));
+      return member;
+    });
+  }
+
+  /** Joins the group, unless this subscription is in it already. */
+  join(): Promise<void> {
+    return this.#membership.use(async (member) => member.throwIfCrashed());
+  }
+
+  async next(waitMs: number): Promise<LogRecord | undefined> {
+    const deadline = performance.now() + waitMs;
+    let record = this.#take();
+    while (!record && !this.#isClosed) {
+      await this.#awaitFetch(deadline - performance.now());
+      record = this.#take();
+      if (performance.now() >= deadline) break;
+    }
+    return record;
+  }
+
+  commit(record: LogRecord): Promise<void> {
+    return this.#commit(record.partition, record.offset + 1);
+  }
+
+  async close(): Promise<void> {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    this.#assign([]);
+    this.#reader.close();
+    // If the broker is away, the session timeout ends the membership instead.
+    if (this.#member) await settlesWithin(this.#member.leave(), LEAVE_TIMEOUT_MS).catch(() => undefined);
+    this.#membership.close();
+    this.onClose();
+  }
+
+  #assign(partitions: number[]): void {
+    this.#assigned = this.#isClosed ? [] : partitions;
+    for (const partition of this.#cursors.keys()) {
+      if (!this.#assigned.includes(partition)) this.#cursors.delete(partition);
+    }
+  }
+
+  #take(): LogRecord | undefined {
+    for (const [partition, cursor] of this.#cursors) {
+      const record = cursor.take();
+      if (!record) continue;
+      this.#cursors.delete(partition);
+      this.#cursors.set(partition, cursor);
+      return record;
+    }
+    return undefined;
+  }
+
+  async #awaitFetch(ms: number): Promise<void> {
+    const fetching = (this.#fetching ??= this.#fetch());
+    let isSettled = true;
+    try {
+      isSettled = await settlesWithin(fetching, ms);
+    } catch (error) {
+      if (!this.#isClosed) throw error;
+    } finally {
+      if (isSettled && this.#fetching === fetching) this.#fetching = undefined;
+    }
+  }
+
+  async #fetch(): Promise<void> {
+    await this.join();
+    if (this.#cursors.size < this.#assigned.length) await this.#createCursors();
+    const cursors = new Map(this.#cursors);
+    if (cursors.size === 0) return sleep(REBALANCE_POLL_MS);
+
+    // With a backlog, a long poll of one idle broker would hold up the records from the others.
+    const waitMs = this.#isCaughtUp ? LONG_POLL_MS : 0;
+    const fetched = await this.#reader.fetch(this.topic, [...cursors.values()], waitMs);
+    if (!fetched) {
+      // Retention overtook a cursor. New ones start from the committed offset or the oldest record.
+      this.#cursors.clear();
+      return;
+    }
+    this.#isCaughtUp = fetched.every(({ records }) => records.length === 0);
+    for (const batch of fetched) cursors.get(batch.partition)?.add(batch);
+    // With every record committed, this moves past transaction markers that arrived later.
+    for (const { partition, committed } of cursors.values()) await this.#commit(partition, committed);
+  }
+
+  async #createCursors(): Promise<void> {
+    const assigned = this.#assigned;
+    const positions = await this.#reader.groupPositions(this.topic, this.group);
+    if (assigned !== this.#assigned) return;
+    for (const { partition, offset } of positions) {
+      if (assigned.includes(partition) && !this.#cursors.has(partition)) {
+        this.#cursors.set(partition, new Cursor(partition, offset));
+      }
+    }
+  }
+
+  /** Waits out a rebalance: if the partition stays, its record does not come again, so the commit must not be lost. */
+  async #commit(partition: number, done: number): Promise<void> {
+    const attempt = async (member: Member): Promise<boolean> => {
+      const cursor = this.#cursors.get(partition);
+      const offset = cursor?.commitPoint(done);
+      if (!cursor || offset === undefined) return true;
+      const isCommitted = await member.commit({ partition, offset });
+      if (isCommitted) cursor.committed = offset;
+      return isCommitted;
+    };
+    while (this.#cursors.get(partition)?.commitPoint(done) !== undefined) {
+      if (await this.#inTurn(() => this.#membership.use(attempt))) return;
+      await sleep(REBALANCE_POLL_MS);
+    }
+  }
+}
+
+/** Whether `work` finished in time. Throws if it failed in time. */
+async function settlesWithin(work: Promise<void>, ms: number): Promise<boolean> {
+  let timer: NodeJS.Timeout | undefined;
+  const timeout = new Promise<boolean>((resolve) => {
+    timer = setTimeout(resolve, Math.min(Math.max(ms, 0), MAX_TIMER_MS), false);
+  });
+  try {
+    return await Promise.race([work.then(() => true), timeout]);
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,68 @@
+import kafkajs, { type Producer } from 'kafkajs';
+import type { Topic } from '../../schemas/topics.js';
+import type { Message } from '../../src/ports/log.js';
+import { messageBytes } from '../message-size.js';
+import type { Context } from './client.js';
+import { Connection } from './connection.js';
+import { serial } from './serial.js';
+import { topicName } from './settings.js';
+
+/** A reader must unpack a batch whole, so batches are kept small. A larger message travels alone. */
+const BATCH_BYTES = 512 * 1024;
+const BATCH_MESSAGES = 2_000;
+
+export class Writer {
+  readonly #producer: Connection<Producer>;
+  /** Concurrent sends would be reordered by compression and retries. */
+  readonly #inTurn = serial();
+
+  constructor(private readonly context: Context) {
+    this.#producer = new Connection(context, async (kafka) => {
+      const producer = kafka.producer({
+        allowAutoTopicCreation: false,
+        createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+      });
+      await producer.connect();
+      return producer;
+    });
+  }
+
+  /** Resolves with the offset of the first message, or `undefined` if there was none. */
+  append(topic: Topic, messages: Message[]): Promise<number | undefined> {
+    const target = {
+      topic: topicName(this.context.settings, topic),
+      compression: kafkajs.CompressionTypes.GZIP,
+    };
+    return this.#inTurn(async () => {
+      let first: number | undefined;
+      for (const batch of batches(messages)) {
+        const [written] = await this.#producer.use((producer) =>
+          producer.send({ ...target, messages: batch }),
+        );
+        first ??= Number(written?.baseOffset);
+      }
+      return first;
+    });
+  }
+
+  close(): void {
+    this.#producer.close();
+  }
+}
+
+function* batches(messages: Message[]): Generator<Message[]> {
+  let batch: Message[] = [];
+  let bytes = 0;
+  for (const message of messages) {
+    const isFull = batch.length === BATCH_MESSAGES || bytes + messageBytes(message) > BATCH_BYTES;
+    if (isFull && batch.length > 0) {
+      yield batch;
+      batch = [];
+      bytes = 0;
+    }
+    // Without its other fields: a record passed on from another topic would bring its partition along.
+    batch.push({ key: message.key, value: message.value });
+    bytes += messageBytes(message);
+  }
+  if (batch.length > 0) yield batch;
+}

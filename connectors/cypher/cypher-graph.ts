@@ -1,0 +1,60 @@
+import type { Fact } from '../../schemas/fact.js';
+import { PageNode } from '../../schemas/graph.js';
+import { storedPage } from '../../src/graph/page-nodes.js';
+import type { Graph, GraphCounts, PageWrite, StoredPage, WriteResult } from '../../src/ports/graph.js';
+import { readFactBatch, streamFacts, type FactBatch } from './export.js';
+import { columns, names } from './fragments.js';
+import type { CypherStore, Row } from './store.js';
+import { writePage } from './write-page.js';
+
+const STALE_PAGES = `MATCH (p:Page) WHERE p.deleted = false AND p.epoch < $epoch
+  RETURN ${columns('p', names(PageNode))} LIMIT $limit`;
+const PROSE = 'MATCH (p:Prose {id: $id}) RETURN p.id AS id, p.packed AS packed';
+const COUNT_PAGES = 'MATCH (p:Page) WHERE p.deleted = false RETURN count(*) AS total';
+const COUNT_FACTS = 'MATCH (f:Fact) RETURN f.status AS status, count(*) AS total';
+
+/** The graph port over either store. */
+export class CypherGraph implements Graph {
+  constructor(private readonly store: CypherStore) {}
+
+  writePage(write: PageWrite): Promise<WriteResult> {
+    return this.store.write((tx) => writePage(tx, write));
+  }
+
+  stalePages(epoch: number, limit: number): Promise<StoredPage[]> {
+    return this.store.read(async (tx) => {
+      const pages = await tx.run<PageNode>(STALE_PAGES, { epoch, limit });
+      const rows = await tx.each<{ id: string; packed: string }>(PROSE, pages);
+      const prose = new Map(rows.map(({ id, packed }) => [id, packed]));
+      return pages.flatMap((page) => {
+        const packed = prose.get(page.id);
+        return packed === undefined ? [] : [storedPage(page, packed)];
+      });
+    });
+  }
+
+  factsAfter(id: string): Promise<FactBatch> {
+    return this.store.read((tx) => readFactBatch(tx, id));
+  }
+
+  activeFacts(): AsyncIterable<Fact> {
+    return streamFacts((id) => this.factsAfter(id));
+  }
+
+  query(cypher: string, parameters: Row = {}): Promise<Row[]> {
+    return this.store.query(cypher, parameters);
+  }
+
+  counts(): Promise<GraphCounts> {
+    return this.store.read(async (tx) => {
+      const [pages] = await tx.run<{ total: number }>(COUNT_PAGES);
+      const facts = await tx.run<{ status: string; total: number }>(COUNT_FACTS);
+      const total = (status: string): number => facts.find((row) => row.status === status)?.total ?? 0;
+      return { pages: pages?.total ?? 0, facts: { active: total('active'), retracted: total('retracted') } };
+    });
+  }
+
+  close(): Promise<void> {
+    return this.store.close();
+  }
+}

@@ -1,0 +1,28 @@
+import type { NodeLabel } from '../../schemas/graph.js';
+
+export type Row = Record<string, unknown>;
+
+/** Statements are in the Cypher that both stores read. A parameter named as a property has that property's type. */
+export interface Transaction {
+  /** Runs a statement once. It may scan. */
+  run<Result = never>(cypher: string, parameters?: object): Promise<Result[]>;
+  /**
+   * Runs a statement for each set of parameters, and joins the results. It must reach its nodes by id, and hold
+   * no `WITH`, aggregate or `LIMIT`, so that a store may run it as one batch.
+   */
+  each<Result = never>(cypher: string, parameters: object[]): Promise<Result[]>;
+  /**
+   * Keeps other writers from these nodes until the transaction ends. A store may create a missing node, with only
+   * its id, to have something to lock: the caller must then fill it in.
+   */
+  lock(label: NodeLabel, ids: Iterable<string>): Promise<void>;
+}
+
+/** All that differs between the stores. `work` may be repeated after a conflict. */
+export interface CypherStore {
+  read<T>(work: (tx: Transaction) => Promise<T>): Promise<T>;
+  write<T>(work: (tx: Transaction) => Promise<T>): Promise<T>;
+  /** A user's query, as `GraphReader.query` describes it. */
+  query(cypher: string, parameters: Row): Promise<Row[]>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,61 @@
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { z } from 'zod';
+import { UsageError } from '../../src/ports/errors.js';
+
+const SQLITE_BUSY = 5;
+const LOCK_FILE = 'graph.lock';
+const HOLDER_FILE = 'graph.owner';
+
+export const OwnerAddress = z.object({ port: z.int(), token: z.string() });
+export type OwnerAddress = z.infer<typeof OwnerAddress>;
+
+/** Who holds the lock. An owner gives an address once it serves readers; a reader never does. */
+const Holder = z.object({ pid: z.int(), address: OwnerAddress.optional() });
+export type Holder = z.infer<typeof Holder>;
+
+export interface FolderLock {
+  announce(address: OwnerAddress): void;
+  release(): void;
+}
+
+function writeHolder(dataDir: string, holder: Holder): void {
+  const draft = join(dataDir, `${HOLDER_FILE}.new`);
+  rmSync(draft, { force: true });
+  writeFileSync(draft, JSON.stringify(holder), { mode: 0o600 });
+  renameSync(draft, join(dataDir, HOLDER_FILE));
+}
+
+/** A killed holder leaves its note behind, so this means something only while the lock is taken. */
+export function readHolder(dataDir: string): Holder | undefined {
+  try {
+    return Holder.parse(JSON.parse(readFileSync(join(dataDir, HOLDER_FILE), 'utf8')));
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Undefined if another has the lock. It is an exclusive transaction on an empty SQLite file: Node has no file locks
+ * of its own, and the system frees this one however its holder dies.
+ */
+export function tryLock(dataDir: string): FolderLock | undefined {
+  let db: InstanceType<typeof DatabaseSync> | undefined;
+  try {
+    db = new DatabaseSync(join(dataDir, LOCK_FILE), { timeout: 0 });
+    db.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+    writeHolder(dataDir, { pid: process.pid });
+  } catch (error) {
+    db?.close();
+    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return undefined;
+    throw new UsageError(`cannot use the data folder ${dataDir}: ${(error as Error).message}`);
+  }
+  return {
+    announce: (address) => writeHolder(dataDir, { pid: process.pid, address }),
+    release: () => {
+      rmSync(join(dataDir, HOLDER_FILE), { force: true });
+      db.close();
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { OutageError, UsageError } from '../../src/ports/errors.js';
+import type { Graph, GraphReader } from '../../src/ports/graph.js';
+import { streamFacts } from '../cypher/export.js';
+import { readHolder, tryLock, type FolderLock } from './folder-lock.js';
+import { openLadybugGraph, QUERY_TIMEOUT_MS } from './ladybug-store.js';
+import { askOwner } from './owner-client.js';
+import { answer, serveReaders, type ReadRequest } from './owner-server.js';
+
+const WRITER_PATIENCE_MS = 15_000;
+/** Enough to wait behind another's slowest query, and then run one. */
+const READER_PATIENCE_MS = 2.5 * QUERY_TIMEOUT_MS;
+
+const graphFile = (dataDir: string): string => resolve(join(dataDir, 'graph.lbug'));
+/** Uneven, so that two who collided on the lock do not collide again. */
+const pause = (): Promise<void> => sleep(20 + 40 * Math.random());
+
+function holderName(dataDir: string): string {
+  const holder = readHolder(dataDir);
+  return holder ? `process ${holder.pid}` : 'another process';
+}
+
+async function lockForWriting(dataDir: string): Promise<FolderLock> {
+  const deadline = AbortSignal.timeout(WRITER_PATIENCE_MS);
+  // An owner must be seen twice: the first note may be a dead one's, which a reader is about to replace.
+  for (let sightings = 0; sightings < 2 && !deadline.aborted; await pause()) {
+    const lock = tryLock(dataDir);
+    if (lock) return lock;
+    sightings = readHolder(dataDir)?.address ? sightings + 1 : 0;
+  }
+  throw new UsageError(
+    `${dataDir} is in use by ${holderName(dataDir)}: stop it, or choose another --data folder`,
+  );
+}
+
+/** Owns the folder's graph until it is closed, and meanwhile answers other processes' reads. */
+export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
+  try {
+    mkdirSync(dataDir, { recursive: true });
+  } catch (error) {
+    throw new UsageError(`cannot use the data folder ${dataDir}: ${(error as Error).message}`);
+  }
+  const lock = await lockForWriting(dataDir);
+  // Run from last to first, on closing or when a later step of opening fails.
+  const undo: (() => unknown)[] = [() => lock.release()];
+  const close = async (): Promise<void> => {
+    for (const step of undo.splice(0).reverse()) await step();
+  };
+  try {
+    const graph = await openLadybugGraph(graphFile(dataDir));
+    undo.push(() => graph.close());
+    const server = await serveReaders(graph);
+    undo.push(() => server.stop());
+    lock.announce(server.address);
+    return {
+      writePage: (write) => graph.writePage(write),
+      stalePages: (epoch, limit) => graph.stalePages(epoch, limit),
+      activeFacts: () => graph.activeFacts(),
+      query: (cypher, parameters) => graph.query(cypher, parameters),
+      counts: () => graph.counts(),
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function readDirectly(dataDir: string, request: ReadRequest): Promise<unknown> {
+  const graph = await openLadybugGraph(existsSync(graphFile(dataDir)) ? graphFile(dataDir) : ':memory:');
+  try {
+    return await answer(graph, request);
+  } finally {
+    await graph.close();
+  }
+}
+
+async function read<Result>(dataDir: string, request: ReadRequest): Promise<Result> {
+  for (const deadline = AbortSignal.timeout(READER_PATIENCE_MS); !deadline.aborted; await pause()) {
+    const lock = tryLock(dataDir);
+    if (lock) return (await readDirectly(dataDir, request).finally(() => lock.release())) as Result;
+    const address = readHolder(dataDir)?.address;
+    const reply = address && (await askOwner(address, request, deadline));
+    if (reply && 'error' in reply) throw new (reply.usage ? UsageError : Error)(reply.error);
+    if (reply) return reply.result as Result;
+  }
+  throw new OutageError(`${dataDir} is in use by ${holderName(dataDir)}, which does not answer`);
+}
+
+/**
+ * Each call, and each batch of an export, goes to the folder's owner, or else takes the lock for just that long.
+ * So readers take turns, an idle one keeps no writer out, and owners may come and go in mid-export.
+ */
+export async function openEmbeddedGraphReader(dataDir: string): Promise<GraphReader> {
+  if (!existsSync(dataDir) || !statSync(dataDir).isDirectory()) {
+    throw new UsageError(`there is no data folder at ${dataDir}`);
+  }
+  return {
+    activeFacts: () => streamFacts((after) => read(dataDir, { ask: 'facts', after })),
+    query: (cypher, parameters = {}) => read(dataDir, { ask: 'query', cypher, parameters }),
+    counts: () => read(dataDir, { ask: 'counts' }),
+    close: async () => {},
+  };
+}

@@ -1,0 +1,36 @@
+import type { z } from 'zod';
+import { EDGES, NODES, PROPERTY_TYPES, propertyTypes, type PropertyType } from '../../schemas/graph.js';
+
+const COLUMN_TYPES: Record<PropertyType, string> = {
+  string: 'STRING',
+  strings: 'STRING[]',
+  integer: 'INT64',
+  float: 'DOUBLE',
+  boolean: 'BOOLEAN',
+  date: 'DATE',
+};
+
+function columnsOf(schema?: z.ZodObject): string[] {
+  return schema ? propertyTypes(schema).map(([name, type]) => `${name} ${COLUMN_TYPES[type]}`) : [];
+}
+
+function nodeTable(label: string, schema: z.ZodObject): string {
+  return `CREATE NODE TABLE IF NOT EXISTS ${label} (${columnsOf(schema).join(', ')}, PRIMARY KEY (id))`;
+}
+
+export const META_TABLE = nodeTable('Meta', NODES.Meta);
+
+export const TABLES = [
+  ...Object.entries(NODES).map(([label, schema]) => nodeTable(label, schema)),
+  ...Object.entries(EDGES).map(([type, { from, to, properties }]) => {
+    const parts = [...to.map((label) => `FROM ${from} TO ${label}`), ...columnsOf(properties)];
+    return `CREATE REL TABLE IF NOT EXISTS ${type} (${parts.join(', ')})`;
+  }),
+];
+
+/** The binding has no date parameter: it reads a `Date` as a timestamp, and assigns no string to a date. */
+export function castDates(cypher: string): string {
+  return cypher.replace(/\$(\w+)/g, (parameter, name: string) =>
+    PROPERTY_TYPES.get(name) === 'date' ? `CAST(${parameter} AS DATE)` : parameter,
+  );
+}

@@ -1,0 +1,163 @@
+import {
+  Connection,
+  Database,
+  type LbugValue,
+  type PreparedStatement,
+  type QueryResult,
+} from '@ladybugdb/core';
+import { checkReadOnly, refusal } from '../../src/graph/read-only.js';
+import { UsageError } from '../../src/ports/errors.js';
+import { CypherGraph } from '../cypher/cypher-graph.js';
+import { hasGraph, markFormat } from '../cypher/format.js';
+import { parameterNames } from '../cypher/fragments.js';
+import type { CypherStore, Row, Transaction } from '../cypher/store.js';
+import { castDates, META_TABLE, TABLES } from './ladybug-schema.js';
+import { plainRow } from './ladybug-values.js';
+
+/** Left alone, LadybugDB takes 80% of the memory for its pool and reserves 8 TiB of address space. */
+const BUFFER_POOL_BYTES = 512 * 2 ** 20;
+const MAX_DATABASE_BYTES = 64 * 2 ** 30;
+const THREADS = 1;
+/** Writes wait behind a user's query, so none may run for ever. */
+export const QUERY_TIMEOUT_MS = 60_000;
+
+type Parameters = Record<string, LbugValue>;
+
+function rowsOf<Result>(outcome: QueryResult | QueryResult[]): Result[] {
+  const result = outcome as QueryResult;
+  try {
+    return result.getAllSync() as Result[];
+  } finally {
+    result.close();
+  }
+}
+
+/** Transactions take turns on one connection: LadybugDB allows one writer, and no checkpoint beside a reader. */
+class LadybugStore implements CypherStore, Transaction {
+  private readonly connection: Connection;
+  private readonly statements = new Map<string, { prepared: PreparedStatement; names: string[] }>();
+  private lastTurn: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly database: Database) {
+    this.connection = new Connection(database, THREADS);
+  }
+
+  async run<Result>(cypher: string, parameters?: object): Promise<Result[]> {
+    if (!parameters) return rowsOf(await this.connection.query(cypher));
+    return rowsOf(
+      await this.connection.execute(await this.connection.prepare(cypher), parameters as Parameters),
+    );
+  }
+
+  /** Row by row, since `UNWIND` slows as tables grow and, with `MERGE`, loses edges. */
+  async each<Result>(cypher: string, parameters: object[]): Promise<Result[]> {
+    if (parameters.length === 0) return [];
+    const { prepared, names } = this.statements.get(cypher) ?? {
+      prepared: this.connection.prepareSync(castDates(cypher)),
+      names: parameterNames(cypher),
+    };
+    this.statements.set(cypher, { prepared, names });
+    return (parameters as Parameters[]).flatMap((row) => {
+      const used = Object.fromEntries(names.map((name) => [name, row[name] ?? null]));
+      return rowsOf<Result>(this.connection.executeSync(prepared, used));
+    });
+  }
+
+  /** The one writer needs no locks. */
+  async lock(): Promise<void> {}
+
+  read<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
+    return this.transaction('BEGIN TRANSACTION READ ONLY', work);
+  }
+
+  write<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
+    return this.transaction('BEGIN TRANSACTION', work);
+  }
+
+  async query(cypher: string, parameters: Row): Promise<Row[]> {
+    const checked = checkReadOnly(cypher);
+    return this.read(async () => {
+      try {
+        await this.run(`CALL timeout = ${QUERY_TIMEOUT_MS}`);
+        const prepared = await this.connection.prepare(checked);
+        if (prepared.isSuccess() && !prepared.isReadOnly()) throw refusal('to write');
+        return rowsOf<Row>(await this.connection.execute(prepared, parameters as Parameters)).map(plainRow);
+      } catch (error) {
+        throw queryError(error as Error);
+      } finally {
+        await this.run('CALL timeout = 0');
+      }
+    });
+  }
+
+  close(): Promise<void> {
+    return this.inTurn(async () => {
+      await this.connection.close();
+      await this.database.close();
+    });
+  }
+
+  private transaction<T>(begin: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
+    return this.inTurn(async () => {
+      await this.run(begin);
+      try {
+        const result = await work(this);
+        await this.run('COMMIT');
+        return result;
+      } catch (error) {
+        // After most errors LadybugDB has rolled back already, and says so by throwing.
+        await this.run('ROLLBACK').catch(() => undefined);
+        throw error;
+      }
+    });
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const turn = this.lastTurn.then(work);
+    this.lastTurn = turn.catch(() => undefined);
+    return turn;
+  }
+}
+
+function queryError(error: Error): UsageError {
+  if (error instanceof UsageError) return error;
+  if (/read-only transaction/i.test(error.message)) return refusal('to write');
+  if (error.message.startsWith('Interrupted')) {
+    return new UsageError(`the query was stopped after ${QUERY_TIMEOUT_MS / 1000} s`);
+  }
+  return new UsageError(`the query failed: ${error.message.split('\n')[0]}`);
+}
+
+/** Opens or creates the database at `path`, or at `:memory:`. The caller sees to it that nobody else has it open. */
+export async function openLadybugGraph(path: string): Promise<CypherGraph> {
+  const [compress, readOnly, autoCheckpoint, defaultThreshold] = [true, false, true, -1];
+  // A process that is killed leaves half a transaction at the end of its log. That is no reason to refuse the rest.
+  const refuseTornLog = false;
+  const database = new Database(
+    path,
+    BUFFER_POOL_BYTES,
+    compress,
+    readOnly,
+    MAX_DATABASE_BYTES,
+    autoCheckpoint,
+    defaultThreshold,
+    refuseTornLog,
+  );
+  try {
+    await database.init();
+  } catch (error) {
+    throw new UsageError(`cannot open the graph ${path}: ${(error as Error).message.split('\n')[0]}`);
+  }
+  const store = new LadybugStore(database);
+  try {
+    await store.run(META_TABLE);
+    if (!(await hasGraph(store, path))) {
+      for (const table of TABLES) await store.run(table);
+      await markFormat(store);
+    }
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+  return new CypherGraph(store);
+}

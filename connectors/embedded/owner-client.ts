@@ -1,0 +1,25 @@
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { json } from 'node:stream/consumers';
+import type { OwnerAddress } from './folder-lock.js';
+import { LOOPBACK, ReadReply, type ReadRequest } from './owner-server.js';
+
+/** Undefined if the owner is gone, or goes before it has answered. */
+export async function askOwner(
+  { port, token }: OwnerAddress,
+  request: ReadRequest,
+  signal: AbortSignal,
+): Promise<ReadReply | undefined> {
+  const body = JSON.stringify(request);
+  const headers = { authorization: `Bearer ${token}` };
+  try {
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      // An agent of its own, so that no proxy setting can send the token elsewhere.
+      httpRequest({ host: LOOPBACK, port, method: 'POST', headers, agent: false, signal }, resolve)
+        .on('error', reject)
+        .end(body);
+    });
+    return ReadReply.parse(await json(response));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,63 @@
+import { once } from 'node:events';
+import neo4j, { type Driver } from 'neo4j-driver';
+import { NODES } from '../../schemas/graph.js';
+import { OutageError } from '../../src/ports/errors.js';
+import type { Graph } from '../../src/ports/graph.js';
+import { CypherGraph } from '../cypher/cypher-graph.js';
+import { hasGraph, markFormat } from '../cypher/format.js';
+import { portError } from './errors.js';
+import { Neo4jStore } from './neo4j-store.js';
+import { parseSettings, type Neo4jSettings } from './settings.js';
+
+export type { Neo4jSettings };
+
+const CONNECT_TIMEOUT_MS = 8000;
+
+/** Without the constraints, two writers that `MERGE` one id would each create a node. */
+const SCHEMA = [
+  ...Object.keys(NODES).map(
+    (label) =>
+      `CREATE CONSTRAINT ${label.toLowerCase()}_id IF NOT EXISTS FOR (n:${label}) REQUIRE n.id IS UNIQUE`,
+  ),
+  'CREATE INDEX page_epoch IF NOT EXISTS FOR (p:Page) ON (p.deleted, p.epoch)',
+];
+
+/** The driver's timeout covers the socket only, and not a server that accepts it and then says nothing. */
+async function connect(driver: Driver, { uri, database }: Neo4jSettings): Promise<void> {
+  const silence = once(AbortSignal.timeout(CONNECT_TIMEOUT_MS), 'abort').then(() => {
+    throw new OutageError(`cannot reach Neo4j at ${uri} (no answer in ${CONNECT_TIMEOUT_MS / 1000} s)`);
+  });
+  try {
+    await Promise.race([driver.getServerInfo({ database }), silence]);
+  } catch (error) {
+    throw portError(error, uri);
+  }
+}
+
+export async function openNeo4jGraph(given: Neo4jSettings): Promise<Graph> {
+  const settings = parseSettings(given);
+  const { uri, user, password } = settings;
+  const anonymous = user === undefined && password === undefined;
+  const driver = neo4j.driver(
+    uri,
+    anonymous ? undefined : neo4j.auth.basic(user ?? 'neo4j', password ?? ''),
+    {
+      connectionTimeout: CONNECT_TIMEOUT_MS,
+      disableLosslessIntegers: true,
+      telemetryDisabled: true,
+      notificationFilter: { minimumSeverityLevel: 'OFF' },
+    },
+  );
+  const store = new Neo4jStore(driver, settings);
+  try {
+    await connect(driver, settings);
+    if (!(await hasGraph(store, uri))) {
+      for (const statement of SCHEMA) await store.write((tx) => tx.run(statement));
+      await markFormat(store);
+    }
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+  return new CypherGraph(store);
+}

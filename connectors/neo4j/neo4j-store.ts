@@ -1,0 +1,95 @@
+import type { Driver, Plan, SessionMode, Transaction as BoltTransaction } from 'neo4j-driver';
+import pRetry from 'p-retry';
+import { checkProcedure, checkReadOnly, refusal } from '../../src/graph/read-only.js';
+import { parameterNames } from '../cypher/fragments.js';
+import type { CypherStore, Row, Transaction } from '../cypher/store.js';
+import { isConflict, portError, queryError } from './errors.js';
+import type { Neo4jSettings } from './settings.js';
+import { plainRow, typedParameters, userParameters } from './values.js';
+
+/** The driver's own retries start at a second, and spend half a minute on a server that is down. */
+const ON_CONFLICT = { retries: 12, minTimeout: 10, maxTimeout: 1000, randomize: true };
+
+function statements(bolt: BoltTransaction): Transaction {
+  const send = async <Result>(cypher: string, parameters: Row): Promise<Result[]> =>
+    (await bolt.run(cypher, parameters)).records.map((record) => record.toObject() as Result);
+  const tx: Transaction = {
+    run: (cypher, parameters = {}) => send(cypher, typedParameters(parameterNames(cypher), parameters)),
+    each: async (cypher, parameters) => {
+      if (parameters.length === 0) return [];
+      const names = parameterNames(cypher);
+      const rows = parameters.map((row) => typedParameters(names, row));
+      return send(`UNWIND $rows AS row ${cypher.replaceAll('$', 'row.')}`, { rows });
+    },
+    lock: async (label, ids) => {
+      const sorted = [...new Set(ids)].sort().map((id) => ({ id }));
+      await tx.each(`MERGE (n:${label} {id: $id}) SET n._lock = true REMOVE n._lock`, sorted);
+    },
+  };
+  return tx;
+}
+
+/** Neo4j expands `\u` escapes before it parses, so only its plan tells for certain what a query will do. */
+function checkPlan({ operatorType, arguments: { Details = '' }, children }: Plan): void {
+  if (operatorType.startsWith('LoadCSV')) throw refusal('to load files');
+  if (operatorType.startsWith('ProcedureCall')) checkProcedure(Details.split('(')[0] ?? '');
+  children.forEach(checkPlan);
+}
+
+export class Neo4jStore implements CypherStore {
+  constructor(
+    private readonly driver: Driver,
+    private readonly settings: Neo4jSettings,
+  ) {}
+
+  read<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
+    return this.transaction('READ', (bolt) => work(statements(bolt)));
+  }
+
+  write<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
+    return this.transaction('WRITE', (bolt) => work(statements(bolt)));
+  }
+
+  async query(cypher: string, parameters: Row): Promise<Row[]> {
+    const [checked, values] = [checkReadOnly(cypher), userParameters(parameters)];
+    return this.transaction('READ', async (bolt) => {
+      try {
+        const { summary } = await bolt.run(`EXPLAIN ${checked}`, values);
+        if (summary.queryType !== 'r') throw refusal('to write');
+        if (summary.plan) checkPlan(summary.plan);
+        return (await bolt.run(checked, values)).records.map((record) => plainRow(record.toObject()));
+      } catch (error) {
+        throw queryError(error);
+      }
+    });
+  }
+
+  close(): Promise<void> {
+    return this.driver.close();
+  }
+
+  private async transaction<T>(mode: SessionMode, work: (bolt: BoltTransaction) => Promise<T>): Promise<T> {
+    const attempt = async (): Promise<T> => {
+      const session = this.driver.session({
+        database: this.settings.database,
+        defaultAccessMode: mode,
+        // In a cluster, this makes a read wait for our earlier writes.
+        bookmarkManager: this.driver.executeQueryBookmarkManager,
+        fetchSize: -1,
+      });
+      try {
+        const bolt = await session.beginTransaction();
+        const result = await work(bolt);
+        await bolt.commit();
+        return result;
+      } finally {
+        await session.close();
+      }
+    };
+    try {
+      return await pRetry(attempt, { ...ON_CONFLICT, shouldRetry: ({ error }) => isConflict(error) });
+    } catch (error) {
+      throw portError(error, this.settings.uri);
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { WikidataStatus } from './fact.js';
+import { PageVersion } from './version.js';
+
+/** Stored in each graph. Raise it with any change that an older factstream would misread. */
+export const GRAPH_FORMAT = 1;
+
+const Day = z.iso.date().nullable();
+
+export const FactNode = z.object({
+  id: z.string(),
+  property: z.string(),
+  label: z.string(),
+  /** The highest of its live evidence; null once retracted. */
+  confidence: z.number().nullable(),
+  status: z.enum(['active', 'retracted']),
+  wikidata: WikidataStatus,
+  startEarliest: Day,
+  startLatest: Day,
+  endEarliest: Day,
+  endLatest: Day,
+});
+export type FactNode = z.infer<typeof FactNode>;
+
+export const EntityNode = z.object({
+  id: z.string(),
+  label: z.string().nullable(),
+  /** Set only where the id is too long for an index, so that `id` holds a shortened form. */
+  fullId: z.string().nullable(),
+});
+export type EntityNode = z.infer<typeof EntityNode>;
+
+export const LiteralNode = z.object({
+  id: z.string(),
+  type: z.enum(['time', 'quantity', 'string']),
+  label: z.string(),
+  /** The string, the signed amount or the time, as Wikidata writes it. */
+  value: z.string(),
+  number: z.number().nullable(),
+  unit: z.string().nullable(),
+  time: z.string().nullable(),
+  precision: z.int().nullable(),
+  calendar: z.enum(['gregorian', 'julian']).nullable(),
+  year: z.int().nullable(),
+});
+export type LiteralNode = z.infer<typeof LiteralNode>;
+
+export const RemovedReason = z.enum(['edit', 'delete', 'model', 'suppress']);
+export type RemovedReason = z.infer<typeof RemovedReason>;
+
+export const EvidenceNode = z.object({
+  id: z.string(),
+  factId: z.string(),
+  text: z.string(),
+  sentences: z.array(z.string()),
+  revisionId: z.string(),
+  url: z.string().nullable(),
+  /** The epoch of the model that read it last. */
+  model: z.int(),
+  confidence: z.number(),
+  live: z.boolean(),
+  addedAt: z.string(),
+  removedAt: z.string().nullable(),
+  removedReason: RemovedReason.nullable(),
+});
+export type EvidenceNode = z.infer<typeof EvidenceNode>;
+
+export const PageNode = z.object({
+  id: z.string(),
+  source: z.string(),
+  pageId: z.string(),
+  title: z.string().nullable(),
+  url: z.string().nullable(),
+  ...PageVersion.shape,
+  deleted: z.boolean(),
+});
+export type PageNode = z.infer<typeof PageNode>;
+
+/** Shares its page's id and has no edge, so that no query on pages or paths returns it. */
+export const ProseNode = z.object({ id: z.string(), digest: z.string(), packed: z.string() });
+export type ProseNode = z.infer<typeof ProseNode>;
+
+export const MetaNode = z.object({ id: z.string(), format: z.int() });
+
+/** Every node is keyed by `id`. A property's name implies its type, on whichever node or edge it stands. */
+export const NODES = {
+  Fact: FactNode,
+  Entity: EntityNode,
+  Literal: LiteralNode,
+  Evidence: EvidenceNode,
+  Page: PageNode,
+  Prose: ProseNode,
+  Meta: MetaNode,
+};
+export type NodeLabel = keyof typeof NODES;
+
+export const QualifierEdge = z.object({ property: z.string(), label: z.string() });
+export const RelatedEdge = QualifierEdge.extend({ factId: z.string(), confidence: z.number() });
+
+export const EDGES: Record<string, { from: NodeLabel; to: NodeLabel[]; properties?: z.ZodObject }> = {
+  SUBJECT: { from: 'Fact', to: ['Entity'] },
+  VALUE: { from: 'Fact', to: ['Entity', 'Literal'] },
+  QUALIFIER: { from: 'Fact', to: ['Entity', 'Literal'], properties: QualifierEdge },
+  SUPPORTS: { from: 'Evidence', to: ['Fact'] },
+  ON_PAGE: { from: 'Evidence', to: ['Page'] },
+  RELATED: { from: 'Entity', to: ['Entity'], properties: RelatedEdge },
+};
+
+export type PropertyType = 'string' | 'strings' | 'integer' | 'float' | 'boolean' | 'date';
+
+function propertyType(schema: unknown): PropertyType {
+  if (schema instanceof z.ZodNullable) return propertyType(schema.unwrap());
+  if (schema instanceof z.ZodISODate) return 'date';
+  if (schema instanceof z.ZodNumber) return schema.format === 'safeint' ? 'integer' : 'float';
+  if (schema instanceof z.ZodBoolean) return 'boolean';
+  return schema instanceof z.ZodArray ? 'strings' : 'string';
+}
+
+export function propertyTypes({ shape }: z.ZodObject): [name: string, type: PropertyType][] {
+  return Object.entries(shape).map(([name, schema]) => [name, propertyType(schema)]);
+}
+
+const EDGE_PROPERTIES = Object.values(EDGES).flatMap(({ properties }) => properties ?? []);
+export const PROPERTY_TYPES = new Map([...Object.values(NODES), ...EDGE_PROPERTIES].flatMap(propertyTypes));

@@ -1,0 +1,38 @@
+import { UsageError } from '../ports/errors.js';
+
+const QUOTED_OR_COMMENT = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|\/\/[^\r\n]*|\/\*.*?\*\//gs;
+const READING_START = /^\s*(MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL)\b/i;
+const LOAD = /\bLOAD\W+(CSV|FROM|WITH\W+HEADERS)\b/i;
+/** Not a property, a parameter or an alias named `call`, nor a subquery. */
+const PROCEDURE_CALL = /(?<![$]|[a-z_]\.|\bAS\s+)\bCALL\b\s*([^\s({,.:)][^(=]*)[(=]/gi;
+
+/** Procedures that describe the graph. Others read files or change settings, even in a read-only transaction. */
+const SCHEMA_PROCEDURE =
+  /^(show_tables|table_info|show_connection|db\.(labels|relationshipTypes|propertyKeys|schema\.\w+))$/i;
+
+export function refusal(what: string): UsageError {
+  return new UsageError(`query is read-only, and refuses ${what}`);
+}
+
+export function checkProcedure(name: string): void {
+  if (!SCHEMA_PROCEDURE.test(name.trim())) throw refusal('procedures other than those that list the schema');
+}
+
+/**
+ * Refuses what a store calls read-only though it is not: transaction control, settings and file access. The store
+ * itself must still refuse writes. Returns the query with its comments blanked, so that the store runs the very
+ * text that was checked, whatever its own idea of where a comment ends.
+ */
+export function checkReadOnly(cypher: string): string {
+  const text = cypher.replace(QUOTED_OR_COMMENT, (match) =>
+    match.startsWith('/') ? match.replace(/[^\n]/g, ' ') : match,
+  );
+  const code = text.replace(QUOTED_OR_COMMENT, '""');
+  if (!READING_START.test(code)) {
+    throw refusal('a statement that does not start with MATCH, OPTIONAL MATCH, WITH, UNWIND, RETURN or CALL');
+  }
+  if (/;\s*\S/.test(code)) throw refusal('more than one statement');
+  if (LOAD.test(code)) throw refusal('to load files');
+  for (const [, name = ''] of code.matchAll(PROCEDURE_CALL)) checkProcedure(name);
+  return text;
+}

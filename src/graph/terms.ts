@@ -1,0 +1,86 @@
+import type { EntityNode, LiteralNode } from '../../schemas/graph.js';
+import { JULIAN, type EntityValue, type TimeValue, type Value } from '../../schemas/value.js';
+import { digest, valueKey } from '../facts/identity.js';
+import { PRECISION, timeParts } from '../facts/time.js';
+import { storableId, storableOrNull, storableText } from './storable.js';
+
+/** What a fact points at: its subject, its value or a qualifier's value. */
+export type Term = { kind: 'Entity'; node: EntityNode } | { kind: 'Literal'; node: LiteralNode };
+export type TermKind = Term['kind'];
+export const TERM_KINDS = ['Entity', 'Literal'] as const;
+
+export function entityNode({ id, label }: Omit<EntityValue, 'type'>): EntityNode {
+  const [stored, full] = [storableId(id), storableText(id)];
+  return { id: stored, label: storableOrNull(label), fullId: stored === full ? null : full };
+}
+
+function timeLabel(value: TimeValue): string {
+  const { year, month, day } = timeParts(value);
+  const parts = [month, day].slice(0, Math.max(0, value.precision - PRECISION.year));
+  const date = [Math.abs(year), ...parts.map((part) => String(part).padStart(2, '0'))].join('-');
+  const label =
+    value.precision === PRECISION.decade
+      ? `${date}s`
+      : value.precision < PRECISION.decade
+        ? `c. ${date}`
+        : date;
+  return year < 0 ? `${label} BCE` : label;
+}
+
+function literalNode(value: Exclude<Value, EntityValue>): LiteralNode {
+  const unset = { number: null, unit: null, time: null, precision: null, calendar: null, year: null };
+  const common = { id: digest(valueKey(value)), type: value.type, ...unset };
+  switch (value.type) {
+    case 'string':
+      return { ...common, label: storableText(value.value), value: storableText(value.value) };
+    case 'quantity': {
+      const [amount, number] = [storableText(value.amount), Number(value.amount)];
+      return {
+        ...common,
+        label: amount.replace(/^\+/, ''),
+        value: amount,
+        number: Number.isFinite(number) ? number : null,
+        unit: storableText(value.unit),
+      };
+    }
+    case 'time': {
+      const { year } = timeParts(value);
+      return {
+        ...common,
+        label: timeLabel(value),
+        value: value.time,
+        time: value.time,
+        precision: value.precision,
+        calendar: value.calendarmodel ? 'julian' : 'gregorian',
+        year: Number.isSafeInteger(year) ? year : null,
+      };
+    }
+  }
+}
+
+export function termOf(value: Value): Term {
+  return value.type === 'entity'
+    ? { kind: 'Entity', node: entityNode(value) }
+    : { kind: 'Literal', node: literalNode(value) };
+}
+
+export function entityValue({ id, fullId, label }: EntityNode): EntityValue {
+  return { type: 'entity', id: fullId ?? id, ...(label !== null && { label }) };
+}
+
+export function valueOf({ kind, node }: Term): Value {
+  if (kind === 'Entity') return entityValue(node);
+  switch (node.type) {
+    case 'string':
+      return { type: 'string', value: node.value };
+    case 'quantity':
+      return { type: 'quantity', amount: node.value, unit: node.unit ?? '1' };
+    case 'time':
+      return {
+        type: 'time',
+        time: node.value,
+        precision: node.precision ?? PRECISION.day,
+        ...(node.calendar === 'julian' && { calendarmodel: JULIAN }),
+      };
+  }
+}

@@ -6,7 +6,7 @@ import { entityFromJson, isEntityJson } from './entity-json.js';
 /** Wikidata's largest entities come to about a tenth of this. */
 export const MAX_ENTITY_BYTES = 64 * 1024 * 1024;
 
-const FORM = 'a Wikidata JSON dump has one entity a line';
+const FORM = 'a Wikidata JSON dump has one entity a line, as `jq -c` writes them';
 
 /** The JSON of a line's entities, without the brackets and commas of the array that the whole dump may be. */
 function parseLine(text: string): unknown[] | undefined {

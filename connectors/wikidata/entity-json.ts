@@ -9,6 +9,8 @@ const map = (json: unknown): Json =>
   typeof json === 'object' && json !== null && !Array.isArray(json) ? (json as Json) : {};
 const list = (json: unknown): unknown[] => (Array.isArray(json) ? json : []);
 const string = (json: unknown): string | undefined => (typeof json === 'string' && json ? json : undefined);
+const integer = (json: unknown): number =>
+  typeof json === 'number' ? Math.trunc(json) : parseInt(string(json) ?? '');
 const lastSegment = (uri: string): string => uri.slice(uri.lastIndexOf('/') + 1);
 
 const ID_PREFIXES: Json = { item: 'Q', property: 'P' };
@@ -16,17 +18,18 @@ const ID_PREFIXES: Json = { item: 'Q', property: 'P' };
 function entityValue(json: Json): Value | undefined {
   // Dumps from before 2016 have only the number.
   const prefix = string(ID_PREFIXES[string(json['entity-type']) ?? 'item']) ?? '';
-  const id = string(json.id) ?? `${prefix}${String(json['numeric-id'])}`;
+  const id = string(json.id) ?? `${prefix}${integer(json['numeric-id'])}`;
   return /^[QP]\d+$/.test(id) ? { type: 'entity', id } : undefined;
 }
 
 function time(json: Json): Value | undefined {
   const parts = timeParts({ time: string(json.time) ?? '' });
-  if (!Number.isSafeInteger(parts.year) || !Number.isInteger(json.precision)) return undefined;
+  const precision = integer(json.precision);
+  if (!Number.isSafeInteger(parts.year) || Number.isNaN(precision)) return undefined;
   // A value may claim a day's precision and still give no day.
   const given = parts.month === 0 ? PRECISION.year : parts.day === 0 ? PRECISION.month : PRECISION.day;
   const julian = lastSegment(string(json.calendarmodel) ?? '') === lastSegment(JULIAN);
-  return timeValue(parts, Math.min(Number(json.precision), given), julian);
+  return timeValue(parts, Math.min(precision, given), julian);
 }
 
 function quantity(json: Json): Value | undefined {

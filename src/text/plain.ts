@@ -9,6 +9,8 @@ interface Line extends Span {
 
 /** Nobody wraps text wider than this: longer lines are whole paragraphs. */
 const WIDEST_WRAP = 132;
+/** A mention that starts or ends with this much white space is left out. */
+const MAX_PADDING = 64;
 const BULLET = /^(?:[-*•]|\d{1,2}[.)])\s/;
 const LEADS_ON = /(?:[,;(–—]|\b(?:a|an|and|as|at|by|for|from|in|is|of|on|or|the|to|was|with))$/;
 
@@ -34,11 +36,15 @@ function wraps(line: Line, next: Line): boolean {
   return line.text.length + 1 + nextWord.length >= 0.75 * Math.min(next.text.length, WIDEST_WRAP);
 }
 
-function trimMention(text: string, mention: Mention): Mention {
-  let { start, end } = mention;
-  while (start < end && /\s/.test(text.charAt(start))) start++;
-  while (start < end && /\s/.test(text.charAt(end - 1))) end--;
-  return { start, end, id: mention.id };
+function trimMention(text: string, { start, end, id }: Mention): Mention {
+  const leading = text.slice(start, Math.min(end, start + MAX_PADDING));
+  const trailing = text.slice(Math.max(start, end - MAX_PADDING), end);
+  if (!leading.trim() || !trailing.trim()) return { start, end: start, id };
+  const [before, after] = [
+    leading.length - leading.trimStart().length,
+    trailing.length - trailing.trimEnd().length,
+  ];
+  return { start: start + before, end: end - after, id };
 }
 
 function blocks(text: string, mentions: Mention[]): Span[] {

@@ -94,6 +94,7 @@ export function parseRevision(json: string): Revision {
   const fields = readFields(json);
   const parsed = Revision.safeParse({
     ...fields,
+    source: typeof fields.source === 'string' ? fields.source.trim() : fields.source,
     revisionId: fields.revisionId ?? textHash(fields.text),
     timestamp: digitsAsString(fields.timestamp),
     kind: keyword(fields.kind),

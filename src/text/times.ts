@@ -10,7 +10,7 @@ export type TimeMention = Span & { value: TimeValue };
 interface Match {
   text: string;
   groups: Record<string, string | undefined>;
-  span(from?: string, to?: string): Span;
+  span: (from?: string, to?: string) => Span;
 }
 
 const ORDINALS = (
@@ -21,7 +21,7 @@ const ORDINALS = (
 const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?`;
 const BCE = String.raw`(?:BCE?|B\.\s?C\.(?:E\.)?)`;
 const CE = String.raw`(?:AD|CE|A\.\s?D\.|C\.E\.)`;
-const ERA = String.raw`(?:\s?(?<bce>${BCE})|\s?(?<ce>${CE}))`;
+const ERA = String.raw`(?:\s?(?<bce>${BCE})|(?:\s|(?<=\d\d))(?<ce>${CE}))`;
 const YEAR = String.raw`(?:(?<ad>${CE})\s)?(?<year>\d{1,4})${ERA}?`;
 const DASH = String.raw`\s?[-‐‑–—−]\s?`;
 const UNTIL = String.raw`(?:${DASH}|\s(?:to|and|until|through)\s)`;
@@ -38,13 +38,24 @@ const hasEra = ({ groups }: Match): boolean => Boolean(groups.bce ?? groups.ce ?
 const signed = ({ groups }: Match, digits = groups.year ?? ''): number =>
   Number(digits.replaceAll(',', '')) * (groups.bce ? -1 : 1);
 
+const LIST_GOES_ON = new RegExp(
+  String.raw`^(?:\s${MONTH_PATTERN}|(?:,|\sand|\sor)\s\d\d?\b(?!\s${MONTH_PATTERN}))`,
+);
+
+/** "24 January 41" has a year, but "16 May, 19 May", "May 5, 7 and 8" and "on 3 May 12 ships sailed" have none. */
+function isEarlyYear({ text, groups: { year = '', day }, span }: Match): boolean {
+  const { end } = span();
+  if (countsSomething(text, end) || LIST_GOES_ON.test(text.slice(end, end + 24))) return false;
+  return (
+    year.length === 3 || (day !== undefined && (Number(year) > 31 || text[end - year.length - 2] !== ','))
+  );
+}
+
 /** A day or a month by name. The first end of "3–5 May 1990" or "May to June 1990" borrows from the second. */
 function named(match: Match): TimeMention[] {
-  const { text, groups } = match;
+  const { groups } = match;
   const { year: digits = '', day, firstDay, firstMonth, month = firstMonth ?? '' } = groups;
-  if (digits.length < 4 && !hasEra(match)) {
-    if ((!day && digits.length < 3) || countsSomething(text, match.span().end)) return [];
-  }
+  if (digits.length < 4 && !hasEra(match) && !isEarlyYear(match)) return [];
   const year = signed(match);
   const precision = day ? PRECISION.day : PRECISION.month;
   const [lastMonth, startMonth] = [monthNumber(month), monthNumber(firstMonth ?? month)];
@@ -80,18 +91,19 @@ function eraYears(match: Match): TimeMention[] {
   return [...start, ...at(match.span('last'), PRECISION.year, last)];
 }
 
+/** Fills in the digits that the end of a range leaves out: "1993–97" ends in 1997, and "1998–02" in 2002. */
+function rangeEnd(first: string, last: string): number {
+  if (last.length >= first.length) return Number(last);
+  const end = Number(first.slice(0, -last.length) + last);
+  const turnsCentury = last.length === 2 && end < Number(first) && end + 100 - Number(first) < 10;
+  return turnsCentury ? end + 100 : end;
+}
+
 /** "1993–97" and "1999/2000" have two ends; "2001-09" could also be a month, and "2001-01" can only be one. */
 function yearRange(match: Match): TimeMention[] {
   const { first = '', last = '', dash } = match.groups;
   const start = Number(first);
-  let end = Number(first.slice(0, first.length - last.length) + last);
-  if (last.length > first.length) end = Number(last);
-  if (
-    last.length === 2 &&
-    end < start &&
-    (end + 100 - start <= 15 ? dash !== '-' || start % 100 > 90 : false)
-  )
-    end += 100;
+  const end = rangeEnd(first, last);
   const span = match.span();
   const isLifespan = match.text[span.start - 1] === '(' && match.text[span.end] === ')' && end - start < 110;
   if (!isYear(match.text, span, start) && !(isLifespan && start < 1000 && last.length > 2)) return [];
@@ -136,10 +148,13 @@ const SPELLINGS: [pattern: string, read: Reader][] = [
     century,
   ],
   [
-    String.raw`(?<year>(?:1\d|20|[1-9])\d0)['’]?s${ERA}?`,
+    String.raw`(?<year>(?:1\d|20|[1-9])\d0)(?:s|['’]s(?!\s[\p{Lu}\x22“]))${ERA}?`,
     (m) => (signed(m) >= 1000 || hasEra(m) ? at(m.span(), PRECISION.decade, signed(m)) : []),
   ],
-  [String.raw`(?:(?<first>\d{1,4})${UNTIL})?(?<last>(?<year>\d{1,3},\d{3}|\d{1,6})${ERA})`, eraYears],
+  [
+    String.raw`(?:(?<!${CE}\s)(?<first>\d{1,4})${UNTIL})?(?<last>(?<year>\d{1,3},\d{3}|\d{1,6})${ERA})`,
+    eraYears,
+  ],
   [
     String.raw`(?<first>(?<ad>${CE})\s?(?<start>\d{1,4}))(?:${DASH}(?<last>\d{1,4}))?`,
     (m) => {

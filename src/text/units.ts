@@ -69,4 +69,4 @@ export const CURRENCY_PATTERN = anyOf(CURRENCY_IDS.keys());
 
 /** Ends the text before a number that names something, as in "H.R. 2017" and "Flight 1549". */
 export const DESIGNATOR =
-  /(?:[#§№]|\b(?:Nos?\.|no\.|pp?\.|H\. ?R\.|H\. ?B\.|S\. ?B\.|(?<![A-Z]\.)S\.|Res\.|L\.|H[RB]|[AS]B|ISO|ISBN|RFC|BWV|Op\.|Bill|Resolution|Proposition|Order|Section|Article|Route|Highway|Flight|Room|Suite|Box|Local|Model|[Nn]umber|[Pp]age))\s?$/;
+  /(?:[#§№]|\b(?:Nos?\.|no\.|pp?\.|H\. ?R\.|H\. ?B\.|S\. ?B\.|(?<![A-Z]\.)S\.|Res\.|L\.|H[RB]|[AS]B|ISO|ISBN|RFC|BWV|Op\.|Bill|Resolution|Proposition|Order|[Ss]ection|[Aa]rticle|Route|Highway|Flight|Room|Suite|Box|Local|Model|[Nn]umber|[Pp]age))\s?$/;

@@ -8,11 +8,15 @@ const MEASURE = new RegExp(
   'u',
 );
 const PLURAL =
-  /^\s(?:people|men|women|children|staff|personnel|(?!(?:was|has|does|[a-z]*wards|always|sometimes|perhaps|whereas|its)\b)[a-z]+[^\Wsuia]s)\b/;
+  /^\s(?:people|men|women|children|staff|personnel|(?!(?:was|has|does|[a-z]*wards|always|sometimes|perhaps|whereas|its)\b)[a-z]+[^\Wsuia]s)\b(?!['’]s)/;
 const AMOUNT_CUE =
   /\b(?:than|nearly|almost|some|over|approximately|least|most|up to|(?:population|total) (?:of|was))\s$/i;
+const HEAD_COUNT =
+  /^\s(?:people|men|women|children|soldiers|troops|votes|voters|members|students|employees|workers|residents|inhabitants|copies|points|times)\b(?!['’]s)/;
+const TAKES_COUNT = /(?:^|\b(?:ha[sd]|have|with|about|around|than|over|sold|won|[a-z]+ed)\s)$/;
 const TIME_CUE = /\b(?:in|since|until|till|during|year|born|died|circa|ca?\.|fl\.|early|late|mid)[\s-]$/i;
-const DETERMINER = /(?:\b(?:the|a|his|her|its|their|and|of|for|from|to|by|before|after)|['’]s|\d,)\s$|[–-]$/i;
+const DETERMINER =
+  /(?:\b(?:the|a|his|her|its|their)|['’]s)\s(?:[a-z]+ed\s)?$|(?:\b(?:and|of|for|from|to|by|before|after)|\d,)\s$|[–-]$/i;
 
 const textBefore = (text: string, at: number): string => text.slice(Math.max(0, at - WINDOW), at);
 
@@ -34,10 +38,11 @@ export function isYear(text: string, { start, end }: Span, number: number): bool
   if (MEASURE.test(after) && !(/^\s(?:second|year)\b/.test(after) && (cued || DETERMINER.test(before))))
     return false;
   if (cued) return true;
-  if (AMOUNT_CUE.test(before)) return false;
-  // "The 2010 elections" has a year, but a round number before a plural is far more often a count.
-  return (
-    !PLURAL.test(after) ||
-    (DETERMINER.test(before) && (number % 100 !== 0 || /\bthe 2000$/i.test(before + number)))
-  );
+  // A round number is far more often a count than any other is.
+  const isRound = number % 50 === 0;
+  if (isRound && (AMOUNT_CUE.test(before) || /^-(?!era)[a-z]/.test(after))) return false;
+  if (!PLURAL.test(after)) return true;
+  if (HEAD_COUNT.test(after)) return false;
+  if (isRound) return number >= 1950 && /\b(?:the|his|her|its|their)\s$/i.test(before);
+  return DETERMINER.test(before) || (number >= 1900 && !TAKES_COUNT.test(before));
 }

@@ -15,20 +15,24 @@ const CLAUSE = new RegExp(
 
 /** Whether a sentence still holds wikitext, which only broken markup leaves. */
 export function hasMarkup(text: string): boolean {
-  return /\{\{|\}\}|\[\[|\]\]|\||<\/?ref\b|\[https?:/i.test(text);
+  return /\{\{|\}\}|\[\[|\]\]|\||<\/?ref\b|&nbsp;|={2}[^=]{1,80}={2}|\[https?:/i.test(text);
 }
 
-/** Words in links and brackets do not count: a list of titles is full of verbs. */
-function hasClause({ text, links }: Pick<Paragraph, 'text' | 'links'>): boolean {
+/** The words outside links, brackets and quotation marks: a list of titles is full of verbs. */
+function ownWords({ text, links }: Pick<Paragraph, 'text' | 'links'>): string {
   const unlinked = links.map(({ start }, at) => text.slice(links[at - 1]?.end ?? 0, start));
-  const words = `${unlinked.join(' ')} ${text.slice(links.at(-1)?.end ?? 0)}`;
-  return CLAUSE.test(words.replace(/\([^()]*\)|"[^"]*"/g, ''));
+  return `${unlinked.join(' ')} ${text.slice(links.at(-1)?.end ?? 0)}`.replace(/\([^()]*\)|"[^"]*"/g, '');
 }
 
-function isProse(paragraph: Pick<Paragraph, 'text' | 'links'>, listed: boolean): boolean {
-  const ends = ENDS_SENTENCE.test(paragraph.text.slice(-4));
-  if (listed) return ends && !/^\p{Ll}/u.test(paragraph.text) && hasClause(paragraph);
-  return ends || /\p{Ll}{2}[.!?] \p{Lu}/u.test(paragraph.text) || hasClause(paragraph);
+/** A list item must be a full sentence. Any other line need only be more than a label, such as a bold "Albums". */
+function isProse(paragraph: Omit<Paragraph, 'section'>, listed: boolean): boolean {
+  const { text, bold } = paragraph;
+  const ends = ENDS_SENTENCE.test(text.slice(-4));
+  if (listed) return ends && !/^\p{Ll}/u.test(text) && CLAUSE.test(ownWords(paragraph));
+  if (ends) return true;
+  const allBold = bold[0]?.start === 0 && bold[0].end >= text.length - 1;
+  const words = ownWords(paragraph);
+  return !allBold && (CLAUSE.test(words) || (words.match(/ \p{Ll}|。/gu) ?? []).length >= 2);
 }
 
 /** The paragraphs of running text, and the list items that are sentences. */

@@ -37,18 +37,20 @@ function isLeftover(clause: string): boolean {
   const text = stripMarks(clause).trim();
   return (
     !/[\p{L}\p{N}\p{S}?!]/u.test(text) ||
-    (text.length < 60 && /:$|^(?:or|also|lit\.|(?:\p{L}+ )?(?:pronounced|pronunciation))$/iu.test(text)) ||
-    // A price whose sum came from a template: "($ in dollars)".
-    (clause.includes(GAP) && /[$£€](?![\d.])/.test(text) && !/\d/.test(text))
+    (text.length < 60 &&
+      /:[ ,]*$|^(?:or|also|lit\.|(?:\p{L}+ )?(?:pronounced|pronunciation))$/iu.test(text)) ||
+    /^https?:\S+$/.test(text) ||
+    // A sum that came from a template: "(worth $ in 2020)".
+    /[$£€]\uFDD5|\uFDD5 in (?:\uFDD5|\d{4})/.test(clause)
   );
 }
 
 function tidyBrackets(whole: string, inside: string): string {
-  if (!inside.includes(NOTHING) && !inside.includes(GAP) && /^[^\s;,]/.test(inside)) return whole;
+  if (inside && !/[\uFDD5\uFDD6]|^[\s;,]|^https?:/.test(inside)) return whole;
   const clauses = inside
     .split(';')
-    .map((clause) => clause.replace(/^[\s,:\uFDD5\uFDD6]+/, '').trimEnd())
-    .filter((clause) => !isLeftover(clause));
+    .filter((clause) => !isLeftover(clause))
+    .map((clause) => clause.replace(/^[\s,:\uFDD5\uFDD6]+/, '').trimEnd());
   const space = whole.startsWith(' ') ? ' ' : '';
   return clauses.length ? `${space}(${clauses.join('; ').replace(/,[\uFDD5\uFDD6]?$/, '')})` : '';
 }

@@ -7,6 +7,8 @@ import { readCall, type Renderer, type Renderers, type TemplateCall } from './te
 
 const APOSTROPHE = '&#39;';
 
+const ACCIDENTALS = new Map(Object.entries({ flat: '♭', b: '♭', sharp: '♯', '#': '♯', natural: '♮' }));
+
 const first: Renderer = ({ args, named }) => args[0] ?? named.get('text') ?? NOTHING;
 const last: Renderer = ({ args, named }) => named.get('text') ?? args.at(-1) ?? NOTHING;
 
@@ -15,7 +17,7 @@ const TEXT_TEMPLATES: Renderers = {
     first,
   'smallcaps|small caps|sc|not a typo|notatypo|proper name|as written|vanchor|visible anchor|code|mono|math|mvar':
     first,
-  'citation needed span|cn span|clarify span|keypress|underline|u|nihongo|nihongo2|url': first,
+  'citation needed span|cn span|cns|clarify span|keypress|underline|u|nihongo|nihongo2|url': first,
   'lang|langx|transl|transliteration|script|rtl-lang|color|colour|resize|sort': last,
   'linktext|chem|chem2|sic': ({ args, named }) =>
     (named.has('hide') ? args.filter((arg) => arg !== '?') : args).join(''),
@@ -28,7 +30,7 @@ const TEXT_TEMPLATES: Renderers = {
   'nbsp|space|spaces|sp|thinsp|thinspace|thin space|hsp|hair space': ({ name, args }) =>
     name.startsWith('thin') && args.length > 1 ? args.join(' ') : ' ',
   'ndash|en dash|endash|nsndns|--': '–',
-  'mdash|em dash|emdash|nsmdns': '—',
+  'mdash|em dash|emdash|mdashb|nsmdns': '—',
   'snd|snds|spnd|sndash|spaced ndash|spaced en dash|spndash|dash': ' – ',
   'nbhyph|non breaking hyphen': '-',
   'dot|·|middot|bull|•': ' · ',
@@ -39,6 +41,8 @@ const TEXT_TEMPLATES: Renderers = {
   '"\'|" \'': `"${APOSTROPHE}`,
   '-"|"-': '"',
   '...|ellipsis': ' … ',
+  music: ({ args: [sign = '', ...rest] }) =>
+    sign === 'time' ? rest.join('/') : (ACCIDENTALS.get(sign) ?? GAP),
   okina: 'ʻ',
   '=': '&#61;',
   '!': '|',

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { EDGES, NODES, PROPERTY_TYPES, propertyTypes, type PropertyType } from '../../schemas/graph.js';
+import { EDGES, NODES, propertyTypes, type PropertyType } from '../../schemas/graph.js';
 
 const COLUMN_TYPES: Record<PropertyType, string> = {
   string: 'STRING',
@@ -27,10 +27,3 @@ export const TABLES = [
     return `CREATE REL TABLE IF NOT EXISTS ${type} (${parts.join(', ')})`;
   }),
 ];
-
-/** The binding has no date parameter: it reads a `Date` as a timestamp, and assigns no string to a date. */
-export function castDates(cypher: string): string {
-  return cypher.replace(/\$(\w+)/g, (parameter, name: string) =>
-    PROPERTY_TYPES.get(name) === 'date' ? `CAST(${parameter} AS DATE)` : parameter,
-  );
-}

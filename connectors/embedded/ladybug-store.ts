@@ -1,70 +1,30 @@
-import {
-  Connection,
-  Database,
-  type LbugValue,
-  type PreparedStatement,
-  type QueryResult,
-} from '@ladybugdb/core';
+import { Database } from '@ladybugdb/core';
 import { checkReadOnly, refusal } from '../../src/graph/read-only.js';
 import { UsageError } from '../../src/ports/errors.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
 import { hasGraph, markFormat } from '../cypher/format.js';
-import { parameterNames } from '../cypher/fragments.js';
 import type { CypherStore, Row, Transaction } from '../cypher/store.js';
-import { castDates, META_TABLE, TABLES } from './ladybug-schema.js';
+import { LadybugConnection } from './ladybug-connection.js';
+import { META_TABLE, TABLES } from './ladybug-schema.js';
 import { plainRow } from './ladybug-values.js';
 
 /** Left alone, LadybugDB takes 80% of the memory for its pool and reserves 8 TiB of address space. */
 const BUFFER_POOL_BYTES = 512 * 2 ** 20;
 const MAX_DATABASE_BYTES = 64 * 2 ** 30;
-const THREADS = 1;
+/** A connection frees no prepared statement, and keeps plans that suited the tables while they were small. */
+const TRANSACTIONS_PER_CONNECTION = 50;
 /** Writes wait behind a user's query, so none may run for ever. */
 export const QUERY_TIMEOUT_MS = 60_000;
 
-type Parameters = Record<string, LbugValue>;
-
-function rowsOf<Result>(outcome: QueryResult | QueryResult[]): Result[] {
-  const result = outcome as QueryResult;
-  try {
-    return result.getAllSync() as Result[];
-  } finally {
-    result.close();
-  }
-}
-
-/** Transactions take turns on one connection: LadybugDB allows one writer, and no checkpoint beside a reader. */
-class LadybugStore implements CypherStore, Transaction {
-  private readonly connection: Connection;
-  private readonly statements = new Map<string, { prepared: PreparedStatement; names: string[] }>();
+/** Transactions take turns: LadybugDB allows one writer, and no checkpoint beside a reader. */
+class LadybugStore implements CypherStore {
+  private connection: LadybugConnection;
+  private transactions = 0;
   private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly database: Database) {
-    this.connection = new Connection(database, THREADS);
+    this.connection = new LadybugConnection(database);
   }
-
-  async run<Result>(cypher: string, parameters?: object): Promise<Result[]> {
-    if (!parameters) return rowsOf(await this.connection.query(cypher));
-    return rowsOf(
-      await this.connection.execute(await this.connection.prepare(cypher), parameters as Parameters),
-    );
-  }
-
-  /** Row by row, since `UNWIND` slows as tables grow and, with `MERGE`, loses edges. */
-  async each<Result>(cypher: string, parameters: object[]): Promise<Result[]> {
-    if (parameters.length === 0) return [];
-    const { prepared, names } = this.statements.get(cypher) ?? {
-      prepared: this.connection.prepareSync(castDates(cypher)),
-      names: parameterNames(cypher),
-    };
-    this.statements.set(cypher, { prepared, names });
-    return (parameters as Parameters[]).flatMap((row) => {
-      const used = Object.fromEntries(names.map((name) => [name, row[name] ?? null]));
-      return rowsOf<Result>(this.connection.executeSync(prepared, used));
-    });
-  }
-
-  /** The one writer needs no locks. */
-  async lock(): Promise<void> {}
 
   read<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
     return this.transaction('BEGIN TRANSACTION READ ONLY', work);
@@ -78,14 +38,9 @@ class LadybugStore implements CypherStore, Transaction {
     const checked = checkReadOnly(cypher);
     return this.read(async () => {
       try {
-        await this.run(`CALL timeout = ${QUERY_TIMEOUT_MS}`);
-        const prepared = await this.connection.prepare(checked);
-        if (prepared.isSuccess() && !prepared.isReadOnly()) throw refusal('to write');
-        return rowsOf<Row>(await this.connection.execute(prepared, parameters as Parameters)).map(plainRow);
+        return (await this.connection.runUntrusted(checked, parameters, QUERY_TIMEOUT_MS)).map(plainRow);
       } catch (error) {
         throw queryError(error as Error);
-      } finally {
-        await this.run('CALL timeout = 0');
       }
     });
   }
@@ -99,14 +54,18 @@ class LadybugStore implements CypherStore, Transaction {
 
   private transaction<T>(begin: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
     return this.inTurn(async () => {
-      await this.run(begin);
+      if (++this.transactions % TRANSACTIONS_PER_CONNECTION === 0) {
+        await this.connection.close();
+        this.connection = new LadybugConnection(this.database);
+      }
+      await this.connection.run(begin);
       try {
-        const result = await work(this);
-        await this.run('COMMIT');
+        const result = await work(this.connection);
+        await this.connection.run('COMMIT');
         return result;
       } catch (error) {
         // After most errors LadybugDB has rolled back already, and says so by throwing.
-        await this.run('ROLLBACK').catch(() => undefined);
+        await this.connection.run('ROLLBACK').catch(() => undefined);
         throw error;
       }
     });
@@ -150,9 +109,11 @@ export async function openLadybugGraph(path: string): Promise<CypherGraph> {
   }
   const store = new LadybugStore(database);
   try {
-    await store.run(META_TABLE);
+    await store.write((tx) => tx.run(META_TABLE));
     if (!(await hasGraph(store, path))) {
-      for (const table of TABLES) await store.run(table);
+      await store.write(async (tx) => {
+        for (const table of TABLES) await tx.run(table);
+      });
       await markFormat(store);
     }
   } catch (error) {

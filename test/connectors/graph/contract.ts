@@ -1,0 +1,32 @@
+import { afterAll, beforeAll, beforeEach } from 'vitest';
+import type { Graph } from '../../../src/ports/graph.js';
+import { convergenceContract } from './convergence.contract.js';
+import { modelContract } from './model.contract.js';
+import { queryContract } from './query.contract.js';
+import { suppressionContract } from './suppression.contract.js';
+import { writingContract } from './writing.contract.js';
+
+/** A store under test. `empty` leaves `graph` open and without pages. */
+export interface Subject {
+  graph: Graph;
+  empty(): Promise<void>;
+}
+
+export function graphContract(open: () => Promise<Graph>, emptied: (graph: Graph) => Promise<Graph>): void {
+  const subject = {
+    empty: async () => {
+      subject.graph = await emptied(subject.graph);
+    },
+  } as Subject;
+  beforeAll(async () => {
+    subject.graph = await open();
+  });
+  beforeEach(() => subject.empty());
+  afterAll(() => subject.graph.close());
+
+  writingContract(subject);
+  suppressionContract(subject);
+  modelContract(subject);
+  queryContract(subject);
+  convergenceContract(subject);
+}

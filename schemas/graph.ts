@@ -76,10 +76,6 @@ export const PageNode = z.object({
 });
 export type PageNode = z.infer<typeof PageNode>;
 
-/** Shares its page's id and has no edge, so that no query on pages or paths returns it. */
-export const ProseNode = z.object({ id: z.string(), digest: z.string(), packed: z.string() });
-export type ProseNode = z.infer<typeof ProseNode>;
-
 export const MetaNode = z.object({ id: z.string(), format: z.int() });
 
 /** Every node is keyed by `id`. A property's name implies its type, on whichever node or edge it stands. */
@@ -89,7 +85,6 @@ export const NODES = {
   Literal: LiteralNode,
   Evidence: EvidenceNode,
   Page: PageNode,
-  Prose: ProseNode,
   Meta: MetaNode,
 };
 export type NodeLabel = keyof typeof NODES;

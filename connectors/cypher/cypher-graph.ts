@@ -9,7 +9,6 @@ import { writePage } from './write-page.js';
 
 const STALE_PAGES = `MATCH (p:Page) WHERE p.deleted = false AND p.epoch < $epoch
   RETURN ${columns('p', names(PageNode))} LIMIT $limit`;
-const PROSE = 'MATCH (p:Prose {id: $id}) RETURN p.id AS id, p.packed AS packed';
 const COUNT_PAGES = 'MATCH (p:Page) WHERE p.deleted = false RETURN count(*) AS total';
 const COUNT_FACTS = 'MATCH (f:Fact) RETURN f.status AS status, count(*) AS total';
 
@@ -24,10 +23,9 @@ export class CypherGraph implements Graph {
   stalePages(epoch: number, limit: number): Promise<StoredPage[]> {
     return this.store.read(async (tx) => {
       const pages = await tx.run<PageNode>(STALE_PAGES, { epoch, limit });
-      const rows = await tx.each<{ id: string; packed: string }>(PROSE, pages);
-      const prose = new Map(rows.map(({ id, packed }) => [id, packed]));
-      return pages.flatMap((page) => {
-        const packed = prose.get(page.id);
+      const prose = await tx.readProse(pages);
+      return pages.flatMap((page, index) => {
+        const packed = prose[index];
         return packed === undefined ? [] : [storedPage(page, packed)];
       });
     });

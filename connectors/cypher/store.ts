@@ -1,9 +1,10 @@
-import type { NodeLabel } from '../../schemas/graph.js';
+import type { NodeLabel, PageNode } from '../../schemas/graph.js';
+import type { Prose } from '../../schemas/prose.js';
 
 export type Row = Record<string, unknown>;
 
 /** Statements are in the Cypher that both stores read. A parameter named as a property has that property's type. */
-export interface Transaction {
+export interface Statements {
   /** Runs a statement once. It may scan. */
   run<Result = never>(cypher: string, parameters?: object): Promise<Result[]>;
   /**
@@ -17,6 +18,15 @@ export interface Transaction {
    */
   lock(label: NodeLabel, ids: Iterable<string>): Promise<void>;
 }
+
+export interface ProseAccess {
+  /** Replaces the page's prose, or removes it, if the transaction commits. */
+  putProse(page: PageNode, prose: Prose | undefined): Promise<void>;
+  /** Each page's packed prose. */
+  readProse(pages: PageNode[]): Promise<(Uint8Array | undefined)[]>;
+}
+
+export type Transaction = Statements & ProseAccess;
 
 /** All that differs between the stores. `work` may be repeated after a conflict. */
 export interface CypherStore {

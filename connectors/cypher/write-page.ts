@@ -1,4 +1,4 @@
-import { PageNode, ProseNode } from '../../schemas/graph.js';
+import { PageNode } from '../../schemas/graph.js';
 import { compareVersions } from '../../src/facts/version.js';
 import {
   boundRetired,
@@ -10,7 +10,7 @@ import {
   type StoredEvidence,
 } from '../../src/graph/evidence-diff.js';
 import { diffFacts, supportAfter } from '../../src/graph/fact-diff.js';
-import { changedProse, pageNode } from '../../src/graph/page-nodes.js';
+import { pageNode, proseOf } from '../../src/graph/page-nodes.js';
 import { statedFacts, type StatedFact } from '../../src/graph/stated-facts.js';
 import type { PageWrite, WriteResult } from '../../src/ports/graph.js';
 import { readEvidence, readSupport, writeEvidence } from './evidence.js';
@@ -21,20 +21,6 @@ import { quotingFacts } from './terms.js';
 
 const READ_PAGE = `MATCH (p:Page {id: $id}) WHERE p.kind IS NOT NULL RETURN ${columns('p', names(PageNode))}`;
 const PUT_PAGE = `MERGE (p:Page {id: $id}) SET ${assignments('p', names(PageNode))}`;
-const READ_PROSE_DIGEST = 'MATCH (p:Prose {id: $id}) RETURN p.digest AS digest';
-const PUT_PROSE = `MERGE (p:Prose {id: $id}) SET ${assignments('p', names(ProseNode))}`;
-const DELETE_PROSE = 'MATCH (p:Prose {id: $id}) DELETE p';
-
-async function putPage(tx: Transaction, page: PageNode, prose: PageWrite['prose']): Promise<void> {
-  await tx.each(PUT_PAGE, [page]);
-  if (page.deleted) {
-    await tx.each(DELETE_PROSE, [{ id: page.id }]);
-    return;
-  }
-  const [stored] = await tx.each<{ digest: string }>(READ_PROSE_DIGEST, [{ id: page.id }]);
-  const node = changedProse(page.id, prose, stored?.digest);
-  if (node) await tx.each(PUT_PROSE, [node]);
-}
 
 /** Writes the page's evidence, and brings every fact that it touches into line. */
 async function settle(
@@ -72,7 +58,8 @@ export async function writePage(tx: Transaction, write: PageWrite): Promise<Writ
   const before = stored ? await readEvidence(tx, page.id) : [];
   let evidence = untouched(before);
   if (written) {
-    await putPage(tx, page, write.prose);
+    await tx.each(PUT_PAGE, [page]);
+    await tx.putProse(page, proseOf(write));
     const removal = { removedAt: new Date().toISOString(), removedReason: removedReason(stored, page) };
     evidence = boundRetired(diffEvidence(before, page, stated.values(), removal));
   }

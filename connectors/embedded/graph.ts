@@ -5,7 +5,7 @@ import { OutageError, UsageError } from '../../src/ports/errors.js';
 import type { Graph, GraphReader } from '../../src/ports/graph.js';
 import { streamFacts } from '../cypher/export.js';
 import { readHolder, tryLock, type FolderLock } from './folder-lock.js';
-import { openLadybugGraph, QUERY_TIMEOUT_MS } from './ladybug-store.js';
+import { IN_MEMORY, openLadybugGraph, QUERY_TIMEOUT_MS } from './ladybug-store.js';
 import { askOwner } from './owner-client.js';
 import { answer, serveReaders, type ReadRequest } from './owner-server.js';
 
@@ -69,7 +69,7 @@ export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
 }
 
 async function readDirectly(dataDir: string, request: ReadRequest): Promise<unknown> {
-  const graph = await openLadybugGraph(existsSync(graphFile(dataDir)) ? graphFile(dataDir) : ':memory:');
+  const graph = await openLadybugGraph(existsSync(graphFile(dataDir)) ? graphFile(dataDir) : IN_MEMORY);
   try {
     return await answer(graph, request);
   } finally {

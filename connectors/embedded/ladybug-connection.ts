@@ -8,7 +8,7 @@ import {
 import { PROPERTY_TYPES } from '../../schemas/graph.js';
 import { refusal } from '../../src/graph/read-only.js';
 import { parameterNames } from '../cypher/fragments.js';
-import type { Row, Transaction } from '../cypher/store.js';
+import type { Row, Statements } from '../cypher/store.js';
 
 const THREADS = 1;
 
@@ -37,7 +37,7 @@ function specialise(cypher: string, row: Parameters): string {
 }
 
 /** A connection and the statements prepared on it. */
-export class LadybugConnection implements Transaction {
+export class LadybugConnection implements Omit<Statements, 'lock'> {
   private readonly connection: Connection;
   /** By text, then by signature. */
   private readonly statements = new Map<string, Map<string, PreparedStatement>>();
@@ -67,9 +67,6 @@ export class LadybugConnection implements Transaction {
       return rowsOf<Result>(this.connection.executeSync(prepared, Object.fromEntries(given) as Parameters));
     });
   }
-
-  /** The one writer needs no locks. */
-  async lock(): Promise<void> {}
 
   async runUntrusted(cypher: string, parameters: Row, timeoutMs: number): Promise<Row[]> {
     await this.run(`CALL timeout = ${timeoutMs}`);

@@ -1,20 +1,25 @@
 import { Database } from '@ladybugdb/core';
+import type { PageNode } from '../../schemas/graph.js';
 import { checkReadOnly, refusal } from '../../src/graph/read-only.js';
 import { UsageError } from '../../src/ports/errors.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
 import { hasGraph, markFormat } from '../cypher/format.js';
 import type { CypherStore, Row, Transaction } from '../cypher/store.js';
 import { LadybugConnection } from './ladybug-connection.js';
+import { ProseFile } from './ladybug-prose.js';
 import { META_TABLE, TABLES } from './ladybug-schema.js';
 import { plainRow } from './ladybug-values.js';
 
 /** Left alone, LadybugDB takes 80% of the memory for its pool and reserves 8 TiB of address space. */
 const BUFFER_POOL_BYTES = 512 * 2 ** 20;
 const MAX_DATABASE_BYTES = 64 * 2 ** 30;
+/** Until a checkpoint, updates hold ten times their size in the log in the pool, and more outside it. */
+const CHECKPOINT_AT_LOG_BYTES = 4 * 2 ** 20;
 /** A connection frees no prepared statement, and keeps plans that suited the tables while they were small. */
 const TRANSACTIONS_PER_CONNECTION = 50;
 /** Writes wait behind a user's query, so none may run for ever. */
 export const QUERY_TIMEOUT_MS = 60_000;
+export const IN_MEMORY = ':memory:';
 
 /** Transactions take turns: LadybugDB allows one writer, and no checkpoint beside a reader. */
 class LadybugStore implements CypherStore {
@@ -22,7 +27,10 @@ class LadybugStore implements CypherStore {
   private transactions = 0;
   private lastTurn: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly database: Database) {
+  constructor(
+    private readonly database: Database,
+    private readonly prose: ProseFile,
+  ) {
     this.connection = new LadybugConnection(database);
   }
 
@@ -49,6 +57,7 @@ class LadybugStore implements CypherStore {
     return this.inTurn(async () => {
       await this.connection.close();
       await this.database.close();
+      this.prose.close();
     });
   }
 
@@ -60,8 +69,10 @@ class LadybugStore implements CypherStore {
       }
       await this.connection.run(begin);
       try {
-        const result = await work(this.connection);
+        const written: PageNode[] = [];
+        const result = await work(this.withProse(written));
         await this.connection.run('COMMIT');
+        for (const page of written) this.prose.dropOthers(page);
         return result;
       } catch (error) {
         // After most errors LadybugDB has rolled back already, and says so by throwing.
@@ -69,6 +80,20 @@ class LadybugStore implements CypherStore {
         throw error;
       }
     });
+  }
+
+  private withProse(written: PageNode[]): Transaction {
+    return {
+      run: (cypher, parameters) => this.connection.run(cypher, parameters),
+      each: (cypher, parameters) => this.connection.each(cypher, parameters),
+      // The one writer needs no locks.
+      lock: async () => {},
+      putProse: async (page, prose) => {
+        if (prose) this.prose.add(page, prose);
+        written.push(page);
+      },
+      readProse: async (pages) => pages.map((page) => this.prose.read(page)),
+    };
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -87,9 +112,9 @@ function queryError(error: Error): UsageError {
   return new UsageError(`the query failed: ${error.message.split('\n')[0]}`);
 }
 
-/** Opens or creates the database at `path`, or at `:memory:`. The caller sees to it that nobody else has it open. */
+/** Opens or creates the database at `path`, or `IN_MEMORY`. The caller sees to it that nobody else has it open. */
 export async function openLadybugGraph(path: string): Promise<CypherGraph> {
-  const [compress, readOnly, autoCheckpoint, defaultThreshold] = [true, false, true, -1];
+  const [compress, readOnly, autoCheckpoint] = [true, false, true];
   // A process that is killed leaves half a transaction at the end of its log. That is no reason to refuse the rest.
   const refuseTornLog = false;
   const database = new Database(
@@ -99,15 +124,18 @@ export async function openLadybugGraph(path: string): Promise<CypherGraph> {
     readOnly,
     MAX_DATABASE_BYTES,
     autoCheckpoint,
-    defaultThreshold,
+    CHECKPOINT_AT_LOG_BYTES,
     refuseTornLog,
   );
+  let prose: ProseFile;
   try {
     await database.init();
+    prose = new ProseFile(path === IN_MEMORY ? path : `${path}-prose.sqlite`);
   } catch (error) {
+    await database.close().catch(() => undefined);
     throw new UsageError(`cannot open the graph ${path}: ${(error as Error).message.split('\n')[0]}`);
   }
-  const store = new LadybugStore(database);
+  const store = new LadybugStore(database, prose);
   try {
     await store.write((tx) => tx.run(META_TABLE));
     if (!(await hasGraph(store, path))) {

@@ -15,7 +15,7 @@ const CONNECT_TIMEOUT_MS = 8000;
 
 /** Without the constraints, two writers that `MERGE` one id would each create a node. */
 const SCHEMA = [
-  ...Object.keys(NODES).map(
+  ...[...Object.keys(NODES), 'Prose'].map(
     (label) =>
       `CREATE CONSTRAINT ${label.toLowerCase()}_id IF NOT EXISTS FOR (n:${label}) REQUIRE n.id IS UNIQUE`,
   ),

@@ -2,8 +2,9 @@ import type { Driver, Plan, SessionMode, Transaction as BoltTransaction } from '
 import pRetry from 'p-retry';
 import { checkProcedure, checkReadOnly, refusal } from '../../src/graph/read-only.js';
 import { parameterNames } from '../cypher/fragments.js';
-import type { CypherStore, Row, Transaction } from '../cypher/store.js';
+import type { CypherStore, Row, Statements, Transaction } from '../cypher/store.js';
 import { isConflict, portError, queryError } from './errors.js';
+import { proseNodes } from './prose.js';
 import type { Neo4jSettings } from './settings.js';
 import { plainRow, typedParameters, userParameters } from './values.js';
 
@@ -13,7 +14,7 @@ const ON_CONFLICT = { retries: 12, minTimeout: 10, maxTimeout: 1000, randomize: 
 function statements(bolt: BoltTransaction): Transaction {
   const send = async <Result>(cypher: string, parameters: Row): Promise<Result[]> =>
     (await bolt.run(cypher, parameters)).records.map((record) => record.toObject() as Result);
-  const tx: Transaction = {
+  const tx: Statements = {
     run: (cypher, parameters = {}) => send(cypher, typedParameters(parameterNames(cypher), parameters)),
     each: async (cypher, parameters) => {
       if (parameters.length === 0) return [];
@@ -26,7 +27,7 @@ function statements(bolt: BoltTransaction): Transaction {
       await tx.each(`MERGE (n:${label} {id: $id}) SET n._lock = true REMOVE n._lock`, sorted);
     },
   };
-  return tx;
+  return { ...tx, ...proseNodes(tx) };
 }
 
 /** Neo4j expands `\u` escapes before it parses, so only its plan tells for certain what a query will do. */

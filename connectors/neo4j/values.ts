@@ -51,6 +51,7 @@ function plainValue(value: unknown): unknown {
   if (typeof value === 'number') return Number.isFinite(value) ? value : null;
   if (value === null || typeof value !== 'object') return value;
   if (Array.isArray(value)) return value.map(plainValue);
+  if (value instanceof Int8Array) return Buffer.from(value).toString('base64');
   if (TEMPORAL.some((is) => is(value))) return (value as { toString(): string }).toString();
   if (neo4j.isNode(value) || neo4j.isRelationship(value)) {
     return plainRow(

@@ -1,5 +1,5 @@
-import { pack, unpack } from '../../schemas/codec.js';
-import type { PageNode, ProseNode } from '../../schemas/graph.js';
+import { unpack } from '../../schemas/codec.js';
+import type { PageNode } from '../../schemas/graph.js';
 import { Prose } from '../../schemas/prose.js';
 import { digest } from '../facts/identity.js';
 import { isRemoval, pageKey } from '../facts/version.js';
@@ -25,18 +25,21 @@ export function pageNode({ page, version }: PageWrite): PageNode {
   };
 }
 
-/** Undefined where the stored prose is the same, as on every write of a refresh. */
-export function changedProse(id: string, prose = NO_PROSE, storedDigest?: string): ProseNode | undefined {
-  const hash = digest(JSON.stringify(prose));
-  // Base64, because LadybugDB's binding takes no bytes as a parameter.
-  return hash === storedDigest ? undefined : { id, digest: hash, packed: pack(prose).toString('base64') };
+/** The prose to store: none for a removed page, and some for any other, or `refresh` could never finish with it. */
+export function proseOf({ version, prose = NO_PROSE }: PageWrite): Prose | undefined {
+  return isRemoval(version) ? undefined : prose;
 }
 
-export function storedPage(node: PageNode, packed: string): StoredPage {
+/** Lets a store skip prose that it has already, as on every write of a refresh. */
+export function proseDigest(prose: Prose): string {
+  return digest(JSON.stringify(prose));
+}
+
+export function storedPage(node: PageNode, packed: Uint8Array): StoredPage {
   const { source, pageId, title, url, timestamp, revisionId, kind, epoch } = node;
   return {
     page: { source, pageId, ...(title !== null && { title }), ...(url !== null && { url }) },
     version: { timestamp, revisionId, kind, epoch },
-    prose: unpack(Prose, Buffer.from(packed, 'base64')),
+    prose: unpack(Prose, packed),
   };
 }

@@ -1,6 +1,15 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -9,6 +18,7 @@ import { Connection, Database } from '@ladybugdb/core';
 import { beforeEach, expect, it, onTestFinished } from 'vitest';
 import { readHolder, tryLock } from '../../../connectors/embedded/folder-lock.js';
 import { openEmbeddedGraph, openEmbeddedGraphReader } from '../../../connectors/embedded/graph.js';
+import { pack } from '../../../schemas/codec.js';
 import { GRAPH_FORMAT } from '../../../schemas/graph.js';
 import { UsageError } from '../../../src/ports/errors.js';
 import { column, entity, exported, fact, said, write, year } from '../graph/writes.js';
@@ -110,6 +120,21 @@ it('keeps every acknowledged write, and no part of another, when its owner is ki
       expect(qualifiers).toHaveLength(1);
     }
   }
+});
+
+it('leaves no byte of superseded or suppressed prose in its files', async () => {
+  const graph = await openEmbeddedGraph(dataDir);
+  const second = write('1', 2, [fact(entity('Q2'), { evidence: [said('Secret.')] })]);
+  const onDisk = ({ prose }: typeof page): boolean =>
+    readdirSync(dataDir)
+      .filter((name) => /sqlite(-wal)?$/.test(name))
+      .some((name) => readFileSync(join(dataDir, name)).includes(pack(prose)));
+  await graph.writePage(page);
+  await graph.writePage(second);
+  expect(onDisk(second)).toBe(true);
+  await graph.writePage(write('1', 2, [], { kind: 'suppress' }));
+  expect([page, second].map(onDisk)).toEqual([false, false]);
+  await graph.close();
 });
 
 it('reads a folder with no graph as empty, and refuses one that is missing', async () => {

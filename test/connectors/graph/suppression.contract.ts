@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { Subject } from './contract.js';
-import { column, entity, exported, fact, said, write } from './writes.js';
+import { entity, exported, fact, said, write } from './writes.js';
 
 const secret = entity('local:wiki:1:Secret Name', 'Secret Name');
 const innocent = fact(entity('Q90'));
@@ -31,7 +31,6 @@ export function suppressionContract(store: Subject): void {
         for (const each of writes) await graph.writePage(each);
         expect(await everything()).not.toContain('Secret');
       }
-      expect(await column(graph, 'MATCH (p:Prose) RETURN p.id')).toEqual(['wiki:2']);
       expect(await exported(graph)).toMatchObject([
         { id: innocent.id, evidence: [{ pageId: '2', text: 'A sentence.' }] },
       ]);

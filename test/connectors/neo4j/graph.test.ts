@@ -64,6 +64,14 @@ describe.skipIf(!neo4jUri)('the Neo4j graph', () => {
     expect(await graph.query('CALL db.labels()')).toContainEqual({ label: 'Meta' });
   });
 
+  it('deletes the prose of a suppressed page', async () => {
+    const graph = await openNeo4jGraph({ uri });
+    onTestFinished(() => graph.close());
+    for (const page of ['1', '2']) await graph.writePage(write(page, 1, [fact(entity('Q2'))]));
+    await graph.writePage(write('1', 1, [], { kind: 'suppress' }));
+    expect(await graph.query('MATCH (p:Prose) RETURN p.id AS id')).toEqual([{ id: 'wiki:2' }]);
+  });
+
   it('reports an outage, and works again when it ends', async () => {
     const { hostname, port } = new URL(uri);
     const relay = await cuttablePort((socket) => {

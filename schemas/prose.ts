@@ -13,6 +13,8 @@ export const Sentence = z.object({
   links: z.array(z.object({ ...span, title: z.string().optional(), id: z.string().optional() })),
   /** Bold spans, in which a lead names its subject. */
   bold: z.array(z.object(span)),
+  /** An unknown template stood in mid-sentence, so words may be missing. */
+  incomplete: z.literal(true).optional(),
 });
 export type Sentence = z.infer<typeof Sentence>;
 

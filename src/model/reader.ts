@@ -1,78 +1,73 @@
 import type { Candidate, PageCandidates } from '../../schemas/groups.js';
-import { at, chunks } from '../lists.js';
+import type { ModelSpec } from '../../schemas/model.js';
+import { at } from '../lists.js';
 import { sigmoid } from './estimator/logistic.js';
 import { poolOf, selectedViews, SupplementaryAgent } from './estimator/supplementary-agent.js';
 import { batchesByLength } from './extractor/batches.js';
 import { classify, type Group } from './extractor/classifier.js';
 import { encodeViews, sentenceVectors } from './extractor/pcnn.js';
 import { roleLogits, roleSlots } from './extractor/role-head.js';
+import { screenLogits } from './extractor/screen.js';
 import { encodeSentences, type EncodedSentences } from './extractor/sentence-encoder.js';
 import { PageFeatures } from './features.js';
 import type { Reading } from './reading.js';
 import { scoped, withNetwork, type Network } from './tensors/network.js';
 import type { Model } from './weights.js';
 
-/** Most candidates state nothing. Only those whose main sentence reaches this are read with their whole group. */
-const SHORTLIST = 0.1;
+/** The screen lets a candidate through if it gives any property this probability. */
+const SCREEN = 0.04;
 /** Readings and roles below this are of no use even as near misses. */
 const FLOOR = 0.05;
-const POOLS_PER_BATCH = 32;
+
+interface Shortlisted {
+  number: number;
+  candidate: Candidate;
+  /** Its main sentence, and those that may supplement it. */
+  views: Group;
+}
 
 /** Reads a page's candidates: selects each one's sentences, classifies it, and gives its other mentions roles. */
 export function readCandidates(model: Model, page: PageCandidates): Reading[] {
+  const { spec } = model;
   const features = new PageFeatures(page);
-  const valueTypes = new Set(model.spec.properties.map(({ valueType }) => valueType));
-  const possible = page.candidates.flatMap((candidate, number) =>
-    valueTypes.has(at(page.referents, candidate.referent).value.type)
-      ? [{ ...candidate, number, views: features.views(candidate) }]
-      : [],
+  const valueTypes = new Set(spec.properties.map(({ valueType }) => valueType));
+  const possible = [...page.candidates.entries()].filter(([, { referent }]) =>
+    valueTypes.has(at(page.referents, referent).value.type),
   );
   if (!possible.length) return [];
 
   return withNetwork(model, (network) => {
-    const everySentence = possible.flatMap((candidate) => candidate.views);
-    const mains = encodeSentences(network, everySentence);
-    const shortlist = batchesByLength(possible, ({ views }) => views).flatMap((batch) =>
-      scoped(() => {
-        const groups = batch.map(({ views }) => views);
-        const logits = classify(
-          network,
-          encodeViews(network, mains, groups.flat()),
-          groups,
-        ).logits.arraySync();
-        return batch.filter(
-          (candidate, i) => likely(model, page, candidate, at(logits, i), SHORTLIST).length,
-        );
-      }),
-    );
-    if (!shortlist.length) return [];
-
-    const pools = shortlist.map((candidate) => ({
-      ...candidate,
-      views: features.views(candidate, candidate.supplementary),
-    }));
+    const mains = possible.flatMap(([, candidate]) => features.views(candidate));
     const sentences = encodeSentences(
       network,
-      pools.flatMap(({ views }) => views),
+      [...page.sentences.keys()].map((i) => features.tokens(i)),
     );
-    return chunks(pools, POOLS_PER_BATCH).flatMap((batch) =>
+    const screened = screenLogits(network, sentences, mains).arraySync();
+    const shortlist = possible.flatMap(([number, candidate], i): Shortlisted[] => {
+      const likely = likelyProperties(spec, page, candidate, at(screened, i), SCREEN);
+      // A property that takes no qualifiers has nothing to find in another sentence.
+      const qualified = likely.some(({ property }) => at(spec.properties, property).roles.length);
+      const views = likely.length ? features.views(candidate, qualified ? candidate.supplementary : []) : [];
+      return likely.length ? [{ number, candidate, views }] : [];
+    });
+    return batchesByLength(shortlist, ({ views }) => views).flatMap((batch) =>
       scoped(() => readGroups(model, network, sentences, page, batch)),
     );
   });
 }
 
 /** The properties that fit the value's type and reach `threshold`. */
-function likely(
-  { spec }: Model,
+function likelyProperties(
+  spec: ModelSpec,
   page: PageCandidates,
   { referent }: Candidate,
   logits: number[],
   threshold: number,
-): { property: number; confidence: number }[] {
+): { property: number; logit: number }[] {
   const { type } = at(page.referents, referent).value;
   return spec.properties.flatMap(({ valueType }, property) => {
-    const confidence = sigmoid(at(logits, property) + spec.calibration.relation);
-    return valueType === type && confidence >= threshold ? [{ property, confidence }] : [];
+    const logit = at(logits, property);
+    return valueType === type && sigmoid(logit) >= threshold ? [{ property, logit }] : [];
   });
 }
 
@@ -81,7 +76,7 @@ function readGroups(
   network: Network,
   sentences: EncodedSentences,
   page: PageCandidates,
-  batch: (Candidate & { number: number; views: Group })[],
+  batch: Shortlisted[],
 ): Reading[] {
   const { spec } = model;
   const encoded = encodeViews(
@@ -96,33 +91,28 @@ function readGroups(
   const classified = classify(network, encoded, groups);
 
   const found = classified.logits.arraySync().flatMap((logits, group) =>
-    likely(model, page, at(batch, group), logits, FLOOR).map(({ property, confidence }) => {
+    likelyProperties(spec, page, at(batch, group).candidate, logits, FLOOR).map(({ property, logit }) => {
       const signature = at(spec.properties, property);
       const slots = signature.roles.length ? roleSlots(at(groups, group), group, property) : [];
-      return { group, signature, confidence, slots };
+      return { group, signature, logit, slots };
     }),
   );
   const slots = found.flatMap((reading) => reading.slots);
   const roleScores = slots.length ? roleLogits(network, encoded, classified, slots).arraySync() : [];
   const scoresOf = new Map(slots.map((slot, i) => [slot, at(roleScores, i)]));
 
-  return found.map(({ group, signature, confidence, slots }) => ({
+  return found.map(({ group, signature, logit, slots }) => ({
     candidate: at(batch, group).number,
     property: signature.id,
-    confidence,
+    confidence: sigmoid(logit + spec.calibration.relation),
     selected: at(groups, group).map(({ sentence }) => sentence),
     roles: slots.flatMap((slot) =>
       signature.roles.flatMap(({ id, valueType }) => {
-        const logit = at(scoresOf.get(slot) ?? [], spec.roles.indexOf(id)) + spec.calibration.role;
-        const role = {
-          role: id,
-          sentence: slot.view.sentence,
-          referent: slot.referent,
-          confidence: sigmoid(logit),
-        };
-        return valueType === at(page.referents, slot.referent).value.type && role.confidence >= FLOOR
-          ? [role]
-          : [];
+        const roleLogit = at(scoresOf.get(slot) ?? [], spec.roles.indexOf(id));
+        if (valueType !== at(page.referents, slot.referent).value.type || sigmoid(roleLogit) < FLOOR)
+          return [];
+        const confidence = sigmoid(roleLogit + spec.calibration.role);
+        return [{ role: id, sentence: slot.view.sentence, referent: slot.referent, confidence }];
       }),
     ),
   }));

@@ -6,10 +6,10 @@ import type { Random } from './random.js';
 export const STREAM_SIZES: ModelSpec['sizes'] = {
   featureRows: 2 ** 16,
   embedding: 48,
-  hidden: 96,
-  filters: 64,
+  hidden: 64,
+  filters: 48,
   window: 3,
-  heads: 4,
+  heads: 2,
 };
 
 export const POSITION_ROWS = 128;
@@ -53,6 +53,9 @@ export function denseShapes({ sizes, properties, roles }: ModelSpec) {
     candidateBias: [1, hidden],
     outputKernel: [properties.length, hidden],
     outputBias: [properties.length, 1],
+    screenHiddenKernel: [2 * hidden, 2 * hidden],
+    screenOutputKernel: [properties.length, 2 * hidden],
+    screenOutputBias: [properties.length, 1],
     roleProperties: [properties.length, hidden],
     roleHiddenKernel: [4 * hidden, hidden],
     roleOutputKernel: [roles.length, hidden],
@@ -105,7 +108,7 @@ function initialValues(
   if (name === 'policyMix') return values.fill(0.5);
   // Both agents start by keeping: a filter that starts by dropping starves the extractor that rewards it.
   if (name.endsWith('Policy')) return values.map((_, i) => ((i + 1) % columns ? 0 : 0.5));
-  if (name === 'outputBias' || name === 'roleOutputBias') return values.fill(-3);
+  if (/outputBias$/i.test(name)) return values.fill(-3);
   if (name === 'forwardBias' || name === 'backwardBias' || name === 'transformBias') {
     return values.fill(1, columns / 4, columns / 2);
   }

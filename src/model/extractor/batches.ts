@@ -1,7 +1,7 @@
 import { groupLength, type Group } from './classifier.js';
 
 /** A batch's padded size in tokens, which bounds the memory of a forward pass. */
-const BATCH_TOKENS = 4096;
+const BATCH_TOKENS = 3072;
 
 /** Batches of groups of like length, so that little of a batch is padding. */
 export function batchesByLength<T>(items: readonly T[], groupOf: (item: T) => Group): T[][] {

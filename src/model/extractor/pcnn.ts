@@ -3,7 +3,7 @@ import { at, range } from '../../lists.js';
 import { bucket, NONE, type Bag, type View } from '../features.js';
 import type { Network } from '../tensors/network.js';
 import { gatherRows, withZeroRow } from '../tensors/ops.js';
-import type { EncodedSentences } from './sentence-encoder.js';
+import { encodeSentences, offsetOf, type EncodedSentences } from './sentence-encoder.js';
 
 /** Views after the position embeddings and the PCNN. */
 export interface EncodedViews {
@@ -73,7 +73,7 @@ export function encodeViews(
   const positions: Bag[] = [];
   views.forEach((view, row) => {
     places.set(view, { row, offset: stateRows.length });
-    const first = sentences.offsets.get(view.tokens) ?? NaN;
+    const first = offsetOf(sentences, view.tokens);
     for (const token of range(view.tokens.bags.length)) {
       stateRows.push(first + token);
       positions.push(positionBag(view, token));
@@ -100,6 +100,18 @@ export function encodeViews(
     views.map(({ context }) => context),
   );
   return { tokens, vectors, contexts, places };
+}
+
+/** Encodes views from their words up. */
+export function encode(network: Network, views: readonly View[]): EncodedViews {
+  return encodeViews(
+    network,
+    encodeSentences(
+      network,
+      views.map(({ tokens }) => tokens),
+    ),
+    views,
+  );
 }
 
 export function placeOf({ places }: EncodedViews, view: View): { row: number; offset: number } {

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { at, sum } from '../../lists.js';
-import type { Tokens, View } from '../features.js';
+import type { Tokens } from '../features.js';
 import { lstm } from '../tensors/lstm.js';
 import type { Network } from '../tensors/network.js';
 import { gatherRows } from '../tensors/ops.js';
@@ -55,10 +55,10 @@ function readBlock(network: Network, words: tf.Tensor2D, lengths: number[], back
  * Word embeddings through the BiLSTM. Unlike in the paper, positions enter only after it, so a sentence is read
  * once however many candidates share it.
  */
-export function encodeSentences(network: Network, views: readonly View[]): EncodedSentences {
+export function encodeSentences(network: Network, sentences: readonly Tokens[]): EncodedSentences {
   const offsets = new Map<Tokens, number>();
   let offset = 0;
-  const blocks = blocksByLength([...new Set(views.map(({ tokens }) => tokens))]).map((block) => {
+  const blocks = blocksByLength([...new Set(sentences)]).map((block) => {
     for (const sentence of block) {
       offsets.set(sentence, offset);
       offset += sentence.bags.length;
@@ -76,4 +76,10 @@ export function encodeSentences(network: Network, views: readonly View[]): Encod
     );
   });
   return { states: network.dropout(tf.concat(blocks)), offsets };
+}
+
+export function offsetOf({ offsets }: EncodedSentences, sentence: Tokens): number {
+  const offset = offsets.get(sentence);
+  if (offset === undefined) throw new Error('A view holds a sentence that was not encoded');
+  return offset;
 }

@@ -5,10 +5,10 @@ import { rollOut, type Selection } from '../estimator/rollouts.js';
 import { poolOf, SupplementaryAgent } from '../estimator/supplementary-agent.js';
 import { batchesByLength } from '../extractor/batches.js';
 import { classify } from '../extractor/classifier.js';
-import { encodeViews, sentenceVectors, type EncodedViews } from '../extractor/pcnn.js';
+import { encode, sentenceVectors, type EncodedViews } from '../extractor/pcnn.js';
 import { roleLogits, roleSlots } from '../extractor/role-head.js';
-import { encodeSentences } from '../extractor/sentence-encoder.js';
-import { PageFeatures, type View } from '../features.js';
+
+import { PageFeatures } from '../features.js';
 import type { Random } from '../random.js';
 import { scoped, withNetwork, type Network } from '../tensors/network.js';
 import type { Model } from '../weights.js';
@@ -154,8 +154,4 @@ export class EstimatorTraining {
       });
     return losses;
   }
-}
-
-function encode(network: Network, views: View[]): EncodedViews {
-  return encodeViews(network, encodeSentences(network, views), views);
 }

@@ -1,8 +1,10 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { at, chunks, mean } from '../../lists.js';
 import { poolOf, selectedViews, SupplementaryAgent } from '../estimator/supplementary-agent.js';
+import { batchesByLength } from '../extractor/batches.js';
 import { classify, groupLength, type Group } from '../extractor/classifier.js';
-import { encodeViews, sentenceVectors } from '../extractor/pcnn.js';
+import { screenLogits } from '../extractor/screen.js';
+import { encode, encodeViews, sentenceVectors } from '../extractor/pcnn.js';
 import { roleLogits, roleSlots } from '../extractor/role-head.js';
 import { encodeSentences } from '../extractor/sentence-encoder.js';
 import { PageFeatures } from '../features.js';
@@ -18,8 +20,8 @@ export const BATCH = { positives: 20, negatives: 44 } as const;
 const BATCH_SIZE = BATCH.positives + BATCH.negatives;
 /** Batches are drawn this many at a time and regrouped by length. */
 const BUCKETS = 4;
-/** The reader classifies main sentences alone as well as whole groups, so training shows it both. */
-const WHOLE_GROUP_SHARE = 0.4;
+/** How often an example comes with supplementary sentences. They are costly, and matter most where qualifiers do. */
+const WHOLE_GROUP_SHARE = { qualified: 0.6, other: 0.15 };
 const RATES = { dense: 0.004, tables: 0.15 };
 const WEIGHT_DECAY = 0.02;
 
@@ -44,7 +46,11 @@ export function extractorLoss(
 ): tf.Scalar {
   const { spec, targets } = examples;
   const groups = batch.map(({ views }) => views);
-  const encoded = encodeViews(network, encodeSentences(network, groups.flat()), groups.flat());
+  const sentences = encodeSentences(
+    network,
+    groups.flat().map(({ tokens }) => tokens),
+  );
+  const encoded = encodeViews(network, sentences, groups.flat());
   const classified = classify(network, encoded, groups);
 
   const relationTargets = batch.flatMap(({ example: { page, candidate, labels } }) =>
@@ -54,7 +60,15 @@ export function extractorLoss(
         : targets.relation(page, candidate.referent, signature),
     ),
   );
-  const relationLoss = crossEntropy(classified.logits, relationTargets);
+  const screened = screenLogits(
+    network,
+    sentences,
+    groups.map((views) => at(views, 0)),
+  );
+  const relationLoss = tf.add<tf.Scalar>(
+    crossEntropy(classified.logits, relationTargets),
+    crossEntropy(screened, relationTargets),
+  );
 
   const labelledSlots = batch.flatMap(({ example: { page, labels }, views }, group) =>
     labels.flatMap((label) => {
@@ -129,7 +143,11 @@ export class ExtractorTraining {
       ...examples.drawPositives(count * BATCH.positives, random).map(({ example }) => example),
       ...examples.drawNegatives(count * BATCH.negatives, random),
     ].map((example) => {
-      const supplementary = random.chance(WHOLE_GROUP_SHARE) ? example.candidate.supplementary : [];
+      const share =
+        WHOLE_GROUP_SHARE[
+          example.labels.some(({ statedRoles }) => statedRoles.length) ? 'qualified' : 'other'
+        ];
+      const supplementary = random.chance(share) ? example.candidate.supplementary : [];
       return {
         example,
         views: new PageFeatures(example.page, random).views(example.candidate, supplementary),
@@ -144,9 +162,7 @@ export class ExtractorTraining {
     const views = groups.flatMap((group) => (group.views.length > 1 ? group.views : []));
     if (!views.length) return groups;
     const agent = new SupplementaryAgent(this.model);
-    const vectorOf = withNetwork(this.model, (network) =>
-      sentenceVectors(encodeViews(network, encodeSentences(network, views), views)),
-    );
+    const vectorOf = withNetwork(this.model, (network) => sentenceVectors(encode(network, views)));
     return groups.map(({ example, views }) => {
       const pool = poolOf(views, vectorOf);
       return { example, views: selectedViews(pool, agent.play(pool, this.random)) };

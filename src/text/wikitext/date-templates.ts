@@ -1,13 +1,24 @@
-import { MONTHS } from '../months.js';
-import { GAP } from './marks.js';
-import type { Renderers, TemplateCall } from './template-call.js';
+import { like, type Renderer, type Renderers, type TemplateCall } from './template-call.js';
 
-function date({ args: [year = '', month = '', day = ''], named }: TemplateCall): string {
-  const monthName = MONTHS[Number(month) - 1] ?? month;
-  if (!monthName || !Number(day)) return `${monthName} ${year}`.trim();
-  const monthFirst = named.has('mf') || named.get('df')?.toLowerCase() === 'us';
-  return monthFirst ? `${monthName} ${Number(day)}, ${year}` : `${Number(day)} ${monthName} ${year}`;
-}
+/** The library takes a second date for a time of day, and a zero for a day or a month. */
+const dayOnly = ({ args }: TemplateCall): string[] => args.slice(0, 3).map((arg) => arg.replace(/^0+$/, ''));
+
+/** Of a date in one argument, such as "4 July 1961", the library keeps only the first number. */
+const isWrittenOut = ({ args }: TemplateCall): boolean => /\D/.test(args[0] ?? '');
+
+const date: Renderer = (call) =>
+  isWrittenOut(call)
+    ? (call.args[0] ?? '')
+    : call.library.render({ ...call, name: 'start date', args: dayOnly(call) });
+
+const asOf: Renderer = (call) =>
+  call.library.render({
+    ...call,
+    name: 'as of',
+    ...(isWrittenOut(call)
+      ? { args: [], named: new Map(call.named).set('pre', call.args[0] ?? '') }
+      : { args: dayOnly(call) }),
+  });
 
 const prefixed =
   (prefix: string) =>
@@ -17,23 +28,16 @@ const prefixed =
 export const DATE_TEMPLATES: Renderers = {
   'birth date|birthdate|birth date and age|birthdate and age|bda|dob|death date|death date and age|dda': date,
   'start date|start date and age|end date|end date and age|film date|release date|dts': date,
-  'birth-date|birth-date and age|death-date|death-date and age|start-date|end-date|date': ({ args }) =>
-    args[0] ?? '',
-  'birth year and age|death year and age|birth year|death year': ({ args }) => args[0] ?? '',
-  'as of|asof': (call) => {
-    const { named } = call;
-    const words = named.has('since') ? 'Since' : 'As of';
-    const lead = named.has('bare') ? '' : `${named.has('lc') ? words.toLowerCase() : words} `;
-    return named.get('alt') ?? `${lead}${date(call)}${named.get('post') ?? ''}`;
-  },
-  // The Old Style date names the same day, so the Gregorian one is enough.
-  'oldstyledate|oldstyledatedy|old style date': ({ args }) => args.slice(0, 2).join(' '),
-  oldstyledateny: ({ args }) => args[0] ?? '',
+  'as of|asof': asOf,
+  // The library adds today's age to a birth year.
+  'birth year and age|birth year|death year': ({ args }) => args[0] ?? '',
+  // It loses the end of a range, and fails on a reign with no end.
   'circa|c.|ca': prefixed('c.'),
   'floruit|fl.|fl': prefixed('fl.'),
   'reign|r.': prefixed('r.'),
+  // It does not know these.
+  'oldstyledatedy|old style date': like('oldstyledate'),
+  oldstyledateny: like('date'),
   'bc|bce': ({ args }) => `${args[0] ?? ''} BC`,
   'ad|ce': prefixed('AD'),
-  // These depend on the day of reading, and a revision must always read the same.
-  'age|time ago|years ago|currentyear|currentmonthname|currentday': GAP,
 };

@@ -1,4 +1,5 @@
 import { BadMessageError } from '../../ports/errors.js';
+import { Library } from './library.js';
 import type { Links } from './links.js';
 import { NOTHING } from './marks.js';
 import { renderTemplate } from './templates.js';
@@ -15,6 +16,7 @@ interface Frame {
 
 class Expansion {
   readonly #outer: Frame[] = [];
+  readonly #library = new Library();
   #frame: Frame = { opener: '', parts: [], current: '' };
 
   constructor(private readonly links: Links) {}
@@ -47,7 +49,7 @@ class Expansion {
       const [name = '', ...parts] = this.#pop();
       const isParameter = opener === '{{{' && count >= 3;
       if (isParameter) this.write(parts[0] ?? NOTHING);
-      else this.write(opener.slice(2) + renderTemplate(name, parts, this.links));
+      else this.write(opener.slice(2) + renderTemplate(name, parts, this.links, this.#library));
       count -= isParameter ? 3 : 2;
     }
     this.write('}'.repeat(count));

@@ -40,22 +40,15 @@ const district: Renderer = ({ args: [state = '', number = '', label = ''], links
   return links.render(title, label.length > 1 ? label : undefined);
 };
 
-const ship: Renderer = ({ name, args: [shipName = '', id], links }) => {
-  const label = `${name.toUpperCase()} ${shipName}`;
-  return links.render(id ? `${label} (${id})` : label, label);
-};
-
 export const LINK_TEMPLATES: Renderers = {
+  // The library loses the links of these two.
   ushr: district,
-  'uss|hms|hmas|hmcs|sms|ss|rms|mv|usns|uscgc': ship,
   'ill|interlanguage link|interlanguage link multi|illm': ({ args, named, links }) =>
     links.render(args[0] ?? '', named.get('lt')),
+  // It adds an emoji, and links a country that it does not know to "undefined".
   'flag|flagcountry|flagu': ({ args, named, links }) => links.render(args[0] ?? '', named.get('name')),
+  // It does not know the rest.
   'uscity|city-state': ({ args, links }) => links.render(args.slice(0, 2).join(', ')),
-  sortname: ({ args: [given = '', family = '', target], named, links }) =>
-    named.has('nolink')
-      ? `${given} ${family}`
-      : links.render(target || `${given} ${family}`, `${given} ${family}`),
   usbill: ({ args: [, kind = '', number] }) => {
     const prefix = BILL_KINDS.get(kind.toLowerCase().replace(/[. ]/g, ''));
     return prefix && number ? `${prefix} ${number}` : GAP;

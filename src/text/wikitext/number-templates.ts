@@ -24,6 +24,20 @@ const UNIT_CODES = new Map(
     'km/h': 'km/h',
   }),
 );
+/** The first name of each is the library's. */
+const CURRENCIES = [
+  'usd|us$|us dollar',
+  'aud|a$|au$',
+  'cad|ca$|c$',
+  'nzd|nz$',
+  'hkd|hk$',
+  'euro|eur|€',
+  'jpy|yen|¥',
+  'cny|rmb',
+  'inr|indian rupee|₹',
+  'rub',
+  'philippine peso',
+];
 const SCALES = new Map(Object.entries({ e3: 'thousand', e6: 'million', e9: 'billion' }));
 
 /** With separators, a count such as 1,990 cannot be taken for a year. */
@@ -49,10 +63,11 @@ const convert: Renderer = ({ args }) => {
   return `${text} ${unit(first)}${hasMinor ? ` ${minor} ${unit(minorUnit)}` : ''}`;
 };
 
+/** The library groups no digits, and takes a second argument, such as the year of a price, for a currency. */
 const money =
-  (symbol: string): Renderer =>
-  ({ args }) =>
-    symbol + grouped(args[0]);
+  (name: string): Renderer =>
+  (call) =>
+    call.library.render({ ...call, name, args: [grouped(call.args[0])] });
 
 export function ordinal(number: string): string {
   const suffix = /1\d$/.test(number) ? 'th' : (['th', 'st', 'nd', 'rd'][Number(number.at(-1))] ?? 'th');
@@ -60,20 +75,21 @@ export function ordinal(number: string): string {
 }
 
 export const NUMBER_TEMPLATES: Renderers = {
+  // The library drops the inches of "6 ft 2 in" and the unit of most ranges, and leaves unit codes as they are.
   'convert|cvt': convert,
+  // It groups digits by the machine's locale.
   'formatnum|format price|formatprice|nts|number table sorting': ({ args }) => grouped(args[0]),
   val: ({ args, named }) =>
     `${grouped(args[0])}${named.has('e') ? `×10^${named.get('e')}` : ''} ${named.get('u') ?? named.get('ul') ?? ''}`.trim(),
+  // It fails on a lone denominator.
   'frac|fraction|sfrac': ({ args: [a = '', b, c] }) => (c ? `${a} ${b}/${c}` : b ? `${a}/${b}` : `1/${a}`),
+  ...Object.fromEntries(CURRENCIES.map((names) => [names, money(names.replace(/\|.*/, ''))])),
+  // It writes "GB£" and "inr".
+  'gbp|£': ({ args }) => `£${grouped(args[0])}`,
+  inrconvert: money('inr'),
+  // It does not know the rest.
   e: ({ args }) => `×10^${args[0] ?? ''}`,
   'ordinal|ord': ({ args }) => ordinal(args[0] ?? ''),
-  'us$|usd|us dollar': money('US$'),
-  'a$|aud': money('A$'),
-  'ca$|cad|c$': money('CA$'),
-  'gbp|£': money('£'),
-  'euro|eur|€': money('€'),
-  'jpy|yen|¥': money('¥'),
-  'inr|indian rupee|inrconvert': money('₹'),
   'numero|№': ({ args }) => `No. ${args[0] ?? ''}`,
   'inflation|inflation-year|inflation/year': GAP,
 };

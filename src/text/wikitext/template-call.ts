@@ -1,3 +1,4 @@
+import type { Library } from './library.js';
 import type { Links } from './links.js';
 
 /** One use of a template. Its arguments are trimmed, and already expanded. */
@@ -7,6 +8,7 @@ export interface TemplateCall {
   args: string[];
   named: Map<string, string>;
   links: Links;
+  library: Library;
 }
 
 /** A renderer writes no argument twice: nested calls would double the text at each level. */
@@ -15,9 +17,15 @@ export type Renderer = (call: TemplateCall) => string;
 /** Template names, separated by `|`, and what they render. */
 export type Renderers = Record<string, Renderer | string>;
 
+/** Has the library render a template as the one called `name`. */
+export const like =
+  (name: string): Renderer =>
+  (call) =>
+    call.library.render({ ...call, name });
+
 const NAMED = /^\s*(\w[\w -]{0,40})=/;
 
-export function readCall(head: string, parts: string[], links: Links): TemplateCall {
+export function readCall(head: string, parts: string[], links: Links, library: Library): TemplateCall {
   const args: string[] = [];
   const named = new Map<string, string>();
   for (const part of parts) {
@@ -34,5 +42,5 @@ export function readCall(head: string, parts: string[], links: Links): TemplateC
   const colon = title.indexOf(':');
   if (colon >= 0) args.unshift(title.slice(colon + 1).trim());
   const name = (colon < 0 ? title : title.slice(0, colon)).replace(/[\s_]+/g, ' ').toLowerCase();
-  return { name, args, named, links };
+  return { name, args, named, links, library };
 }

@@ -26,3 +26,6 @@ export const Revision = z.object({
   mentions: z.array(Mention).optional(),
 });
 export type Revision = z.infer<typeof Revision>;
+
+/** A revision as a caller writes it. */
+export type RevisionInput = Omit<z.input<typeof Revision>, 'revisionId'> & { revisionId?: string | number };

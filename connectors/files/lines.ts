@@ -1,17 +1,10 @@
 import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import { MAX_MESSAGE_BYTES } from '../../schemas/topics.js';
 import { UsageError } from '../../src/ports/errors.js';
+import type { Line } from '../../src/ports/input.js';
 import { displayName, readBytes } from './bytes.js';
 
 export { assertReadable } from './bytes.js';
-
-export interface Line {
-  /** Counts from 1, blank lines included. */
-  number: number;
-  text: string;
-  /** The line was over the limit, and `text` is only its start. */
-  truncated: boolean;
-}
 
 const [LF, CR] = [0x0a, 0x0d];
 

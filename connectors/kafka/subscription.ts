@@ -6,7 +6,7 @@ import { Connection } from './connection.js';
 import { Cursor } from './cursor.js';
 import { Member } from './member.js';
 import { Reader } from './reader.js';
-import { serial } from './serial.js';
+import { serial } from '../../src/serial.js';
 import { groupId, topicName } from './settings.js';
 
 const LONG_POLL_MS = 250;

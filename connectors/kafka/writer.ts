@@ -4,7 +4,7 @@ import type { Message } from '../../src/ports/log.js';
 import { messageBytes } from '../message-size.js';
 import type { Context } from './client.js';
 import { Connection } from './connection.js';
-import { serial } from './serial.js';
+import { serial } from '../../src/serial.js';
 import { topicName } from './settings.js';
 
 /** A reader must unpack a batch whole, so batches are kept small. A larger message travels alone. */

@@ -6,8 +6,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import { UsageError } from '../../src/ports/errors.js';
 import { registerFusedLstm, type NativeBackend } from './fused-lstm.js';
 import { NATIVE_PACKAGE, nativeHome } from './native-home.js';
-
-export type Device = 'auto' | 'cpu' | 'wasm';
+import type { Device } from './protocol.js';
 
 export interface Backend {
   name: 'cuda' | 'cpu' | 'wasm';

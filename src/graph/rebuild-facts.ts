@@ -42,7 +42,7 @@ function rebuildEvidence({ source, pageId, title, revisionId, url, text, sentenc
   };
 }
 
-function compareEvidence(a: Evidence, b: Evidence): number {
+export function compareEvidence(a: Evidence, b: Evidence): number {
   return (
     compareText(a.source, b.source) ||
     compareText(a.pageId, b.pageId) ||

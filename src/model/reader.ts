@@ -1,3 +1,4 @@
+import * as tf from '@tensorflow/tfjs-core';
 import type { Candidate, PageCandidates } from '../../schemas/groups.js';
 import type { ModelSpec } from '../../schemas/model.js';
 import { at } from '../lists.js';
@@ -89,14 +90,26 @@ function readGroups(
     .map(({ views }) => poolOf(views, vectorOf))
     .map((pool) => selectedViews(pool, agent.play(pool)));
   const classified = classify(network, encoded, groups);
+  // A supplementary sentence may speak against a fact, but the main one must state it, since it is the evidence.
+  const supplemented = groups.some(({ length }) => length > 1);
+  const alone = supplemented
+    ? classify(
+        network,
+        encoded,
+        groups.map((views) => views.slice(0, 1)),
+      )
+    : classified;
 
-  const found = classified.logits.arraySync().flatMap((logits, group) =>
-    likelyProperties(spec, page, at(batch, group).candidate, logits, FLOOR).map(({ property, logit }) => {
-      const signature = at(spec.properties, property);
-      const slots = signature.roles.length ? roleSlots(at(groups, group), group, property) : [];
-      return { group, signature, logit, slots };
-    }),
-  );
+  const found = tf
+    .minimum<tf.Tensor2D>(classified.logits, alone.logits)
+    .arraySync()
+    .flatMap((logits, group) =>
+      likelyProperties(spec, page, at(batch, group).candidate, logits, FLOOR).map(({ property, logit }) => {
+        const signature = at(spec.properties, property);
+        const slots = signature.roles.length ? roleSlots(at(groups, group), group, property) : [];
+        return { group, signature, logit, slots };
+      }),
+    );
   const slots = found.flatMap((reading) => reading.slots);
   const roleScores = slots.length ? roleLogits(network, encoded, classified, slots).arraySync() : [];
   const scoresOf = new Map(slots.map((slot, i) => [slot, at(roleScores, i)]));

@@ -135,12 +135,17 @@ export function encodeModel({ spec, weights }: Model): ModelFiles {
   return { spec, weights: gzipSync(Buffer.concat(bytes), { level: 1 }) };
 }
 
-export function decodeModel({ spec, weights }: ModelFiles): Model {
+/** The unpacked weights. Throws if they are damaged, or not those of the spec. */
+export function checkWeights({ spec, weights }: ModelFiles): Buffer {
   const expected = 4 * sum(shapes(spec).map(([, [rows, columns]]) => rows * columns));
   const bytes = gunzipSync(weights, { maxOutputLength: expected + 1 });
   if (bytes.length !== expected)
     throw new Error(`its weights are ${bytes.length} bytes long, not ${expected}`);
-  const values = new Float32Array(new Uint8Array(bytes).buffer);
+  return bytes;
+}
+
+export function decodeModel(files: ModelFiles): Model {
+  const values = new Float32Array(new Uint8Array(checkWeights(files)).buffer);
   let offset = 0;
-  return assemble(spec, (_, [rows, columns]) => values.subarray(offset, (offset += rows * columns)));
+  return assemble(files.spec, (_, [rows, columns]) => values.subarray(offset, (offset += rows * columns)));
 }

@@ -8,5 +8,15 @@ export interface KnowledgeBase {
   itemsByTitle(titles: Iterable<string>): Promise<Map<string, string>>;
   /** The ids of up to ten items that have each name as a label or an alias, with letter case as given. */
   itemsByName(names: Iterable<string>): Promise<Map<string, string[]>>;
+  /** Changes whenever the answers may have. */
+  fingerprint(): string | undefined;
   close(): Promise<void>;
 }
+
+export const EMPTY_KNOWLEDGE_BASE: KnowledgeBase = {
+  entities: async () => new Map(),
+  itemsByTitle: async () => new Map(),
+  itemsByName: async () => new Map(),
+  fingerprint: () => undefined,
+  close: async () => undefined,
+};

@@ -8,7 +8,7 @@ export interface Message {
 export interface LogRecord extends Message {
   topic: Topic;
   partition: number;
-  /** Counts from 0 in each partition, without gaps. */
+  /** Rises from 0 in each partition. */
   offset: number;
 }
 

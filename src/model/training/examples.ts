@@ -24,6 +24,7 @@ export class Examples {
   readonly negatives: Example[] = [];
   #dropped = new Set<Label>();
   #kept: Positive[][] = [];
+  #qualified: Positive[] = [];
 
   constructor(
     pages: readonly LabelledPage[],
@@ -53,6 +54,7 @@ export class Examples {
     this.#dropped = new Set(positives.map(({ label }) => label));
     const kept = this.positives.filter(({ label }) => !this.#dropped.has(label));
     this.#kept = [...groupBy(kept, ({ property }) => property).values()];
+    this.#qualified = kept.filter(({ label }) => label.roles.length);
   }
 
   isDropped(label: Label): boolean {
@@ -74,6 +76,11 @@ export class Examples {
         ),
       );
     });
+  }
+
+  /** Kept labels whose group mentions a qualifier: the few examples that the role head has. */
+  drawQualified(count: number, random: Random): Positive[] {
+    return this.#qualified.length ? range(count).map(() => random.pick(this.#qualified)) : [];
   }
 
   drawNegatives(count: number, random: Random): Example[] {

@@ -16,8 +16,8 @@ import type { Model } from '../weights.js';
 import type { Example, Examples } from './examples.js';
 import { UNLABELLED, type Target } from './targets.js';
 
-export const BATCH = { positives: 20, negatives: 44 } as const;
-const BATCH_SIZE = BATCH.positives + BATCH.negatives;
+export const BATCH = { positives: 14, qualified: 8, negatives: 42 } as const;
+
 /** Batches are drawn this many at a time and regrouped by length. */
 const BUCKETS = 4;
 /** How often an example comes with supplementary sentences. They are costly, and matter most where qualifiers do. */
@@ -121,11 +121,11 @@ export class ExtractorTraining {
 
   #take(batch: TrainingGroup[]): number {
     const { model, examples, random } = this;
-    const { loss, dense, tables } = gradientsOf(
-      model,
-      (network) => extractorLoss(network, examples, batch),
-      random,
-    );
+    const lossOf = (network: Network): tf.Scalar =>
+      tf.addN(
+        batchesByLength(batch, ({ views }) => views).map((part) => extractorLoss(network, examples, part)),
+      );
+    const { loss, dense, tables } = gradientsOf(model, lossOf, random);
     if (!Number.isFinite(loss)) throw new Error('Training diverged: its loss is not a number');
     // A short warm-up, then a straight line down to zero at the end of the budget.
     const progress = ++this.#step / (this.totalSteps + 1);
@@ -141,6 +141,7 @@ export class ExtractorTraining {
     const { examples, random } = this;
     const drawn = [
       ...examples.drawPositives(count * BATCH.positives, random).map(({ example }) => example),
+      ...examples.drawQualified(count * BATCH.qualified, random).map(({ example }) => example),
       ...examples.drawNegatives(count * BATCH.negatives, random),
     ].map((example) => {
       const share =
@@ -154,7 +155,7 @@ export class ExtractorTraining {
       };
     });
     const groups = this.#select(drawn).sort((a, b) => groupLength(a.views) - groupLength(b.views));
-    return random.shuffled(chunks(groups, Math.min(BATCH_SIZE, Math.ceil(groups.length / count))));
+    return random.shuffled(chunks(groups, Math.ceil(groups.length / count)));
   }
 
   /** Lets the supplementary agent, sampling its policy, cut each group down to the sentences that it wants. */

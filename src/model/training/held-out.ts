@@ -89,7 +89,7 @@ export function scoreHeldOut(pages: readonly ReadPage[], spec: ModelSpec, target
 }
 
 /** From the smallest outwards, so that a tie keeps the model's own scores. */
-const SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, 1.5, -2, -2.5, -3];
+const SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, -2, -2.5, -3, -3.5, -4];
 
 function shifted(pages: readonly ReadPage[], { relation, role }: ModelSpec['calibration']): ReadPage[] {
   const shift = <T extends { confidence: number }>(scored: T, by: number): T => ({

@@ -1,0 +1,116 @@
+import { pack } from '../../schemas/codec.js';
+import type { GroupsMessage } from '../../schemas/groups.js';
+import { PageVersion } from '../../schemas/version.js';
+import { digest } from '../../src/facts/identity.js';
+import { compareVersions, isRemoval, pageKey } from '../../src/facts/version.js';
+import type { Checkpoints, TrainingBuffer } from '../../src/ports/local-state.js';
+import { openDatabase, transaction, type Database } from './sqlite.js';
+
+export const BUFFER_PAGES = 2000;
+
+const MIGRATIONS = [
+  `CREATE TABLE counters (key TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
+   CREATE TABLE pages (
+     page TEXT PRIMARY KEY, version TEXT NOT NULL, removed INTEGER NOT NULL, digest TEXT, arrival INTEGER NOT NULL
+   );
+   CREATE INDEX pages_without_groups ON pages (removed, arrival) WHERE digest IS NULL;
+   CREATE TABLE messages (page TEXT PRIMARY KEY REFERENCES pages ON DELETE CASCADE, message BLOB NOT NULL);
+   CREATE TABLE taught (
+     page TEXT NOT NULL REFERENCES messages ON DELETE CASCADE, property TEXT NOT NULL, PRIMARY KEY (page, property)
+   ) WITHOUT ROWID;`,
+];
+
+/** The oldest of the pages whose rarest property is the commonest: what the sample can best do without. */
+const MOST_DISPENSABLE = `
+  WITH sizes AS (SELECT property, count(*) AS size FROM taught GROUP BY property)
+  SELECT page FROM taught JOIN sizes USING (property) JOIN pages USING (page)
+  GROUP BY page ORDER BY min(size) DESC, arrival LIMIT 1`;
+
+class SqliteCheckpoints implements Checkpoints {
+  constructor(private readonly db: Database) {}
+
+  get(key: string): number {
+    const row = this.db.prepare('SELECT value FROM counters WHERE key = ?').get(key) as
+      { value: number } | undefined;
+    return row?.value ?? 0;
+  }
+
+  set(values: Record<string, number>): void {
+    this.db.prepare('REPLACE INTO counters SELECT key, value FROM json_each(?)').run(JSON.stringify(values));
+  }
+}
+
+class SqliteTrainingBuffer implements TrainingBuffer {
+  constructor(
+    private readonly db: Database,
+    private readonly counters: Checkpoints,
+    private readonly capacity: number,
+  ) {}
+
+  put(message: GroupsMessage): void {
+    const { db } = this;
+    const page = pageKey(message.page);
+    const content = message.groups ? digest(JSON.stringify(message.groups)) : null;
+    transaction(db, () => {
+      const held = db.prepare('SELECT version, digest FROM pages WHERE page = ?').get(page) as
+        { version: string; digest: string | null } | undefined;
+      if (held && compareVersions(message.version, PageVersion.parse(JSON.parse(held.version))) < 0) return;
+      const changes = this.changes().total + Number(content !== (held?.digest ?? null));
+      this.counters.set({ changes });
+      db.prepare('DELETE FROM pages WHERE page = ?').run(page);
+      db.prepare('INSERT INTO pages VALUES (?, ?, ?, ?, ?)').run(
+        page,
+        JSON.stringify(message.version),
+        Number(isRemoval(message.version)),
+        content,
+        changes,
+      );
+      if (message.groups) {
+        db.prepare('INSERT INTO messages VALUES (?, ?)').run(page, pack(message));
+        const properties = JSON.stringify(message.groups.labels.map(({ property }) => property));
+        db.prepare('INSERT INTO taught SELECT DISTINCT ?, value FROM json_each(?)').run(page, properties);
+      }
+      this.#evict();
+    });
+  }
+
+  /** A removed page keeps its marker for good, so that a replay can't bring suppressed text back. */
+  #evict(): void {
+    const { held } = this.db.prepare('SELECT count(*) AS held FROM messages').get() as { held: number };
+    if (held > this.capacity) this.db.exec(`DELETE FROM pages WHERE page = (${MOST_DISPENSABLE})`);
+    this.db.exec(`DELETE FROM pages WHERE page IN (
+      SELECT page FROM pages WHERE digest IS NULL AND removed = 0 ORDER BY arrival DESC LIMIT -1 OFFSET ${this.capacity})`);
+  }
+
+  sample(): Uint8Array[] {
+    const rows = this.db.prepare('SELECT message FROM messages ORDER BY page').all() as {
+      message: Uint8Array;
+    }[];
+    return rows.map(({ message }) => message);
+  }
+
+  changes(): { total: number; trained: number } {
+    return { total: this.counters.get('changes'), trained: this.counters.get('trained') };
+  }
+
+  markTrained(): void {
+    this.counters.set({ trained: this.changes().total });
+  }
+}
+
+export interface LocalState {
+  checkpoints: Checkpoints;
+  buffer: TrainingBuffer;
+  close(): void;
+}
+
+export function openLocalState(path: string, bufferPages = BUFFER_PAGES): LocalState {
+  const db = openDatabase(path, MIGRATIONS);
+  db.exec('PRAGMA foreign_keys = ON');
+  const checkpoints = new SqliteCheckpoints(db);
+  return {
+    checkpoints,
+    buffer: new SqliteTrainingBuffer(db, checkpoints, bufferPages),
+    close: () => db.close(),
+  };
+}

@@ -1,0 +1,71 @@
+import type { PageCandidates } from '../../schemas/groups.js';
+import type { ModelFiles } from '../../schemas/model.js';
+import type { Reading } from '../../src/model/reading.js';
+import type { Logger } from '../../src/ports/logger.js';
+import type { Reader, RoundOutcome, RoundRequest, Trainer } from '../../src/ports/tensors.js';
+import { serial } from '../../src/serial.js';
+import type { Device } from './protocol.js';
+import { TensorProcess } from './tensor-process.js';
+
+/** Reads in one long-lived child process, and trains each round in one of its own, which then gives its memory back. */
+export class Tensors implements Reader, Trainer {
+  readonly #inTurn = serial();
+  readonly #processes = new Set<TensorProcess>();
+  #reader?: { process: TensorProcess; model?: ModelFiles };
+  #backend?: string;
+  #closed = false;
+
+  constructor(
+    private readonly device: Device,
+    private readonly logger: Logger,
+  ) {}
+
+  /** Starts the backend now, so that a missing one is reported before any work is done. Gives its description. */
+  async probe(): Promise<string> {
+    this.#end(await this.#start());
+    return this.#backend ?? '';
+  }
+
+  read(model: ModelFiles, page: PageCandidates): Promise<Reading[]> {
+    return this.#inTurn(async () => {
+      if (this.#reader?.process.alive === false) this.#end(this.#reader.process);
+      const reader = this.#reader?.process.alive ? this.#reader : { process: await this.#start() };
+      this.#reader = reader;
+      if (reader.model !== model) await reader.process.ask({ ask: 'load', model });
+      reader.model = model;
+      return reader.process.ask({ ask: 'read', page });
+    });
+  }
+
+  async train(round: RoundRequest, onProgress: (share: number) => void): Promise<RoundOutcome | undefined> {
+    const trainer = await this.#start();
+    return trainer
+      .ask<RoundOutcome | undefined>({ ask: 'train', round }, onProgress)
+      .finally(() => this.#end(trainer));
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const child of this.#processes) this.#end(child);
+  }
+
+  async #start(): Promise<TensorProcess> {
+    if (this.#closed) throw new Error('The tensor processes are closed');
+    const child = new TensorProcess(this.logger);
+    this.#processes.add(child);
+    try {
+      const backend = await child.ask<string>({ ask: 'start', device: this.device });
+      if (backend !== this.#backend) this.logger.info(`Tensors: ${backend}`);
+      this.#backend = backend;
+      return child;
+    } catch (error) {
+      this.#end(child);
+      throw error;
+    }
+  }
+
+  #end(child: TensorProcess): void {
+    child.kill();
+    this.#processes.delete(child);
+  }
+}

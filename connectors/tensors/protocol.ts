@@ -1,0 +1,15 @@
+import type { PageCandidates } from '../../schemas/groups.js';
+import type { ModelFiles } from '../../schemas/model.js';
+import type { RoundRequest } from '../../src/ports/tensors.js';
+
+export const DEVICES = ['auto', 'cpu', 'wasm'] as const;
+export type Device = (typeof DEVICES)[number];
+
+/** What a parent asks of its tensor process, one request at a time. */
+export type Request =
+  | { ask: 'start'; device: Device }
+  | { ask: 'load'; model: ModelFiles }
+  | { ask: 'read'; page: PageCandidates }
+  | { ask: 'train'; round: RoundRequest };
+
+export type Reply = { result: unknown } | { progress: number } | { error: string; usage: boolean };

@@ -1,0 +1,59 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { createInterface } from 'node:readline';
+import { UsageError } from '../../src/ports/errors.js';
+import type { Logger } from '../../src/ports/logger.js';
+import { nativeEnvironment } from './native-home.js';
+import type { Reply, Request } from './protocol.js';
+
+interface Pending {
+  resolve(result: unknown): void;
+  reject(error: Error): void;
+  onProgress?: (share: number) => void;
+}
+
+/** A child process that runs tensors. It answers one request at a time, and its output goes to the debug log. */
+export class TensorProcess {
+  readonly #child: ChildProcess;
+  #pending?: Pending;
+  #ended?: Error;
+
+  constructor(logger: Logger) {
+    this.#child = fork(createRequire(import.meta.url).resolve('#tensor-worker'), {
+      env: nativeEnvironment(),
+      // Out of reach of Ctrl-C, which would look like a crash: the parent decides when it ends.
+      detached: true,
+      execArgv: [],
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    });
+    if (this.#child.stderr) createInterface(this.#child.stderr).on('line', (line) => logger.debug(line));
+    this.#child.on('message', (reply: Reply) => {
+      if ('progress' in reply) this.#pending?.onProgress?.(reply.progress);
+      else if ('error' in reply) this.#pending?.reject(new (reply.usage ? UsageError : Error)(reply.error));
+      else this.#pending?.resolve(reply.result);
+    });
+    const end = (cause: string): void => {
+      this.#ended ??= new Error(`the tensor process ended (${cause})`);
+      this.#pending?.reject(this.#ended);
+    };
+    this.#child.on('error', (error) => end(error.message));
+    this.#child.on('exit', (code, signal) => end(signal ?? `exit code ${code}`));
+  }
+
+  get alive(): boolean {
+    return !this.#ended;
+  }
+
+  ask<Result>(request: Request, onProgress?: (share: number) => void): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.#ended) return reject(this.#ended);
+      this.#pending = { resolve, reject, onProgress };
+      this.#child.send(request);
+    });
+  }
+
+  kill(): void {
+    this.#child.kill('SIGKILL');
+  }
+}

@@ -1,0 +1,58 @@
+import { unpack } from '../../schemas/codec.js';
+import { GroupsMessage } from '../../schemas/groups.js';
+import type { ModelFiles } from '../../schemas/model.js';
+import { readCandidates } from '../../src/model/reader.js';
+import { runRound } from '../../src/model/training/round.js';
+import { decodeModel, encodeModel, type Model } from '../../src/model/weights.js';
+import { UsageError } from '../../src/ports/errors.js';
+import type { RoundOutcome, RoundRequest } from '../../src/ports/tensors.js';
+import { startBackend } from './backend.js';
+import type { Reply, Request } from './protocol.js';
+
+const parent = process.ppid;
+let loaded: Model | undefined;
+
+function send(reply: Reply): void {
+  process.send?.(reply);
+}
+
+function load(files: ModelFiles): Model {
+  try {
+    return decodeModel(files);
+  } catch (error) {
+    throw new UsageError(`The model is damaged: ${(error as Error).message}`);
+  }
+}
+
+function train({ sample, serving, settings }: RoundRequest): RoundOutcome | undefined {
+  const pages = sample.flatMap((message) => unpack(GroupsMessage, message).groups ?? []);
+  const result = runRound(pages, serving && load(serving), settings, (progress) => {
+    // A round never yields to the event loop, so it would not hear that a killed parent has disconnected.
+    if (process.ppid !== parent) process.exit(1);
+    send({ progress });
+  });
+  return result && { model: encodeModel(result.model), report: result.report };
+}
+
+async function answer(request: Request): Promise<unknown> {
+  switch (request.ask) {
+    case 'start':
+      return (await startBackend(request.device)).description;
+    case 'load':
+      return void (loaded = load(request.model));
+    case 'read':
+      if (!loaded) throw new Error('No model is loaded');
+      return readCandidates(loaded, request.page);
+    case 'train':
+      return train(request.round);
+  }
+}
+
+process.on('message', (request: Request) => {
+  answer(request).then(
+    (result) => send({ result }),
+    (error: Error) => send({ error: error.message, usage: error instanceof UsageError }),
+  );
+});
+// Handle no signal here: one that interrupts native TensorFlow on the CPU corrupts its memory.
+process.on('disconnect', () => process.exit());

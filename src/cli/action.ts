@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import type { Settings } from './settings.js';
+import { Terminal, type LogSettings } from './terminal.js';
+import { withWiring, type Wiring } from './wiring.js';
+
+export interface Invocation<Options> {
+  args: string[];
+  options: Options & Settings;
+  wiring: Wiring;
+  terminal: Terminal;
+}
+
+/** A command's action, with its ports closed afterwards. `work` may give an exit code. */
+export function action<Options>(
+  work: (invocation: Invocation<Options>) => Promise<number | void>,
+): (this: Command) => Promise<void> {
+  return async function () {
+    const options = this.optsWithGlobals<Options & Settings & LogSettings>();
+    const terminal = new Terminal(options);
+    process.exitCode =
+      (await withWiring(options, terminal.logger, (wiring) =>
+        work({ args: this.args, options, wiring, terminal }),
+      )) ?? 0;
+  };
+}

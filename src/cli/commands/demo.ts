@@ -1,0 +1,41 @@
+import { mkdtempSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Command } from 'commander';
+import { action } from '../action.js';
+import { openRun } from '../streams.js';
+import { tour } from '../tour.js';
+import { print } from '../terminal.js';
+import { watch } from '../watch.js';
+import { withWiring } from '../wiring.js';
+
+/** The sample is small and regular, so a short round learns it. */
+const STEPS = 240;
+
+export function addDemoCommand(program: Command): void {
+  program
+    .command('demo')
+    .description('stream a small invented sample wiki, train on it, and show what comes out')
+    .action(
+      action(async ({ options: { data, device }, terminal }) => {
+        const sample = join(
+          dirname(createRequire(import.meta.url).resolve('factstream/package.json')),
+          'sample',
+        );
+        // Never the user's servers or default folder: invented facts must not reach a real graph.
+        const settings = {
+          data: data ?? mkdtempSync(join(tmpdir(), 'factstream-sample-')),
+          wikidata: join(sample, 'wikidata.json'),
+          device,
+        };
+        terminal.logger.info('Streaming the sample wiki, whose people and places are all invented');
+        return withWiring(settings, terminal.logger, async (wiring) => {
+          const run = await openRun(wiring, { input: [join(sample, 'revisions.jsonl')], steps: STEPS });
+          const code = await watch(run, terminal, { endless: false });
+          if (code === 0) await print(await tour(wiring));
+          return code;
+        });
+      }),
+    );
+}

@@ -1,0 +1,65 @@
+import type { Command, Option } from 'commander';
+import { action } from '../action.js';
+import { option, trainingOptions, withOptions } from '../options.js';
+import type { TrainingSettings } from '../settings.js';
+import { openBuild, openIngest, openRun, openTrain, type RunSettings } from '../streams.js';
+import { watch } from '../watch.js';
+
+const input = (): Option =>
+  option('--input <file...>', 'revisions as JSON lines: plain, .gz or .bz2; - is stdin');
+const strict = (): Option => option('--strict', 'exit 1 if there is a dead letter');
+const drain = (): Option => option('--drain', 'end once the topic is consumed, instead of waiting for more');
+
+export function addStreamCommands(program: Command): void {
+  withOptions(program.command('run'), [
+    input(),
+    option('--follow', 'go on with whatever arrives on the revisions topic'),
+    option('--no-train', 'keep the serving model as it is'),
+    strict(),
+    ...trainingOptions(),
+  ])
+    .summary('the whole system: read revisions, train, and grow the graph')
+    .description(
+      'The whole system. It ends once the input is consumed, a last training round has run, and every page is ' +
+        'extracted by the serving model. A stopped run resumes when it is started again.',
+    )
+    .addHelpText(
+      'after',
+      '\nExample:\n  factstream run --input revisions.jsonl.gz --wikidata dump.json.gz --data wiki',
+    )
+    .action(
+      action<RunSettings & { strict?: boolean }>(async ({ options, wiring, terminal }) =>
+        watch(await openRun(wiring, options), terminal, {
+          endless: options.follow === true,
+          strict: options.strict,
+        }),
+      ),
+    );
+
+  withOptions(program.command('ingest'), [input().makeOptionMandatory(), strict()])
+    .description('put files of revisions on the revisions topic')
+    .action(
+      action<{ input: string[]; strict?: boolean }>(async ({ options, wiring, terminal }) =>
+        watch(await openIngest(wiring, options.input), terminal, { endless: false, strict: options.strict }),
+      ),
+    );
+
+  withOptions(program.command('build'), [drain(), strict()])
+    .description('label revisions and write their facts; several can share Kafka and Neo4j')
+    .action(
+      action<{ drain?: boolean; strict?: boolean }>(
+        async ({ options: { drain = false, strict }, wiring, terminal }) =>
+          watch(await openBuild(wiring, drain), terminal, { endless: !drain, strict }),
+      ),
+    );
+
+  withOptions(program.command('train'), [drain(), ...trainingOptions()])
+    .description('train on the labelled groups in rounds, and publish models; run one')
+    .action(
+      action<TrainingSettings & { drain?: boolean }>(async ({ options, wiring, terminal }) =>
+        watch(await openTrain(wiring, options, options.drain === true), terminal, {
+          endless: !options.drain,
+        }),
+      ),
+    );
+}

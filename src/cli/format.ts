@@ -1,0 +1,51 @@
+import type { FilterRate, Status } from '../pipeline/status.js';
+import { printable } from './terminal.js';
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+export function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}
+
+/** Rows under their keys, in aligned columns. */
+export function table(rows: readonly Record<string, unknown>[]): string {
+  const names = Object.keys(rows[0] ?? {});
+  const cell = (value: unknown): string =>
+    printable(typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value));
+  const cells = [names.map(printable), ...rows.map((row) => names.map((name) => cell(row[name] ?? null)))];
+  const widths = names.map((_, i) =>
+    cells.reduce((width, line) => Math.max(width, Math.min(60, line[i]?.length ?? 0)), 0),
+  );
+  return cells
+    .map((line) =>
+      line
+        .map((text, i) => text.padEnd(widths[i] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+export function filterTable(rates: readonly FilterRate[]): string {
+  return table(rates.map((rate) => ({ ...rate, rate: percent(rate.dropped / rate.seen) })));
+}
+
+export function describeStatus({
+  revisions,
+  lag,
+  pages,
+  facts,
+  deadLetters,
+  model,
+  filter,
+}: Status): string[] {
+  return [
+    `${count(revisions, 'revision')} of ${count(pages, 'page')}${lag ? `, and ${lag} waiting` : ''}`,
+    `${count(facts.active, 'active fact')} and ${facts.retracted} retracted`,
+    model.epoch ? `model ${model.epoch} serves` : 'no model yet',
+    `the filter dropped ${filter.dropped} of ${count(filter.seen, 'label')}`,
+    count(deadLetters, 'dead letter'),
+  ];
+}

@@ -1,0 +1,91 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { DEFAULT_PARTITIONS, SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
+import { DEVICES } from '../../connectors/tensors/protocol.js';
+import { UsageError } from '../ports/errors.js';
+import { DEFAULT_DATA, TRAINING_DEFAULTS } from './settings.js';
+import { LOG_FORMATS, LOG_LEVELS } from './terminal.js';
+
+const PREFIX = 'FACTSTREAM_';
+
+/** A flag that is also the environment variable `FACTSTREAM_<NAME>`. */
+export function option(flags: string, description: string): Option {
+  const declared = new Option(flags, description);
+  return declared.env(PREFIX + declared.name().toUpperCase().replaceAll('-', '_'));
+}
+
+/** Commander takes a switch's variable as on whenever it is set, even to `false`, and an empty one as a value. */
+export function settleEnvironment(command: Command, env: NodeJS.ProcessEnv): void {
+  for (const { envVar = '', required } of command.options) {
+    const value = env[envVar]?.trim().toLowerCase();
+    if (value === undefined) continue;
+    if (value === '' || (!required && ['0', 'false', 'no', 'off'].includes(value))) delete env[envVar];
+    else if (!required && !['1', 'true', 'yes', 'on'].includes(value))
+      throw new UsageError(`${envVar} must be true or false`);
+  }
+  for (const subcommand of command.commands) settleEnvironment(subcommand, env);
+}
+
+function numberWhere(expected: string, fits: (number: number) => boolean): (text: string) => number {
+  return (text) => {
+    if (!text.trim() || !fits(Number(text))) throw new InvalidArgumentError(`It must be ${expected}.`);
+    return Number(text);
+  };
+}
+
+const wholeNumber = (least: number): ((text: string) => number) =>
+  numberWhere(
+    `a whole number, ${least} or more`,
+    (number) => Number.isSafeInteger(number) && number >= least,
+  );
+
+export function withOptions(command: Command, options: Option[]): Command {
+  for (const declared of options) command.addOption(declared);
+  return command;
+}
+
+export function sharedOptions(): Option[] {
+  return [
+    option('--data <dir>', `the data folder (default: ${DEFAULT_DATA})`),
+    option('--wikidata <file>', 'a Wikidata JSON dump: plain, .gz or .bz2'),
+    option('--model <dir|none>', 'the model to start from (default: the one that serves)'),
+    option('--device <name>', 'where tensors run (default: auto)').choices(DEVICES),
+    option('--log-level <level>', 'how much to log').choices(LOG_LEVELS).default('info'),
+    option('--log-format <format>', 'how to log').choices(LOG_FORMATS).default('text'),
+    option('--kafka <brokers>', 'host:port,… to replace the embedded log'),
+    option('--kafka-topic-prefix <text>', 'starts the names of topics and groups'),
+    option('--kafka-partitions <n>', `for new topics (default: ${DEFAULT_PARTITIONS})`).argParser(
+      wholeNumber(1),
+    ),
+    option('--kafka-tls', 'connect by TLS'),
+    option('--kafka-ca <file>', 'the PEM certificate to trust'),
+    option('--kafka-cert <file>', "the client's PEM certificate"),
+    option('--kafka-key <file>', "the client's PEM key"),
+    option('--kafka-sasl-mechanism <name>', 'for a username (default: plain)').choices(SASL_MECHANISMS),
+    option('--kafka-username <name>', 'the SASL user'),
+    option('--kafka-password <secret>', 'better set by its variable'),
+    option('--neo4j <uri>', 'bolt://host:port to replace the embedded graph'),
+    option('--neo4j-user <name>', 'the Neo4j user'),
+    option('--neo4j-password <secret>', 'better set by its variable'),
+    option('--neo4j-database <name>', "if not the server's default"),
+  ];
+}
+
+export function trainingOptions(): Option[] {
+  const { seed, roundPages, roundMinutes, steps, maxDropShare } = TRAINING_DEFAULTS;
+  return [
+    option('--seed <n>', 'seeds training').argParser(wholeNumber(0)).default(seed),
+    option(
+      '--round-pages <n>',
+      'changed pages that start a training round; later rounds wait for as many as all earlier ones saw',
+    )
+      .argParser(wholeNumber(1))
+      .default(roundPages),
+    option('--round-minutes <n>', 'minutes after which any change starts a round')
+      .argParser(numberWhere('a number above 0', (number) => number > 0))
+      .default(roundMinutes),
+    option('--steps <n>', "a round's budget of training steps").argParser(wholeNumber(1)).default(steps),
+    option('--max-drop-share <share>', "the most that the noise filter may drop of a property's labels")
+      .argParser(numberWhere('at least 0 and below 1', (number) => number >= 0 && number < 1))
+      .default(maxDropShare),
+  ];
+}

@@ -1,0 +1,93 @@
+import { concat, NEVER, type Observable } from 'rxjs';
+import { openInput } from '../../connectors/files/input-file.js';
+import { build, type BuildPorts } from '../../topologies/build.js';
+import type { StreamEvent } from '../../topologies/events.js';
+import { ingest } from '../../topologies/ingest.js';
+import { feed } from '../../topologies/operators/feed.js';
+import { refresh } from '../../topologies/refresh.js';
+import { system } from '../../topologies/system.js';
+import { train, type TrainPorts, type TrainSettings } from '../../topologies/train.js';
+import { ModelRegistry } from '../model/registry.js';
+import { readStatus, type Status } from '../pipeline/status.js';
+import { UsageError } from '../ports/errors.js';
+import { TRAINING_DEFAULTS, type TrainingSettings } from './settings.js';
+import type { Wiring } from './wiring.js';
+
+/** A topology with its ports open. */
+export interface Stream {
+  events: Observable<StreamEvent>;
+  /** Present where the stream has both the log and the graph. */
+  status?: () => Promise<Status>;
+}
+
+export interface RunSettings extends TrainingSettings {
+  /** Files of revisions; `-` is standard input. */
+  input?: string[];
+  /** Go on with whatever arrives on the `revisions` topic. */
+  follow?: boolean;
+  /** False keeps the serving model as it is. */
+  train?: boolean;
+}
+
+function trainSettings(given: TrainingSettings): TrainSettings {
+  const entries = Object.entries(TRAINING_DEFAULTS).map(([name, value]) => [
+    name,
+    given[name as keyof TrainingSettings] ?? value,
+  ]);
+  return Object.fromEntries(entries) as TrainSettings;
+}
+
+/** What `build` and `train` share. The starting model is published before either reads a record. */
+async function openModelPorts(wiring: Wiring): Promise<TrainPorts & Pick<BuildPorts, 'reader'>> {
+  const model = wiring.startingModel();
+  const log = await wiring.log();
+  const models = new ModelRegistry(log);
+  const tensors = wiring.tensors();
+  await tensors.probe();
+  if (model) await models.adopt(model);
+  const { checkpoints, buffer } = wiring.localState();
+  return { log, models, checkpoints, buffer, reader: tensors, trainer: tensors };
+}
+
+/** The graph comes first: a second process on an embedded folder must be refused before it changes anything. */
+async function openAllPorts(wiring: Wiring): Promise<BuildPorts & TrainPorts> {
+  const graph = await wiring.graph();
+  const kb = await wiring.knowledgeBase();
+  return { graph, kb, ...(await openModelPorts(wiring)) };
+}
+
+export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Required<Stream>> {
+  const inputs = (settings.input ?? []).map(openInput);
+  if (!inputs.length && !settings.follow) throw new UsageError('run needs --input FILE, or --follow');
+  const ports = await openAllPorts(wiring);
+  const training = settings.train === false ? undefined : { ports, settings: trainSettings(settings) };
+  if (!training && !(await ports.models.epoch())) {
+    wiring.logger.warn(
+      'With --no-train and no model, pages are stored but no fact is found: pass --model DIR',
+    );
+  }
+  // Another dump labels and links the same lines differently, so they are then read again.
+  const source = ingest(ports, inputs, `${wiring.logName} ${ports.kb.fingerprint()}`);
+  return {
+    events: system(settings.follow ? concat(source, NEVER) : source, ports, training),
+    status: () => readStatus(ports.log, ports.graph),
+  };
+}
+
+export async function openIngest(wiring: Wiring, paths: string[]): Promise<Stream> {
+  const inputs = paths.map(openInput);
+  const ports = { log: await wiring.log(), checkpoints: wiring.localState().checkpoints };
+  return { events: ingest(ports, inputs, wiring.logName) };
+}
+
+export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream> {
+  const ports = await openAllPorts(wiring);
+  return {
+    events: build(ports, () => drain).pipe(feed((ended) => refresh(ports, ended))),
+    status: () => readStatus(ports.log, ports.graph),
+  };
+}
+
+export async function openTrain(wiring: Wiring, settings: TrainingSettings, drain: boolean): Promise<Stream> {
+  return { events: train(await openModelPorts(wiring), trainSettings(settings), () => drain) };
+}

@@ -1,0 +1,84 @@
+import type { RoundReport } from '../../schemas/model.js';
+import type { StreamEvent } from '../../topologies/events.js';
+import { sum } from '../lists.js';
+import { describePosition } from '../pipeline/dead-letters.js';
+import type { Logger } from '../ports/logger.js';
+import { count, percent } from './format.js';
+
+/** Counts what a stream does, and logs what deserves a line. */
+export class Tally {
+  ingested = 0;
+  built = 0;
+  refreshed = 0;
+  added = 0;
+  retracted = 0;
+  rounds = 0;
+  deadLetters = 0;
+  /** How far the present training round is. */
+  #training?: number;
+
+  constructor(private readonly logger: Logger) {}
+
+  note(event: StreamEvent): void {
+    switch (event.type) {
+      case 'ingested':
+        this.ingested++;
+        return;
+      case 'built':
+      case 'refreshed':
+        this[event.type]++;
+        this.added += event.added;
+        this.retracted += event.retracted;
+        return;
+      case 'resumed':
+        this.deadLetters += event.deadLetters;
+        return this.logger.info(`Resuming ${event.input} after line ${event.lines}`);
+      case 'dead-letter':
+        this.deadLetters++;
+        return this.logger.warn(
+          `Dead letter at ${describePosition(event.letter.position)}: ${event.letter.reason}`,
+        );
+      case 'outage':
+        return this.logger.warn(`${event.message} (trying again in ${event.waitMs / 1000} s)`);
+      case 'round-started':
+        this.#training = 0;
+        return this.logger.info(`Training on ${count(event.pages, 'labelled page')}`);
+      case 'round-progress':
+        this.#training = event.share;
+        return;
+      case 'round-ended':
+        this.#training = undefined;
+        if (!event.report)
+          return this.logger.warn('Too few pages state what Wikidata holds: nothing was learned');
+        this.rounds++;
+        return this.logger.info(describeRound(event.epoch, event.report));
+    }
+  }
+
+  toString(): string {
+    const parts = [
+      this.ingested && `${count(this.ingested, 'revision')} read`,
+      this.built && `${count(this.built, 'revision')} built`,
+      this.refreshed && `${count(this.refreshed, 'page')} refreshed`,
+      this.added + this.retracted && `facts +${this.added} −${this.retracted}`,
+      this.rounds && count(this.rounds, 'training round'),
+      this.deadLetters && count(this.deadLetters, 'dead letter'),
+      this.#training !== undefined && `training ${percent(this.#training)}`,
+    ];
+    return parts.filter(Boolean).join(', ') || 'nothing new';
+  }
+}
+
+function describeRound(
+  epoch: number,
+  { promoted, score, servingScore, filter, seconds }: RoundReport,
+): string {
+  const f1 = ({ triples, qualifiers }: RoundReport['score']): string =>
+    `${triples.toFixed(2)} on triples and ${qualifiers.toFixed(2)} on qualifiers`;
+  const verdict = promoted
+    ? `Model ${epoch} now serves`
+    : `The new model was refused, and model ${epoch} stays`;
+  const [seen, dropped] = [sum(filter.map(({ seen }) => seen)), sum(filter.map(({ dropped }) => dropped))];
+  const before = servingScore ? `, against ${f1(servingScore)}` : '';
+  return `${verdict}: held-out F1 ${f1(score)}${before}. The filter dropped ${dropped} of ${count(seen, 'label')}; the round took ${seconds} s`;
+}

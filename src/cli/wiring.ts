@@ -1,0 +1,167 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openLocalState, type LocalState } from '../../connectors/embedded/local-state.js';
+import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
+import { readModelFolder } from '../../connectors/files/model-folder.js';
+import type { KafkaSettings } from '../../connectors/kafka/settings.js';
+import { Tensors } from '../../connectors/tensors/index.js';
+import { openDumpIndex, openExistingIndex } from '../../connectors/wikidata/dump-index.js';
+import type { ModelFiles } from '../../schemas/model.js';
+import { UsageError } from '../ports/errors.js';
+import type { Graph, GraphReader } from '../ports/graph.js';
+import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../ports/knowledge-base.js';
+import type { Log } from '../ports/log.js';
+import type { Logger } from '../ports/logger.js';
+import { DEFAULT_DATA, type Settings } from './settings.js';
+
+const PROGRESS_ENTITIES = 500_000;
+
+/**
+ * Opens the connector that the settings choose for each port, and closes them all in the end. The drivers are
+ * imported only when chosen, since each takes a while to load.
+ */
+export class Wiring {
+  readonly data: string;
+  readonly #opened: { close(): unknown }[] = [];
+
+  constructor(
+    private readonly settings: Settings,
+    readonly logger: Logger,
+  ) {
+    this.data = settings.data ?? DEFAULT_DATA;
+  }
+
+  /** Tells logs apart, for checkpoints. */
+  get logName(): string {
+    const { kafka, kafkaTopicPrefix = '' } = this.settings;
+    return kafka ? `kafka ${kafka} ${kafkaTopicPrefix}` : 'embedded';
+  }
+
+  get hasLog(): boolean {
+    return Boolean(this.settings.kafka) || existsSync(join(this.data, 'log.sqlite'));
+  }
+
+  async log(): Promise<Log> {
+    if (!this.settings.kafka) return this.#keep(openSqliteLog(this.#inData('log.sqlite')));
+    const { openKafkaLog } = await import('../../connectors/kafka/index.js');
+    return this.#keep(await openKafkaLog(kafkaSettings(this.settings), this.logger));
+  }
+
+  /** The log of an earlier run: a command that only reads should not leave a data folder behind. */
+  existingLog(): Promise<Log> {
+    if (this.hasLog) return this.log();
+    throw new UsageError(
+      `There is no data in ${this.data}: name the folder with --data, or the brokers with --kafka`,
+    );
+  }
+
+  async graph(): Promise<Graph> {
+    const { neo4j: uri, neo4jUser: user, neo4jPassword: password, neo4jDatabase: database } = this.settings;
+    if (uri) {
+      const { openNeo4jGraph } = await import('../../connectors/neo4j/graph.js');
+      return this.#keep(await openNeo4jGraph({ uri, user, password, database }));
+    }
+    const { openEmbeddedGraph } = await import('../../connectors/embedded/graph.js');
+    return this.#keep(await openEmbeddedGraph(this.data));
+  }
+
+  async graphReader(): Promise<GraphReader> {
+    if (this.settings.neo4j) return this.graph();
+    const { openEmbeddedGraphReader } = await import('../../connectors/embedded/graph.js');
+    return this.#keep(await openEmbeddedGraphReader(this.data));
+  }
+
+  async knowledgeBase(): Promise<KnowledgeBase> {
+    const { wikidata } = this.settings;
+    const folder = join(this.data, 'wikidata');
+    if (/^https?:\/\//i.test(wikidata ?? '')) {
+      throw new UsageError('--wikidata takes a JSON dump: this version does not read a live Wikibase');
+    }
+    const report = (entities: number): void => {
+      if (entities % PROGRESS_ENTITIES === 0) this.logger.info(`Indexed ${entities} entities of ${wikidata}`);
+    };
+    const index = wikidata ? await openDumpIndex(wikidata, folder, report) : openExistingIndex(folder);
+    if (!index)
+      this.logger.warn('With no --wikidata dump, nothing is linked to items and nothing can be learned');
+    return this.#keep(index ?? EMPTY_KNOWLEDGE_BASE);
+  }
+
+  /** The model that `--model` names. */
+  startingModel(): ModelFiles | undefined {
+    const { model = 'none' } = this.settings;
+    if (model === 'starter')
+      throw new UsageError('This version ships no starter model: pass --model DIR or none');
+    return model === 'none' ? undefined : readModelFolder(model);
+  }
+
+  localState(): LocalState {
+    return this.#keep(openLocalState(this.#inData('state.sqlite')));
+  }
+
+  tensors(): Tensors {
+    return this.#keep(new Tensors(this.settings.device ?? 'auto', this.logger));
+  }
+
+  async close(): Promise<void> {
+    for (const port of this.#opened.splice(0).reverse()) await port.close();
+  }
+
+  #keep<Port extends { close(): unknown }>(port: Port): Port {
+    this.#opened.push(port);
+    return port;
+  }
+
+  #inData(name: string): string {
+    try {
+      mkdirSync(this.data, { recursive: true });
+    } catch (error) {
+      throw new UsageError(`Cannot use the data folder ${this.data}: ${(error as Error).message}`);
+    }
+    return join(this.data, name);
+  }
+}
+
+export async function withWiring<T>(
+  settings: Settings,
+  logger: Logger,
+  work: (wiring: Wiring) => Promise<T>,
+): Promise<T> {
+  const wiring = new Wiring(settings, logger);
+  try {
+    return await work(wiring);
+  } finally {
+    await wiring.close();
+  }
+}
+
+function readPem(flag: string, path: string | undefined): string | undefined {
+  try {
+    return path && readFileSync(path, 'utf8');
+  } catch (error) {
+    // The value is not repeated: it may be the key itself, pasted where its path belongs.
+    throw new UsageError(
+      `${flag} must be the path of a readable PEM file (${(error as NodeJS.ErrnoException).code})`,
+    );
+  }
+}
+
+function kafkaSettings(settings: Settings): KafkaSettings {
+  const {
+    kafkaSaslMechanism: mechanism,
+    kafkaUsername: username = '',
+    kafkaPassword: password = '',
+  } = settings;
+  const tls = {
+    ca: readPem('--kafka-ca', settings.kafkaCa),
+    cert: readPem('--kafka-cert', settings.kafkaCert),
+    key: readPem('--kafka-key', settings.kafkaKey),
+  };
+  return {
+    brokers: (settings.kafka ?? '').split(/[\s,]+/).filter(Boolean),
+    topicPrefix: settings.kafkaTopicPrefix,
+    partitions: settings.kafkaPartitions,
+    tls: settings.kafkaTls || Object.values(tls).some(Boolean) ? tls : undefined,
+    sasl:
+      mechanism || username || password ? { mechanism: mechanism ?? 'plain', username, password } : undefined,
+  };
+}

@@ -1,0 +1,54 @@
+import { lastValueFrom, tap } from 'rxjs';
+import type { Fact } from '../schemas/fact.js';
+import type { RevisionInput } from '../schemas/revision.js';
+import { extractWith } from './cli/extraction.js';
+import type { Settings, TrainingSettings } from './cli/settings.js';
+import { openRun } from './cli/streams.js';
+import { Tally } from './cli/tally.js';
+import { Wiring, withWiring } from './cli/wiring.js';
+import { parsePage } from './pipeline/page-steps.js';
+import type { Status } from './pipeline/status.js';
+import type { GraphReader } from './ports/graph.js';
+import { SILENT, type Logger } from './ports/logger.js';
+import { parseRevision } from './text/revision.js';
+
+export type { Fact, GraphReader, Logger, RevisionInput as Revision, Status };
+
+export interface Options extends Settings {
+  /** `console` will do. By default nothing is logged. */
+  logger?: Logger;
+}
+
+export interface RunOptions extends Options, TrainingSettings {
+  /** Files of revisions, as JSON lines. */
+  input: string[];
+  /** False keeps the serving model as it is. */
+  train?: boolean;
+}
+
+/** Does what `factstream run --input` does, and gives the closing status. */
+export function run({ logger = SILENT, ...options }: RunOptions): Promise<Status> {
+  return withWiring(options, logger, async (wiring) => {
+    const { events, status } = await openRun(wiring, options);
+    const tally = new Tally(logger);
+    await lastValueFrom(events.pipe(tap((event) => tally.note(event))), { defaultValue: undefined });
+    return status();
+  });
+}
+
+/** The facts of each page's newest revision. It writes nothing to the graph, and rejects a malformed revision. */
+export function extract(
+  revisions: Iterable<RevisionInput> | AsyncIterable<RevisionInput>,
+  { logger = SILENT, ...options }: Options = {},
+): Promise<Fact[]> {
+  return withWiring(options, logger, (wiring) =>
+    extractWith(wiring, async function* () {
+      for await (const revision of revisions) yield parsePage(parseRevision(JSON.stringify(revision)));
+    }),
+  );
+}
+
+/** Opens the graph for reading, also while another process writes it. Close it when done. */
+export function openGraph({ logger = SILENT, ...options }: Options = {}): Promise<GraphReader> {
+  return new Wiring(options, logger).graphReader();
+}

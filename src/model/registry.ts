@@ -1,0 +1,128 @@
+import { ModelsMessage, type Manifest, type ModelFiles, type RoundReport } from '../../schemas/model.js';
+import { digest } from '../facts/identity.js';
+import { range } from '../lists.js';
+import { UsageError } from '../ports/errors.js';
+import type { Log, LogRecord } from '../ports/log.js';
+import { serial } from '../serial.js';
+
+/** Under a Kafka broker's default limit for a message. */
+const CHUNK_BYTES = 900_000;
+/** The weights of older models are trimmed from the log. */
+const MODELS_KEPT = 5;
+
+export interface ServingModel {
+  epoch: number;
+  files: ModelFiles;
+}
+
+function hashOf({ spec, weights }: ModelFiles): string {
+  return digest(JSON.stringify(spec) + digest(weights));
+}
+
+export function parseModelsMessage({ value, offset }: LogRecord): ModelsMessage {
+  try {
+    return ModelsMessage.parse(JSON.parse(value.toString()));
+  } catch {
+    throw new UsageError(
+      `Record ${offset} of the models topic is from a newer factstream, or from another program`,
+    );
+  }
+}
+
+/** Models travel through the log: hashed chunks first, then a manifest, so a reader never sees half a model. */
+export class ModelRegistry {
+  readonly #inTurn = serial();
+  #recent: { epoch: number; manifest: Manifest }[] = [];
+  #nextOffset = 0;
+  #serving?: ServingModel;
+
+  constructor(private readonly log: Log) {}
+
+  /** The newest epoch in the log, or 0 before any model. */
+  epoch(): Promise<number> {
+    return this.#inTurn(async () => (await this.#newest())?.epoch ?? 0);
+  }
+
+  /** The newest model, verified. It stays the same object until another is published. */
+  serving(): Promise<ServingModel | undefined> {
+    return this.#inTurn(async () => {
+      const newest = await this.#newest();
+      if (newest && newest.epoch !== this.#serving?.epoch) {
+        this.#serving = { epoch: newest.epoch, files: await this.#download(newest.manifest) };
+      }
+      return this.#serving;
+    });
+  }
+
+  /** Makes `files` serve, unless the serving model is that one or was trained from it. */
+  adopt(files: ModelFiles): Promise<void> {
+    return this.#inTurn(async () => {
+      const [origin, manifest] = [hashOf(files), (await this.#newest())?.manifest];
+      if (manifest?.origin !== origin && manifest?.hash !== origin) await this.#publish(files, origin);
+    });
+  }
+
+  /** Stores a round's report, and its model if the gate passed it. Gives the epoch that then serves. */
+  record(files: ModelFiles, round: RoundReport): Promise<number> {
+    return this.#inTurn(async () => {
+      const newest = await this.#newest();
+      if (round.promoted) return this.#publish(files, newest?.manifest.origin, round);
+      return this.#announce({ epoch: newest?.epoch ?? 0, round });
+    });
+  }
+
+  async #newest(): Promise<{ epoch: number; manifest: Manifest } | undefined> {
+    for await (const record of this.log.read('models', this.#nextOffset)) {
+      const { epoch, manifest } = parseModelsMessage(record);
+      if (manifest && epoch > (this.#recent.at(-1)?.epoch ?? 0)) {
+        this.#recent = [...this.#recent, { epoch, manifest }].slice(-MODELS_KEPT);
+      }
+      this.#nextOffset = record.offset + 1;
+    }
+    return this.#recent.at(-1);
+  }
+
+  async #publish(files: ModelFiles, origin: string | undefined, round?: RoundReport): Promise<number> {
+    const weights = Buffer.from(files.weights);
+    const chunks = range(Math.ceil(weights.length / CHUNK_BYTES))
+      .map((i) => weights.subarray(i * CHUNK_BYTES, (i + 1) * CHUNK_BYTES))
+      .map((value) => ({ key: digest(value), value }));
+    const offset = await this.log.append('model-chunks', chunks);
+    const manifest = {
+      hash: hashOf(files),
+      origin,
+      spec: files.spec,
+      offset,
+      chunks: chunks.map(({ key }) => key),
+    };
+    const epoch = await this.#announce({ epoch: ((await this.#newest())?.epoch ?? 0) + 1, manifest, round });
+    const [oldest] = this.#recent;
+    if (oldest) await this.log.trim('model-chunks', oldest.manifest.offset);
+    return epoch;
+  }
+
+  async #announce(message: Omit<ModelsMessage, 'v' | 'at'>): Promise<number> {
+    const value: ModelsMessage = { v: 1, at: new Date().toISOString(), ...message };
+    await this.log.append('models', [
+      { key: String(message.epoch), value: Buffer.from(JSON.stringify(value)) },
+    ]);
+    return message.epoch;
+  }
+
+  /** Chunks are matched by their hashes, since a retry or a second trainer may have put others among them. */
+  async #download({ spec, offset, chunks, hash }: Manifest): Promise<ModelFiles> {
+    const found = new Map<string, Buffer>();
+    const wanted = new Set(chunks);
+    for await (const { value } of this.log.read('model-chunks', offset)) {
+      const key = digest(value);
+      if (wanted.has(key) && found.set(key, value).size === wanted.size) break;
+    }
+    const files = { spec, weights: Buffer.concat(chunks.flatMap((key) => found.get(key) ?? [])) };
+    if (hashOf(files) !== hash) {
+      throw new UsageError(
+        'The serving model is missing from the model-chunks topic: start from another with --model',
+      );
+    }
+    return files;
+  }
+}

@@ -1,0 +1,38 @@
+import { pack, unpack } from '../../schemas/codec.js';
+import type { Fact } from '../../schemas/fact.js';
+import type { ModelFiles } from '../../schemas/model.js';
+import { Prose } from '../../schemas/prose.js';
+import { compareText, compareVersions, pageKey } from '../facts/version.js';
+import { compareEvidence } from '../graph/rebuild-facts.js';
+import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import type { Reader } from '../ports/tensors.js';
+import { analysePage, findFacts, type ParsedPage } from './page-steps.js';
+
+/** The facts of each page's newest revision, as `export` would list them. No graph is involved. */
+export async function extractPages(
+  pages: AsyncIterable<ParsedPage> | Iterable<ParsedPage>,
+  model: ModelFiles,
+  ports: { kb: KnowledgeBase; reader: Reader },
+): Promise<Fact[]> {
+  const newest = new Map<string, Omit<ParsedPage, 'prose'> & { packed?: Buffer }>();
+  for await (const { page, version, prose } of pages) {
+    const held = newest.get(pageKey(page));
+    if (held && compareVersions(version, held.version) < 0) continue;
+    newest.set(pageKey(page), { page, version, packed: prose && pack(prose) });
+  }
+
+  const facts = new Map<string, Fact>();
+  for (const { page, version, packed } of newest.values()) {
+    const analysed = await analysePage({ page, version, prose: packed && unpack(Prose, packed) }, ports.kb);
+    for (const { evidence, wikidata, ...named } of await findFacts(analysed, model, ports)) {
+      const fact = facts.get(named.id) ?? { ...named, confidence: 0, wikidata, evidence: [] };
+      facts.set(fact.id, fact);
+      for (const { sentences, confidence } of evidence) {
+        fact.confidence = Math.max(fact.confidence, confidence);
+        fact.evidence.push({ ...page, revisionId: version.revisionId, text: sentences[0] ?? '', sentences });
+      }
+    }
+  }
+  for (const { evidence } of facts.values()) evidence.sort(compareEvidence);
+  return [...facts.values()].sort((a, b) => compareText(a.id, b.id));
+}

@@ -1,0 +1,29 @@
+import type { PageCandidates } from '../../schemas/groups.js';
+import type { ModelFiles, RoundReport } from '../../schemas/model.js';
+import type { Reading } from '../model/reading.js';
+import type { RoundSettings } from '../model/training/settings.js';
+
+/** Runs a model away from the caller's event loop. If its process dies, that call throws and the next starts anew. */
+export interface Reader {
+  /** Weights that don't fit their spec, or a backend that isn't there, throw `UsageError`. */
+  read(model: ModelFiles, page: PageCandidates): Promise<Reading[]>;
+  close(): Promise<void>;
+}
+
+export interface RoundRequest {
+  /** Packed `GroupsMessage`s. */
+  sample: Uint8Array[];
+  serving?: ModelFiles;
+  settings: RoundSettings;
+}
+
+export interface RoundOutcome {
+  model: ModelFiles;
+  report: RoundReport;
+}
+
+export interface Trainer {
+  /** Gives nothing while the sample is too small to teach any property. */
+  train(request: RoundRequest, onProgress: (share: number) => void): Promise<RoundOutcome | undefined>;
+  close(): Promise<void>;
+}

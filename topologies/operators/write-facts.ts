@@ -1,0 +1,38 @@
+import { concatMap, type OperatorFunction } from 'rxjs';
+import type { ModelRegistry } from '../../src/model/registry.js';
+import { findFacts, pageFactsMessage, type AnalysedPage } from '../../src/pipeline/page-steps.js';
+import type { Graph, PageWrite } from '../../src/ports/graph.js';
+import type { KnowledgeBase } from '../../src/ports/knowledge-base.js';
+import type { Log } from '../../src/ports/log.js';
+import type { Reader } from '../../src/ports/tensors.js';
+import type { StreamEvent } from '../events.js';
+
+export interface ExtractionPorts {
+  log: Log;
+  graph: Graph;
+  kb: KnowledgeBase;
+  reader: Reader;
+  models: ModelRegistry;
+}
+
+/** Reads each page with the model that serves when its turn comes, so models swap between pages. */
+export function extractFacts(ports: ExtractionPorts): OperatorFunction<AnalysedPage, PageWrite> {
+  return concatMap(async (analysed) => {
+    const model = await ports.models.serving();
+    const facts = model ? await findFacts(analysed, model.files, ports) : [];
+    const { page, version, prose } = analysed;
+    return { page, version: { ...version, epoch: model?.epoch ?? 0 }, prose, facts };
+  });
+}
+
+/** The topic comes first: once the graph has a refreshed page, nothing would ever send it again. */
+export function writeFacts(
+  { log, graph }: ExtractionPorts,
+  type: 'built' | 'refreshed',
+): OperatorFunction<PageWrite, StreamEvent> {
+  return concatMap(async (write) => {
+    await log.append('page-facts', [pageFactsMessage(write)]);
+    const { added, retracted } = await graph.writePage(write);
+    return { type, added: added.length, retracted: retracted.length };
+  });
+}

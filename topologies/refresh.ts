@@ -1,0 +1,76 @@
+import {
+  asyncScheduler,
+  concat,
+  concatMap,
+  defer,
+  EMPTY,
+  from,
+  ignoreElements,
+  of,
+  timer,
+  type Observable,
+} from 'rxjs';
+import { pageKey } from '../src/facts/version.js';
+import { analysePage } from '../src/pipeline/page-steps.js';
+import { BUILDERS } from '../src/pipeline/status.js';
+import type { StoredPage } from '../src/ports/graph.js';
+import type { StreamEvent } from './events.js';
+import type { Ended } from './operators/feed.js';
+import { pull } from './operators/pull.js';
+import { deadLetter, setAside } from './operators/set-aside.js';
+import { waitOutOutages } from './operators/wait-out-outages.js';
+import { extractFacts, writeFacts, type ExtractionPorts } from './operators/write-facts.js';
+
+const PAGES_AT_ONCE = 8;
+const IDLE_MS = 500;
+/** The share of a worker's time that refreshing takes while revisions are waiting. */
+const BUSY_SHARE = 0.1;
+
+interface StalePages {
+  epoch: number;
+  pages: StoredPage[];
+}
+
+/**
+ * Reads again, from their stored prose, the pages that an older model read, always towards the newest epoch.
+ * Completes when the upstream has ended and no page is stale.
+ */
+export function refresh(ports: ExtractionPorts, upstreamEnded: Ended): Observable<StreamEvent> {
+  const findStale = async (): Promise<IteratorResult<StalePages>> => {
+    const ended = upstreamEnded();
+    const epoch = await ports.models.epoch();
+    const pages = epoch ? await ports.graph.stalePages(epoch, PAGES_AT_ONCE) : [];
+    return { value: { epoch, pages }, done: ended && !pages.length };
+  };
+  return pull(findStale, ({ epoch, pages }) => {
+    if (!pages.length) return timer(IDLE_MS).pipe(ignoreElements());
+    const started = asyncScheduler.now();
+    return concat(
+      from(pages).pipe(concatMap((page) => refreshPage(ports, page, epoch))),
+      giveWay(ports, started),
+    );
+  }).pipe(waitOutOutages);
+}
+
+function refreshPage(ports: ExtractionPorts, stored: StoredPage, epoch: number): Observable<StreamEvent> {
+  // A page that the model can't read is written with no facts, or it would stay stale for ever.
+  const giveUp = (reason: string): Observable<StreamEvent> =>
+    concat(
+      deadLetter(ports.log, { page: pageKey(stored.page), epoch }, reason, ''),
+      of({ ...stored, version: { ...stored.version, epoch }, facts: [] }).pipe(
+        writeFacts(ports, 'refreshed'),
+      ),
+    );
+  return defer(() => analysePage(stored, ports.kb)).pipe(
+    extractFacts(ports),
+    writeFacts(ports, 'refreshed'),
+    setAside(giveUp),
+  );
+}
+
+function giveWay({ log }: ExtractionPorts, started: number): Observable<never> {
+  return defer(() => log.progress('revisions', BUILDERS)).pipe(
+    concatMap(({ lag }) => (lag ? timer((asyncScheduler.now() - started) * (1 / BUSY_SHARE - 1)) : EMPTY)),
+    ignoreElements(),
+  );
+}

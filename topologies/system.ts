@@ -1,0 +1,22 @@
+import { identity, type Observable } from 'rxjs';
+import { build, type BuildPorts } from './build.js';
+import type { StreamEvent } from './events.js';
+import { feed } from './operators/feed.js';
+import { refresh } from './refresh.js';
+import { train, type TrainPorts, type TrainSettings } from './train.js';
+
+/**
+ * Every topology at once, behind `source`. Each ends when the one before it has and it has caught up, so the whole
+ * ends with the input consumed, a last round run, and every page read by the serving model.
+ */
+export function system(
+  source: Observable<StreamEvent>,
+  ports: BuildPorts,
+  training?: { ports: TrainPorts; settings: TrainSettings },
+): Observable<StreamEvent> {
+  return source.pipe(
+    feed((ended) => build(ports, ended)),
+    training ? feed((ended) => train(training.ports, training.settings, ended)) : identity,
+    feed((ended) => refresh(ports, ended)),
+  );
+}

@@ -1,10 +1,6 @@
-import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import { MAX_MESSAGE_BYTES } from '../../schemas/topics.js';
-import { UsageError } from '../../src/ports/errors.js';
 import type { Line } from '../../src/ports/input.js';
-import { displayName, readBytes } from './bytes.js';
-
-export { assertReadable } from './bytes.js';
+import { readBytes } from './bytes.js';
 
 const [LF, CR] = [0x0a, 0x0d];
 
@@ -44,22 +40,4 @@ export async function* readLines(path: string, maxLineBytes = MAX_MESSAGE_BYTES)
     add(chunk.subarray(start));
   }
   yield* finish();
-}
-
-/** One whole page from a UTF-8 file. Throws `UsageError` if it cannot be read, or is over `maxBytes`. */
-export async function readText(path: string, maxBytes = MAX_TEXT_BYTES): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of readBytes(path)) {
-    size += chunk.length;
-    if (size > maxBytes) {
-      throw new UsageError(
-        `${displayName(path)} is over the limit of ${maxBytes} bytes for one page: split it`,
-      );
-    }
-    chunks.push(chunk);
-  }
-  const text = utf8.decode(Buffer.concat(chunks));
-  if (text.includes('\0')) throw new UsageError(`${displayName(path)} is not UTF-8 text: save it as UTF-8`);
-  return text;
 }

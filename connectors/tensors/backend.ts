@@ -7,6 +7,7 @@ import { UsageError } from '../../src/ports/errors.js';
 import { registerFusedLstm, type NativeBackend } from './fused-lstm.js';
 import { NATIVE_PACKAGE, nativeHome } from './native-home.js';
 import type { Device } from './protocol.js';
+import { speedUpWasmKernels } from './wasm-kernels.js';
 
 export interface Backend {
   name: 'cuda' | 'cpu' | 'wasm';
@@ -53,6 +54,7 @@ export async function startBackend(device: Device): Promise<Backend> {
   // The core has no gradients of its own: the union package registers them.
   await import('@tensorflow/tfjs');
   await import('@tensorflow/tfjs-backend-wasm');
+  speedUpWasmKernels();
   if (!(await tf.setBackend('wasm'))) throw new Error('The WebAssembly tensor backend failed to start');
   const why = obstacle ? `${obstacle}; "factstream setup-native" makes it faster` : '--device asks';
   return { name: 'wasm', description: `WebAssembly, as ${why}` };

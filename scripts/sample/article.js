@@ -70,11 +70,19 @@ function outline({ job, term }, random) {
   if (length() + 1 < target && random.chance(0.5))
     sections['Early life'].splice(1, 0, random.pick(DISTRACTORS.early));
   const extras = random.shuffled([
-    ...random.shuffled(NOISE).slice(0, 2),
-    ...random.shuffled(DISTRACTORS.late).slice(0, 4),
+    ...random
+      .shuffled(NOISE)
+      .slice(0, 3)
+      .map((phrasing) => (random.chance(0.35) ? phrasing : aboutElsewhere(phrasing))),
+    ...random.shuffled(DISTRACTORS.late).slice(0, 3),
   ]);
   sections['Later years'] = extras.slice(0, target - length());
   return Object.entries(sections).filter(([, phrasings]) => phrasings.length > 0);
+}
+
+/** As in a real wiki, the same words are mostly said of other towns and schools. */
+function aboutElsewhere(phrasing) {
+  return phrasing.replace('<birthplace>', '<otherTown>').replace('<school>', '<otherSchool>');
 }
 
 function reference(random) {

@@ -10,10 +10,12 @@ const SEED = 20240101;
 export function generateSample() {
   const random = seededRandom(SEED);
   const world = createWorld();
-  const revisions = writeHistory(createPeople(world, random), world, random);
+  const people = createPeople(world, random);
+  const revisions = writeHistory(people, world, random);
   const lines = (records) => records.map((record) => JSON.stringify(record));
   return {
-    'revisions.jsonl': `${lines(revisions).join('\n')}\n`,
+    'revisions.jsonl': `${lines(revisions.slice(0, people.length)).join('\n')}\n`,
+    'edits.jsonl': `${lines(revisions.slice(people.length)).join('\n')}\n`,
     'wikidata.json': `[\n${lines(dumpEntities(world)).join(',\n')}\n]\n`,
   };
 }

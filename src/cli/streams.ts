@@ -1,5 +1,6 @@
 import { concat, NEVER, type Observable } from 'rxjs';
 import { openInput } from '../../connectors/files/input-file.js';
+import type { ModelFiles } from '../../schemas/model.js';
 import { build, type BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { ingest } from '../../topologies/ingest.js';
@@ -38,8 +39,10 @@ function trainSettings(given: TrainingSettings): TrainSettings {
 }
 
 /** What `build` and `train` share. The starting model is published before either reads a record. */
-async function openModelPorts(wiring: Wiring): Promise<TrainPorts & Pick<BuildPorts, 'reader'>> {
-  const model = wiring.startingModel();
+async function openModelPorts(
+  wiring: Wiring,
+  model: ModelFiles | undefined,
+): Promise<TrainPorts & Pick<BuildPorts, 'reader'>> {
   const log = await wiring.log();
   const models = new ModelRegistry(log);
   const tensors = wiring.tensors();
@@ -51,9 +54,10 @@ async function openModelPorts(wiring: Wiring): Promise<TrainPorts & Pick<BuildPo
 
 /** The graph comes first: a second process on an embedded folder must be refused before it changes anything. */
 async function openAllPorts(wiring: Wiring): Promise<BuildPorts & TrainPorts> {
+  const model = wiring.startingModel();
   const graph = await wiring.graph();
   const kb = await wiring.knowledgeBase();
-  return { graph, kb, ...(await openModelPorts(wiring)) };
+  return { graph, kb, ...(await openModelPorts(wiring, model)) };
 }
 
 export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Required<Stream>> {
@@ -89,5 +93,7 @@ export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream>
 }
 
 export async function openTrain(wiring: Wiring, settings: TrainingSettings, drain: boolean): Promise<Stream> {
-  return { events: train(await openModelPorts(wiring), trainSettings(settings), () => drain) };
+  return {
+    events: train(await openModelPorts(wiring, wiring.startingModel()), trainSettings(settings), () => drain),
+  };
 }

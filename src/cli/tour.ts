@@ -11,6 +11,11 @@ const OFFICES = `MATCH (f:Fact {property: 'P39', status: 'active', wikidata: 'mi
       (f)-[:QUALIFIER {property: 'P582'}]->(b:Literal)
 RETURN who.label AS person, office.label AS office, a.year AS since, b.year AS until ORDER BY since, person LIMIT 5`;
 
+const RETRACTIONS = `MATCH (who:Entity)<-[:SUBJECT]-(f:Fact {property: 'P19'})-[:VALUE]->(town:Entity),
+      (e:Evidence {live: false})-[:SUPPORTS]->(f)
+RETURN DISTINCT who.label AS person, town.label AS birthplace, e.removedReason AS retiredBy, f.status AS now
+ORDER BY person, birthplace`;
+
 /** What the sample run found: new facts with their sentences, a Cypher answer, and the filter's rates. */
 export async function tour(wiring: Wiring): Promise<string> {
   const graph = await wiring.graphReader();
@@ -37,6 +42,8 @@ export async function tour(wiring: Wiring): Promise<string> {
     'A Cypher question: who held an office that Wikidata does not know of, and when?',
     indent(OFFICES),
     indent(table(await graph.query(OFFICES))),
+    'Birthplaces that the later edits touched: a deleted page, and a vandal whose edit was reverted',
+    indent(table(await graph.query(RETRACTIONS))),
     'The noise filter: distant labels that it saw, and kept out of training',
     indent(table(rates)),
     `Go on with:  npx factstream export --data ${wiring.data}`,
@@ -48,14 +55,14 @@ function indent(text: string): string {
 }
 
 function describeFact({ subject, propertyLabel, value, qualifiers, confidence, evidence }: Fact): string {
-  const sentences = new Set(evidence.flatMap((piece) => piece.sentences));
+  const { sentences } = evidence.reduce((a, b) => (b.sentences.length > a.sentences.length ? b : a));
   return indent(
     [
       `${subject.label} — ${propertyLabel} — ${termOf(value).node.label}  (confidence ${confidence.toFixed(2)})`,
       ...qualifiers.map(
         (qualifier) => `    ${qualifier.propertyLabel}: ${termOf(qualifier.value).node.label}`,
       ),
-      ...[...sentences].map((sentence) => `    “${sentence}”`),
+      ...sentences.map((sentence) => `    “${sentence}”`),
     ].join('\n'),
   );
 }

@@ -4,6 +4,7 @@ import type { PageRef } from '../../schemas/version.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import { findQuantities } from '../text/quantities.js';
 import { findTimes } from '../text/times.js';
+import { normalizeTitle } from '../text/wikitext/links.js';
 import { gapsBetween, splitWords, type Word } from '../text/words.js';
 import { bareTitle, itemValue, localValue } from './linked-page.js';
 import type { LinkedPage, LinkedSentence, Mention, NamedEntity } from './linked-page.js';
@@ -24,7 +25,10 @@ type Resolve = (target: Target, text: string) => Omit<PageLink, 'text'>;
 
 /** Finds every mention of an entity, a time or a quantity in a page's prose. */
 export async function linkPage(page: PageRef, prose: Prose, kb: KnowledgeBase): Promise<LinkedPage> {
-  const ownTarget = { id: prose.subject, title: prose.format === 'wikitext' ? page.title : undefined };
+  const ownTarget = {
+    id: prose.subject,
+    title: prose.format === 'wikitext' ? page.title && normalizeTitle(page.title) : undefined,
+  };
   const resolve = await resolveTargets(
     page,
     [ownTarget, ...prose.sentences.flatMap(({ links }) => links)],
@@ -54,7 +58,7 @@ export async function linkPage(page: PageRef, prose: Prose, kb: KnowledgeBase): 
   };
 
   let subject: NamedEntity | undefined;
-  if (ownTarget.id ?? ownTarget.title) {
+  if (ownTarget.id || ownTarget.title) {
     const { value, item } = resolve({ start: 0, end: 0, ...ownTarget }, page.title ?? ownTarget.id ?? '');
     if (item) entities.set(item.id, item);
     subject = value;

@@ -6,7 +6,7 @@ import { readProse } from '../../src/text/prose.js';
 import { parseRevision } from '../../src/text/revision.js';
 
 const files = generateSample();
-const revisions = files['revisions.jsonl'].trim().split('\n').map(parseRevision);
+const revisions = (files['revisions.jsonl'] + files['edits.jsonl']).trim().split('\n').map(parseRevision);
 const entities = (JSON.parse(files['wikidata.json']) as unknown[]).map(entityFromJson);
 
 test.each(Object.entries(files))('sample/%s is what `npm run sample` writes', (name, content) => {

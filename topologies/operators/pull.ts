@@ -11,8 +11,8 @@ export function pull<Item, Out>(
   return defer(() => {
     let done = false;
     const step = defer(take).pipe(
-      takeWhile((next) => !(done = next.done === true)),
-      concatMap((next) => handle(next.value as Item)),
+      takeWhile((next): next is IteratorYieldResult<Item> => !(done = next.done === true)),
+      concatMap(({ value }) => handle(value)),
     );
     return step.pipe(repeat({ delay: () => (done ? EMPTY : [0]) }));
   });

@@ -4,14 +4,14 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { action } from '../action.js';
-import { openRun } from '../streams.js';
+import { openRun, type RunSettings } from '../streams.js';
 import { tour } from '../tour.js';
 import { print } from '../terminal.js';
 import { watch } from '../watch.js';
 import { withWiring } from '../wiring.js';
 
 /** The sample is small and regular, so a short round learns it. */
-const STEPS = 240;
+const STEPS = 150;
 
 export function addDemoCommand(program: Command): void {
   program
@@ -30,12 +30,17 @@ export function addDemoCommand(program: Command): void {
           device,
         };
         terminal.logger.info('Streaming the sample wiki, whose people and places are all invented');
-        return withWiring(settings, terminal.logger, async (wiring) => {
-          const run = await openRun(wiring, { input: [join(sample, 'revisions.jsonl')], steps: STEPS });
-          const code = await watch(run, terminal, { endless: false });
-          if (code === 0) await print(await tour(wiring));
-          return code;
-        });
+        const stream = (file: string, run: RunSettings): Promise<number> =>
+          withWiring(settings, terminal.logger, async (wiring) =>
+            watch(await openRun(wiring, { ...run, input: [join(sample, file)] }), terminal, {
+              endless: false,
+            }),
+          );
+        if (await stream('revisions.jsonl', { steps: STEPS })) return 1;
+        terminal.logger.info('Streaming its later edits, with a deletion, a vandal and a revert');
+        if (await stream('edits.jsonl', { train: false })) return 1;
+        await print(await withWiring(settings, terminal.logger, tour));
+        return 0;
       }),
     );
 }

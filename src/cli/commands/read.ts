@@ -10,7 +10,7 @@ type Parameters = Record<string, unknown>;
 function addParameter(text: string, earlier: Parameters = {}): Parameters {
   const [, name = '', json = ''] = /^(\w+)=(.*)$/s.exec(text) ?? [];
   try {
-    return { ...earlier, [name]: JSON.parse(json) };
+    return { ...earlier, [name]: JSON.parse(json) as unknown };
   } catch {
     throw new InvalidArgumentError(
       `It must be NAME=JSON, where text needs double quotes: --param 'name="Ada"'.`,

@@ -13,6 +13,8 @@ export interface MainState {
   reward: number;
 }
 
+/** Under the full mean, the lower half of even a flawless class would be worth rejecting. */
+const REJECTION_SHARE = 0.9;
 const SAMPLES = 3;
 const BATCH = 64;
 const LEARNING_RATE = 0.01;
@@ -39,13 +41,13 @@ export class MainAgent {
   }
 
   /**
-   * Policy-gradient steps for each property. Rejecting a sentence earns the mean reward of its class, or the agent
+   * Policy-gradient steps for each property. Rejecting a sentence earns near the mean reward of its class, or the agent
    * would learn to keep everything; the baseline is the mean reward of the sampled actions.
    */
   train(states: readonly MainState[], steps: number, random: Random): void {
     for (const [property, labelled] of groupBy(states, (state) => state.property)) {
       const policy = this.#policies[property]!;
-      const rejection = mean(labelled.map(({ reward }) => reward));
+      const rejection = REJECTION_SHARE * mean(labelled.map(({ reward }) => reward));
       for (const batch of chunks(
         range(steps * BATCH).map(() => random.pick(labelled)),
         BATCH,

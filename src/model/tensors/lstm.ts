@@ -36,7 +36,8 @@ export function portableLstm(x: tf.Tensor3D, kernel: tf.Tensor, bias: tf.Tensor)
   const projected = tf.add(tf.matMul(tf.reshape(x, [steps * batch, width]), at(kernels, 0)), bias);
   let hidden: tf.Tensor = tf.zeros([batch, units]);
   let cell = hidden;
-  const states = tf.unstack(tf.reshape(projected, [steps, batch, 4 * units])).map((input) => {
+  // The gradient of a split into one part is broken in tfjs.
+  const states = (steps > 1 ? tf.split(projected, steps) : [projected]).map((input) => {
     const gates = tf.split(tf.add(input, tf.matMul(hidden, at(kernels, 1))), 4, 1);
     const gate = (i: number): tf.Tensor => tf.sigmoid(at(gates, i));
     cell = tf.add(tf.mul(gate(1), cell), tf.mul(gate(0), tf.tanh(at(gates, 2))));

@@ -7,7 +7,7 @@ import { denseShapes, type DenseName, type Model, type TableName } from '../weig
 import { lookUpBags, SparseGradient } from './embedding.js';
 import { dropout } from './ops.js';
 
-const DROPOUT = 0.25;
+const DROPOUT = 0.15;
 
 /** A model's weights on the tensor backend, for one forward pass or many. Layers are plain functions of it. */
 export interface Network {

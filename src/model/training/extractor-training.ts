@@ -22,7 +22,7 @@ export const BATCH = { positives: 14, qualified: 8, negatives: 42 } as const;
 const BUCKETS = 4;
 /** How often an example comes with supplementary sentences. They are costly, and matter most where qualifiers do. */
 const WHOLE_GROUP_SHARE = { qualified: 0.6, other: 0.15 };
-const RATES = { dense: 0.004, tables: 0.15 };
+const RATES = { dense: 0.007, tables: 0.25 };
 const WEIGHT_DECAY = 0.02;
 
 export interface TrainingGroup {

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
-import { assertReadable, readLines, readText } from '../../../connectors/files/lines.js';
+import { assertReadable } from '../../../connectors/files/bytes.js';
+import { readLines } from '../../../connectors/files/lines.js';
 import { UsageError } from '../../../src/ports/errors.js';
 
 /** Two bzip2 streams, as in a multistream dump: the lines "one" and "two". */
@@ -68,11 +69,4 @@ test.each([
 test('names a missing file and a directory', async () => {
   expect(() => assertReadable(join(dir, 'absent'))).toThrow(/absent: no such file$/);
   await expect(lines(dir)).rejects.toThrow('it is a directory');
-});
-
-test('reads one page whole, up to a limit', async () => {
-  const path = file('page.txt.gz', gzipSync('\uFEFFone\n\ntwo'));
-  expect(await readText(path)).toBe('one\n\ntwo');
-  await expect(readText(path, 5)).rejects.toThrow('over the limit of 5 bytes');
-  await expect(readText(file('wide.txt', Buffer.from('one', 'utf16le')))).rejects.toThrow('not UTF-8');
 });

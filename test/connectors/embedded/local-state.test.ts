@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { openLocalState } from '../../../connectors/embedded/local-state.js';
+import { openDatabase } from '../../../connectors/embedded/sqlite.js';
+import { unpack } from '../../../schemas/codec.js';
+import { GroupsMessage } from '../../../schemas/groups.js';
+import { scratchFolder } from '../../support/scratch.js';
+
+function open(capacity?: number, path = join(scratchFolder(), 'state.sqlite')) {
+  const state = openLocalState(path, capacity);
+  onTestFinished(() => state.close());
+  const held = () =>
+    state.buffer
+      .sample()
+      .map((bytes) => unpack(GroupsMessage, bytes))
+      .map(({ page, version }) => `${page.pageId}@${version.revisionId}`);
+  return { ...state, path, held };
+}
+
+function message(
+  pageId: string,
+  revision: number,
+  property?: string,
+  kind: 'edit' | 'suppress' = 'edit',
+): GroupsMessage {
+  const page = { referents: [], sentences: [], candidates: [], subject: 'Q1', subjectTypes: [], stated: {} };
+  return {
+    v: 1,
+    page: { source: 'test', pageId },
+    version: { timestamp: '2024-01-01T00:00:00.000Z', revisionId: String(revision), kind, epoch: 0 },
+    groups: property
+      ? { ...page, labels: [{ candidate: 0, property, roles: [], statedRoles: [] }] }
+      : undefined,
+  };
+}
+
+test('the buffer keeps the highest version, and counts only what changes the sample', () => {
+  const { buffer, held, path } = open();
+  for (const each of [
+    message('a', 2, 'P1'),
+    message('a', 1, 'P2'),
+    message('a', 2, 'P1'),
+    message('a', 3, 'P1'),
+  ])
+    buffer.put(each);
+  expect([held(), buffer.changes()]).toEqual([['a@3'], { total: 1, trained: 0 }]);
+  buffer.markTrained();
+  buffer.put(message('a', 4, 'P2'));
+  expect(open(undefined, path).buffer.changes()).toEqual({ total: 2, trained: 1 });
+});
+
+test('a full buffer gives up the oldest page of the commonest property', () => {
+  const { buffer, held } = open(3);
+  buffer.put(message('rare', 1, 'P2'));
+  for (const page of ['a', 'b', 'c', 'd']) buffer.put(message(page, 1, 'P1'));
+  expect(held()).toEqual(['c@1', 'd@1', 'rare@1']);
+});
+
+test('a suppressed page stays out on replay, however many pages have come since', () => {
+  const { buffer, held } = open(2);
+  buffer.put(message('a', 1, 'P1'));
+  buffer.put(message('a', 1, undefined, 'suppress'));
+  for (let i = 0; i < 10; i++) buffer.put(message(`unlabelled ${i}`, 1));
+  buffer.put(message('a', 1, 'P1'));
+  expect(held()).toEqual([]);
+});
+
+test('a database is migrated forwards, and one of a newer format is refused', () => {
+  const path = join(scratchFolder(), 'db.sqlite');
+  const migrations = ["CREATE TABLE t (a); INSERT INTO t VALUES ('kept')", 'ALTER TABLE t ADD b DEFAULT 2'];
+  openDatabase(path, migrations.slice(0, 1)).close();
+  const db = openDatabase(path, migrations);
+  expect(db.prepare('SELECT * FROM t').all()).toEqual([{ a: 'kept', b: 2 }]);
+  db.close();
+  expect(() => openDatabase(path, migrations.slice(0, 1))).toThrow('newer factstream');
+});

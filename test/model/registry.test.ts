@@ -1,0 +1,73 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
+import { ModelRegistry } from '../../src/model/registry.js';
+import { readModelHistory } from '../../src/pipeline/status.js';
+import { modelFiles, roundReport } from '../support/models.js';
+import { scratchFolder } from '../support/scratch.js';
+
+function open() {
+  const log = openSqliteLog(join(scratchFolder(), 'log.sqlite'));
+  onTestFinished(() => log.close());
+  return { log, registry: new ModelRegistry(log) };
+}
+
+async function chunksIn(log: ReturnType<typeof openSqliteLog>) {
+  const records = [];
+  for await (const record of log.read('model-chunks')) records.push(record);
+  return records;
+}
+
+test('a model travels in chunks under 1 MB, and another worker gets it whole', async () => {
+  const { log, registry } = open();
+  const files = modelFiles(randomBytes(2_500_000));
+  expect(await registry.serving()).toBeUndefined();
+  await registry.record(files, roundReport(true));
+  expect((await chunksIn(log)).map(({ value }) => value.length < 1_000_000)).toEqual([true, true, true]);
+  const serving = await new ModelRegistry(log).serving();
+  expect(serving?.epoch).toBe(1);
+  expect(Buffer.compare(serving!.files.weights, files.weights)).toBe(0);
+});
+
+test('a refused round is recorded, and leaves the epoch and the filter rates as they were', async () => {
+  const { log, registry } = open();
+  const epochs = [];
+  for (const promoted of [true, false, true])
+    epochs.push(await registry.record(modelFiles(), roundReport(promoted)));
+  expect(epochs).toEqual([1, 1, 2]);
+  expect(await readModelHistory(log)).toEqual({
+    epoch: 2,
+    rounds: 3,
+    filter: [1, 2].map((epoch) => ({ property: 'P19', epoch, seen: 10, dropped: 2 })),
+  });
+});
+
+test('a starting model is adopted once, not again after training from it, and again after another', async () => {
+  const { registry } = open();
+  const [first, second] = [modelFiles(), modelFiles()];
+  const after = async (step: Promise<unknown>) => step.then(() => registry.epoch());
+  expect([
+    await after(registry.adopt(first)),
+    await after(registry.adopt(first)),
+    await after(registry.record(modelFiles(), roundReport(true))),
+    await after(registry.adopt(first)),
+    await after(registry.adopt(second)),
+    await after(registry.adopt(first)),
+  ]).toEqual([1, 1, 2, 2, 3, 4]);
+});
+
+test('chunks with no manifest are no model, and a manifest with no chunks is refused', async () => {
+  const { log, registry } = open();
+  await log.append('model-chunks', [{ key: 'left by a killed trainer', value: randomBytes(10) }]);
+  expect(await registry.epoch()).toBe(0);
+  await registry.adopt(modelFiles());
+  await log.trim('model-chunks', 2);
+  await expect(new ModelRegistry(log).serving()).rejects.toThrow('missing from the model-chunks topic');
+});
+
+test('only the weights of the last five models are kept', async () => {
+  const { log, registry } = open();
+  for (let i = 0; i < 9; i++) await registry.adopt(modelFiles());
+  expect((await chunksIn(log)).length).toBe(5);
+});

@@ -1,0 +1,112 @@
+import { describe, expect, test } from 'vitest';
+import type { LabelledPage } from '../../schemas/groups.js';
+import { isHeldOut, scoreHeldOut } from '../../src/model/training/held-out.js';
+import { passesGate, runRound } from '../../src/model/training/round.js';
+import { nextSpec } from '../../src/model/training/signatures.js';
+import { Targets } from '../../src/model/training/targets.js';
+import { labelledSample } from '../support/labelled.js';
+
+const { pages } = await labelledSample();
+const spec = nextSpec(pages, undefined);
+const signature = (id: string) => spec.properties.find((property) => property.id === id)!;
+const valueOf = (page: LabelledPage, id: string) =>
+  page.candidates[page.labels.find(({ property }) => property === id)!.candidate]!.referent;
+
+describe('signatures', () => {
+  test('come from the statements seen', () => {
+    expect(signature('P569')).toEqual({ id: 'P569', valueType: 'time', singleValued: true, roles: [] });
+    expect(signature('P69').roles).toEqual(
+      expect.arrayContaining([
+        { id: 'P512', valueType: 'entity' },
+        { id: 'P582', valueType: 'time' },
+      ]),
+    );
+  });
+
+  test('keep their order and their roles when later pages teach less', () => {
+    const narrow = pages.map((page) => ({
+      ...page,
+      labels: page.labels
+        .filter(({ property }) => property === 'P39')
+        .map((label) => ({ ...label, roles: [] })),
+    }));
+    expect(nextSpec(narrow, spec)).toEqual(spec);
+    expect(nextSpec(pages, nextSpec(narrow, undefined)).properties[0]).toEqual(signature('P39'));
+  });
+});
+
+describe('absence is not a negative', () => {
+  const targets = new Targets(spec, pages);
+  const employed = pages.find(({ stated }) => stated.P108)!;
+  const employer = valueOf(employed, 'P108');
+  const withoutStatement = {
+    ...employed,
+    stated: { ...employed.stated, P108: 0 },
+    labels: employed.labels.filter(({ property }) => property !== 'P108'),
+  };
+
+  test('a pair that the knowledge base lacks is unlabelled', () => {
+    expect(targets.relation(employed, employer, signature('P108'))).toEqual({ target: 1, weight: 1 });
+    expect(targets.relation(withoutStatement, employer, signature('P108')).weight).toBe(0);
+  });
+
+  test('another value makes it negative, and weakly if the property takes many', () => {
+    expect(targets.relation(employed, employer, signature('P19'))).toEqual({ target: 0, weight: 1 });
+    expect(targets.relation(employed, employer, { ...signature('P19'), singleValued: false })).toEqual({
+      target: 0,
+      weight: 0.5,
+    });
+  });
+
+  test('so does a class of value that never takes the property', () => {
+    expect(targets.relation(withoutStatement, valueOf(employed, 'P19'), signature('P108'))).toEqual({
+      target: 0,
+      weight: 0.5,
+    });
+  });
+});
+
+test('the held-out score counts what is found, missed and wrong', () => {
+  const page = pages.find(({ stated }) => !stated.P108 && stated.P39)!;
+  const readings = page.labels.map(({ candidate, property, roles }) => ({
+    candidate,
+    property,
+    confidence: 0.9,
+    selected: [],
+    roles: roles.map((role) => ({ ...role, confidence: 0.9 })),
+  }));
+  const score = (given: typeof readings) =>
+    scoreHeldOut([{ page, readings: given }], spec, new Targets(spec, pages));
+  expect(score(readings)).toEqual({ triples: 1, qualifiers: 1 });
+  expect(score(readings.map((reading) => ({ ...reading, roles: [] })))).toEqual({
+    triples: 1,
+    qualifiers: 0,
+  });
+  expect(score(readings.filter(({ property }) => property !== 'P19')).triples).toBeCloseTo(6 / 7);
+  expect(
+    score(
+      readings.map((reading) => ({
+        ...reading,
+        property: reading.property === 'P19' ? 'P69' : reading.property,
+      })),
+    ).triples,
+  ).toBeLessThan(6 / 7);
+});
+
+test('about a tenth of subjects are held out', () => {
+  const held = Array.from({ length: 5000 }, (_, i) => isHeldOut({ subject: `Q${i}` })).filter(Boolean);
+  expect(held.length / 5000).toBeCloseTo(0.1, 1);
+});
+
+test('the gate passes the first model and any that is no worse', () => {
+  const score = { triples: 0.8, qualifiers: 0.5 };
+  expect([
+    passesGate(score, undefined),
+    passesGate(score, score),
+    passesGate(score, { ...score, triples: 0.81 }),
+  ]).toEqual([true, true, false]);
+});
+
+test('a round on too few pages gives no model', () => {
+  expect(runRound(pages.slice(0, 2), undefined, { seed: 1, steps: 6, maxDropShare: 0.3 })).toBeUndefined();
+});

@@ -1,0 +1,177 @@
+import { join } from 'node:path';
+import { concatMap, EMPTY, firstValueFrom, lastValueFrom, of, toArray, filter, type Observable } from 'rxjs';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { openEmbeddedGraph } from '../../connectors/embedded/graph.js';
+import { openLocalState } from '../../connectors/embedded/local-state.js';
+import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
+import { openInput } from '../../connectors/files/input-file.js';
+import { ModelRegistry } from '../../src/model/registry.js';
+import { OutageError } from '../../src/ports/errors.js';
+import type { Reader, Trainer } from '../../src/ports/tensors.js';
+import { build } from '../../topologies/build.js';
+import type { StreamEvent } from '../../topologies/events.js';
+import { ingest } from '../../topologies/ingest.js';
+import { consume } from '../../topologies/operators/consume.js';
+import { system } from '../../topologies/system.js';
+import { train } from '../../topologies/train.js';
+import { linesOf, SAMPLE } from '../support/cli.js';
+import { labelledSample, sampleItems } from '../support/labelled.js';
+import { modelFiles, roundReport } from '../support/models.js';
+import { knowledgeBase } from '../support/pages.js';
+import { scratchFile, scratchFolder } from '../support/scratch.js';
+
+const SETTINGS = { seed: 0, steps: 1, maxDropShare: 0.3, roundPages: 10, roundMinutes: 30 };
+const { messages: groups } = await labelledSample();
+
+/** The embedded log, graph and state, with tensors that the test controls. */
+async function openPorts() {
+  const folder = scratchFolder();
+  const [log, graph, state] = [
+    openSqliteLog(join(folder, 'log')),
+    await openEmbeddedGraph(folder),
+    openLocalState(join(folder, 'state')),
+  ];
+  onTestFinished(async () => void (await Promise.all([log.close(), graph.close(), state.close()])));
+  const reader = { read: vi.fn<Reader['read']>(async () => []), close: async () => {} };
+  const trainer = {
+    train: vi.fn<Trainer['train']>(async () => ({ model: modelFiles(), report: roundReport(true) })),
+    close: async () => {},
+  };
+  return {
+    log,
+    graph,
+    ...state,
+    reader,
+    trainer,
+    kb: knowledgeBase(sampleItems),
+    models: new ModelRegistry(log),
+  };
+}
+
+const collect = (events: Observable<StreamEvent>) => lastValueFrom(events.pipe(toArray()));
+const typesOf = async (events: Observable<StreamEvent>) => (await collect(events)).map(({ type }) => type);
+const revisions = (count: number) =>
+  openInput(scratchFile('in.jsonl', linesOf(SAMPLE.revisions).slice(0, count).join('\n')));
+const ended = () => true;
+
+describe('ingest', () => {
+  test('resumes after the last line that reached the log, and starts again in another scope', async () => {
+    const [ports, input] = [await openPorts(), revisions(3)];
+    await firstValueFrom(ingest(ports, [input], 'a'));
+    expect(await typesOf(ingest(ports, [input], 'a'))).toEqual(['resumed', 'ingested', 'ingested']);
+    expect(await typesOf(ingest(ports, [input], 'b'))).toEqual(['ingested', 'ingested', 'ingested']);
+  });
+});
+
+describe('build', () => {
+  test('waits out an outage of the knowledge base, with no dead letter and no early commit', async () => {
+    const ports = await openPorts();
+    await collect(ingest(ports, [revisions(1)], ''));
+    vi.spyOn(ports.kb, 'entities').mockRejectedValueOnce(new OutageError('down'));
+    const lags = build(ports, ended).pipe(
+      concatMap(async ({ type }) => [type, (await ports.log.progress('revisions', 'build')).lag]),
+    );
+    expect(await lastValueFrom(lags.pipe(toArray()))).toEqual([
+      ['outage', 1],
+      ['built', 1],
+    ]);
+    expect(await ports.log.progress('revisions', 'build')).toEqual({ consumed: 1, lag: 0 });
+  });
+
+  test('sets aside a page that crashes the reader three times, and goes on', async () => {
+    const ports = await openPorts();
+    await ports.models.adopt(modelFiles());
+    await collect(ingest(ports, [revisions(2)], ''));
+    for (let i = 0; i < 3; i++) ports.reader.read.mockRejectedValueOnce(new Error('SIGSEGV'));
+    expect(await collect(build(ports, ended))).toMatchObject([
+      {
+        letter: {
+          position: { topic: 'revisions', offset: 0 },
+          reason: 'it failed 3 times: SIGSEGV',
+          value: expect.stringContaining('samplewiki'),
+        },
+      },
+      { type: 'built' },
+    ]);
+  });
+});
+
+test('a record that takes its process down three times is set aside, but one that is stopped three times is not', async () => {
+  const ports = await openPorts();
+  await ports.log.append('revisions', [{ key: 'k', value: Buffer.from('poison') }]);
+  const start = (dies: boolean) => {
+    let alive = true;
+    // A dead process writes nothing more.
+    const checkpoints = {
+      get: (key: string) => ports.checkpoints.get(key),
+      set: (values: Record<string, number>) => alive && ports.checkpoints.set(values),
+    };
+    const handle = () => {
+      alive = !dies;
+      return of<StreamEvent>({ type: 'ingested' });
+    };
+    return firstValueFrom(
+      consume(
+        { log: ports.log, checkpoints },
+        { topic: 'revisions', group: 'g', upstreamEnded: ended, handle },
+      ),
+    );
+  };
+  for (const dies of [false, false, false, true, true, true])
+    expect(await start(dies)).toEqual({ type: 'ingested' });
+  expect(await start(false)).toMatchObject({ letter: { reason: 'it crashed the worker 3 times' } });
+});
+
+describe('train', () => {
+  const sizesOf = (ports: Awaited<ReturnType<typeof openPorts>>) =>
+    ports.trainer.train.mock.calls.map(([{ sample }]) => sample.length);
+
+  test('starts rounds as the changed pages double, then a last one, and none when nothing is new', async () => {
+    const ports = await openPorts();
+    await ports.log.append('groups', groups.slice(0, 45));
+    await collect(train(ports, SETTINGS, ended));
+    await ports.log.append('groups', groups.slice(0, 45));
+    await collect(train(ports, SETTINGS, ended));
+    expect(sizesOf(ports)).toEqual([10, 20, 40, 45]);
+    expect(await ports.models.epoch()).toBe(4);
+  });
+
+  test('starts a round on a quiet stream once its minutes have passed', async () => {
+    const ports = await openPorts();
+    await ports.log.append('groups', groups.slice(0, 1));
+    const rounds = train(ports, { ...SETTINGS, roundMinutes: 0.001 }, () => false).pipe(
+      filter(({ type }) => type === 'round-ended'),
+    );
+    expect(await firstValueFrom(rounds)).toMatchObject({ epoch: 1 });
+  });
+
+  test('repeats a round whose process died', async () => {
+    const ports = await openPorts();
+    await ports.log.append('groups', groups.slice(0, 5));
+    ports.trainer.train.mockRejectedValueOnce(new Error('SIGKILL'));
+    await collect(train(ports, SETTINGS, ended));
+    expect([sizesOf(ports), await ports.models.epoch()]).toEqual([[5, 5], 1]);
+  });
+});
+
+describe('the system', () => {
+  test('builds on while a round runs, and ends with every page read by the last model', async () => {
+    const ports = await openPorts();
+    ports.trainer.train.mockImplementationOnce(async () => {
+      await vi.waitFor(async () => expect((await ports.graph.counts()).pages).toBe(30), 60_000);
+      return { model: modelFiles(), report: roundReport(true) };
+    });
+    await collect(system(ingest(ports, [revisions(30)], ''), ports, { ports, settings: SETTINGS }));
+    expect(await ports.models.epoch()).toBe(3);
+    expect(await ports.graph.stalePages(3, 100)).toEqual([]);
+    expect(await ports.graph.stalePages(4, 100)).toHaveLength(30);
+  });
+
+  test('does not refresh for ever a page that the new model cannot read', async () => {
+    const ports = await openPorts();
+    await collect(system(ingest(ports, [revisions(1)], ''), ports));
+    await ports.models.adopt(modelFiles());
+    ports.reader.read.mockRejectedValue(new Error('SIGSEGV'));
+    expect(await typesOf(system(EMPTY, ports))).toEqual(['dead-letter', 'refreshed']);
+  });
+});

@@ -39,8 +39,8 @@ export function decode(
 }
 
 /**
- * A reading is one fact, unless a role has several values in one sentence ("from 1993 to 1997 and from 2001 to
- * 2005"): then the first of each role belong together, and so on.
+ * A reading is one fact, unless a role has several values in one sentence ("in 1921–25 and again in
+ * 1930–34"): then the first of each role belong together, and so on.
  */
 function findingsOf(page: PageCandidates, reading: Reading): Finding[] {
   const { main, referent } = at(page.candidates, reading.candidate);

@@ -29,9 +29,10 @@ export interface View {
 
 export const NONE = -1;
 
-/** How often training hides a word, and all that identifies a mention, so that the model must read the sentence. */
+/** How often training hides a word, all that identifies a mention, and a sentence's place, so that the model must read the sentence. */
 const WORD_DROPOUT = 0.05;
 const NAME_DROPOUT = 0.3;
+const PLACE_DROPOUT = 0.25;
 
 const lowerWords = (text: string, limit: number): string[] =>
   (text.toLowerCase().match(/\p{L}+/gu) ?? []).slice(0, limit);
@@ -128,9 +129,10 @@ export class PageFeatures {
   /** What the sentence alone can't show: where it stands, and how much the page makes of the value. */
   #context(candidate: Candidate, sentence: number, hasSubject: boolean, hasValue: boolean): string[] {
     const { position, section } = at(this.page.sentences, sentence);
+    const hidden = this.#hides(PLACE_DROPOUT);
     const place = [
       `has ${hasSubject} ${hasValue}`,
-      ...(section ? lowerWords(section, 3) : ['']).map((word) => `section ${word}`),
+      ...(hidden ? [] : section ? lowerWords(section, 3) : ['']).map((word) => `section ${word}`),
     ];
     if (sentence !== candidate.main) {
       const offset = position - at(this.page.sentences, candidate.main).position;
@@ -139,7 +141,7 @@ export class PageFeatures {
     const { mentions, value } = at(this.page.referents, candidate.referent);
     return [
       ...place,
-      `position ${bucket(position)}`,
+      ...(hidden ? [] : [`position ${bucket(position)}`]),
       `occurrence ${candidate.occurrence}`,
       `mentions ${value.type} ${bucket(mentions)}`,
       ...this.#topic.filter(() => !this.#hides(NAME_DROPOUT)),

@@ -96,6 +96,7 @@ export class ModelRegistry {
       chunks: chunks.map(({ key }) => key),
     };
     const epoch = await this.#announce({ epoch: ((await this.#newest())?.epoch ?? 0) + 1, manifest, round });
+    await this.#newest();
     const [oldest] = this.#recent;
     if (oldest) await this.log.trim('model-chunks', oldest.manifest.offset);
     return epoch;

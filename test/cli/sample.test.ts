@@ -19,12 +19,12 @@ let where: string[];
 beforeAll(async () => void (where = ['--data', (await demo()).data]), 300_000);
 
 const BIOGRAPHY =
-  "'''Ula Fennimore''' (born 3 March 1880) was a surveyor. She was born in [[Yarrowby]]. She studied at [[Lunsby College]]. " +
-  'Money was short, and the winters were long. Her [[doctorate]] followed in 1903. She visited [[Aldermere]] in 1911.';
+  "'''Ula Fennimore''' (born 3 March 1880) was a surveyor.\n\n== Early life ==\nShe was born in [[Yarrowby]]. She studied at [[Lunsby College]]. " +
+  'Money was short, and the winters were long. The [[doctorate]] came in 1903, after a hard final year. She visited [[Aldermere]] in 1911.';
 
 describe('the demo', () => {
   test('shows new facts with their sentences, a Cypher answer, the vandal and the filter', async () => {
-    const shown = await factstream((await demo()).args);
+    const { shown } = await demo();
     expect(shown).toMatch(
       /New facts.*\n\n.* — .*confidence.*\n +(start time|end time|academic degree|replaces): .*\n(.*\n)*? +“/,
     );
@@ -83,7 +83,10 @@ describe('extract', () => {
       evidence: [
         {
           text: 'She studied at Lunsby College.',
-          sentences: ['She studied at Lunsby College.', 'Her doctorate followed in 1903.'],
+          sentences: [
+            'She studied at Lunsby College.',
+            'The doctorate came in 1903, after a hard final year.',
+          ],
         },
       ],
     });

@@ -7,7 +7,7 @@ import { analyse, item, ref, statement, year } from '../support/pages.js';
 
 const TEXT =
   "'''Mira Okel''' is a sculptor from [[Saltby]]. She studied at the [[University of Brenna]]. The winters were hard. " +
-  'Rents were high. Her [[doctorate]] followed in 1903. She taught in [[Norwick]] in 1910.';
+  'Rents were high. She earned a [[doctorate]] in 1903. She taught in [[Norwick]] in 1910.';
 const SUBJECT = item('Q1', 'Mira Okel', {
   statements: [
     statement('P31', ref('Q5')),

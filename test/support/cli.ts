@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
@@ -59,12 +59,12 @@ export const statusOf = async (where: string[]) =>
 /** One run of the demo on WebAssembly, shared by every test file: its data folder, output and model. */
 export async function demo() {
   const [data, model] = [join(scratchRoot, 'demo'), join(scratchRoot, 'demo-model')];
-  const args = ['demo', '--data', data, '--device', 'wasm'];
+  const output = join(scratchRoot, 'demo.txt');
   if (!existsSync(model)) {
-    await factstream(args);
+    writeFileSync(output, await factstream(['demo', '--data', data, '--device', 'wasm']));
     await factstream(['model', 'export', model, '--data', data]);
   }
-  return { data, model, args };
+  return { data, model, shown: readFileSync(output, 'utf8') };
 }
 
 /** The flags that run on the sample's knowledge base with the demo's model, held fixed. */

@@ -7,6 +7,8 @@ import { contradicts, valuesAgree } from './agreement.js';
 import { daySpan } from './time.js';
 
 export const THRESHOLD = 0.5;
+/** Above this the scores no longer tell readings apart, and the one that the page gives first is the plainest. */
+const SURE = 0.8;
 
 const [START_TIME, END_TIME] = ['P580', 'P582'];
 
@@ -15,11 +17,11 @@ export interface Finding {
   property: string;
   value: Value;
   qualifiers: Qualifier[];
-  /** The best first. Each lists its main sentence, then those that gave a qualifier. */
+  /** Each lists its main sentence, then those that gave a qualifier. */
   evidence: { sentences: number[]; confidence: number }[];
 }
 
-/** Turns a page's readings into its facts. It is deterministic, and takes the most confident readings first. */
+/** Turns a page's readings into its facts. It is deterministic, and takes the surest readings first. */
 export function decode(
   page: PageCandidates,
   readings: readonly Reading[],
@@ -27,7 +29,7 @@ export function decode(
 ): Finding[] {
   const confident = readings
     .filter(({ confidence }) => confidence >= THRESHOLD)
-    .sort((a, b) => b.confidence - a.confidence || a.candidate - b.candidate);
+    .sort((a, b) => Math.min(SURE, b.confidence) - Math.min(SURE, a.confidence) || a.candidate - b.candidate);
   const byProperty = groupBy(confident, ({ property }) => property);
   return signatures.flatMap(({ id, singleValued }) => {
     const findings = (byProperty.get(id) ?? []).flatMap((reading) => findingsOf(page, reading));
@@ -82,6 +84,10 @@ function finer(a: Value, b: Value): Value {
   return a.type === 'time' && b.type === 'time' && b.precision > a.precision ? b : a;
 }
 
+function stated({ value, qualifiers }: Finding): string {
+  return JSON.stringify([value, qualifiers]);
+}
+
 /** Readings of one value merge where their qualifiers are compatible, and keep the finest date. */
 function merge(findings: readonly Finding[]): Finding[] {
   const merged: Finding[] = [];
@@ -96,15 +102,19 @@ function merge(findings: readonly Finding[]): Finding[] {
       merged.push(finding);
       continue;
     }
+    const before = stated(target);
     const byRole = groupBy([...target.qualifiers, ...finding.qualifiers], ({ property }) => property);
     target.qualifiers = [...byRole].map(([property, same]) => ({
       property,
       value: same.map(({ value }) => value).reduce(finer),
     }));
     target.value = finer(target.value, finding.value);
+    // A sentence that adds nothing is mostly one that only names the value again, and makes poor evidence.
     const isNew = ({ sentences }: Finding['evidence'][number]): boolean =>
       !target.evidence.some((other) => other.sentences.join() === sentences.join());
-    target.evidence.push(...finding.evidence.filter(isNew));
+    if (stated(target) !== before) target.evidence.push(...finding.evidence.filter(isNew));
+    const first = at(target.evidence, 0);
+    first.confidence = Math.max(first.confidence, at(finding.evidence, 0).confidence);
   }
   return merged;
 }

@@ -65,6 +65,15 @@ test('compatible readings merge, keep the finest date, and pool their evidence',
   ]);
 });
 
+test('a sentence that adds nothing is no evidence, though its score counts', () => {
+  expect(
+    decoded([
+      { value: office, confidence: 0.85 },
+      { value: office, confidence: 0.99 },
+    ]),
+  ).toEqual([{ ...fact({}), evidence: [{ sentences: [0], confidence: 0.99 }] }]);
+});
+
 test('two terms in one office are two facts, in one sentence or in two', () => {
   const first: Read['roles'] = [
     ['P580', year(1993)],

@@ -16,8 +16,8 @@ const ALTERNATIONS = 6;
 /** The supplementary agent takes one step for this many of the extractor's. */
 const EXTRACTOR_STEPS_PER_AGENT_STEP = 16;
 /** A small sample gets fewer steps than the budget: enough to see each label this often. */
-const MAX_PASSES = 6;
-const MIN_STEPS = 120;
+const MAX_PASSES = 3;
+const MIN_STEPS = 150;
 const MAX_HELD_OUT = 100;
 
 export interface RoundResult {

@@ -55,7 +55,8 @@ export const RoundReport = z.object({
   filter: z.array(z.object({ property: z.string(), seen: z.int(), dropped: z.int() })),
   alpha: z.number(),
   beta: z.number(),
-  score: HeldOutScore,
+  /** Absent where no subject was held out. */
+  score: HeldOutScore.optional(),
   servingScore: HeldOutScore.optional(),
   promoted: z.boolean(),
 });

@@ -6,7 +6,7 @@ import type { Checkpoints } from '../src/ports/local-state.js';
 import type { Log } from '../src/ports/log.js';
 import type { StreamEvent } from './events.js';
 import { pull } from './operators/pull.js';
-import { deadLetter, setAside } from './operators/set-aside.js';
+import { deadLetter, settingAside } from './operators/set-aside.js';
 import { waitOutOutages } from './operators/wait-out-outages.js';
 
 export interface IngestPorts {
@@ -35,6 +35,7 @@ function ingestOne({ log, checkpoints }: IngestPorts, input: Input, key: string)
   let deadLetters = checkpoints.get(deadKey);
   const resumed: StreamEvent = { type: 'resumed', input: input.name, lines: done, deadLetters };
 
+  const setAside = settingAside();
   const send = (line: Line): Observable<StreamEvent> =>
     defer(() => {
       const revision = revisionOn(line);

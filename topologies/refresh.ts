@@ -17,7 +17,7 @@ import type { StoredPage } from '../src/ports/graph.js';
 import type { StreamEvent } from './events.js';
 import type { Ended } from './operators/feed.js';
 import { pull } from './operators/pull.js';
-import { deadLetter, setAside } from './operators/set-aside.js';
+import { deadLetter, settingAside, type SetAside } from './operators/set-aside.js';
 import { waitOutOutages } from './operators/wait-out-outages.js';
 import { extractFacts, writeFacts, type ExtractionPorts } from './operators/write-facts.js';
 
@@ -36,6 +36,7 @@ interface StalePages {
  * Completes when the upstream has ended and no page is stale.
  */
 export function refresh(ports: ExtractionPorts, upstreamEnded: Ended): Observable<StreamEvent> {
+  const setAside = settingAside();
   const findStale = async (): Promise<IteratorResult<StalePages>> => {
     const ended = upstreamEnded();
     const epoch = await ports.models.epoch();
@@ -46,13 +47,18 @@ export function refresh(ports: ExtractionPorts, upstreamEnded: Ended): Observabl
     if (!pages.length) return timer(IDLE_MS).pipe(ignoreElements());
     const started = asyncScheduler.now();
     return concat(
-      from(pages).pipe(concatMap((page) => refreshPage(ports, page, epoch))),
+      from(pages).pipe(concatMap((page) => refreshPage(ports, page, epoch, setAside))),
       giveWay(ports, started),
     );
   }).pipe(waitOutOutages);
 }
 
-function refreshPage(ports: ExtractionPorts, stored: StoredPage, epoch: number): Observable<StreamEvent> {
+function refreshPage(
+  ports: ExtractionPorts,
+  stored: StoredPage,
+  epoch: number,
+  setAside: SetAside,
+): Observable<StreamEvent> {
   // A page that the model can't read is written with no facts, or it would stay stale for ever.
   const giveUp = (reason: string): Observable<StreamEvent> =>
     concat(

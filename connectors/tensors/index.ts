@@ -28,12 +28,17 @@ export class Tensors implements Reader, Trainer {
 
   read(model: ModelFiles, page: PageCandidates): Promise<Reading[]> {
     return this.#inTurn(async () => {
-      if (this.#reader?.process.alive === false) this.#end(this.#reader.process);
-      const reader = this.#reader?.process.alive ? this.#reader : { process: await this.#start() };
-      this.#reader = reader;
-      if (reader.model !== model) await reader.process.ask({ ask: 'load', model });
-      reader.model = model;
-      return reader.process.ask({ ask: 'read', page });
+      const reader = (this.#reader ??= { process: await this.#start() });
+      try {
+        if (reader.model !== model) await reader.process.ask({ ask: 'load', model });
+        reader.model = model;
+        return await reader.process.ask<Reading[]>({ ask: 'read', page });
+      } catch (error) {
+        // A backend that has failed once is not to be trusted with the next page.
+        this.#end(reader.process);
+        this.#reader = undefined;
+        throw error;
+      }
     });
   }
 

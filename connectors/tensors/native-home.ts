@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { cacheFolder } from '../files/cache-folder.js';
 
 export const NATIVE_PACKAGE = '@tensorflow/tfjs-node-gpu';
 
 /** Where `factstream setup-native` installs. It lies outside `node_modules`, so that it outlasts `npm ci`. */
 export function nativeHome(): string {
-  const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
-  return process.env.FACTSTREAM_NATIVE_HOME || join(cache, 'factstream', 'native');
+  return process.env.FACTSTREAM_NATIVE_HOME || cacheFolder('native');
 }
 
 export function condaPrefix(): string {

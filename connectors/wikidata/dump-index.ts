@@ -17,7 +17,7 @@ const PROGRESS_STEP = 10_000;
 const ABANDONED_MS = 6 * 60 * 60 * 1000;
 
 /** Hashing a dump of 100 GB at each start would cost minutes, so its place, size and time stand for its content. */
-function fingerprintOf(dumpPath: string): string {
+export function fingerprintOf(dumpPath: string): string {
   const stats = dumpPath === STDIN ? undefined : statSync(dumpPath, { bigint: true });
   return stats?.isFile() ? `${stats.size} ${stats.mtimeNs} ${realpathSync(dumpPath)}` : randomUUID();
 }

@@ -4,6 +4,7 @@ import { Terminal, type LogSettings } from './terminal.js';
 import { withWiring, type Wiring } from './wiring.js';
 
 export interface Invocation<Options> {
+  command: Command;
   args: string[];
   options: Options & Settings;
   wiring: Wiring;
@@ -19,7 +20,7 @@ export function action<Options>(
     const terminal = new Terminal(options);
     process.exitCode =
       (await withWiring(options, terminal.logger, (wiring) =>
-        work({ args: this.args, options, wiring, terminal }),
+        work({ command: this, args: this.args, options, wiring, terminal }),
       )) ?? 0;
   };
 }

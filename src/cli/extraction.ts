@@ -18,6 +18,6 @@ export async function extractWith(
     throw new UsageError(
       'Extracting needs a model: pass --model DIR, or the --data folder of a run that trained one',
     );
-  const kb = await wiring.knowledgeBase();
+  const kb = await wiring.knowledgeBase('borrow');
   return extractPages(pagesOf(kb), model, { kb, reader: wiring.tensors() });
 }

@@ -28,19 +28,24 @@ export async function* readPageFile(
   let revisions = settings.as
     ? settings.as === 'revisions'
     : /^\.(jsonl?|ndjson)$/i.test(fileName.ext) || undefined;
-  let [text, last] = ['', 1];
+  let [text, last, read] = ['', 1, 0];
   for await (const line of readLines(path)) {
     revisions ??= /^\s*\{\s*"/.test(line.text);
     if (revisions) {
-      yield* pageOn(line, onBadLine);
+      const pages = pageOn(line, onBadLine);
+      read += pages.length;
+      yield* pages;
       continue;
     }
     text += '\n'.repeat(Math.min(2, line.number - last)) + line.text;
     last = line.number;
     if (text.length > MAX_TEXT_BYTES)
       throw new UsageError(`${path} is over the limit of 2 MiB for one page: split it`);
-    if (line.text.includes('\0')) throw new UsageError(`${path} is not UTF-8 text: save it as UTF-8`);
+    if (/[\0\uFFFD]/.test(line.text))
+      throw new UsageError(`${path} is not UTF-8 text at line ${line.number}: save it as UTF-8`);
   }
+  if (revisions && !read)
+    throw new UsageError(`${path} holds no revision: it must have one JSON object a line`);
   if (!revisions) yield await singlePage(text, fileName, settings, kb);
 }
 

@@ -9,7 +9,7 @@ import { refresh } from '../../topologies/refresh.js';
 import { system } from '../../topologies/system.js';
 import { train, type TrainPorts, type TrainSettings } from '../../topologies/train.js';
 import { ModelRegistry } from '../model/registry.js';
-import { readStatus, type Status } from '../pipeline/status.js';
+import { BUILDERS, readStatus, type Status } from '../pipeline/status.js';
 import { UsageError } from '../ports/errors.js';
 import { TRAINING_DEFAULTS, type TrainingSettings } from './settings.js';
 import type { Wiring } from './wiring.js';
@@ -56,8 +56,16 @@ async function openModelPorts(
 async function openAllPorts(wiring: Wiring): Promise<BuildPorts & TrainPorts> {
   const model = wiring.startingModel();
   const graph = await wiring.graph();
-  const kb = await wiring.knowledgeBase();
+  const kb = await wiring.knowledgeBase('adopt');
   return { graph, kb, ...(await openModelPorts(wiring, model)) };
+}
+
+/** Lines that were read for another log, dump or graph must be read again. A graph that is empty after revisions were built is a new one. */
+async function scopeOf(wiring: Wiring, { log, graph, kb, checkpoints }: BuildPorts): Promise<string> {
+  const key = `graphs ${wiring.graphName}`;
+  const { consumed } = await log.progress('revisions', BUILDERS);
+  if (consumed && !(await graph.counts()).pages) checkpoints.set({ [key]: checkpoints.get(key) + 1 });
+  return `${wiring.logName} ${kb.fingerprint()} ${wiring.graphName} ${checkpoints.get(key)}`;
 }
 
 export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Required<Stream>> {
@@ -70,8 +78,7 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
       'With --no-train and no model, pages are stored but no fact is found: pass --model DIR',
     );
   }
-  // Another dump labels and links the same lines differently, so they are then read again.
-  const source = ingest(ports, inputs, `${wiring.logName} ${ports.kb.fingerprint()}`);
+  const source = ingest(ports, inputs, await scopeOf(wiring, ports));
   return {
     events: system(settings.follow ? concat(source, NEVER) : source, ports, training),
     status: () => readStatus(ports.log, ports.graph),

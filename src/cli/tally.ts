@@ -1,4 +1,4 @@
-import type { RoundReport } from '../../schemas/model.js';
+import type { HeldOutScore, RoundReport } from '../../schemas/model.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { sum } from '../lists.js';
 import { describePosition } from '../pipeline/dead-letters.js';
@@ -73,12 +73,13 @@ function describeRound(
   epoch: number,
   { promoted, score, servingScore, filter, seconds }: RoundReport,
 ): string {
-  const f1 = ({ triples, qualifiers }: RoundReport['score']): string =>
+  const f1 = ({ triples, qualifiers }: HeldOutScore): string =>
     `${triples.toFixed(2)} on triples and ${qualifiers.toFixed(2)} on qualifiers`;
   const verdict = promoted
     ? `Model ${epoch} now serves`
     : `The new model was refused, and model ${epoch} stays`;
-  const [seen, dropped] = [sum(filter.map(({ seen }) => seen)), sum(filter.map(({ dropped }) => dropped))];
+  const measured = score ? `held-out F1 ${f1(score)}` : 'no held-out subject has labels yet';
   const before = servingScore ? `, against ${f1(servingScore)}` : '';
-  return `${verdict}: held-out F1 ${f1(score)}${before}. The filter dropped ${dropped} of ${count(seen, 'label')}; the round took ${seconds} s`;
+  const [seen, dropped] = [sum(filter.map(({ seen }) => seen)), sum(filter.map(({ dropped }) => dropped))];
+  return `${verdict}: ${measured}${before}. The filter dropped ${dropped} of ${count(seen, 'label')}; the round took ${seconds} s`;
 }

@@ -29,7 +29,9 @@ export async function tour(wiring: Wiring): Promise<string> {
     .slice(0, NEW_FACTS);
 
   const { filter } = await readModelHistory(await wiring.log());
-  const labels = await (await wiring.knowledgeBase()).entities(filter.map(({ property }) => property));
+  const labels = await (
+    await wiring.knowledgeBase('borrow')
+  ).entities(filter.map(({ property }) => property));
   const rates = filter.map(({ property, seen, dropped }) => ({
     property: `${property} ${labels.get(property)?.label ?? ''}`,
     seen,

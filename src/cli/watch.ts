@@ -28,11 +28,11 @@ export async function watch(
   const signal = merge(fromEvent(process, 'SIGINT'), fromEvent(process, 'SIGTERM')).pipe(
     tap(() => (stopped = true)),
   );
-  const failed = (): boolean => Boolean(strict && tally.deadLetters);
+
   try {
     const watched = events.pipe(
       tap((event) => tally.note(event)),
-      takeWhile(() => !(endless && failed())),
+      takeWhile(({ type }) => !(endless && strict && type === 'dead-letter')),
       takeUntil(signal),
     );
     await lastValueFrom(watched, { defaultValue: undefined });
@@ -46,6 +46,7 @@ export async function watch(
   if (stopped && !endless) logger.info('The same command resumes from here');
   // A signal may have come in an outage, when the status could not be read.
   if (status && !stopped) logger.info(`In all: ${describeStatus(await status()).join('; ')}`);
-  if (failed()) logger.error('There were dead letters, and --strict is set');
-  return failed() || (stopped && !endless) ? 1 : 0;
+  const failed = strict && tally.deadLetters > 0;
+  if (failed) logger.error('There were dead letters, and --strict is set');
+  return failed || (stopped && !endless) ? 1 : 0;
 }

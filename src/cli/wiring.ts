@@ -1,12 +1,15 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { openLocalState, type LocalState } from '../../connectors/embedded/local-state.js';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
+import { assertReadable } from '../../connectors/files/bytes.js';
+import { cacheFolder } from '../../connectors/files/cache-folder.js';
 import { readModelFolder } from '../../connectors/files/model-folder.js';
 import type { KafkaSettings } from '../../connectors/kafka/settings.js';
 import { Tensors } from '../../connectors/tensors/index.js';
-import { openDumpIndex, openExistingIndex } from '../../connectors/wikidata/dump-index.js';
+import { fingerprintOf, openDumpIndex, openExistingIndex } from '../../connectors/wikidata/dump-index.js';
 import type { ModelFiles } from '../../schemas/model.js';
+import { digest } from '../facts/identity.js';
 import { UsageError } from '../ports/errors.js';
 import type { Graph, GraphReader } from '../ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../ports/knowledge-base.js';
@@ -35,6 +38,11 @@ export class Wiring {
   get logName(): string {
     const { kafka, kafkaTopicPrefix = '' } = this.settings;
     return kafka ? `kafka ${kafka} ${kafkaTopicPrefix}` : 'embedded';
+  }
+
+  /** Tells graphs apart. It is a hash, since a URI may hold a password. */
+  get graphName(): string {
+    return digest(`${this.settings.neo4j} ${this.settings.neo4jDatabase}`);
   }
 
   get hasLog(): boolean {
@@ -71,7 +79,8 @@ export class Wiring {
     return this.#keep(await openEmbeddedGraphReader(this.data));
   }
 
-  async knowledgeBase(): Promise<KnowledgeBase> {
+  /** Only a command that writes the graph may `adopt` the dump named as the data folder's own. */
+  async knowledgeBase(use: 'adopt' | 'borrow'): Promise<KnowledgeBase> {
     const { wikidata } = this.settings;
     const folder = join(this.data, 'wikidata');
     if (/^https?:\/\//i.test(wikidata ?? '')) {
@@ -80,7 +89,13 @@ export class Wiring {
     const report = (entities: number): void => {
       if (entities % PROGRESS_ENTITIES === 0) this.logger.info(`Indexed ${entities} entities of ${wikidata}`);
     };
-    const index = wikidata ? await openDumpIndex(wikidata, folder, report) : openExistingIndex(folder);
+    let index = openExistingIndex(folder);
+    if (wikidata) assertReadable(wikidata);
+    if (wikidata && index?.fingerprint() !== fingerprintOf(wikidata)) {
+      await index?.close();
+      const home = use === 'adopt' ? folder : cacheFolder('wikidata', digest(resolve(wikidata)));
+      index = await openDumpIndex(wikidata, home, report);
+    }
     if (!index)
       this.logger.warn('With no --wikidata dump, nothing is linked to items and nothing can be learned');
     return this.#keep(index ?? EMPTY_KNOWLEDGE_BASE);

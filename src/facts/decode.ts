@@ -1,7 +1,7 @@
 import type { PageCandidates } from '../../schemas/groups.js';
 import type { Signature } from '../../schemas/model.js';
 import type { Qualifier, Value } from '../../schemas/value.js';
-import { at, groupBy, range } from '../lists.js';
+import { at, groupBy } from '../lists.js';
 import type { Reading } from '../model/reading.js';
 import { contradicts, valuesAgree } from './agreement.js';
 import { daySpan } from './time.js';
@@ -40,21 +40,29 @@ export function decode(
   });
 }
 
+type Filler = Reading['roles'][number];
+
 /**
- * A reading is one fact, unless a role has several values in one sentence ("in 1921–25 and again in
- * 1930–34"): then the first of each role belong together, and so on.
+ * A reading is one fact, unless its main sentence fills a role twice ("in 1921, and again from 1930 to 1934"): then
+ * another fact starts there. A role that the main sentence leaves empty takes its best filler from elsewhere.
  */
+function fillersByFact({ roles }: Reading, main: number): Filler[][] {
+  const confident = roles.filter(({ confidence }) => confidence >= THRESHOLD);
+  const facts: Filler[][] = [[]];
+  for (const filler of confident.filter(({ sentence }) => sentence === main)) {
+    const current = at(facts, facts.length - 1);
+    if (current.some(({ role }) => role === filler.role)) facts.push([filler]);
+    else current.push(filler);
+  }
+  for (const filler of confident.toSorted((a, b) => b.confidence - a.confidence)) {
+    if (!facts.some((fact) => fact.some(({ role }) => role === filler.role))) at(facts, 0).push(filler);
+  }
+  return facts;
+}
+
 function findingsOf(page: PageCandidates, reading: Reading): Finding[] {
   const { main, referent } = at(page.candidates, reading.candidate);
-  const confident = reading.roles.filter(({ confidence }) => confidence >= THRESHOLD);
-  const columns = [...groupBy(confident, ({ role }) => role).values()].map((fillers) => {
-    const best =
-      fillers.find(({ sentence }) => sentence === main) ??
-      fillers.reduce((a, b) => (b.confidence > a.confidence ? b : a));
-    return fillers.filter(({ sentence }) => sentence === best.sentence);
-  });
-  return range(Math.max(1, ...columns.map(({ length }) => length))).map((row) => {
-    const fillers = columns.flatMap((column) => column[row] ?? []);
+  return fillersByFact(reading, main).map((fillers) => {
     const qualifiers = fillers.map(({ role, referent }) => ({
       property: role,
       value: at(page.referents, referent).value,

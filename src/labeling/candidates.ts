@@ -3,6 +3,7 @@ import type { Value } from '../../schemas/value.js';
 import { isLocal, valueKey } from '../facts/identity.js';
 import type { LinkedPage } from '../linking/linked-page.js';
 import { typesOf } from '../linking/page-names.js';
+import { at } from '../lists.js';
 import { splitWords } from '../text/words.js';
 
 export const SUBJECT = 0;
@@ -25,6 +26,7 @@ export function findCandidates(page: LinkedPage): PageCandidates {
   const { referents, sentences } = indexReferents(page);
   const mentioning = referents.map((): number[] => []);
   sentences.forEach(({ mentions }, i) => {
+    if (!page.subjectImplied && !mentions.some(({ referent }) => referent === SUBJECT)) return;
     for (const referent of new Set(mentions.map((mention) => mention.referent)))
       mentioning[referent]?.push(i);
   });
@@ -44,7 +46,23 @@ export function findCandidates(page: LinkedPage): PageCandidates {
       return { ...candidate, supplementary: supplementsOf(candidate.main, sameValue) };
     })
     .sort((a, b) => a.main - b.main || a.referent - b.referent);
-  return { referents, sentences, candidates };
+  return withoutUnusedSentences({ referents, sentences, candidates });
+}
+
+/** The cap on candidates then bounds a page's sentences too. The first one stays, as it defines the subject. */
+function withoutUnusedSentences({ referents, sentences, candidates }: PageCandidates): PageCandidates {
+  const used = new Set([0, ...candidates.flatMap(({ main, supplementary }) => [main, ...supplementary])]);
+  let kept = 0;
+  const numbers = sentences.map((_, i) => (used.has(i) ? kept++ : kept));
+  return {
+    referents,
+    sentences: sentences.filter((_, i) => used.has(i)),
+    candidates: candidates.map((candidate) => ({
+      ...candidate,
+      main: at(numbers, candidate.main),
+      supplementary: candidate.supplementary.map((i) => at(numbers, i)),
+    })),
+  };
 }
 
 /** Where a page has too many candidates, items go first, then dates, then bare names and numbers. */

@@ -5,10 +5,21 @@ import { valueKey } from '../facts/identity.js';
 import { typesOf } from '../linking/page-names.js';
 import { at, groupBy } from '../lists.js';
 import { SUBJECT } from './candidates.js';
-import { states, weakLabel } from './weak-rule.js';
+import { states, weakLabel, type WeakLabel } from './weak-rule.js';
 
 /** Labels a page's candidates with its subject's statements. A page that states none of them teaches nothing. */
-export function labelPage(page: PageCandidates, subject: Entity): LabelledPage | undefined {
+export function labelPage(
+  page: PageCandidates,
+  subject: Entity,
+  subjectImplied = true,
+): LabelledPage | undefined {
+  const verdict = (sentence: number, statement: Statement): ReturnType<typeof verdictOn> =>
+    verdictOn(page, sentence, statement, subjectImplied);
+  const rolesIn = ({ main, supplementary, referent }: Candidate, statement: Statement): Label['roles'] =>
+    [main, ...supplementary]
+      .flatMap((sentence) => verdict(sentence, statement).roles)
+      .filter((role) => role.referent !== SUBJECT && role.referent !== referent);
+
   const byProperty = groupBy(subject.statements, ({ property }) => property);
   const statementsOf = new Map<number, Statement[]>();
   const labels = page.candidates.flatMap((candidate, number) => {
@@ -16,11 +27,12 @@ export function labelPage(page: PageCandidates, subject: Entity): LabelledPage |
     const matches =
       statementsOf.get(candidate.referent) ?? subject.statements.filter((s) => states(value, s.value));
     statementsOf.set(candidate.referent, matches);
+    const stated = matches.filter((statement) => verdict(candidate.main, statement).kind === 'main');
     // Two terms in one office are two statements of one pair.
-    return [...groupBy(matches, ({ property }) => property)].map(([property, statements]): Label => ({
+    return [...groupBy(stated, ({ property }) => property)].map(([property, statements]): Label => ({
       candidate: number,
       property,
-      roles: statements.flatMap((statement) => rolesIn(page, candidate, statement)),
+      roles: statements.flatMap((statement) => rolesIn(candidate, statement)),
       statedRoles: [...new Set(statements.flatMap(({ qualifiers }) => qualifiers.map((q) => q.property)))],
     }));
   });
@@ -38,13 +50,20 @@ export function labelPage(page: PageCandidates, subject: Entity): LabelledPage |
   };
 }
 
-function rolesIn(page: PageCandidates, candidate: Candidate, statement: Statement): Label['roles'] {
+/** The weak rule's verdict on one sentence, with its roles as referents. */
+function verdictOn(
+  page: PageCandidates,
+  sentence: number,
+  statement: Statement,
+  subjectImplied: boolean,
+): { kind?: WeakLabel['kind']; roles: Label['roles'] } {
   const valueOf = (referent: number): Value => at(page.referents, referent).value;
-  return [candidate.main, ...candidate.supplementary].flatMap((sentence) => {
-    const referents = [...new Set(at(page.sentences, sentence).mentions.map(({ referent }) => referent))];
-    const label = weakLabel(referents.map(valueOf), valueOf(SUBJECT), statement, true);
-    return (label?.roles ?? [])
-      .map(({ role, mention }) => ({ role, sentence, referent: at(referents, mention) }))
-      .filter(({ referent }) => referent !== SUBJECT && referent !== candidate.referent);
-  });
+  const referents = [...new Set(at(page.sentences, sentence).mentions.map(({ referent }) => referent))];
+  const label = weakLabel(referents.map(valueOf), valueOf(SUBJECT), statement, subjectImplied);
+  const roles = (label?.roles ?? []).map(({ role, mention }) => ({
+    role,
+    sentence,
+    referent: at(referents, mention),
+  }));
+  return { kind: label?.kind, roles };
 }

@@ -6,6 +6,7 @@ import { findQuantities } from '../text/quantities.js';
 import { findTimes } from '../text/times.js';
 import { normalizeTitle } from '../text/wikitext/links.js';
 import { gapsBetween, splitWords, type Word } from '../text/words.js';
+import { guessSubject, withoutStrayAnaphors } from './guessed-subject.js';
 import { bareTitle, itemValue, localValue } from './linked-page.js';
 import type { LinkedPage, LinkedSentence, Mention, NamedEntity } from './linked-page.js';
 import { lookUpNames } from './lookup.js';
@@ -44,28 +45,29 @@ export async function linkPage(page: PageRef, prose: Prose, kb: KnowledgeBase): 
     if (item) entities.set(item.id, item);
   }
 
-  const mentionsAround = (subject?: NamedEntity): LinkedSentence[] => {
+  const mentionsWith = (ownNames: [string, NamedEntity][]): LinkedSentence[] => {
     const gazetteer = new Gazetteer();
-    if (subject) {
-      const titles = [subject.label, ownTarget.title ?? subject.label];
-      const { names, anaphors } = subjectNames(prose.sentences, titles, entities.get(subject.id));
-      for (const name of [...anaphors, ...names]) gazetteer.add(name, subject);
-    }
-    for (const [name, value] of onPage) gazetteer.add(name, value);
+    for (const [name, value] of [...ownNames, ...onPage]) gazetteer.add(name, value);
     for (const [name, item] of elsewhere) gazetteer.add(name, itemValue(item));
     const context: NameContext = { gazetteer, commonWords, local: (name) => localValue(page, name) };
     return marked.map((sentence) => completeSentence(sentence, context));
   };
 
-  let subject: NamedEntity | undefined;
-  if (ownTarget.id || ownTarget.title) {
-    const { value, item } = resolve({ start: 0, end: 0, ...ownTarget }, page.title ?? ownTarget.id ?? '');
-    if (item) entities.set(item.id, item);
-    subject = value;
-  } else {
-    subject = firstNamed(mentionsAround());
-  }
-  return { subject, sentences: mentionsAround(subject), entities };
+  const stated =
+    ownTarget.id || ownTarget.title ? resolve({ start: 0, end: 0, ...ownTarget }, '') : undefined;
+  if (stated?.item) entities.set(stated.item.id, stated.item);
+  const subject = stated?.value ?? guessSubject(mentionsWith([]), page.title);
+  if (!subject) return { subjectImplied: false, sentences: mentionsWith([]), entities };
+
+  const titles = [subject.label, (stated && page.title) ?? subject.label];
+  const { names, anaphors } = subjectNames(prose.sentences, titles, entities.get(subject.id));
+  const sentences = mentionsWith([...anaphors, ...names].map((name) => [name, subject]));
+  return {
+    subject,
+    subjectImplied: stated !== undefined,
+    sentences: stated ? sentences : withoutStrayAnaphors(sentences, subject, anaphors),
+    entities,
+  };
 }
 
 async function resolveTargets(
@@ -83,7 +85,8 @@ async function resolveTargets(
     const itemId = isOwn ? ownId : id;
     const item = itemId ? byId.get(itemId) : isOwn ? undefined : byTitle.get(title ?? '');
     if (item) return { value: itemValue(item), item };
-    if (itemId) return { value: { type: 'entity', id: itemId, label: text } };
+    // An item's label must not depend on the page, or the graph would depend on which page came last.
+    if (itemId) return { value: { type: 'entity', id: itemId, label: itemId } };
     return { value: localValue(page, bareTitle(title ?? text)) };
   };
 }
@@ -132,10 +135,4 @@ function unknownNames(sentences: MarkedSentence[], known: Map<string, NamedEntit
     }),
   );
   return new Set(names);
-}
-
-/** A text that names no subject is read as being about the first thing that it names. */
-function firstNamed(sentences: LinkedSentence[]): NamedEntity | undefined {
-  const values = sentences.flatMap(({ mentions }) => mentions.map(({ value }) => value));
-  return values.find((value): value is NamedEntity => value.type === 'entity');
 }

@@ -19,6 +19,8 @@ export type NamedEntity = Required<EntityValue>;
 export interface LinkedPage {
   /** Absent only where a plain text names nothing at all. */
   subject?: NamedEntity;
+  /** Whether a sentence may speak of the subject without mentioning it: so in an article, but not in any text. */
+  subjectImplied: boolean;
   sentences: LinkedSentence[];
   /** The items that the page mentions. */
   entities: Map<string, Entity>;
@@ -36,8 +38,4 @@ export function localValue({ source, pageId }: PageRef, name: string): NamedEnti
 export function bareTitle(title: string): string {
   const bracket = title.endsWith(')') ? title.lastIndexOf(' (') : -1;
   return bracket > 0 ? title.slice(0, bracket) : title;
-}
-
-export function mentionsEntity(sentence: LinkedSentence, id: string): boolean {
-  return sentence.mentions.some(({ value }) => value.type === 'entity' && value.id === id);
 }

@@ -80,7 +80,8 @@ export class PageFeatures {
   /** The candidate's main sentence, then the given supplementary ones. */
   views(candidate: Candidate, supplementary: readonly number[] = []): View[] {
     return [candidate.main, ...supplementary].map((sentence) => {
-      const tokens = this.tokens(sentence);
+      const tokens = this.#tokens.get(sentence) ?? this.#tokenize(sentence);
+      this.#tokens.set(sentence, tokens);
       const valueAt = tokens.referents.indexOf(candidate.referent);
       const before = tokens.referents.lastIndexOf(SUBJECT, Math.max(0, valueAt));
       const subjectAt = before === NONE ? tokens.referents.indexOf(SUBJECT) : before;
@@ -89,12 +90,6 @@ export class PageFeatures {
       const { position } = at(this.page.sentences, sentence);
       return { sentence, position, tokens, subjectAt, valueAt, main, context };
     });
-  }
-
-  tokens(sentence: number): Tokens {
-    const tokens = this.#tokens.get(sentence) ?? this.#tokenize(sentence);
-    this.#tokens.set(sentence, tokens);
-    return tokens;
   }
 
   #hides(rate: number): boolean {

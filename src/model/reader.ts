@@ -1,15 +1,15 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { Candidate, PageCandidates } from '../../schemas/groups.js';
 import type { ModelSpec } from '../../schemas/model.js';
-import { at } from '../lists.js';
+import { at, chunks } from '../lists.js';
 import { sigmoid } from './estimator/logistic.js';
 import { poolOf, selectedViews, SupplementaryAgent } from './estimator/supplementary-agent.js';
 import { batchesByLength } from './extractor/batches.js';
 import { classify, type Group } from './extractor/classifier.js';
-import { encodeViews, sentenceVectors } from './extractor/pcnn.js';
+import { encode, sentenceVectors } from './extractor/pcnn.js';
 import { roleLogits, roleSlots } from './extractor/role-head.js';
 import { screenLogits } from './extractor/screen.js';
-import { encodeSentences, type EncodedSentences } from './extractor/sentence-encoder.js';
+import { encodeSentences } from './extractor/sentence-encoder.js';
 import { PageFeatures } from './features.js';
 import type { Reading } from './reading.js';
 import { scoped, withNetwork, type Network } from './tensors/network.js';
@@ -17,6 +17,7 @@ import type { Model } from './weights.js';
 
 /** The screen lets a candidate through if it gives any property this probability. */
 const SCREEN = 0.04;
+const SCREENED_AT_ONCE = 400;
 /** Readings and roles below this are of no use even as near misses. */
 const FLOOR = 0.05;
 
@@ -38,21 +39,27 @@ export function readCandidates(model: Model, page: PageCandidates): Reading[] {
   if (!possible.length) return [];
 
   return withNetwork(model, (network) => {
-    const mains = possible.flatMap(([, candidate]) => features.views(candidate));
-    const sentences = encodeSentences(
-      network,
-      [...page.sentences.keys()].map((i) => features.tokens(i)),
+    const screened = chunks(possible, SCREENED_AT_ONCE).flatMap((chunk) =>
+      scoped(() => {
+        const mains = chunk.flatMap(([, candidate]) => features.views(candidate));
+        const sentences = encodeSentences(
+          network,
+          mains.map(({ tokens }) => tokens),
+        );
+        return screenLogits(network, sentences, mains).arraySync();
+      }),
     );
-    const screened = screenLogits(network, sentences, mains).arraySync();
     const shortlist = possible.flatMap(([number, candidate], i): Shortlisted[] => {
       const likely = likelyProperties(spec, page, candidate, at(screened, i), SCREEN);
+      if (!likely.length) return [];
       // A property that takes no qualifiers has nothing to find in another sentence.
       const qualified = likely.some(({ property }) => at(spec.properties, property).roles.length);
-      const views = likely.length ? features.views(candidate, qualified ? candidate.supplementary : []) : [];
-      return likely.length ? [{ number, candidate, views }] : [];
+      return [
+        { number, candidate, views: features.views(candidate, qualified ? candidate.supplementary : []) },
+      ];
     });
     return batchesByLength(shortlist, ({ views }) => views).flatMap((batch) =>
-      scoped(() => readGroups(model, network, sentences, page, batch)),
+      scoped(() => readGroups(model, network, page, batch)),
     );
   });
 }
@@ -72,17 +79,10 @@ function likelyProperties(
   });
 }
 
-function readGroups(
-  model: Model,
-  network: Network,
-  sentences: EncodedSentences,
-  page: PageCandidates,
-  batch: Shortlisted[],
-): Reading[] {
+function readGroups(model: Model, network: Network, page: PageCandidates, batch: Shortlisted[]): Reading[] {
   const { spec } = model;
-  const encoded = encodeViews(
+  const encoded = encode(
     network,
-    sentences,
     batch.flatMap(({ views }) => views),
   );
   const [agent, vectorOf] = [new SupplementaryAgent(model), sentenceVectors(encoded)];

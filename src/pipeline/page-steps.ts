@@ -44,13 +44,18 @@ export function parsePage(revision: Revision): ParsedPage {
 export async function analysePage(parsed: ParsedPage, kb: KnowledgeBase): Promise<AnalysedPage> {
   const linked: LinkedPage = parsed.prose
     ? await linkPage(parsed.page, parsed.prose, kb)
-    : { sentences: [], entities: new Map() };
+    : { subjectImplied: false, sentences: [], entities: new Map() };
   return { ...parsed, linked, candidates: findCandidates(linked) };
 }
 
 export function groupsMessage({ page, version, linked, candidates }: AnalysedPage): Message {
   const subject = linked.subject && linked.entities.get(linked.subject.id);
-  const message: GroupsMessage = { v: 1, page, version, groups: subject && labelPage(candidates, subject) };
+  const message: GroupsMessage = {
+    v: 1,
+    page,
+    version,
+    groups: subject && labelPage(candidates, subject, linked.subjectImplied),
+  };
   return { key: pageKey(page), value: pack(message) };
 }
 

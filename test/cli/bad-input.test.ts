@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { attempt, factstream, linesOf, SAMPLE, statusOf } from '../support/cli.js';
 import { scratchFile, scratchFolder } from '../support/scratch.js';
@@ -28,6 +28,9 @@ test.each([
   [['run', '--input', input, '--seed', 'x'], 'whole number'],
   [['run', '--input', input, '--strikt'], 'Did you mean --strict?'],
   [['run'], '--input FILE'],
+  [['run', '--wiki', 'enwiki'], 'does not follow a live wiki'],
+  [['extract', input, '--subject', 'Ada'], 'item id'],
+  [['demo', '--data', dirname(input)], 'empty --data folder'],
   [['walk'], 'unknown command'],
   [['export', '--format', 'xml'], 'jsonl'],
   [['status'], 'no data in'],
@@ -97,6 +100,15 @@ describe('malformed lines', () => {
     expect(stderr).toMatch(/mixed.jsonl line 2: .*JSON/);
     expect(stderr).toMatch(/mixed.jsonl line 4: .*(timestamp|text)/);
     expect(await statusOf(['--data', data])).toMatchObject({ revisions: 2, pages: 2, deadLetters: 2 });
+  });
+
+  test('stop a strict run without end, once each', async () => {
+    const follow = [...args(scratchFolder()), '--follow', '--strict'];
+    const runs = [await attempt(follow), await attempt(follow)];
+    expect(runs.map(({ code, stderr }) => [code, stderr.match(/Dead letter at .* line (\d)/)?.[1]])).toEqual([
+      [1, '2'],
+      [1, '4'],
+    ]);
   });
 
   test('fail a strict run, also when it is repeated', async () => {

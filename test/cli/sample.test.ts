@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { valuesAgree } from '../../src/facts/agreement.js';
 import { extract, openGraph, run } from '../../src/index.js';
@@ -111,6 +112,49 @@ describe('extract', () => {
     expect(await factstream(['extract', all, '--device', 'wasm', ...where])).toBe(
       await factstream(['export', ...where]),
     );
+  });
+});
+
+describe('a finished data folder', () => {
+  const options = async () => ({
+    data: scratchFolder(),
+    wikidata: SAMPLE.wikidata,
+    model: (await demo()).model,
+    input: [scratchFile('one.jsonl', linesOf(SAMPLE.revisions)[0]!)],
+    train: false,
+  });
+
+  test('fills a graph that was deleted', async () => {
+    const settings = await options();
+    const { facts } = await run(settings);
+    for (const name of readdirSync(settings.data))
+      if (name.startsWith('graph.')) rmSync(join(settings.data, name));
+    expect(await run(settings)).toMatchObject({ pages: 1, facts });
+  });
+
+  test('keeps its own dump when extract is given another, and extract refuses a file with no revision', async () => {
+    const settings = await options();
+    await run(settings);
+    const statuses = async (...flags: string[]) => {
+      const args = ['extract', ...settings.input, '--data', settings.data, ...flags];
+      return parseFacts(await factstream(args, { env: { XDG_CACHE_HOME: scratchFolder() } })).map(
+        ({ wikidata }) => wikidata,
+      );
+    };
+    const before = await statuses();
+    expect(before).not.toContain('unlinked');
+    expect(
+      new Set(await statuses('--wikidata', scratchFile('tiny.json', '{"type":"item","id":"Q1"}'))),
+    ).toEqual(new Set(['unlinked']));
+    expect(await statuses()).toEqual(before);
+    expect(
+      await attempt([
+        'extract',
+        scratchFile('indented.json', '{\n"source": "a"\n}'),
+        '--data',
+        settings.data,
+      ]),
+    ).toMatchObject({ code: 2 });
   });
 });
 

@@ -93,6 +93,18 @@ test('two terms in one office are two facts, in one sentence or in two', () => {
   ).toMatchObject(terms);
 });
 
+test('an end belongs to the start before it', () => {
+  const roles: Read['roles'] = [
+    ['P580', year(1921)],
+    ['P580', year(1930)],
+    ['P582', year(1934)],
+  ];
+  expect(decoded([{ value: office, roles }])).toMatchObject([
+    fact({ P580: year(1921) }),
+    fact({ P580: year(1930), P582: year(1934) }),
+  ]);
+});
+
 test('no fact ends before it starts', () => {
   const [start, end]: NonNullable<Read['roles']> = [
     ['P580', year(2001)],

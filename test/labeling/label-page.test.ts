@@ -69,6 +69,8 @@ test('candidates are capped for a value and for a page, and items come before ba
   expect(page.candidates).toHaveLength(CANDIDATE_LIMITS.perPage);
   expect(ofSaltby.map(({ occurrence }) => occurrence)).toEqual([0, 1]);
 
+  expect(page.sentences.length).toBeLessThan(1100);
+
   const short = await analyse({ title: 'Mira Okel', text: 'She liked [[Saltby]]. '.repeat(10) }, [
     SUBJECT,
     ...OTHERS,

@@ -93,6 +93,31 @@ test('plain text uses the mentions given, and is about the first thing that it n
   ]);
 });
 
+test('plain text is about what its title names, or else its first topic, and loses its pronouns to a later one', async () => {
+  const text =
+    'In Saltby, Mira Okel carves. She is known. Ula Fenn rows. She was born in 1901. Okel said that she agreed.';
+  const { linked, candidates } = await analyse({ format: 'text', text }, ITEMS);
+  expect(linked.subject?.id).toBe('Q1');
+  expect(
+    (await mentions(text, { format: 'text' }))
+      .slice(1)
+      .map((found) => found.filter((mention) => mention.endsWith('=Q1'))),
+  ).toEqual([['She=Q1'], [], [], ['Okel=Q1', 'she=Q1']]);
+  expect(candidates.candidates.map(({ referent }) => candidates.referents[referent]?.name)).toEqual([
+    'Saltby',
+  ]);
+  expect((await analyse({ format: 'text', title: 'Ula Fenn', text }, ITEMS)).linked.subject?.label).toBe(
+    'Ula Fenn',
+  );
+});
+
+test('an item that the knowledge base lacks has the same label on every page', async () => {
+  const { linked } = await analyse({ title: 'Ann Lee', subject: 'Q77', text: 'Ann Lee rows.' }, ITEMS);
+  expect(linked.sentences[0]?.mentions).toEqual([
+    { start: 0, end: 7, value: { type: 'entity', id: 'Q77', label: 'Q77' } },
+  ]);
+});
+
 test('mentions are in order, never overlap and lie in their sentence', async () => {
   const piece = fc.constantFrom(
     'Mira',

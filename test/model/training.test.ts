@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { LabelledPage } from '../../schemas/groups.js';
 import { isHeldOut, scoreHeldOut } from '../../src/model/training/held-out.js';
-import { passesGate, runRound } from '../../src/model/training/round.js';
+import { isNoWorse, runRound } from '../../src/model/training/round.js';
 import { nextSpec } from '../../src/model/training/signatures.js';
 import { Targets } from '../../src/model/training/targets.js';
 import { labelledSample } from '../support/labelled.js';
@@ -21,6 +21,16 @@ describe('signatures', () => {
         { id: 'P582', valueType: 'time' },
       ]),
     );
+  });
+
+  test('do not turn single-valued on the word of a few pages', () => {
+    const many = {
+      ...spec,
+      properties: spec.properties.map((property) => ({ ...property, singleValued: false })),
+    };
+    const singles = (count: number) =>
+      nextSpec(pages.slice(0, count), many).properties.filter(({ singleValued }) => singleValued).length;
+    expect([singles(5), singles(100)]).toEqual([0, 5]);
   });
 
   test('keep their order and their roles when later pages teach less', () => {
@@ -98,13 +108,13 @@ test('about a tenth of subjects are held out', () => {
   expect(held.length / 5000).toBeCloseTo(0.1, 1);
 });
 
-test('the gate passes the first model and any that is no worse', () => {
+test('the gate passes a model that is no worse, and none that was not measured', () => {
   const score = { triples: 0.8, qualifiers: 0.5 };
   expect([
-    passesGate(score, undefined),
-    passesGate(score, score),
-    passesGate(score, { ...score, triples: 0.81 }),
-  ]).toEqual([true, true, false]);
+    isNoWorse(undefined, undefined),
+    isNoWorse(score, score),
+    isNoWorse(score, { ...score, triples: 0.81 }),
+  ]).toEqual([false, true, false]);
 });
 
 test('a round on too few pages gives no model', () => {

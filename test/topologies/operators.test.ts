@@ -1,10 +1,10 @@
-import { defer, map, NEVER, of, throwError, timer, take } from 'rxjs';
+import { defer, lastValueFrom, map, NEVER, of, throwError, timer, take } from 'rxjs';
 import { TestScheduler } from 'rxjs/testing';
 import { describe, expect, test } from 'vitest';
 import { BadMessageError, OutageError, UsageError } from '../../src/ports/errors.js';
 import { feed } from '../../topologies/operators/feed.js';
 import { pull } from '../../topologies/operators/pull.js';
-import { setAside } from '../../topologies/operators/set-aside.js';
+import { settingAside } from '../../topologies/operators/set-aside.js';
 import { waitOutOutages } from '../../topologies/operators/wait-out-outages.js';
 
 const inVirtualTime: TestScheduler['run'] = (body) =>
@@ -77,7 +77,7 @@ describe('waitOutOutages', () => {
     }));
 });
 
-describe('setAside', () => {
+describe('settingAside', () => {
   const crash = new Error('boom');
 
   test.each([
@@ -86,15 +86,29 @@ describe('setAside', () => {
     ['the third crash', [crash, crash, crash], 'it failed 3 times: boom'],
   ])('gives up on %s', (_, errors, outcome) =>
     inVirtualTime(({ expectObservable }) => {
-      expectObservable(failing(...errors).pipe(setAside((reason) => of(reason)))).toBe('(a|)', {
+      expectObservable(failing(...errors).pipe(settingAside()((reason) => of(reason)))).toBe('(a|)', {
         a: outcome,
       });
     }),
   );
 
+  test('blames the machine for the third message in a row that fails', async () => {
+    const setAside = settingAside();
+    const outcome = (fails: boolean) =>
+      lastValueFrom((fails ? throwError(() => crash) : of('done')).pipe(setAside(() => of('set aside'))));
+    const outcomes = [];
+    for (const fails of [true, true, false, true, true]) outcomes.push(await outcome(fails));
+    expect(outcomes).toEqual(['set aside', 'set aside', 'done', 'set aside', 'set aside']);
+    await expect(outcome(true)).rejects.toThrow('3 pages in a row failed: boom');
+  });
+
   test.each([new OutageError('down'), new UsageError('wrong')])('never blames the message for %s', (error) =>
     inVirtualTime(({ expectObservable }) => {
-      expectObservable(failing(error).pipe(setAside((reason) => of(reason)))).toBe('#', undefined, error);
+      expectObservable(failing(error).pipe(settingAside()((reason) => of(reason)))).toBe(
+        '#',
+        undefined,
+        error,
+      );
     }),
   );
 });

@@ -1,11 +1,11 @@
-import { concat, defer, EMPTY, ignoreElements, switchMap, tap, type Observable } from 'rxjs';
+import { concat, concatMap, defer, EMPTY, ignoreElements, of, switchMap, tap, type Observable } from 'rxjs';
 import type { Topic } from '../../schemas/topics.js';
 import type { Checkpoints } from '../../src/ports/local-state.js';
 import type { Log, LogRecord, Subscription } from '../../src/ports/log.js';
 import type { StreamEvent } from '../events.js';
 import type { Ended } from './feed.js';
 import { pull } from './pull.js';
-import { deadLetter, MAX_CRASHES, setAside } from './set-aside.js';
+import { deadLetter, MAX_CRASHES, settingAside, type SetAside } from './set-aside.js';
 import { waitOutOutages } from './wait-out-outages.js';
 
 const POLL_MS = 200;
@@ -37,11 +37,14 @@ export function consume(ports: Ports, consumer: Consumer): Observable<StreamEven
     const record = await subscription.next(POLL_MS);
     return { value: record, done: !record && ended && (await log.progress(topic, group)).lag === 0 };
   };
-  const process = (subscription: Subscription, record: LogRecord): Observable<StreamEvent> =>
-    concat(
-      guarded(ports, consumer, record),
-      defer(() => subscription.commit(record)).pipe(ignoreElements(), waitOutOutages),
-    );
+  const setAside = settingAside();
+  const process = (subscription: Subscription, record: LogRecord): Observable<StreamEvent> => {
+    const commit = defer(() => subscription.commit(record)).pipe(ignoreElements(), waitOutOutages);
+    // A listener may stop the stream at a dead letter, and must not meet the same one at the next start.
+    const settled = (event: StreamEvent): Observable<StreamEvent> =>
+      event.type === 'dead-letter' ? concat(commit, of(event)) : of(event);
+    return concat(guarded(ports, consumer, record, setAside).pipe(concatMap(settled)), commit);
+  };
 
   const consuming = (subscription: Subscription): Observable<StreamEvent> =>
     concat(
@@ -60,6 +63,7 @@ function guarded(
   { log, checkpoints }: Ports,
   { handle }: Consumer,
   record: LogRecord,
+  setAside: SetAside,
 ): Observable<StreamEvent> {
   const { topic, partition, offset, value } = record;
   const giveUp = (reason: string): Observable<StreamEvent> =>

@@ -1,4 +1,12 @@
-import { catchError, defer, map, throwError, type MonoTypeOperatorFunction, type Observable } from 'rxjs';
+import {
+  catchError,
+  defer,
+  map,
+  tap,
+  throwError,
+  type MonoTypeOperatorFunction,
+  type Observable,
+} from 'rxjs';
 import type { Position } from '../../schemas/dead-letter.js';
 import { sendDeadLetter } from '../../src/pipeline/dead-letters.js';
 import { BadMessageError, OutageError, UsageError } from '../../src/ports/errors.js';
@@ -7,6 +15,8 @@ import type { StreamEvent } from '../events.js';
 import { waitOutOutages } from './wait-out-outages.js';
 
 export const MAX_CRASHES = 3;
+/** When this many messages in a row can't be processed, the fault is the machine's and not theirs. */
+const MAX_IN_A_ROW = 3;
 
 export function deadLetter(
   log: Log,
@@ -20,20 +30,29 @@ export function deadLetter(
   );
 }
 
+export type SetAside = <T>(giveUp: (reason: string) => Observable<T>) => MonoTypeOperatorFunction<T>;
+
 /**
- * Hands work that can't succeed over to `giveUp`: at once for a `BadMessageError`, and at the third crash for an
- * unforeseen error. An outage or a wrong setting is no fault of the message, and passes through.
+ * Makes the operator for one stream's messages. It hands work that can't succeed over to `giveUp`: at once for a
+ * `BadMessageError`, and at the third crash for an unforeseen error. An outage or a wrong setting is no fault of the
+ * message, and passes through. So does the failure of the third message in a row.
  */
-export function setAside<T>(giveUp: (reason: string) => Observable<T>): MonoTypeOperatorFunction<T> {
-  const attempt = (work: Observable<T>, number: number): Observable<T> =>
-    work.pipe(
-      catchError((error: Error) => {
-        if (error instanceof OutageError || error instanceof UsageError) return throwError(() => error);
-        if (error instanceof BadMessageError) return giveUp(error.message);
-        return number < MAX_CRASHES
-          ? attempt(work, number + 1)
-          : giveUp(`it failed ${number} times: ${error.message}`);
-      }),
-    );
-  return (work) => attempt(work, 1);
+export function settingAside(): SetAside {
+  let inARow = 0;
+  return <T>(giveUp: (reason: string) => Observable<T>) => {
+    const attempt = (work: Observable<T>, number: number): Observable<T> =>
+      work.pipe(
+        tap({ complete: () => (inARow = 0) }),
+        catchError((error: Error) => {
+          if (error instanceof OutageError || error instanceof UsageError) return throwError(() => error);
+          if (error instanceof BadMessageError) return giveUp(error.message);
+          if (number < MAX_CRASHES) return attempt(work, number + 1);
+          if (++inARow < MAX_IN_A_ROW) return giveUp(`it failed ${number} times: ${error.message}`);
+          return throwError(
+            () => new Error(`${inARow} pages in a row failed: ${error.message}`, { cause: error }),
+          );
+        }),
+      );
+    return (work: Observable<T>) => attempt(work, 1);
+  };
 }

@@ -1,8 +1,9 @@
-import { mkdtempSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
+import { UsageError } from '../../ports/errors.js';
 import { action } from '../action.js';
 import { openRun, type RunSettings } from '../streams.js';
 import { tour } from '../tour.js';
@@ -18,12 +19,15 @@ export function addDemoCommand(program: Command): void {
     .command('demo')
     .description('stream a small invented sample wiki, train on it, and show what comes out')
     .action(
-      action(async ({ options: { data, device }, terminal }) => {
+      action(async ({ command, options: { device, ...options }, terminal }) => {
+        const data = command.getOptionValueSourceWithGlobals('data') === 'cli' ? options.data : undefined;
+        if (data && existsSync(data) && readdirSync(data).length)
+          throw new UsageError(`demo needs an empty --data folder, and ${data} is not`);
         const sample = join(
           dirname(createRequire(import.meta.url).resolve('factstream/package.json')),
           'sample',
         );
-        // Never the user's servers or default folder: invented facts must not reach a real graph.
+        // Never the user's servers or working folder: invented facts must not reach a real graph.
         const settings = {
           data: data ?? mkdtempSync(join(tmpdir(), 'factstream-sample-')),
           wikidata: join(sample, 'wikidata.json'),

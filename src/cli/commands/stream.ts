@@ -1,4 +1,5 @@
 import type { Command, Option } from 'commander';
+import { UsageError } from '../../ports/errors.js';
 import { action } from '../action.js';
 import { option, trainingOptions, withOptions } from '../options.js';
 import type { TrainingSettings } from '../settings.js';
@@ -14,6 +15,11 @@ export function addStreamCommands(program: Command): void {
   withOptions(program.command('run'), [
     input(),
     option('--follow', 'go on with whatever arrives on the revisions topic'),
+    option('--wiki <name>', 'the live wiki')
+      .hideHelp()
+      .argParser(() => {
+        throw new UsageError('This version does not follow a live wiki: pass --input FILE, or --follow');
+      }),
     option('--no-train', 'keep the serving model as it is'),
     strict(),
     ...trainingOptions(),

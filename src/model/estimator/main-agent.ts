@@ -14,7 +14,7 @@ export interface MainState {
 }
 
 /** Under the full mean, the lower half of even a flawless class would be worth rejecting. */
-const REJECTION_SHARE = 0.9;
+const REJECTION_SHARE = 0.8;
 const SAMPLES = 3;
 const BATCH = 64;
 const LEARNING_RATE = 0.01;

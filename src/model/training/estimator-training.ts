@@ -14,7 +14,7 @@ import { scoped, withNetwork, type Network } from '../tensors/network.js';
 import type { Model } from '../weights.js';
 import type { Examples, Positive } from './examples.js';
 
-const MAIN_AGENT_STEPS = 40;
+const MAIN_AGENT_STEPS = 80;
 const GROUPS_PER_STEP = 16;
 /** The cross-entropy charged for a qualifier whose sentence the agent left out. */
 const MISSED_QUALIFIER = 3;

@@ -60,8 +60,9 @@ export function runRound(
   const read = (reader: Model): ReadPage[] =>
     heldOut.map((page) => ({ page, readings: readCandidates(reader, page) }));
   spec.calibration = calibrate(read(model), spec, targets);
-  const score = scoreHeldOut(read(model), spec, targets);
-  const servingScore = serving && scoreHeldOut(read(serving), spec, targets);
+  const scoreOf = (reader?: Model): HeldOutScore | undefined =>
+    reader && heldOut.length ? scoreHeldOut(read(reader), spec, targets) : undefined;
+  const [score, servingScore] = [scoreOf(model), scoreOf(serving)];
 
   const filter = [...groupBy(examples.positives, ({ label }) => label.property)].map(
     ([property, labelled]) => ({
@@ -80,14 +81,14 @@ export function runRound(
     ...estimator.supplementary.mix,
     score,
     servingScore,
-    promoted: passesGate(score, servingScore),
+    promoted: !serving || isNoWorse(score, servingScore),
   };
   return { model, report };
 }
 
-/** A new model serves only if it is no worse on held-out subjects. The first one always serves. */
-export function passesGate(score: HeldOutScore, serving: HeldOutScore | undefined): boolean {
+/** The gate for every model but the first. What could not be measured does not pass. */
+export function isNoWorse(score: HeldOutScore | undefined, serving: HeldOutScore | undefined): boolean {
   // Qualifiers are fewer than triples, so their score is the noisier and counts half.
   const overall = ({ triples, qualifiers }: HeldOutScore): number => 2 * triples + qualifiers;
-  return !serving || overall(score) >= overall(serving);
+  return score !== undefined && serving !== undefined && overall(score) >= overall(serving);
 }

@@ -3,9 +3,10 @@ import type { ModelSpec, Signature } from '../../../schemas/model.js';
 import type { Value } from '../../../schemas/value.js';
 import { at, groupBy } from '../../lists.js';
 import { STREAM_SIZES } from '../weights.js';
+import { MIN_WITNESSES } from './targets.js';
 
 /** A property or role is learned once this many pages show it. */
-export const MIN_PAGES = 3;
+const MIN_PAGES = 3;
 const MAX_PROPERTIES = 256;
 /** A property is single-valued if this share of its subjects have one value. */
 const SINGLE_SHARE = 0.95;
@@ -37,7 +38,8 @@ export function nextSpec(pages: readonly LabelledPage[], base: ModelSpec | undef
       return { id: property, page, valueType: typeOf(at(page.candidates, candidate).referent), roleUses };
     }),
   );
-  const found = attested(labels).map(({ id, uses, pages }): Signature => ({
+  const taught = attested(labels);
+  const found = taught.map(({ id, uses, pages }): Signature => ({
     id,
     valueType: at(uses, 0).valueType,
     singleValued: pages.filter(({ stated }) => stated[id] === 1).length >= SINGLE_SHARE * pages.length,
@@ -48,7 +50,8 @@ export function nextSpec(pages: readonly LabelledPage[], base: ModelSpec | undef
   }));
   const known = (base?.properties ?? []).map((old) => {
     const now = found.find(({ id }) => id === old.id) ?? old;
-    return { ...now, roles: union(old.roles, now.roles) };
+    const wellSeen = taught.some(({ id, pages }) => id === old.id && pages.length >= MIN_WITNESSES);
+    return { ...(wellSeen ? now : old), roles: union(old.roles, now.roles) };
   });
   const properties = union(known, found).slice(0, MAX_PROPERTIES);
   const roles = [

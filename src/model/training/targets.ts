@@ -14,8 +14,8 @@ const NEGATIVE: Target = { target: 0, weight: 1 };
 /** The knowledge base may merely lack this value, since the property or role takes many, or is often left out. */
 const WEAK_NEGATIVE: Target = { target: 0, weight: 0.5 };
 
-/** A class rules a property out once this many of its members were seen, and none had it. */
-const MIN_WITNESSES = 20;
+/** How many cases it takes to believe that something never happens. */
+export const MIN_WITNESSES = 20;
 
 /** Which properties the members of each class have been seen with. */
 class Attestation {

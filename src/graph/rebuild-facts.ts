@@ -2,6 +2,7 @@ import type { Evidence, Fact } from '../../schemas/fact.js';
 import type { EntityNode, EvidenceNode, FactNode, PageNode } from '../../schemas/graph.js';
 import { qualifierKey } from '../facts/identity.js';
 import { compareText } from '../facts/version.js';
+import { groupBy } from '../lists.js';
 import { entityValue, valueOf, type Term } from './terms.js';
 
 export type FactRow = Pick<FactNode, 'id' | 'property' | 'label' | 'wikidata'>;
@@ -21,12 +22,7 @@ export interface FactRows {
 }
 
 function byFact<Row extends { factId: string }>(rows: Row[]): (id: string) => Row[] {
-  const groups = new Map<string, Row[]>();
-  for (const row of rows) {
-    const group = groups.get(row.factId);
-    if (group) group.push(row);
-    else groups.set(row.factId, [row]);
-  }
+  const groups = groupBy(rows, ({ factId }) => factId);
   return (id) => groups.get(id) ?? [];
 }
 

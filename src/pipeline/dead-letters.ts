@@ -1,7 +1,7 @@
 import { DeadLetter, type Position } from '../../schemas/dead-letter.js';
-import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
+import { MAX_TEXT_BYTES, type Revision } from '../../schemas/revision.js';
 import { MAX_MESSAGE_BYTES } from '../../schemas/topics.js';
-import type { Revision } from '../../schemas/revision.js';
+
 import { digest } from '../facts/identity.js';
 import { BadMessageError } from '../ports/errors.js';
 import type { Line } from '../ports/input.js';

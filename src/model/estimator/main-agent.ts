@@ -48,10 +48,8 @@ export class MainAgent {
     for (const [property, labelled] of groupBy(states, (state) => state.property)) {
       const policy = this.#policies[property]!;
       const rejection = REJECTION_SHARE * mean(labelled.map(({ reward }) => reward));
-      for (const batch of chunks(
-        range(steps * BATCH).map(() => random.pick(labelled)),
-        BATCH,
-      )) {
+      const drawn = range(steps * BATCH).map(() => random.pick(labelled));
+      for (const batch of chunks(drawn, BATCH)) {
         const gradient = new Float32Array(policy.length);
         for (const state of batch) {
           const logit = this.#logit(state);

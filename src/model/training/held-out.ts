@@ -1,9 +1,9 @@
 import type { LabelledPage } from '../../../schemas/groups.js';
-import type { HeldOutScore, ModelSpec } from '../../../schemas/model.js';
-import { decode, THRESHOLD } from '../../facts/decode.js';
+import type { HeldOutScore, ModelSpec, Signature } from '../../../schemas/model.js';
+import type { Qualifier, Value } from '../../../schemas/value.js';
 import { valuesAgree } from '../../facts/agreement.js';
+import { decode, type Finding } from '../../facts/decode.js';
 import { at, groupBy } from '../../lists.js';
-import { sigmoid } from '../estimator/logistic.js';
 import { hashText } from '../random.js';
 import type { Reading } from '../reading.js';
 import type { Targets } from './targets.js';
@@ -20,102 +20,80 @@ export interface ReadPage {
   readings: Reading[];
 }
 
-class Tally {
-  found = 0;
-  right = 0;
-  wanted = 0;
-  recalled = 0;
+class F1 {
+  readonly #counts = { found: 0, right: 0, wanted: 0, recalled: 0 };
+
+  found(right: boolean): void {
+    this.#counts.found++;
+    this.#counts.right += Number(right);
+  }
+
+  wanted(recalled: boolean): void {
+    this.#counts.wanted++;
+    this.#counts.recalled += Number(recalled);
+  }
 
   /** With nothing wanted and nothing found, there is nothing to be wrong about. */
-  get f1(): number {
-    if (!this.wanted && !this.found) return 1;
-    const [precision, recall] = [this.right / (this.found || 1), this.recalled / (this.wanted || 1)];
+  get value(): number {
+    const { found, right, wanted, recalled } = this.#counts;
+    if (!wanted && !found) return 1;
+    const [precision, recall] = [right / (found || 1), recalled / (wanted || 1)];
     return (2 * precision * recall) / (precision + recall || 1);
   }
 }
 
+/** A labelled value of one property, with the qualifiers that its groups mention. */
+interface Wanted {
+  value: Value;
+  qualifiers: Qualifier[];
+  statedRoles: string[];
+}
+
+function wantedOn(page: LabelledPage, { id }: Signature): Wanted[] {
+  const labels = page.labels.filter(({ property }) => property === id);
+  const byValue = groupBy(labels, ({ candidate }) => at(page.candidates, candidate).referent);
+  return [...byValue].map(([referent, same]) => ({
+    value: at(page.referents, referent).value,
+    qualifiers: same
+      .flatMap(({ roles }) => roles)
+      .map(({ role, referent }) => ({ property: role, value: at(page.referents, referent).value })),
+    statedRoles: same.flatMap(({ statedRoles }) => statedRoles),
+  }));
+}
+
+function hasQualifier(facts: readonly (Wanted | Finding)[], { property, value }: Qualifier): boolean {
+  return facts.some(({ qualifiers }) =>
+    qualifiers.some((q) => q.property === property && valuesAgree(q.value, value)),
+  );
+}
+
 /** Scores decoded facts against distant labels. What is unlabelled is neither right nor wrong. */
 export function scoreHeldOut(pages: readonly ReadPage[], spec: ModelSpec, targets: Targets): HeldOutScore {
-  const [triples, qualifiers] = [new Tally(), new Tally()];
+  const [triples, qualifiers] = [new F1(), new F1()];
   for (const { page, readings } of pages) {
-    const valueOf = (referent: number): LabelledPage['referents'][number]['value'] =>
-      at(page.referents, referent).value;
     const findings = groupBy(decode(page, readings, spec.properties), ({ property }) => property);
-    const labels = groupBy(page.labels, ({ property }) => property);
     for (const signature of spec.properties) {
-      const found = findings.get(signature.id) ?? [];
-      const wanted = [
-        ...groupBy(labels.get(signature.id) ?? [], (label) => at(page.candidates, label.candidate).referent),
-      ].map(([referent, same]) => ({ value: valueOf(referent), labels: same }));
-      for (const { value, labels } of wanted) {
-        const matches = found.filter((finding) => valuesAgree(finding.value, value));
-        triples.wanted++;
-        triples.recalled += Number(matches.length > 0);
-        for (const [role, fillers] of groupBy(
-          labels.flatMap(({ roles }) => roles),
-          ({ role }) => role,
-        )) {
-          const given = matches.flatMap((match) =>
-            match.qualifiers.filter(({ property }) => property === role),
-          );
-          qualifiers.wanted++;
-          qualifiers.recalled += Number(
-            given.some((q) => fillers.some(({ referent }) => valuesAgree(q.value, valueOf(referent)))),
-          );
+      const [found, wanted] = [findings.get(signature.id) ?? [], wantedOn(page, signature)];
+      for (const fact of wanted) {
+        const matches = found.filter(({ value }) => valuesAgree(value, fact.value));
+        triples.wanted(matches.length > 0);
+        for (const fillers of groupBy(fact.qualifiers, ({ property }) => property).values()) {
+          qualifiers.wanted(fillers.some((filler) => hasQualifier(matches, filler)));
         }
       }
-      for (const finding of found) {
-        const referent = page.referents.findIndex(({ value }) => value === finding.value);
+      for (const fact of found) {
+        const referent = page.referents.findIndex(({ value }) => value === fact.value);
         const { target, weight } = targets.relation(page, referent, signature);
         if (!weight) continue;
-        triples.found++;
-        triples.right += target;
-        const same = wanted
-          .filter(({ value }) => valuesAgree(value, finding.value))
-          .flatMap(({ labels }) => labels);
-        for (const { property, value } of finding.qualifiers) {
-          if (target && !same.some(({ statedRoles }) => statedRoles.includes(property))) continue;
-          qualifiers.found++;
-          qualifiers.right += Number(
-            same.some(({ roles }) =>
-              roles.some(({ role, referent }) => role === property && valuesAgree(value, valueOf(referent))),
-            ),
-          );
+        triples.found(target === 1);
+        const matches = wanted.filter(({ value }) => valuesAgree(value, fact.value));
+        for (const qualifier of fact.qualifiers) {
+          const judged =
+            !target || matches.some(({ statedRoles }) => statedRoles.includes(qualifier.property));
+          if (judged) qualifiers.found(hasQualifier(matches, qualifier));
         }
       }
     }
   }
-  return { triples: triples.f1, qualifiers: qualifiers.f1 };
-}
-
-/** From the smallest outwards, so that a tie keeps the model's own scores. */
-const SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, -2, -2.5, -3, -3.5, -4];
-
-function shifted(pages: readonly ReadPage[], { relation, role }: ModelSpec['calibration']): ReadPage[] {
-  const shift = <T extends { confidence: number }>(scored: T, by: number): T => ({
-    ...scored,
-    confidence: sigmoid(Math.log(scored.confidence / (1 - scored.confidence)) + by),
-  });
-  return pages.map(({ page, readings }) => ({
-    page,
-    readings: readings
-      .map((reading) => shift(reading, relation))
-      .filter(({ confidence }) => confidence >= THRESHOLD)
-      .map((reading) => ({ ...reading, roles: reading.roles.map((filler) => shift(filler, role)) })),
-  }));
-}
-
-/** Training oversamples positives, so raw scores run high. This finds the shifts of best held-out F1. */
-export function calibrate(
-  pages: readonly ReadPage[],
-  spec: ModelSpec,
-  targets: Targets,
-): ModelSpec['calibration'] {
-  const best = (scoreOf: (shift: number) => number): number =>
-    SHIFTS.map((shift) => ({ shift, score: scoreOf(shift) })).reduce((a, b) => (b.score > a.score ? b : a))
-      .shift;
-  const scoreAt = (relation: number, role: number): HeldOutScore =>
-    scoreHeldOut(shifted(pages, { relation, role }), spec, targets);
-  const relation = best((shift) => scoreAt(shift, 0).triples);
-  return { relation, role: best((shift) => scoreAt(relation, shift).qualifiers) };
+  return { triples: triples.value, qualifiers: qualifiers.value };
 }

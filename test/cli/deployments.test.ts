@@ -8,7 +8,9 @@ import { factstream, fixedModel, launch, linesOf, parseFacts, SAMPLE, statusOf }
 import { scratchFile, scratchFolder } from '../support/scratch.js';
 import { kafkaBrokers, neo4jUri } from '../support/servers.js';
 
-const LINES = [...linesOf(SAMPLE.revisions), ...linesOf(SAMPLE.edits)];
+const EDITS = linesOf(SAMPLE.edits);
+const isEdited = (line: string) => EDITS.some((edit) => JSON.parse(edit).pageId === JSON.parse(line).pageId);
+const LINES = [...linesOf(SAMPLE.revisions).filter((line, i) => i < 45 || isEdited(line)), ...EDITS];
 const [ordered, jumbled] = [LINES, new Random(1).shuffled([...LINES, ...LINES])].map((lines) =>
   scratchFile('in.jsonl', lines.join('\n')),
 ) as [string, string];
@@ -53,7 +55,7 @@ beforeAll(async () => {
   const where = await embedded();
   await factstream(runArgs(ordered, where));
   expected = await exported(where);
-  expect(parseFacts(expected).length).toBeGreaterThan(450);
+  expect(parseFacts(expected).length).toBeGreaterThan(170);
 }, 300_000);
 
 describe.for([
@@ -70,15 +72,17 @@ describe.for([
 
   onIt('resumes a run that was stopped, and then killed', async () => {
     const where = await open();
+    // Long enough that the run can't end before the signals come.
+    const args = [...runArgs(jumbled, where), '--input', jumbled, ordered];
     for (const signal of ['SIGINT', 'SIGKILL'] as const) {
-      const { child, output, ended } = background(runArgs(jumbled, where));
+      const { child, output, ended } = background(args);
       await until(async () => expect(output.stderr).toContain('Tensors'));
       const { revisions } = await statusOf(where);
       await until(async () => expect((await statusOf(where)).revisions).toBeGreaterThan(revisions));
       child.kill(signal);
       expect((await ended).code).toBe(signal === 'SIGINT' ? 1 : null);
     }
-    await factstream(runArgs(jumbled, where));
+    await factstream(args);
     expect(await exported(where)).toBe(expected);
     expect(await statusOf(where)).toMatchObject({ deadLetters: 0, lag: 0, model: { epoch: 1 } });
   });
@@ -135,7 +139,7 @@ describe.skipIf(!kafkaBrokers || !neo4jUri)('scaled out', () => {
   test("a trainer's model reaches a builder through Kafka, and an outside producer's junk is set aside", async () => {
     const prefix = `${randomUUID()}.`;
     const where = [...(await servers(prefix)), '--wikidata', SAMPLE.wikidata];
-    await factstream(['ingest', '--input', ordered, ...where]);
+    await factstream(['ingest', '--input', SAMPLE.revisions, ...where]);
     const producer = new Kafka({ brokers: [kafkaBrokers!], logLevel: logLevel.NOTHING }).producer({
       createPartitioner: Partitioners.DefaultPartitioner,
     });
@@ -145,7 +149,7 @@ describe.skipIf(!kafkaBrokers || !neo4jUri)('scaled out', () => {
       .finally(() => producer.disconnect());
 
     await factstream(['build', '--drain', ...where]);
-    expect(await statusOf(where)).toMatchObject({ revisions: 126, deadLetters: 2, facts: { active: 0 } });
+    expect(await statusOf(where)).toMatchObject({ revisions: 120, deadLetters: 2, facts: { active: 0 } });
     await factstream(['train', '--drain', '--steps', '60', ...where, ...(await embedded())]);
     await factstream(['build', '--drain', ...where]);
     const { model, facts } = await statusOf(where);

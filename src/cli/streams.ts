@@ -60,7 +60,10 @@ async function openAllPorts(wiring: Wiring): Promise<BuildPorts & TrainPorts> {
   return { graph, kb, ...(await openModelPorts(wiring, model)) };
 }
 
-/** Lines that were read for another log, dump or graph must be read again. A graph that is empty after revisions were built is a new one. */
+/**
+ * Lines that were read for another log, dump or graph must be read again. A graph that is empty after revisions
+ * were built is a new one.
+ */
 async function scopeOf(wiring: Wiring, { log, graph, kb, checkpoints }: BuildPorts): Promise<string> {
   const key = `graphs ${wiring.graphName}`;
   const { consumed } = await log.progress('revisions', BUILDERS);

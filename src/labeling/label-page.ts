@@ -27,9 +27,9 @@ export function labelPage(
     const matches =
       statementsOf.get(candidate.referent) ?? subject.statements.filter((s) => states(value, s.value));
     statementsOf.set(candidate.referent, matches);
-    const stated = matches.filter((statement) => verdict(candidate.main, statement).kind === 'main');
+    const labelling = matches.filter((statement) => verdict(candidate.main, statement).kind === 'main');
     // Two terms in one office are two statements of one pair.
-    return [...groupBy(stated, ({ property }) => property)].map(([property, statements]): Label => ({
+    return [...groupBy(labelling, ({ property }) => property)].map(([property, statements]): Label => ({
       candidate: number,
       property,
       roles: statements.flatMap((statement) => rolesIn(candidate, statement)),

@@ -24,6 +24,7 @@ export const Prose = z.object({
   format: z.enum(['wikitext', 'text']),
   /** The item that the revision named as its subject, if it did. */
   subject: z.string().optional(),
+  subjectAsOf: z.string().optional(),
   sentences: z.array(Sentence),
 });
 export type Prose = z.infer<typeof Prose>;

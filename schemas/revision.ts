@@ -23,6 +23,8 @@ export const Revision = z.object({
   title: z.string().max(1024).optional(),
   url: z.string().max(4096).optional(),
   subject: z.string().max(512).optional(),
+  /** A copy of the subject's item that was cached before this time is out of date. */
+  subjectAsOf: z.string().optional(),
   mentions: z.array(Mention).optional(),
 });
 export type Revision = z.infer<typeof Revision>;

@@ -1,6 +1,6 @@
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { Entity } from '../../schemas/entity.js';
-import type { KnowledgeBase } from '../../src/ports/knowledge-base.js';
+import type { KnowledgeBase, NameIndex } from '../../src/ports/knowledge-base.js';
 import type { Database } from '../embedded/sqlite.js';
 
 const MAX_ITEMS_PER_NAME = 10;
@@ -41,6 +41,8 @@ export async function writeIndex(
 }
 
 export class DumpIndex implements KnowledgeBase {
+  readonly offline: NameIndex = this;
+
   constructor(private readonly db: Database) {}
 
   /** Identifies the dump that the index was built from. */
@@ -52,6 +54,10 @@ export class DumpIndex implements KnowledgeBase {
   async entities(ids: Iterable<string>): Promise<Map<string, Entity>> {
     const rows = this.#lookUp('SELECT json FROM entities WHERE id = wanted.value', ids);
     return new Map(rows.map(([id, json]) => [id, JSON.parse(json) as Entity]));
+  }
+
+  subjects(ids: Iterable<string>): Promise<Map<string, Entity>> {
+    return this.entities(ids);
   }
 
   async itemsByTitle(titles: Iterable<string>): Promise<Map<string, string>> {

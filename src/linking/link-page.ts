@@ -9,7 +9,7 @@ import { gapsBetween, splitWords, type Word } from '../text/words.js';
 import { guessSubject, withoutStrayAnaphors } from './guessed-subject.js';
 import { bareTitle, itemValue, localValue } from './linked-page.js';
 import type { LinkedPage, LinkedSentence, Mention, NamedEntity } from './linked-page.js';
-import { lookUpNames } from './lookup.js';
+import { lookUpLinks, lookUpNames } from './lookup.js';
 import { linkedNames, type PageLink } from './page-names.js';
 import { findPlainMentions, Gazetteer, type NameContext } from './plain-mentions.js';
 import { possibleNames } from './proper-names.js';
@@ -34,12 +34,18 @@ export async function linkPage(page: PageRef, prose: Prose, kb: KnowledgeBase): 
     page,
     [ownTarget, ...prose.sentences.flatMap(({ links }) => links)],
     kb,
+    prose.subjectAsOf,
   );
   const marked = prose.sentences.map((sentence) => markSentence(sentence, resolve));
   const links = marked.flatMap((sentence) => sentence.links);
   const commonWords = new Set(marked.flatMap(({ gaps }) => gaps.flat().map(({ text }) => text)));
   const onPage = linkedNames(links, commonWords);
-  const elsewhere = await lookUpNames(kb, unknownNames(marked, onPage));
+  // A wiki's budget can't pay for asking after every capitalised word, and its links name what matters.
+  const elsewhere = await lookUpNames(
+    kb,
+    unknownNames(marked, onPage),
+    prose.format === 'text' ? kb : kb.offline,
+  );
   const entities = new Map<string, Entity>();
   for (const item of [...links.map(({ item }) => item), ...elsewhere.values()]) {
     if (item) entities.set(item.id, item);
@@ -74,12 +80,15 @@ async function resolveTargets(
   page: PageRef,
   targets: Pick<Target, 'id' | 'title'>[],
   kb: KnowledgeBase,
+  subjectAsOf: string | undefined,
 ): Promise<Resolve> {
   const [own, ...linked] = targets;
-  // A link may go through a redirect, whose title is often an alias. A page's own title is never one.
-  const byTitle = await lookUpNames(kb, new Set(linked.flatMap(({ title }) => title ?? [])));
+  const byTitle = await lookUpLinks(kb, new Set(linked.flatMap(({ title }) => title ?? [])));
   const ownId = own?.id ?? (await kb.itemsByTitle(own?.title ? [own.title] : [])).get(own?.title ?? '');
-  const byId = await kb.entities(new Set([ownId, ...linked.map(({ id }) => id)].flatMap((id) => id ?? [])));
+  const byId = new Map([
+    ...(await kb.entities(new Set(linked.flatMap(({ id }) => id ?? [])))),
+    ...(await kb.subjects(ownId ? [ownId] : [], subjectAsOf)),
+  ]);
   return ({ id, title }, text) => {
     const isOwn = title !== undefined && title === own?.title;
     const itemId = isOwn ? ownId : id;

@@ -1,5 +1,5 @@
 import type { Entity } from '../../schemas/entity.js';
-import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import type { KnowledgeBase, NameIndex } from '../ports/knowledge-base.js';
 
 /** A single word is too easily another thing's nickname; an abbreviation is not. */
 function isTelling(name: string): boolean {
@@ -7,10 +7,16 @@ function isTelling(name: string): boolean {
 }
 
 /** The item that each name means beyond doubt: the one with that title, or else the only one called so. */
-export async function lookUpNames(kb: KnowledgeBase, names: Set<string>): Promise<Map<string, Entity>> {
-  const titled = await kb.itemsByTitle(names);
-  const called = await kb.itemsByName([...names].filter((name) => !titled.has(name)));
-  const items = await kb.entities(new Set([...titled.values(), ...[...called.values()].flat()]));
+export async function lookUpNames(
+  kb: KnowledgeBase,
+  names: Set<string>,
+  index: NameIndex = kb,
+): Promise<Map<string, Entity>> {
+  const titled = await index.itemsByTitle(names);
+  const called = await index.itemsByName([...names].filter((name) => !titled.has(name)));
+  const items = await kb.entities(
+    new Set([...titled.values(), ...called.values()].flatMap((ids) => ids ?? [])),
+  );
   const found = new Map<string, Entity>();
   for (const name of names) {
     const ids = titled.has(name) ? [titled.get(name) ?? ''] : (called.get(name) ?? []);
@@ -20,4 +26,12 @@ export async function lookUpNames(kb: KnowledgeBase, names: Set<string>): Promis
     if (item && !rival) found.set(name, item);
   }
   return found;
+}
+
+/** A dump knows no redirects, but a redirect's title is often an alias. */
+export function lookUpLinks(kb: KnowledgeBase, titles: Set<string>): Promise<Map<string, Entity>> {
+  return lookUpNames(kb, titles, {
+    itemsByTitle: (wanted) => kb.itemsByTitle(wanted),
+    itemsByName: (wanted) => kb.offline.itemsByName(wanted),
+  });
 }

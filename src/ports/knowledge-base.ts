@@ -1,22 +1,38 @@
 import type { Entity } from '../../schemas/entity.js';
 
-/** Lookups are batched, and leave what is unknown out of their answer. Any may throw `OutageError`. */
-export interface KnowledgeBase {
-  /** Items and properties, by id. */
-  entities(ids: Iterable<string>): Promise<Map<string, Entity>>;
-  /** The id of the item whose article has each title. */
-  itemsByTitle(titles: Iterable<string>): Promise<Map<string, string>>;
+export interface NameIndex {
+  /**
+   * The id of the item whose article has each title, or to which the title redirects. A title maps to `undefined`
+   * where its page is known to have no item, so that no namesake is taken for it.
+   */
+  itemsByTitle(titles: Iterable<string>): Promise<Map<string, string | undefined>>;
   /** The ids of up to ten items that have each name as a label or an alias, with letter case as given. */
   itemsByName(names: Iterable<string>): Promise<Map<string, string[]>>;
-  /** Changes whenever the answers may have. */
+}
+
+/** Lookups are batched, and leave what is unknown out of their answer. Any may throw `OutageError`. */
+export interface KnowledgeBase extends NameIndex {
+  /** Items and properties, by id. The id of an item that was merged gives the item that it became. */
+  entities(ids: Iterable<string>): Promise<Map<string, Entity>>;
+  /**
+   * Items whose statements will label a page. Where they can change, they are no older than the ISO time `asOf`,
+   * and their statements name no merged item.
+   */
+  subjects(ids: Iterable<string>, asOf?: string): Promise<Map<string, Entity>>;
+  /** The names that can be looked up without a request: those of a dump. */
+  readonly offline: NameIndex;
+  /** Changes whenever the answers may have, other than by a live Wikibase's own edits. */
   fingerprint(): string | undefined;
   close(): Promise<void>;
 }
 
+const NO_NAMES: NameIndex = { itemsByTitle: async () => new Map(), itemsByName: async () => new Map() };
+
 export const EMPTY_KNOWLEDGE_BASE: KnowledgeBase = {
+  ...NO_NAMES,
   entities: async () => new Map(),
-  itemsByTitle: async () => new Map(),
-  itemsByName: async () => new Map(),
+  subjects: async () => new Map(),
+  offline: NO_NAMES,
   fingerprint: () => undefined,
   close: async () => undefined,
 };

@@ -8,12 +8,18 @@ import { hasMarkup, wikitextParagraphs } from './wikitext/blocks.js';
  * The prose sentences of a revision, with their links and bold spans, in time linear in its length.
  * Throws `BadMessageError` if templates and links nest deeper than `MAX_NESTING`.
  */
-export function readProse({ format, text, subject, mentions }: Revision): Prose {
+export function readProse({ format, text, subject, subjectAsOf, mentions }: Revision): Prose {
   const sentences =
     format === 'text'
       ? plainParagraphs(text, mentions ?? []).flatMap(splitSentences)
       : wikitextParagraphs(text)
           .flatMap(splitSentences)
           .filter((sentence) => !hasMarkup(sentence.text));
-  return { v: 1, format, ...(subject !== undefined && { subject }), sentences };
+  return {
+    v: 1,
+    format,
+    ...(subject !== undefined && { subject }),
+    ...(subjectAsOf !== undefined && { subjectAsOf }),
+    sentences,
+  };
 }

@@ -17,11 +17,21 @@ const EXPECTED: Record<keyof Revision, string> = {
   title: 'a string of up to 1024 characters',
   url: 'a string of up to 4096 characters',
   subject: 'an item id such as "Q42"',
+  subjectAsOf: 'a string such as "2018-10-23T11:48:16Z"',
   mentions: 'a list such as [{"start":0,"end":8,"id":"Q42"}]',
 };
 
 /** Tools that export tables write an absent value as an empty string. */
-const EMPTY_IS_ABSENT = new Set(['revisionId', 'kind', 'format', 'title', 'url', 'subject', 'mentions']);
+const EMPTY_IS_ABSENT = new Set([
+  'revisionId',
+  'kind',
+  'format',
+  'title',
+  'url',
+  'subject',
+  'subjectAsOf',
+  'mentions',
+]);
 
 type Fields = Partial<Record<keyof Revision, unknown>>;
 
@@ -103,5 +113,10 @@ export function parseRevision(json: string): Revision {
   });
   if (!parsed.success) throw refusal(fields, parsed.error.issues[0]);
   checkText(parsed.data, fields.text !== undefined);
-  return { ...parsed.data, timestamp: normalizeTimestamp(parsed.data.timestamp) };
+  const { timestamp, subjectAsOf } = parsed.data;
+  return {
+    ...parsed.data,
+    timestamp: normalizeTimestamp(timestamp),
+    ...(subjectAsOf && { subjectAsOf: normalizeTimestamp(subjectAsOf) }),
+  };
 }

@@ -2,7 +2,7 @@ import type { Entity, Statement } from '../../schemas/entity.js';
 import type { Value } from '../../schemas/value.js';
 import { timeValue } from '../../src/facts/time.js';
 import { analysePage, parsePage } from '../../src/pipeline/page-steps.js';
-import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../../src/ports/knowledge-base.js';
+import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase, type NameIndex } from '../../src/ports/knowledge-base.js';
 import { parseRevision } from '../../src/text/revision.js';
 
 export const ref = (id: string): Value => ({ type: 'entity', id });
@@ -25,13 +25,14 @@ export function knowledgeBase(items: Entity[]): KnowledgeBase {
   const answer = <T>(keys: Iterable<string>, find: (key: string) => T | undefined) =>
     new Map([...keys].flatMap((key) => (find(key) === undefined ? [] : [[key, find(key)!] as const])));
   const called = (name: string) => items.filter(({ label, aliases }) => [label, ...aliases].includes(name));
-  return {
-    ...EMPTY_KNOWLEDGE_BASE,
-    entities: async (ids) => answer(ids, (id) => items.find((item) => item.id === id)),
+  const entities: KnowledgeBase['entities'] = async (ids) =>
+    answer(ids, (id) => items.find((item) => item.id === id));
+  const offline: NameIndex = {
     itemsByTitle: async (titles) => answer(titles, (title) => items.find((item) => item.title === title)?.id),
     itemsByName: async (names) =>
       answer(names, (name) => (called(name).length ? called(name).map(({ id }) => id) : undefined)),
   };
+  return { ...EMPTY_KNOWLEDGE_BASE, ...offline, offline, entities, subjects: entities };
 }
 
 export function analyse(fields: Record<string, unknown>, items: Entity[]) {

@@ -1,4 +1,5 @@
 import { lastValueFrom, tap } from 'rxjs';
+import type { InputSettings } from '../connectors/files/input-settings.js';
 import type { Fact } from '../schemas/fact.js';
 import type { RevisionInput } from '../schemas/revision.js';
 import { extractWith } from './cli/extraction.js';
@@ -19,8 +20,8 @@ export interface Options extends Settings {
   logger?: Logger;
 }
 
-export interface RunOptions extends Options, TrainingSettings {
-  /** Files of revisions, as JSON lines. */
+export interface RunOptions extends Options, TrainingSettings, InputSettings {
+  /** JSON lines, XML dumps or single pages. */
   input: string[];
   /** False keeps the serving model as it is. */
   train?: boolean;

@@ -6,6 +6,8 @@ export type StreamEvent =
   | { type: 'ingested' }
   /** An earlier run had read this much of an input. */
   | { type: 'resumed'; input: string; lines: number; deadLetters: number }
+  /** The rest of an input was given up. */
+  | { type: 'unreadable'; error: Error }
   | { type: 'built' | 'refreshed'; added: number; retracted: number }
   | { type: 'dead-letter'; letter: DeadLetter }
   | { type: 'outage'; message: string; waitMs: number }

@@ -1,7 +1,20 @@
-import { concat, concatMap, defer, EMPTY, finalize, from, map, of, tap, type Observable } from 'rxjs';
+import {
+  catchError,
+  concat,
+  concatMap,
+  defer,
+  EMPTY,
+  finalize,
+  from,
+  map,
+  of,
+  tap,
+  throwError,
+  type Observable,
+} from 'rxjs';
+import type { Revision } from '../schemas/revision.js';
 import { pageKey } from '../src/facts/version.js';
-import { revisionOn } from '../src/pipeline/dead-letters.js';
-import type { Input, Line } from '../src/ports/input.js';
+import { UnreadableError, type Input, type InputItem } from '../src/ports/input.js';
 import type { Checkpoints } from '../src/ports/local-state.js';
 import type { Log } from '../src/ports/log.js';
 import type { StreamEvent } from './events.js';
@@ -14,9 +27,13 @@ export interface IngestPorts {
   checkpoints: Checkpoints;
 }
 
+/** The count of a file that was read to its end, which need not be unpacked again. */
+const ALL = Number.MAX_SAFE_INTEGER;
+
 /**
- * Files ▶ [revisions]. Each file resumes after the last line that reached the log, if it is unchanged and `scope`
- * is too: a scope names all else that decides what comes of a line.
+ * Files ▶ [revisions]. Each file resumes after the last item that reached the log, if it is unchanged and `scope`
+ * is too: a scope names all else that decides what comes of an item. A file that breaks off is reported, and the
+ * next one is read.
  */
 export function ingest(ports: IngestPorts, inputs: readonly Input[], scope: string): Observable<StreamEvent> {
   return from(inputs).pipe(
@@ -29,36 +46,54 @@ function repeats(inputs: readonly Input[], index: number): number {
   return inputs.slice(0, index).filter(({ identity }) => identity === inputs[index]?.identity).length;
 }
 
+function append(log: Log, revision: Revision): Observable<StreamEvent> {
+  return defer(() =>
+    log.append('revisions', [{ key: pageKey(revision), value: Buffer.from(JSON.stringify(revision)) }]),
+  ).pipe(map((): StreamEvent => ({ type: 'ingested' })));
+}
+
 function ingestOne({ log, checkpoints }: IngestPorts, input: Input, key: string): Observable<StreamEvent> {
-  const [linesKey, deadKey] = [`lines ${key}`, `dead ${key}`];
-  const done = checkpoints.get(linesKey);
+  const [itemsKey, linesKey, deadKey] = [`items ${key}`, `lines ${key}`, `dead ${key}`];
+  const [done, lines] = [checkpoints.get(itemsKey), checkpoints.get(linesKey)];
   let deadLetters = checkpoints.get(deadKey);
-  const resumed: StreamEvent = { type: 'resumed', input: input.name, lines: done, deadLetters };
+  const resumed: StreamEvent = { type: 'resumed', input: input.name, lines, deadLetters };
+  if (done === ALL) return of(resumed);
+  const save = (values: Record<string, number>): void => {
+    if (input.identity) checkpoints.set(values);
+  };
 
   const setAside = settingAside();
-  const send = (line: Line): Observable<StreamEvent> =>
-    defer(() => {
-      const revision = revisionOn(line);
-      return log.append('revisions', [
-        { key: pageKey(revision), value: Buffer.from(JSON.stringify(revision)) },
-      ]);
-    }).pipe(
-      map((): StreamEvent => ({ type: 'ingested' })),
-      setAside((reason) => deadLetter(log, { file: input.name, line: line.number }, reason, line.text)),
+  const send = (item: InputItem): Observable<StreamEvent> => {
+    const refuse = (reason: string, text: string): Observable<StreamEvent> =>
+      deadLetter(log, { file: input.name, line: item.line }, reason, text);
+    const sent =
+      'revision' in item
+        ? append(log, item.revision).pipe(setAside((reason) => refuse(reason, JSON.stringify(item.revision))))
+        : refuse(item.reason, item.text);
+    return sent.pipe(
       waitOutOutages,
       tap(({ type }) => {
         if (type === 'dead-letter') deadLetters++;
-        if (type !== 'outage' && input.identity)
-          checkpoints.set({ [linesKey]: line.number, [deadKey]: deadLetters });
+        if (type !== 'outage')
+          save({ [itemsKey]: item.number, [linesKey]: item.line, [deadKey]: deadLetters });
       }),
     );
+  };
 
-  const lines = input.lines()[Symbol.asyncIterator]();
+  const items = input.items()[Symbol.asyncIterator]();
   return concat(
     done ? of(resumed) : EMPTY,
     pull(
-      () => lines.next(),
-      (line) => (line.number > done ? send(line) : EMPTY),
+      () => items.next(),
+      (item) => (item.number > done ? send(item) : EMPTY),
     ),
-  ).pipe(finalize(() => void lines.return?.()));
+  ).pipe(
+    tap({ complete: () => save({ [itemsKey]: ALL }) }),
+    catchError((error: unknown) =>
+      error instanceof UnreadableError
+        ? of<StreamEvent>({ type: 'unreadable', error })
+        : throwError(() => error),
+    ),
+    finalize(() => void items.return?.()),
+  );
 }

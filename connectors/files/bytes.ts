@@ -1,8 +1,7 @@
 import { accessSync, constants, createReadStream, statSync } from 'node:fs';
-import { pipeline } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-import unbzip2 from 'unbzip2-stream';
-import { UsageError } from '../../src/ports/errors.js';
+import { UnreadableError } from '../../src/ports/input.js';
+import { compressionByContent, compressionByName, SIGNATURE_BYTES, type Compression } from './compression.js';
+import { peek } from './peek.js';
 
 export const STDIN = '-';
 
@@ -17,15 +16,25 @@ export function displayName(path: string): string {
   return path === STDIN ? 'standard input' : path;
 }
 
-function unreadable(path: string, error: unknown): UsageError {
+function unreadable(path: string, error: unknown, compression?: Compression): UnreadableError {
   const { code = '', message } = error as NodeJS.ErrnoException;
-  const damaged = code.startsWith('Z_') || (!code && /\.bz2$/i.test(path));
+  const damaged = code.startsWith('Z_') || (!code && compression !== undefined);
   const reason =
     REASONS[code] ?? (damaged ? 'it is corrupt, cut short or not compressed as its name says' : message);
-  return new UsageError(`cannot read ${displayName(path)}: ${reason}`, { cause: error });
+  return new UnreadableError(`cannot read ${displayName(path)}: ${reason}`, { cause: error });
 }
 
-/** Throws a `UsageError` unless `path` is `-` or a file that can be read. It consumes nothing of a pipe. */
+function needsPipe(
+  path: string,
+  { extension, command }: { extension: string; command: string },
+): UnreadableError {
+  const pipe = `${command} ${path === STDIN ? 'FILE' : path} | factstream run --input -`;
+  return new UnreadableError(
+    `cannot read ${displayName(path)}: factstream unpacks .gz and .bz2, but not ${extension}; unpack it first, as in: ${pipe}`,
+  );
+}
+
+/** Throws an `UnreadableError` unless `path` is `-` or a file that can be read. It consumes nothing of a pipe. */
 export function assertReadable(path: string): void {
   if (path === STDIN) return;
   try {
@@ -34,40 +43,24 @@ export function assertReadable(path: string): void {
     throw unreadable(path, error);
   }
   if (statSync(path).isDirectory()) throw unreadable(path, { code: 'EISDIR' });
+  const compression = compressionByName(path);
+  if (compression && 'command' in compression) throw needsPipe(path, compression);
 }
 
-function open(path: string): AsyncIterable<Buffer> {
-  if (path === STDIN) return process.stdin;
-  const file = createReadStream(path);
-  // A failed pipeline destroys its last stream with the error, which is where the reader meets it.
-  if (/\.gz$/i.test(path)) return pipeline(file, createGunzip(), () => {});
-  if (/\.bz2$/i.test(path)) return bunzip2(file);
-  return file;
-}
-
-/** The library's stream is of the old kind, which cannot be pulled: feed it a chunk, and pass on what came out. */
-async function* bunzip2(file: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  const decoder = unbzip2();
-  const blocks: Buffer[] = [];
-  let failure: Error | undefined;
-  decoder.on('data', (block: Buffer) => blocks.push(block));
-  decoder.on('error', (error: Error) => (failure ??= error));
-  for await (const chunk of file) {
-    decoder.write(chunk);
-    yield* blocks.splice(0);
-    if (failure) throw failure;
-  }
-  decoder.end();
-  yield* blocks;
-  if (failure) throw failure;
-}
-
-/** A file's bytes, as they are asked for, unpacked if its name ends in `.gz` or `.bz2`. */
+/** A file's bytes, as they are asked for, unpacked if its name or its start says gzip or bzip2. */
 export async function* readBytes(path: string): AsyncGenerator<Buffer> {
   assertReadable(path);
+  let compression: Compression | undefined;
+  const file = path === STDIN ? process.stdin : createReadStream(path);
   try {
-    yield* open(path);
+    const { head, bytes } = await peek(file, ({ length }) => length >= SIGNATURE_BYTES);
+    compression = compressionByContent(head) ?? compressionByName(path);
+    if (!compression) yield* bytes;
+    else if ('unpack' in compression) yield* compression.unpack(bytes);
+    else throw needsPipe(path, compression);
   } catch (error) {
-    throw unreadable(path, error);
+    throw error instanceof UnreadableError ? error : unreadable(path, error, compression);
+  } finally {
+    file.destroy();
   }
 }

@@ -1,15 +1,58 @@
 import { realpathSync, statSync } from 'node:fs';
-import type { Input } from '../../src/ports/input.js';
-import { assertReadable, displayName } from './bytes.js';
-import { readLines } from './lines.js';
+import type { Input, InputItem } from '../../src/ports/input.js';
+import { assertReadable, displayName, readBytes, STDIN } from './bytes.js';
+import { assertJsonLines, kindByContent, kindByName, tellsKind, type FileKind } from './file-kind.js';
+import type { InputContext, InputSettings } from './input-settings.js';
+import { readJsonLines } from './json-lines.js';
+import { peek } from './peek.js';
+import { readSinglePage } from './single-page.js';
+import { readXmlDump } from './xml-dump.js';
 
-/** A file of revisions, or standard input for `-`. Throws `UsageError` at once if it can't be read. */
-export function openInput(path: string): Input {
+/** A file of any kind, or standard input for `-`. Throws `UsageError` at once if it can't be opened. */
+export function openInput(path: string, settings: InputSettings, context: InputContext): Input {
   assertReadable(path);
-  const stat = path === '-' ? undefined : statSync(path);
+  const stat = path === STDIN ? undefined : statSync(path);
+  const { as, source, latestOnly, title, subject } = settings;
+  const reading = JSON.stringify({ as, source, latestOnly, title, subject });
   return {
     name: displayName(path),
-    identity: stat?.isFile() ? `${realpathSync(path)} ${stat.size} ${stat.mtimeMs}` : undefined,
-    lines: () => readLines(path),
+    identity: stat?.isFile() ? `${realpathSync(path)} ${stat.size} ${stat.mtimeMs} ${reading}` : undefined,
+    items: () => readItems(path, settings, context),
   };
+}
+
+async function* readItems(
+  path: string,
+  settings: InputSettings,
+  context: InputContext,
+): AsyncGenerator<InputItem> {
+  const [name, file] = [displayName(path), readBytes(path)];
+  try {
+    const { head, bytes } = await peek(file, tellsKind);
+    const kind = settings.as ?? kindByContent(head) ?? kindByName(path);
+    for (const flag of idleFlags(kind, settings)) context.logger.warn(`${flag} does not apply to ${name}`);
+    if (kind === 'revisions') {
+      assertJsonLines(name, head);
+      yield* readJsonLines(bytes);
+    } else if (kind === 'xml') {
+      yield* readXmlDump(name, bytes, settings, context.logger);
+    } else {
+      yield* readSinglePage(path, bytes, kind, settings, context);
+    }
+  } finally {
+    await file.return(undefined);
+  }
+}
+
+function idleFlags(
+  kind: FileKind | undefined,
+  { source, latestOnly, title, subject }: InputSettings,
+): string[] {
+  const hasManyPages = kind === 'revisions' || kind === 'xml';
+  return [
+    source && kind === 'revisions' && '--source',
+    latestOnly && kind === 'revisions' && '--latest-only',
+    title && hasManyPages && '--title',
+    subject && hasManyPages && '--subject',
+  ].flatMap((flag) => flag || []);
 }

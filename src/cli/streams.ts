@@ -1,9 +1,11 @@
 import { concat, NEVER, type Observable } from 'rxjs';
 import { openInput } from '../../connectors/files/input-file.js';
+import type { InputSettings } from '../../connectors/files/input-settings.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import { build, type BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { ingest } from '../../topologies/ingest.js';
+import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
 import { feed } from '../../topologies/operators/feed.js';
 import { refresh } from '../../topologies/refresh.js';
 import { system } from '../../topologies/system.js';
@@ -11,6 +13,8 @@ import { train, type TrainPorts, type TrainSettings } from '../../topologies/tra
 import { ModelRegistry } from '../model/registry.js';
 import { BUILDERS, readStatus, type Status } from '../pipeline/status.js';
 import { UsageError } from '../ports/errors.js';
+import type { Input } from '../ports/input.js';
+import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import { TRAINING_DEFAULTS, type TrainingSettings } from './settings.js';
 import type { Wiring } from './wiring.js';
 
@@ -21,8 +25,8 @@ export interface Stream {
   status?: () => Promise<Status>;
 }
 
-export interface RunSettings extends TrainingSettings {
-  /** Files of revisions; `-` is standard input. */
+export interface RunSettings extends TrainingSettings, InputSettings {
+  /** JSON lines, XML dumps or single pages; `-` is standard input. */
   input?: string[];
   /** Go on with whatever arrives on the `revisions` topic. */
   follow?: boolean;
@@ -71,8 +75,14 @@ async function scopeOf(wiring: Wiring, { log, graph, kb, checkpoints }: BuildPor
   return `${wiring.logName} ${kb.fingerprint()} ${wiring.graphName} ${checkpoints.get(key)}`;
 }
 
+function openInputs(wiring: Wiring, settings: RunSettings): Input[] {
+  let kb: Promise<KnowledgeBase> | undefined;
+  const context = { logger: wiring.logger, kb: () => (kb ??= wiring.knowledgeBase('borrow')) };
+  return (settings.input ?? []).map((path) => openInput(path, settings, context));
+}
+
 export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Required<Stream>> {
-  const inputs = (settings.input ?? []).map(openInput);
+  const inputs = openInputs(wiring, settings);
   if (!inputs.length && !settings.follow) throw new UsageError('run needs --input FILE, or --follow');
   const ports = await openAllPorts(wiring);
   const training = settings.train === false ? undefined : { ports, settings: trainSettings(settings) };
@@ -83,15 +93,15 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
   }
   const source = ingest(ports, inputs, await scopeOf(wiring, ports));
   return {
-    events: system(settings.follow ? concat(source, NEVER) : source, ports, training),
+    events: system(settings.follow ? concat(source, NEVER) : source, ports, training).pipe(failIfUnreadable),
     status: () => readStatus(ports.log, ports.graph),
   };
 }
 
-export async function openIngest(wiring: Wiring, paths: string[]): Promise<Stream> {
-  const inputs = paths.map(openInput);
+export async function openIngest(wiring: Wiring, settings: RunSettings): Promise<Stream> {
+  const inputs = openInputs(wiring, settings);
   const ports = { log: await wiring.log(), checkpoints: wiring.localState().checkpoints };
-  return { events: ingest(ports, inputs, wiring.logName) };
+  return { events: ingest(ports, inputs, wiring.logName).pipe(failIfUnreadable) };
 }
 
 export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream> {

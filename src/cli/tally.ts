@@ -33,6 +33,8 @@ export class Tally {
       case 'resumed':
         this.deadLetters += event.deadLetters;
         return this.logger.info(`Resuming ${event.input} after line ${event.lines}`);
+      case 'unreadable':
+        return this.logger.warn(`Stopped reading: ${event.error.message}`);
       case 'dead-letter':
         this.deadLetters++;
         return this.logger.warn(

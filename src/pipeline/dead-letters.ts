@@ -1,25 +1,12 @@
 import { DeadLetter, type Position } from '../../schemas/dead-letter.js';
-import { MAX_TEXT_BYTES, type Revision } from '../../schemas/revision.js';
-import { MAX_MESSAGE_BYTES } from '../../schemas/topics.js';
-
+import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import { digest } from '../facts/identity.js';
-import { BadMessageError } from '../ports/errors.js';
-import type { Line } from '../ports/input.js';
 import type { Log } from '../ports/log.js';
-import { parseRevision } from '../text/revision.js';
 
 export function describePosition(position: Position): string {
   if ('file' in position) return `${position.file} line ${position.line}`;
   if ('page' in position) return `page ${position.page} under model ${position.epoch}`;
   return `${position.topic} partition ${position.partition} offset ${position.offset}`;
-}
-
-/** Throws `BadMessageError` unless the line is a whole revision. */
-export function revisionOn({ text, truncated }: Line): Revision {
-  if (!truncated) return parseRevision(text);
-  throw new BadMessageError(
-    `the line is over the limit of ${MAX_MESSAGE_BYTES} bytes; a page's text may have ${MAX_TEXT_BYTES} (2 MiB)`,
-  );
 }
 
 export async function sendDeadLetter(

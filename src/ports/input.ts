@@ -1,15 +1,27 @@
-export interface Line {
-  /** Counts from 1, blank lines included. */
-  number: number;
+import type { Revision } from '../../schemas/revision.js';
+import { UsageError } from './errors.js';
+
+/** The rest of an input cannot be read. What came before stands. */
+export class UnreadableError extends UsageError {}
+
+/** What stood where a revision should have. */
+export interface BadItem {
+  reason: string;
   text: string;
-  /** The line was over the limit, and `text` is only its start. */
-  truncated: boolean;
 }
 
-/** A source of JSON lines, read as they are asked for. */
+export type InputItem = (BadItem | { revision: Revision }) & {
+  /** Rises from 1, and is the same at each reading of the same content. */
+  number: number;
+  /** Where it starts. One line of XML may hold many items. */
+  line: number;
+};
+
+/** A source of revisions, read as they are asked for. */
 export interface Input {
   name: string;
-  /** Equal only for equal content, so that reading can resume. A pipe has none. */
+  /** Equal only for equal items, so that reading can resume. A pipe has none. */
   identity?: string;
-  lines(): AsyncIterable<Line>;
+  /** Throws `UnreadableError` where the rest cannot be read. */
+  items(): AsyncIterable<InputItem>;
 }

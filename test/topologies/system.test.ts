@@ -7,6 +7,7 @@ import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { openInput } from '../../connectors/files/input-file.js';
 import { ModelRegistry } from '../../src/model/registry.js';
 import { OutageError } from '../../src/ports/errors.js';
+import { SILENT } from '../../src/ports/logger.js';
 import type { Reader, Trainer } from '../../src/ports/tensors.js';
 import { build } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
@@ -51,7 +52,11 @@ async function openPorts() {
 const collect = (events: Observable<StreamEvent>) => lastValueFrom(events.pipe(toArray()));
 const typesOf = async (events: Observable<StreamEvent>) => (await collect(events)).map(({ type }) => type);
 const revisions = (count: number) =>
-  openInput(scratchFile('in.jsonl', linesOf(SAMPLE.revisions).slice(0, count).join('\n')));
+  openInput(
+    scratchFile('in.jsonl', linesOf(SAMPLE.revisions).slice(0, count).join('\n')),
+    {},
+    { logger: SILENT, kb: async () => knowledgeBase([]) },
+  );
 const ended = () => true;
 
 describe('ingest', () => {

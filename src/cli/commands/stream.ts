@@ -1,19 +1,21 @@
 import type { Command, Option } from 'commander';
 import { UsageError } from '../../ports/errors.js';
 import { action } from '../action.js';
+import { inputOptions } from '../input-options.js';
 import { option, trainingOptions, withOptions } from '../options.js';
 import type { TrainingSettings } from '../settings.js';
 import { openBuild, openIngest, openRun, openTrain, type RunSettings } from '../streams.js';
 import { watch } from '../watch.js';
 
 const input = (): Option =>
-  option('--input <file...>', 'revisions as JSON lines: plain, .gz or .bz2; - is stdin');
+  option('--input <file...>', 'JSON lines, XML dumps, wikitext or text: plain, .gz or .bz2; - is stdin');
 const strict = (): Option => option('--strict', 'exit 1 if there is a dead letter');
 const drain = (): Option => option('--drain', 'end once the topic is consumed, instead of waiting for more');
 
 export function addStreamCommands(program: Command): void {
   withOptions(program.command('run'), [
     input(),
+    ...inputOptions(),
     option('--follow', 'go on with whatever arrives on the revisions topic'),
     option('--wiki <name>', 'the live wiki')
       .hideHelp()
@@ -42,11 +44,11 @@ export function addStreamCommands(program: Command): void {
       ),
     );
 
-  withOptions(program.command('ingest'), [input().makeOptionMandatory(), strict()])
+  withOptions(program.command('ingest'), [input().makeOptionMandatory(), ...inputOptions(), strict()])
     .description('put files of revisions on the revisions topic')
     .action(
-      action<{ input: string[]; strict?: boolean }>(async ({ options, wiring, terminal }) =>
-        watch(await openIngest(wiring, options.input), terminal, { endless: false, strict: options.strict }),
+      action<RunSettings & { strict?: boolean }>(async ({ options, wiring, terminal }) =>
+        watch(await openIngest(wiring, options), terminal, { endless: false, strict: options.strict }),
       ),
     );
 

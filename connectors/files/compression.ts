@@ -1,0 +1,47 @@
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import unbzip2 from 'unbzip2-stream';
+
+export type Compression = {
+  extension: string;
+  /** Of its first bytes, in hex. */
+  signature: RegExp;
+} & ({ unpack: (bytes: AsyncIterable<Buffer>) => AsyncIterable<Buffer> } | { command: string });
+
+export const SIGNATURE_BYTES = 10;
+
+const COMPRESSIONS: Compression[] = [
+  // A failed pipeline destroys its last stream with the error, which is where the reader meets it.
+  { extension: '.gz', signature: /^1f8b/, unpack: (bytes) => pipeline(bytes, createGunzip(), () => {}) },
+  { extension: '.bz2', signature: /^425a683.(314159265359|177245385090)/, unpack: bunzip2 },
+  { extension: '.xz', signature: /^fd377a585a00/, command: 'xz -dc' },
+  { extension: '.lzma', signature: /^5d0000/, command: 'xz -dc --format=lzma' },
+  { extension: '.7z', signature: /^377abcaf271c/, command: '7z e -so' },
+  { extension: '.zip', signature: /^504b0304/, command: 'unzip -p' },
+  { extension: '.zst', signature: /^28b52ffd/, command: 'zstd -dc' },
+];
+
+export function compressionByName(path: string): Compression | undefined {
+  return COMPRESSIONS.find(({ extension }) => path.toLowerCase().endsWith(extension));
+}
+
+export function compressionByContent(head: Buffer): Compression | undefined {
+  return COMPRESSIONS.find(({ signature }) => signature.test(head.toString('hex', 0, SIGNATURE_BYTES)));
+}
+
+/** The library's stream is of the old kind, which cannot be pulled: feed it a chunk, and pass on what came out. */
+async function* bunzip2(file: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const decoder = unbzip2();
+  const blocks: Buffer[] = [];
+  let failure: Error | undefined;
+  decoder.on('data', (block: Buffer) => blocks.push(block));
+  decoder.on('error', (error: Error) => (failure ??= error));
+  for await (const chunk of file) {
+    decoder.write(chunk);
+    yield* blocks.splice(0);
+    if (failure) throw failure;
+  }
+  decoder.end();
+  yield* blocks;
+  if (failure) throw failure;
+}

@@ -1,0 +1,49 @@
+import { parse } from 'node:path';
+import { UnreadableError } from '../../src/ports/input.js';
+import { compressionByName } from './compression.js';
+
+export const FILE_KINDS = ['revisions', 'xml', 'wikitext', 'text'] as const;
+export type FileKind = (typeof FILE_KINDS)[number];
+
+/** How much of a file's start is searched for signs of its kind. */
+const HEAD_BYTES = 64 * 1024;
+
+const XML_START = /^\s*(<!--(?:(?!-->)[^])*-->\s*)*<(\?xml|!DOCTYPE|mediawiki|page>|siteinfo>)/i;
+const JSON_START = /^\s*(\[\s*)?\{\s*"/;
+/** A later line counts too, or one damaged first line would turn all the others into a page of text. */
+const REVISION_LINE = /^\{.*"pageId" ?:/m;
+
+/** A file's name and extension, without that of its compression. */
+export function nameParts(path: string): { name: string; ext: string } {
+  return parse(path.slice(0, path.length - (compressionByName(path)?.extension.length ?? 0)));
+}
+
+export function kindByName(path: string): FileKind | undefined {
+  const { ext } = nameParts(path);
+  if (/^\.(jsonl?|ndjson)$/i.test(ext)) return 'revisions';
+  if (/^\.xml$/i.test(ext)) return 'xml';
+  return /wiki(text)?$/i.test(ext) ? 'wikitext' : undefined;
+}
+
+/** Undefined for one page, whose format only its whole text can tell. */
+export function kindByContent(head: Buffer): FileKind | undefined {
+  const text = head.toString('utf8', 0, HEAD_BYTES);
+  if (XML_START.test(text)) return 'xml';
+  return JSON_START.test(text) || REVISION_LINE.test(text) ? 'revisions' : undefined;
+}
+
+/** A slow pipe must not be waited for once its kind is plain. */
+export function tellsKind(head: Buffer): boolean {
+  return head.length >= HEAD_BYTES || kindByContent(head) !== undefined;
+}
+
+/** Refuses, with one message, the forms that would otherwise make a dead letter of every line. */
+export function assertJsonLines(name: string, head: Buffer): void {
+  const text = head.toString('utf8', 0, HEAD_BYTES).trimStart();
+  const refusal = (form: string, filter: string): UnreadableError =>
+    new UnreadableError(`${name} is ${form}, not one revision a line: convert it with jq -c '${filter}'`);
+  if (/^\[\s*\{/.test(text)) throw refusal('a JSON array', '.[]');
+  if (/^\{\r?\n\s*"/.test(text)) throw refusal('indented JSON', '.');
+  if (head.subarray(0, 4).includes(0))
+    throw new UnreadableError(`${name} is not UTF-8 text: save it as UTF-8`);
+}

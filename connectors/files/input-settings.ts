@@ -1,0 +1,24 @@
+import type { KnowledgeBase } from '../../src/ports/knowledge-base.js';
+import type { Logger } from '../../src/ports/logger.js';
+import type { FileKind } from './file-kind.js';
+
+export interface InputSettings {
+  /** What the files hold. By default each one's name and content tell. */
+  as?: FileKind;
+  /** The `source` of an XML dump's pages, or of a single page. */
+  source?: string;
+  /** Of an XML dump, read only each page's newest revision. */
+  latestOnly?: boolean;
+  /** A single page's title. */
+  title?: string;
+  /** The item that a single page is about. */
+  subject?: string;
+}
+
+export interface InputContext {
+  logger: Logger;
+  /** Opened only to find what a single page is about. */
+  kb: () => Promise<KnowledgeBase>;
+  /** The file's page will never stand beside another, so its bare name is id enough. */
+  alone?: boolean;
+}

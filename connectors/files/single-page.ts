@@ -1,0 +1,84 @@
+import { realpathSync, statSync } from 'node:fs';
+import { MAX_TEXT_BYTES, type Revision } from '../../schemas/revision.js';
+import { digest } from '../../src/facts/identity.js';
+import { lookUpNames } from '../../src/linking/lookup.js';
+import { BadMessageError } from '../../src/ports/errors.js';
+import { UnreadableError, type InputItem } from '../../src/ports/input.js';
+import type { KnowledgeBase } from '../../src/ports/knowledge-base.js';
+import { readProse } from '../../src/text/prose.js';
+import { parseRevision } from '../../src/text/revision.js';
+import { displayName, STDIN } from './bytes.js';
+import { nameParts } from './file-kind.js';
+import type { InputContext, InputSettings } from './input-settings.js';
+import { splitLines } from './lines.js';
+
+/** A wikitext or text file as one revision. Without a `format`, its markup tells. */
+export async function* readSinglePage(
+  path: string,
+  bytes: AsyncIterable<Buffer>,
+  format: Revision['format'] | undefined,
+  settings: InputSettings,
+  { logger, kb, alone }: InputContext,
+): AsyncGenerator<InputItem> {
+  const text = await readText(displayName(path), bytes);
+  const { name } = nameParts(path);
+  const stat = path === STDIN ? undefined : statSync(path);
+  const file = stat?.isFile() ? stat : undefined;
+  // An emptied file retracts its facts, but an empty pipe is no page.
+  if (!text && !file) return;
+
+  const { source = 'file', title, subject } = settings;
+  const ownId = (): string =>
+    file
+      ? `${name}-${digest(realpathSync(path)).slice(0, 12)}`
+      : (title ?? subject ?? `stdin-${digest(text).slice(0, 12)}`);
+  const fields = {
+    source,
+    pageId: alone ? (path === STDIN ? 'stdin' : name) : ownId(),
+    timestamp: file?.mtime ?? new Date(),
+    format: format ?? (/\[\[|\{\{|'''/.test(text) ? 'wikitext' : 'text'),
+    text,
+    title,
+    subject,
+  };
+  if (!alone && !settings.as) logger.info(`Reading ${displayName(path)} as one page of ${fields.format}`);
+  try {
+    yield { number: 1, line: 1, revision: await named(parseRevision(JSON.stringify(fields)), name, kb) };
+  } catch (error) {
+    if (!(error instanceof BadMessageError)) throw error;
+    throw new UnreadableError(`${displayName(path)}: ${error.message}`);
+  }
+}
+
+async function readText(name: string, bytes: AsyncIterable<Buffer>): Promise<string> {
+  let [text, last] = ['', 1];
+  for await (const line of splitLines(bytes)) {
+    if (line.garbled)
+      throw new UnreadableError(`${name} is not UTF-8 text at line ${line.number}: save it as UTF-8`);
+    text += '\n'.repeat(Math.min(2, line.number - last)) + line.text;
+    last = line.number;
+    if (text.length > MAX_TEXT_BYTES)
+      throw new UnreadableError(
+        `${name} is over the limit of 2 MiB for one page: split it, or say what it is with --as`,
+      );
+  }
+  return text;
+}
+
+/** A file has no title of its own: it is about what its bold words or its name name. */
+async function named(
+  revision: Revision,
+  fileName: string,
+  kb: () => Promise<KnowledgeBase>,
+): Promise<Revision> {
+  const { title, subject, format } = revision;
+  const [lead] = readProse(revision).sentences;
+  const bold = lead?.bold.slice(0, 1).map(({ start, end }) => lead.text.slice(start, end)) ?? [];
+  const names = title ? [title] : format === 'wikitext' ? [...bold, fileName.replaceAll('_', ' ')] : [];
+  const [item] = names.length ? (await lookUpNames(await kb(), new Set(names))).values() : [];
+  return {
+    ...revision,
+    title: title ?? item?.title ?? bold[0]?.slice(0, 1024),
+    subject: subject ?? item?.id,
+  };
+}

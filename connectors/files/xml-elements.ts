@@ -115,7 +115,8 @@ class Scanner {
     const element = this.#open.at(-1);
     this.#pending = 0;
     if (!element) {
-      if (/\S/.test(text)) this.#fail(`there is text outside any element: ${NOT_A_DUMP}`);
+      // saxes hands an unmatched closing tag on as text.
+      if (/\S/.test(text.replaceAll('</mediawiki>', ''))) this.#fail(`there is text outside any element: ${NOT_A_DUMP}`);
     } else if (!element.truncated) {
       element.text += text;
       element.truncated = element.text.length > MAX_TEXT_BYTES;

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { lastValueFrom, take, tap, type Observable } from 'rxjs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { openLocalState } from '../../connectors/embedded/local-state.js';
+import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
+import { openInput } from '../../connectors/files/input-file.js';
+import { SILENT } from '../../src/ports/logger.js';
+import type { StreamEvent } from '../../topologies/events.js';
+import { ingest } from '../../topologies/ingest.js';
+import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
+import { dump, page, revision } from '../connectors/files/support.js';
+import { knowledgeBase } from '../support/pages.js';
+import { scratchFile, scratchFolder } from '../support/scratch.js';
+
+function setUp() {
+  const folder = scratchFolder();
+  const [log, state] = [openSqliteLog(join(folder, 'log')), openLocalState(join(folder, 'state'))];
+  onTestFinished(async () => void (await Promise.all([log.close(), state.close()])));
+  const seen: StreamEvent[] = [];
+  const finish = (events: Observable<StreamEvent>) =>
+    lastValueFrom(events.pipe(tap((event) => seen.push(event))));
+  const sent = async () => {
+    const ids = [];
+    for await (const { value } of log.read('revisions')) ids.push(JSON.parse(value.toString()).revisionId);
+    return ids.join(' ');
+  };
+  return { ports: { log, checkpoints: state.checkpoints }, seen, finish, sent };
+}
+
+const open = (path: string, settings = {}) =>
+  openInput(path, settings, { logger: SILENT, kb: async () => knowledgeBase([]) });
+
+test('resumes within one line of XML, sends nothing twice, and does not open a finished file', async () => {
+  const { ports, finish, sent } = setUp();
+  const path = scratchFile('a.xml', dump([page(1, revision(1) + revision(2) + revision(3))]));
+  const input = open(path);
+  await finish(ingest(ports, [input], '').pipe(take(2)));
+  await finish(ingest(ports, [input], ''));
+  const items = vi.spyOn(input, 'items');
+  await finish(ingest(ports, [input], ''));
+  expect([await sent(), items.mock.calls]).toEqual(['1 2 3', []]);
+
+  await finish(ingest(ports, [open(path, { latestOnly: true })], ''));
+  expect(await sent()).toBe('1 2 3 3');
+});
+
+test('places a dead letter, reads on past a file that breaks off, and fails at the end, each time', async () => {
+  const { ports, seen, finish, sent } = setUp();
+  const cut = scratchFile('cut.xml', dump([page(1), page(2, '<revision/>'), page(3)]).slice(0, -50));
+  const events = () => ingest(ports, [open(cut), open(whole)], '').pipe(failIfUnreadable);
+  const whole = scratchFile('whole.xml', dump([page(4)]));
+  await expect(finish(events())).rejects.toThrow('cut.xml line 5: the XML is cut short');
+  expect(seen).toMatchObject([
+    { type: 'ingested' },
+    { letter: { position: { file: cut, line: 4 } } },
+    { type: 'unreadable' },
+    { type: 'ingested' },
+  ]);
+  await expect(finish(events())).rejects.toThrow('cut short');
+  expect(await sent()).toBe('1 4');
+});

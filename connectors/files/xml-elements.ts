@@ -116,7 +116,8 @@ class Scanner {
     this.#pending = 0;
     if (!element) {
       // saxes hands an unmatched closing tag on as text.
-      if (/\S/.test(text.replaceAll('</mediawiki>', ''))) this.#fail(`there is text outside any element: ${NOT_A_DUMP}`);
+      if (/\S/.test(text.replaceAll('</mediawiki>', '')))
+        this.#fail(`there is text outside any element: ${NOT_A_DUMP}`);
     } else if (!element.truncated) {
       element.text += text;
       element.truncated = element.text.length > MAX_TEXT_BYTES;

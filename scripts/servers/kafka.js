@@ -18,7 +18,7 @@ const ARTIFACTS = ['org.apache.kafka:kafka_2.13:4.1.1', 'org.slf4j:slf4j-simple:
  *   The listener for clients is named `CLIENT`.
  * @param {string[]} [options.formatOptions] For `kafka-storage format` on the first start, such as `--add-scram`.
  * @param {boolean} [options.detached] Whether the server outlives this process.
- * @returns {Promise<import('./java-process.js').Server>}
+ * @returns {Promise<import('./server-process.js').Server>}
  */
 export async function startKafka({ folder, port, settings = {}, formatOptions = [], detached = false }) {
   folder = resolve(folder);

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { cacheFolder, missingTool } from './jars.js';
-import { runningServer, stopServer } from './java-process.js';
 import { startKafka } from './kafka.js';
 import { startNeo4j } from './neo4j.js';
+import { runningServer, stopServer } from './server-process.js';
 
 const LAUNCHERS = { kafka: startKafka, neo4j: startNeo4j };
 

@@ -18,7 +18,7 @@ const OPENS = ['java.nio', 'java.io', 'sun.nio.ch'].map(
  * @param {number} [options.port] Any free port by default.
  * @param {Record<string, string | number | boolean>} [options.settings] `neo4j.conf` settings that replace ours.
  * @param {boolean} [options.detached] Whether the server outlives this process.
- * @returns {Promise<import('./java-process.js').Server>}
+ * @returns {Promise<import('./server-process.js').Server>}
  */
 export async function startNeo4j({ folder, port, settings = {}, detached = false }) {
   folder = resolve(folder);

@@ -46,7 +46,7 @@ class Parameters {
     const limit = this.limits.values;
     if (values.length > limit) {
       const info = `Too many values supplied for parameter "${name}". The limit is ${limit}.`;
-      throw new ApiError('toomanyvalues', info, { parameter: name, limit, lowlimit: limit, highlimit: 500 });
+      throw new ApiError('toomanyvalues', info, { limit, lowlimit: limit, highlimit: 500 });
     }
     return [...new Set(values)];
   }

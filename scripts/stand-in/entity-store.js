@@ -87,5 +87,9 @@ function namedEntities({ claims = {} }) {
         Object.values(group).flat(),
       ),
     ]);
-  return snaks.flatMap(({ property, datavalue }) => [property, datavalue?.value.id]).filter(Boolean);
+  return snaks.flatMap(({ property, datavalue }) => [property, idOf(datavalue?.value)]).filter(Boolean);
 }
+
+/** Older JSON has only the number. */
+const idOf = ({ id, 'entity-type': type, 'numeric-id': number } = {}) =>
+  id ?? (number && `${type === 'property' ? 'P' : 'Q'}${number}`);

@@ -13,36 +13,27 @@ export function resolvePages(store, params, result) {
   const followsRedirects = params.has('redirects') && source !== 'revids';
   const note = (name, value) => void (result[name] ??= []).push(value);
   const pages = new Map();
-  const absent = new Map();
-  const followed = new Set();
+  const [unusable, missingTitles, missingIds] = [new Map(), new Map(), []];
+  const redirects = new Map();
 
-  function addPage(page) {
-    if (!followsRedirects || !page.redirect) return void pages.set(page.id, page);
-    if (followed.has(page.id)) return;
-    followed.add(page.id);
-    const { title, fragment, interwiki } = page.redirect;
-    note('redirects', {
-      from: page.title,
-      to: title,
-      tofragment: fragment || undefined,
-      tointerwiki: interwiki,
-    });
-    addTitle(page.redirect);
-  }
+  const addPage = (page) => (followsRedirects && page.redirect ? redirects : pages).set(page.id, page);
 
   function addTitle({ ns, title, interwiki }) {
     if (interwiki) return note('interwiki', { title, iw: interwiki });
-    const page = ns < 0 ? undefined : store.byTitle(title);
-    if (page) addPage(page);
-    else absent.set(title, ns < 0 ? { ns, title, special: true } : { ns, title, missing: true });
+    if (ns < 0) return unusable.set(title, { ns, title, special: true });
+    const page = store.byTitle(title);
+    return page ? addPage(page) : missingTitles.set(title, { ns, title, missing: true });
   }
 
-  for (const raw of params.list('titles')) {
-    const text = raw.normalize('NFC');
-    if (text !== raw) note('normalized', { fromencoded: true, from: percentEncoded(raw), to: text });
+  const titles = params.list('titles');
+  for (const raw of titles.filter((text) => text !== text.normalize('NFC'))) {
+    note('normalized', { fromencoded: true, from: percentEncoded(raw), to: raw.normalize('NFC') });
+    params.warn('query', 'The value passed for "titles" contains invalid or non-normalized data.');
+  }
+  for (const text of titles.map((raw) => raw.normalize('NFC'))) {
     const parsed = parseTitle(text);
     if (parsed.invalid) {
-      absent.set(text, { title: text, invalidreason: parsed.invalid, invalid: true });
+      unusable.set(text, { title: text, invalidreason: parsed.invalid, invalid: true });
       continue;
     }
     if (parsed.title !== text) note('normalized', { fromencoded: false, from: text, to: parsed.title });
@@ -52,7 +43,14 @@ export function resolvePages(store, params, result) {
   for (const pageid of params.integers('pageids')) {
     const page = store.byId(pageid);
     if (page) addPage(page);
-    else absent.set(pageid, { pageid, missing: true });
+    else missingIds.push({ pageid, missing: true });
+  }
+
+  // The map grows as it is read, so a chain is followed to its end and a loop only once.
+  for (const { title: from, redirect } of redirects.values()) {
+    const { title: to, fragment, interwiki } = redirect;
+    note('redirects', { from, to, tofragment: fragment || undefined, tointerwiki: interwiki });
+    addTitle(redirect);
   }
 
   const revisions = [];
@@ -69,7 +67,9 @@ export function resolvePages(store, params, result) {
   const found = [...pages.values()]
     .sort((a, b) => a.id - b.id)
     .map((page) => ({ page, entry: { pageid: page.id, ns: page.ns, title: page.title } }));
-  if (absent.size + found.length > 0) result.pages = [...absent.values(), ...found.map(({ entry }) => entry)];
+  const withoutIds = [...unusable.values(), ...missingTitles.values()].reverse();
+  const withIds = [...missingIds, ...found.map(({ entry }) => entry)].sort((a, b) => a.pageid - b.pageid);
+  if (withoutIds.length + withIds.length > 0) result.pages = [...withoutIds, ...withIds];
   return { found, revisions: source === 'revids' ? revisions : undefined };
 }
 

@@ -4,11 +4,31 @@ import { dirname, join, relative, resolve } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { missingTool } from '../../scripts/servers/jars.js';
 import { startKafka } from '../../scripts/servers/kafka.js';
+import { missingMediaWiki, startMediaWiki } from '../../scripts/servers/mediawiki.js';
 import { startNeo4j } from '../../scripts/servers/neo4j.js';
 
 const SERVERS = [
-  { name: 'Kafka', constant: 'kafkaBrokers', variable: 'FACTSTREAM_TEST_KAFKA', start: startKafka },
-  { name: 'Neo4j', constant: 'neo4jUri', variable: 'FACTSTREAM_TEST_NEO4J', start: startNeo4j },
+  {
+    name: 'Kafka',
+    constant: 'kafkaBrokers',
+    variable: 'FACTSTREAM_TEST_KAFKA',
+    start: startKafka,
+    lack: missingTool,
+  },
+  {
+    name: 'Neo4j',
+    constant: 'neo4jUri',
+    variable: 'FACTSTREAM_TEST_NEO4J',
+    start: startNeo4j,
+    lack: missingTool,
+  },
+  {
+    name: 'MediaWiki',
+    constant: 'mediawikiUrl',
+    variable: 'FACTSTREAM_TEST_MEDIAWIKI',
+    start: startMediaWiki,
+    lack: missingMediaWiki,
+  },
 ];
 
 const TEST_FOLDER = resolve(import.meta.dirname, '..');
@@ -25,12 +45,12 @@ export default async function setup({ vitest }: TestProject): Promise<() => Prom
   const started: { kill(): Promise<void> }[] = [];
   const leftOut: string[] = [];
 
-  async function provide({ name, constant, variable, start }: (typeof SERVERS)[number]): Promise<void> {
+  async function provide({ name, constant, variable, start, lack }: (typeof SERVERS)[number]): Promise<void> {
     if (skipAll) delete process.env[variable];
     const users = files.filter((file) => mentions(file, constant));
     if (process.env[variable] || (users.length === 0 && !vitest.config.watch)) return;
     try {
-      const obstacle = skipAll ? 'FACTSTREAM_TEST_SERVERS is "none"' : missingTool();
+      const obstacle = skipAll ? 'FACTSTREAM_TEST_SERVERS is "none"' : lack();
       if (obstacle) throw new Error(obstacle);
       const server = await start({ folder: join(folder, name.toLowerCase()) });
       started.push(server);

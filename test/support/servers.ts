@@ -4,3 +4,4 @@
  */
 export const kafkaBrokers: string | undefined = process.env.FACTSTREAM_TEST_KAFKA || undefined;
 export const neo4jUri: string | undefined = process.env.FACTSTREAM_TEST_NEO4J || undefined;
+export const mediawikiUrl: string | undefined = process.env.FACTSTREAM_TEST_MEDIAWIKI || undefined;

@@ -44,6 +44,8 @@ export function assertJsonLines(name: string, head: Buffer): void {
     new UnreadableError(`${name} is ${form}, not one revision a line: convert it with jq -c '${filter}'`);
   if (/^\[\s*\{/.test(text)) throw refusal('a JSON array', '.[]');
   if (/^\{\r?\n\s*"/.test(text)) throw refusal('indented JSON', '.');
+  if (/^[^\n]*\}\r\{/.test(text))
+    throw new UnreadableError(`${name} ends its lines with CR alone: save it with LF or CRLF`);
   if (head.subarray(0, 4).includes(0))
     throw new UnreadableError(`${name} is not UTF-8 text: save it as UTF-8`);
 }

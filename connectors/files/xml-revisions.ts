@@ -21,6 +21,9 @@ export interface DumpRevision {
 
 export type DumpEvent = DumpRevision | 'page-end';
 
+/** As MediaWiki spells a title, which a dump that was edited by hand may not. */
+const spelled = (text: string): string => text.normalize().replace(/[\s_]+/g, ' ').trim();
+
 /** Gathers a dump's elements into its revisions, and marks the end of each page. */
 export async function* gatherRevisions(batches: AsyncIterable<XmlElement[]>): AsyncGenerator<DumpEvent> {
   let site = new Site();
@@ -31,7 +34,7 @@ export async function* gatherRevisions(batches: AsyncIterable<XmlElement[]>): As
       const { path, line, text } = element;
       const [, pageField] = /^page\/(id|title|ns)$/.exec(path) ?? [];
       const [, revisionField] = /^page\/revision\/(id|timestamp|model)$/.exec(path) ?? [];
-      if (pageField) page = { ...page, [pageField]: text.trim() || undefined };
+      if (pageField) page = { ...page, [pageField]: spelled(text) || undefined };
       else if (revisionField) revision = { ...revision, [revisionField]: text.trim() || undefined };
       else if (path === 'page/revision/text') revision.text = element;
       else if (path === 'page/revision') {

@@ -41,6 +41,7 @@ test.each([
   ['a.xml', Buffer.from(`\uFEFF${dump([])}`, 'utf16le'), 'not UTF-8'],
   ['a.txt', Buffer.from('A\nCafé.', 'latin1'), 'not UTF-8 text at line 2'],
   ['a.txt', 'word '.repeat(500_000), '2 MiB'],
+  ['a.jsonl', LINE.repeat(2).replaceAll('\n', '\r'), 'CR alone'],
   ['a.xml', '', 'no XML element'],
   ['a.xml.7z', '', '7z e -so'],
   ['a.xml.LZMA', '', 'xz -dc --format=lzma'],

@@ -24,7 +24,7 @@ const TWO = dump([page(1), page(2)]);
 
 test('reads a revision with the identity and URL of its page', async () => {
   const xml = dump([
-    page(7, revision(11, '<text>a &lt;b&gt; &amp;amp; &#233;</text>'), "<title>Holm's pier</title>"),
+    page(7, revision(11, '<text>a &lt;b&gt; &amp;amp; &#233;</text>'), "<title>Holm's\u00a0pier</title>"),
   ]);
   expect((await readXml(xml)).items).toEqual([
     {

@@ -15,16 +15,20 @@ const BUFFER_POOL_BYTES = 512 * 2 ** 20;
 const MAX_DATABASE_BYTES = 64 * 2 ** 30;
 /** Until a checkpoint, updates hold ten times their size in the log in the pool, and more outside it. */
 const CHECKPOINT_AT_LOG_BYTES = 4 * 2 ** 20;
+/** Each column that a write updates also holds about 26 KiB until a checkpoint, however little it adds to the log. */
+const WRITES_PER_CHECKPOINT = 500;
 /** A connection frees no prepared statement, and keeps plans that suited the tables while they were small. */
 const TRANSACTIONS_PER_CONNECTION = 50;
 /** Writes wait behind a user's query, so none may run for ever. */
 export const QUERY_TIMEOUT_MS = 60_000;
 export const IN_MEMORY = ':memory:';
+const BEGIN_WRITE = 'BEGIN TRANSACTION';
 
 /** Transactions take turns: LadybugDB allows one writer, and no checkpoint beside a reader. */
 class LadybugStore implements CypherStore {
   private connection: LadybugConnection;
   private transactions = 0;
+  private writes = 0;
   private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -39,7 +43,7 @@ class LadybugStore implements CypherStore {
   }
 
   write<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.transaction('BEGIN TRANSACTION', work);
+    return this.transaction(BEGIN_WRITE, work);
   }
 
   async query(cypher: string, parameters: Row): Promise<Row[]> {
@@ -67,6 +71,8 @@ class LadybugStore implements CypherStore {
         await this.connection.close();
         this.connection = new LadybugConnection(this.database);
       }
+      if (begin === BEGIN_WRITE && ++this.writes % WRITES_PER_CHECKPOINT === 0)
+        await this.connection.run('CHECKPOINT');
       await this.connection.run(begin);
       try {
         const written: PageNode[] = [];

@@ -21,7 +21,8 @@ export async function* readJsonLines(bytes: AsyncIterable<Buffer>): AsyncGenerat
     const place = { number, line: number };
     if (truncated) yield { ...place, reason: TOO_LONG, text };
     else if (garbled) yield { ...place, reason: 'not UTF-8 text: save it as UTF-8', text };
-    else if (text.endsWith('},')) yield { ...place, reason: 'not valid JSON: remove the comma at the end of the line', text };
+    else if (text.endsWith('},'))
+      yield { ...place, reason: 'not valid JSON: remove the comma at the end of the line', text };
     else yield { ...place, ...revisionOrReason(text) };
   }
 }

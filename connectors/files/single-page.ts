@@ -54,7 +54,9 @@ async function readText(name: string, bytes: AsyncIterable<Buffer>): Promise<str
   let [text, last] = ['', 1];
   for await (const line of splitLines(bytes)) {
     if (line.garbled)
-      throw new UnreadableError(`${name} is not UTF-8 text at line ${line.number}: save it as UTF-8, with no NUL`);
+      throw new UnreadableError(
+        `${name} is not UTF-8 text at line ${line.number}: save it as UTF-8, with no NUL`,
+      );
     text += '\n'.repeat(Math.min(2, line.number - last)) + line.text;
     last = line.number;
     if (text.length > MAX_TEXT_BYTES)

@@ -22,7 +22,11 @@ export interface DumpRevision {
 export type DumpEvent = DumpRevision | 'page-end';
 
 /** As MediaWiki spells a title, which a dump that was edited by hand may not. */
-const spelled = (text: string): string => text.normalize().replace(/[\s_]+/g, ' ').trim();
+const spelled = (text: string): string =>
+  text
+    .normalize()
+    .replace(/[\s_]+/g, ' ')
+    .trim();
 
 /** Gathers a dump's elements into its revisions, and marks the end of each page. */
 export async function* gatherRevisions(batches: AsyncIterable<XmlElement[]>): AsyncGenerator<DumpEvent> {

@@ -10,7 +10,8 @@ interface TopicSettings {
   retentionMs?: number;
 }
 
-export type Topic = 'revisions' | 'groups' | 'page-facts' | 'models' | 'model-chunks' | 'dead-letters';
+export type Topic =
+  'revisions' | 'groups' | 'page-facts' | 'models' | 'model-chunks' | 'dead-letters' | 'erasures';
 
 export const TOPICS: Record<Topic, TopicSettings> = {
   revisions: { ordered: false, retentionMs: 7 * DAY_MS },
@@ -19,4 +20,5 @@ export const TOPICS: Record<Topic, TopicSettings> = {
   models: { ordered: true },
   'model-chunks': { ordered: true },
   'dead-letters': { ordered: true, retentionMs: 90 * DAY_MS },
+  erasures: { ordered: true },
 };

@@ -1,7 +1,16 @@
 import type { Fact } from '../../schemas/fact.js';
 import { PageNode } from '../../schemas/graph.js';
 import { storedPage } from '../../src/graph/page-nodes.js';
-import type { Graph, GraphCounts, PageWrite, StoredPage, WriteResult } from '../../src/ports/graph.js';
+import type {
+  EraseResult,
+  Graph,
+  GraphCounts,
+  PageHead,
+  PageWrite,
+  StoredPage,
+  WriteResult,
+} from '../../src/ports/graph.js';
+import { erasePage, findPages } from './erase-page.js';
 import { readFactBatch, streamFacts, type FactBatch } from './export.js';
 import { columns, names } from './fragments.js';
 import type { CypherStore, Row } from './store.js';
@@ -29,6 +38,18 @@ export class CypherGraph implements Graph {
         return packed === undefined ? [] : [storedPage(page, packed)];
       });
     });
+  }
+
+  findPages(name: string): Promise<PageHead[]> {
+    return this.store.read((tx) => findPages(tx, name));
+  }
+
+  erasePage(head: PageHead): Promise<EraseResult> {
+    return this.store.write((tx) => erasePage(tx, head));
+  }
+
+  scrub(): Promise<boolean> {
+    return this.store.scrub();
   }
 
   factsAfter(id: string): Promise<FactBatch> {

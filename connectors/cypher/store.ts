@@ -34,5 +34,7 @@ export interface CypherStore {
   write<T>(work: (tx: Transaction) => Promise<T>): Promise<T>;
   /** A user's query, as `GraphReader.query` describes it. */
   query(cypher: string, parameters: Row): Promise<Row[]>;
+  /** As `GraphEraser.scrub` describes it. */
+  scrub(): Promise<boolean>;
   close(): Promise<void>;
 }

@@ -23,7 +23,7 @@ const READ_PAGE = `MATCH (p:Page {id: $id}) WHERE p.kind IS NOT NULL RETURN ${co
 const PUT_PAGE = `MERGE (p:Page {id: $id}) SET ${assignments('p', names(PageNode))}`;
 
 /** Writes the page's evidence, and brings every fact that it touches into line. */
-async function settle(
+export async function settle(
   tx: Transaction,
   pageId: string,
   stated: Map<string, StatedFact>,

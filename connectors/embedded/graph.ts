@@ -2,16 +2,18 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutageError, UsageError } from '../../src/ports/errors.js';
-import type { Graph, GraphReader } from '../../src/ports/graph.js';
+import type { Graph, GraphEraser, GraphReader } from '../../src/ports/graph.js';
 import { streamFacts } from '../cypher/export.js';
 import { readHolder, tryLock, type FolderLock } from './folder-lock.js';
 import { IN_MEMORY, openLadybugGraph, QUERY_TIMEOUT_MS } from './ladybug-store.js';
 import { askOwner } from './owner-client.js';
-import { answer, serveReaders, type ReadRequest } from './owner-server.js';
+import { answer, serveOthers, type OwnerRequest } from './owner-server.js';
 
 const WRITER_PATIENCE_MS = 15_000;
 /** Enough to wait behind another's slowest query, and then run one. */
 const READER_PATIENCE_MS = 2.5 * QUERY_TIMEOUT_MS;
+/** A scrub copies the whole graph. */
+const SCRUB_PATIENCE_MS = 60 * 60_000;
 
 const graphFile = (dataDir: string): string => resolve(join(dataDir, 'graph.lbug'));
 /** Uneven, so that two who collided on the lock do not collide again. */
@@ -35,7 +37,7 @@ async function lockForWriting(dataDir: string): Promise<FolderLock> {
   );
 }
 
-/** Owns the folder's graph until it is closed, and meanwhile answers other processes' reads. */
+/** Owns the folder's graph until it is closed, and meanwhile answers other processes' reads and purges. */
 export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
   try {
     mkdirSync(dataDir, { recursive: true });
@@ -51,7 +53,7 @@ export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
   try {
     const graph = await openLadybugGraph(graphFile(dataDir));
     undo.push(() => graph.close());
-    const server = await serveReaders(graph);
+    const server = await serveOthers(graph);
     undo.push(() => server.stop());
     lock.announce(server.address);
     return {
@@ -60,6 +62,9 @@ export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
       activeFacts: () => graph.activeFacts(),
       query: (cypher, parameters) => graph.query(cypher, parameters),
       counts: () => graph.counts(),
+      findPages: (name) => graph.findPages(name),
+      erasePage: (head) => graph.erasePage(head),
+      scrub: () => graph.scrub(),
       close,
     };
   } catch (error) {
@@ -68,7 +73,7 @@ export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
   }
 }
 
-async function readDirectly(dataDir: string, request: ReadRequest): Promise<unknown> {
+async function answerDirectly(dataDir: string, request: OwnerRequest): Promise<unknown> {
   const graph = await openLadybugGraph(existsSync(graphFile(dataDir)) ? graphFile(dataDir) : IN_MEMORY);
   try {
     return await answer(graph, request);
@@ -77,10 +82,14 @@ async function readDirectly(dataDir: string, request: ReadRequest): Promise<unkn
   }
 }
 
-async function read<Result>(dataDir: string, request: ReadRequest): Promise<Result> {
-  for (const deadline = AbortSignal.timeout(READER_PATIENCE_MS); !deadline.aborted; await pause()) {
+async function ask<Result>(
+  dataDir: string,
+  request: OwnerRequest,
+  patienceMs = READER_PATIENCE_MS,
+): Promise<Result> {
+  for (const deadline = AbortSignal.timeout(patienceMs); !deadline.aborted; await pause()) {
     const lock = tryLock(dataDir);
-    if (lock) return (await readDirectly(dataDir, request).finally(() => lock.release())) as Result;
+    if (lock) return (await answerDirectly(dataDir, request).finally(() => lock.release())) as Result;
     const address = readHolder(dataDir)?.address;
     const reply = address && (await askOwner(address, request, deadline));
     if (reply && 'error' in reply) throw new (reply.usage ? UsageError : Error)(reply.error);
@@ -93,14 +102,17 @@ async function read<Result>(dataDir: string, request: ReadRequest): Promise<Resu
  * Each call, and each batch of an export, goes to the folder's owner, or else takes the lock for just that long.
  * So readers take turns, an idle one keeps no writer out, and owners may come and go in mid-export.
  */
-export async function openEmbeddedGraphReader(dataDir: string): Promise<GraphReader> {
+export async function openEmbeddedGraphReader(dataDir: string): Promise<GraphReader & GraphEraser> {
   if (!existsSync(dataDir) || !statSync(dataDir).isDirectory()) {
     throw new UsageError(`there is no data folder at ${dataDir}`);
   }
   return {
-    activeFacts: () => streamFacts((after) => read(dataDir, { ask: 'facts', after })),
-    query: (cypher, parameters = {}) => read(dataDir, { ask: 'query', cypher, parameters }),
-    counts: () => read(dataDir, { ask: 'counts' }),
+    activeFacts: () => streamFacts((after) => ask(dataDir, { ask: 'facts', after })),
+    query: (cypher, parameters = {}) => ask(dataDir, { ask: 'query', cypher, parameters }),
+    counts: () => ask(dataDir, { ask: 'counts' }),
+    findPages: (name) => ask(dataDir, { ask: 'pages', name }),
+    erasePage: ({ page, version }) => ask(dataDir, { ask: 'erase', page, version }),
+    scrub: () => ask(dataDir, { ask: 'scrub' }, SCRUB_PATIENCE_MS),
     close: async () => {},
   };
 }

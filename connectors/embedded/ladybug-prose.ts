@@ -2,13 +2,14 @@ import { pack } from '../../schemas/codec.js';
 import type { PageNode } from '../../schemas/graph.js';
 import type { Prose } from '../../schemas/prose.js';
 import { proseDigest } from '../../src/graph/page-nodes.js';
-import { openDatabase, type Database } from './sqlite.js';
+import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
 
 const MIGRATIONS = [
   `CREATE TABLE prose (
      page TEXT NOT NULL, revision TEXT NOT NULL, digest TEXT NOT NULL, packed BLOB NOT NULL,
      PRIMARY KEY (page, revision))`,
 ];
+const DROP_OTHERS = 'DELETE FROM prose WHERE page = ? AND revision <> ?';
 
 /** As JSON, which has no NUL to cut a key short. */
 function keyOf({ id, timestamp, revisionId, kind }: PageNode): [page: string, revision: string] {
@@ -36,8 +37,15 @@ export class ProseFile {
   }
 
   dropOthers(page: PageNode): void {
-    this.db.prepare('DELETE FROM prose WHERE page = ? AND revision <> ?').run(...keyOf(page));
+    this.db.prepare(DROP_OTHERS).run(...keyOf(page));
     if (page.kind === 'suppress') this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  }
+
+  /** Leaves no byte but the prose of these revisions: a crash may have kept `dropOthers` from running. */
+  scrub(pages: PageNode[]): void {
+    const drop = this.db.prepare(DROP_OTHERS);
+    transaction(this.db, () => pages.forEach((page) => drop.run(...keyOf(page))));
+    scrubDatabase(this.db);
   }
 
   read(page: PageNode): Uint8Array | undefined {

@@ -1,20 +1,18 @@
-import { Database } from '@ladybugdb/core';
-import type { PageNode } from '../../schemas/graph.js';
+import type { Database } from '@ladybugdb/core';
+import { PageNode } from '../../schemas/graph.js';
 import { checkReadOnly, refusal } from '../../src/graph/read-only.js';
 import { UsageError } from '../../src/ports/errors.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
 import { hasGraph, markFormat } from '../cypher/format.js';
+import { columns, names } from '../cypher/fragments.js';
 import type { CypherStore, Row, Transaction } from '../cypher/store.js';
 import { LadybugConnection } from './ladybug-connection.js';
+import { ladybugDatabase } from './ladybug-database.js';
 import { ProseFile } from './ladybug-prose.js';
+import { dropDraft, rewriteDatabase } from './ladybug-rewrite.js';
 import { META_TABLE, TABLES } from './ladybug-schema.js';
 import { plainRow } from './ladybug-values.js';
 
-/** Left alone, LadybugDB takes 80% of the memory for its pool and reserves 8 TiB of address space. */
-const BUFFER_POOL_BYTES = 512 * 2 ** 20;
-const MAX_DATABASE_BYTES = 64 * 2 ** 30;
-/** Until a checkpoint, updates hold ten times their size in the log in the pool, and more outside it. */
-const CHECKPOINT_AT_LOG_BYTES = 4 * 2 ** 20;
 /** Each column that a write updates also holds about 26 KiB until a checkpoint, however little it adds to the log. */
 const WRITES_PER_CHECKPOINT = 500;
 /** A connection frees no prepared statement, and keeps plans that suited the tables while they were small. */
@@ -24,6 +22,8 @@ export const QUERY_TIMEOUT_MS = 60_000;
 export const IN_MEMORY = ':memory:';
 const BEGIN_WRITE = 'BEGIN TRANSACTION';
 
+const PAGES = `MATCH (p:Page) RETURN ${columns('p', names(PageNode))}`;
+
 /** Transactions take turns: LadybugDB allows one writer, and no checkpoint beside a reader. */
 class LadybugStore implements CypherStore {
   private connection: LadybugConnection;
@@ -32,7 +32,8 @@ class LadybugStore implements CypherStore {
   private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly database: Database,
+    private readonly path: string,
+    private database: Database,
     private readonly prose: ProseFile,
   ) {
     this.connection = new LadybugConnection(database);
@@ -54,6 +55,22 @@ class LadybugStore implements CypherStore {
       } catch (error) {
         throw queryError(error as Error);
       }
+    });
+  }
+
+  scrub(): Promise<boolean> {
+    return this.inTurn(async () => {
+      if (this.path === IN_MEMORY) return true;
+      this.prose.scrub(await this.connection.run<PageNode>(PAGES));
+      await this.connection.close();
+      await this.database.close();
+      try {
+        await rewriteDatabase(this.path);
+      } finally {
+        this.database = ladybugDatabase(this.path);
+        this.connection = new LadybugConnection(this.database);
+      }
+      return true;
     });
   }
 
@@ -120,19 +137,8 @@ function queryError(error: Error): UsageError {
 
 /** Opens or creates the database at `path`, or `IN_MEMORY`. The caller sees to it that nobody else has it open. */
 export async function openLadybugGraph(path: string): Promise<CypherGraph> {
-  const [compress, readOnly, autoCheckpoint] = [true, false, true];
-  // A process that is killed leaves half a transaction at the end of its log. That is no reason to refuse the rest.
-  const refuseTornLog = false;
-  const database = new Database(
-    path,
-    BUFFER_POOL_BYTES,
-    compress,
-    readOnly,
-    MAX_DATABASE_BYTES,
-    autoCheckpoint,
-    CHECKPOINT_AT_LOG_BYTES,
-    refuseTornLog,
-  );
+  if (path !== IN_MEMORY) dropDraft(path);
+  const database = ladybugDatabase(path);
   let prose: ProseFile;
   try {
     await database.init();
@@ -141,7 +147,7 @@ export async function openLadybugGraph(path: string): Promise<CypherGraph> {
     await database.close().catch(() => undefined);
     throw new UsageError(`cannot open the graph ${path}: ${(error as Error).message.split('\n')[0]}`);
   }
-  const store = new LadybugStore(database, prose);
+  const store = new LadybugStore(path, database, prose);
   try {
     await store.write((tx) => tx.run(META_TABLE));
     if (!(await hasGraph(store, path))) {

@@ -4,7 +4,7 @@ import { PageVersion } from '../../schemas/version.js';
 import { digest } from '../../src/facts/identity.js';
 import { compareVersions, isRemoval, pageKey } from '../../src/facts/version.js';
 import type { Checkpoints, TrainingBuffer } from '../../src/ports/local-state.js';
-import { openDatabase, transaction, type Database } from './sqlite.js';
+import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
 
 export const BUFFER_PAGES = 2000;
 
@@ -72,6 +72,7 @@ class SqliteTrainingBuffer implements TrainingBuffer {
       }
       this.#evict();
     });
+    if (message.version.kind === 'suppress') db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
   /** A removed page keeps its marker for good, so that a replay can't bring suppressed text back. */
@@ -95,6 +96,10 @@ class SqliteTrainingBuffer implements TrainingBuffer {
 
   markTrained(): void {
     this.counters.set({ trained: this.changes().total });
+  }
+
+  scrub(): void {
+    scrubDatabase(this.db);
   }
 }
 

@@ -1,14 +1,14 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import type { OwnerAddress } from './folder-lock.js';
-import { LOOPBACK, ReadReply, type ReadRequest } from './owner-server.js';
+import { LOOPBACK, OwnerReply, type OwnerRequest } from './owner-server.js';
 
 /** Undefined if the owner is gone, or goes before it has answered. */
 export async function askOwner(
   { port, token }: OwnerAddress,
-  request: ReadRequest,
+  request: OwnerRequest,
   signal: AbortSignal,
-): Promise<ReadReply | undefined> {
+): Promise<OwnerReply | undefined> {
   const body = JSON.stringify(request);
   const headers = { authorization: `Bearer ${token}` };
   try {
@@ -18,7 +18,7 @@ export async function askOwner(
         .on('error', reject)
         .end(body);
     });
-    return ReadReply.parse(await json(response));
+    return OwnerReply.parse(await json(response));
   } catch {
     return undefined;
   }

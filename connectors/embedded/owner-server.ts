@@ -4,27 +4,31 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
+import { PageRef, PageVersion } from '../../schemas/version.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { CypherGraph } from '../cypher/cypher-graph.js';
 import type { OwnerAddress } from './folder-lock.js';
 
 export const LOOPBACK = '127.0.0.1';
 
-/** What a reader may ask. Each is answered whole and keeps no state, so it can be asked again elsewhere. */
-export const ReadRequest = z.discriminatedUnion('ask', [
+/** What another process may ask. Each is answered whole and is safe to repeat, so it can be asked again elsewhere. */
+export const OwnerRequest = z.discriminatedUnion('ask', [
   z.object({ ask: z.literal('counts') }),
   z.object({ ask: z.literal('facts'), after: z.string() }),
   z.object({ ask: z.literal('query'), cypher: z.string(), parameters: z.record(z.string(), z.unknown()) }),
+  z.object({ ask: z.literal('pages'), name: z.string() }),
+  z.object({ ask: z.literal('erase'), page: PageRef, version: PageVersion }),
+  z.object({ ask: z.literal('scrub') }),
 ]);
-export type ReadRequest = z.infer<typeof ReadRequest>;
+export type OwnerRequest = z.infer<typeof OwnerRequest>;
 
-export const ReadReply = z.union([
+export const OwnerReply = z.union([
   z.object({ error: z.string(), usage: z.boolean() }),
   z.object({ result: z.unknown() }),
 ]);
-export type ReadReply = z.infer<typeof ReadReply>;
+export type OwnerReply = z.infer<typeof OwnerReply>;
 
-export function answer(graph: CypherGraph, request: ReadRequest): Promise<unknown> {
+export function answer(graph: CypherGraph, request: OwnerRequest): Promise<unknown> {
   switch (request.ask) {
     case 'counts':
       return graph.counts();
@@ -32,6 +36,12 @@ export function answer(graph: CypherGraph, request: ReadRequest): Promise<unknow
       return graph.factsAfter(request.after);
     case 'query':
       return graph.query(request.cypher, request.parameters);
+    case 'pages':
+      return graph.findPages(request.name);
+    case 'erase':
+      return graph.erasePage(request);
+    case 'scrub':
+      return graph.scrub();
   }
 }
 
@@ -42,16 +52,16 @@ function bears(request: IncomingMessage, token: string): boolean {
 
 async function reply(graph: CypherGraph, request: IncomingMessage): Promise<string> {
   try {
-    const result = await answer(graph, ReadRequest.parse(await json(request)));
-    return JSON.stringify({ result } satisfies ReadReply);
+    const result = await answer(graph, OwnerRequest.parse(await json(request)));
+    return JSON.stringify({ result } satisfies OwnerReply);
   } catch (error) {
     const usage = error instanceof UsageError;
-    return JSON.stringify({ error: (error as Error).message, usage } satisfies ReadReply);
+    return JSON.stringify({ error: (error as Error).message, usage } satisfies OwnerReply);
   }
 }
 
-/** Serves reads on loopback, to whoever can read the token from the data folder. */
-export async function serveReaders(graph: CypherGraph): Promise<{ address: OwnerAddress; stop(): void }> {
+/** Serves reads and purges on loopback, to whoever can read the token from the data folder. */
+export async function serveOthers(graph: CypherGraph): Promise<{ address: OwnerAddress; stop(): void }> {
   const token = randomBytes(32).toString('hex');
   const server = createServer((request, response) => {
     if (bears(request, token)) void reply(graph, request).then((body) => response.end(body));

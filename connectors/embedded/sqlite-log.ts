@@ -23,6 +23,15 @@ export function openSqliteLog(path: string): Log {
   let isOpen = true;
   let expiredAt = -Infinity;
 
+  async function* read(topic: Topic, offset = 0): AsyncGenerator<LogRecord> {
+    const { end } = topics.bounds(topic);
+    let record = topics.recordFrom(topic, offset);
+    while (record && record.offset < end) {
+      yield record;
+      record = topics.recordFrom(topic, record.offset + 1);
+    }
+  }
+
   return {
     async append(topic, messages) {
       refuseOversized(messages);
@@ -40,14 +49,8 @@ export function openSqliteLog(path: string): Log {
       return subscription(topics, topic, group, () => isOpen);
     },
 
-    async *read(topic, offset = 0) {
-      const { end } = topics.bounds(topic);
-      let record = topics.recordFrom(topic, offset);
-      while (record && record.offset < end) {
-        yield record;
-        record = topics.recordFrom(topic, record.offset + 1);
-      }
-    },
+    read,
+    scan: (topic) => read(topic),
 
     async progress(topic, group) {
       const committed = topics.committed(topic, group);
@@ -58,6 +61,20 @@ export function openSqliteLog(path: string): Log {
 
     async trim(topic, offset) {
       topics.trim(topic, offset);
+    },
+
+    rewriter: {
+      async overwrite(topic, replace) {
+        let changed = 0;
+        for await (const record of read(topic)) {
+          const message = replace(record);
+          if (!message || (message.key === record.key && message.value.equals(record.value))) continue;
+          topics.overwrite(record, message);
+          changed++;
+        }
+        return changed;
+      },
+      scrub: async () => topics.scrub(),
     },
 
     async close() {

@@ -1,7 +1,7 @@
 import { TOPICS, type Topic } from '../../schemas/topics.js';
 import { OutageError } from '../../src/ports/errors.js';
 import type { LogRecord, Message } from '../../src/ports/log.js';
-import { openDatabase, transaction, type Database } from './sqlite.js';
+import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
 
 const MIGRATIONS = [
   `CREATE TABLE topics (topic TEXT PRIMARY KEY, end_offset INTEGER NOT NULL) STRICT;
@@ -80,6 +80,15 @@ export class SqliteTopics {
 
   trim(topic: Topic, offset: number): void {
     this.#write(() => this.#deleteBefore(topic, offset));
+  }
+
+  overwrite({ topic, offset }: LogRecord, { key, value }: Message): void {
+    const sql = 'UPDATE records SET key = ?, value = ? WHERE topic = ? AND offset = ?';
+    this.#write(() => this.#run(sql, Buffer.from(key), value, topic, offset));
+  }
+
+  scrub(): void {
+    scrubDatabase(this.#db);
   }
 
   /** Drops the records that are past their topic's retention, and that every group has committed. */

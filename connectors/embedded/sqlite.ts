@@ -1,14 +1,16 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
-import { UsageError } from '../../src/ports/errors.js';
+import { OutageError, UsageError } from '../../src/ports/errors.js';
+
+const BUSY_TIMEOUT_MS = 60_000;
 
 export type Database = DatabaseSyncInstance;
 
 /** Opens or creates a database. Its format is the number of `migrations` applied, so that list only grows. */
 export function openDatabase(path: string, migrations: readonly string[]): Database {
   mkdirSync(dirname(path), { recursive: true });
-  const db = new DatabaseSync(path, { timeout: 60_000 });
+  const db = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
   db.exec('PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON');
   const format = (): number =>
     (db.prepare('PRAGMA user_version').get() as { user_version: number }).user_version;
@@ -23,6 +25,17 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
     });
   }
   return db;
+}
+
+/** `secure_delete` misses the copies that rows leave when they move between pages, and those in the WAL. */
+export function scrubDatabase(db: Database): void {
+  db.exec('VACUUM');
+  // A checkpoint waits for readers and writers, but gives up at once if another process is running one.
+  const deadline = Date.now() + BUSY_TIMEOUT_MS;
+  while ((db.prepare('PRAGMA wal_checkpoint(TRUNCATE)').get() as { busy: number }).busy) {
+    if (Date.now() > deadline)
+      throw new OutageError(`Another process keeps ${db.location()} busy: try again`);
+  }
 }
 
 export function transaction<T>(db: Database, work: () => T): T {

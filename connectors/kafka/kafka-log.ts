@@ -1,6 +1,6 @@
 import type { Topic } from '../../schemas/topics.js';
 import { OutageError } from '../../src/ports/errors.js';
-import type { Log } from '../../src/ports/log.js';
+import type { Log, LogRecord } from '../../src/ports/log.js';
 import type { Logger } from '../../src/ports/logger.js';
 import { refuseOversized } from '../message-size.js';
 import { probeBrokers } from './client.js';
@@ -32,8 +32,25 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
   const writer = new Writer(context);
   const reader = new Reader(context);
   const subscriptions = new Set<KafkaSubscription>();
-  const edgeOf = async (topic: Topic, edge: 'start' | 'end'): Promise<number> =>
-    (await reader.offsets(topic, edge)).get(0) ?? 0;
+  const edgeOf = async (topic: Topic, edge: 'start' | 'end', partition = 0): Promise<number> =>
+    (await reader.offsets(topic, edge)).get(partition) ?? 0;
+
+  async function* records(
+    topic: Topic,
+    partition: number,
+    from: number,
+    end: number,
+  ): AsyncGenerator<LogRecord> {
+    for (let offset = from; offset < end;) {
+      const [fetched] = (await reader.fetch(topic, [{ partition, offset }], 0)) ?? [];
+      if (fetched) yield* fetched.records.filter((record) => record.offset < end);
+      const next = fetched?.next ?? (await edgeOf(topic, 'start', partition));
+      // A throttled client, or a new leader, gets nothing though records are there.
+      if (next <= offset)
+        throw new OutageError(`Kafka withheld ${topicName(settings, topic)} from offset ${offset}`);
+      offset = next;
+    }
+  }
 
   return {
     async append(topic, messages) {
@@ -56,16 +73,12 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
     },
 
     async *read(topic, from) {
-      let offset = from ?? 0;
-      const end = await edgeOf(topic, 'end');
-      while (offset < end) {
-        const [fetched] = (await reader.fetch(topic, [{ partition: 0, offset }], 0)) ?? [];
-        if (fetched) yield* fetched.records.filter((record) => record.offset < end);
-        const next = fetched?.next ?? (await edgeOf(topic, 'start'));
-        // A throttled client, or a new leader, gets nothing though records are there.
-        if (next <= offset)
-          throw new OutageError(`Kafka withheld ${topicName(settings, topic)} from offset ${offset}`);
-        offset = next;
+      yield* records(topic, 0, from ?? 0, await edgeOf(topic, 'end'));
+    },
+
+    async *scan(topic) {
+      for (const [partition, end] of await reader.offsets(topic, 'end')) {
+        yield* records(topic, partition, await edgeOf(topic, 'start', partition), end);
       }
     },
 

@@ -65,6 +65,11 @@ export class Neo4jStore implements CypherStore {
     });
   }
 
+  /** Only the server's administrator can reach its files. */
+  async scrub(): Promise<boolean> {
+    return false;
+  }
+
   close(): Promise<void> {
     return this.driver.close();
   }

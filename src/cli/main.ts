@@ -5,6 +5,7 @@ import { BadMessageError, UsageError } from '../ports/errors.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addExtractCommand } from './commands/extract.js';
 import { addModelCommands } from './commands/model.js';
+import { addPurgeCommand } from './commands/purge.js';
 import { addReadCommands } from './commands/read.js';
 import { addStreamCommands } from './commands/stream.js';
 import { settleEnvironment, sharedOptions, withOptions } from './options.js';
@@ -31,7 +32,14 @@ const program = withOptions(new Command('factstream'), sharedOptions())
   .addHelpText('after', '\nExit codes: 0 success, 1 failure, 2 wrong usage or unreadable input.')
   .exitOverride();
 
-for (const add of [addStreamCommands, addExtractCommand, addReadCommands, addModelCommands, addDemoCommand])
+for (const add of [
+  addStreamCommands,
+  addExtractCommand,
+  addReadCommands,
+  addPurgeCommand,
+  addModelCommands,
+  addDemoCommand,
+])
   add(program);
 
 // A reader such as `head` may close the pipe once it has enough.

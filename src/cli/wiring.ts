@@ -10,8 +10,10 @@ import { Tensors } from '../../connectors/tensors/index.js';
 import { fingerprintOf, openDumpIndex, openExistingIndex } from '../../connectors/wikidata/dump-index.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import { digest } from '../facts/identity.js';
+import { erasingLog } from '../pipeline/erasing-log.js';
 import { UsageError } from '../ports/errors.js';
-import type { Graph, GraphReader } from '../ports/graph.js';
+import type { Forgetful } from '../ports/forgetful.js';
+import type { Graph, GraphEraser, GraphReader } from '../ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Log } from '../ports/log.js';
 import type { Logger } from '../ports/logger.js';
@@ -50,9 +52,9 @@ export class Wiring {
   }
 
   async log(): Promise<Log> {
-    if (!this.settings.kafka) return this.#keep(openSqliteLog(this.#inData('log.sqlite')));
+    if (!this.settings.kafka) return this.#keep(erasingLog(openSqliteLog(this.#inData('log.sqlite'))));
     const { openKafkaLog } = await import('../../connectors/kafka/index.js');
-    return this.#keep(await openKafkaLog(kafkaSettings(this.settings), this.logger));
+    return this.#keep(erasingLog(await openKafkaLog(kafkaSettings(this.settings), this.logger)));
   }
 
   /** The log of an earlier run: a command that only reads should not leave a data folder behind. */
@@ -73,7 +75,7 @@ export class Wiring {
     return this.#keep(await openEmbeddedGraph(this.data));
   }
 
-  async graphReader(): Promise<GraphReader> {
+  async graphReader(): Promise<GraphReader & GraphEraser> {
     if (this.settings.neo4j) return this.graph();
     const { openEmbeddedGraphReader } = await import('../../connectors/embedded/graph.js');
     return this.#keep(await openEmbeddedGraphReader(this.data));
@@ -111,6 +113,11 @@ export class Wiring {
 
   localState(): LocalState {
     return this.#keep(openLocalState(this.#inData('state.sqlite')));
+  }
+
+  /** The caches that a purge must reach. */
+  caches(): Forgetful[] {
+    return [];
   }
 
   tensors(): Tensors {

@@ -109,6 +109,11 @@ export function boundRetired(diff: EvidenceDiff): EvidenceDiff {
   return drop(diff, newestFirst.slice(MAX_RETIRED_EVIDENCE));
 }
 
+export function dropRetired(diff: EvidenceDiff): EvidenceDiff {
+  const retired = diff.kept.filter(({ live }) => !live);
+  return drop(diff, retired);
+}
+
 /**
  * Erases all retired evidence. A fact in `quoting` holds words of the page in a local name or a string, so its
  * retired evidence is dropped instead, and the fact and those words go with it.

@@ -3,7 +3,7 @@ import type { PageNode } from '../../schemas/graph.js';
 import { Prose } from '../../schemas/prose.js';
 import { digest } from '../facts/identity.js';
 import { isRemoval, pageKey } from '../facts/version.js';
-import type { PageWrite, StoredPage } from '../ports/graph.js';
+import type { PageHead, PageWrite, StoredPage } from '../ports/graph.js';
 import { storableId, storableOrNull, storableText } from './storable.js';
 
 const NO_PROSE: Prose = { v: 1, format: 'text', sentences: [] };
@@ -35,11 +35,14 @@ export function proseDigest(prose: Prose): string {
   return digest(JSON.stringify(prose));
 }
 
-export function storedPage(node: PageNode, packed: Uint8Array): StoredPage {
+export function pageHead(node: PageNode): PageHead {
   const { source, pageId, title, url, timestamp, revisionId, kind, epoch } = node;
   return {
     page: { source, pageId, ...(title !== null && { title }), ...(url !== null && { url }) },
     version: { timestamp, revisionId, kind, epoch },
-    prose: unpack(Prose, packed),
   };
+}
+
+export function storedPage(node: PageNode, packed: Uint8Array): StoredPage {
+  return { ...pageHead(node), prose: unpack(Prose, packed) };
 }

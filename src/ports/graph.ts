@@ -2,9 +2,12 @@ import type { Fact, PageFact } from '../../schemas/fact.js';
 import type { Prose } from '../../schemas/prose.js';
 import type { PageRef, PageVersion } from '../../schemas/version.js';
 
-export interface StoredPage {
+export interface PageHead {
   page: PageRef;
   version: PageVersion;
+}
+
+export interface StoredPage extends PageHead {
   prose: Prose;
 }
 
@@ -39,8 +42,26 @@ export interface GraphReader {
   close(): Promise<void>;
 }
 
+export interface EraseResult {
+  /** False if a newer revision stands. */
+  current: boolean;
+  /** How many nodes left the graph. */
+  evidence: number;
+  facts: number;
+}
+
+/** What a purge needs of a graph, also beside the process that writes it. */
+export interface GraphEraser {
+  /** The pages, removed ones too, whose `source:pageId` or title is `name`. */
+  findPages(name: string): Promise<PageHead[]>;
+  /** Suppresses that version, then deletes the page's retired evidence, and the facts that had no other. */
+  erasePage(head: PageHead): Promise<EraseResult>;
+  /** Rids the store's files of all that was deleted. False where the store has no way to. */
+  scrub(): Promise<boolean>;
+}
+
 /** Calls may overlap. Any of them may throw `OutageError`, and may then be repeated. */
-export interface Graph extends GraphReader {
+export interface Graph extends GraphReader, GraphEraser {
   /** Writes the page whole, in one transaction, unless the graph holds a newer version. */
   writePage(write: PageWrite): Promise<WriteResult>;
   /** Up to `limit` pages, not deleted, that a model older than `epoch` read last. */

@@ -16,4 +16,6 @@ export interface TrainingBuffer {
   /** How often a `put` ever changed the sample, and how many of those changes the last round saw. */
   changes(): { total: number; trained: number };
   markTrained(): void;
+  /** Rids its files of all that was replaced or removed. */
+  scrub(): void;
 }

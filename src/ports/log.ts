@@ -27,6 +27,13 @@ export interface Subscription {
   close(): Promise<void>;
 }
 
+export interface LogRewriter {
+  /** Puts what `replace` gives, if anything, in each record's place, at its offset. Resolves with how many changed. */
+  overwrite(topic: Topic, replace: (record: LogRecord) => Message | undefined): Promise<number>;
+  /** Rids the log's files of all that was overwritten or trimmed. */
+  scrub(): Promise<void>;
+}
+
 /**
  * Durable topics with at-least-once delivery. Any call may throw `OutageError`, and may then be repeated.
  */
@@ -40,9 +47,13 @@ export interface Log {
   subscribe(topic: Topic, group: string): Promise<Subscription>;
   /** An ordered topic, from `offset` (or the oldest record kept) to its present end. Cheap if nothing is there. */
   read(topic: Topic, offset?: number): AsyncIterable<LogRecord>;
+  /** Every record that a topic keeps, partition by partition, to its present end. No group's offset moves. */
+  scan(topic: Topic): AsyncIterable<LogRecord>;
   /** Over all partitions: how many records the group has got past, and how many are still ahead of it. */
   progress(topic: Topic, group: string): Promise<{ consumed: number; lag: number }>;
   /** Frees the records of an ordered topic that come before `offset`. */
   trim(topic: Topic, offset: number): Promise<void>;
+  /** Absent where a record can't be changed. */
+  readonly rewriter?: LogRewriter;
   close(): Promise<void>;
 }

@@ -1,12 +1,22 @@
 import { randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, it } from 'vitest';
+import { openLocalState } from '../../connectors/embedded/local-state.js';
 import { MAX_MESSAGE_BYTES } from '../../schemas/topics.js';
+import { sendDeadLetter } from '../../src/pipeline/dead-letters.js';
+import { purge } from '../../src/pipeline/purge.js';
 import { BadMessageError } from '../../src/ports/errors.js';
+import type { GraphEraser } from '../../src/ports/graph.js';
 import type { Log, LogRecord, Message, Subscription } from '../../src/ports/log.js';
 
 /** Far longer than any record takes to arrive. */
 export const PATIENCE_MS = 60_000;
+
+const NO_GRAPH: GraphEraser = {
+  findPages: async () => [],
+  erasePage: async () => ({ current: true, evidence: 0, facts: 0 }),
+  scrub: async () => true,
+};
 
 export const message = (key: string, value: string): Message => ({ key, value: Buffer.from(value) });
 export const texts = (records: Message[]): string[] => records.map(({ value }) => value.toString());
@@ -129,6 +139,44 @@ export function logContract(createStore: () => () => Promise<Log>): void {
       await log.append('models', [record]);
     }
     expect(offsets).toEqual([0, 1, 2, 3, 4]);
+  });
+
+  it('scans every partition of a topic, and moves no offset', async () => {
+    expect(await collect(log.scan('revisions'))).toEqual([]);
+    await log.append('revisions', numbered(12));
+    expect(texts(await collect(log.scan('revisions'))).sort()).toEqual(texts(numbered(12)).sort());
+    expect(await log.progress('revisions', 'build')).toEqual({ consumed: 0, lag: 12 });
+
+    await log.append('dead-letters', numbered(3));
+    await log.trim('dead-letters', 2);
+    expect(texts(await collect(log.scan('dead-letters')))).toEqual(['2']);
+  });
+
+  it('overwrites records at their offsets beside a subscriber, if it has a rewriter', async () => {
+    if (!log.rewriter) return;
+    await log.append('revisions', numbered(4));
+    const subscription = await log.subscribe('revisions', 'build');
+    await subscription.commit((await take(subscription, 1))[0]!);
+    const odd = ({ offset }: LogRecord) => (offset % 2 ? message('k', 'gone') : undefined);
+    expect(await log.rewriter.overwrite('revisions', odd)).toBe(2);
+    expect(await log.rewriter.overwrite('revisions', odd)).toBe(0);
+    await log.rewriter.scrub();
+
+    expect(await log.progress('revisions', 'build')).toEqual({ consumed: 1, lag: 3 });
+    expect(texts(await take(subscription, 3))).toEqual(['gone', '2', 'gone']);
+    expect(await log.append('revisions', numbered(1))).toBe(4);
+  });
+
+  it("loses a purged page's dead letters and keeps the others, even if the purge dies before it trims", async () => {
+    const lines = ['{"source":"w","pageId":10,', '{"source":"w","pageId":1,"text":"Secret', 'junk'];
+    for (const [line, text] of lines.entries()) await sendDeadLetter(log, { file: 'f', line }, 'bad', text);
+    const ports = { log, graph: NO_GRAPH, buffer: openLocalState(':memory:').buffer, caches: [] };
+    const dying = { ...log, trim: () => Promise.reject(new Error('killed')) };
+    await expect(purge({ ...ports, log: dying }, 'w:1')).rejects.toThrow('killed');
+
+    expect((await purge(ports, 'w:1')).deadLetters).toEqual({ erased: 1, anonymous: 1 });
+    const left = texts(await collect(log.scan('dead-letters')));
+    expect(left.map((letter) => JSON.parse(letter).value)).toEqual([lines[0], lines[2]]);
   });
 
   it('trims an ordered topic without reusing its offsets', async () => {

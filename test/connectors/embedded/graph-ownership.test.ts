@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import {
   appendFileSync,
   existsSync,
+  mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
@@ -135,6 +136,20 @@ it('leaves no byte of superseded or suppressed prose in its files', async () => 
   await graph.writePage(write('1', 2, [], { kind: 'suppress' }));
   expect([page, second].map(onDisk)).toEqual([false, false]);
   await graph.close();
+});
+
+it('scrubs a folder of any name with no owner, and clears what a killed scrub left', async () => {
+  const folder = join(dataDir, process.platform === 'win32' ? "it's [a]" : "it's [a]*? \\ {b,c}");
+  const graph = await openEmbeddedGraph(folder);
+  await graph.writePage(page);
+  await graph.close();
+  const draft = join(folder, 'graph.lbug-rewrite');
+  mkdirSync(draft);
+  writeFileSync(join(draft, 'graph'), 'half a copy');
+
+  const reader = await openEmbeddedGraphReader(folder);
+  expect(await reader.scrub()).toBe(true);
+  expect([await reader.counts(), existsSync(draft)]).toEqual([ONE_FACT, false]);
 });
 
 it('reads a folder with no graph as empty, and refuses one that is missing', async () => {

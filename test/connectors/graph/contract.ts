@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import type { Graph } from '../../../src/ports/graph.js';
 import { convergenceContract } from './convergence.contract.js';
+import { erasureContract } from './erasure.contract.js';
 import { modelContract } from './model.contract.js';
 import { queryContract } from './query.contract.js';
 import { suppressionContract } from './suppression.contract.js';
@@ -26,6 +27,7 @@ export function graphContract(open: () => Promise<Graph>, emptied: (graph: Graph
 
   writingContract(subject);
   suppressionContract(subject);
+  erasureContract(subject);
   modelContract(subject);
   queryContract(subject);
   convergenceContract(subject);

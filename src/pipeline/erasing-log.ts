@@ -1,0 +1,43 @@
+import type { Log, LogRecord, Subscription } from '../ports/log.js';
+import { Erasures, isPageTopic, type PageTopic } from './erasures.js';
+
+/**
+ * The log as the topologies use it, so that no replay brings back what was purged. A barred record is appended, and
+ * delivered, as a suppression of its version. A barred dead letter is not appended.
+ */
+export function erasingLog(log: Log): Log {
+  const erasures = new Erasures(log);
+  return {
+    ...log,
+
+    async append(topic, messages) {
+      if (topic !== 'dead-letters' && !isPageTopic(topic)) return log.append(topic, messages);
+      await erasures.catchUp();
+      const allowed = isPageTopic(topic)
+        ? messages.map((message) => erasures.replacement(topic, message) ?? message)
+        : messages.filter((message) => !erasures.barsLetter(message));
+      return log.append(topic, allowed);
+    },
+
+    async subscribe(topic, group) {
+      const subscription = await log.subscribe(topic, group);
+      return isPageTopic(topic) ? erasingSubscription(subscription, topic, erasures) : subscription;
+    },
+  };
+}
+
+function erasingSubscription(subscription: Subscription, topic: PageTopic, erasures: Erasures): Subscription {
+  // Held across an outage of `catchUp`, since the log would not deliver it again.
+  let taken: LogRecord | undefined;
+  return {
+    async next(waitMs) {
+      const record = (taken ??= await subscription.next(waitMs));
+      if (!record) return undefined;
+      await erasures.catchUp();
+      taken = undefined;
+      return { ...record, ...erasures.replacement(topic, record) };
+    },
+    commit: (record) => subscription.commit(record),
+    close: () => subscription.close(),
+  };
+}

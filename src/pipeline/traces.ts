@@ -1,0 +1,76 @@
+import { unpack } from '../../schemas/codec.js';
+import { DeadLetter } from '../../schemas/dead-letter.js';
+import { GroupsMessage } from '../../schemas/groups.js';
+import { PageFactsMessage } from '../../schemas/page-facts.js';
+import { Revision } from '../../schemas/revision.js';
+import type { PageHead } from '../ports/graph.js';
+import { parseRevision } from '../text/revision.js';
+import { normalizeTimestamp } from '../text/timestamp.js';
+
+/** What a record shows of the page and the revision that it came from. A malformed one may show only a part. */
+export interface Trace {
+  /** `source:pageId`, where the record shows both. */
+  key?: string;
+  source?: string;
+  pageId?: string;
+  title?: string;
+  revisionId?: string;
+  timestamp?: string;
+  malformed?: boolean;
+}
+
+const FIELD = /"(source|pageId|title|revisionId|timestamp)"\s*:\s*("(?:[^"\\]|\\.){0,2048}"|-?\d+)/g;
+/** An array of revisions, or a lost line break, puts several on one line. */
+const NEXT_REVISION = new RegExp(`\\{(?=\\s*"(?:${Object.keys(Revision.shape).join('|')})"\\s*:)`);
+
+function unlessItFails<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function withKey(trace: Trace): Trace {
+  return trace.source && trace.pageId ? { ...trace, key: `${trace.source}:${trace.pageId}` } : trace;
+}
+
+export function headTrace({ page: { source, pageId, title }, version }: PageHead): Trace {
+  return withKey({ source, pageId, title, revisionId: version.revisionId, timestamp: version.timestamp });
+}
+
+function salvage(json: string): Trace {
+  const fields: Record<string, string | undefined> = {};
+  for (const [, name = '', value = ''] of json.matchAll(FIELD)) {
+    fields[name] ??= unlessItFails(() => String(JSON.parse(value))) || undefined;
+  }
+  const timestamp = unlessItFails(() => normalizeTimestamp(fields.timestamp ?? ''));
+  return withKey({ ...fields, source: fields.source?.trim(), timestamp, malformed: true });
+}
+
+/** The traces in a line of input, or in a value of the `revisions` topic, however broken it is. */
+export function revisionTraces(json: string): Trace[] {
+  const revision = unlessItFails(() => parseRevision(json));
+  if (revision) return [headTrace({ page: revision, version: { ...revision, epoch: 0 } })];
+  // Without its NULs, UTF-16 that was read as UTF-8 shows its ASCII.
+  return json
+    .replaceAll('\0', '')
+    .split(NEXT_REVISION)
+    .map(salvage)
+    .filter(({ pageId, title }) => pageId ?? title);
+}
+
+export function letterTraces(value: Buffer): Trace[] {
+  const letter = unlessItFails(() => DeadLetter.parse(JSON.parse(value.toString())));
+  if (!letter) return [];
+  return 'page' in letter.position ? [{ key: letter.position.page }] : revisionTraces(letter.value);
+}
+
+export function groupsTraces(value: Uint8Array): Trace[] {
+  return unlessItFails(() => [headTrace(unpack(GroupsMessage.omit({ groups: true }), value))]) ?? [];
+}
+
+export function pageFactsTraces(value: Buffer): Trace[] {
+  const Head = PageFactsMessage.omit({ facts: true });
+  return unlessItFails(() => [headTrace(Head.parse(JSON.parse(value.toString())))]) ?? [];
+}

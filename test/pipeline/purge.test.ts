@@ -1,0 +1,152 @@
+import { join } from 'node:path';
+import { concat, lastValueFrom } from 'rxjs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { openEmbeddedGraph } from '../../connectors/embedded/graph.js';
+import { openLocalState } from '../../connectors/embedded/local-state.js';
+import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
+import { openInput } from '../../connectors/files/input-file.js';
+import { ModelRegistry } from '../../src/model/registry.js';
+import { readDeadLetters } from '../../src/pipeline/dead-letters.js';
+import { erasingLog } from '../../src/pipeline/erasing-log.js';
+import { purge } from '../../src/pipeline/purge.js';
+import { revisionTraces } from '../../src/pipeline/traces.js';
+import { OutageError, UsageError } from '../../src/ports/errors.js';
+import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
+import { build } from '../../topologies/build.js';
+import { ingest } from '../../topologies/ingest.js';
+import { collect, message, take, texts } from '../connectors/log.contract.js';
+import { scratchFile, scratchFolder } from '../support/scratch.js';
+
+const revision = (pageId: number, revisionId: number, text: string, title = `Page ${pageId}`) =>
+  JSON.stringify({ source: 'w', pageId, title, revisionId, timestamp: `2024-01-0${revisionId}`, text });
+
+async function open() {
+  const folder = scratchFolder();
+  const [raw, graph, state] = [
+    openSqliteLog(join(folder, 'log')),
+    await openEmbeddedGraph(folder),
+    openLocalState(join(folder, 'state')),
+  ];
+  onTestFinished(async () => void (await Promise.all([raw.close(), graph.close(), state.close()])));
+  // The graph's own tests cover its rewrite, which is slow.
+  vi.spyOn(graph, 'scrub').mockResolvedValue(true);
+  const log = erasingLog(raw);
+  const ports = {
+    log,
+    graph,
+    ...state,
+    caches: [{ forget: vi.fn() }],
+    kb: EMPTY_KNOWLEDGE_BASE,
+    reader: { read: async () => [], close: async () => {} },
+    models: new ModelRegistry(log),
+  };
+  const ingesting = (lines: string[]) =>
+    ingest(ports, [openInput(scratchFile('in.jsonl', lines.join('\n')))], String(Math.random()));
+  const building = build(ports, () => true);
+  return {
+    ports,
+    raw,
+    enqueue: (...lines: string[]) => lastValueFrom(ingesting(lines)),
+    run: (...lines: string[]) => lastValueFrom(concat(ingesting(lines), building)),
+    prose: async () => (await graph.stalePages(1, 9)).map(({ prose }) => prose.sentences[0]?.text).sort(),
+    letters: async () => (await collect(readDeadLetters(raw))).map(({ value }) => value),
+    revisions: async () => texts(await collect(raw.scan('revisions'))).join(),
+  };
+}
+
+test('a page stays erased on replay, with the revisions that were waiting, until a newer one comes', async () => {
+  const { ports, run, enqueue, prose, revisions } = await open();
+  const lines = [revision(1, 1, 'Secret one.'), revision(2, 1, 'Other.'), revision(1, 2, 'Secret two.')];
+  await run(...lines.slice(0, 2));
+  await enqueue(lines[2]!);
+  const { erasure, records } = await purge(ports, 'Page 1');
+  expect([erasure.version.revisionId, records]).toEqual(['2', 4]);
+  expect(ports.caches[0]!.forget).toHaveBeenCalledWith({ source: 'w', pageId: '1' }, undefined);
+  expect((await purge(ports, 'Page 1')).records).toBe(0);
+
+  await run(...lines.reverse());
+  expect(await prose()).toEqual(['Other.']);
+  expect(await revisions()).not.toMatch(/Secret|Page 1/);
+  await run(revision(1, 3, 'Back.'));
+  expect(await prose()).toEqual(['Back.', 'Other.']);
+});
+
+test('an old revision goes alone, and the current one takes the prose along', async () => {
+  const { ports, run, prose, revisions } = await open();
+  const lines = [revision(1, 1, 'First.'), revision(1, 2, 'Secret.'), revision(1, 3, 'Third.')];
+  await run(...lines);
+  expect(await purge(ports, 'w:1', '2')).toMatchObject({ seen: true, graph: { current: false } });
+  expect(await purge(ports, 'w:1', '7')).toMatchObject({ seen: false, graph: { current: false } });
+  await run(...lines);
+  expect(await prose()).toEqual(['Third.']);
+
+  expect((await purge(ports, 'w:1', '3')).graph.current).toBe(true);
+  await run(...lines.reverse());
+  expect(await prose()).toEqual([]);
+  expect(new Set((await revisions()).match(/First|Secret|Third/g))).toEqual(new Set(['First']));
+});
+
+test('where records cannot be changed, a subscriber gets a suppression in their place, even after an outage', async () => {
+  const { ports, raw, revisions } = await open();
+  await raw.append('revisions', [message('', revision(1, 1, 'Secret.'))]);
+  expect((await purge({ ...ports, log: { ...raw, rewriter: undefined } }, 'w:1')).records).toBeUndefined();
+  expect(await revisions()).toContain('Secret');
+
+  const subscription = await ports.log.subscribe('revisions', 'replay');
+  vi.spyOn(raw, 'read').mockImplementationOnce(() => {
+    throw new OutageError('down');
+  });
+  await expect(subscription.next(0)).rejects.toThrow(OutageError);
+  const version = { revisionId: '1', timestamp: '2024-01-01T00:00:00.000Z', kind: 'suppress' };
+  const page = { source: 'w', pageId: '1' };
+  expect(JSON.parse(texts(await take(subscription, 1))[0]!)).toEqual({ ...page, ...version });
+  expect(texts(await collect(raw.scan('page-facts'))).map((json) => JSON.parse(json))).toEqual([
+    { v: 1, page, version: { ...version, epoch: 0 }, facts: [] },
+  ]);
+});
+
+test('a page that is only in dead letters is purged, and only its newer letters come after', async () => {
+  const { ports, run, letters } = await open();
+  const cut = (line: string) => line.slice(0, -3);
+  const other = cut(revision(11, 1, 'Other.'));
+  const lines = [
+    cut(revision(1, 1, 'Secret.')),
+    other,
+    '{"title":"Page 1","text":"Secret."}',
+    '{"title":"Lone"}',
+  ];
+  await run(...lines);
+  expect((await purge(ports, 'Page 1')).deadLetters.erased).toBe(2);
+  expect((await purge(ports, 'Lone')).deadLetters.erased).toBe(1);
+  const newer = cut(revision(1, 2, 'Newer.'));
+  await run(...lines, newer);
+  expect(await letters()).toEqual([other, other, newer]);
+});
+
+test('purging a malformed revision leaves the current one', async () => {
+  const { ports, run, prose, letters } = await open();
+  await run(revision(1, 1, 'First.'), revision(1, 2, 'Secret.').slice(0, -3));
+  await purge(ports, 'w:1', '2');
+  expect([await prose(), await letters()]).toEqual([['First.'], []]);
+});
+
+test('an unknown page and an ambiguous title are refused, and nothing changes', async () => {
+  const { ports, run, prose } = await open();
+  await run(revision(1, 1, 'One.', 'Twin'), revision(2, 1, 'Two.', 'Twin'));
+  await expect(purge(ports, 'w:3')).rejects.toThrow(UsageError);
+  await expect(purge(ports, 'Twin')).rejects.toThrow('name one of w:1, w:2');
+  expect([await prose(), await collect(ports.log.read('erasures'))]).toEqual([['One.', 'Two.'], []]);
+});
+
+test.each([
+  ['an array', `[${revision(1, 1, 'a')},${revision(2, 1, 'b')}]`, ['w:1', 'w:2']],
+  ['UTF-16', Buffer.from(revision(1, 1, 'a'), 'utf16le').toString(), ['w:1']],
+  [
+    'a text that quotes another page',
+    `{"text":${JSON.stringify(revision(2, 1, 'b'))},"pageId":"1","source":"w"`,
+    ['w:1'],
+  ],
+  ['no page', 'junk', []],
+])('the pages in a malformed line are recognised: %s', (_, line, keys) => {
+  expect(revisionTraces(line).map(({ key }) => key)).toEqual(keys);
+});

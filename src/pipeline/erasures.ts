@@ -96,7 +96,7 @@ export class Erasures {
       const erasure = this.covering(trace);
       if (!erasure) continue;
       // A malformed record never was a version of its page, so it must not displace one.
-      const { timestamp = '', revisionId = '' } = trace.malformed ? erasure.version : trace;
+      const { timestamp = '', revisionId = '' } = trace.refused ? erasure.version : trace;
       return tombstone(topic, { ...erasure, version: { ...erasure.version, timestamp, revisionId } });
     }
     return undefined;

@@ -73,20 +73,26 @@ export async function planPurge(stores: Stores, name: string, revisionId?: strin
   const traces = [...named, ...(key === name ? [] : await findTraces(stores, key))].filter((trace) =>
     isOfPage(trace, { page, titles: [digest(name)] }),
   );
-  const titles = new Set([
+  const hashes = new Set([
     ...earlier.flatMap((erasure) => erasure.titles),
     ...traces.flatMap(({ title }) => (title === undefined ? [] : digest(title))),
   ]);
+  const titles = [...hashes];
+
+  // A letter that lacks its source or its page id can be told only now.
+  for await (const { value } of stores.log.scan('dead-letters')) {
+    traces.push(...letterTraces(value).filter((trace) => !trace.key && isOfPage(trace, { page, titles })));
+  }
 
   const targets = [...traces, ...earlier.map(headTrace)].filter(
     (trace) => revisionId === undefined || trace.revisionId === revisionId,
   );
-  // A malformed revision never was the current one, so purging it alone must leave the current one standing.
-  const dated = revisionId === undefined ? targets : targets.filter(({ malformed }) => !malformed);
+  // A refused revision never was the current one, so purging it alone must leave the current one standing.
+  const dated = revisionId === undefined ? targets : targets.filter(({ refused }) => !refused);
   const version = dated.map(suppression).sort(compareVersions).at(-1) ?? suppression({ revisionId });
   const scope = revisionId === undefined ? 'page' : 'revision';
   return {
-    erasure: { v: 1, at: new Date().toISOString(), page, version, scope, titles: [...titles] },
+    erasure: { v: 1, at: new Date().toISOString(), page, version, scope, titles },
     seen: targets.length > 0,
   };
 }

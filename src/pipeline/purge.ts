@@ -1,7 +1,7 @@
 import { pageKey } from '../facts/version.js';
 import type { Forgetful } from '../ports/forgetful.js';
 import type { EraseResult } from '../ports/graph.js';
-import type { Log, LogRecord } from '../ports/log.js';
+import type { Log } from '../ports/log.js';
 import { Erasures, PAGE_TOPICS, tombstone } from './erasures.js';
 import { planPurge, type PurgePlan, type Stores } from './plan-purge.js';
 import { groupsTraces, letterTraces } from './traces.js';
@@ -26,12 +26,12 @@ export interface PurgeReport extends PurgePlan {
  */
 async function eraseLetters(log: Log, barred: Erasures): Promise<PurgeReport['deadLetters']> {
   const [erased, anonymous, kept] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  let end = 0;
   for await (const record of log.read('dead-letters')) {
     if (barred.barsLetter(record)) erased.add(record.key);
     else if (!letterTraces(record.value).length) anonymous.add(record.key);
   }
   if (erased.size) {
+    let end = 0;
     for await (const record of log.read('dead-letters')) {
       end = record.offset + 1;
       if (barred.barsLetter(record) || kept.has(record.key)) continue;
@@ -47,7 +47,7 @@ async function overwriteRecords({ rewriter }: Log, barred: Erasures): Promise<nu
   if (!rewriter) return undefined;
   let records = 0;
   for (const topic of PAGE_TOPICS) {
-    records += await rewriter.overwrite(topic, (record: LogRecord) => barred.replacement(topic, record));
+    records += await rewriter.overwrite(topic, (record) => barred.replacement(topic, record));
   }
   await rewriter.scrub();
   return records;

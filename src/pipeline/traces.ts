@@ -16,7 +16,8 @@ export interface Trace {
   title?: string;
   revisionId?: string;
   timestamp?: string;
-  malformed?: boolean;
+  /** It was set aside, or will be, so it is no version of its page. */
+  refused?: boolean;
 }
 
 const FIELD = /"(source|pageId|title|revisionId|timestamp)"\s*:\s*("(?:[^"\\]|\\.){0,2048}"|-?\d+)/g;
@@ -45,7 +46,7 @@ function salvage(json: string): Trace {
     fields[name] ??= unlessItFails(() => String(JSON.parse(value))) || undefined;
   }
   const timestamp = unlessItFails(() => normalizeTimestamp(fields.timestamp ?? ''));
-  return withKey({ ...fields, source: fields.source?.trim(), timestamp, malformed: true });
+  return withKey({ ...fields, source: fields.source?.trim(), timestamp, refused: true });
 }
 
 /** The traces in a line of input, or in a value of the `revisions` topic, however broken it is. */
@@ -63,7 +64,8 @@ export function revisionTraces(json: string): Trace[] {
 export function letterTraces(value: Buffer): Trace[] {
   const letter = unlessItFails(() => DeadLetter.parse(JSON.parse(value.toString())));
   if (!letter) return [];
-  return 'page' in letter.position ? [{ key: letter.position.page }] : revisionTraces(letter.value);
+  const traces = 'page' in letter.position ? [{ key: letter.position.page }] : revisionTraces(letter.value);
+  return traces.map((trace) => ({ ...trace, refused: true }));
 }
 
 export function groupsTraces(value: Uint8Array): Trace[] {

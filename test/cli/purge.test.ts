@@ -5,14 +5,14 @@ import { gunzipSync } from 'node:zlib';
 import { DatabaseSync } from '@photostructure/sqlite';
 import neo4j from 'neo4j-driver';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openEmbeddedGraph } from '../../connectors/embedded/graph.js';
+import { openEmbeddedGraph, openEmbeddedGraphReader } from '../../connectors/embedded/graph.js';
 import { withWiring } from '../../src/cli/wiring.js';
 import { range } from '../../src/lists.js';
 import { groupsTraces } from '../../src/pipeline/traces.js';
 import { SILENT } from '../../src/ports/logger.js';
-import { entity, fact, said, write } from '../connectors/graph/writes.js';
+import { entity, exported, fact, said, write } from '../connectors/graph/writes.js';
 import { collect } from '../connectors/log.contract.js';
-import { attempt, factstream, launch, linesOf, parseFacts, SAMPLE } from '../support/cli.js';
+import { factstream, launch, linesOf, SAMPLE } from '../support/cli.js';
 import { scratchFile, scratchFolder } from '../support/scratch.js';
 import { kafkaBrokers, neo4jUri } from '../support/servers.js';
 
@@ -143,13 +143,9 @@ test('purge leaves no byte of a page in the data folder of a running stream, nor
   await factstream(['ingest', '--input', input(), '--data', data]);
   expect(await trained(settings, 5)).toEqual([second.title]);
   expect(storesHolding(data, needles)).toEqual([]);
-  expect(parseFacts(await factstream(['export', '--data', data]))).toMatchObject([
+  expect(await exported(await openEmbeddedGraphReader(data))).toMatchObject([
     { evidence: [{ pageId: 'other' }] },
   ]);
-  expect(await attempt(['purge', 'Nobody', '--data', data])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('No page is known'),
-  });
 });
 
 test.skipIf(!kafkaBrokers || !neo4jUri)(

@@ -123,6 +123,13 @@ test('a page that is only in dead letters is purged, and only its newer letters 
   expect(await letters()).toEqual([other, other, newer]);
 });
 
+test('a page takes along its newer letters that lack a source', async () => {
+  const { ports, run, letters } = await open();
+  await run(revision(1, 1, 'First.'), '{"pageId":1,"timestamp":"2024-02-02","text":"Secret."}');
+  await purge(ports, 'w:1');
+  expect(await letters()).toEqual([]);
+});
+
 test('purging a malformed revision leaves the current one', async () => {
   const { ports, run, prose, letters } = await open();
   await run(revision(1, 1, 'First.'), revision(1, 2, 'Secret.').slice(0, -3));

@@ -12,6 +12,7 @@ import { purge } from '../../src/pipeline/purge.js';
 import { revisionTraces } from '../../src/pipeline/traces.js';
 import { OutageError, UsageError } from '../../src/ports/errors.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
+import { SILENT } from '../../src/ports/logger.js';
 import { build } from '../../topologies/build.js';
 import { ingest } from '../../topologies/ingest.js';
 import { collect, message, take, texts } from '../connectors/log.contract.js';
@@ -40,8 +41,9 @@ async function open() {
     reader: { read: async () => [], close: async () => {} },
     models: new ModelRegistry(log),
   };
+  const context = { logger: SILENT, kb: async () => ports.kb };
   const ingesting = (lines: string[]) =>
-    ingest(ports, [openInput(scratchFile('in.jsonl', lines.join('\n')))], String(Math.random()));
+    ingest(ports, [openInput(scratchFile('in.jsonl', lines.join('\n')), {}, context)], String(Math.random()));
   const building = build(ports, () => true);
   return {
     ports,

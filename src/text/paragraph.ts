@@ -32,6 +32,10 @@ export class Outline {
   }
 }
 
+/** What a page's citations and requests to editors leave in text that was copied from a browser. */
+export const NOTE_MARK =
+  /\[(?:[1-9]\d{0,2}|(?:notes?|nb|n) \d{1,3}|edit|update|[a-z ]{1,24}(?: needed|\?))\]|(?<=[.,;\]\d])\[[a-z]{1,2}\]/g;
+
 /** Reads a trimmed line such as `== Life ==`. */
 export function readHeading(line: string): { level: number; title: string } | undefined {
   let level = 0;

@@ -1,5 +1,5 @@
 import type { Mention } from '../../schemas/revision.js';
-import { Outline, type Paragraph, readHeading } from './paragraph.js';
+import { NOTE_MARK, Outline, type Paragraph, readHeading } from './paragraph.js';
 import type { Span } from './span.js';
 
 interface Line extends Span {
@@ -11,7 +11,11 @@ interface Line extends Span {
 const WIDEST_WRAP = 132;
 /** A mention that starts or ends with this much white space is left out. */
 const MAX_PADDING = 64;
-const BULLET = /^(?:[-*•]|\d{1,2}[.)])\s/;
+const EDIT_LINK = '[edit]';
+/** A footnote, a hatnote or a wiki page's footer, as a browser shows it. */
+const NOT_PROSE =
+  /^(?:[\^↑] |(?:Main (?:articles?|page)|See also|Further information): |Retrieved from "http)/;
+const BULLET = /^(?:[-*•^↑]|\d{1,2}[.)])\s/;
 const LEADS_ON = /(?:[,;(–—]|\b(?:a|an|and|as|at|by|for|from|in|is|of|on|or|the|to|was|with))$/;
 
 function trimmedLines(text: string): Line[] {
@@ -26,10 +30,16 @@ function trimmedLines(text: string): Line[] {
   return lines;
 }
 
+/** A line such as `== Life ==`, or `Life[edit]` as a browser shows it, which does not tell its level. */
+function headingOf(line: string): ReturnType<typeof readHeading> {
+  return line.endsWith(EDIT_LINK)
+    ? { level: 2, title: line.slice(0, -EDIT_LINK.length).trim() }
+    : readHeading(line);
+}
+
 /** Whether a line break only wraps the text, as it does where the next word would not have fitted. */
 function wraps(line: Line, next: Line): boolean {
-  if (next.afterBlank || BULLET.test(next.text) || readHeading(next.text) || readHeading(line.text))
-    return false;
+  if (next.afterBlank || BULLET.test(next.text) || headingOf(next.text) || headingOf(line.text)) return false;
   if (/^\p{Ll}/u.test(next.text) || LEADS_ON.test(line.text.slice(-8))) return true;
   if (line.text.length > WIDEST_WRAP) return !/[.!?:]["'”’)]?$/.test(line.text.slice(-2));
   const nextWord = /^\S*/.exec(next.text)?.[0] ?? '';
@@ -63,19 +73,33 @@ function blocks(text: string, mentions: Mention[]): Span[] {
   return spans;
 }
 
-/** Single-spaces `raw`, and moves the mentions, which start at `offset`, along with their text. */
-function singleSpaced(raw: string, offset: number, mentions: Mention[]): Pick<Paragraph, 'text' | 'links'> {
-  const text = raw.replace(/\s+/g, ' ');
-  if (mentions.length === 0) return { text, links: [] };
+/** Single-spaces `raw` and drops its note marks. The mentions, which start at `offset`, move along with their text. */
+function tidied(raw: string, offset: number, mentions: Mention[]): Pick<Paragraph, 'text' | 'links'> {
+  const dropped = new Uint8Array(raw.length);
+  for (const { 0: mark, index } of raw.matchAll(NOTE_MARK)) dropped.fill(1, index, index + mark.length);
+  dropped.fill(1, 0, /^[-*•]\s/.test(raw) ? 1 : 0);
+  let covered = 0;
+  for (const { start, end } of mentions) {
+    dropped.fill(0, Math.max(covered, start - offset), end - offset);
+    covered = Math.max(covered, end - offset);
+  }
+
   const positions = new Int32Array(raw.length);
+  const words: string[] = [];
   let length = 0;
-  for (const { 0: word, index } of raw.matchAll(/\S+/g)) {
-    for (let i = 0; i < word.length; i++) positions[index + i] = length++;
-    length++;
+  for (const { 0: written, index } of raw.matchAll(/\S+/g)) {
+    let word = '';
+    for (let i = 0; i < written.length; i++) {
+      positions[index + i] = length + word.length;
+      if (!dropped[index + i]) word += written.charAt(i);
+    }
+    if (!word) continue;
+    words.push(word);
+    length += word.length + 1;
   }
   const moved = (position: number): number => positions[position - offset] ?? 0;
   return {
-    text,
+    text: words.join(' '),
     links: mentions.map(({ start, end, id }) => ({ start: moved(start), end: moved(end - 1) + 1, id })),
   };
 }
@@ -93,10 +117,11 @@ export function plainParagraphs(text: string, given: Mention[]): Paragraph[] {
   for (const { start, end } of blocks(text, mentions)) {
     const first = next;
     while ((mentions[next]?.start ?? end) < end) next++;
-    const block = singleSpaced(text.slice(start, end), start, mentions.slice(first, next));
-    const heading = readHeading(block.text);
+    const block = tidied(text.slice(start, end), start, mentions.slice(first, next));
+    const heading = headingOf(text.slice(start, end).replace(/\s+/g, ' '));
     if (heading) outline.enter(heading.level, heading.title);
-    else if (!outline.inAppendix) paragraphs.push({ ...block, section: outline.section, bold: [], gaps: [] });
+    else if (!outline.inAppendix && !NOT_PROSE.test(block.text))
+      paragraphs.push({ ...block, section: outline.section, bold: [], gaps: [] });
   }
   return paragraphs;
 }

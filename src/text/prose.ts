@@ -1,20 +1,23 @@
 import type { Prose } from '../../schemas/prose.js';
 import type { Revision } from '../../schemas/revision.js';
+import type { Paragraph } from './paragraph.js';
 import { plainParagraphs } from './plain.js';
 import { splitSentences } from './sentences.js';
 import { hasMarkup, wikitextParagraphs } from './wikitext/blocks.js';
+
+export function paragraphsOf({ format, text, mentions }: Revision): Paragraph[] {
+  return format === 'text' ? plainParagraphs(text, mentions ?? []) : wikitextParagraphs(text);
+}
 
 /**
  * The prose sentences of a revision, with their links and bold spans, in time linear in its length.
  * Throws `BadMessageError` if templates and links nest deeper than `MAX_NESTING`.
  */
-export function readProse({ format, text, subject, subjectAsOf, mentions }: Revision): Prose {
-  const sentences =
-    format === 'text'
-      ? plainParagraphs(text, mentions ?? []).flatMap(splitSentences)
-      : wikitextParagraphs(text)
-          .flatMap(splitSentences)
-          .filter((sentence) => !hasMarkup(sentence.text));
+export function readProse(revision: Revision): Prose {
+  const { format, subject, subjectAsOf } = revision;
+  const sentences = paragraphsOf(revision)
+    .flatMap(splitSentences)
+    .filter(({ text }) => format === 'text' || !hasMarkup(text));
   return {
     v: 1,
     format,

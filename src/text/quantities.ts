@@ -18,7 +18,7 @@ const QUANTITY = new RegExp(
   String.raw`(?<![\p{L}\p{N}&#^_.]|\p{N}[,:/]|\p{Lu}-)` +
     String.raw`(?<minus>−|(?<=^|[\s(])-)?(?:(?<currency>${CURRENCY_PATTERN})\s?)?` +
     String.raw`(?<whole>\d{1,3}(?:[,\u202F\u2009]\d{3}){1,8}|\d{1,24})(?:\.(?<fraction>\d{1,24}))?` +
-    String.raw`(?![.,:/]?\d|&\w|×10)` +
+    String.raw`(?![.,:/]?\d|&\w|×10|\^)` +
     String.raw`(?:[\s-](?<scale>thousand|[mb]illion|trillion)|(?<=[$£€¥₹][\d,.]{1,12})(?<shortScale>[kKmMbB]|bn))?` +
     String.raw`(?:[\s-]?(?<unit>${UNIT_PATTERN}))?(?![\p{L}\p{N}])`,
   'gu',

@@ -24,6 +24,8 @@ const CE = String.raw`(?:AD|CE|A\.\s?D\.|C\.E\.)`;
 const ERA = String.raw`(?:\s?(?<bce>${BCE})|(?:\s|(?<=\d\d))(?<ce>${CE}))`;
 const YEAR = String.raw`(?:(?<ad>${CE})\s)?(?<year>\d{1,4})${ERA}?`;
 const DASH = String.raw`\s?[-‐‑–—−]\s?`;
+/** The same day in the other calendar, between a day and its year: "9 April [O.S. 28 March] 1880". */
+const OLD_STYLE = String.raw`(?:\s[[(]O\.\s?S\.\s[^[\]()]{1,20}[\])])?`;
 const UNTIL = String.raw`(?:${DASH}|\s(?:to|and|until|through)\s)`;
 
 /** The Gregorian calendar began on 15 October 1582. */
@@ -128,7 +130,7 @@ const SPELLINGS: [pattern: string, read: Reader][] = [
   [String.raw`(?<a>\d\d?)(?<s>[-/.])(?<b>\d\d?)\k<s>(?<year>[12]\d{3})`, numeric],
   [
     String.raw`(?:(?<first>(?<firstDay>${DAY})(?:\s(?<firstMonth>${MONTH_PATTERN}))?)${UNTIL})?` +
-      String.raw`(?<last>(?<day>${DAY})(?:\sof\s|\.?\s|-)(?<month>${MONTH_PATTERN})(?:,?\s|-(?=\d{4}))${YEAR})`,
+      String.raw`(?<last>(?<day>${DAY})(?:\sof\s|\.?\s|-)(?<month>${MONTH_PATTERN})${OLD_STYLE}(?:,?\s|-(?=\d{4}))${YEAR})`,
     named,
   ],
   [
@@ -136,7 +138,10 @@ const SPELLINGS: [pattern: string, read: Reader][] = [
       String.raw`(?<last>(?:(?<month>${MONTH_PATTERN})\s)?(?<day>${DAY}),?\s${YEAR})`,
     named,
   ],
-  [String.raw`(?<month>${MONTH_PATTERN})\s(?:the\s)?(?<day>${DAY})(?:\s?,\s?|\s(?:of\s)?)${YEAR}`, named],
+  [
+    String.raw`(?<month>${MONTH_PATTERN})\s(?:the\s)?(?<day>${DAY})${OLD_STYLE}(?:\s?,\s?|\s(?:of\s)?)${YEAR}`,
+    named,
+  ],
   [
     String.raw`(?:(?<first>(?<firstMonth>${MONTH_PATTERN}))${UNTIL})?` +
       String.raw`(?<last>(?<month>${MONTH_PATTERN})(?:,|\sof)?\s${YEAR})`,

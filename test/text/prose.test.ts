@@ -76,11 +76,32 @@ describe('wikitext', () => {
     ["* [[Oslo]]\n* Roos, P. (1990). ''Piers''. Lunsby.\n* In 1990 she moved.\n;Term", 'In 1990 she moved.'],
     [":''This is about the town.''\n'''Albums'''\n\nIt is a town.", 'It is a town.'],
     ['==References==\nIt was cited.\n===Books===\nIt was read.\n==Legacy==\nIt lasted.', 'It lasted.'],
+    [
+      'He won&lt;ref name=&quot;a&quot;&gt;Roos. Piers.&lt;/ref&gt; twice.&lt;!-- Or. Not. --&gt;',
+      'He won twice.',
+    ],
+    ['The tag &lt;/ref&gt; is<br>rare. It is whole.', 'It is whole.'],
+    ['He won.[3][citation needed]', 'He won.'],
+    ['It has a {{RailGauge|1067mm}} track.', 'It has a 1,067 mm track.'],
+    ['He lived in [[Lunsby]]{{fr icon}}.', 'He lived in Lunsby.'],
+    ['It had 12<ref>a</ref>34, 5{{cn}}6 and 7<small>8</small>.', 'It had 12 34, 5 6 and 7 8.'],
+    ['It is 10<sup>3</sup> or 2{{sup|8}} km<sup>2</sup>.', 'It is 10^3 or 2^8 km2.'],
+    ['It had 1,320<br>4,870 people.', 'It had 1,320 4,870 people.'],
+    ["{{Infobox person\n| name = '''Piet''\n| note = {x\n}}\nPiet was a judge.", 'Piet was a judge.'],
+    ['Piet ({{IPA|p|}|t}}; born 1931) is a judge.', 'Piet (born 1931) is a judge.'],
+    ['[[Datei:Pier.jpg|mini|A [[pier]] in {{nowrap|[[Lunsby]]}}]]It is a town.', 'It is a town.'],
+    ['It is &#xZZ; or &#99999999999; high.', 'It is &#xZZ; or \uFFFD high.'],
     ['Roos lives in [[Lunsby]]', 'Roos lives in Lunsby'],
     ['It broke {{cite web|url=x. It is whole.', 'It is whole.'],
     ['He lived in [[Lunsby and {{{1|left}}}.', 'He lived in Lunsby and left.'],
   ])('reads %j', (wikitext, sentence) => {
     expect(texts(wiki(wikitext))).toEqual([sentence]);
+  });
+
+  test('finds the headings of a page that lost its line breaks', () => {
+    expect(
+      wiki('It is old. ==History== ===Piers=== It grew. ==Notes== It was cited.').slice(1),
+    ).toMatchObject([{ text: 'It grew.', section: 'Piers' }]);
   });
 
   test('finds no prose in a redirect', () => {
@@ -174,6 +195,14 @@ describe('plain text', () => {
       [2, 'It rained.'],
     ]);
     expect(links(sentences)).toEqual([['Port Lunsby', 'Q1']]);
+  });
+
+  test('drops what a browser adds to a wiki page', () => {
+    const text =
+      'Life[edit]\nMain article: Roos\n\nHe won.[1][note 2] He left[3] Lunsby.[a]\n^ Roos, P.\n\nReferences[edit]\nIt was cited.';
+    const sentences = plain(text, [{ start: text.indexOf('Lunsby'), end: text.indexOf('.[a]'), id: 'Q1' }]);
+    expect(sentences).toMatchObject([{ text: 'He won.', section: 'Life' }, { text: 'He left Lunsby.' }]);
+    expect(links(sentences)).toEqual([['Lunsby', 'Q1']]);
   });
 
   test('leaves brackets alone, follows headings and keeps the subject', () => {

@@ -30,7 +30,7 @@ test('keeps neighbouring numbers apart', () => {
   ]);
 });
 
-test.each(['3&000nbsp;m', 'the 3rd B-52', 'at 10:30', 'version 1.2.3', 'No. 7', '1/2', 'the 1990s'])(
+test.each(['3&000nbsp;m', 'the 3rd B-52', 'at 10:30', 'version 1.2.3', 'No. 7', '1/2', '10^3', 'the 1990s'])(
   'finds no quantity in %j',
   (text) => {
     expect(read(text)).toEqual([]);

@@ -1,3 +1,4 @@
+import { decodeXML } from 'entities';
 import { Outline, type Paragraph, readHeading } from '../paragraph.js';
 import { expand } from './expand.js';
 import { markBold, tidyInline } from './inline.js';
@@ -6,6 +7,8 @@ import { stripMarks, unmark } from './marks.js';
 import { stripTags } from './tags.js';
 
 const REDIRECT = /^\s*#(?:redirect|weiterleitung|redirection|redirección|rinvia|перенаправление)[\s:]*\[\[/i;
+/** A heading in a page that has lost its line breaks. */
+const RUN_IN_HEADING = /(?<=[^\p{L}\p{N}\s] {1,4})(={2,6}) ?\p{Lu}[^=\n]{0,80}\1(?=\s|$)/gu;
 const ENDS_SENTENCE = /[.!?。！？]["'”’»)]{0,3}$/;
 /** An English clause has a pronoun for its subject, an auxiliary or a past tense. */
 const CLAUSE = new RegExp(
@@ -15,7 +18,13 @@ const CLAUSE = new RegExp(
 
 /** Whether a sentence still holds wikitext, which only broken markup leaves. */
 export function hasMarkup(text: string): boolean {
-  return /\{\{|\}\}|\[\[|\]\]|\||<\/?ref\b|&nbsp;|={2}[^=]{1,80}={2}|\[https?:/i.test(text);
+  return /\{\{|\}\}|\[\[|\]\]|\||<\/?ref\b|<!--|-->|&nbsp;|={2}[^=]{1,80}={2}|\[https?:/i.test(text);
+}
+
+/** Text that was cut out of an XML dump by hand still has every tag escaped. */
+function unescaped(wikitext: string): string {
+  const isEscaped = !wikitext.includes('<') && /&lt;(?:\/ref|ref |!--)/.test(wikitext);
+  return isEscaped ? decodeXML(wikitext) : wikitext;
 }
 
 /** The words outside links, brackets and quotation marks: a list of titles is full of verbs. */
@@ -39,7 +48,7 @@ function isProse(paragraph: Omit<Paragraph, 'section'>, listed: boolean): boolea
 export function wikitextParagraphs(wikitext: string): Paragraph[] {
   if (REDIRECT.test(wikitext)) return [];
   const links = new Links();
-  const expanded = expand(stripTags(stripMarks(wikitext).replace(/\r\n?/g, '\n')), links);
+  const expanded = expand(stripTags(stripMarks(unescaped(wikitext)).replace(/\r\n?/g, '\n')), links);
   const read = (lines: string[]): Omit<Paragraph, 'section'> =>
     unmark(tidyInline(lines.map(markBold).join(' ')), links.titles);
 
@@ -54,7 +63,7 @@ export function wikitextParagraphs(wikitext: string): Paragraph[] {
     lines = [];
   };
 
-  for (const marked of expanded.split('\n')) {
+  for (const marked of expanded.replace(RUN_IN_HEADING, '\n$&\n').split('\n')) {
     const line = stripMarks(marked).trim();
     const heading = readHeading(line);
     if (heading) {

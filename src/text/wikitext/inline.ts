@@ -1,9 +1,14 @@
 import { decodeHTMLStrict } from 'entities';
+import { NOTE_MARK } from '../paragraph.js';
 import { BOLD, BOLD_END, GAP, NOTHING, stripMarks } from './marks.js';
 
 const EXTERNAL_LINK = /\[(?:https?:|ftp:|mailto:|\/\/)[^\s[\]]*(?: ([^[\]]*))?\]/gi;
 const HTML_TAG = /<\/?([a-z][a-z\d]{0,15})(?:[\s/][^<>]*)?>/gi;
 const SPACING_TAG = /^(?:br|p|div|li|dd|dt|hr|center)$/i;
+/** Stands for a tag until it is known whether that kept two numbers apart. */
+const TAG = '\uFDD7';
+const POWER = /(?<=\d)<sup>(?=[−-]?\d)/gi;
+const BETWEEN_DIGITS = /(?<=\d)[\uFDD5-\uFDD7]+(?=\d)/g;
 const INVISIBLE = /[\u00AD\u200B\u200E\u200F\u202A-\u202E\u2060\uFEFF\p{Cc}]/gu;
 
 /** MediaWiki's rule: `''Tide'''s` leaves both styles open, so one bold mark was an apostrophe and an italic one. */
@@ -65,7 +70,11 @@ function squeeze(run: string): string {
 export function tidyInline(marked: string): string {
   return marked
     .replace(EXTERNAL_LINK, (_link, label?: string) => label ?? NOTHING)
-    .replace(HTML_TAG, (_tag, name: string) => (SPACING_TAG.test(name) ? ' ' : ''))
+    .replace(NOTE_MARK, NOTHING)
+    .replace(POWER, '^')
+    .replace(HTML_TAG, (_tag, name: string) => (SPACING_TAG.test(name) ? ' ' : TAG))
+    .replace(BETWEEN_DIGITS, '$& ')
+    .replaceAll(TAG, '')
     .replace(/__[A-Z]{3,30}__/g, '')
     .replace(/&#?\w{1,32};/g, (entity) => stripMarks(decodeHTMLStrict(entity)))
     .replace(/\s+/g, ' ')

@@ -13,7 +13,7 @@ for (const method of ['fetch', 'extend', 'plugin']) Reflect.deleteProperty(wtf, 
 export const LIBRARY_TEMPLATES: ReadonlySet<string> = new Set(
   [
     'nowrap|nobr|small|smaller|midsize|big|bigger|large|larger|huge|resize|noitalic|nobold|nocaps|normal|underline',
-    'sub|sup|var|mvar|code|mono|kbd|samp|key press|char|abbr|abbrv|tooltip|not a typo|vanchor|text|sort|url|chem2',
+    'var|mvar|code|mono|kbd|samp|key press|char|abbr|abbrv|tooltip|not a typo|vanchor|text|sort|url|chem2',
     'color|colour|font color|background color|highlight|bracket|brackets|angbr|angle bracket|gloss',
     'lang|rtl-lang|transl|nihongo|nihongo2|lit|literal|literally|literal translation|aka|a.k.a.|also known as',
     'ndash|en dash|nsndns|–|mdash|em dash|—|snd|snds|spaced ndash|spaced en dash space|non breaking hyphen',

@@ -88,6 +88,8 @@ export const NUMBER_TEMPLATES: Renderers = {
   'gbp|£': ({ args }) => `£${grouped(args[0])}`,
   inrconvert: money('inr'),
   // It does not know the rest.
+  'railgauge|rail gauge|track gauge': ({ args: [gauge = ''] }) =>
+    /^\d/.test(gauge) ? gauge.replace(/[\d.]+/g, (number) => ` ${grouped(number)} `).trim() : GAP,
   e: ({ args }) => `×10^${args[0] ?? ''}`,
   'ordinal|ord': ({ args }) => ordinal(args[0] ?? ''),
   'numero|№': ({ args }) => `No. ${args[0] ?? ''}`,

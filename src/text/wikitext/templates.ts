@@ -15,6 +15,8 @@ const TEXT_TEMPLATES: Renderers = {
   // The library gets these wrong. It ends the paragraph at `math`, and puts a zero-width character in `mdashb`.
   math: first,
   'mdashb|nsmdns': '—',
+  // It joins a power to its base, so that 10³ reads 103.
+  'sub|sup': (call) => `<${call.name}>${first(call)}</${call.name}>`,
   // It leaves out spaces.
   'spnd|sndash|spaced en dash|spndash|dash': ' – ',
   'dot|·|middot|bull': ' · ',
@@ -49,6 +51,10 @@ const TEXT_TEMPLATES: Renderers = {
   '...|ellipsis': ' … ',
   okina: 'ʻ',
   co2: 'CO2',
+  vr: ({ args }) => `⟨${args[0] ?? ''}⟩`,
+  eqm: '⇌',
+  'bibleref|bibleverse': ({ args }) => args.slice(0, 2).join(' '),
+  'us patent': ({ args }) => `U.S. patent ${args[0] ?? ''}`,
   'br|break': '<br>',
 };
 
@@ -60,7 +66,7 @@ const RENDERERS = new Map(
 
 /** Citations, notes, pronunciations and requests to editors: a sentence is whole without them. */
 const ASIDE =
-  /^(?:cite|citation|sfn|harv|efn|ref|cref|note|#tag|ipa|respell|pron|audio|listen|anchor|flagicon|post-?nom|coord|inflation.fn|dead link|webarchive|(?:r|rp|cn|fact|zh|who|when|which|why|where|clarify|shy|wbr|zwsp)$)|(?:needed|inline|\?)$/;
+  /^(?:cite|citation|sfn|harv|efn|ref|cref|note|#tag|ipa|respell|pron|audio|listen|anchor|flagicon|post-?nom|coord|inflation.fn|dead link|update.(?:after|inline)|webarchive|(?:r|rp|cn|fact|zh|who|when|which|why|where|clarify|shy|wbr|zwsp)$)|(?:needed|inline| icon|\?)$/;
 
 function isAside({ name, args, named }: TemplateCall): boolean {
   return ASIDE.test(name) || (args.length === 0 && (named.has('date') || named.has('reason')));
@@ -71,7 +77,7 @@ export function renderTemplate(head: string, parts: string[], links: Links, libr
   const call = readCall(head, parts, links, library);
   if (LIBRARY_TEMPLATES.has(call.name)) return library.render(call);
   // The library knows `lang-xx` for only some languages.
-  const renderer = RENDERERS.get(call.name) ?? (call.name.startsWith('lang-') ? first : undefined);
+  const renderer = RENDERERS.get(call.name) ?? (/^(?:lang-|script\/)/.test(call.name) ? first : undefined);
   if (renderer === undefined) return isAside(call) ? NOTHING : GAP;
   return typeof renderer === 'string' ? renderer : renderer(call);
 }

@@ -19,6 +19,8 @@ export const GroupSentence = z.object({
   text: z.string(),
   section: z.string(),
   mentions: z.array(z.object({ start: z.int(), end: z.int(), referent: z.int() })),
+  /** An unknown template left a gap among its words. */
+  incomplete: z.literal(true).optional(),
 });
 export type GroupSentence = z.infer<typeof GroupSentence>;
 

@@ -27,9 +27,17 @@ export function decode(
   readings: readonly Reading[],
   signatures: readonly Signature[],
 ): Finding[] {
+  // A sentence that lost words makes poor evidence, so it yields to a whole one that is as sure.
+  const gaps = ({ candidate }: Reading): number =>
+    Number(page.sentences[at(page.candidates, candidate).main]?.incomplete ?? false);
   const confident = readings
     .filter(({ confidence }) => confidence >= THRESHOLD)
-    .sort((a, b) => Math.min(SURE, b.confidence) - Math.min(SURE, a.confidence) || a.candidate - b.candidate);
+    .sort(
+      (a, b) =>
+        Math.min(SURE, b.confidence) - Math.min(SURE, a.confidence) ||
+        gaps(a) - gaps(b) ||
+        a.candidate - b.candidate,
+    );
   const byProperty = groupBy(confident, ({ property }) => property);
   return signatures.flatMap(({ id, singleValued }) => {
     const findings = (byProperty.get(id) ?? []).flatMap((reading) => findingsOf(page, reading));

@@ -1,10 +1,12 @@
 import type { Candidate, GroupSentence, PageCandidates, Referent } from '../../schemas/groups.js';
 import type { Value } from '../../schemas/value.js';
 import { isLocal, valueKey } from '../facts/identity.js';
-import type { LinkedPage } from '../linking/linked-page.js';
+import type { LinkedPage, LinkedSentence, Mention } from '../linking/linked-page.js';
 import { typesOf } from '../linking/page-names.js';
 import { at } from '../lists.js';
 import { splitWords } from '../text/words.js';
+import { strayPlaces } from './attachment.js';
+import { deniedMentions } from './negation.js';
 
 export const SUBJECT = 0;
 
@@ -22,7 +24,7 @@ const SUPPLEMENTARY = { after: 3, before: 1, sameValue: 2 };
  * The sentence groups of a page that could state a fact about its subject. Training and extraction share this one
  * function, and it never reads the subject's statements, so no label can leak into the model's input.
  */
-export function findCandidates(page: LinkedPage): PageCandidates {
+export function findCandidates(page: LinkedPage, limit: number = CANDIDATE_LIMITS.perPage): PageCandidates {
   const { referents, sentences } = indexReferents(page);
   const mentioning = referents.map((): number[] => []);
   sentences.forEach(({ mentions }, i) => {
@@ -40,7 +42,7 @@ export function findCandidates(page: LinkedPage): PageCandidates {
       })),
     )
     .sort((a, b) => a.priority - b.priority || a.candidate.main - b.candidate.main)
-    .slice(0, CANDIDATE_LIMITS.perPage)
+    .slice(0, limit)
     .map(({ candidate }): Candidate => {
       const sameValue = mentioning[candidate.referent] ?? [];
       return { ...candidate, supplementary: supplementsOf(candidate.main, sameValue) };
@@ -71,6 +73,12 @@ function handicap(value: Value | undefined): number {
   return value?.type === 'time' ? 1 : 2;
 }
 
+/** A value that a sentence denies, or does not tie to the subject, is read as mere words: no candidate, no qualifier. */
+function statedMentions(sentence: LinkedSentence, subject: string): Mention[] {
+  const unstated = new Set([...deniedMentions(sentence), ...strayPlaces(sentence, subject)]);
+  return sentence.mentions.filter((mention) => !unstated.has(mention) || valueKey(mention.value) === subject);
+}
+
 function indexReferents({ subject, sentences, entities }: LinkedPage): Omit<PageCandidates, 'candidates'> {
   if (!subject) return { referents: [], sentences: [] };
   const referents: Referent[] = [{ value: subject, name: subject.label, types: [], mentions: 0 }];
@@ -84,11 +92,18 @@ function indexReferents({ subject, sentences, entities }: LinkedPage): Omit<Page
     numbers.set(key, number);
     return number;
   };
-  const readable = sentences.flatMap(({ text, section, mentions }, position): GroupSentence[] => {
+  const readable = sentences.flatMap((sentence, position): GroupSentence[] => {
+    const { text, section, incomplete } = sentence;
     if (splitWords(text).length > CANDIDATE_LIMITS.sentenceWords) return [];
-    const numbered = mentions.map(({ start, end, value }) => ({ start, end, referent: numberOf(value) }));
+    const numbered = statedMentions(sentence, subject.id).map(({ start, end, value }) => ({
+      start,
+      end,
+      referent: numberOf(value),
+    }));
     const informative = position === 0 || numbered.some(({ referent }) => referent !== SUBJECT);
-    return informative ? [{ position, text, section, mentions: numbered }] : [];
+    return informative
+      ? [{ position, text, section, mentions: numbered, ...(incomplete && { incomplete }) }]
+      : [];
   });
   return { referents, sentences: readable };
 }

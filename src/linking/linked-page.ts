@@ -10,20 +10,32 @@ export interface Mention extends Span {
 export interface LinkedSentence {
   text: string;
   section: string;
+  incomplete?: true;
   /** In order, and never overlapping. */
   mentions: Mention[];
 }
 
 export type NamedEntity = Required<EntityValue>;
 
+/** One of the things that a text with no stated subject speaks of, and the text as if it were a page on that alone. */
+export interface Topic {
+  subject: NamedEntity;
+  /** Their pronouns are resolved without the subject's own statements, which must not reach the model. */
+  sentences: LinkedSentence[];
+  /** The positions among them of those that its statements show to be about someone else. */
+  misread: Set<number>;
+}
+
 export interface LinkedPage {
-  /** Absent only where a plain text names nothing at all. */
+  /** The stated subject, or else the first topic, if there is one. */
   subject?: NamedEntity;
   /** Whether a sentence may speak of the subject without mentioning it: so in an article, but not in any text. */
   subjectImplied: boolean;
   sentences: LinkedSentence[];
   /** The items that the page mentions. */
   entities: Map<string, Entity>;
+  /** Present where no subject is stated. */
+  topics?: Topic[];
 }
 
 export function itemValue({ id, label, title }: Entity): NamedEntity {

@@ -37,7 +37,11 @@ function surnames(links: PageLink[], commonWords: Set<string>): [string, NamedEn
 }
 
 /** The names by which a page may mention again what it has linked. Of two claims to a name, the firmer wins. */
-export function linkedNames(links: PageLink[], commonWords: Set<string>): Map<string, NamedEntity> {
+export function linkedNames(
+  links: PageLink[],
+  commonWords: Set<string>,
+  { bySurname } = { bySurname: true },
+): Map<string, NamedEntity> {
   const named = (namesOf: (link: PageLink) => string[]): [string, NamedEntity][] =>
     links.flatMap((link) => namesOf(link).map((name): [string, NamedEntity] => [name, link.value]));
   const claims = [
@@ -47,7 +51,7 @@ export function linkedNames(links: PageLink[], commonWords: Set<string>): Map<st
     }),
     ...named(({ text }) => [text]),
     ...named(({ item }) => item?.aliases ?? []),
-    ...surnames(links, commonWords),
+    ...(bySurname ? surnames(links, commonWords) : []),
   ];
   return new Map(claims.filter(([name, value]) => isDistinctive(name, value)).reverse());
 }

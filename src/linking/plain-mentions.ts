@@ -1,6 +1,6 @@
 import type { Word } from '../text/words.js';
 import type { Mention, NamedEntity } from './linked-page.js';
-import { isNameWord, MAX_NAME_WORDS, nameLength } from './proper-names.js';
+import { binds, isNameWord, MAX_NAME_WORDS, nameLength } from './proper-names.js';
 
 /** What a page's unlinked words can refer to. */
 export class Gazetteer {
@@ -34,16 +34,21 @@ export interface NameContext {
   gazetteer: Gazetteer;
   /** The words that the page writes in lower case. */
   commonWords: Set<string>;
-  local(name: string): NamedEntity;
+  /** The words that are names even where they open a sentence alone. */
+  openers?: Set<string>;
+  local: (name: string) => NamedEntity;
 }
 
 /** Whether a word is a name's, given that any word has a capital at the start of a sentence. */
 export function opensName(words: Word[], i: number, commonWords: Set<string>): boolean {
   const [word, next] = [words[i], words[i + 1]];
   if (!word || !isNameWord(word)) return false;
-  return (
-    word.start > 0 || (!commonWords.has(word.text.toLowerCase()) && next !== undefined && isNameWord(next))
-  );
+  if (word.text === 'No' && next?.text === '.') return nameLength(words, i) > 1;
+  if (word.start > 0) return true;
+  // "Ida van Tal" is a name, but "Paris-based" and "Members of Parliament" are none.
+  const goesOn =
+    next !== undefined && (isNameWord(next) || (binds(words, i + 1) && nameLength(words, i) > 1));
+  return goesOn && !commonWords.has(word.text.toLowerCase());
 }
 
 /** The mentions among words that no link or date covers: known names first, then any other proper name. */
@@ -62,7 +67,9 @@ export function findPlainMentions(text: string, words: Word[], context: NameCont
       (gazetteer.match(text, words, i + 1)?.length ?? 0) < 2;
     let length = known && !partOfName ? known.length : 0;
     const value = length ? known?.value : undefined;
-    if (!length && opensName(words, i, commonWords)) length = unknownNameLength(text, words, i, gazetteer);
+    const isOpener = words[i]?.start === 0 && context.openers?.has(words[i]?.text ?? '');
+    if (!length && (isOpener || opensName(words, i, commonWords)))
+      length = unknownNameLength(text, words, i, gazetteer);
     const [first, last] = [words[i], words[i + length - 1]];
     if (length && first && last) {
       const name = text.slice(first.start, last.end);

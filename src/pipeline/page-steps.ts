@@ -8,9 +8,9 @@ import type { Revision } from '../../schemas/revision.js';
 import type { PageRef, PageVersion } from '../../schemas/version.js';
 import { decode } from '../facts/decode.js';
 import { nameFacts } from '../facts/name-facts.js';
-import { isRemoval, pageKey } from '../facts/version.js';
-import { findCandidates } from '../labeling/candidates.js';
+import { compareText, isRemoval, pageKey } from '../facts/version.js';
 import { labelPage } from '../labeling/label-page.js';
+import { teachable, viewsOf, withoutMisread, type View } from '../labeling/views.js';
 import { linkPage } from '../linking/link-page.js';
 import type { LinkedPage } from '../linking/linked-page.js';
 import type { PageWrite } from '../ports/graph.js';
@@ -28,8 +28,13 @@ export interface ParsedPage {
 
 export interface AnalysedPage extends ParsedPage {
   linked: LinkedPage;
+  /** One for a stated subject, or else one for each topic. */
+  views: View[];
+  /** Those of the first view. */
   candidates: PageCandidates;
 }
+
+const NO_CANDIDATES: PageCandidates = { referents: [], sentences: [], candidates: [] };
 
 export function versionOf({ timestamp, revisionId, kind }: Revision): PageVersion {
   return { timestamp, revisionId, kind, epoch: 0 };
@@ -45,35 +50,39 @@ export async function analysePage(parsed: ParsedPage, kb: KnowledgeBase): Promis
   const linked: LinkedPage = parsed.prose
     ? await linkPage(parsed.page, parsed.prose, kb)
     : { subjectImplied: false, sentences: [], entities: new Map() };
-  return { ...parsed, linked, candidates: findCandidates(linked) };
+  const views = viewsOf(linked);
+  return { ...parsed, linked, views, candidates: views[0]?.candidates ?? NO_CANDIDATES };
 }
 
-export function groupsMessage({ page, version, linked, candidates }: AnalysedPage): Message {
-  const subject = linked.subject && linked.entities.get(linked.subject.id);
-  const message: GroupsMessage = {
-    v: 1,
-    page,
-    version,
-    groups: subject && labelPage(candidates, subject, linked.subjectImplied),
-  };
+/** A page is one example to the trainer, so of several topics the one with the most labels teaches. */
+export function groupsMessage({ page, version, linked, views }: AnalysedPage): Message {
+  const [groups] = views
+    .flatMap((view) => {
+      const subject = linked.entities.get(view.subject.id);
+      return (subject && labelPage(teachable(view), subject, linked.subjectImplied)) ?? [];
+    })
+    .sort((a, b) => b.labels.length - a.labels.length);
+  const message: GroupsMessage = { v: 1, page, version, groups };
   return { key: pageKey(page), value: pack(message) };
 }
 
 export async function findFacts(
-  { linked: { subject, entities }, candidates }: AnalysedPage,
+  { linked, views }: AnalysedPage,
   model: ModelFiles,
   { reader, kb }: { reader: Reader; kb: KnowledgeBase },
 ): Promise<PageFact[]> {
-  if (!subject || !candidates.candidates.length) return [];
+  const readable = views.filter(({ candidates }) => candidates.candidates.length);
+  if (!readable.length) return [];
   const { properties: signatures, roles } = model.spec;
-  const findings = decode(candidates, await reader.read(model, candidates), signatures);
   const properties = await kb.entities([...signatures.map(({ id }) => id), ...roles]);
-  return nameFacts(findings, {
-    subject,
-    page: candidates,
-    signatures,
-    entities: new Map([...entities, ...properties]),
-  });
+  const entities = new Map([...linked.entities, ...properties]);
+  const facts: PageFact[] = [];
+  for (const view of readable) {
+    const { subject, candidates: page } = view;
+    const findings = decode(page, withoutMisread(view, await reader.read(model, page)), signatures);
+    facts.push(...nameFacts(findings, { subject, page, signatures, entities }));
+  }
+  return facts.sort((a, b) => compareText(a.id, b.id));
 }
 
 export function pageFactsMessage({ page, version, facts }: PageWrite): Message {

@@ -2,8 +2,8 @@
 // Usage: node scripts/bench/markup.js [--show] REVISIONS...
 import { parseArgs } from 'node:util';
 import { openInput } from '../../dist/connectors/files/input-file.js';
+import { SILENT } from '../../dist/src/ports/logger.js';
 import { paragraphsOf, readProse } from '../../dist/src/text/prose.js';
-import { parseRevision } from '../../dist/src/text/revision.js';
 import { splitSentences } from '../../dist/src/text/sentences.js';
 import { residueIn } from './residue.js';
 
@@ -34,10 +34,10 @@ function commonest(names) {
 async function measure(path, show) {
   const totals = { pages: 0, crashes: 0, sentences: 0, withMarkup: 0, dropped: 0, incomplete: 0 };
   const [residue, unknown] = [[], []];
-  for await (const line of openInput(path).lines()) {
+  for await (const { revision, reason, line } of openInput(path, {}, { logger: SILENT }).items()) {
     totals.pages++;
     try {
-      const revision = parseRevision(line.text);
+      if (!revision) throw new Error(reason);
       const { sentences } = readProse(revision);
       const kept = new Set(sentences.map(({ text }) => text));
       const dropped = sentencesOf(revision).filter(({ text }) => !kept.has(text));
@@ -53,7 +53,7 @@ async function measure(path, show) {
       if (revision.format === 'wikitext') unknown.push(...unknownTemplates(revision));
     } catch (error) {
       totals.crashes++;
-      console.error(`${path}:${line.number}: ${error.message}`);
+      console.error(`${path}:${line}: ${error.message}`);
     }
   }
   totals.withMarkup = residue.length;

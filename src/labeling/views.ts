@@ -1,5 +1,6 @@
 import type { PageCandidates } from '../../schemas/groups.js';
-import type { LinkedPage, NamedEntity } from '../linking/linked-page.js';
+import { valueKey } from '../facts/identity.js';
+import type { LinkedPage, NamedEntity, Topic } from '../linking/linked-page.js';
 import { at } from '../lists.js';
 import type { Reading } from '../model/reading.js';
 import { CANDIDATE_LIMITS, findCandidates } from './candidates.js';
@@ -8,14 +9,13 @@ import { CANDIDATE_LIMITS, findCandidates } from './candidates.js';
 export interface View {
   subject: NamedEntity;
   candidates: PageCandidates;
-  /** The positions of the sentences whose pronoun, by the subject's own statements, means someone else. */
-  misread: ReadonlySet<number>;
+  misread: Topic['misread'];
 }
 
 /** Twice a page's candidates are shared evenly among its topics, so that no topic's share depends on another's. */
 export function viewsOf(page: LinkedPage): View[] {
   const { subject, topics, entities } = page;
-  if (!topics) return subject ? [{ subject, candidates: findCandidates(page), misread: new Set() }] : [];
+  if (!topics) return subject ? [{ subject, candidates: findCandidates(page), misread: [] }] : [];
   const limit = Math.floor(CANDIDATE_LIMITS.perPage / Math.max(1, topics.length / 2));
   return topics.map(({ subject, sentences, misread }) => ({
     subject,
@@ -24,19 +24,25 @@ export function viewsOf(page: LinkedPage): View[] {
   }));
 }
 
-/** A misread sentence goes to the model all the same, as leaving it out would leak the subject's statements. */
-export function withoutMisread({ candidates: page, misread }: View, readings: Reading[]): Reading[] {
-  const isSound = (sentence: number): boolean => !misread.has(at(page.sentences, sentence).position);
-  return readings
-    .filter(({ candidate }) => isSound(at(page.candidates, candidate).main))
-    .map((reading) => ({ ...reading, roles: reading.roles.filter(({ sentence }) => isSound(sentence)) }));
+function isMisread({ candidates: page, misread }: View, sentence: number, referent: number): boolean {
+  const keys = misread[at(page.sentences, sentence).position] ?? [];
+  return keys.includes(valueKey(at(page.referents, referent).value));
 }
 
-/** The candidates that may be examples. A sentence that is misread, or has lost words, is one neither for nor against. */
-export function teachable({ candidates: page, misread }: View): PageCandidates {
-  const candidates = page.candidates.filter(({ main }) => {
-    const { position, incomplete } = at(page.sentences, main);
-    return !incomplete && !misread.has(position);
+/** What is misread goes to the model all the same, as leaving it out would leak the subject's statements. */
+export function withoutMisread(view: View, readings: Reading[]): Reading[] {
+  return readings.flatMap((reading) => {
+    const { main, referent } = at(view.candidates.candidates, reading.candidate);
+    const roles = reading.roles.filter((role) => !isMisread(view, role.sentence, role.referent));
+    return isMisread(view, main, referent) ? [] : [{ ...reading, roles }];
   });
+}
+
+/** The candidates that may be examples. One that is misread, or whose sentence lost words, is neither for nor against. */
+export function teachable(view: View): PageCandidates {
+  const { candidates: page } = view;
+  const candidates = page.candidates.filter(
+    ({ main, referent }) => !at(page.sentences, main).incomplete && !isMisread(view, main, referent),
+  );
   return { ...page, candidates };
 }

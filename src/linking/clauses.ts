@@ -26,7 +26,7 @@ function verbAt(tokens: readonly Token[], from: number): boolean {
 }
 
 /** The token after the brackets that open at `i`, if any do. */
-function pastBrackets(tokens: readonly Token[], i: number): number {
+export function pastBrackets(tokens: readonly Token[], i: number): number {
   if (wordAt(tokens, i) !== '(') return i;
   return i + 1 + tokens.slice(i, i + ASIDE_LENGTH).findIndex(({ word }) => word === ')');
 }
@@ -42,6 +42,7 @@ export function opensClause(tokens: readonly Token[], i: number): boolean {
     if (BREAKS.has(word) || tokens[back]?.mention?.value.type === 'time') return true;
     if (PREPOSITIONS.has(word)) return CONJUNCTIONS.has(word) && precedesVerb(tokens, i);
     if (CONJUNCTIONS.has(word)) return true;
+    if (word.endsWith('ing') && ARTICLES.has(wordAt(tokens, back + 1))) return false;
     // "Retired teacher Ana Voss was …"
     if (isVerb(word)) return back === 0 && precedesVerb(tokens, i);
   }
@@ -53,10 +54,17 @@ export function isSubjectName(tokens: readonly Token[], i: number, first: boolea
   const [before, next] = [wordAt(tokens, i - 1), wordAt(tokens, i + 1)];
   if (before === 'a' || before === 'an' || isPossessive(tokens, i) || !opensClause(tokens, i)) return false;
   // In "Orla, Tarn, was …" and "Orla, Tarn and …" the comma opens no clause.
-  const inSeries = (before === ',' || before === 'and') && tokens[i - 2]?.mention?.value.type === 'entity';
-  if (precedesVerb(tokens, i)) return first || !inSeries || wordAt(tokens, i + 2) !== 'by';
+  const inSeries = /^(?:,|and|or)$/.test(before) && tokens[i - 2]?.mention?.value.type === 'entity';
+  // In "Dale and Fen counties" and "Dale, Fen founded by …" no verb of its own follows.
+  const hasOwnVerb =
+    (isVerb(next) || before === ',' || /^(?:an?|the|in|at|for)$/.test(wordAt(tokens, i + 2))) &&
+    wordAt(tokens, i + 2) !== 'by';
+  if (precedesVerb(tokens, i)) return !inSeries || (first && before === ',') || hasOwnVerb;
   if (!first || tokens.slice(0, i).some(({ word }, at) => at > 0 && isVerb(word) && !inFront(tokens, at)))
     return false;
+  // "A keen Liberal, he …" describes the subject that follows.
+  if (next === ',' && /^(?:he|she|it|they)$/.test(wordAt(tokens, i + 2))) return false;
+  if (/^an?$/.test(wordAt(tokens, i - 2))) return false;
   if (inSeries) return next === ',' && /^(?:an?|who)$/.test(wordAt(tokens, i + 2));
   return next === ',' || next === '(' || next === 'and' || next === 'who' || PREPOSITIONS.has(next);
 }

@@ -1,4 +1,5 @@
 import type { Entity } from '../../schemas/entity.js';
+import { valueKey } from '../facts/identity.js';
 import { at } from '../lists.js';
 import type { LinkedSentence, Mention, NamedEntity, Topic } from './linked-page.js';
 import { parseSentence, type ParsedSentence, type Phrase } from './phrases.js';
@@ -47,7 +48,9 @@ export class Discourse {
     const resolution = resolvePronouns(this.#parsed, (id) => this.#cues.get(id));
     const scores = new Map<string, { subject: NamedEntity; score: number; titled: boolean }>();
     this.#parsed.forEach(({ phrases }, i) => {
-      const beforePronoun = this.#parsed[i + 1]?.phrases.some(({ anaphor }) => anaphor) ?? false;
+      const beforePronoun = [...phrases, ...(this.#parsed[i + 1]?.phrases ?? [])].some(
+        ({ anaphor }) => anaphor,
+      );
       for (const phrase of phrases) {
         for (const subject of resolution.get(phrase) ?? []) {
           const cues = this.#cues.get(subject.id) ?? {};
@@ -77,10 +80,13 @@ export class Discourse {
   #topic(subject: NamedEntity): Topic {
     const informed = this.#saidOf(subject, this.#resolve());
     const blind = this.#items.has(subject.id) ? this.#saidOf(subject, this.#resolve(subject.id)) : informed;
-    const misread = [...blind.keys()].flatMap((sentence, position) =>
-      informed.has(sentence) ? [] : position,
-    );
-    return { subject, sentences: [...blind.values()], misread: new Set(misread) };
+    const keysIn = (sentence?: LinkedSentence): Set<string> =>
+      new Set(sentence?.mentions.map(({ value }) => valueKey(value)));
+    const misread = [...blind].map(([number, sentence]) => {
+      const sound = keysIn(informed.get(number));
+      return [...keysIn(sentence)].filter((key) => !sound.has(key));
+    });
+    return { subject, sentences: [...blind.values()], misread };
   }
 
   /** The sentences that have a clause about `subject`, by number, with only what is said of it as mentions. */

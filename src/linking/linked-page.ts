@@ -22,8 +22,8 @@ export interface Topic {
   subject: NamedEntity;
   /** Their pronouns are resolved without the subject's own statements, which must not reach the model. */
   sentences: LinkedSentence[];
-  /** The positions among them of those that its statements show to be about someone else. */
-  misread: Set<number>;
+  /** For each of them, the keys of the values that its statements show to be said of someone else. */
+  misread: string[][];
 }
 
 export interface LinkedPage {

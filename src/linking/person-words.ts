@@ -58,3 +58,14 @@ export const THING_WORDS = wordSet(
     'bay sea street road park dam bridge station airport award awards prize cup championship games festival war ' +
     'battle act treaty new north south east northern southern eastern western united national international',
 );
+
+/** The nouns by which a sentence such as "X is a port" defines something that is no person. */
+export const THING_NOUNS = wordSet(
+  'album song single film movie novel book play opera series show game magazine newspaper journal city town village ' +
+    'port municipality county district region country island river lake mountain building station bridge ship species',
+);
+
+export const ORGANISATION_NOUNS = wordSet(
+  'company firm corporation manufacturer bank airline band group duo club team party organisation organization ' +
+    'charity agency university college school',
+);

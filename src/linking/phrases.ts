@@ -50,7 +50,7 @@ const SUBORDINATORS = wordSet(
 );
 const AFTER_OBJECT = /^(?:[.,;]|an?|the|to|in|at|on|as|for|from|with|and|that)?$/;
 const EMPTY_IT =
-  /^(?:(?:is|was|has been) (?:\S+ ){1,2}(?:that|whether|until)|seems|seemed|appears|rained|snowed)\b/;
+  /^(?:(?:is|was|has been) (?:(?:\S+ ){1,2}(?:that|whether|until)|(?:in|at|from|during) (?:\S* ){1,3}that)|seems|seemed|appears|rained|snowed)\b/;
 /** A sentence's subject is looked for this far in, which keeps the work linear. */
 const OPENING = 40;
 
@@ -69,7 +69,7 @@ function ownsPerson(tokens: readonly Token[], i: number): boolean {
 function pronounRole(tokens: readonly Token[], i: number, word: string, first: boolean): Phrase['role'] {
   if (NOMINATIVES.has(word) || word === 'it') return 'subject';
   const isObject = word === 'her' && !tokens[i + 1]?.mention && AFTER_OBJECT.test(wordAt(tokens, i + 1));
-  if (isObject || word === 'him' || word === 'them') return 'object';
+  if (isObject || word === 'him') return 'object';
   return first && POSSESSIVES.has(word) && opensClause(tokens, i) ? 'subject' : undefined;
 }
 
@@ -77,8 +77,9 @@ function phraseAt(tokens: readonly Token[], i: number, first: boolean): Phrase |
   const { start = 0, end = 0, text = '', word = '' } = tokens[i] ?? {};
   const [entity, anaphor] = [entityAt(tokens, i), /^.\p{Ll}/u.test(text) ? agreementOf(text) : undefined];
   if (anaphor && (entity || !tokens[i]?.mention)) {
-    const isEmpty = !precedesVerb(tokens, i) || EMPTY_IT.test(following(tokens, i, 5).join(' '));
-    if (word === 'it' && isEmpty) return undefined;
+    const isEmpty = !precedesVerb(tokens, i) || EMPTY_IT.test(following(tokens, i, 6).join(' '));
+    // As objects, "it" and "them" mostly stand for common nouns.
+    if ((word === 'it' && isEmpty) || word === 'them') return undefined;
     return { start, end, entity, anaphor, role: pronounRole(tokens, i, text.toLowerCase(), first) };
   }
   if (entity) {

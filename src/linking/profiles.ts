@@ -1,10 +1,13 @@
 import type { Entity } from '../../schemas/entity.js';
-import { isVerb, LOCATIVES, wordSet } from '../text/grammar.js';
+import { ARTICLES, isVerb, LOCATIVES, PREPOSITIONS, wordSet } from '../text/grammar.js';
+import { pastBrackets } from './clauses.js';
 import { typesOf } from './page-names.js';
 import {
   type Gender,
   GIVEN_NAMES,
+  ORGANISATION_NOUNS,
   ORGANISATION_WORDS,
+  THING_NOUNS,
   PERSON_NOUNS,
   THING_WORDS,
   TITLES,
@@ -42,11 +45,29 @@ export function introduction(tokens: readonly Token[], i: number): Profile | und
   return PERSON_NOUNS.has(noun) ? { kind: 'person', gender: PERSON_NOUNS.get(noun) } : undefined;
 }
 
+/** The kind that the head noun gives in "… is a small shipping company in …". */
+function definedKind(tokens: readonly Token[], i: number): Profile['kind'] {
+  const copula = pastBrackets(tokens, i + 1);
+  if (!/^(?:is|was|are|were)$/.test(wordAt(tokens, copula)) || !ARTICLES.has(wordAt(tokens, copula + 1)))
+    return undefined;
+  const words = tokens.slice(copula + 2, copula + 12).map(({ word }) => word);
+  const end = words.findIndex(
+    (word, at) =>
+      at > 0 && (/^(?:[,.;]|and|that|which|who)$/.test(word) || PREPOSITIONS.has(word) || isVerb(word)),
+  );
+  const head = words[end - 1] ?? '';
+  if (ORGANISATION_NOUNS.has(head)) return 'organisation';
+  return THING_NOUNS.has(head) ? 'thing' : undefined;
+}
+
 /** What one mention shows of its entity, by the surest of its cues. */
 export function cuesAt(tokens: readonly Token[], i: number): Profile {
   const name = tokens[i]?.text ?? '';
   const words = name.toLowerCase().match(/\p{L}+/gu) ?? [];
   if (words.length > 1 && words.some((word) => ORGANISATION_WORDS.has(word))) return { kind: 'organisation' };
+
+  const defined = definedKind(tokens, i);
+  if (defined) return { kind: defined };
 
   const [given = ''] = name.split(' ', 1);
   const next = [1, 2, 3].map((step) => wordAt(tokens, i + step)).join(' ');

@@ -32,14 +32,15 @@ const SALIENCE = { subject: 0.9, minorSubject: 0.5, sameSentence: -0.2, standing
 const isGender = (agreement: Agreement): agreement is Gender =>
   agreement === 'male' || agreement === 'female';
 
-function fits(antecedent: Antecedent, agreement: Agreement): boolean {
+function fits(antecedent: Antecedent, agreement: Agreement, role: Phrase['role']): boolean {
   const { entities, kind, gender, subject } = antecedent;
   const wasSubject = subject > -Infinity;
   if (entities.length > 1) return agreement === 'plural';
   if (isGender(agreement))
     return (gender ?? agreement) === agreement && (isPersonal(antecedent) || (!kind && wasSubject));
   if (kind === 'person' || gender) return false;
-  return wasSubject || (kind === 'organisation' && agreement !== 'plural');
+  if (agreement === 'plural') return wasSubject && kind === 'organisation';
+  return wasSubject || (kind === 'organisation' && role === 'subject');
 }
 
 function salience({ mentioned, subject, minor, kind }: Antecedent, sentence: number): number {
@@ -51,7 +52,7 @@ function salience({ mentioned, subject, minor, kind }: Antecedent, sentence: num
 class Memory {
   readonly #byId = new Map<string, Antecedent>();
   /** The latest comes last. */
-  readonly #recent = new Set<Antecedent>();
+  readonly #recent: Antecedent[] = [];
 
   constructor(
     private readonly profileOf: (id: string) => Profile | undefined,
@@ -59,24 +60,29 @@ class Memory {
   ) {}
 
   named(entity: NamedEntity): Antecedent {
-    const known = this.#byId.get(entity.id) ?? { ...this.profileOf(entity.id), ...unmentioned([entity]) };
-    this.#byId.set(entity.id, known);
+    let known = this.#byId.get(entity.id);
+    if (!known) this.#byId.set(entity.id, (known = unmentioned([entity], this.profileOf(entity.id))));
     return known;
   }
 
   mention(antecedent: Antecedent, sentence: number, { role, minor }: Pick<Phrase, 'role' | 'minor'>): void {
     antecedent.mentioned = sentence;
-    if (role === 'subject') Object.assign(antecedent, { subject: sentence, minor });
-    this.#recent.delete(antecedent);
-    this.#recent.add(antecedent);
-    const [oldest] = this.#recent;
-    if (oldest && this.#recent.size > REMEMBERED) this.#recent.delete(oldest);
+    if (role === 'subject') [antecedent.subject, antecedent.minor] = [sentence, minor];
+    const place = this.#recent.indexOf(antecedent);
+    if (place >= 0) this.#recent.splice(place, 1);
+    if (this.#recent.push(antecedent) > REMEMBERED) this.#recent.shift();
   }
 
-  resolve(agreement: Agreement, sentence: number, excluded?: Antecedent): Antecedent | undefined {
-    const fitting = [...this.#recent].filter(
+  resolve(
+    agreement: Agreement,
+    role: Phrase['role'],
+    sentence: number,
+    subject?: Antecedent,
+  ): Antecedent | undefined {
+    const excluded = role === 'object' ? subject : undefined;
+    const fitting = this.#recent.filter(
       (other) =>
-        other !== excluded && sentence - other.mentioned <= REACH[agreement] && fits(other, agreement),
+        other !== excluded && sentence - other.mentioned <= REACH[agreement] && fits(other, agreement, role),
     );
     let best = this.standing?.agreement === agreement ? this.named(this.standing.entity) : undefined;
     if (best === excluded || (best?.gender ?? agreement) !== agreement) best = undefined;
@@ -93,12 +99,12 @@ class Memory {
   }
 }
 
-function unmentioned(entities: NamedEntity[]): Antecedent {
-  return { entities, mentioned: -Infinity, subject: -Infinity };
+function unmentioned(entities: NamedEntity[], { kind, gender }: Profile = {}): Antecedent {
+  return { entities, kind, gender, mentioned: -Infinity, subject: -Infinity, minor: false };
 }
 
 function learn(antecedent: Antecedent, agreement: Agreement): void {
-  if (isGender(agreement)) Object.assign(antecedent, { kind: 'person', gender: agreement });
+  if (isGender(agreement)) [antecedent.kind, antecedent.gender] = ['person', agreement];
   else if (agreement === 'description') antecedent.kind = 'organisation';
 }
 
@@ -116,8 +122,8 @@ export function resolvePronouns(
       const { entity, anaphor, gender, role, partner } = phrase;
       let meant: Antecedent | undefined;
       if (entity) meant = memory.named(entity);
-      else if (anaphor) meant = memory.resolve(anaphor, sentence, role === 'object' ? subject : undefined);
-      else meant = { ...unmentioned([]), kind: 'person', gender };
+      else if (anaphor) meant = memory.resolve(anaphor, role, sentence, subject);
+      else meant = unmentioned([], { kind: 'person', gender });
       if (role === 'subject') subject = meant;
       if (!meant) continue;
       if (entity && anaphor) learn(meant, anaphor);

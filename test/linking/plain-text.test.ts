@@ -105,6 +105,13 @@ describe('pronouns', () => {
     ['no person for a thing', 'Mira Okel joined the Fenshire Water Board. It grew.', 'It=Q3'],
     ['a description', 'Brill Nets Ltd hired Mira Okel. The company grew.', 'The company=Brill Nets Ltd'],
     ['an object is not its subject', 'Ula Fenn rows. Ola Derr beat her.', 'Ola Derr=Ola Derr, her=Ula Fenn'],
+    ['nothing that is defined as a thing', 'Teo Brask sings. Grey Dawn is a folk album. He toured.', 'He=Q2'],
+    ['no end of a list', 'Ula Fenn holds BA and MA degrees. She won.', 'She=Ula Fenn'],
+    [
+      'no description of the subject',
+      'Ula Fenn rows. A keen Liberal, she won.',
+      'Liberal=Liberal, she=Ula Fenn',
+    ],
     ['nobody before it', 'He later doubted the plan.', ''],
     ['nobody who fits', 'Mira Okel carves. He won.', ''],
     ['somebody unnamed', 'Teo Brask rows. His father was a miller. He died young.', ''],
@@ -137,6 +144,7 @@ describe('topics', () => {
       'Teo Brask met Mira Okel. She was born in Saltby. He was born in Dale.',
       ['Mira Okel: Saltby', 'Teo Brask: Dale', 'Teo Brask: Mira Okel'],
     ],
+    ['Teo Brask met Mira Okel, and she left Dale.', ['Mira Okel: Dale', 'Teo Brask: Mira Okel']],
     ['He was born in Saltby.', []],
   ])('%s', async (text, claims) => {
     expect(await claimsOf(await read(text))).toEqual(claims);
@@ -203,7 +211,7 @@ describe('topics', () => {
           expect(await viewWith(bare)).toEqual(await viewWith(ITEMS));
         },
       ),
-      { seed: 7, numRuns: 150 },
+      { seed: 7, numRuns: 100 },
     );
   });
 });

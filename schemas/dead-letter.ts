@@ -4,6 +4,7 @@ export const Position = z.union([
   z.object({ file: z.string(), line: z.int() }),
   z.object({ topic: z.string(), partition: z.int(), offset: z.int() }),
   z.object({ page: z.string(), epoch: z.int() }),
+  z.object({ page: z.string(), revision: z.string() }),
 ]);
 export type Position = z.infer<typeof Position>;
 

@@ -10,7 +10,7 @@ export const Entity = z.object({
   /** The English label, or else the `mul` one. */
   label: z.string().optional(),
   aliases: z.array(z.string()),
-  /** The title of its English Wikipedia article. */
+  /** The title of its article on the wiki that is read. */
   title: z.string().optional(),
   /** Those that have a value and are not deprecated. */
   statements: z.array(Statement),

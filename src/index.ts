@@ -1,9 +1,10 @@
 import { lastValueFrom, tap } from 'rxjs';
-import type { InputSettings } from '../connectors/files/input-settings.js';
+
 import type { Fact } from '../schemas/fact.js';
 import type { RevisionInput } from '../schemas/revision.js';
 import { extractWith } from './cli/extraction.js';
 import type { Settings, TrainingSettings } from './cli/settings.js';
+import type { SourceSettings } from './cli/sources.js';
 import { openRun } from './cli/streams.js';
 import { Tally } from './cli/tally.js';
 import { Wiring, withWiring } from './cli/wiring.js';
@@ -20,17 +21,15 @@ export interface Options extends Settings {
   logger?: Logger;
 }
 
-export interface RunOptions extends Options, TrainingSettings, InputSettings {
-  /** JSON lines, XML dumps or single pages. */
-  input: string[];
+export interface RunOptions extends Options, TrainingSettings, Omit<SourceSettings, 'drain'> {
   /** False keeps the serving model as it is. */
   train?: boolean;
 }
 
-/** Does what `factstream run --input` does, and gives the closing status. */
+/** Does what `factstream run --drain` does, and gives the closing status. */
 export function run({ logger = SILENT, ...options }: RunOptions): Promise<Status> {
   return withWiring(options, logger, async (wiring) => {
-    const { events, status } = await openRun(wiring, options);
+    const { events, status } = await openRun(wiring, { ...options, drain: true });
     const tally = new Tally(logger);
     await lastValueFrom(events.pipe(tap((event) => tally.note(event))), { defaultValue: undefined });
     return status();

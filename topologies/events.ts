@@ -1,9 +1,12 @@
 import type { DeadLetter } from '../schemas/dead-letter.js';
 import type { RoundReport } from '../schemas/model.js';
+import type { WikiLag } from '../src/following/lag.js';
 
 /** What the topologies report as they work. */
 export type StreamEvent =
-  | { type: 'ingested' }
+  | { type: 'ingested' | 'out-of-scope' }
+  | ({ type: 'following'; source: string } & WikiLag)
+  | { type: 'notice'; message: string }
   /** An earlier run had read this much of an input. */
   | { type: 'resumed'; input: string; lines: number; deadLetters: number }
   /** The rest of an input was given up. */

@@ -6,23 +6,24 @@ import {
   EMPTY,
   finalize,
   from,
-  map,
+  delayWhen,
   of,
   tap,
   throwError,
   type Observable,
 } from 'rxjs';
 import type { Revision } from '../schemas/revision.js';
-import { pageKey } from '../src/facts/version.js';
+import { admit, remember, type Admission } from '../src/following/admit.js';
 import { UnreadableError, type Input, type InputItem } from '../src/ports/input.js';
 import type { Checkpoints } from '../src/ports/local-state.js';
 import type { Log } from '../src/ports/log.js';
 import type { StreamEvent } from './events.js';
+import { append } from './operators/append.js';
 import { pull } from './operators/pull.js';
 import { deadLetter, settingAside } from './operators/set-aside.js';
 import { waitOutOutages } from './operators/wait-out-outages.js';
 
-export interface IngestPorts {
+export interface IngestPorts extends Admission {
   log: Log;
   checkpoints: Checkpoints;
 }
@@ -31,13 +32,17 @@ export interface IngestPorts {
 const ALL = Number.MAX_SAFE_INTEGER;
 
 /**
- * Files ▶ [revisions]. Each file resumes after the last item that reached the log, if it is unchanged and `scope`
- * is too: a scope names all else that decides what comes of an item. A file that breaks off is reported, and the
+ * Files ▶ [revisions]. Each file resumes after the last item that reached the log, if it is unchanged and `setting`
+ * is too, which names all else that decides what comes of an item. A file that breaks off is reported, and the
  * next one is read.
  */
-export function ingest(ports: IngestPorts, inputs: readonly Input[], scope: string): Observable<StreamEvent> {
+export function ingest(
+  ports: IngestPorts,
+  inputs: readonly Input[],
+  setting: string,
+): Observable<StreamEvent> {
   return from(inputs).pipe(
-    concatMap((input, i) => ingestOne(ports, input, `${scope} ${input.identity} ${repeats(inputs, i)}`)),
+    concatMap((input, i) => ingestOne(ports, input, `${setting} ${input.identity} ${repeats(inputs, i)}`)),
   );
 }
 
@@ -46,13 +51,18 @@ function repeats(inputs: readonly Input[], index: number): number {
   return inputs.slice(0, index).filter(({ identity }) => identity === inputs[index]?.identity).length;
 }
 
-function append(log: Log, revision: Revision): Observable<StreamEvent> {
-  return defer(() =>
-    log.append('revisions', [{ key: pageKey(revision), value: Buffer.from(JSON.stringify(revision)) }]),
-  ).pipe(map((): StreamEvent => ({ type: 'ingested' })));
+function sendInScope(ports: IngestPorts, given: Revision): Observable<StreamEvent> {
+  return defer(() => admit(ports, given)).pipe(
+    concatMap((revision) =>
+      revision
+        ? append(ports.log, revision).pipe(delayWhen(() => remember(ports, revision)))
+        : of<StreamEvent>({ type: 'out-of-scope' }),
+    ),
+  );
 }
 
-function ingestOne({ log, checkpoints }: IngestPorts, input: Input, key: string): Observable<StreamEvent> {
+function ingestOne(ports: IngestPorts, input: Input, key: string): Observable<StreamEvent> {
+  const { log, checkpoints } = ports;
   const [itemsKey, linesKey, deadKey] = [`items ${key}`, `lines ${key}`, `dead ${key}`];
   const [done, lines] = [checkpoints.get(itemsKey), checkpoints.get(linesKey)];
   let deadLetters = checkpoints.get(deadKey);
@@ -68,7 +78,9 @@ function ingestOne({ log, checkpoints }: IngestPorts, input: Input, key: string)
       deadLetter(log, { file: input.name, line: item.line }, reason, text);
     const sent =
       'revision' in item
-        ? append(log, item.revision).pipe(setAside((reason) => refuse(reason, JSON.stringify(item.revision))))
+        ? sendInScope(ports, item.revision).pipe(
+            setAside((reason) => refuse(reason, JSON.stringify(item.revision))),
+          )
         : refuse(item.reason, item.text);
     return sent.pipe(
       waitOutOutages,

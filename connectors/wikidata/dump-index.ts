@@ -7,6 +7,7 @@ import { UsageError } from '../../src/ports/errors.js';
 import type { KnowledgeBase } from '../../src/ports/knowledge-base.js';
 import { assertReadable, STDIN } from '../files/bytes.js';
 import { readDump } from './dump.js';
+import { DEFAULT_SITE } from './entity-json.js';
 import { DumpIndex, writeIndex } from './index-file.js';
 
 /** The number rises whenever the tables, or what is read of an entity, change. */
@@ -17,9 +18,9 @@ const PROGRESS_STEP = 10_000;
 const ABANDONED_MS = 6 * 60 * 60 * 1000;
 
 /** Hashing a dump of 100 GB at each start would cost minutes, so its place, size and time stand for its content. */
-export function fingerprintOf(dumpPath: string): string {
+export function fingerprintOf(dumpPath: string, site: string): string {
   const stats = dumpPath === STDIN ? undefined : statSync(dumpPath, { bigint: true });
-  return stats?.isFile() ? `${stats.size} ${stats.mtimeNs} ${realpathSync(dumpPath)}` : randomUUID();
+  return stats?.isFile() ? `${site} ${stats.size}  ${stats.mtimeNs} ${realpathSync(dumpPath)}` : randomUUID();
 }
 
 /** An index that is missing or damaged counts as none. */
@@ -64,9 +65,10 @@ export async function openDumpIndex(
   dumpPath: string,
   indexDir: string,
   onProgress: (entities: number) => void = () => {},
+  site = DEFAULT_SITE,
 ): Promise<KnowledgeBase> {
   assertReadable(dumpPath);
-  const fingerprint = fingerprintOf(dumpPath);
+  const fingerprint = fingerprintOf(dumpPath, site);
   const path = join(indexDir, INDEX_FILE);
   const existing = openIndexFile(path);
   if (existing?.fingerprint() === fingerprint) return existing;
@@ -80,7 +82,7 @@ export async function openDumpIndex(
   }
   removeAbandonedBuilds(indexDir);
   try {
-    await writeIndex(building, counted(readDump(dumpPath), onProgress), fingerprint);
+    await writeIndex(building, counted(readDump(dumpPath, site), onProgress), fingerprint);
     renameSync(building, path);
   } finally {
     rmSync(building, { force: true });

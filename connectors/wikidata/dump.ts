@@ -23,7 +23,7 @@ function parseLine(text: string): unknown[] | undefined {
 }
 
 /** Streams the items and properties of a dump, in array form or as JSON lines. A bad line throws `UsageError`. */
-export async function* readDump(path: string): AsyncGenerator<Entity> {
+export async function* readDump(path: string, site: string): AsyncGenerator<Entity> {
   let isEmpty = true;
   for await (const { number, text, truncated } of readLines(path, MAX_ENTITY_BYTES)) {
     const refusal = (reason: string): UsageError => new UsageError(`${path}:${number}: ${reason}; ${FORM}`);
@@ -36,7 +36,7 @@ export async function* readDump(path: string): AsyncGenerator<Entity> {
       throw refusal('the line is no entity, as it lacks an "id" such as "Q42"');
     isEmpty = false;
     for (const value of values) {
-      const entity = entityFromJson(value);
+      const entity = entityFromJson(value, site);
       if (entity) yield entity;
     }
   }

@@ -2,6 +2,8 @@ import type { Entity, Statement } from '../../schemas/entity.js';
 import { JULIAN, type Qualifier, type Value } from '../../schemas/value.js';
 import { PRECISION, timeParts, timeValue } from '../../src/facts/time.js';
 
+export const DEFAULT_SITE = 'enwiki';
+
 type Json = Record<string, unknown>;
 
 /** Wikibase writes an empty map as `[]`. */
@@ -77,7 +79,7 @@ export function isEntityJson(json: unknown): boolean {
  * An item or a property from Wikibase's JSON, as dumps and `wbgetentities` write it; otherwise, or if it is
  * marked missing, `undefined`. https://doc.wikimedia.org/Wikibase/master/php/docs_topics_json.html
  */
-export function entityFromJson(entityJson: unknown): Entity | undefined {
+export function entityFromJson(entityJson: unknown, site = DEFAULT_SITE): Entity | undefined {
   const json = map(entityJson);
   const id = string(json.id);
   if (id === undefined || !/^[QP]\d+$/.test(id) || 'missing' in json) return undefined;
@@ -86,7 +88,7 @@ export function entityFromJson(entityJson: unknown): Entity | undefined {
   const aliasNames = [...list(aliases.en), ...list(aliases.mul)].flatMap(
     (term) => string(map(term).value) ?? [],
   );
-  const title = string(map(map(json.sitelinks).enwiki).title);
+  const title = string(map(map(json.sitelinks)[site]).title);
   return {
     id,
     ...(label !== undefined && { label }),

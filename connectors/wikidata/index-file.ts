@@ -1,9 +1,11 @@
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { Entity } from '../../schemas/entity.js';
+import { at } from '../../src/lists.js';
 import type { KnowledgeBase, NameIndex } from '../../src/ports/knowledge-base.js';
 import type { Database } from '../embedded/sqlite.js';
 
-const MAX_ITEMS_PER_NAME = 10;
+export const MAX_ITEMS_PER_NAME = 10;
+const ARTICLES_AT_ONCE = 500;
 
 /** `names.rank` puts the likelier meanings of a name first: labels before aliases, articles before bare items. */
 const TABLES = `
@@ -75,6 +77,20 @@ export class DumpIndex implements KnowledgeBase {
     return new Map(rows.map(([name, ids]) => [name, [...new Set(ids.split(' '))]]));
   }
 
+  async *articles(): AsyncGenerator<Entity[]> {
+    const next = this.db.prepare(
+      `SELECT rowid, json FROM entities WHERE rowid > ? AND title IS NOT NULL ORDER BY rowid LIMIT ${ARTICLES_AT_ONCE}`,
+    );
+    for (let after = 0; ;) {
+      const rows = next.all(after) as { rowid: number; json: string }[];
+      if (!rows.length) return;
+      yield rows.map(({ json }) => JSON.parse(json) as Entity);
+      after = at(rows, rows.length - 1).rowid;
+    }
+  }
+
+  expire(): void {}
+
   async close(): Promise<void> {
     if (this.db.isOpen) this.db.close();
   }
@@ -85,8 +101,8 @@ export class DumpIndex implements KnowledgeBase {
     const rows = this.db
       .prepare(`SELECT (${select}) AS answer FROM json_each(?) AS wanted ORDER BY wanted.key`)
       .all(JSON.stringify(keys.map((key) => key.normalize()))) as { answer: string | null }[];
-    return keys.flatMap((key, at) => {
-      const answer = rows[at]?.answer;
+    return keys.flatMap((key, i) => {
+      const answer = rows[i]?.answer;
       return answer ? [[key, answer]] : [];
     });
   }

@@ -18,6 +18,7 @@ export async function extractWith(
     throw new UsageError(
       'Extracting needs a model: pass --model DIR, or the --data folder of a run that trained one',
     );
-  const kb = await wiring.knowledgeBase('borrow');
-  return extractPages(pagesOf(kb), model, { kb, reader: wiring.tensors() });
+  const kb = await wiring.linkingBase('borrow');
+  const facts = await extractPages(pagesOf(kb), model, { kb, reader: wiring.tensors() });
+  return facts.filter(({ property }) => wiring.settings.property?.includes(property) ?? true);
 }

@@ -1,3 +1,4 @@
+import type { WikiLag } from '../following/lag.js';
 import type { FilterRate, Status } from '../pipeline/status.js';
 import { printable } from './terminal.js';
 
@@ -30,6 +31,15 @@ export function table(rows: readonly Record<string, unknown>[]): string {
 
 export function filterTable(rates: readonly FilterRate[]): string {
   return table(rates.map((rate) => ({ ...rate, rate: percent(rate.dropped / rate.seen) })));
+}
+
+export function describeLag({ lagSeconds, waiting, loading }: WikiLag): string {
+  const behind = lagSeconds < 120 ? `${lagSeconds} s` : `${Math.round(lagSeconds / 60)} min`;
+  const queues = [
+    waiting && `${count(waiting, 'changed page')} waiting`,
+    loading && `${count(loading, 'page')} to load`,
+  ];
+  return [`${behind} behind`, ...queues.filter(Boolean)].join(', ');
 }
 
 export function describeStatus({

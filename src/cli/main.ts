@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
+
 import { Command, CommanderError } from 'commander';
 import { BadMessageError, UsageError } from '../ports/errors.js';
 import { addDemoCommand } from './commands/demo.js';
@@ -9,20 +9,16 @@ import { addPurgeCommand } from './commands/purge.js';
 import { addReadCommands } from './commands/read.js';
 import { addStreamCommands } from './commands/stream.js';
 import { settleEnvironment, sharedOptions, withOptions } from './options.js';
+import { PACKAGE } from './package.js';
 import { printable } from './terminal.js';
-
-const { version, description } = createRequire(import.meta.url)('factstream/package.json') as Record<
-  'version' | 'description',
-  string
->;
 
 function complain(message: string): void {
   process.stderr.write(`factstream: ${printable(message).trim()}\n`);
 }
 
 const program = withOptions(new Command('factstream'), sharedOptions())
-  .description(`${description}.`)
-  .version(version)
+  .description(`${PACKAGE.description}.`)
+  .version(PACKAGE.version)
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({
     // What follows the "=" of a mistyped flag may be a password.

@@ -2,10 +2,17 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_PARTITIONS, SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
 import { DEVICES } from '../../connectors/tensors/protocol.js';
 import { UsageError } from '../ports/errors.js';
-import { DEFAULT_DATA, TRAINING_DEFAULTS } from './settings.js';
+import {
+  DEFAULT_CACHE_DAYS,
+  DEFAULT_COALESCE_SECONDS,
+  DEFAULT_DATA,
+  DEFAULT_REQUESTS_PER_MINUTE,
+  TRAINING_DEFAULTS,
+} from './settings.js';
 import { LOG_FORMATS, LOG_LEVELS } from './terminal.js';
 
 const PREFIX = 'FACTSTREAM_';
+const LIVE_GROUP = 'Live sites:';
 
 /** A flag that is also the environment variable `FACTSTREAM_<NAME>`. */
 export function option(flags: string, description: string): Option {
@@ -25,14 +32,14 @@ export function settleEnvironment(command: Command, env: NodeJS.ProcessEnv): voi
   for (const subcommand of command.commands) settleEnvironment(subcommand, env);
 }
 
-function numberWhere(expected: string, fits: (number: number) => boolean): (text: string) => number {
+export function numberWhere(expected: string, fits: (number: number) => boolean): (text: string) => number {
   return (text) => {
     if (!text.trim() || !fits(Number(text))) throw new InvalidArgumentError(`It must be ${expected}.`);
     return Number(text);
   };
 }
 
-const wholeNumber = (least: number): ((text: string) => number) =>
+export const wholeNumber = (least: number): ((text: string) => number) =>
   numberWhere(
     `a whole number, ${least} or more`,
     (number) => Number.isSafeInteger(number) && number >= least,
@@ -46,7 +53,7 @@ export function withOptions(command: Command, options: Option[]): Command {
 export function sharedOptions(): Option[] {
   return [
     option('--data <dir>', `the data folder (default: ${DEFAULT_DATA})`),
-    option('--wikidata <file>', 'a Wikidata JSON dump: plain, .gz or .bz2'),
+    option('--wikidata <file|url>', 'a Wikidata JSON dump (plain, .gz or .bz2), or a live Wikibase'),
     option('--model <dir|none>', 'the model to start from (default: the one that serves)'),
     option('--device <name>', 'where tensors run (default: auto)').choices(DEVICES),
     option('--log-level <level>', 'how much to log').choices(LOG_LEVELS).default('info'),
@@ -68,6 +75,44 @@ export function sharedOptions(): Option[] {
     option('--neo4j-password <secret>', 'better set by its variable'),
     option('--neo4j-database <name>', "if not the server's default"),
   ];
+}
+
+/** What names a live wiki or Wikibase, and how they are asked. */
+export function siteOptions(): Option[] {
+  const positive = numberWhere('a number above 0', (number) => number > 0 && number < Infinity);
+  return [
+    option('--wiki <name|url>', 'a live wiki: enwiki, or the URL of any MediaWiki'),
+    option('--contact <email|url>', "how a site's operators can reach you; any live site needs it"),
+    option('--wikidata-seed <file>', 'a dump that spares a live Wikibase most requests'),
+    option(
+      '--wikidata-site <name>',
+      "the wiki's name in sitelinks (default: a Wikimedia wiki's own, or enwiki)",
+    ),
+    option(
+      '--cache-days <n>',
+      `how long a live Wikibase's answers are kept (default: ${DEFAULT_CACHE_DAYS})`,
+    ).argParser(positive),
+    option(
+      '--requests-per-minute <n>',
+      `the request budget (default: ${DEFAULT_REQUESTS_PER_MINUTE})`,
+    ).argParser(positive),
+  ].map((declared) => declared.helpGroup(LIVE_GROUP));
+}
+
+export function followOptions(): Option[] {
+  return [
+    option('--backfill', "load the scope's present pages"),
+    option('--since <time>', "where a first run starts in the wiki's changes (default: now)"),
+    option(
+      '--events <url>',
+      "an EventStreams server (default: Wikimedia's for its wikis; others are polled)",
+    ),
+    option(
+      '--coalesce-seconds <n>',
+      `how long an edited page waits for more edits (default: ${DEFAULT_COALESCE_SECONDS})`,
+    ).argParser(wholeNumber(0)),
+    option('--drain', "end once the wiki's changes from before the start are done"),
+  ].map((declared) => declared.helpGroup(LIVE_GROUP));
 }
 
 export function trainingOptions(): Option[] {

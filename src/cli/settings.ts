@@ -2,13 +2,32 @@ import type { Device } from '../../connectors/tensors/protocol.js';
 import type { SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
 
 export const DEFAULT_DATA = 'factstream-data';
+export const DEFAULT_CACHE_DAYS = 7;
+export const DEFAULT_COALESCE_SECONDS = 15;
+/** Wikimedia allows 200, and counts by its own clock. */
+export const DEFAULT_REQUESTS_PER_MINUTE = 190;
 
 /** Where things are kept. Each is named like its flag: `kafkaTls` is `--kafka-tls`. */
 export interface Settings {
   /** The data folder. */
   data?: string;
-  /** A Wikidata JSON dump. Once it is indexed in the data folder, it need not be named again. */
+  /** A Wikidata JSON dump, or the URL of a Wikibase. A dump that the data folder has indexed need not be named again. */
   wikidata?: string;
+  /** A dump that answers for a live Wikibase wherever it can. */
+  wikidataSeed?: string;
+  /** The wiki's name in sitelinks. */
+  wikidataSite?: string;
+  /** How long a live Wikibase's answers are kept. */
+  cacheDays?: number;
+  /** A Wikimedia name such as `enwiki`, or the URL of a MediaWiki. */
+  wiki?: string;
+  /** The URL of an EventStreams server. */
+  events?: string;
+  /** An email address or a URL, for the User-Agent. Any live site needs it. */
+  contact?: string;
+  requestsPerMinute?: number;
+  /** Keep only the facts of these properties. */
+  property?: string[];
   /** A model folder to start from, or `none`. */
   model?: string;
   device?: Device;

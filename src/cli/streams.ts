@@ -1,10 +1,7 @@
 import { concat, NEVER, type Observable } from 'rxjs';
-import { openInput } from '../../connectors/files/input-file.js';
-import type { InputSettings } from '../../connectors/files/input-settings.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import { build, type BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
-import { ingest } from '../../topologies/ingest.js';
 import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
 import { feed } from '../../topologies/operators/feed.js';
 import { refresh } from '../../topologies/refresh.js';
@@ -13,9 +10,8 @@ import { train, type TrainPorts, type TrainSettings } from '../../topologies/tra
 import { ModelRegistry } from '../model/registry.js';
 import { BUILDERS, readStatus, type Status } from '../pipeline/status.js';
 import { UsageError } from '../ports/errors.js';
-import type { Input } from '../ports/input.js';
-import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import { TRAINING_DEFAULTS, type TrainingSettings } from './settings.js';
+import { prepareSource, type SourceSettings } from './sources.js';
 import type { Wiring } from './wiring.js';
 
 /** A topology with its ports open. */
@@ -25,9 +21,7 @@ export interface Stream {
   status?: () => Promise<Status>;
 }
 
-export interface RunSettings extends TrainingSettings, InputSettings {
-  /** JSON lines, XML dumps or single pages; `-` is standard input. */
-  input?: string[];
+export interface RunSettings extends TrainingSettings, SourceSettings {
   /** Go on with whatever arrives on the `revisions` topic. */
   follow?: boolean;
   /** False keeps the serving model as it is. */
@@ -60,30 +54,28 @@ async function openModelPorts(
 async function openAllPorts(wiring: Wiring): Promise<BuildPorts & TrainPorts> {
   const model = wiring.startingModel();
   const graph = await wiring.graph();
-  const kb = await wiring.knowledgeBase('adopt');
-  return { graph, kb, ...(await openModelPorts(wiring, model)) };
+  const kb = await wiring.linkingBase('adopt');
+  return { graph, kb, properties: wiring.settings.property, ...(await openModelPorts(wiring, model)) };
 }
 
 /**
- * Lines that were read for another log, dump or graph must be read again. A graph that is empty after revisions
+ * Revisions that were read for another log, knowledge base, graph or choice of properties must be read again. A graph that is empty after revisions
  * were built is a new one.
  */
-async function scopeOf(wiring: Wiring, { log, graph, kb, checkpoints }: BuildPorts): Promise<string> {
+async function settingOf(
+  wiring: Wiring,
+  { log, graph, kb, checkpoints, properties }: BuildPorts,
+): Promise<string> {
   const key = `graphs ${wiring.graphName}`;
   const { consumed } = await log.progress('revisions', BUILDERS);
   if (consumed && !(await graph.counts()).pages) checkpoints.set({ [key]: checkpoints.get(key) + 1 });
-  return `${wiring.logName} ${kb.fingerprint()} ${wiring.graphName} ${checkpoints.get(key)}`;
-}
-
-function openInputs(wiring: Wiring, settings: RunSettings): Input[] {
-  let kb: Promise<KnowledgeBase> | undefined;
-  const context = { logger: wiring.logger, kb: () => (kb ??= wiring.knowledgeBase('borrow')) };
-  return (settings.input ?? []).map((path) => openInput(path, settings, context));
+  return `${wiring.logName} ${kb.fingerprint()} ${wiring.graphName} ${checkpoints.get(key)} ${properties?.toSorted().join()}`;
 }
 
 export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Required<Stream>> {
-  const inputs = openInputs(wiring, settings);
-  if (!inputs.length && !settings.follow) throw new UsageError('run needs --input FILE, or --follow');
+  if (!settings.input?.length && !settings.wiki && !settings.follow)
+    throw new UsageError('run needs --input FILE, --wiki NAME or --follow');
+  const openSource = await prepareSource(wiring, settings);
   const ports = await openAllPorts(wiring);
   const training = settings.train === false ? undefined : { ports, settings: trainSettings(settings) };
   if (!training && !(await ports.models.epoch())) {
@@ -91,17 +83,23 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
       'With --no-train and no model, pages are stored but no fact is found: pass --model DIR',
     );
   }
-  const source = ingest(ports, inputs, await scopeOf(wiring, ports));
+  const source = openSource({ ...ports, setting: await settingOf(wiring, ports), builds: true });
   return {
     events: system(settings.follow ? concat(source, NEVER) : source, ports, training).pipe(failIfUnreadable),
     status: () => readStatus(ports.log, ports.graph),
   };
 }
 
-export async function openIngest(wiring: Wiring, settings: RunSettings): Promise<Stream> {
-  const inputs = openInputs(wiring, settings);
-  const ports = { log: await wiring.log(), checkpoints: wiring.localState().checkpoints };
-  return { events: ingest(ports, inputs, wiring.logName).pipe(failIfUnreadable) };
+export async function openIngest(wiring: Wiring, settings: SourceSettings): Promise<Stream> {
+  if (!settings.input?.length && !settings.wiki)
+    throw new UsageError('ingest needs --input FILE, or --wiki NAME');
+  const openSource = await prepareSource(wiring, settings);
+  const ports = {
+    log: await wiring.log(),
+    checkpoints: wiring.localState().checkpoints,
+    kb: await wiring.knowledgeBase('borrow'),
+  };
+  return { events: openSource({ ...ports, setting: wiring.logName, builds: false }).pipe(failIfUnreadable) };
 }
 
 export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream> {

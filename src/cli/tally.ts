@@ -1,13 +1,17 @@
 import type { HeldOutScore, RoundReport } from '../../schemas/model.js';
 import type { StreamEvent } from '../../topologies/events.js';
+import type { WikiLag } from '../following/lag.js';
 import { sum } from '../lists.js';
 import { describePosition } from '../pipeline/dead-letters.js';
 import type { Logger } from '../ports/logger.js';
-import { count, percent } from './format.js';
+import { count, describeLag, percent } from './format.js';
+
+const WORRYING_SECONDS = 10 * 60;
 
 /** Counts what a stream does, and logs what deserves a line. */
 export class Tally {
   ingested = 0;
+  outOfScope = 0;
   built = 0;
   refreshed = 0;
   added = 0;
@@ -16,6 +20,8 @@ export class Tally {
   deadLetters = 0;
   /** How far the present training round is. */
   #training?: number;
+  #lag?: WikiLag;
+  #warnedOfLag = 0;
 
   constructor(private readonly logger: Logger) {}
 
@@ -24,6 +30,13 @@ export class Tally {
       case 'ingested':
         this.ingested++;
         return;
+      case 'out-of-scope':
+        this.outOfScope++;
+        return;
+      case 'notice':
+        return this.logger.warn(event.message);
+      case 'following':
+        return this.#noteLag(event);
       case 'built':
       case 'refreshed':
         this[event.type]++;
@@ -57,14 +70,33 @@ export class Tally {
     }
   }
 
+  #noteLag({ source, ...lag }: WikiLag & { source: string }): void {
+    if (!this.#lag) this.logger.info(`Following ${source}`);
+    const isGrowing = lag.lagSeconds > (this.#lag?.lagSeconds ?? Infinity);
+    this.#lag = lag;
+    if (
+      lag.lagSeconds < WORRYING_SECONDS ||
+      !isGrowing ||
+      Date.now() - this.#warnedOfLag < WORRYING_SECONDS * 1000
+    )
+      return;
+    this.#warnedOfLag = Date.now();
+    this.logger.warn(
+      `Not keeping up with ${source}: ${describeLag(lag)}. No page is dropped. If no service is down, the request budget ` +
+        'or the builders are the limit: pass a dump with --wikidata-seed, narrow the scope, or add builders',
+    );
+  }
+
   toString(): string {
     const parts = [
       this.ingested && `${count(this.ingested, 'revision')} read`,
+      this.outOfScope && `${this.outOfScope.toLocaleString('en')} out of scope`,
       this.built && `${count(this.built, 'revision')} built`,
       this.refreshed && `${count(this.refreshed, 'page')} refreshed`,
       this.added + this.retracted && `facts +${this.added} −${this.retracted}`,
       this.rounds && count(this.rounds, 'training round'),
       this.deadLetters && count(this.deadLetters, 'dead letter'),
+      this.#lag && describeLag(this.#lag),
       this.#training !== undefined && `training ${percent(this.#training)}`,
     ];
     return parts.filter(Boolean).join(', ') || 'nothing new';

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { FollowStores } from '../../connectors/embedded/follow-store.js';
 import { openLocalState, type LocalState } from '../../connectors/embedded/local-state.js';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { assertReadable } from '../../connectors/files/bytes.js';
@@ -17,7 +18,9 @@ import type { Graph, GraphEraser, GraphReader } from '../ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Log } from '../ports/log.js';
 import type { Logger } from '../ports/logger.js';
+import type { Services } from './services.js';
 import { DEFAULT_DATA, type Settings } from './settings.js';
+import { sitesOf, type Sites } from './sites.js';
 
 const PROGRESS_ENTITIES = 500_000;
 
@@ -27,13 +30,16 @@ const PROGRESS_ENTITIES = 500_000;
  */
 export class Wiring {
   readonly data: string;
+  readonly sites: Sites;
+  #services?: Promise<Services>;
   readonly #opened: { close(): unknown }[] = [];
 
   constructor(
-    private readonly settings: Settings,
+    readonly settings: Settings,
     readonly logger: Logger,
   ) {
     this.data = settings.data ?? DEFAULT_DATA;
+    this.sites = sitesOf(settings);
   }
 
   /** Tells logs apart, for checkpoints. */
@@ -81,26 +87,53 @@ export class Wiring {
     return this.#keep(await openEmbeddedGraphReader(this.data));
   }
 
-  /** Only a command that writes the graph may `adopt` the dump named as the data folder's own. */
+  /** Throws `UsageError` unless a contact is given. */
+  services(): Promise<Services> {
+    return (this.#services ??= import('./services.js').then(({ Services }) =>
+      this.#keep(new Services(this.sites, this.settings, this.logger)),
+    ));
+  }
+
+  /** Only a command that writes to the data folder may `adopt` the dump named as that folder's own. */
   async knowledgeBase(use: 'adopt' | 'borrow'): Promise<KnowledgeBase> {
-    const { wikidata } = this.settings;
     const folder = join(this.data, 'wikidata');
-    if (/^https?:\/\//i.test(wikidata ?? '')) {
-      throw new UsageError('--wikidata takes a JSON dump: this version does not read a live Wikibase');
-    }
+    const services = this.sites.wikibase && (await this.services());
+    // The folder's dump may be of another Wikibase than a URL names.
+    const isWanted = !services || this.sites.dump !== undefined || this.settings.wikidata === undefined;
+    const index = isWanted ? await this.#dumpIndex(folder, use) : undefined;
+    const home = use === 'adopt' || existsSync(folder) ? folder : cacheFolder('wikidata');
+    const dump = index ?? EMPTY_KNOWLEDGE_BASE;
+    return this.#keep(services?.knowledgeBase(home, dump) ?? dump);
+  }
+
+  async #dumpIndex(folder: string, use: 'adopt' | 'borrow'): Promise<KnowledgeBase | undefined> {
+    const { dump, site } = this.sites;
+    const index = openExistingIndex(folder);
+    if (dump === undefined) return index;
+    assertReadable(dump);
+    if (index?.fingerprint() === fingerprintOf(dump, site)) return index;
+    await index?.close();
     const report = (entities: number): void => {
-      if (entities % PROGRESS_ENTITIES === 0) this.logger.info(`Indexed ${entities} entities of ${wikidata}`);
+      if (entities % PROGRESS_ENTITIES === 0) this.logger.info(`Indexed ${entities} entities of ${dump}`);
     };
-    let index = openExistingIndex(folder);
-    if (wikidata) assertReadable(wikidata);
-    if (wikidata && index?.fingerprint() !== fingerprintOf(wikidata)) {
-      await index?.close();
-      const home = use === 'adopt' ? folder : cacheFolder('wikidata', digest(resolve(wikidata)));
-      index = await openDumpIndex(wikidata, home, report);
-    }
-    if (!index)
-      this.logger.warn('With no --wikidata dump, nothing is linked to items and nothing can be learned');
-    return this.#keep(index ?? EMPTY_KNOWLEDGE_BASE);
+    const home = use === 'adopt' ? folder : cacheFolder('wikidata', digest(resolve(dump)));
+    return openDumpIndex(dump, home, report, site);
+  }
+
+  /** The knowledge base of a command that finds facts. */
+  async linkingBase(use: 'adopt' | 'borrow'): Promise<KnowledgeBase> {
+    const kb = await this.knowledgeBase(use);
+    if (!kb.fingerprint())
+      this.logger.warn('With no --wikidata, nothing is linked to items and nothing can be learned');
+    return kb;
+  }
+
+  followStores(): FollowStores {
+    return this.#keep(new FollowStores(this.#inData('follow.sqlite')));
+  }
+
+  get hasFollowStores(): boolean {
+    return existsSync(join(this.data, 'follow.sqlite'));
   }
 
   /** The model that `--model` names. */

@@ -5,6 +5,7 @@ import type { Log } from '../ports/log.js';
 
 export function describePosition(position: Position): string {
   if ('file' in position) return `${position.file} line ${position.line}`;
+  if ('revision' in position) return `page ${position.page} revision ${position.revision}`;
   if ('page' in position) return `page ${position.page} under model ${position.epoch}`;
   return `${position.topic} partition ${position.partition} offset ${position.offset}`;
 }

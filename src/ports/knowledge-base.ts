@@ -21,6 +21,10 @@ export interface KnowledgeBase extends NameIndex {
   subjects(ids: Iterable<string>, asOf?: string): Promise<Map<string, Entity>>;
   /** The names that can be looked up without a request: those of a dump. */
   readonly offline: NameIndex;
+  /** Items with an article, in batches: at least all those that are of one of these types, or of a subclass. */
+  articles(types: string[]): AsyncIterable<Entity[]>;
+  /** Says that what a live Wikibase answered for these has changed. */
+  expire(what: { id?: string; titles?: string[] }): void;
   /** Changes whenever the answers may have, other than by a live Wikibase's own edits. */
   fingerprint(): string | undefined;
   close(): Promise<void>;
@@ -33,6 +37,8 @@ export const EMPTY_KNOWLEDGE_BASE: KnowledgeBase = {
   entities: async () => new Map(),
   subjects: async () => new Map(),
   offline: NO_NAMES,
+  articles: async function* () {},
+  expire: () => undefined,
   fingerprint: () => undefined,
   close: async () => undefined,
 };

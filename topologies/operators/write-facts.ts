@@ -13,13 +13,16 @@ export interface ExtractionPorts {
   kb: KnowledgeBase;
   reader: Reader;
   models: ModelRegistry;
+  /** If given, the facts of other properties are left out. */
+  properties?: readonly string[];
 }
 
 /** Reads each page with the model that serves when its turn comes, so models swap between pages. */
 export function extractFacts(ports: ExtractionPorts): OperatorFunction<AnalysedPage, PageWrite> {
   return concatMap(async (analysed) => {
     const model = await ports.models.serving();
-    const facts = model ? await findFacts(analysed, model.files, ports) : [];
+    const found = model ? await findFacts(analysed, model.files, ports) : [];
+    const facts = found.filter(({ property }) => ports.properties?.includes(property) ?? true);
     const { page, version, prose } = analysed;
     return { page, version: { ...version, epoch: model?.epoch ?? 0 }, prose, facts };
   });

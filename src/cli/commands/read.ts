@@ -1,9 +1,10 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { readLag } from '../../following/lag.js';
 import { readModelHistory, readStatus } from '../../pipeline/status.js';
 import { action } from '../action.js';
-import { describeStatus, filterTable, table } from '../format.js';
+import { describeLag, describeStatus, filterTable, table } from '../format.js';
 import { option, withOptions } from '../options.js';
-import { print } from '../terminal.js';
+import { print, printable } from '../terminal.js';
 
 type Parameters = Record<string, unknown>;
 
@@ -52,7 +53,13 @@ export function addReadCommands(program: Command): void {
     .action(
       action<{ json?: boolean }>(async ({ options, wiring }) => {
         const status = await readStatus(await wiring.existingLog(), await wiring.graphReader());
-        await print(options.json ? JSON.stringify(status) : describeStatus(status).join('\n'));
+        const stores = wiring.hasFollowStores ? wiring.followStores() : undefined;
+        const wikis = stores?.wikis().map((source) => ({ source, ...readLag(stores.of(source)) })) ?? [];
+        const lines = [
+          ...describeStatus(status),
+          ...wikis.map((wiki) => `${printable(wiki.source)}: ${describeLag(wiki)}`),
+        ];
+        await print(options.json ? JSON.stringify({ ...status, wikis }) : lines.join('\n'));
       }),
     );
 

@@ -1,8 +1,9 @@
 import type { Command, Option } from 'commander';
-import { UsageError } from '../../ports/errors.js';
+
 import { action } from '../action.js';
 import { inputOptions } from '../input-options.js';
-import { option, trainingOptions, withOptions } from '../options.js';
+import { followOptions, option, siteOptions, trainingOptions, withOptions } from '../options.js';
+import { propertyOption, scopeOptions } from '../scope-options.js';
 import type { TrainingSettings } from '../settings.js';
 import { openBuild, openIngest, openRun, openTrain, type RunSettings } from '../streams.js';
 import { watch } from '../watch.js';
@@ -12,47 +13,52 @@ const input = (): Option =>
 const strict = (): Option => option('--strict', 'exit 1 if there is a dead letter');
 const drain = (): Option => option('--drain', 'end once the topic is consumed, instead of waiting for more');
 
+const sourceOptions = (): Option[] => [...scopeOptions(), ...siteOptions(), ...followOptions()];
+const isEndless = ({ follow, wiki, drain }: RunSettings): boolean =>
+  follow === true || (wiki !== undefined && !drain);
+
 export function addStreamCommands(program: Command): void {
   withOptions(program.command('run'), [
     input(),
     ...inputOptions(),
     option('--follow', 'go on with whatever arrives on the revisions topic'),
-    option('--wiki <name>', 'the live wiki')
-      .hideHelp()
-      .argParser(() => {
-        throw new UsageError('This version does not follow a live wiki: pass --input FILE, or --follow');
-      }),
+    ...sourceOptions(),
+    propertyOption(),
     option('--no-train', 'keep the serving model as it is'),
     strict(),
     ...trainingOptions(),
   ])
     .summary('the whole system: read revisions, train, and grow the graph')
     .description(
-      'The whole system. It ends once the input is consumed, a last training round has run, and every page is ' +
+      'The whole system. On files it ends once the input is consumed, a last training round has run, and every page is ' +
         'extracted by the serving model. A stopped run resumes when it is started again.',
     )
     .addHelpText(
       'after',
-      '\nExample:\n  factstream run --input revisions.jsonl.gz --wikidata dump.json.gz --data wiki',
+      '\nExamples:\n  factstream run --input revisions.jsonl.gz --wikidata dump.json.gz --data wiki\n' +
+        '  factstream run --wiki enwiki --contact you@example.org --category "Polish physicists" --backfill',
     )
     .action(
       action<RunSettings & { strict?: boolean }>(async ({ options, wiring, terminal }) =>
         watch(await openRun(wiring, options), terminal, {
-          endless: options.follow === true,
+          endless: isEndless(options),
           strict: options.strict,
         }),
       ),
     );
 
-  withOptions(program.command('ingest'), [input().makeOptionMandatory(), ...inputOptions(), strict()])
-    .description('put files of revisions on the revisions topic')
+  withOptions(program.command('ingest'), [input(), ...inputOptions(), ...sourceOptions(), strict()])
+    .description('put the revisions of files or of a live wiki on the revisions topic')
     .action(
       action<RunSettings & { strict?: boolean }>(async ({ options, wiring, terminal }) =>
-        watch(await openIngest(wiring, options), terminal, { endless: false, strict: options.strict }),
+        watch(await openIngest(wiring, options), terminal, {
+          endless: isEndless(options),
+          strict: options.strict,
+        }),
       ),
     );
 
-  withOptions(program.command('build'), [drain(), strict()])
+  withOptions(program.command('build'), [drain(), strict(), propertyOption(), ...siteOptions()])
     .description('label revisions and write their facts; several can share Kafka and Neo4j')
     .action(
       action<{ drain?: boolean; strict?: boolean }>(

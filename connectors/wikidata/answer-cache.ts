@@ -1,0 +1,90 @@
+import type { Entity } from '../../schemas/entity.js';
+import { openDatabase, transaction, type Database } from '../embedded/sqlite.js';
+
+const PRUNED_AT_ONCE = 200;
+
+/** An `outdated` key is one whose answer is known to have changed, so that no seed may answer for it again. */
+const MIGRATIONS = [
+  `CREATE TABLE answers (kind TEXT, key TEXT, fetched INTEGER NOT NULL, answer TEXT NOT NULL, PRIMARY KEY (kind, key));
+   CREATE INDEX answers_by_age ON answers (fetched);
+   CREATE TABLE outdated (kind TEXT, key TEXT, PRIMARY KEY (kind, key)) WITHOUT ROWID;`,
+];
+
+/** What is cached of each kind of key. `null` is the answer that there is no such thing. */
+export interface Answers {
+  entity: Entity | null;
+  /** The id that an item goes by now. */
+  id: string | null;
+  /** The item, `false` for a page that has none, or `null` for no page. */
+  title: string | false | null;
+  name: string[];
+}
+export type Kind = keyof Answers;
+
+export interface Cached<K extends Kind> {
+  fresh: Map<string, Answers[K]>;
+  /** Keys that must be fetched, and keys that a seed may answer. */
+  stale: string[];
+  unknown: string[];
+}
+
+/** A live Wikibase's answers, on disk until they expire. */
+export class AnswerCache {
+  readonly #db: Database;
+  readonly #maxAgeMs: number;
+
+  constructor(path: string, days: number) {
+    this.#db = openDatabase(path, MIGRATIONS);
+    this.#db.exec('PRAGMA synchronous = NORMAL');
+    this.#maxAgeMs = days * 24 * 60 * 60 * 1000;
+  }
+
+  get<K extends Kind>(kind: K, keys: Iterable<string>, notBefore = 0): Cached<K> {
+    const wanted = [...new Set(keys)];
+    const rows = this.#db
+      .prepare(
+        `SELECT iif(fetched >= ?3, answer, NULL) AS answer, coalesce(fetched, outdated.key) IS NOT NULL AS known
+         FROM json_each(?2) AS wanted
+         LEFT JOIN answers ON answers.kind = ?1 AND answers.key = wanted.value
+         LEFT JOIN outdated ON outdated.kind = ?1 AND outdated.key = wanted.value ORDER BY wanted.key`,
+      )
+      .all(kind, JSON.stringify(wanted), Math.max(notBefore, Date.now() - this.#maxAgeMs)) as {
+      answer: string | null;
+      known: number;
+    }[];
+    const cached: Cached<K> = { fresh: new Map(), stale: [], unknown: [] };
+    wanted.forEach((key, i) => {
+      const { answer, known } = rows[i] ?? {};
+      if (answer) cached.fresh.set(key, JSON.parse(answer) as Answers[K]);
+      else cached[known ? 'stale' : 'unknown'].push(key);
+    });
+    return cached;
+  }
+
+  /** `fetched` is when the question was asked. Each write also frees some room, so the file levels off. */
+  put<K extends Kind>(kind: K, answers: Map<string, Answers[K]>, fetched: number): void {
+    const add = this.#db.prepare('REPLACE INTO answers VALUES (?, ?, ?, ?)');
+    transaction(this.#db, () => {
+      for (const [key, answer] of answers) add.run(kind, key, fetched, JSON.stringify(answer));
+      this.#db
+        .prepare('DELETE FROM answers WHERE rowid IN (SELECT rowid FROM answers WHERE fetched < ? LIMIT ?)')
+        .run(Date.now() - this.#maxAgeMs, answers.size + PRUNED_AT_ONCE);
+    });
+  }
+
+  expire(kind: Kind, key: string): void {
+    this.#db.prepare('REPLACE INTO outdated VALUES (?, ?)').run(kind, key);
+    this.#db.prepare('DELETE FROM answers WHERE kind = ? AND key = ?').run(kind, key);
+  }
+
+  /** Leaves no trace of a title, in the file or its journal. */
+  erase(title: string): void {
+    for (const table of ['answers', 'outdated'])
+      this.#db.prepare(`DELETE FROM ${table} WHERE kind IN ('title', 'name') AND key = ?`).run(title);
+    this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+}

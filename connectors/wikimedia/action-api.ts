@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { OutageError } from '../../src/ports/errors.js';
+import { PRIORITY, type Gateway } from './gateway.js';
+
+/** More values of one parameter fail the whole request. */
+export const MAX_VALUES = 50;
+
+export const Id = z.int().transform(String);
+
+/** Whether the API can be asked for this title: a `|` would split it, and no page has the others. */
+export function isPossibleTitle(title: string): boolean {
+  return /\S/.test(title) && !/[#<>[\]|{}\p{Cc}\p{Cs}]/u.test(title) && Buffer.byteLength(title) <= 255;
+}
+
+const SiteInfo = z.object({
+  general: z.object({
+    wikiid: z.string(),
+    server: z.string(),
+    articlepath: z.string(),
+    time: z.string().optional(),
+  }),
+});
+
+export interface Site {
+  id: string;
+  /** A page's URL, with `$1` for its title. */
+  articleUrl: string;
+  /** How far its clock is ahead of ours. */
+  skewMs: number;
+}
+
+type Parameters = Record<string, string>;
+
+/** One site's `action=query`. */
+export class ActionApi {
+  #site?: Site;
+
+  constructor(
+    readonly url: URL,
+    readonly gateway: Gateway,
+  ) {}
+
+  /** Yields the `query` of each part of the answer, asking for the next only when it is wanted. */
+  async *query<T>(parameters: Parameters, schema: z.ZodType<T>, priority: number): AsyncGenerator<T> {
+    const Answer = z
+      .object({
+        query: schema.optional(),
+        continue: z.record(z.string(), z.coerce.string()).optional(),
+        batchcomplete: z.unknown().optional(),
+      })
+      .refine((answer) => Object.keys(answer).length > 0);
+    let continuation: Parameters | undefined = {};
+    while (continuation) {
+      const fixed = { action: 'query', format: 'json', formatversion: '2' };
+      const url = new URL(
+        `?${new URLSearchParams({ ...fixed, ...parameters, ...continuation }).toString()}`,
+        this.url,
+      );
+      const answer: z.infer<typeof Answer> = await this.gateway.request(url, Answer, priority);
+      if (answer.query) yield answer.query;
+      if (JSON.stringify(answer.continue) === JSON.stringify(continuation))
+        throw new OutageError(`${url.host} repeats a part of its answer without end`);
+      continuation = answer.continue;
+    }
+  }
+
+  async site(): Promise<Site> {
+    if (this.#site) return this.#site;
+    for await (const { general } of this.query({ meta: 'siteinfo' }, SiteInfo, PRIORITY.text)) {
+      const { wikiid: id, server, articlepath, time = '' } = general;
+      const articleUrl = new URL(server, this.url).origin + articlepath;
+      return (this.#site = { id, articleUrl, skewMs: Date.parse(time) - Date.now() || 0 });
+    }
+    throw new OutageError(`${this.url.host} does not say which wiki it is`);
+  }
+}

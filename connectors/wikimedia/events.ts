@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import type { Change, ItemChange, PageChange } from '../../src/ports/wiki.js';
+import { Id } from './action-api.js';
+
+export const STREAMS = ['mediawiki.page_change.v1', 'mediawiki.revision-visibility-change'];
+
+/** The ids of the wiki whose articles are wanted, and of the Wikibase whose items are. */
+export interface Followed {
+  wiki?: string;
+  wikibase?: string;
+}
+
+const Time = z.iso.datetime({ offset: true }).transform(Date.parse);
+const Title = z.string().transform((title) => title.replaceAll('_', ' '));
+
+/** What every event has. */
+export const Envelope = z.object({
+  meta: z.object({ id: z.string().optional(), dt: Time, domain: z.string().optional() }),
+  wiki_id: z.string().optional(),
+  database: z.string().optional(),
+});
+
+const PageChangeEvent = z.object({
+  page_change_kind: z.string(),
+  dt: Time,
+
+  page: z.object({
+    page_id: Id,
+    page_title: Title,
+    namespace_id: z.int(),
+    is_redirect: z.boolean().optional(),
+  }),
+  revision: z.object({ rev_id: Id, is_content_visible: z.boolean().default(true) }),
+  prior_state: z
+    .object({
+      page: z.object({ page_title: Title.optional(), namespace_id: z.int().optional() }).optional(),
+      revision: z.object({ is_content_visible: z.boolean().optional() }).optional(),
+    })
+    .optional(),
+});
+type PageChangeEvent = z.infer<typeof PageChangeEvent>;
+
+const Visibility = z.object({ text: z.boolean() });
+const VisibilityEvent = Envelope.extend({
+  page_id: Id,
+  page_title: Title,
+  page_namespace: z.int(),
+  rev_id: Id,
+  visibility: Visibility,
+});
+
+/** Wikidata keeps items in the main namespace, and other Wikibases under `Item:`. */
+export function itemChange(title: string, at: number, replaced: boolean): ItemChange[] {
+  const id = /^(?:Item:)?(Q\d+)$/.exec(title)?.[1];
+  return id ? [{ kind: 'item', at, id, replaced }] : [];
+}
+
+function kindOf({ page_change_kind: kind, revision }: PageChangeEvent): PageChange['kind'] {
+  const visible = revision.is_content_visible;
+  if (kind === 'delete') return visible ? 'delete' : 'suppress';
+  if (kind === 'visibility_change') return visible ? 'restore' : 'hide';
+  if (kind === 'undelete') return 'restore';
+  return kind === 'create' || kind === 'move' ? kind : 'edit';
+}
+
+function pageChange(event: PageChangeEvent): PageChange[] {
+  const { dt: at, page, revision, prior_state: prior } = event;
+  // A page that is moved out of the main namespace must leave the graph.
+  if (page.namespace_id !== 0 && prior?.page?.namespace_id !== 0) return [];
+  const { page_id: pageId, page_title: title } = page;
+  return [
+    {
+      kind: kindOf(event),
+      at,
+      pageId,
+      title,
+      formerTitle: prior?.page?.page_title,
+      revisionId: revision.rev_id,
+    },
+  ];
+}
+
+/** What an event of either stream means to us, which is nothing for most. Throws if one of ours is malformed. */
+export function changesOf(json: unknown, { wiki, wikibase }: Followed): Change[] {
+  const { meta, wiki_id: wikiId, database } = Envelope.parse(json);
+  // Canaries are filled in from the schemas' examples, so they look like edits to English Wikipedia.
+  if (meta.domain === 'canary') return [];
+  if (wikiId === undefined) {
+    if (database !== wiki || database === undefined) return [];
+    const { page_id: pageId, page_title: title, rev_id: revisionId, ...event } = VisibilityEvent.parse(json);
+    if (event.page_namespace !== 0) return [];
+    return event.visibility.text ? [] : [{ kind: 'hide', at: meta.dt, pageId, title, revisionId }];
+  }
+  if (wikiId !== wiki && wikiId !== wikibase) return [];
+  const event = PageChangeEvent.parse(json);
+  const replaced = event.page.is_redirect === true || /delete$/.test(event.page_change_kind);
+  return [
+    ...(wikiId === wiki ? pageChange(event) : []),
+    ...(wikiId === wikibase ? itemChange(event.page.page_title, event.dt, replaced) : []),
+  ];
+}

@@ -1,0 +1,92 @@
+import type { Observable } from 'rxjs';
+import { openInput } from '../../connectors/files/input-file.js';
+import type { InputSettings } from '../../connectors/files/input-settings.js';
+import type { StreamEvent } from '../../topologies/events.js';
+import { follow } from '../../topologies/follow.js';
+import { ingest } from '../../topologies/ingest.js';
+import { digest } from '../facts/identity.js';
+import { Scope } from '../following/scope.js';
+import { BadMessageError, UsageError } from '../ports/errors.js';
+import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import type { Checkpoints } from '../ports/local-state.js';
+import type { Log } from '../ports/log.js';
+import { normalizeTimestamp } from '../text/timestamp.js';
+import { readScope, type ScopeSettings } from './scope-options.js';
+import { DEFAULT_COALESCE_SECONDS } from './settings.js';
+import type { Wiring } from './wiring.js';
+
+/** Where revisions come from: files first, and then the live wiki. */
+export interface SourceSettings extends InputSettings, ScopeSettings {
+  /** JSON lines, XML dumps or single pages; `-` is standard input. */
+  input?: string[];
+  wiki?: string;
+  /** Load the scope's present pages from the wiki. */
+  backfill?: boolean;
+  /** The time from which a first run reads the wiki's changes. */
+  since?: string;
+  coalesceSeconds?: number;
+  /** End once the wiki's changes from before the start are done. */
+  drain?: boolean;
+}
+
+export interface SourcePorts {
+  log: Log;
+  checkpoints: Checkpoints;
+  kb: KnowledgeBase;
+  /** Names all beyond the scope that decides what comes of a revision. When it changes, pages are read again. */
+  setting: string;
+  /** Whether this process builds too. */
+  builds: boolean;
+}
+
+function timeOf(since: string): number {
+  try {
+    return Date.parse(normalizeTimestamp(since));
+  } catch (error) {
+    throw error instanceof BadMessageError ? new UsageError(`--since: ${error.message}`) : error;
+  }
+}
+
+/** Checks the settings before any store is opened, and gives what makes the source once they are. */
+export async function prepareSource(
+  wiring: Wiring,
+  settings: SourceSettings,
+): Promise<(ports: SourcePorts) => Observable<StreamEvent>> {
+  const {
+    backfill = false,
+    drain = false,
+    coalesceSeconds = drain ? 0 : DEFAULT_COALESCE_SECONDS,
+  } = settings;
+  let borrowed: Promise<KnowledgeBase> | undefined;
+  const context = { logger: wiring.logger, kb: () => (borrowed ??= wiring.knowledgeBase('borrow')) };
+  const inputs = (settings.input ?? []).map((path) => openInput(path, settings, context));
+  const rules = await readScope(settings);
+  const since = settings.since === undefined ? undefined : timeOf(settings.since);
+  const services = settings.wiki === undefined ? undefined : await wiring.services();
+  const needsWiki = Object.entries({ backfill, since, 'category-depth': rules.categoryDepth }).find(
+    ([, given]) => given,
+  );
+  if (needsWiki && !services) throw new UsageError(`--${needsWiki[0]} needs a live wiki: pass --wiki`);
+
+  return ({ log, checkpoints, kb, builds, ...rest }) => {
+    if (rules.types.length && !kb.fingerprint())
+      throw new UsageError('--type needs --wikidata, which knows the types');
+    const setting = digest(rest.setting + JSON.stringify(rules));
+    const stores = wiring.followStores();
+    const ports = {
+      log,
+      checkpoints,
+      kb,
+      scope: new Scope(rules, kb),
+      storeOf: (source: string) => stores.of(source),
+    };
+    const files = ingest(ports, inputs, setting);
+    if (!services?.wiki) return files;
+    const prefetch = builds && wiring.sites.wikibase !== undefined;
+    return follow(
+      { ...ports, wiki: services.wiki, feeds: () => services.feeds() },
+      { setting, coalesceMs: coalesceSeconds * 1000, since, backfill, drain, prefetch },
+      files,
+    );
+  };
+}

@@ -1,0 +1,63 @@
+import { chunks } from '../lists.js';
+import { UsageError } from '../ports/errors.js';
+import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import type { Wiki } from '../ports/wiki.js';
+import type { Scope } from './scope.js';
+
+/** A few levels below any broad category lies most of Wikipedia. */
+export const MAX_CATEGORIES = 5000;
+const TITLES_AT_ONCE = 500;
+
+/** Adds to a scope what only the wiki can tell: where its titles lead, and its subcategories. Gives the titles that lead nowhere. */
+export async function completeScope(scope: Scope, wiki: Wiki): Promise<string[]> {
+  const { titles, categories, categoryDepth } = scope.rules;
+  const pages = await wiki.find(titles);
+  for (const { pageId } of pages.values()) scope.listedIds.add(pageId);
+
+  const found = new Set(categories);
+  for (let [level, depth] = [categories, 0]; depth < categoryDepth && level.length; depth++) {
+    const below: string[] = [];
+    for (const category of level) {
+      below.push(
+        ...(await wiki.subcategories(category)).filter((name) => !found.has(name) && found.add(name)),
+      );
+      if (found.size > MAX_CATEGORIES)
+        throw new UsageError(`The scope has over ${MAX_CATEGORIES} categories: lower --category-depth`);
+    }
+    level = below;
+  }
+  for (const category of found) scope.categories.add(category);
+  return titles.filter((title) => !pages.has(title));
+}
+
+export interface Listed {
+  pageIds: string[];
+  /** A title from which a listing that is stopped here can go on. */
+  resumeFrom?: string;
+}
+
+/** The pages that the scope holds now. */
+export async function* listScope(
+  scope: Scope,
+  wiki: Wiki,
+  kb: KnowledgeBase,
+  from?: string,
+): AsyncGenerator<Listed> {
+  const ids = (pages: Iterable<{ pageId: string }>): string[] => [...pages].map(({ pageId }) => pageId);
+  if (scope.isWhole) {
+    for await (const pages of wiki.articles(from))
+      yield { pageIds: ids(pages), resumeFrom: pages.at(-1)?.title ?? from };
+    return;
+  }
+  for (const pageIds of chunks([...scope.listedIds], TITLES_AT_ONCE)) yield { pageIds };
+  for (const category of scope.categories)
+    for await (const pages of wiki.categoryMembers(category)) yield { pageIds: ids(pages) };
+  if (!scope.rules.types.length) return;
+  const titles: string[] = [];
+  const flush = async (): Promise<Listed> => ({ pageIds: ids((await wiki.find(titles.splice(0))).values()) });
+  for await (const items of kb.articles(scope.rules.types)) {
+    for (const item of items) if (item.title && (await scope.types.admits(item))) titles.push(item.title);
+    yield titles.length < TITLES_AT_ONCE ? { pageIds: [] } : await flush();
+  }
+  yield await flush();
+}

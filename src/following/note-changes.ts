@@ -1,0 +1,79 @@
+import { WaitingPage } from '../../schemas/following.js';
+
+import type { FollowStore } from '../ports/follow-store.js';
+import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import type { Change, ItemChange, PageChange } from '../ports/wiki.js';
+import type { Scope } from './scope.js';
+
+export interface Following {
+  /** The wiki's id. */
+  source: string;
+  store: FollowStore;
+  scope: Scope;
+  kb: KnowledgeBase;
+  /** How long a changed page waits for more changes before it is fetched. */
+  coalesceMs: number;
+}
+
+/** Puts the pages that a change concerns on the backlog. A change may come twice, or before an earlier one. */
+export function noteChange(following: Following, change: Change): void {
+  if (change.kind === 'item') noteItem(following, change);
+  else notePage(following, change);
+}
+
+function noteItem(following: Following, { id, at, replaced }: ItemChange): void {
+  const pageIds = following.store.sent.about(id);
+  if (replaced || pageIds.length) following.kb.expire({ id });
+  for (const pageId of pageIds) update(following, pageId, at, () => ({ reread: true }));
+}
+
+function notePage(following: Following, change: PageChange): void {
+  const { store, scope, kb } = following;
+  const { kind, at, pageId, title, formerTitle, revisionId } = change;
+  // A suppressed title may be the very thing that must not be kept.
+  if (!['edit', 'hide', 'suppress'].includes(kind))
+    kb.expire({ titles: formerTitle ? [title, formerTitle] : [title] });
+  const hidden = (page: WaitingPage): string[] =>
+    kind === 'hide' && revisionId ? [...new Set([...page.hidden, revisionId])] : page.hidden;
+  if (pageId === undefined) {
+    for (const id of store.sent.withTitle(formerTitle ?? title))
+      update(following, id, at, (page) => ({ hidden: hidden(page) }));
+    return;
+  }
+
+  const sent = store.sent.get(pageId);
+  const isKnown = sent !== undefined || store.backlog.get(pageId) !== undefined;
+  if (!isKnown && ![title, formerTitle ?? title].some((name) => scope.mayHold(pageId, name))) return;
+  const isEdit = kind === 'create' || kind === 'edit';
+  if (isEdit && sent && Number(revisionId) <= Number(sent.revisionId)) return;
+  update(following, pageId, at, (page) => ({ hidden: hidden(page), latest: later(page.latest, change) }));
+}
+
+function later(held: WaitingPage['latest'], { kind, at, revisionId }: PageChange): WaitingPage['latest'] {
+  if (kind === 'hide' || (held && held.at > at)) return held;
+  if (kind === 'delete' || kind === 'suppress') return { kind, at, revisionId };
+  // Times are in whole seconds, and an edit that follows a restore must still outrank the deletion before it.
+  const newest = Number(held?.revisionId) > Number(revisionId ?? 0) ? held?.revisionId : revisionId;
+  return {
+    kind: kind === 'restore' || held?.kind === 'restore' ? 'restore' : 'edit',
+    at,
+    revisionId: newest,
+  };
+}
+
+function update(
+  { store: { backlog }, coalesceMs }: Following,
+  pageId: string,
+  at: number,
+  changes: (page: WaitingPage) => Partial<WaitingPage>,
+): void {
+  const page = backlog.get(pageId) ?? WaitingPage.parse({ pageId, due: 0 });
+  backlog.put({
+    ...page,
+    ...changes(page),
+    changed: Math.min(page.changed ?? at, at),
+    due: page.changed === undefined ? Date.now() + coalesceMs : page.due,
+    touched: at,
+    stamp: page.stamp + 1,
+  });
+}

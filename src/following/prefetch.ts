@@ -1,0 +1,21 @@
+import type { Revision } from '../../schemas/revision.js';
+import { isRemoval } from '../facts/version.js';
+import { lookUpLinks } from '../linking/lookup.js';
+import { BadMessageError } from '../ports/errors.js';
+import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import { readProse } from '../text/prose.js';
+
+function linkTitles(revision: Revision): string[] {
+  try {
+    return readProse(revision).sentences.flatMap(({ links }) => links.flatMap(({ title }) => title ?? []));
+  } catch (error) {
+    // The builder will set it aside, with its reason.
+    if (error instanceof BadMessageError) return [];
+    throw error;
+  }
+}
+
+/** Looks up the links of many pages in full requests, so that a builder, which reads one page, finds them cached. */
+export async function prefetchLinks(revisions: Revision[], kb: KnowledgeBase): Promise<void> {
+  await lookUpLinks(kb, new Set(revisions.filter((revision) => !isRemoval(revision)).flatMap(linkTitles)));
+}

@@ -1,0 +1,81 @@
+import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import { TypeFilter } from './types.js';
+
+/** A page is in scope if any one of these holds it. With none given, every page is. */
+export interface ScopeRules {
+  titles: string[];
+  /** Without their namespace. */
+  categories: string[];
+  /** How many levels of subcategories count. */
+  categoryDepth: number;
+  types: string[];
+}
+
+export interface ScopedPage {
+  pageId: string;
+  title?: string;
+  categories: string[];
+  /** The page's subject, if it is known already. */
+  item?: string;
+}
+
+/** Which pages are wanted. */
+export class Scope {
+  readonly isWhole: boolean;
+  readonly titles: Set<string>;
+  readonly categories: Set<string>;
+  readonly types: TypeFilter;
+  /** A page that was listed by its title stays in scope under any other. */
+  readonly listedIds = new Set<string>();
+
+  constructor(
+    readonly rules: ScopeRules,
+    private readonly kb: KnowledgeBase,
+  ) {
+    this.isWhole = !rules.titles.length && !rules.categories.length && !rules.types.length;
+    this.titles = new Set(rules.titles);
+    this.categories = new Set(rules.categories);
+    this.types = new TypeFilter(rules.types, kb);
+  }
+
+  /** False if a page's name already tells that it is not wanted. */
+  mayHold(pageId: string, title: string): boolean {
+    return (
+      this.isWhole || this.categories.size > 0 || this.rules.types.length > 0 || this.#lists(pageId, title)
+    );
+  }
+
+  async select<Page extends ScopedPage>(pages: Page[]): Promise<Page[]> {
+    if (this.isWhole) return pages;
+    const wanted = new Set(
+      pages.filter(
+        ({ pageId, title, categories }) =>
+          this.#lists(pageId, title) || categories.some((name) => this.categories.has(name)),
+      ),
+    );
+    const others = this.rules.types.length ? pages.filter((page) => !wanted.has(page)) : [];
+    const subjects = await subjectIds(others, this.kb);
+    const items = await this.kb.entities(subjects.values());
+    for (const [page, id] of subjects) if (await this.types.admits(items.get(id))) wanted.add(page);
+    return pages.filter((page) => wanted.has(page));
+  }
+
+  #lists(pageId: string, title = ''): boolean {
+    if (this.titles.has(title)) this.listedIds.add(pageId);
+    return this.listedIds.has(pageId);
+  }
+}
+
+/** The item that each page names as its subject, or else the one that has its title. */
+export async function subjectIds<Page extends Pick<ScopedPage, 'title' | 'item'>>(
+  pages: Page[],
+  kb: Pick<KnowledgeBase, 'itemsByTitle'>,
+): Promise<Map<Page, string>> {
+  const byTitle = await kb.itemsByTitle(pages.flatMap(({ item, title }) => (item ? [] : (title ?? []))));
+  return new Map(
+    pages.flatMap((page) => {
+      const id = page.item ?? byTitle.get(page.title ?? '');
+      return id ? [[page, id]] : [];
+    }),
+  );
+}

@@ -10,6 +10,13 @@ const MIGRATIONS = [
    CREATE TABLE outdated (kind TEXT, key TEXT, PRIMARY KEY (kind, key)) WITHOUT ROWID;`,
 ];
 
+/** One JSON text is far cheaper to hand over than a row a key. */
+const READ = `SELECT '[' || coalesce(group_concat(entry), '') || ']' AS known FROM (
+  SELECT '[' || json_quote(answers.key) || iif(fetched >= ?3, ',' || answer, '') || ']' AS entry
+  FROM json_each(?2) AS wanted CROSS JOIN answers ON kind = ?1 AND answers.key = wanted.value
+  UNION ALL
+  SELECT json_array(outdated.key) FROM json_each(?2) AS wanted CROSS JOIN outdated ON kind = ?1 AND outdated.key = wanted.value)`;
+
 /** What is cached of each kind of key. `null` is the answer that there is no such thing. */
 export interface Answers {
   entity: Entity | null;
@@ -32,37 +39,36 @@ export interface Cached<K extends Kind> {
 export class AnswerCache {
   readonly #db: Database;
   readonly #maxAgeMs: number;
+  readonly #read: ReturnType<Database['prepare']>;
 
   constructor(path: string, days: number) {
     this.#db = openDatabase(path, MIGRATIONS);
-    this.#db.exec('PRAGMA synchronous = NORMAL');
+    this.#db.exec('PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536');
+    this.#read = this.#db.prepare(READ);
     this.#maxAgeMs = days * 24 * 60 * 60 * 1000;
   }
 
   get<K extends Kind>(kind: K, keys: Iterable<string>, notBefore = 0): Cached<K> {
-    const wanted = [...new Set(keys)];
-    const rows = this.#db
-      .prepare(
-        `SELECT iif(fetched >= ?3, answer, NULL) AS answer, coalesce(fetched, outdated.key) IS NOT NULL AS known
-         FROM json_each(?2) AS wanted
-         LEFT JOIN answers ON answers.kind = ?1 AND answers.key = wanted.value
-         LEFT JOIN outdated ON outdated.kind = ?1 AND outdated.key = wanted.value ORDER BY wanted.key`,
-      )
-      .all(kind, JSON.stringify(wanted), Math.max(notBefore, Date.now() - this.#maxAgeMs)) as {
-      answer: string | null;
-      known: number;
-    }[];
-    const cached: Cached<K> = { fresh: new Map(), stale: [], unknown: [] };
-    wanted.forEach((key, i) => {
-      const { answer, known } = rows[i] ?? {};
-      if (answer) cached.fresh.set(key, JSON.parse(answer) as Answers[K]);
-      else cached[known ? 'stale' : 'unknown'].push(key);
-    });
-    return cached;
+    const unknown = new Set(keys);
+    const wanted = [...unknown];
+    const fresh = new Map<string, Answers[K]>();
+    if (!wanted.length) return { fresh, stale: [], unknown: [] };
+    const oldest = Math.max(notBefore, Date.now() - this.#maxAgeMs);
+    const { known } = this.#read.get(kind, JSON.stringify(wanted), oldest) as { known: string };
+    for (const [key, ...answer] of JSON.parse(known) as ([string] | [string, Answers[K]])[]) {
+      unknown.delete(key);
+      if (answer.length) fresh.set(key, answer[0]);
+    }
+    return {
+      fresh,
+      stale: wanted.filter((key) => !fresh.has(key) && !unknown.has(key)),
+      unknown: [...unknown],
+    };
   }
 
   /** `fetched` is when the question was asked. Each write also frees some room, so the file levels off. */
   put<K extends Kind>(kind: K, answers: Map<string, Answers[K]>, fetched: number): void {
+    if (!answers.size) return;
     const add = this.#db.prepare('REPLACE INTO answers VALUES (?, ?, ?, ?)');
     transaction(this.#db, () => {
       for (const [key, answer] of answers) add.run(kind, key, fetched, JSON.stringify(answer));

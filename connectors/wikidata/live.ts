@@ -102,7 +102,10 @@ export class LiveKnowledgeBase implements KnowledgeBase {
 
   async *articles(types: string[]): AsyncGenerator<Entity[]> {
     const { seed, wikibase } = this.sources;
-    if (seed.fingerprint()) return yield* seed.articles(types);
+    if (seed.fingerprint()) {
+      yield* seed.articles(types);
+      return;
+    }
     const classes = new Set(types);
     for (const type of classes) {
       for await (const ids of wikibase.itemsNaming(type)) {

@@ -19,9 +19,7 @@ type Json = z.infer<typeof Json>;
 /** An answer with nothing in it may have `[]` for its map, or no map. */
 const Entities = z.union([
   z.object({ entities: z.record(z.string(), Json) }),
-  z
-    .object({ success: z.unknown().refine(Boolean) })
-    .transform(() => ({ entities: {} as Record<string, Json> })),
+  z.object({ success: z.unknown().refine(Boolean) }).transform(() => ({ entities: {} })),
 ]);
 const Search = z.object({
   search: z.array(z.object({ id: z.string(), match: z.object({ type: z.string(), text: z.string() }) })),
@@ -43,7 +41,7 @@ export class Wikibase {
     /** The wiki whose titles are meant, as sitelinks name it. */
     private readonly site: string,
   ) {
-    this.#queries = WBK({ instance: api.url.origin as `http${string}` });
+    this.#queries = WBK({ instance: api.url.origin });
   }
 
   /** By the id asked for, which for a merged item is not its own. */

@@ -49,7 +49,7 @@ export class Budget {
   /** Zero if the turn is ours, or else how long to wait. */
   #tryToBegin(): number {
     try {
-      this.#db.exec(`PRAGMA synchronous = OFF; BEGIN EXCLUSIVE;
+      this.#db.exec(`PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; BEGIN EXCLUSIVE;
         CREATE TABLE IF NOT EXISTS pause (id INTEGER PRIMARY KEY, until INTEGER NOT NULL)`);
     } catch (error) {
       if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return POLL_MS;

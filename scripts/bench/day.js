@@ -1,0 +1,162 @@
+/**
+ * Follows a simulated English Wikipedia on a virtual clock, and reports requests and lag. The follower, gateway,
+ * cache, log and linker are the product's. The servers are the stand-in, and extraction is a fixed wait.
+ *
+ *   npm run build && node scripts/bench/day.js [--seeded] [--hours 24]
+ */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import FakeTimers from '@sinonjs/fake-timers';
+import { concatMap, defer, ignoreElements, merge, tap, timer } from 'rxjs';
+import { FollowStores } from '../../dist/connectors/embedded/follow-store.js';
+import { openSqliteLog } from '../../dist/connectors/embedded/sqlite-log.js';
+import { readScope } from '../../dist/src/cli/scope-options.js';
+import { Services } from '../../dist/src/cli/services.js';
+import { DEFAULT_COALESCE_SECONDS } from '../../dist/src/cli/settings.js';
+import { sitesOf } from '../../dist/src/cli/sites.js';
+import { Scope } from '../../dist/src/following/scope.js';
+import { linkPage } from '../../dist/src/linking/link-page.js';
+import { Random } from '../../dist/src/model/random.js';
+
+import { BUILDERS } from '../../dist/src/pipeline/status.js';
+import { EMPTY_KNOWLEDGE_BASE } from '../../dist/src/ports/knowledge-base.js';
+import { SILENT } from '../../dist/src/ports/logger.js';
+import { readProse } from '../../dist/src/text/prose.js';
+import { parseRevision } from '../../dist/src/text/revision.js';
+import { follow } from '../../dist/topologies/follow.js';
+import { consume } from '../../dist/topologies/operators/consume.js';
+import { createStandIn, urlsOf } from '../stand-in/index.js';
+import { articleIn, fallbacks, itemOf, MODEL, seed, textOf } from './model-wiki.js';
+
+const EDITS_A_SECOND = 2;
+/** A third of the edits return to a page that was edited some minutes before. */
+const [RETURNING_SHARE, RETURN_SECONDS] = [1 / 3, 600];
+const ITEM_EDITS_A_SECOND = 1;
+const EXTRACTION_MS = 200;
+const [BASE_LATENCY_MS, MS_A_MEGABYTE] = [150, 500];
+
+const { values: options } = parseArgs({
+  options: { seeded: { type: 'boolean', default: false }, hours: { type: 'string', default: '24' } },
+});
+const folder = mkdtempSync(join(tmpdir(), 'factstream-day-'));
+process.env.XDG_CACHE_HOME = folder;
+const started = Date.UTC(2026, 0, 1);
+const clock = FakeTimers.install({
+  now: started,
+  toFake: ['Date', 'setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'],
+});
+syncBuiltinESMExports();
+
+const standIn = createStandIn({ fallbacks, limits: { eventsPerTopic: 10_000 } });
+/** The model's pages and items are small, so a reply takes as long as real ones of their number would. */
+function bytesOf(query) {
+  const values = (name) => query.get(name)?.split('|') ?? [];
+  if (!values('props').includes('claims')) return values('revids').length * MODEL.pageBytes;
+  return (values('ids').length + values('titles').filter(articleIn).length) * MODEL.itemBytes;
+}
+globalThis.fetch = (url, init) => {
+  standIn.limits.latencyMs = BASE_LATENCY_MS + (MS_A_MEGABYTE * bytesOf(new URL(url).searchParams)) / 1e6;
+  return standIn.fetch(url, init);
+};
+
+const random = new Random(1);
+const exponential = (mean) => -mean * Math.log(1 - random.next());
+const anyArticle = () => Math.ceil(random.next() * MODEL.articles);
+const [edited, unbuilt, lags] = [[], new Map(), []];
+function edit() {
+  const returning =
+    random.chance(RETURNING_SHARE) && edited.at(-1 - exponential(RETURN_SECONDS * EDITS_A_SECOND));
+  const number = returning || anyArticle();
+  const revision = 2 * MODEL.articles + edited.push(number);
+  standIn.wiki.edit({ title: `Page ${number}`, text: () => textOf(number, revision), revisionId: revision });
+  unbuilt.set(number, [...(unbuilt.get(number) ?? []), { revision, at: Date.now() }]);
+}
+function atRandom(rate, act) {
+  setTimeout(() => (act(), atRandom(rate, act)), exponential(1000 / rate));
+}
+function noteBuilt({ pageId, revisionId }) {
+  const edits = unbuilt.get(Number(pageId)) ?? [];
+  const later = edits.filter(({ revision }) => revision > Number(revisionId));
+  lags.push(...edits.filter((held) => !later.includes(held)).map(({ at }) => Date.now() - at));
+  if (later.length) unbuilt.set(Number(pageId), later);
+  else unbuilt.delete(Number(pageId));
+}
+
+const settings = { ...urlsOf('http://127.0.0.1'), contact: 'day@example.org' };
+const services = new Services(sitesOf(settings), settings, SILENT);
+const kb = services.knowledgeBase(folder, options.seeded ? seed(EMPTY_KNOWLEDGE_BASE) : EMPTY_KNOWLEDGE_BASE);
+const [log, stores] = [openSqliteLog(join(folder, 'log')), new FollowStores(join(folder, 'follow'))];
+const ports = {
+  log,
+  kb,
+  wiki: services.wiki,
+  scope: new Scope(await readScope({}), kb),
+  feeds: () => services.feeds(),
+  storeOf: (source) => stores.of(source),
+};
+const building = consume(
+  { log, checkpoints: { get: () => 0, set() {} } },
+  {
+    topic: 'revisions',
+    group: BUILDERS,
+    upstreamEnded: () => false,
+    handle({ value }) {
+      const revision = parseRevision(value.toString());
+      return defer(() => linkPage(revision, readProse(revision), kb)).pipe(
+        concatMap(() => timer(EXTRACTION_MS)),
+        tap(() => noteBuilt(revision)),
+        ignoreElements(),
+      );
+    },
+  },
+);
+const [counts, reported] = [{}, []];
+merge(
+  follow(ports, { setting: '', coalesceMs: DEFAULT_COALESCE_SECONDS * 1000, prefetch: true }),
+  building,
+).subscribe((event) => {
+  counts[event.type] = (counts[event.type] ?? 0) + 1;
+  if (event.type === 'following') reported.push(event);
+});
+atRandom(EDITS_A_SECOND, edit);
+atRandom(ITEM_EDITS_A_SECOND, () => standIn.wikidata.edit(itemOf(anyArticle())));
+
+for (let hour = 1; hour <= Math.ceil(options.hours); hour++) {
+  while (Date.now() < started + Math.min(hour, options.hours) * 3_600_000) {
+    // Whatever can go on without the clock must do so before it moves.
+    for (let i = 0; i < 3; i++) await setImmediate();
+    clock.next();
+  }
+  console.error(`hour ${hour}: ${JSON.stringify(reported.at(-1))}`);
+}
+
+const waiting = [...unbuilt.values()].flat().map(({ at }) => Date.now() - at);
+const sorted = [...lags, ...waiting].sort((a, b) => a - b);
+const seconds = (share) => Math.round(sorted[Math.floor(share * (sorted.length - 1))] / 1000);
+const report = {
+  ...options,
+  edits: edited.length,
+  editsBuilt: lags.length,
+  editsWaiting: waiting.length,
+  revisionsSent: counts.ingested,
+  requests: standIn.log.total,
+  requestsAnEdit: standIn.log.total / edited.length,
+  requestsAnEditBuilt: standIn.log.total / lags.length,
+  lagSeconds: {
+    median: seconds(0.5),
+    p99: seconds(0.99),
+    max: seconds(1),
+    reportedAtEnd: reported.at(-1).lagSeconds,
+  },
+  violations: standIn.log.violations.length,
+  deadLetters: counts['dead-letter'] ?? 0,
+  outages: counts.outage ?? 0,
+  byAction: standIn.log.requests,
+};
+console.log(JSON.stringify(report, undefined, 2));
+rmSync(folder, { recursive: true });
+process.exit(report.violations || report.deadLetters ? 1 : 0);

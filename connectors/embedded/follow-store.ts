@@ -1,7 +1,7 @@
 import { FollowNotes, SentPage, WaitingPage } from '../../schemas/following.js';
 import type { PageRef } from '../../schemas/version.js';
 import type { Backlog, BacklogSize, FollowStore, SentPages } from '../../src/ports/follow-store.js';
-import { openDatabase, transaction, type Database } from './sqlite.js';
+import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
 
 const MIGRATIONS = [
   `CREATE TABLE backlog (
@@ -145,7 +145,7 @@ export class FollowStores {
     if (revisionId !== undefined && sent.get(pageId)?.revisionId !== revisionId) return;
     sent.watch(pageId, undefined);
     this.#run('DELETE FROM sent WHERE source = ? AND pageId = ?', source, pageId);
-    this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    scrubDatabase(this.#db);
   }
 
   close(): void {

@@ -1,5 +1,7 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Entity } from '../../schemas/entity.js';
-import { openDatabase, transaction, type Database } from '../embedded/sqlite.js';
+import { openDatabase, scrubDatabase, transaction, type Database } from '../embedded/sqlite.js';
 
 const PRUNED_AT_ONCE = 200;
 
@@ -78,19 +80,38 @@ export class AnswerCache {
     });
   }
 
-  expire(kind: Kind, key: string): void {
-    this.#db.prepare('REPLACE INTO outdated VALUES (?, ?)').run(kind, key);
+  expire(kind: Kind, key: string, isSeeded: boolean): void {
+    if (isSeeded) this.#db.prepare('REPLACE INTO outdated VALUES (?, ?)').run(kind, key);
     this.#db.prepare('DELETE FROM answers WHERE kind = ? AND key = ?').run(kind, key);
   }
 
-  /** Leaves no trace of a title, in the file or its journal. */
-  erase(title: string): void {
+  /**
+   * Erases every key that may be a page's own words: the titles and names that led to no item, and the given titles.
+   * The rest is the Wikibase's. Answers are not kept by page, so those of other pages go too, and are asked again.
+   */
+  eraseWords(titles: string[]): void {
+    const given = "kind = 'title' AND key IN (SELECT value FROM json_each(?))";
     for (const table of ['answers', 'outdated'])
-      this.#db.prepare(`DELETE FROM ${table} WHERE kind IN ('title', 'name') AND key = ?`).run(title);
-    this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+      this.#db.prepare(`DELETE FROM ${table} WHERE ${given}`).run(JSON.stringify(titles));
+    this.#db.exec(
+      `DELETE FROM answers WHERE kind = 'name' OR (kind = 'title' AND answer IN ('null', 'false'))`,
+    );
+    scrubDatabase(this.#db);
   }
 
   close(): void {
     this.#db.close();
   }
+}
+
+export function cacheFile(folder: string, name: string): string {
+  return join(folder, `cache-${name}.sqlite`);
+}
+
+/** The caches of every Wikibase that was asked from this folder. */
+export function cachesIn(folder: string): AnswerCache[] {
+  const names = existsSync(folder)
+    ? readdirSync(folder).filter((name) => /^cache-.*\.sqlite$/.test(name))
+    : [];
+  return names.map((name) => new AnswerCache(join(folder, name), Infinity));
 }

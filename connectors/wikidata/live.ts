@@ -117,9 +117,10 @@ export class LiveKnowledgeBase implements KnowledgeBase {
   }
 
   expire({ id, titles = [] }: { id?: string; titles?: string[] }): void {
-    const { cache } = this.sources;
-    if (id) for (const kind of ['entity', 'id'] as const) cache.expire(kind, id);
-    for (const title of titles) cache.expire('title', title);
+    const { cache, seed } = this.sources;
+    const isSeeded = seed.fingerprint() !== undefined;
+    if (id) for (const kind of ['entity', 'id'] as const) cache.expire(kind, id, isSeeded);
+    for (const title of titles) cache.expire('title', title, isSeeded);
   }
 
   fingerprint(): string {

@@ -16,6 +16,7 @@ const SiteInfo = z.object({
   general: z.object({
     wikiid: z.string(),
     server: z.string(),
+    base: z.string().optional(),
     articlepath: z.string(),
     time: z.string().optional(),
   }),
@@ -67,8 +68,9 @@ export class ActionApi {
   async site(): Promise<Site> {
     if (this.#site) return this.#site;
     for await (const { general } of this.query({ meta: 'siteinfo' }, SiteInfo, PRIORITY.text)) {
-      const { wikiid: id, server, articlepath, time = '' } = general;
-      const articleUrl = new URL(server, this.url).origin + articlepath;
+      const { wikiid: id, server, base, articlepath, time = '' } = general;
+      // The server may be given with no scheme, which the main page's URL has.
+      const articleUrl = new URL(server, base ?? this.url).origin + articlepath;
       return (this.#site = { id, articleUrl, skewMs: Date.parse(time) - Date.now() || 0 });
     }
     throw new OutageError(`${this.url.host} does not say which wiki it is`);

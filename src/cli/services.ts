@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import { cacheFolder } from '../../connectors/files/cache-folder.js';
-import { AnswerCache } from '../../connectors/wikidata/answer-cache.js';
+import { AnswerCache, cacheFile } from '../../connectors/wikidata/answer-cache.js';
 import { LiveKnowledgeBase } from '../../connectors/wikidata/live.js';
 import { Wikibase } from '../../connectors/wikidata/wikibase.js';
 import { ActionApi } from '../../connectors/wikimedia/action-api.js';
@@ -49,10 +48,7 @@ export class Services {
     if (!this.#wikibaseApi) return seed;
     const name = digest(`${this.#wikibaseApi.url.href} ${this.sites.site}`);
     const wikibase = new Wikibase(this.#wikibaseApi, this.sites.site);
-    const cache = new AnswerCache(
-      join(folder, `cache-${name}.sqlite`),
-      this.settings.cacheDays ?? DEFAULT_CACHE_DAYS,
-    );
+    const cache = new AnswerCache(cacheFile(folder, name), this.settings.cacheDays ?? DEFAULT_CACHE_DAYS);
     return new LiveKnowledgeBase({ name, wikibase, cache, seed, wiki: this.wiki });
   }
 

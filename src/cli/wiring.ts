@@ -8,8 +8,10 @@ import { cacheFolder } from '../../connectors/files/cache-folder.js';
 import { readModelFolder } from '../../connectors/files/model-folder.js';
 import type { KafkaSettings } from '../../connectors/kafka/settings.js';
 import { Tensors } from '../../connectors/tensors/index.js';
+import { cachesIn } from '../../connectors/wikidata/answer-cache.js';
 import { fingerprintOf, openDumpIndex, openExistingIndex } from '../../connectors/wikidata/dump-index.js';
 import type { ModelFiles } from '../../schemas/model.js';
+import type { PageRef } from '../../schemas/version.js';
 import { digest } from '../facts/identity.js';
 import { erasingLog } from '../pipeline/erasing-log.js';
 import { UsageError } from '../ports/errors.js';
@@ -150,7 +152,15 @@ export class Wiring {
 
   /** The caches that a purge must reach. */
   caches(): Forgetful[] {
-    return [];
+    const stores = this.hasFollowStores ? [this.followStores()] : [];
+    const answers = [join(this.data, 'wikidata'), cacheFolder('wikidata')]
+      .flatMap(cachesIn)
+      .map((cache) => this.#keep(cache));
+    const forget = ({ source, pageId }: PageRef): void => {
+      const titles = stores.flatMap((store) => store.of(source).sent.get(pageId)?.title ?? []);
+      for (const cache of answers) cache.eraseWords(titles);
+    };
+    return [{ forget }, ...stores];
   }
 
   tensors(): Tensors {

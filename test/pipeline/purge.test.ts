@@ -11,11 +11,11 @@ import { erasingLog } from '../../src/pipeline/erasing-log.js';
 import { purge } from '../../src/pipeline/purge.js';
 import { revisionTraces } from '../../src/pipeline/traces.js';
 import { OutageError, UsageError } from '../../src/ports/errors.js';
-import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
 import { SILENT } from '../../src/ports/logger.js';
 import { build } from '../../topologies/build.js';
 import { ingest } from '../../topologies/ingest.js';
 import { collect, message, take, texts } from '../connectors/log.contract.js';
+import { admission } from '../support/following.js';
 import { scratchFile, scratchFolder } from '../support/scratch.js';
 
 const revision = (pageId: number, revisionId: number, text: string, title = `Page ${pageId}`) =>
@@ -37,7 +37,7 @@ async function open() {
     graph,
     ...state,
     caches: [{ forget: vi.fn() }],
-    kb: EMPTY_KNOWLEDGE_BASE,
+    ...admission(),
     reader: { read: async () => [], close: async () => {} },
     models: new ModelRegistry(log),
   };

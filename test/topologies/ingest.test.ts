@@ -9,10 +9,11 @@ import type { StreamEvent } from '../../topologies/events.js';
 import { ingest } from '../../topologies/ingest.js';
 import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
 import { dump, page, revision } from '../connectors/files/support.js';
+import { admission } from '../support/following.js';
 import { knowledgeBase } from '../support/pages.js';
 import { scratchFile, scratchFolder } from '../support/scratch.js';
 
-function setUp() {
+function setUp(rules = {}) {
   const folder = scratchFolder();
   const [log, state] = [openSqliteLog(join(folder, 'log')), openLocalState(join(folder, 'state'))];
   onTestFinished(async () => void (await Promise.all([log.close(), state.close()])));
@@ -24,7 +25,7 @@ function setUp() {
     for await (const { value } of log.read('revisions')) ids.push(JSON.parse(value.toString()).revisionId);
     return ids.join(' ');
   };
-  return { ports: { log, checkpoints: state.checkpoints }, seen, finish, sent };
+  return { ports: { log, checkpoints: state.checkpoints, ...admission(rules) }, seen, finish, sent };
 }
 
 const open = (path: string, settings = {}) =>
@@ -58,4 +59,22 @@ test('places a dead letter, reads on past a file that breaks off, and fails at t
   ]);
   await expect(finish(events())).rejects.toThrow('cut short');
   expect(await sent()).toBe('1 4');
+});
+
+test('a scope leaves out a file’s other pages, and retracts one that leaves it', async () => {
+  const { ports, finish, seen } = setUp({ titles: ['Ås'], categories: ['Night keepers'] });
+  const lines = [
+    [1, 'ås', 'A hill.'],
+    [2, 'Lunsby', '[[Category:Towns]]'],
+    [3, 'Ivar Ek', '[[category: night_keepers|Ek]]'],
+    [3, 'Ivar Ek', 'Retired.'],
+  ].map(([pageId, title, text], i) =>
+    JSON.stringify({ source: 'w', pageId, title, text, timestamp: `2024-01-0${i + 1}` }),
+  );
+  await finish(ingest(ports, [open(scratchFile('in.jsonl', lines.join('\n')))], ''));
+  const sent = [];
+  for await (const { key, value } of ports.log.read('revisions'))
+    sent.push(`${JSON.parse(value.toString()).kind} ${key}`);
+  expect(sent).toEqual(['edit w:1', 'edit w:3', 'delete w:3']);
+  expect(seen.filter(({ type }) => type === 'out-of-scope')).toHaveLength(1);
 });

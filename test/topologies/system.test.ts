@@ -16,6 +16,7 @@ import { consume } from '../../topologies/operators/consume.js';
 import { system } from '../../topologies/system.js';
 import { train } from '../../topologies/train.js';
 import { linesOf, SAMPLE } from '../support/cli.js';
+import { admission } from '../support/following.js';
 import { labelledSample, sampleItems } from '../support/labelled.js';
 import { modelFiles, roundReport } from '../support/models.js';
 import { knowledgeBase } from '../support/pages.js';
@@ -42,6 +43,7 @@ async function openPorts() {
     log,
     graph,
     ...state,
+    ...admission(),
     reader,
     trainer,
     kb: knowledgeBase(sampleItems),

@@ -12,6 +12,7 @@ export class Tensors implements Reader, Trainer {
   readonly #inTurn = serial();
   readonly #processes = new Set<TensorProcess>();
   #reader?: { process: TensorProcess; model?: ModelFiles };
+  #spare?: TensorProcess;
   #backend?: string;
   #closed = false;
 
@@ -20,9 +21,12 @@ export class Tensors implements Reader, Trainer {
     private readonly logger: Logger,
   ) {}
 
-  /** Starts the backend now, so that a missing one is reported before any work is done. Gives its description. */
+  /**
+   * Starts the backend now, so that a missing one is reported before any work is done, and keeps its process for the
+   * first work. Gives its description.
+   */
   async probe(): Promise<string> {
-    this.#end(await this.#start());
+    this.#spare = await this.#start();
     return this.#backend ?? '';
   }
 
@@ -56,6 +60,9 @@ export class Tensors implements Reader, Trainer {
 
   async #start(): Promise<TensorProcess> {
     if (this.#closed) throw new Error('The tensor processes are closed');
+    const spare = this.#spare;
+    this.#spare = undefined;
+    if (spare?.isRunning) return spare;
     const child = new TensorProcess(this.logger);
     this.#processes.add(child);
     try {

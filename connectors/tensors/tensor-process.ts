@@ -41,6 +41,10 @@ export class TensorProcess {
     this.#child.on('exit', (code, signal) => end(signal ?? `exit code ${code}`));
   }
 
+  get isRunning(): boolean {
+    return !this.#ended;
+  }
+
   ask<Result>(request: Request, onProgress?: (share: number) => void): Promise<Result> {
     return new Promise((resolve, reject) => {
       if (this.#ended) return reject(this.#ended);

@@ -8,10 +8,12 @@ import { SILENT } from '../../src/ports/logger.js';
 export default async function setup() {
   const scratch = mkdtempSync(join(tmpdir(), 'factstream-test-'));
   process.env.FACTSTREAM_TEST_SCRATCH = scratch;
-  const obstacle = await new Tensors('cpu', SILENT).probe().then(
+  const tensors = new Tensors('cpu', SILENT);
+  const obstacle = await tensors.probe().then(
     () => undefined,
     (error: Error) => error.message,
   );
+  await tensors.close();
   if (obstacle && process.env.CI === 'true') throw new Error(`CI tests both tensor paths, but ${obstacle}`);
   process.env.FACTSTREAM_TEST_NATIVE = obstacle ? '' : 'yes';
   return () => {

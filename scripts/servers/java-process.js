@@ -2,7 +2,15 @@ import { writeFileSync } from 'node:fs';
 import { startServer } from './server-process.js';
 
 /** Favours a quick start and little memory over peak speed. */
-export const SMALL_JVM = ['-Xms64m', '-Xmx512m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1'];
+export const SMALL_JVM = [
+  '-Xms64m',
+  '-Xmx512m',
+  '-XX:+UseSerialGC',
+  '-XX:TieredStopAtLevel=1',
+  '-XX:MetaspaceSize=256m',
+  '-XX:+UnlockDiagnosticVMOptions',
+  '-XX:-BytecodeVerificationRemote',
+];
 
 export const startJava = ({ args, ...options }) =>
   startServer({ command: 'java', define: '-D', args: [...SMALL_JVM, ...args], ...options });

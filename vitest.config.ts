@@ -1,12 +1,16 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { Sequencer } from './test/support/sequencer.js';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: ['test/support/global-setup.ts', 'test/support/tensor-setup.ts'],
-    // Neo4j Community has one database, and tests wipe it.
-    fileParallelism: false,
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    setupFiles: ['test/support/take-turns.ts'],
+    sequence: { sequencer: Sequencer },
+    // One more than the cores, since the files that use servers spend much of their time waiting.
+    maxWorkers: Math.min(availableParallelism() + 1, 6),
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
   },
 });

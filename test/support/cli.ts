@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
 import { Fact } from '../../schemas/fact.js';
+import { lock } from './lock.js';
 import { scratchFolder, scratchRoot } from './scratch.js';
 
 const fromRoot = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -60,9 +61,14 @@ export const statusOf = async (where: string[]) =>
 export async function demo() {
   const [data, model] = [join(scratchRoot, 'demo'), join(scratchRoot, 'demo-model')];
   const output = join(scratchRoot, 'demo.txt');
-  if (!existsSync(model)) {
-    writeFileSync(output, await factstream(['demo', '--data', data, '--device', 'wasm']));
-    await factstream(['model', 'export', model, '--data', data]);
+  const release = await lock('demo');
+  try {
+    if (!existsSync(model)) {
+      writeFileSync(output, await factstream(['demo', '--data', data, '--device', 'wasm']));
+      await factstream(['model', 'export', model, '--data', data]);
+    }
+  } finally {
+    release();
   }
   return { data, model, shown: readFileSync(output, 'utf8') };
 }

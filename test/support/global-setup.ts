@@ -1,11 +1,15 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
+import { join, relative } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { missingTool } from '../../scripts/servers/jars.js';
 import { startKafka } from '../../scripts/servers/kafka.js';
 import { missingMediaWiki, startMediaWiki } from '../../scripts/servers/mediawiki.js';
 import { startNeo4j } from '../../scripts/servers/neo4j.js';
+import { mentions } from './mentions.js';
+
+/** Tests fill and wipe the database over and over, and each time Neo4j would plan every query again. */
+const NEO4J_SETTINGS = { 'dbms.cypher.min_replan_interval': '60m' };
 
 const SERVERS = [
   {
@@ -19,7 +23,7 @@ const SERVERS = [
     name: 'Neo4j',
     constant: 'neo4jUri',
     variable: 'FACTSTREAM_TEST_NEO4J',
-    start: startNeo4j,
+    start: (options: { folder: string }) => startNeo4j({ ...options, settings: NEO4J_SETTINGS }),
     lack: missingTool,
   },
   {
@@ -30,9 +34,6 @@ const SERVERS = [
     lack: missingMediaWiki,
   },
 ];
-
-const TEST_FOLDER = resolve(import.meta.dirname, '..');
-const DECLARATIONS = join(import.meta.dirname, 'servers.ts');
 
 /**
  * Gives the selected tests the servers that they need. Tests wipe what they use, so these are throwaway servers,
@@ -78,16 +79,4 @@ export default async function setup({ vitest }: TestProject): Promise<() => Prom
     await teardown();
     if (leftOut.length > 0) console.warn(`${leftOut.join('\n')}\nSee docs/servers.md for how to run them.\n`);
   };
-}
-
-/** Whether a test file, or any test helper that it imports, contains `word`. */
-function mentions(file: string, word: string, seen = new Set([DECLARATIONS])): boolean {
-  if (seen.has(file) || !file.startsWith(TEST_FOLDER) || !existsSync(file)) return false;
-  seen.add(file);
-  const source = readFileSync(file, 'utf8');
-  const imports = [...source.matchAll(/from '(\.[^']+)\.js'/g)];
-  return (
-    source.includes(word) ||
-    imports.some(([, path]) => mentions(resolve(dirname(file), `${path}.ts`), word, seen))
-  );
 }

@@ -24,6 +24,10 @@ function open(device: Device) {
 const train = async (device: Device, steps: number, seed = 1, serving?: ModelFiles) =>
   (await open(device).train({ sample, serving, settings: { seed, steps, maxDropShare: 0.3 } }, () => {}))!;
 
+/** Two tests compare a short round with another, so it is trained once for both. */
+const shortRounds: Partial<Record<Device, ReturnType<typeof train>>> = {};
+const shortRound = (device: Device) => (shortRounds[device] ??= train(device, 6));
+
 describe.for(['wasm', 'cpu'] as const)('on %s', (device) => {
   const onDevice = test.skipIf(device === 'cpu' && !native);
 
@@ -34,7 +38,11 @@ describe.for(['wasm', 'cpu'] as const)('on %s', (device) => {
   });
 
   onDevice('a seed repeats a round to the bit', async () => {
-    const [first, again, other] = [await train(device, 6), await train(device, 6), await train(device, 6, 2)];
+    const [first, again, other] = [
+      await shortRound(device),
+      await train(device, 6),
+      await train(device, 6, 2),
+    ];
     expect(Buffer.compare(first.model.weights, again.model.weights)).toBe(0);
     expect(Buffer.compare(first.model.weights, other.model.weights)).not.toBe(0);
   });
@@ -50,7 +58,7 @@ describe.skipIf(!native)('the native path', () => {
   });
 
   test('takes the same first training steps as WebAssembly', async () => {
-    const [fused, portable] = [await train('cpu', 6), await train('wasm', 6)];
+    const [fused, portable] = [await shortRound('cpu'), await shortRound('wasm')];
     fused.report.losses.forEach((loss, i) => expect(loss).toBeCloseTo(portable.report.losses[i]!, 2));
   });
 

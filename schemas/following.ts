@@ -39,6 +39,8 @@ export type WaitingPage = z.infer<typeof WaitingPage>;
 export const SentPage = PageVersion.omit({ epoch: true }).extend({
   pageId: z.string(),
   title: z.string().optional(),
+  /** The revisions that were hidden last. To erase one again would also erase the evidence retired since. */
+  erased: z.array(z.string()).default([]),
 });
 export type SentPage = z.infer<typeof SentPage>;
 

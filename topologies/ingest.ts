@@ -42,7 +42,13 @@ export function ingest(
   setting: string,
 ): Observable<StreamEvent> {
   return from(inputs).pipe(
-    concatMap((input, i) => ingestOne(ports, input, `${setting} ${input.identity} ${repeats(inputs, i)}`)),
+    concatMap((input, i) => {
+      const reading = defer(() =>
+        ingestOne(ports, input, `${setting} ${input.identity} ${repeats(inputs, i)}`),
+      );
+      // A single page's reader asks the knowledge base for its subject. A pipe can't be read a second time.
+      return input.identity ? reading.pipe(waitOutOutages) : reading;
+    }),
   );
 }
 

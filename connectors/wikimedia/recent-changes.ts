@@ -34,7 +34,15 @@ function pageChanges(row: Row): PageChange[] {
   if (logtype === 'move') {
     const move = Move.safeParse(logparams).data;
     if (ns !== 0 && move?.target_ns !== 0) return [];
-    return [{ kind: 'move', ...page, title: move?.target_title ?? title, formerTitle: title }];
+    return [
+      {
+        kind: 'move',
+        ...page,
+        title: move?.target_title ?? title,
+        formerTitle: title,
+        revisionId: row.revid,
+      },
+    ];
   }
   if (ns !== 0) return [];
   if (type !== 'log') return [{ kind: type === 'new' ? 'create' : 'edit', ...page, revisionId: row.revid }];
@@ -42,7 +50,8 @@ function pageChanges(row: Row): PageChange[] {
     const hiding = Hiding.safeParse(logparams).data;
     return hiding?.new.content ? hiding.ids.map((revisionId) => ({ kind: 'hide', ...page, revisionId })) : [];
   }
-  // The log gives a deleted page's title, or the id of whichever page has it by now.
+  if (logtype === 'delete' && logaction === 'delete') return [{ kind: 'delete', ...page }];
+  // Such as a redirect that made way for a move, whose id is not to be taken on trust.
   if (logtype === 'delete' && logaction !== 'restore') return [{ kind: 'delete', at, title }];
   return logtype === 'delete' || logtype === 'import' ? [{ kind: 'restore', ...page }] : [];
 }

@@ -7,7 +7,7 @@ import { ingest } from '../../topologies/ingest.js';
 import { digest } from '../facts/identity.js';
 import { Scope } from '../following/scope.js';
 import { BadMessageError, UsageError } from '../ports/errors.js';
-import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Checkpoints } from '../ports/local-state.js';
 import type { Log } from '../ports/log.js';
 import { normalizeTimestamp } from '../text/timestamp.js';
@@ -57,8 +57,8 @@ export async function prepareSource(
     drain = false,
     coalesceSeconds = drain ? 0 : DEFAULT_COALESCE_SECONDS,
   } = settings;
-  let borrowed: Promise<KnowledgeBase> | undefined;
-  const context = { logger: wiring.logger, kb: () => (borrowed ??= wiring.knowledgeBase('borrow')) };
+  let opened = EMPTY_KNOWLEDGE_BASE;
+  const context = { logger: wiring.logger, kb: async () => opened };
   const inputs = (settings.input ?? []).map((path) => openInput(path, settings, context));
   const rules = await readScope(settings);
   const since = settings.since === undefined ? undefined : timeOf(settings.since);
@@ -71,6 +71,7 @@ export async function prepareSource(
   return ({ log, checkpoints, kb, builds, ...rest }) => {
     if (rules.types.length && !kb.fingerprint())
       throw new UsageError('--type needs --wikidata, which knows the types');
+    opened = kb;
     const setting = digest(rest.setting + JSON.stringify(rules));
     const stores = wiring.followStores();
     const ports = {

@@ -1,4 +1,4 @@
-import { WaitingPage } from '../../schemas/following.js';
+import { WaitingPage, type SentPage } from '../../schemas/following.js';
 
 import type { FollowStore } from '../ports/follow-store.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
@@ -44,9 +44,17 @@ function notePage(following: Following, change: PageChange): void {
   const sent = store.sent.get(pageId);
   const isKnown = sent !== undefined || store.backlog.get(pageId) !== undefined;
   if (!isKnown && ![title, formerTitle ?? title].some((name) => scope.mayHold(pageId, name))) return;
-  const isEdit = kind === 'create' || kind === 'edit';
-  if (isEdit && sent && Number(revisionId) <= Number(sent.revisionId)) return;
+  if (sent && isRepeat(change, sent)) return;
   update(following, pageId, at, (page) => ({ hidden: hidden(page), latest: later(page.latest, change) }));
+}
+
+function isRepeat({ kind, revisionId = '' }: PageChange, sent: SentPage): boolean {
+  if (kind === 'hide') return revisionId !== sent.revisionId && sent.erased.includes(revisionId);
+  return (
+    ['create', 'edit', 'move'].includes(kind) &&
+    Number(revisionId) > 0 &&
+    Number(revisionId) <= Number(sent.revisionId)
+  );
 }
 
 function later(held: WaitingPage['latest'], { kind, at, revisionId }: PageChange): WaitingPage['latest'] {

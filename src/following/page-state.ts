@@ -15,8 +15,10 @@ export type Verdict = 'fetch' | 'delete' | 'suppress' | 'behind' | 'nothing';
 /** With doubling waits from two seconds, a replica has two minutes to catch up. */
 export const MAX_TRIES = 6;
 
+type Timed = Pick<SentPage, 'timestamp'>;
+
 const iso = (time: number): string => new Date(time).toISOString();
-const timeOf = (sent: SentPage | undefined): number => (sent ? Date.parse(sent.timestamp) : -Infinity);
+const timeOf = (sent: Timed | undefined): number => (sent ? Date.parse(sent.timestamp) : -Infinity);
 
 /** `followsAll` means that the graph may hold a page though we never sent it. */
 export function judge({ waiting, sent, page }: PageState, inScope: boolean, followsAll: boolean): Verdict {
@@ -86,10 +88,10 @@ export function present(
 }
 
 /** Hidden revisions go last, and older than the page's state: they erase the evidence that it retired, and no more. */
-export function erasures(
+export function erasuresOf(
   source: string,
   { pageId, hidden }: WaitingPage,
-  newest: SentPage | undefined,
+  newest: Timed | undefined,
 ): Revision[] {
   if (!newest) return [];
   const timestamp = iso(timeOf(newest) - 1);

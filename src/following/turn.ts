@@ -5,12 +5,13 @@ import type { Backlog } from '../ports/follow-store.js';
 import type { Wiki } from '../ports/wiki.js';
 import { asSent } from './admit.js';
 import type { Following } from './note-changes.js';
-import { erasures, judge, MAX_TRIES, present, removal, type PageState } from './page-state.js';
+import { erasuresOf, judge, MAX_TRIES, present, removal, type PageState } from './page-state.js';
 import { subjectIds } from './scope.js';
 
 /** As many as one request may name. */
 const PAGES_A_TURN = 50;
 const FIRST_RETRY_MS = 2000;
+const REMEMBERED_ERASURES = 100;
 
 export interface Outcome {
   waiting: WaitingPage;
@@ -58,7 +59,7 @@ export async function fetchPages(following: Following, wiki: Wiki, pages: Waitin
     const settled = (state?: Revision): Outcome => ({
       waiting,
       state,
-      erasures: erasures(source, waiting, state ?? sent),
+      erasures: erasuresOf(source, waiting, state ?? sent),
     });
     if (verdict === 'nothing') return settled();
     if (verdict === 'delete' || verdict === 'suppress') return settled(removal(source, pageState, verdict));
@@ -93,10 +94,15 @@ async function fetchSubjects(
 }
 
 /** Takes a page off the backlog once its revisions are on the topic, unless it changed again meanwhile. */
-export function settle({ store, coalesceMs }: Following, { waiting, state, retry }: Outcome): void {
+export function settle({ store, coalesceMs }: Following, { waiting, state, erasures, retry }: Outcome): void {
   const { backlog, sent } = store;
   store.atomically(() => {
-    if (state) sent.put(asSent(state));
+    const held = sent.get(waiting.pageId);
+    const newest = state ? asSent(state) : held;
+    const erased = [...(held?.erased ?? []), ...erasures.map(({ revisionId }) => revisionId)].slice(
+      -REMEMBERED_ERASURES,
+    );
+    if (newest) sent.put({ ...newest, erased });
     if (state && isRemoval(state)) sent.watch(waiting.pageId, undefined);
     const now = backlog.get(waiting.pageId) ?? waiting;
     if (retry)

@@ -126,6 +126,9 @@ describe('changes', () => {
     wiki.hide(1);
     await pass(30);
     expect([await kinds(), await held()]).toEqual([['edit 1', 'edit 2', 'suppress 1'], { Ås: 'A hill.' }]);
+    await start();
+    await pass(30);
+    expect(await kinds(), 'the rewound event is not acted on again').toHaveLength(3);
     wiki.hide(2);
     await pass(30);
     expect(await held()).toEqual({});

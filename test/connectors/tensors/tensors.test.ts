@@ -21,12 +21,8 @@ function open(device: Device) {
   return tensors;
 }
 
-const train = async (device: Device, steps: number, seed = 1, serving?: ModelFiles) =>
-  (await open(device).train({ sample, serving, settings: { seed, steps, maxDropShare: 0.3 } }, () => {}))!;
-
-/** Two tests compare a short round with another, so it is trained once for both. */
-const shortRounds: Partial<Record<Device, ReturnType<typeof train>>> = {};
-const shortRound = (device: Device) => (shortRounds[device] ??= train(device, 6));
+const train = async (device: Device, steps: number, { seed = 1, maxDropShare = 0.3 } = {}) =>
+  (await open(device).train({ sample, settings: { seed, steps, maxDropShare } }, () => {}))!;
 
 describe.for(['wasm', 'cpu'] as const)('on %s', (device) => {
   const onDevice = test.skipIf(device === 'cpu' && !native);
@@ -39,9 +35,9 @@ describe.for(['wasm', 'cpu'] as const)('on %s', (device) => {
 
   onDevice('a seed repeats a round to the bit', async () => {
     const [first, again, other] = [
-      await shortRound(device),
       await train(device, 6),
-      await train(device, 6, 2),
+      await train(device, 6),
+      await train(device, 6, { seed: 2 }),
     ];
     expect(Buffer.compare(first.model.weights, again.model.weights)).toBe(0);
     expect(Buffer.compare(first.model.weights, other.model.weights)).not.toBe(0);
@@ -58,7 +54,9 @@ describe.skipIf(!native)('the native path', () => {
   });
 
   test('takes the same first training steps as WebAssembly', async () => {
-    const [fused, portable] = [await shortRound('cpu'), await shortRound('wasm')];
+    // Rounding can tip the filter's choice about a label, and from then on the rounds see different data.
+    const unfiltered = { maxDropShare: 0 };
+    const [fused, portable] = [await train('cpu', 6, unfiltered), await train('wasm', 6, unfiltered)];
     fused.report.losses.forEach((loss, i) => expect(loss).toBeCloseTo(portable.report.losses[i]!, 2));
   });
 

@@ -29,9 +29,15 @@ export const WaitingPage = z.object({
     .optional(),
   /** The revisions whose text was hidden. */
   hidden: z.array(z.string()).default([]),
+  /** It was deleted or hidden, and the graph has not been told. */
+  urgent: z.boolean().default(false),
+  /** Its item changed, and a replica may give the old one until this time. */
+  itemSettles: z.number().optional(),
   /** Send it even if its revision is the one last sent. */
   reread: z.boolean().default(false),
+  /** How often the wiki was behind, and how often a request for this page alone failed. */
   tries: z.int().default(0),
+  failures: z.int().default(0),
 });
 export type WaitingPage = z.infer<typeof WaitingPage>;
 
@@ -39,6 +45,8 @@ export type WaitingPage = z.infer<typeof WaitingPage>;
 export const SentPage = PageVersion.omit({ epoch: true }).extend({
   pageId: z.string(),
   title: z.string().optional(),
+  /** The title by which the scope listed it. */
+  listedAs: z.string().optional(),
   /** The revisions that were hidden last. To erase one again would also erase the evidence retired since. */
   erased: z.array(z.string()).default([]),
 });

@@ -3,7 +3,7 @@ import {
   concatMap,
   defer,
   EMPTY,
-  from,
+  filter,
   ignoreElements,
   map,
   merge,
@@ -15,29 +15,22 @@ import {
   Subject,
   type Observable,
 } from 'rxjs';
-import { pageKey } from '../src/facts/version.js';
 import { readLag } from '../src/following/lag.js';
 import { completeScope, listScope } from '../src/following/listing.js';
 import { noteChange, type Following } from '../src/following/note-changes.js';
-import { prefetchLinks } from '../src/following/prefetch.js';
 import type { Scope } from '../src/following/scope.js';
-import { checkUnfollowed, queueListed, resume } from '../src/following/start.js';
-import { fetchPages, nextPages, settle, type Outcome } from '../src/following/turn.js';
-import { BUILDERS } from '../src/pipeline/status.js';
+import { bridgeGap, checkUnfollowed, queueListed, resume } from '../src/following/start.js';
 import type { FollowStore } from '../src/ports/follow-store.js';
 import type { KnowledgeBase } from '../src/ports/knowledge-base.js';
 import type { Log } from '../src/ports/log.js';
-import type { ChangeFeed, Wiki } from '../src/ports/wiki.js';
+import type { ChangeBatch, ChangeFeed, Wiki } from '../src/ports/wiki.js';
 import type { StreamEvent } from './events.js';
-import { append } from './operators/append.js';
-import { feed, type Ended } from './operators/feed.js';
+import { feed } from './operators/feed.js';
 import { pull } from './operators/pull.js';
-import { deadLetter } from './operators/set-aside.js';
 import { waitOutOutages } from './operators/wait-out-outages.js';
+import { turns } from './turns.js';
 
-const [IDLE_MS, RECONNECT_MS, REPORT_MS, SAVE_MS] = [250, 1000, 10_000, 1000];
-/** While more than this waits for the builders, edits are better left to coalesce. */
-const MAX_BUILD_LAG = 100;
+const [RECONNECT_MS, REPORT_MS, SAVE_MS] = [1000, 10_000, 1000];
 
 export interface FollowPorts {
   log: Log;
@@ -62,6 +55,8 @@ export interface FollowSettings {
 
 type Follower = FollowPorts & Following & FollowSettings;
 
+const notice = (message: string): StreamEvent => ({ type: 'notice', message });
+
 /**
  * A wiki ▶ [revisions]. Its feeds only put pages on a durable backlog, so they are read at their own pace, and edits
  * coalesce there. Each turn then sends the present state of the pages that have waited longest. `files` are
@@ -77,15 +72,14 @@ export function follow(
     const { id: source, time } = await ports.wiki.identify();
     const follower: Follower = { ...ports, ...settings, source, store: ports.storeOf(source) };
     const feeds = await ports.feeds();
-    const missing = await completeScope(ports.scope, ports.wiki);
+    const doubts = await completeScope(ports.scope, ports.wiki, ports.kb);
     // The wiki gives its time in whole seconds.
     const since = settings.since ?? time - (Date.now() - started) - 1000;
 
-    const notices = resume(follower.store, feeds, { setting: settings.setting, since });
-    notices.push(...missing.map((title) => `${source} has no page "${title}": it is followed if it is made`));
+    const notices = [...doubts, ...resume(follower.store, feeds, { setting: settings.setting, since })];
     return () =>
       concat(
-        from(notices).pipe(map((message): StreamEvent => ({ type: 'notice', message }))),
+        notices.map(notice),
         files,
         defer(() => following(follower, feeds, started)),
       );
@@ -115,25 +109,34 @@ function following(follower: Follower, feeds: ChangeFeed[], started: number): Ob
 function listen(follower: Follower, changeFeed: ChangeFeed, until: number): Observable<StreamEvent> {
   const { store } = follower;
   const reached = new Subject<void>();
-  let saved = 0;
-  const connection = defer(() =>
-    changeFeed.read(store.notes().positions[changeFeed.name] ?? { time: Date.now() }),
-  ).pipe(
-    tap(({ changes, position }) => {
-      if (!changes.length && position.time < until && Date.now() - saved < SAVE_MS) return;
-      saved = Date.now();
-      store.atomically(() => {
-        for (const change of changes) noteChange(follower, change);
-        store.note({ positions: { ...store.notes().positions, [changeFeed.name]: position } });
-      });
-      if (position.time >= until) reached.next();
-    }),
-  );
+  let [saved, wasTooOld] = [0, false];
+  const save = ({ changes, position }: ChangeBatch): void => {
+    if (!changes.length && position.time < until && Date.now() - saved < SAVE_MS) return;
+    saved = Date.now();
+    store.atomically(() => {
+      for (const change of changes) noteChange(follower, change);
+      store.note({ positions: { ...store.notes().positions, [changeFeed.name]: position } });
+    });
+    if (position.time >= until) reached.next();
+  };
+  const connection = defer(() => {
+    const position = store.notes().positions[changeFeed.name] ?? { time: Date.now() };
+    const isTooOld = position.time < Date.now() - changeFeed.historyMs;
+    const notices = isTooOld && !wasTooOld ? [notice(bridgeGap(store))] : [];
+    wasTooOld = isTooOld;
+    // A batch that gets further goes through the retry, to tell it that the feed works again.
+    return concat(
+      notices,
+      changeFeed.read(position).pipe(
+        tap(save),
+        filter((batch) => batch.position.time > position.time),
+      ),
+    );
+  });
   return connection.pipe(
     repeat({ delay: RECONNECT_MS }),
     waitOutOutages,
-    // Batches pass the retry only to tell it that the feed works again.
-    concatMap((event) => ('type' in event ? of(event) : EMPTY)),
+    filter((event) => 'type' in event),
     takeUntil(reached),
   );
 }
@@ -149,36 +152,4 @@ function backfill({ scope, wiki, kb, store, backfill: wanted }: Follower): Obser
       (listed) => timer(0).pipe(tap(() => queueListed(store, listed))),
     ).pipe(ignoreElements(), tap({ complete: () => store.note({ backfill: true }) }));
   }).pipe(waitOutOutages);
-}
-
-function turns(follower: Follower, upstreamEnded: Ended): Observable<StreamEvent> {
-  const { log, store, wiki, kb } = follower;
-  const fetch = async (): Promise<IteratorResult<Outcome[]>> => {
-    const done = upstreamEnded() && store.backlog.isEmpty();
-    const pages = nextPages(store.backlog);
-    if (!pages.length || (await log.progress('revisions', BUILDERS)).lag > MAX_BUILD_LAG)
-      return { value: [], done };
-    const outcomes = await fetchPages(follower, wiki, pages);
-    if (follower.prefetch)
-      await prefetchLinks(
-        outcomes.flatMap(({ state }) => state ?? []),
-        kb,
-      );
-    return { value: outcomes };
-  };
-  return pull(fetch, (outcomes) =>
-    outcomes.length
-      ? from(outcomes).pipe(concatMap((outcome) => send(follower, outcome)))
-      : timer(IDLE_MS).pipe(ignoreElements()),
-  ).pipe(waitOutOutages);
-}
-
-function send(follower: Follower, outcome: Outcome): Observable<StreamEvent> {
-  const { log, source } = follower;
-  const { waiting, state, erasures, lost } = outcome;
-  const page = pageKey({ source, pageId: waiting.pageId });
-  return concat(
-    ...[state ?? [], erasures].flat().map((revision) => append(log, revision).pipe(waitOutOutages)),
-    lost ? deadLetter(log, { page, revision: lost }, 'the wiki did not give its text', '') : EMPTY,
-  ).pipe(tap({ complete: () => settle(follower, outcome) }));
 }

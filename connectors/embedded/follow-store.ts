@@ -11,6 +11,7 @@ const MIGRATIONS = [
    );
    CREATE INDEX changed_by_due ON backlog (source, due) WHERE changed IS NOT NULL;
    CREATE INDEX changed_by_age ON backlog (source, changed) WHERE changed IS NOT NULL;
+   CREATE INDEX urgent ON backlog (source) WHERE page ->> 'urgent';
    CREATE INDEX loading_by_due ON backlog (source, due) WHERE changed IS NULL;
    CREATE TABLE sent (
      source TEXT, pageId TEXT, page TEXT NOT NULL, title TEXT AS (page ->> 'title'), PRIMARY KEY (source, pageId)
@@ -43,12 +44,21 @@ class SqliteBacklog implements Backlog {
     this.run('DELETE FROM backlog WHERE source = ? AND pageId = ?', pageId);
   }
 
+  urgent(limit: number): WaitingPage[] {
+    return this.run(
+      `SELECT page FROM backlog INDEXED BY urgent WHERE source = ? AND page ->> 'urgent' LIMIT ?`,
+      limit,
+    ).map(waiting);
+  }
+
   changed(now: number, limit: number): WaitingPage[] {
     const pages = this.run(
       'SELECT page FROM backlog WHERE source = ? AND changed IS NOT NULL ORDER BY due LIMIT ?',
       limit,
     ).map(waiting);
-    return pages.some(({ due }) => due <= now) ? pages.filter(({ due, tries }) => due <= now || !tries) : [];
+    return pages.some(({ due }) => due <= now)
+      ? pages.filter(({ due, tries, itemSettles = 0 }) => due <= now || (!tries && itemSettles <= now))
+      : [];
   }
 
   loading(now: number, limit: number): WaitingPage[] {
@@ -68,8 +78,8 @@ class SqliteBacklog implements Backlog {
     );
   }
 
-  isEmpty(): boolean {
-    return !this.run('SELECT 1 FROM backlog WHERE source = ? LIMIT 1').length;
+  isIdle(now: number): boolean {
+    return !this.changed(Infinity, 1).length && !this.loading(now, 1).length;
   }
 
   size(): BacklogSize {

@@ -1,23 +1,29 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Entity } from '../../schemas/entity.js';
+import { at } from '../../src/lists.js';
+import { hashText } from '../../src/model/random.js';
 import { openDatabase, scrubDatabase, transaction, type Database } from '../embedded/sqlite.js';
 
 const PRUNED_AT_ONCE = 200;
 
-/** An `outdated` key is one whose answer is known to have changed, so that no seed may answer for it again. */
+/**
+ * An `outdated` key is one whose answer has changed since the seed was made. It is kept as a hash, since it may be a
+ * title that is later suppressed; a collision costs a request.
+ */
 const MIGRATIONS = [
   `CREATE TABLE answers (kind TEXT, key TEXT, fetched INTEGER NOT NULL, answer TEXT NOT NULL, PRIMARY KEY (kind, key));
    CREATE INDEX answers_by_age ON answers (fetched);
-   CREATE TABLE outdated (kind TEXT, key TEXT, PRIMARY KEY (kind, key)) WITHOUT ROWID;`,
+   CREATE TABLE outdated (seed INTEGER, hash INTEGER, PRIMARY KEY (seed, hash)) WITHOUT ROWID;`,
 ];
 
 /** One JSON text is far cheaper to hand over than a row a key. */
-const READ = `SELECT '[' || coalesce(group_concat(entry), '') || ']' AS known FROM (
-  SELECT '[' || json_quote(answers.key) || iif(fetched >= ?3, ',' || answer, '') || ']' AS entry
-  FROM json_each(?2) AS wanted CROSS JOIN answers ON kind = ?1 AND answers.key = wanted.value
-  UNION ALL
-  SELECT json_array(outdated.key) FROM json_each(?2) AS wanted CROSS JOIN outdated ON kind = ?1 AND outdated.key = wanted.value)`;
+const READ = `SELECT '[' || coalesce(group_concat('[' || json_quote(answers.key) || iif(fetched >= ?3, ',' || answer, '') || ']'), '') || ']' AS known
+  FROM json_each(?2) AS wanted CROSS JOIN answers ON kind = ?1 AND answers.key = wanted.value`;
+const READ_OUTDATED =
+  'SELECT wanted.key AS place FROM json_each(?2) AS wanted CROSS JOIN outdated ON seed = ?1 AND hash = wanted.value';
+
+const hashOf = (kind: Kind, key: string): number => hashText(`${kind} ${key}`);
 
 /** What is cached of each kind of key. `null` is the answer that there is no such thing. */
 export interface Answers {
@@ -41,11 +47,14 @@ export interface Cached<K extends Kind> {
 export class AnswerCache {
   readonly #db: Database;
   readonly #maxAgeMs: number;
+  readonly #seed?: number;
   readonly #read: ReturnType<Database['prepare']>;
 
-  constructor(path: string, days: number) {
+  /** `seed` is the fingerprint of the dump that stands behind it. */
+  constructor(path: string, days: number, seed?: string) {
     this.#db = openDatabase(path, MIGRATIONS);
     this.#db.exec('PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536');
+    this.#seed = seed === undefined ? undefined : hashText(seed);
     this.#read = this.#db.prepare(READ);
     this.#maxAgeMs = days * 24 * 60 * 60 * 1000;
   }
@@ -61,6 +70,7 @@ export class AnswerCache {
       unknown.delete(key);
       if (answer.length) fresh.set(key, answer[0]);
     }
+    for (const key of this.#outdated(kind, [...unknown])) unknown.delete(key);
     return {
       fresh,
       stale: wanted.filter((key) => !fresh.has(key) && !unknown.has(key)),
@@ -80,8 +90,9 @@ export class AnswerCache {
     });
   }
 
-  expire(kind: Kind, key: string, isSeeded: boolean): void {
-    if (isSeeded) this.#db.prepare('REPLACE INTO outdated VALUES (?, ?)').run(kind, key);
+  expire(kind: Kind, key: string): void {
+    if (this.#seed !== undefined)
+      this.#db.prepare('REPLACE INTO outdated VALUES (?, ?)').run(this.#seed, hashOf(kind, key));
     this.#db.prepare('DELETE FROM answers WHERE kind = ? AND key = ?').run(kind, key);
   }
 
@@ -90,17 +101,25 @@ export class AnswerCache {
    * The rest is the Wikibase's. Answers are not kept by page, so those of other pages go too, and are asked again.
    */
   eraseWords(titles: string[]): void {
-    const given = "kind = 'title' AND key IN (SELECT value FROM json_each(?))";
-    for (const table of ['answers', 'outdated'])
-      this.#db.prepare(`DELETE FROM ${table} WHERE ${given}`).run(JSON.stringify(titles));
-    this.#db.exec(
-      `DELETE FROM answers WHERE kind = 'name' OR (kind = 'title' AND answer IN ('null', 'false'))`,
-    );
+    this.#db
+      .prepare(
+        `DELETE FROM answers WHERE kind = 'name'
+         OR (kind = 'title' AND (answer IN ('null', 'false') OR key IN (SELECT value FROM json_each(?))))`,
+      )
+      .run(JSON.stringify(titles));
     scrubDatabase(this.#db);
   }
 
   close(): void {
     this.#db.close();
+  }
+
+  #outdated(kind: Kind, keys: string[]): string[] {
+    if (this.#seed === undefined || !keys.length) return [];
+    const rows = this.#db
+      .prepare(READ_OUTDATED)
+      .all(this.#seed, JSON.stringify(keys.map((key) => hashOf(kind, key)))) as { place: number }[];
+    return rows.map(({ place }) => at(keys, place));
   }
 }
 

@@ -117,10 +117,9 @@ export class LiveKnowledgeBase implements KnowledgeBase {
   }
 
   expire({ id, titles = [] }: { id?: string; titles?: string[] }): void {
-    const { cache, seed } = this.sources;
-    const isSeeded = seed.fingerprint() !== undefined;
-    if (id) for (const kind of ['entity', 'id'] as const) cache.expire(kind, id, isSeeded);
-    for (const title of titles) cache.expire('title', title, isSeeded);
+    const { cache } = this.sources;
+    if (id) for (const kind of ['entity', 'id'] as const) cache.expire(kind, id);
+    for (const title of titles) cache.expire('title', title);
   }
 
   fingerprint(): string {

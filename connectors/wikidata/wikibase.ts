@@ -2,7 +2,7 @@ import { WBK, type EntityId } from 'wikibase-sdk';
 import { z } from 'zod';
 import type { Entity } from '../../schemas/entity.js';
 import { chunks } from '../../src/lists.js';
-import { OutageError, UsageError } from '../../src/ports/errors.js';
+import { RequestFault, UsageError } from '../../src/ports/errors.js';
 import { isPossibleTitle, MAX_VALUES, type ActionApi } from '../wikimedia/action-api.js';
 import { ApiError, PRIORITY } from '../wikimedia/gateway.js';
 import { entityFromJson } from './entity-json.js';
@@ -127,7 +127,7 @@ export class Wikibase {
     for (let batch = waiting.pop(); batch; batch = waiting.pop()) {
       const left = await ask(batch);
       if (left.length === 1 && batch.length === 1)
-        throw new OutageError(`${this.api.url.host} leaves ${left.join()} out of its answer`);
+        throw new RequestFault(`${this.api.url.host} leaves ${left.join()} out of its answer`);
       waiting.push(...chunks(left, Math.ceil(batch.length / (left.length < batch.length ? 1 : 2))));
     }
   }

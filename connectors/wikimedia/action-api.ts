@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { OutageError } from '../../src/ports/errors.js';
+import { RequestFault } from '../../src/ports/errors.js';
 import { PRIORITY, type Gateway } from './gateway.js';
 
 /** More values of one parameter fail the whole request. */
@@ -60,7 +60,7 @@ export class ActionApi {
       const answer: z.infer<typeof Answer> = await this.gateway.request(url, Answer, priority);
       if (answer.query) yield answer.query;
       if (JSON.stringify(answer.continue) === JSON.stringify(continuation))
-        throw new OutageError(`${url.host} repeats a part of its answer without end`);
+        throw new RequestFault(`${url.host} repeats a part of its answer without end`);
       continuation = answer.continue;
     }
   }
@@ -73,6 +73,6 @@ export class ActionApi {
       const articleUrl = new URL(server, base ?? this.url).origin + articlepath;
       return (this.#site = { id, articleUrl, skewMs: Date.parse(time) - Date.now() || 0 });
     }
-    throw new OutageError(`${this.url.host} does not say which wiki it is`);
+    throw new RequestFault(`${this.url.host} does not say which wiki it is`);
   }
 }

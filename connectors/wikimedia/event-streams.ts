@@ -11,6 +11,8 @@ import { StreamCursor } from './stream-cursor.js';
 
 /** A server with history to send does not pause, so after this much silence we are at its live end. */
 const QUIET_MS = 2000;
+/** But it may take a while to find where to start. */
+const SEEKING_MS = 10_000;
 const REMEMBERED_EVENTS = 10_000;
 
 /** Wikimedia's EventStreams: the changes of all its wikis, as server-sent events. */
@@ -36,6 +38,7 @@ export class EventStreams implements ChangeFeed {
       const lastEventId = cursor.lastEventId();
       const headers = { 'User-Agent': this.userAgent, ...(lastEventId && { 'Last-Event-ID': lastEventId }) };
       let { time } = position;
+      let quietMs = SEEKING_MS;
       const batch = (changes: Change[], until: number): ChangeBatch => ({
         changes,
         position: { time: (time = Math.max(time, until)), cursor: String(cursor) },
@@ -43,12 +46,13 @@ export class EventStreams implements ChangeFeed {
       return serverSentEvents(new URL(`?since=${cursor.since}`, this.name), headers).pipe(
         map((message) => {
           this.#proven = true;
+          if (message) quietMs = QUIET_MS;
           return message ? batch(...this.#take(message, cursor)) : batch([], time);
         }),
         // Silence after the end of the connection tells nothing.
         endWith(undefined),
         switchMap((last) =>
-          last ? concat(of(last), timer(QUIET_MS).pipe(map(() => batch([], Date.now())))) : EMPTY,
+          last ? concat(of(last), timer(quietMs).pipe(map(() => batch([], Date.now())))) : EMPTY,
         ),
         catchError((error) => {
           if (!(error instanceof RefusedStream) || this.#proven) throw error;

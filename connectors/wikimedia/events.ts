@@ -66,7 +66,7 @@ function kindOf({ page_change_kind: kind, revision }: PageChangeEvent): PageChan
 function pageChange(event: PageChangeEvent): PageChange[] {
   const { dt: at, page, revision, prior_state: prior } = event;
   // A page that is moved out of the main namespace must leave the graph.
-  if (page.namespace_id !== 0 && prior?.page?.namespace_id !== 0) return [];
+  const elsewhere = page.namespace_id !== 0 && prior?.page?.namespace_id !== 0;
   const { page_id: pageId, page_title: title } = page;
   return [
     {
@@ -76,6 +76,7 @@ function pageChange(event: PageChangeEvent): PageChange[] {
       title,
       formerTitle: prior?.page?.page_title,
       revisionId: revision.rev_id,
+      elsewhere,
     },
   ];
 }
@@ -88,8 +89,8 @@ export function changesOf(json: unknown, { wiki, wikibase }: Followed): Change[]
   if (wikiId === undefined) {
     if (database !== wiki || database === undefined) return [];
     const { page_id: pageId, page_title: title, rev_id: revisionId, ...event } = VisibilityEvent.parse(json);
-    if (event.page_namespace !== 0) return [];
-    return event.visibility.text ? [] : [{ kind: 'hide', at: meta.dt, pageId, title, revisionId }];
+    const elsewhere = event.page_namespace !== 0;
+    return event.visibility.text ? [] : [{ kind: 'hide', at: meta.dt, pageId, title, revisionId, elsewhere }];
   }
   if (wikiId !== wiki && wikiId !== wikibase) return [];
   const event = PageChangeEvent.parse(json);

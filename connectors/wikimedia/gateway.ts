@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import pRetry from 'p-retry';
 import { z } from 'zod';
-import { OutageError, UsageError } from '../../src/ports/errors.js';
+import { OutageError, RequestFault, UsageError } from '../../src/ports/errors.js';
 import type { Logger } from '../../src/ports/logger.js';
 import { Budget } from './budget.js';
 import { isWikimedia } from './endpoints.js';
@@ -11,13 +11,17 @@ import { retryAfterMs, unreachable } from './http.js';
 export const PRIORITY = { listing: 0, lookup: 1, text: 2 } as const;
 
 const MAXLAG_SECONDS = 5;
-/** The robot policy: under five requests a second, and a rest after a reply that took over a second. */
-const [SHORTEST_GAP_MS, SLOW_MS, REST_MS] = [260, 1000, 5000];
+/** Wikimedia's 200 a minute, whatever the settings say. */
+const SHORTEST_GAP_MS = 303;
+/** The robot policy: a rest after a reply that took over a second. */
+const [SLOW_MS, REST_MS] = [1000, 5000];
 const TIMEOUT_MS = 60_000;
 const RETRIES = 3;
 /** Servers refuse a request line of about 8 kB. */
 const LONGEST_GET = 7000;
-const PASSING_FAULT = /^(?:ratelimited|readonly|internal_api_error)/;
+/** Error codes that no repeat can mend, and those that say nothing of what was asked. */
+const WRONG_REQUEST = /^(?:no-such-entity|badvalue|unknown_|not-recognized|readapidenied|moduledisabled)/;
+const BUSY = /^(?:ratelimited|readonly)/;
 
 const Envelope = z.object({
   error: z.object({ code: z.string(), info: z.string().optional(), id: z.string().optional() }).optional(),
@@ -33,14 +37,11 @@ export class ApiError extends UsageError {
   }
 }
 
-/** An outage in which the server says how long to stay away. */
-class Backoff extends OutageError {
-  constructor(
-    message: string,
-    readonly waitMs: number,
-  ) {
-    super(message);
-  }
+/** An outage after which the server must be left alone for a while. */
+type Backoff = OutageError & { waitMs?: number };
+
+function backoff(message: string, waitMs: number, Kind = OutageError): Backoff {
+  return Object.assign(new Kind(message), { waitMs });
 }
 
 export interface GatewaySettings {
@@ -87,7 +88,8 @@ export class Gateway {
     try {
       return await this.#send(url, schema);
     } catch (error) {
-      if (error instanceof Backoff) this.#announce(error.message, (pause = error.waitMs));
+      pause = (error as Backoff).waitMs ?? 0;
+      if (pause) this.#announce((error as Backoff).message, pause);
       throw error;
     } finally {
       const gap = Math.max(60_000 / this.settings.requestsPerMinute, isWikimedia(url) ? SHORTEST_GAP_MS : 0);
@@ -102,11 +104,12 @@ export class Gateway {
     const { response, body } = await this.#fetch(url);
     const { status, headers } = response;
     if (status === 429 || status === 503)
-      throw new Backoff(`${host} answered ${status} and asks for fewer requests`, retryAfterMs(response));
-    if (status >= 500) throw new Backoff(`${host} answered ${status}`, retryAfterMs(response, REST_MS));
+      throw backoff(`${host} answered ${status} and asks for fewer requests`, retryAfterMs(response));
+    if (status >= 500)
+      throw backoff(`${host} answered ${status}`, retryAfterMs(response, REST_MS), RequestFault);
     if (status !== 200 || headers.get('content-type')?.includes('html')) {
       const answer = status === 200 ? 'a web page' : `${status} ${headers.get('location') ?? ''}`.trim();
-      if (this.#proven.has(endpoint)) throw new Backoff(`${host} answered ${answer}`, retryAfterMs(response));
+      if (this.#proven.has(endpoint)) throw backoff(`${host} answered ${answer}`, retryAfterMs(response));
       const advice =
         status === 403
           ? 'check --contact, and that this address is not blocked'
@@ -117,13 +120,17 @@ export class Gateway {
     const json = parseJson(body);
     const { error } = Envelope.safeParse(json).data ?? {};
     if (error?.code === 'maxlag')
-      throw new Backoff(`The databases of ${host} lag`, Math.max(REST_MS, retryAfterMs(response, 0)));
-    if (error && PASSING_FAULT.test(error.code))
-      throw new Backoff(`${host} answered ${error.code}`, retryAfterMs(response, REST_MS));
-    if (error) throw new ApiError(host, error);
+      throw backoff(`The databases of ${host} lag`, Math.max(REST_MS, retryAfterMs(response, 0)));
+    if (error && WRONG_REQUEST.test(error.code)) throw new ApiError(host, error);
+    if (error)
+      throw backoff(
+        `${host} answered ${error.code}`,
+        retryAfterMs(response, REST_MS),
+        BUSY.test(error.code) ? OutageError : RequestFault,
+      );
     const answer = schema.safeParse(json);
     if (!answer.success)
-      throw new OutageError(`${endpoint} gave an answer that is cut short or not the API's`);
+      throw new RequestFault(`${endpoint} gave an answer that is cut short or not the API's`);
     this.#proven.add(endpoint);
     return answer.data;
   }

@@ -30,21 +30,22 @@ const Hiding = z.object({ ids: z.array(z.coerce.string()), new: z.object({ conte
 
 function pageChanges(row: Row): PageChange[] {
   const { type, ns, title, timestamp: at, logtype, logaction, logparams } = row;
-  const page = { at, title, pageId: row.pageid === '0' ? undefined : row.pageid };
+  const page = { at, title, pageId: row.pageid === '0' ? undefined : row.pageid, elsewhere: ns !== 0 };
   if (logtype === 'move') {
     const move = Move.safeParse(logparams).data;
-    if (ns !== 0 && move?.target_ns !== 0) return [];
+    const elsewhere = ns !== 0 && move?.target_ns !== 0;
     return [
       {
         kind: 'move',
         ...page,
         title: move?.target_title ?? title,
         formerTitle: title,
+        elsewhere,
         revisionId: row.revid,
       },
     ];
   }
-  if (ns !== 0) return [];
+
   if (type !== 'log') return [{ kind: type === 'new' ? 'create' : 'edit', ...page, revisionId: row.revid }];
   if (logtype === 'delete' && logaction === 'revision') {
     const hiding = Hiding.safeParse(logparams).data;
@@ -52,7 +53,8 @@ function pageChanges(row: Row): PageChange[] {
   }
   if (logtype === 'delete' && logaction === 'delete') return [{ kind: 'delete', ...page }];
   // Such as a redirect that made way for a move, whose id is not to be taken on trust.
-  if (logtype === 'delete' && logaction !== 'restore') return [{ kind: 'delete', at, title }];
+  if (logtype === 'delete' && logaction !== 'restore')
+    return [{ kind: 'delete', ...page, pageId: undefined }];
   return logtype === 'delete' || logtype === 'import' ? [{ kind: 'restore', ...page }] : [];
 }
 

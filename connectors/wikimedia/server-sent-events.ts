@@ -15,6 +15,7 @@ async function open(
   url: URL,
   headers: Record<string, string>,
   signal: AbortSignal,
+  onPause: () => void,
 ): Promise<ReadableStream<BufferSource>> {
   const response = await fetch(url, { headers: { ...headers, Accept: 'text/event-stream' }, signal }).catch(
     (error) => {
@@ -27,7 +28,10 @@ async function open(
   await body?.cancel();
   const message = `${url.host} answered ${status} and no event stream`;
   if (status !== 429 && status < 500) throw new RefusedStream(message);
-  await sleep(retryAfterMs(response, 0), undefined, { signal });
+  onPause();
+  await sleep(retryAfterMs(response, status === 429 || status === 503 ? undefined : 0), undefined, {
+    signal,
+  });
   throw new OutageError(message);
 }
 
@@ -43,7 +47,7 @@ export function serverSentEvents(
     const connection = new AbortController();
     const watchdog = setTimeout(() => connection.abort(), STALLED_MS);
     const receive = async (): Promise<void> => {
-      const body = await open(url, headers, connection.signal);
+      const body = await open(url, headers, connection.signal, () => clearTimeout(watchdog));
       subscriber.next(undefined);
       const events = body
         .pipeThrough(new TextDecoderStream())

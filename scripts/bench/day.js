@@ -30,13 +30,15 @@ import { parseRevision } from '../../dist/src/text/revision.js';
 import { follow } from '../../dist/topologies/follow.js';
 import { consume } from '../../dist/topologies/operators/consume.js';
 import { createStandIn, urlsOf } from '../stand-in/index.js';
-import { articleIn, fallbacks, itemOf, MODEL, seed, textOf } from './model-wiki.js';
+import { articleIn, fallbacks, itemOf, MODEL, seed, subjects, textOf } from './model-wiki.js';
 
 const EDITS_A_SECOND = 2;
 /** A third of the edits return to a page that was edited some minutes before. */
 const [RETURNING_SHARE, RETURN_SECONDS] = [1 / 3, 600];
 const ITEM_EDITS_A_SECOND = 1;
 const EXTRACTION_MS = 200;
+/** The builder links one page in this many, which shows whether the follower has left it any request to make. */
+const LINKED_ONE_IN = 20;
 const [BASE_LATENCY_MS, MS_A_MEGABYTE] = [150, 500];
 
 const { values: options } = parseArgs({
@@ -58,7 +60,9 @@ function bytesOf(query) {
   if (!values('props').includes('claims')) return values('revids').length * MODEL.pageBytes;
   return (values('ids').length + values('titles').filter(articleIn).length) * MODEL.itemBytes;
 }
+let builderRequests = 0;
 globalThis.fetch = (url, init) => {
+  if (init.headers['User-Agent'].includes('builder@')) builderRequests++;
   standIn.limits.latencyMs = BASE_LATENCY_MS + (MS_A_MEGABYTE * bytesOf(new URL(url).searchParams)) / 1e6;
   return standIn.fetch(url, init);
 };
@@ -71,6 +75,7 @@ function edit() {
   const returning =
     random.chance(RETURNING_SHARE) && edited.at(-1 - exponential(RETURN_SECONDS * EDITS_A_SECOND));
   const number = returning || anyArticle();
+  subjects.add(number);
   const revision = 2 * MODEL.articles + edited.push(number);
   standIn.wiki.edit({ title: `Page ${number}`, text: () => textOf(number, revision), revisionId: revision });
   unbuilt.set(number, [...(unbuilt.get(number) ?? []), { revision, at: Date.now() }]);
@@ -88,7 +93,8 @@ function noteBuilt({ pageId, revisionId }) {
 
 const settings = { ...urlsOf('http://127.0.0.1'), contact: 'day@example.org' };
 const services = new Services(sitesOf(settings), settings, SILENT);
-const kb = services.knowledgeBase(folder, options.seeded ? seed(EMPTY_KNOWLEDGE_BASE) : EMPTY_KNOWLEDGE_BASE);
+const dump = options.seeded ? seed(EMPTY_KNOWLEDGE_BASE) : EMPTY_KNOWLEDGE_BASE;
+const kb = services.knowledgeBase(folder, dump);
 const [log, stores] = [openSqliteLog(join(folder, 'log')), new FollowStores(join(folder, 'follow'))];
 const ports = {
   log,
@@ -98,15 +104,19 @@ const ports = {
   feeds: () => services.feeds(),
   storeOf: (source) => stores.of(source),
 };
+const builder = new Services(sitesOf(settings), { ...settings, contact: 'builder@example.org' }, SILENT);
+const builderBase = builder.knowledgeBase(folder, dump);
 const building = consume(
   { log, checkpoints: { get: () => 0, set() {} } },
   {
     topic: 'revisions',
     group: BUILDERS,
     upstreamEnded: () => false,
-    handle({ value }) {
+    handle({ value, offset }) {
       const revision = parseRevision(value.toString());
-      return defer(() => linkPage(revision, readProse(revision), kb)).pipe(
+      return defer(
+        async () => offset % LINKED_ONE_IN || linkPage(revision, readProse(revision), builderBase),
+      ).pipe(
         concatMap(() => timer(EXTRACTION_MS)),
         tap(() => noteBuilt(revision)),
         ignoreElements(),
@@ -144,6 +154,7 @@ const report = {
   editsWaiting: waiting.length,
   revisionsSent: counts.ingested,
   requests: standIn.log.total,
+  builderRequests,
   requestsAnEdit: standIn.log.total / edited.length,
   requestsAnEditBuilt: standIn.log.total / lags.length,
   lagSeconds: {

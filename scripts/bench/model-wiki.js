@@ -34,6 +34,9 @@ export function textOf(number, revision) {
   return `See ${sentences.join(' ')}.<!-- ${revision} -->`;
 }
 
+/** Only a subject's statements are ever read, so the other items are spared theirs. */
+export const subjects = new Set();
+
 export function itemOf(number) {
   const [random, title] = [new Random(number + MODEL.articles), `Page ${number}`];
   const claim = () => ({
@@ -45,7 +48,7 @@ export function itemOf(number) {
     id: `Q${number}`,
     labels: { en: { language: 'en', value: title } },
     sitelinks: { enwiki: { site: 'enwiki', title } },
-    claims: { P1: Array.from({ length: MODEL.statements }, claim) },
+    claims: { P1: Array.from({ length: subjects.has(number) ? MODEL.statements : 0 }, claim) },
   };
 }
 

@@ -48,7 +48,11 @@ export class Services {
     if (!this.#wikibaseApi) return seed;
     const name = digest(`${this.#wikibaseApi.url.href} ${this.sites.site}`);
     const wikibase = new Wikibase(this.#wikibaseApi, this.sites.site);
-    const cache = new AnswerCache(cacheFile(folder, name), this.settings.cacheDays ?? DEFAULT_CACHE_DAYS);
+    const cache = new AnswerCache(
+      cacheFile(folder, name),
+      this.settings.cacheDays ?? DEFAULT_CACHE_DAYS,
+      seed.fingerprint(),
+    );
     return new LiveKnowledgeBase({ name, wikibase, cache, seed, wiki: this.wiki });
   }
 

@@ -12,11 +12,8 @@ export interface Admission {
   storeOf: (source: string) => FollowStore;
 }
 
-export function asSent(
-  { pageId, title, timestamp, revisionId, kind }: Revision,
-  erased: string[] = [],
-): SentPage {
-  return { pageId, title: kind === 'suppress' ? undefined : title, timestamp, revisionId, kind, erased };
+export function asSent({ pageId, title, timestamp, revisionId, kind }: Revision): SentPage {
+  return { pageId, title: kind === 'suppress' ? undefined : title, timestamp, revisionId, kind, erased: [] };
 }
 
 /** Those that the wikitext itself names. A template may add more, which only the wiki knows. */
@@ -51,7 +48,8 @@ export async function remember({ kb, storeOf }: Admission, revision: Revision): 
   if (held && compareVersions({ ...revision, epoch: 0 }, { ...held, epoch: 0 }) < 0) return;
   const [subject] = (await subjectIds(isRemoval(revision) ? [] : [{ title, item }], kb.offline)).values();
   store.atomically(() => {
-    store.sent.put(asSent(revision, held?.erased));
+    store.sent.put({ ...held, ...asSent(revision) });
     store.sent.watch(pageId, subject);
+    if (store.notes().followed) store.note({ followed: false });
   });
 }

@@ -8,11 +8,11 @@ import type { Scope } from './scope.js';
 export const MAX_CATEGORIES = 5000;
 const TITLES_AT_ONCE = 500;
 
-/** Adds to a scope what only the wiki can tell: where its titles lead, and its subcategories. Gives the titles that lead nowhere. */
-export async function completeScope(scope: Scope, wiki: Wiki): Promise<string[]> {
-  const { titles, categories, categoryDepth } = scope.rules;
+/** Adds to a scope what only the wiki can tell: where its titles lead, and its subcategories. Says what it could not find. */
+export async function completeScope(scope: Scope, wiki: Wiki, kb: KnowledgeBase): Promise<string[]> {
+  const { titles, categories, categoryDepth, types } = scope.rules;
   const pages = await wiki.find(titles);
-  for (const { pageId } of pages.values()) scope.listedIds.add(pageId);
+  for (const [title, { pageId }] of pages) scope.list(pageId, title);
 
   const found = new Set(categories);
   for (let [level, depth] = [categories, 0]; depth < categoryDepth && level.length; depth++) {
@@ -27,7 +27,20 @@ export async function completeScope(scope: Scope, wiki: Wiki): Promise<string[]>
     level = below;
   }
   for (const category of found) scope.categories.add(category);
-  return titles.filter((title) => !pages.has(title));
+
+  const described = await wiki.find(categories.map((name) => `Category:${name}`));
+  const classes = await kb.entities(types);
+  return [
+    ...titles
+      .filter((title) => !pages.has(title))
+      .map((title) => `The wiki has no page "${title}": it is followed if it is made`),
+    ...categories
+      .filter((name) => !described.has(`Category:${name}`))
+      .map((name) => `The wiki has no page "Category:${name}": check its spelling`),
+    ...types
+      .filter((id) => !classes.has(id))
+      .map((id) => `The knowledge base has no item ${id}: check --type`),
+  ];
 }
 
 export interface Listed {
@@ -49,7 +62,7 @@ export async function* listScope(
       yield { pageIds: ids(pages), resumeFrom: pages.at(-1)?.title ?? from };
     return;
   }
-  for (const pageIds of chunks([...scope.listedIds], TITLES_AT_ONCE)) yield { pageIds };
+  for (const pageIds of chunks([...scope.listed.keys()], TITLES_AT_ONCE)) yield { pageIds };
   for (const category of scope.categories)
     for await (const pages of wiki.categoryMembers(category)) yield { pageIds: ids(pages) };
   if (!scope.rules.types.length) return;

@@ -5,6 +5,9 @@ import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Change, ItemChange, PageChange } from '../ports/wiki.js';
 import type { Scope } from './scope.js';
 
+/** A Wikibase refuses a request with `maxlag` when its replicas are five seconds behind. */
+const ITEM_LAG_MS = 10_000;
+
 export interface Following {
   /** The wiki's id. */
   source: string;
@@ -24,28 +27,33 @@ export function noteChange(following: Following, change: Change): void {
 function noteItem(following: Following, { id, at, replaced }: ItemChange): void {
   const pageIds = following.store.sent.about(id);
   if (replaced || pageIds.length) following.kb.expire({ id });
-  for (const pageId of pageIds) update(following, pageId, at, () => ({ reread: true }));
+  for (const pageId of pageIds)
+    update(following, pageId, at, () => ({ reread: true, itemSettles: Date.now() + ITEM_LAG_MS }));
 }
 
 function notePage(following: Following, change: PageChange): void {
   const { store, scope, kb } = following;
-  const { kind, at, pageId, title, formerTitle, revisionId } = change;
-  // A suppressed title may be the very thing that must not be kept.
-  if (!['edit', 'hide', 'suppress'].includes(kind))
-    kb.expire({ titles: formerTitle ? [title, formerTitle] : [title] });
-  const hidden = (page: WaitingPage): string[] =>
-    kind === 'hide' && revisionId ? [...new Set([...page.hidden, revisionId])] : page.hidden;
+  const { kind, at, pageId, title, formerTitle = title, revisionId, elsewhere } = change;
+  const sent = pageId === undefined ? undefined : store.sent.get(pageId);
+  const erases = kind === 'hide' || kind === 'suppress';
+  // The graph keeps the retired evidence of a page that was an article once.
+  if (elsewhere && !(erases && sent)) return;
+  if (kind !== 'edit' && kind !== 'hide') kb.expire({ titles: [title, formerTitle] });
+  const erasing = ({ hidden }: WaitingPage): Partial<WaitingPage> =>
+    erases && revisionId ? { hidden: [...new Set([...hidden, revisionId])], urgent: true } : {};
   if (pageId === undefined) {
-    for (const id of store.sent.withTitle(formerTitle ?? title))
-      update(following, id, at, (page) => ({ hidden: hidden(page) }));
+    for (const id of store.sent.withTitle(formerTitle)) update(following, id, at, erasing);
     return;
   }
 
-  const sent = store.sent.get(pageId);
   const isKnown = sent !== undefined || store.backlog.get(pageId) !== undefined;
-  if (!isKnown && ![title, formerTitle ?? title].some((name) => scope.mayHold(pageId, name))) return;
+  if (!isKnown && !scope.mayHold(pageId, title) && !scope.mayHold(pageId, formerTitle)) return;
   if (sent && isRepeat(change, sent)) return;
-  update(following, pageId, at, (page) => ({ hidden: hidden(page), latest: later(page.latest, change) }));
+  update(following, pageId, at, (page) => ({
+    urgent: page.urgent || kind === 'delete',
+    ...erasing(page),
+    latest: later(page.latest, change),
+  }));
 }
 
 function isRepeat({ kind, revisionId = '' }: PageChange, sent: SentPage): boolean {

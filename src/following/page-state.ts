@@ -5,51 +5,65 @@ import type { WikiPage, WikiRevision } from '../ports/wiki.js';
 
 /** A waiting page, what was last sent of it, and how the wiki shows it now. */
 export interface PageState {
+  source: string;
   waiting: WaitingPage;
   sent?: SentPage;
   page?: WikiPage;
+  /** Every page is in scope, so the graph may hold one that we never sent. */
+  followsAll: boolean;
 }
 
-export type Verdict = 'fetch' | 'delete' | 'suppress' | 'behind' | 'nothing';
+export type Verdict = 'fetch' | 'delete' | 'suppress' | 'nothing';
 
-/** With doubling waits from two seconds, a replica has two minutes to catch up. */
-export const MAX_TRIES = 6;
-
-type Timed = Pick<SentPage, 'timestamp'>;
+/** No replica is taken to be further behind than this. */
+export const REPLICA_LAG_MS = 10 * 60 * 1000;
 
 const iso = (time: number): string => new Date(time).toISOString();
-const timeOf = (sent: Timed | undefined): number => (sent ? Date.parse(sent.timestamp) : -Infinity);
+const timeOf = (sent: Pick<SentPage, 'timestamp'> | undefined): number =>
+  sent ? Date.parse(sent.timestamp) : 0;
 
-/** `followsAll` means that the graph may hold a page though we never sent it. */
-export function judge({ waiting, sent, page }: PageState, inScope: boolean, followsAll: boolean): Verdict {
-  const { latest, tries, reread } = waiting;
-  const isHeld = sent ? !isRemoval(sent) : followsAll && latest !== undefined;
-  if (latest?.kind === 'delete' || latest?.kind === 'suppress') {
-    // The event is believed over a replica that still shows the page, unless it is older than what we sent.
-    if (!page || Math.floor(timeOf(sent) / 1000) <= latest.at / 1000) {
-      const erases = latest.kind === 'suppress' && sent !== undefined && sent.kind !== 'suppress';
-      return isHeld || erases ? latest.kind : 'nothing';
-    }
-  } else if (latest && tries < MAX_TRIES && (!page || Number(page.revisionId) < Number(latest.revisionId))) {
-    return 'behind';
-  }
-  if (!page || !inScope) return isHeld && (sent || !page) ? 'delete' : 'nothing';
-  if (waiting.hidden.includes(page.revisionId) && latest?.kind !== 'restore') return 'suppress';
-  const isSame = isHeld && sent?.revisionId === page.revisionId && sent.title === page.title;
-  return isSame && !reread ? 'nothing' : 'fetch';
+function mayBeInGraph({ sent, followsAll }: PageState): boolean {
+  return sent ? !isRemoval(sent) : followsAll;
 }
 
-export function removal(
-  source: string,
-  { waiting, sent, page }: PageState,
-  kind: 'delete' | 'suppress',
-): Revision {
+/** Whether the wiki does not yet show what its own events told. */
+export function isBehind({ waiting: { latest }, page }: PageState): boolean {
+  return latest !== undefined && (!page || Number(page.revisionId) < Number(latest.revisionId));
+}
+
+/** What to send for a page as the wiki shows it. */
+export function judge(state: PageState, inScope: boolean): Verdict {
+  const { waiting, sent, page } = state;
+  if (!page || !inScope) return mayBeInGraph(state) && (sent || waiting.latest) ? 'delete' : 'nothing';
+  if (waiting.hidden.includes(page.revisionId) && waiting.latest?.kind !== 'restore')
+    return mayBeInGraph(state) ? 'suppress' : 'nothing';
+  const isSent = sent && !isRemoval(sent) && sent.revisionId === page.revisionId && sent.title === page.title;
+  return isSent && !waiting.reread ? 'nothing' : 'fetch';
+}
+
+/** What to send on the word of a deletion or a hiding alone. */
+export function judgeRemoval(state: PageState): Exclude<Verdict, 'fetch'> {
+  const {
+    waiting: { latest, hidden },
+    sent,
+  } = state;
+  if (sent?.kind === 'suppress') return 'nothing';
+  // Events have whole seconds.
+  const isNews = latest !== undefined && latest.at / 1000 >= Math.floor(timeOf(sent) / 1000);
+  if (isNews && latest.kind === 'suppress' && (sent || state.followsAll)) return 'suppress';
+  if (sent && hidden.includes(sent.revisionId)) return 'suppress';
+  return isNews && latest.kind === 'delete' && mayBeInGraph(state) ? 'delete' : 'nothing';
+}
+
+export function removal({ source, waiting, sent, page }: PageState, kind: 'delete' | 'suppress'): Revision {
   const { pageId, latest, changed } = waiting;
+  // Any later and it would outrank the edit that replaces a hidden text.
+  const isPageGone = kind === 'delete' || latest?.kind === 'suppress';
   return {
     source,
     pageId,
-    revisionId: latest?.revisionId ?? page?.revisionId ?? sent?.revisionId ?? '0',
-    timestamp: iso(Math.max(latest?.at ?? changed ?? 0, timeOf(sent) + 1)),
+    revisionId: page?.revisionId ?? (isPageGone ? latest?.revisionId : undefined) ?? sent?.revisionId ?? '0',
+    timestamp: iso(Math.max(isPageGone ? (latest?.at ?? changed ?? 0) : 0, timeOf(sent) + 1)),
     kind,
     format: 'wikitext',
     text: '',
@@ -62,8 +76,7 @@ export function removal(
  * one, brings an old revision back. The same state keeps its version, so that sending it again changes no history.
  */
 export function present(
-  source: string,
-  { waiting, sent }: PageState,
+  { source, waiting, sent }: PageState,
   page: WikiPage,
   revision: WikiRevision,
 ): Revision {
@@ -87,19 +100,14 @@ export function present(
   };
 }
 
-/** Hidden revisions go last, and older than the page's state: they erase the evidence that it retired, and no more. */
-export function erasuresOf(
-  source: string,
-  { pageId, hidden }: WaitingPage,
-  newest: Timed | undefined,
-): Revision[] {
-  if (!newest) return [];
-  const timestamp = iso(timeOf(newest) - 1);
-  return hidden.map((revisionId) => ({
+/** Suppressions that are older than any state of the page, and so erase only its retired evidence. */
+export function erasuresOf({ source, waiting: { pageId, hidden }, sent, followsAll }: PageState): Revision[] {
+  const wanted = sent || followsAll ? hidden.filter((revisionId) => !sent?.erased.includes(revisionId)) : [];
+  return wanted.map((revisionId) => ({
     source,
     pageId,
     revisionId,
-    timestamp,
+    timestamp: iso(0),
     kind: 'suppress',
     format: 'wikitext',
     text: '',

@@ -25,8 +25,8 @@ export class Scope {
   readonly titles: Set<string>;
   readonly categories: Set<string>;
   readonly types: TypeFilter;
-  /** A page that was listed by its title stays in scope under any other. */
-  readonly listedIds = new Set<string>();
+  /** By page id, the title that listed it. Such a page stays in scope under any other. */
+  readonly listed = new Map<string, string>();
 
   constructor(
     readonly rules: ScopeRules,
@@ -41,7 +41,7 @@ export class Scope {
   /** False if a page's name already tells that it is not wanted. */
   mayHold(pageId: string, title: string): boolean {
     return (
-      this.isWhole || this.categories.size > 0 || this.rules.types.length > 0 || this.#lists(pageId, title)
+      this.isWhole || this.categories.size > 0 || this.rules.types.length > 0 || this.list(pageId, title)
     );
   }
 
@@ -50,7 +50,7 @@ export class Scope {
     const wanted = new Set(
       pages.filter(
         ({ pageId, title, categories }) =>
-          this.#lists(pageId, title) || categories.some((name) => this.categories.has(name)),
+          this.list(pageId, title) || categories.some((name) => this.categories.has(name)),
       ),
     );
     const others = this.rules.types.length ? pages.filter((page) => !wanted.has(page)) : [];
@@ -60,9 +60,10 @@ export class Scope {
     return pages.filter((page) => wanted.has(page));
   }
 
-  #lists(pageId: string, title = ''): boolean {
-    if (this.titles.has(title)) this.listedIds.add(pageId);
-    return this.listedIds.has(pageId);
+  /** Whether the page is listed, by this title or by another. */
+  list(pageId: string, title = ''): boolean {
+    if (this.titles.has(title)) this.listed.set(pageId, title);
+    return this.listed.has(pageId);
   }
 }
 

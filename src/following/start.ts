@@ -10,36 +10,36 @@ export interface Start {
   since: number;
 }
 
-/** Fixes where each feed goes on, and queues what it can't be relied on to tell. Gives what the user should know. */
-export function resume(store: FollowStore, feeds: ChangeFeed[], { setting, since }: Start): string[] {
-  const notes = store.notes();
-  const notices: string[] = [];
-  const recheck = (notice: string): void => {
-    store.backlog.addSent(true);
-    store.note({ backfill: undefined });
-    notices.push(notice);
-  };
-  store.atomically(() => {
-    if (notes.setting !== undefined && notes.setting !== setting)
-      recheck('The scope or another setting has changed, so every followed page is read again');
-
-    // A feed that is new beside the others takes over from the one that it replaces.
-    const first = Math.min(since, ...Object.values(notes.positions).map(({ time }) => time));
-    const positions = feeds.map(({ name }) => [name, notes.positions[name] ?? { time: first }] as const);
-    store.note({ setting, positions: Object.fromEntries(positions) });
-    if (
-      feeds.some(({ name, historyMs }) => (store.notes().positions[name]?.time ?? 0) < Date.now() - historyMs)
-    ) {
-      recheck(
-        "The wiki's feed may not reach back to where it was left, so every followed page is read again. " +
-          'Pass --backfill to find the pages that were made meanwhile',
-      );
-    }
-  });
-  return notices;
+/** Queues every followed page, and lets a backfill list the scope anew. */
+function readAllAgain(store: FollowStore): void {
+  store.backlog.addSent(true);
+  store.note({ backfill: undefined });
 }
 
-/** Pages that came from files before the wiki was first followed may have changed since. */
+/** Fixes where each feed goes on, and queues what a change of settings calls for. Gives what the user should know. */
+export function resume(store: FollowStore, feeds: ChangeFeed[], { setting, since }: Start): string[] {
+  const notes = store.notes();
+  const hasChanged = notes.setting !== undefined && notes.setting !== setting;
+  // A feed that is new beside the others takes over from the one that it replaces.
+  const first = Math.min(since, ...Object.values(notes.positions).map(({ time }) => time));
+  const positions = feeds.map(({ name }) => [name, notes.positions[name] ?? { time: first }] as const);
+  store.atomically(() => {
+    if (hasChanged) readAllAgain(store);
+    store.note({ setting, positions: Object.fromEntries(positions) });
+  });
+  return hasChanged ? ['The scope or another setting has changed, so every followed page is read again'] : [];
+}
+
+/** For when a feed was left for longer than it is sure to remember. Gives what the user should know. */
+export function bridgeGap(store: FollowStore): string {
+  store.atomically(() => readAllAgain(store));
+  return (
+    "The wiki's feed may not reach back to where it was left, so every followed page is read again. " +
+    'Start with --backfill to find the pages that were made meanwhile'
+  );
+}
+
+/** Pages that came from files may have changed, or gone, since those were made. */
 export function checkUnfollowed(store: FollowStore): void {
   if (store.notes().followed) return;
   store.atomically(() => {

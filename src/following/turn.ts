@@ -1,85 +1,108 @@
 import type { WaitingPage } from '../../schemas/following.js';
 import type { Revision } from '../../schemas/revision.js';
-import { isRemoval } from '../facts/version.js';
 import type { Backlog } from '../ports/follow-store.js';
-import type { Wiki } from '../ports/wiki.js';
-import { asSent } from './admit.js';
+import type { Wiki, WikiPage } from '../ports/wiki.js';
 import type { Following } from './note-changes.js';
-import { erasuresOf, judge, MAX_TRIES, present, removal, type PageState } from './page-state.js';
+import {
+  erasuresOf,
+  isBehind,
+  judge,
+  judgeRemoval,
+  present,
+  removal,
+  REPLICA_LAG_MS,
+  type PageState,
+} from './page-state.js';
 import { subjectIds } from './scope.js';
+import type { Outcome } from './settle.js';
 
 /** As many as one request may name. */
-const PAGES_A_TURN = 50;
-const FIRST_RETRY_MS = 2000;
-const REMEMBERED_ERASURES = 100;
+export const PAGES_A_TURN = 50;
+/** With doubling waits, two minutes. */
+const TRIES_FOR_TEXT = 6;
 
-export interface Outcome {
-  waiting: WaitingPage;
-  /** The page's new state, if it has one, and then the revisions to erase. */
-  state?: Revision;
-  erasures: Revision[];
-  /** The wiki is behind its own events, and must be asked again. */
-  retry?: true;
-  /** The revision whose text the wiki would not give. */
-  lost?: string;
+function stateOf({ source, store, scope }: Following, waiting: WaitingPage, page?: WikiPage): PageState {
+  return { source, waiting, sent: store.sent.get(waiting.pageId), page, followsAll: scope.isWhole };
 }
 
-/** Changes and a backfill share a turn, so that neither can starve the other. */
-export function nextPages(backlog: Backlog): WaitingPage[] {
-  const changed = backlog.changed(Date.now(), PAGES_A_TURN);
-  const loading = backlog.loading(Date.now(), Math.max(PAGES_A_TURN / 2, PAGES_A_TURN - changed.length));
-  return [...changed.slice(0, PAGES_A_TURN - loading.length), ...loading];
+/** Deletions and hidings need no request, so they wait for no outage and no other page. */
+export function removals(following: Following): Outcome[] {
+  return following.store.backlog.urgent(PAGES_A_TURN).map((waiting) => {
+    const state = stateOf(following, waiting);
+    const verdict = judgeRemoval(state);
+    return {
+      waiting,
+      next: 'confirm',
+      state: verdict === 'nothing' ? undefined : removal(state, verdict),
+      erasures: erasuresOf(state),
+    };
+  });
+}
+
+/** Changes and a backfill share a turn, so that neither can starve the other. A page that has failed goes alone. */
+export function nextPages(backlog: Backlog, size: number): WaitingPage[] {
+  const changed = backlog.changed(Date.now(), size);
+  const loading = backlog.loading(Date.now(), Math.max(Math.floor(size / 2), size - changed.length));
+  const pages = [...changed.slice(0, size - loading.length), ...loading];
+  const suspect = pages.find(({ failures }) => failures);
+  return suspect ? [suspect] : pages;
 }
 
 /** Asks the wiki how these pages stand now, and fetches the text of those that are in scope and have changed. */
 export async function fetchPages(following: Following, wiki: Wiki, pages: WaitingPage[]): Promise<Outcome[]> {
-  const { source, store, scope } = following;
+  const { scope } = following;
   const described = await wiki.pages(
     pages.map(({ pageId }) => pageId),
     scope.categories.size > 0,
   );
-  const inScope = new Set(await scope.select([...described.values()].filter(({ isArticle }) => isArticle)));
-  const judged = pages.map((waiting) => {
-    const state: PageState = {
-      waiting,
-      sent: store.sent.get(waiting.pageId),
-      page: described.get(waiting.pageId),
-    };
-    return {
-      ...state,
-      verdict: judge(state, state.page !== undefined && inScope.has(state.page), scope.isWhole),
-    };
-  });
-  const wanted = judged.flatMap(({ page, verdict }) => (page && verdict === 'fetch' ? [page] : []));
-  const texts = await wiki.revisions(wanted.map(({ revisionId }) => revisionId));
+  const states = pages.map((waiting) => stateOf(following, waiting, described.get(waiting.pageId)));
+  for (const { sent } of states) if (sent?.listedAs) scope.list(sent.pageId, sent.listedAs);
+  const inScope = new Set<WikiPage | undefined>(
+    await scope.select([...described.values()].filter(({ isArticle }) => isArticle)),
+  );
+  const isEarly = (state: PageState): boolean =>
+    isBehind(state) && Date.now() - (state.waiting.latest?.at ?? 0) < REPLICA_LAG_MS;
+  const judged = states.map((state) => ({
+    state,
+    verdict: isEarly(state) ? undefined : judge(state, inScope.has(state.page)),
+  }));
+  const wanted = judged.flatMap(({ state: { page }, verdict }) =>
+    page && verdict === 'fetch' ? [page] : [],
+  );
+  // Subjects first, so that no text is fetched over and over while the Wikibase is down.
   const subjects = await fetchSubjects(following, wanted);
+  const texts = await wiki.revisions(wanted.map(({ revisionId }) => revisionId));
 
-  return judged.map(({ verdict, ...pageState }): Outcome => {
-    const { waiting, page, sent } = pageState;
-    const settled = (state?: Revision): Outcome => ({
+  return judged.map(({ state, verdict }): Outcome => {
+    const { waiting, page } = state;
+    if (!verdict) return { waiting, next: 'retry' };
+    const done: Outcome = {
       waiting,
-      state,
-      erasures: erasuresOf(source, waiting, state ?? sent),
-    });
-    if (verdict === 'nothing') return settled();
-    if (verdict === 'delete' || verdict === 'suppress') return settled(removal(source, pageState, verdict));
-    const revision = verdict === 'fetch' && page ? texts.get(page.revisionId) : undefined;
-    if (!page || !revision)
-      return waiting.tries < MAX_TRIES
-        ? { waiting, erasures: [], retry: true }
-        : { ...settled(), lost: page?.revisionId };
-    const state = present(source, pageState, page, revision);
-    if (revision.text === undefined)
-      return settled({ ...state, kind: 'suppress', title: undefined, url: undefined });
-    return settled({ ...state, ...subjects.get(page.pageId) });
+      next: 'done',
+      lost: isBehind(state) && waiting.tries ? waiting.latest?.revisionId : undefined,
+    };
+    if (verdict === 'delete' || verdict === 'suppress') return { ...done, state: removal(state, verdict) };
+    if (verdict === 'nothing' || !page) return done;
+    const revision = texts.get(page.revisionId);
+    if (!revision)
+      return waiting.tries < TRIES_FOR_TEXT ? { waiting, next: 'retry' } : { ...done, lost: page.revisionId };
+    const hidden =
+      revision.text === undefined && ({ kind: 'suppress', title: undefined, url: undefined } as const);
+    return {
+      ...done,
+      state: { ...present(state, page, revision), ...(hidden || subjects.get(page.pageId)) },
+    };
   });
 }
 
 async function fetchSubjects(
   { store, kb }: Following,
-  pages: { pageId: string; title: string; item?: string }[],
+  pages: WikiPage[],
 ): Promise<Map<string, Pick<Revision, 'subject' | 'subjectAsOf'>>> {
-  const ids = await subjectIds(pages, kb);
+  const ids = await subjectIds(
+    pages.filter(({ isRedirect }) => !isRedirect),
+    kb,
+  );
   // Watched before it is fetched, so that no change to an item can fall between the two.
   store.atomically(() => pages.forEach((page) => store.sent.watch(page.pageId, ids.get(page))));
   const subjectAsOf = new Date().toISOString();
@@ -91,23 +114,4 @@ async function fetchSubjects(
       return [page.pageId, { subject, subjectAsOf }];
     }),
   );
-}
-
-/** Takes a page off the backlog once its revisions are on the topic, unless it changed again meanwhile. */
-export function settle({ store, coalesceMs }: Following, { waiting, state, erasures, retry }: Outcome): void {
-  const { backlog, sent } = store;
-  store.atomically(() => {
-    const held = sent.get(waiting.pageId);
-    const newest = state ? asSent(state) : held;
-    const erased = [...(held?.erased ?? []), ...erasures.map(({ revisionId }) => revisionId)].slice(
-      -REMEMBERED_ERASURES,
-    );
-    if (newest) sent.put({ ...newest, erased });
-    if (state && isRemoval(state)) sent.watch(waiting.pageId, undefined);
-    const now = backlog.get(waiting.pageId) ?? waiting;
-    if (retry)
-      backlog.put({ ...now, tries: now.tries + 1, due: Date.now() + FIRST_RETRY_MS * 2 ** now.tries });
-    else if (now.stamp === waiting.stamp) backlog.remove(waiting.pageId);
-    else backlog.put({ ...now, tries: 0, changed: now.touched, due: Date.now() + coalesceMs });
-  });
 }

@@ -47,7 +47,7 @@ export function parsePage(revision: Revision): ParsedPage {
 }
 
 export async function analysePage(parsed: ParsedPage, kb: KnowledgeBase): Promise<AnalysedPage> {
-  const linked: LinkedPage = parsed.prose
+  const linked: LinkedPage = parsed.prose?.sentences.length
     ? await linkPage(parsed.page, parsed.prose, kb)
     : { subjectImplied: false, sentences: [], entities: new Map() };
   const views = viewsOf(linked);

@@ -3,6 +3,9 @@
 /** A service is down, and may come back: wait, then repeat the call. */
 export class OutageError extends Error {}
 
+/** A service that is up failed on one request. Either it is coming down, or something that was asked for is broken. */
+export class RequestFault extends OutageError {}
+
 /** This one message can never be processed: set it aside and go on. */
 export class BadMessageError extends Error {}
 

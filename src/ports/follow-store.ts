@@ -13,12 +13,14 @@ export interface Backlog {
   get(pageId: string): WaitingPage | undefined;
   put(page: WaitingPage): void;
   remove(pageId: string): void;
+  urgent(limit: number): WaitingPage[];
   /** Once a changed page is due, up to `limit` of them, oldest first. The rest of a request is free to fill. */
   changed(now: number, limit: number): WaitingPage[];
   loading(now: number, limit: number): WaitingPage[];
   /** Adds every page that was sent and not removed. */
   addSent(reread: boolean): void;
-  isEmpty(): boolean;
+  /** Whether all that is left is put off until after `now`, with no change unsent. */
+  isIdle(now: number): boolean;
   size(): BacklogSize;
 }
 

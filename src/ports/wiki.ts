@@ -8,6 +8,7 @@ export interface WikiPage {
   url: string;
   /** Wikitext in the main namespace. */
   isArticle: boolean;
+  isRedirect: boolean;
   revisionId: string;
   /** The item that the wiki itself links the page to. */
   item?: string;
@@ -49,6 +50,8 @@ export interface PageChange {
   pageId?: string;
   title: string;
   formerTitle?: string;
+  /** The page is no article now, though it may have been one. */
+  elsewhere?: boolean;
   revisionId?: string;
 }
 

@@ -117,7 +117,7 @@ describe('changes', () => {
     expect((await kinds()).slice(0, 4)).toEqual(['edit 1', 'move 2', 'delete 2', 'edit 2']);
   });
 
-  test('a hidden revision is erased after its revert is sent, and a suppressed page keeps no title', async () => {
+  test('a hidden revision is erased, and a suppressed page keeps no title', async () => {
     const { wiki, start, pass, held, kinds, sent } = setUp();
     await start();
     wiki.edit({ title: 'Ås', text: 'Libel.' });
@@ -125,10 +125,13 @@ describe('changes', () => {
     wiki.edit({ title: 'Ås', text: 'A hill.' });
     wiki.hide(1);
     await pass(30);
-    expect([await kinds(), await held()]).toEqual([['edit 1', 'edit 2', 'suppress 1'], { Ås: 'A hill.' }]);
+    expect([await kinds(), await held()]).toEqual([
+      ['edit 1', 'suppress 1', 'suppress 1', 'edit 2'],
+      { Ås: 'A hill.' },
+    ]);
     await start();
     await pass(30);
-    expect(await kinds(), 'the rewound event is not acted on again').toHaveLength(3);
+    expect(await kinds(), 'the rewound event is not acted on again').toHaveLength(4);
     wiki.hide(2);
     await pass(30);
     expect(await held()).toEqual({});
@@ -186,6 +189,66 @@ describe('changes', () => {
     expect(revisions.map(({ subject }) => subject)).toEqual(['Q1', 'Q20', 'Q20']);
     expect(new Set(revisions.map((revision) => JSON.stringify(versionOf(revision)))).size).toBe(1);
     expect(new Set(revisions.map(({ subjectAsOf }) => subjectAsOf)).size).toBe(3);
+  });
+});
+
+describe('faults', () => {
+  test('a page that the wiki fails on is put off and named, and holds up no other', async () => {
+    const { wiki, faults, start, pass, held, events } = setUp();
+    await start();
+    for (const i of range(8)) wiki.edit({ title: `Page ${i}`, text: 'x' });
+    faults.always('wiki', 'html', {
+      status: 500,
+      when: ({ revids = '' }) => revids.split('|').includes('3'),
+    });
+    await pass(180);
+    expect(Object.keys(await held())).toHaveLength(7);
+    expect(events).toContainEqual({
+      type: 'notice',
+      message: expect.stringContaining('Page enwiki:3 is put off'),
+    });
+    faults.restore();
+    await pass(130);
+    expect(Object.keys(await held())).toHaveLength(8);
+  });
+
+  test('what must be erased waits for no outage, wherever the page has gone, and though it is restored', async () => {
+    const { wiki, faults, builders, start, pass, kinds } = setUp();
+    await start();
+    for (const title of ['A', 'B', 'C']) wiki.edit({ title, text: 'Libel.' });
+    await pass(30);
+    wiki.move('C', 'User:C', { redirect: false });
+    await pass(30);
+    faults.always('wiki', 'drop');
+    builders.lag = 1000;
+    wiki.edit({ title: 'A', text: 'Mended.' });
+    wiki.hide(1);
+    wiki.delete('B', { suppress: true });
+    wiki.undelete('B');
+    wiki.hide(3);
+    await pass(2);
+    expect(new Set((await kinds()).slice(4))).toEqual(new Set(['suppress 1', 'suppress 2', 'suppress 3']));
+  });
+
+  test('an item that a lagging replica gave is fetched again', async () => {
+    const { wiki, wikidata, faults, connect, settled, start, pass } = setUp();
+    await start({}, { coalesceMs: 0 });
+    wiki.edit({ title: 'Runa Holm', text: 'A keeper.' });
+    await pass(5);
+    faults.replicaLag('wikidata', 3000);
+    wikidata.edit(itemJson('Q1', 'Runa Holm'));
+    await pass(20);
+    expect((await settled(connect().kb.subjects(['Q1']))).get('Q1')?.statements).toEqual([]);
+  });
+
+  test('the stream is left alone for as long as it asks, and ever longer while it only fails', async () => {
+    const { stream, faults, log, start, pass } = setUp();
+    faults.next('events', 429, { retryAfter: 90 });
+    await start();
+    await pass(80);
+    expect(log.requests.events.stream).toBe(1);
+    for (let i = 0; i < 120; i++) await pass(0.5).then(() => stream.error());
+    expect(log.requests.events.stream).toBeLessThan(10);
   });
 });
 
@@ -332,6 +395,11 @@ describe('scope', () => {
     expect(log.total).toBe(requests);
     wiki.move('Lunsby', 'Lunsby (town)');
     wiki.edit({ title: 'Nobody', text: 'x' });
+    await pass(30);
+    expect(await titles()).toEqual(['Lunsby (town)', 'Nobody']);
+    wiki.edit({ title: 'Lunsby', text: 'Now about something else.', silent: true });
+    await start({ titles: ['Lunsby', 'Nobody'] });
+    wiki.edit({ title: 'Lunsby (town)', text: 'x' });
     await pass(30);
     expect(await titles()).toEqual(['Lunsby (town)', 'Nobody']);
   });

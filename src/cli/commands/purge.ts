@@ -1,9 +1,11 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { pageKey } from '../../facts/version.js';
 import { purge, type PurgeReport } from '../../pipeline/purge.js';
+import { UsageError } from '../../ports/errors.js';
 import { action } from '../action.js';
 import { count } from '../format.js';
 import { option, withOptions } from '../options.js';
+import { titleIn } from '../scope-options.js';
 import { print, printable } from '../terminal.js';
 
 /** An unset shell variable must not widen a purge from one revision to the whole page. */
@@ -62,7 +64,11 @@ export function addPurgeCommand(program: Command): void {
         const log = await wiring.existingLog();
         const { buffer } = wiring.localState();
         const ports = { log, buffer, graph: await wiring.graphReader(), caches: wiring.caches() };
-        const report = await purge(ports, name, options.revision);
+        const report = await purge(ports, name, options.revision).catch((error: unknown) => {
+          // A wiki's title may be given as in its URL.
+          if (!(error instanceof UsageError) || titleIn(name) === name || name.includes(':')) throw error;
+          return purge(ports, titleIn(name), options.revision);
+        });
         for (const line of describePurge(report)) await print(printable(line));
       }),
     );

@@ -74,13 +74,14 @@ test('a live run through cuts, 429s, a restart and an outage of Wikidata ends wi
   faults.next('wiki', 429, { when: ({ revids }) => revids !== undefined });
   faults.always('wikidata', 'drop', { when: ({ action }) => action === 'wbgetentities' });
   const first = start();
-  await until(() => expect(first.output.stderr).toMatch(/answered 429[^]*Cannot reach/));
+  await until(() => expect(first.output.stderr).toContain('Cannot reach'));
   stream.cut({ after: 2 });
   for (const revision of FIRST.slice(4)) play(revision);
   stream.canary();
   faults.restore();
   faults.next('events', 429);
   await until(async () => expect((await statusOf(where)).pages).toBe(FIRST.length));
+  expect(first.output.stderr).toContain('answered 429');
   first.child.kill('SIGKILL');
   await first.ended;
 

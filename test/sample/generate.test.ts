@@ -7,7 +7,7 @@ import { parseRevision } from '../../src/text/revision.js';
 
 const files = generateSample();
 const revisions = (files['revisions.jsonl'] + files['edits.jsonl']).trim().split('\n').map(parseRevision);
-const entities = (JSON.parse(files['wikidata.json']) as unknown[]).map(entityFromJson);
+const entities = (JSON.parse(files['wikidata.json']) as unknown[]).map((json) => entityFromJson(json));
 
 test.each(Object.entries(files))('sample/%s is what `npm run sample` writes', (name, content) => {
   const committed = readFileSync(new URL(`../../sample/${name}`, import.meta.url), 'utf8');

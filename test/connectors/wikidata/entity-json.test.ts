@@ -69,7 +69,10 @@ test('leaves out deprecated statements, and values that it has no type for', () 
 });
 
 test('gives nothing for a missing entity or a lexeme', () => {
-  expect([{ id: 'Q1', missing: '' }, { id: 'L1' }].map(entityFromJson)).toEqual([undefined, undefined]);
+  expect([{ id: 'Q1', missing: '' }, { id: 'L1' }].map((json) => entityFromJson(json))).toEqual([
+    undefined,
+    undefined,
+  ]);
 });
 
 test('gives a valid entity whatever its fields hold', () => {

@@ -12,15 +12,23 @@ export const Signature = z.object({
 });
 export type Signature = z.infer<typeof Signature>;
 
+export const PROFILE_NAMES = ['stream', 'paper'] as const;
+
+/** The noise filter with each of its two main agents, and the plain ones that it is measured against. */
+export const FILTER_NAMES = ['sde', 'sde-standing', 'small-loss', 'random', 'none'] as const;
+export type FilterName = (typeof FILTER_NAMES)[number];
+
 const size = z.int().positive();
 
 /** The `model.json` of a model folder. The shape of every weight follows from it. */
 export const ModelSpec = z.object({
   v: z.literal(1),
-  profile: z.literal('stream'),
+  profile: z.enum(PROFILE_NAMES),
   sizes: z.object({
     featureRows: size,
     embedding: size,
+    /** Present where position embeddings enter the BiLSTM. Otherwise they are added to its states. */
+    position: size.optional(),
     hidden: size,
     filters: size,
     window: size,
@@ -73,7 +81,7 @@ export const Manifest = z.object({
 });
 export type Manifest = z.infer<typeof Manifest>;
 
-/** A value of the `models` topic: a promotion, an import (no round), or a refused round (no manifest). */
+/** A value of the `models` topic: a promotion, an import or a rollback (no round), or a refused round (no manifest). */
 export const ModelsMessage = z.object({
   v: z.literal(1),
   /** The epoch that serves from here on. Of two manifests with one epoch, the first counts. */
@@ -81,5 +89,7 @@ export const ModelsMessage = z.object({
   at: z.string(),
   manifest: Manifest.optional(),
   round: RoundReport.optional(),
+  /** The earlier epoch whose model this one is. */
+  restores: z.int().optional(),
 });
 export type ModelsMessage = z.infer<typeof ModelsMessage>;

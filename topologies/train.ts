@@ -86,13 +86,10 @@ function parseGroups(value: Buffer): GroupsMessage {
   }
 }
 
-function round(
-  { buffer, trainer, models }: TrainPorts,
-  { seed, steps, maxDropShare }: TrainSettings,
-): Observable<StreamEvent> {
+function round({ buffer, trainer, models }: TrainPorts, given: TrainSettings): Observable<StreamEvent> {
   const sample = buffer.sample();
   // Each round draws other batches, and the same ones when it is repeated.
-  const settings = { seed: seed + buffer.changes().total, steps, maxDropShare };
+  const settings = { ...given, seed: given.seed + buffer.changes().total };
   const progress = new Subject<StreamEvent>();
   const report = (share: number): void => progress.next({ type: 'round-progress', share });
 

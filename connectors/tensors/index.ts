@@ -1,14 +1,16 @@
 import type { PageCandidates } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
+import type { TrialOutcome } from '../../schemas/trial.js';
+import type { Trial } from '../../src/evaluation/trial.js';
 import type { Reading } from '../../src/model/reading.js';
 import type { Logger } from '../../src/ports/logger.js';
-import type { Reader, RoundOutcome, RoundRequest, Trainer } from '../../src/ports/tensors.js';
+import type { Reader, RoundOutcome, RoundRequest, Trainer, TrialRunner } from '../../src/ports/tensors.js';
 import { serial } from '../../src/serial.js';
-import type { Device } from './protocol.js';
+import type { Device, Request } from './protocol.js';
 import { TensorProcess } from './tensor-process.js';
 
 /** Reads in one long-lived child process, and trains each round in one of its own, which then gives its memory back. */
-export class Tensors implements Reader, Trainer {
+export class Tensors implements Reader, Trainer, TrialRunner {
   readonly #inTurn = serial();
   readonly #processes = new Set<TensorProcess>();
   #reader?: { process: TensorProcess; model?: ModelFiles };
@@ -46,16 +48,22 @@ export class Tensors implements Reader, Trainer {
     });
   }
 
-  async train(round: RoundRequest, onProgress: (share: number) => void): Promise<RoundOutcome | undefined> {
-    const trainer = await this.#start();
-    return trainer
-      .ask<RoundOutcome | undefined>({ ask: 'train', round }, onProgress)
-      .finally(() => this.#end(trainer));
+  train(round: RoundRequest, onProgress: (share: number) => void): Promise<RoundOutcome | undefined> {
+    return this.#inOwnProcess({ ask: 'train', round }, onProgress);
+  }
+
+  runTrial(trial: Trial, onProgress: (share: number) => void): Promise<TrialOutcome> {
+    return this.#inOwnProcess({ ask: 'trial', trial }, onProgress);
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     for (const child of this.#processes) this.#end(child);
+  }
+
+  async #inOwnProcess<Result>(request: Request, onProgress: (share: number) => void): Promise<Result> {
+    const child = await this.#start();
+    return child.ask<Result>(request, onProgress).finally(() => this.#end(child));
   }
 
   async #start(): Promise<TensorProcess> {

@@ -1,5 +1,6 @@
 import type { PageCandidates } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
+import type { Trial } from '../../src/evaluation/trial.js';
 import type { RoundRequest } from '../../src/ports/tensors.js';
 
 export const DEVICES = ['auto', 'cpu', 'wasm'] as const;
@@ -10,6 +11,7 @@ export type Request =
   | { ask: 'start'; device: Device }
   | { ask: 'load'; model: ModelFiles }
   | { ask: 'read'; page: PageCandidates }
-  | { ask: 'train'; round: RoundRequest };
+  | { ask: 'train'; round: RoundRequest }
+  | { ask: 'trial'; trial: Trial };
 
 export type Reply = { result: unknown } | { progress: number } | { error: string; usage: boolean };

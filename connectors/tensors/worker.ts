@@ -1,6 +1,7 @@
 import { unpack } from '../../schemas/codec.js';
 import { GroupsMessage } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
+import { runTrial } from '../../src/evaluation/run-trial.js';
 import { readCandidates } from '../../src/model/reader.js';
 import { runRound } from '../../src/model/training/round.js';
 import { decodeModel, encodeModel, type Model } from '../../src/model/weights.js';
@@ -16,6 +17,12 @@ function send(reply: Reply): void {
   process.send?.(reply);
 }
 
+function report(progress: number): void {
+  // Training never yields to the event loop, so it would not hear that a killed parent has disconnected.
+  if (process.ppid !== parent) process.exit(1);
+  send({ progress });
+}
+
 function load(files: ModelFiles): Model {
   try {
     return decodeModel(files);
@@ -26,11 +33,7 @@ function load(files: ModelFiles): Model {
 
 function train({ sample, serving, settings }: RoundRequest): RoundOutcome | undefined {
   const pages = sample.flatMap((message) => unpack(GroupsMessage, message).groups ?? []);
-  const result = runRound(pages, serving && load(serving), settings, (progress) => {
-    // A round never yields to the event loop, so it would not hear that a killed parent has disconnected.
-    if (process.ppid !== parent) process.exit(1);
-    send({ progress });
-  });
+  const result = runRound(pages, serving && load(serving), settings, report);
   return result && { model: encodeModel(result.model), report: result.report };
 }
 
@@ -45,6 +48,8 @@ async function answer(request: Request): Promise<unknown> {
       return readCandidates(loaded, request.page);
     case 'train':
       return train(request.round);
+    case 'trial':
+      return runTrial(request.trial, report);
   }
 }
 

@@ -1,4 +1,6 @@
 import type { WikiLag } from '../following/lag.js';
+import { sum } from '../lists.js';
+import type { ModelEntry } from '../pipeline/model-list.js';
 import type { FilterRate, Status } from '../pipeline/status.js';
 import { printable } from './terminal.js';
 
@@ -31,6 +33,27 @@ export function table(rows: readonly Record<string, unknown>[]): string {
 
 export function filterTable(rates: readonly FilterRate[]): string {
   return table(rates.map((rate) => ({ ...rate, rate: percent(rate.dropped / rate.seen) })));
+}
+
+export function modelTable(entries: readonly ModelEntry[]): string {
+  return table(
+    entries.map(({ epoch, at, event, state, restores, round }) => {
+      const total = (key: 'seen' | 'dropped'): number => sum(round?.filter.map((rate) => rate[key]) ?? []);
+      return {
+        epoch,
+        at: at.replace(/\.\d+/, ''),
+        event: restores ? `${event} to ${restores}` : event,
+        state,
+        pages: round?.pages,
+        loss: round?.losses.at(-1)?.toFixed(3),
+        dropped: round && percent(total('dropped') / total('seen')),
+        α: round?.alpha.toFixed(2),
+        β: round?.beta.toFixed(2),
+        'F1 triples': round?.score?.triples.toFixed(2),
+        'F1 qualifiers': round?.score?.qualifiers.toFixed(2),
+      };
+    }),
+  );
 }
 
 export function describeLag({ lagSeconds, waiting, loading }: WikiLag): string {

@@ -3,6 +3,7 @@
 import { Command, CommanderError } from 'commander';
 import { BadMessageError, UsageError } from '../ports/errors.js';
 import { addDemoCommand } from './commands/demo.js';
+import { addEvalCommands } from './commands/eval.js';
 import { addExtractCommand } from './commands/extract.js';
 import { addModelCommands } from './commands/model.js';
 import { addPurgeCommand } from './commands/purge.js';
@@ -34,6 +35,7 @@ for (const add of [
   addReadCommands,
   addPurgeCommand,
   addModelCommands,
+  addEvalCommands,
   addDemoCommand,
 ])
   add(program);

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_PARTITIONS, SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
 import { DEVICES } from '../../connectors/tensors/protocol.js';
+import { FILTER_NAMES, PROFILE_NAMES } from '../../schemas/model.js';
 import { UsageError } from '../ports/errors.js';
 import {
   DEFAULT_CACHE_DAYS,
@@ -116,7 +117,7 @@ export function followOptions(): Option[] {
 }
 
 export function trainingOptions(): Option[] {
-  const { seed, roundPages, roundMinutes, steps, maxDropShare } = TRAINING_DEFAULTS;
+  const { seed, roundPages, roundMinutes, steps, maxDropShare, filter, profile } = TRAINING_DEFAULTS;
   return [
     option('--seed <n>', 'seeds training').argParser(wholeNumber(0)).default(seed),
     option(
@@ -132,5 +133,9 @@ export function trainingOptions(): Option[] {
     option('--max-drop-share <share>', "the most that the noise filter may drop of a property's labels")
       .argParser(numberWhere('at least 0 and below 1', (number) => number >= 0 && number < 1))
       .default(maxDropShare),
+    option('--filter <name>', 'the noise filter; the plain ones always drop --max-drop-share')
+      .choices(FILTER_NAMES)
+      .default(filter),
+    option('--profile <name>', "a first model's sizes and settings").choices(PROFILE_NAMES).default(profile),
   ];
 }

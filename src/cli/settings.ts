@@ -1,6 +1,8 @@
 import type { Device } from '../../connectors/tensors/protocol.js';
 import type { SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
 
+import type { FilterName, ModelSpec } from '../../schemas/model.js';
+
 export const DEFAULT_DATA = 'factstream-data';
 export const DEFAULT_CACHE_DAYS = 7;
 export const DEFAULT_COALESCE_SECONDS = 15;
@@ -56,6 +58,8 @@ export interface TrainingSettings {
   roundMinutes?: number;
   steps?: number;
   maxDropShare?: number;
+  filter?: FilterName;
+  profile?: ModelSpec['profile'];
 }
 
 export const TRAINING_DEFAULTS: Required<TrainingSettings> = {
@@ -64,4 +68,6 @@ export const TRAINING_DEFAULTS: Required<TrainingSettings> = {
   roundMinutes: 30,
   steps: 1500,
   maxDropShare: 0.3,
+  filter: 'sde',
+  profile: 'stream',
 };

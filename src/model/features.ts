@@ -42,7 +42,7 @@ export function bucket(count: number): number {
   return count <= 4 ? count : Math.min(12, 2 + Math.ceil(Math.log2(count)));
 }
 
-function wordFeatures(word: string, hidden: boolean): string[] {
+export function wordFeatures(word: string, hidden = false): string[] {
   const lower = word.toLowerCase();
   const shape = isCapitalised(word) ? 'capital' : /^\p{N}/u.test(word) ? 'number' : 'plain';
   return hidden ? [`shape ${shape}`] : [`shape ${shape}`, `word ${lower}`, `stem ${lower.slice(0, 5)}`];
@@ -61,6 +61,20 @@ function mentionFeatures({ value, name, types }: Referent, text: string, hidden:
 
 function subjectFeatures(text: string): string[] {
   return ['subject', `subject ${/^(his|her|its|their)$/i.test(text) ? 'possessive' : 'plain'}`];
+}
+
+/** Hides what `PageFeatures` would with the same noise, in a view that was made without. A bag's first features say least. */
+export function withNoise(view: View, noise: Random): View {
+  const { bags, referents } = view.tokens;
+  const hide = (bag: Bag, token: number): Bag =>
+    referents[token] === NONE
+      ? noise.chance(WORD_DROPOUT)
+        ? bag.slice(0, 1)
+        : bag
+      : noise.chance(NAME_DROPOUT)
+        ? bag.slice(0, 2)
+        : bag;
+  return { ...view, tokens: { bags: bags.map(hide), referents } };
 }
 
 /** Turns one page's candidates into the model's input. Given `noise`, it hides some features, as training wants. */

@@ -42,10 +42,7 @@ export function readCandidates(model: Model, page: PageCandidates): Reading[] {
     const screened = chunks(possible, SCREENED_AT_ONCE).flatMap((chunk) =>
       scoped(() => {
         const mains = chunk.flatMap(([, candidate]) => features.views(candidate));
-        const sentences = encodeSentences(
-          network,
-          mains.map(({ tokens }) => tokens),
-        );
+        const sentences = encodeSentences(network, mains);
         return screenLogits(network, sentences, mains).arraySync();
       }),
     );

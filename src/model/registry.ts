@@ -8,11 +8,17 @@ import { serial } from '../serial.js';
 /** Under a Kafka broker's default limit for a message. */
 const CHUNK_BYTES = 900_000;
 /** The weights of older models are trimmed from the log. */
-const MODELS_KEPT = 5;
+export const MODELS_KEPT = 5;
 
 export interface ServingModel {
   epoch: number;
   files: ModelFiles;
+}
+
+interface Published {
+  epoch: number;
+  manifest: Manifest;
+  restores?: number;
 }
 
 function hashOf({ spec, weights }: ModelFiles): string {
@@ -32,7 +38,7 @@ export function parseModelsMessage({ value, offset }: LogRecord): ModelsMessage 
 /** Models travel through the log: hashed chunks first, then a manifest, so a reader never sees half a model. */
 export class ModelRegistry {
   readonly #inTurn = serial();
-  #recent: { epoch: number; manifest: Manifest }[] = [];
+  #recent: Published[] = [];
   #nextOffset = 0;
   #serving?: ServingModel;
 
@@ -62,27 +68,61 @@ export class ModelRegistry {
     });
   }
 
+  /**
+   * Makes an earlier model serve again, as a new epoch. By default that is the one before the serving model, so
+   * each rollback goes a step further back.
+   */
+  rollBack(to?: number): Promise<{ epoch: number; restores: number }> {
+    return this.#inTurn(async () => {
+      const serving = await this.#newest();
+      const before = serving?.restores ?? serving?.epoch ?? 0;
+      const target = this.#recent.findLast(({ epoch, restores }) =>
+        to === undefined ? epoch < before && !restores : epoch === to,
+      );
+      if (!target) {
+        const kept = this.#recent.map(({ epoch }) => epoch).join(', ') || 'none';
+        throw new UsageError(
+          `There is no ${to === undefined ? 'earlier model' : `model ${to}`} to go back to. The log has the weights of: ${kept}`,
+        );
+      }
+      if (target.manifest.hash === serving?.manifest.hash)
+        throw new UsageError(`Model ${target.epoch} serves already`);
+      const restores = target.restores ?? target.epoch;
+      // The origin stays, or the next start with the same --model would take this for another model, and replace it.
+      return {
+        epoch: await this.#publish(await this.#download(target.manifest), serving?.manifest.origin, {
+          restores,
+        }),
+        restores,
+      };
+    });
+  }
+
   /** Stores a round's report, and its model if the gate passed it. Gives the epoch that then serves. */
   record(files: ModelFiles, round: RoundReport): Promise<number> {
     return this.#inTurn(async () => {
       const newest = await this.#newest();
-      if (round.promoted) return this.#publish(files, newest?.manifest.origin, round);
+      if (round.promoted) return this.#publish(files, newest?.manifest.origin, { round });
       return this.#announce({ epoch: newest?.epoch ?? 0, round });
     });
   }
 
-  async #newest(): Promise<{ epoch: number; manifest: Manifest } | undefined> {
+  async #newest(): Promise<Published | undefined> {
     for await (const record of this.log.read('models', this.#nextOffset)) {
-      const { epoch, manifest } = parseModelsMessage(record);
+      const { epoch, manifest, restores } = parseModelsMessage(record);
       if (manifest && epoch > (this.#recent.at(-1)?.epoch ?? 0)) {
-        this.#recent = [...this.#recent, { epoch, manifest }].slice(-MODELS_KEPT);
+        this.#recent = [...this.#recent, { epoch, manifest, restores }].slice(-MODELS_KEPT);
       }
       this.#nextOffset = record.offset + 1;
     }
     return this.#recent.at(-1);
   }
 
-  async #publish(files: ModelFiles, origin: string | undefined, round?: RoundReport): Promise<number> {
+  async #publish(
+    files: ModelFiles,
+    origin: string | undefined,
+    cause: Pick<ModelsMessage, 'round' | 'restores'> = {},
+  ): Promise<number> {
     const weights = Buffer.from(files.weights);
     const chunks = range(Math.ceil(weights.length / CHUNK_BYTES))
       .map((i) => weights.subarray(i * CHUNK_BYTES, (i + 1) * CHUNK_BYTES))
@@ -95,7 +135,11 @@ export class ModelRegistry {
       offset,
       chunks: chunks.map(({ key }) => key),
     };
-    const epoch = await this.#announce({ epoch: ((await this.#newest())?.epoch ?? 0) + 1, manifest, round });
+    const epoch = await this.#announce({
+      epoch: ((await this.#newest())?.epoch ?? 0) + 1,
+      manifest,
+      ...cause,
+    });
     await this.#newest();
     const [oldest] = this.#recent;
     if (oldest) await this.log.trim('model-chunks', oldest.manifest.offset);

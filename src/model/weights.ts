@@ -3,15 +3,6 @@ import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
 import { sum } from '../lists.js';
 import type { Random } from './random.js';
 
-export const STREAM_SIZES: ModelSpec['sizes'] = {
-  featureRows: 2 ** 16,
-  embedding: 48,
-  hidden: 64,
-  filters: 48,
-  window: 3,
-  heads: 2,
-};
-
 export const POSITION_ROWS = 128;
 export const CONTEXT_ROWS = 2 ** 13;
 export const INDICATORS = 3;
@@ -21,18 +12,18 @@ type Shape = readonly [rows: number, columns: number];
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- each table's keys are the weights' names */
 
 /** Looked up, and updated, a row at a time. */
-function tableShapes({ sizes }: ModelSpec) {
+export function tableShapes({ sizes }: ModelSpec) {
   return {
     words: [sizes.featureRows, sizes.embedding],
-    positions: [POSITION_ROWS, sizes.hidden],
+    positions: [POSITION_ROWS, sizes.position ?? sizes.hidden],
     contexts: [CONTEXT_ROWS, sizes.hidden],
   } as const;
 }
 
 /** Weights that belong to a property or a role have it as their row, so that a longer list appends rows. */
 export function denseShapes({ sizes, properties, roles }: ModelSpec) {
-  const { embedding, hidden, filters, window } = sizes;
-  const sentenceLstm = [embedding + hidden / 2, 2 * hidden] as const;
+  const { embedding, position = 0, hidden, filters, window } = sizes;
+  const sentenceLstm = [embedding + 2 * position + hidden / 2, 2 * hidden] as const;
   return {
     forwardKernel: sentenceLstm,
     forwardBias: [1, 2 * hidden],
@@ -112,6 +103,8 @@ function initialValues(
   if (name === 'forwardBias' || name === 'backwardBias' || name === 'transformBias') {
     return values.fill(1, columns / 4, columns / 2);
   }
+  // Beside pre-trained words, positions that start from nothing would be slow to count.
+  if (name === 'positions' && spec.sizes.position) return values.map(() => random.next() - 0.5);
   // A feature that training never meets then adds nothing.
   if (name in tableShapes(spec) || name.endsWith('Bias')) return values;
   const limit = Math.sqrt(6 / (rows + columns));

@@ -8,12 +8,10 @@ import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Reader } from '../ports/tensors.js';
 import { analysePage, findFacts, type ParsedPage } from './page-steps.js';
 
-/** The facts of each page's newest revision, as `export` would list them. No graph is involved. */
-export async function extractPages(
-  pages: AsyncIterable<ParsedPage> | Iterable<ParsedPage>,
-  model: ModelFiles,
-  ports: { kb: KnowledgeBase; reader: Reader },
-): Promise<Fact[]> {
+type Pages = AsyncIterable<ParsedPage> | Iterable<ParsedPage>;
+
+/** Each page's newest revision. They are held packed until the last is known. */
+export async function* newestPages(pages: Pages): AsyncGenerator<ParsedPage> {
   const newest = new Map<string, Omit<ParsedPage, 'prose'> & { packed?: Buffer }>();
   for await (const { page, version, prose } of pages) {
     const held = newest.get(pageKey(page));
@@ -21,9 +19,20 @@ export async function extractPages(
     newest.set(pageKey(page), { page, version, packed: prose && pack(prose) });
   }
 
+  for (const { packed, ...page } of newest.values())
+    yield { ...page, prose: packed && unpack(Prose, packed) };
+}
+
+/** The facts of each page's newest revision, as `export` would list them. No graph is involved. */
+export async function extractPages(
+  pages: Pages,
+  model: ModelFiles,
+  ports: { kb: KnowledgeBase; reader: Reader },
+): Promise<Fact[]> {
   const facts = new Map<string, Fact>();
-  for (const { page, version, packed } of newest.values()) {
-    const analysed = await analysePage({ page, version, prose: packed && unpack(Prose, packed) }, ports.kb);
+  for await (const parsed of newestPages(pages)) {
+    const { page, version } = parsed;
+    const analysed = await analysePage(parsed, ports.kb);
     for (const { evidence, wikidata, ...named } of await findFacts(analysed, model, ports)) {
       const fact = facts.get(named.id) ?? { ...named, confidence: 0, wikidata, evidence: [] };
       facts.set(fact.id, fact);

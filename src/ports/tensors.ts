@@ -1,5 +1,7 @@
 import type { PageCandidates } from '../../schemas/groups.js';
 import type { ModelFiles, RoundReport } from '../../schemas/model.js';
+import type { TrialOutcome } from '../../schemas/trial.js';
+import type { Trial } from '../evaluation/trial.js';
 import type { Reading } from '../model/reading.js';
 import type { RoundSettings } from '../model/training/settings.js';
 
@@ -20,6 +22,11 @@ export interface RoundRequest {
 export interface RoundOutcome {
   model: ModelFiles;
   report: RoundReport;
+}
+
+export interface TrialRunner {
+  /** Calls may overlap, and each then has a process of its own. */
+  runTrial(trial: Trial, onProgress: (share: number) => void): Promise<TrialOutcome>;
 }
 
 export interface Trainer {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { range } from '../../src/lists.js';
-import { MainAgent } from '../../src/model/estimator/main-agent.js';
+import { noiseFilter, type FilterSettings } from '../../src/model/estimator/noise-filter.js';
 import { rollOut, type Selection } from '../../src/model/estimator/rollouts.js';
 import {
   MAX_SUPPLEMENTARY,
@@ -11,7 +11,8 @@ import {
 } from '../../src/model/estimator/supplementary-agent.js';
 import type { View } from '../../src/model/features.js';
 import { Random } from '../../src/model/random.js';
-import { growModel, STREAM_SIZES } from '../../src/model/weights.js';
+import { PROFILES } from '../../src/model/profiles.js';
+import { growModel } from '../../src/model/weights.js';
 
 const signature = { id: 'P1', valueType: 'entity' as const, singleValued: false, roles: [] };
 const freshModel = () =>
@@ -19,7 +20,7 @@ const freshModel = () =>
     {
       v: 1,
       profile: 'stream',
-      sizes: { ...STREAM_SIZES, featureRows: 8, filters: 1 },
+      sizes: { ...PROFILES.stream.sizes, featureRows: 8, filters: 1 },
       properties: [signature, { ...signature, id: 'P2' }],
       roles: [],
       calibration: { relation: 0, role: 0 },
@@ -38,25 +39,62 @@ const view = (position: number, referents: number[]): View => ({
   context: [],
 });
 
-describe('the main agent', () => {
-  const states = (property: number, count: number, x: number, reward: number) =>
-    range(count).map(() => ({ property, vector: Float32Array.of(x, 1, 0), reward }));
+describe('the noise filter', () => {
+  const states = (property: number, count: number, reward: number) =>
+    range(count).map((i) => ({ property, vector: Float32Array.of(i % 2, 1, 0), reward }));
+  const open = (settings: Partial<FilterSettings> = {}) =>
+    noiseFilter({ filter: 'sde-standing', maxDropShare: 0.3, ...settings }, freshModel(), new Random(1));
+  const droppedOf = ({ dropped }: { dropped: boolean[] }) => dropped.flatMap((is, i) => (is ? [i] : []));
+  // The second property is barely learned, so its right labels score below the first one's wrong ones.
+  const noisy = [
+    ...states(0, 80, 0.9),
+    ...states(0, 20, 0.1),
+    ...states(1, 80, 0.05),
+    ...states(1, 20, 0.002),
+  ];
+  const wrong = range(200).filter((i) => i % 100 >= 80);
 
-  test('starts by keeping, and learns for each property which sentences the extractor disbelieves', () => {
-    const agent = new MainAgent(freshModel());
-    const [wrong, wrongOther] = [states(0, 20, -1, 0.1), states(1, 20, 1, 0.1)];
-    const all = [...states(0, 80, 1, 0.9), ...wrong, ...states(1, 80, -1, 0.9), ...wrongOther];
-    expect(agent.reject(all, 0.3)).toEqual([]);
-    agent.train(all, 200, new Random(1));
-    expect(agent.reject(all, 0.3)).toEqual([...wrong, ...wrongOther]);
-    expect(agent.reject(all, 0.1)).toHaveLength(20);
+  test("the paper's agent learns for each property which sentences the extractor disbelieves", () => {
+    const at = (x: number, some: ReturnType<typeof states>) =>
+      some.map((state) => ({ ...state, vector: Float32Array.of(x, 1, 0) }));
+    const all = [
+      ...at(1, states(0, 80, 0.9)),
+      ...at(-1, states(0, 20, 0.1)),
+      ...at(-1, states(1, 80, 0.9)),
+      ...at(1, states(1, 20, 0.1)),
+    ];
+    const filter = open({ filter: 'sde' });
+    filter(all);
+    expect(droppedOf(filter(all))).toEqual(wrong);
+    expect(
+      droppedOf(open({ filter: 'sde' })([...at(1, states(0, 50, 0.99)), ...at(-1, states(0, 50, 0.9))])),
+    ).toEqual([]);
   });
 
-  test('drops nothing from a class whose labels are all believed', () => {
-    const agent = new MainAgent(freshModel());
-    const clean = [...states(0, 50, 1, 0.99), ...states(0, 50, -1, 0.9)];
-    agent.train(clean, 200, new Random(1));
-    expect(agent.reject(clean, 0.3)).toEqual([]);
+  test('by standing, it drops what the extractor disbelieves beside the rest of its property, up to a share of each', () => {
+    expect(droppedOf(open()(noisy))).toEqual(wrong);
+    expect(droppedOf(open({ maxDropShare: 0.1 })(noisy))).toHaveLength(20);
+  });
+
+  test('by standing, it is not swayed once the extractor has learned the wrong labels by heart', () => {
+    const filter = open();
+    filter([...states(0, 80, 0.9), ...states(0, 20, 0.01)]);
+    expect(droppedOf(filter(states(0, 100, 0.9)))).toEqual(wrong.slice(0, 20));
+  });
+
+  test('by standing, it drops nothing from a class whose labels are believed alike, however little', () => {
+    expect(
+      droppedOf(open()([...states(0, 50, 0.99), ...states(0, 50, 0.6), ...states(1, 100, 0.01)])),
+    ).toEqual([]);
+  });
+
+  test('the plain filters drop their whole share: of the greatest losses, or by one draw of lots', () => {
+    expect(droppedOf(open({ filter: 'small-loss', maxDropShare: 0.2 })(noisy))).toEqual(wrong);
+    const random = open({ filter: 'random', maxDropShare: 0.2 });
+    const first = droppedOf(random(noisy));
+    expect([first.length, droppedOf(random(noisy))]).toEqual([40, first]);
+    expect(first).not.toEqual(wrong);
+    expect(droppedOf(open({ filter: 'none' })(noisy))).toEqual([]);
   });
 });
 

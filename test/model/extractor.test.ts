@@ -1,16 +1,20 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { expect, test } from 'vitest';
 import { startBackend } from '../../connectors/tensors/backend.js';
+import { cosine } from '../../src/model/estimator/logistic.js';
 import { classify } from '../../src/model/extractor/classifier.js';
 import { encode } from '../../src/model/extractor/pcnn.js';
-import { PageFeatures, type View } from '../../src/model/features.js';
-import { Random } from '../../src/model/random.js';
+import { encodeSentences } from '../../src/model/extractor/sentence-encoder.js';
+import { PageFeatures, wordFeatures, type View } from '../../src/model/features.js';
+import { hashText, Random } from '../../src/model/random.js';
 import { readCandidates } from '../../src/model/reader.js';
+import { lookUpBags } from '../../src/model/tensors/embedding.js';
 import { gradientsOf, withNetwork } from '../../src/model/tensors/network.js';
 import { Examples } from '../../src/model/training/examples.js';
 import { extractorLoss } from '../../src/model/training/extractor-training.js';
 import { nextSpec } from '../../src/model/training/signatures.js';
 import { Targets } from '../../src/model/training/targets.js';
+import { pretrainWords } from '../../src/model/training/word-vectors.js';
 import { decodeModel, denseShapes, encodeModel, growModel } from '../../src/model/weights.js';
 import { labelledSample } from '../support/labelled.js';
 
@@ -22,10 +26,14 @@ const spec = {
 };
 const examples = new Examples(pages, spec, new Targets(spec, pages));
 const random = new Random(1);
-const model = growModel(spec, undefined, random);
-for (const table of [model.weights.words, model.weights.positions, model.weights.contexts]) {
-  table.forEach((_, i) => (table[i] = 2 * random.next() - 1));
+function filledModel(of: typeof spec) {
+  const filled = growModel(of, undefined, random);
+  for (const table of [filled.weights.words, filled.weights.positions, filled.weights.contexts]) {
+    table.forEach((_, i) => (table[i] = 2 * random.next() - 1));
+  }
+  return filled;
 }
+const model = filledModel(spec);
 const batch = [
   ...examples.drawQualified(3, random).map(({ example }) => example),
   ...examples.drawNegatives(2, random),
@@ -34,30 +42,42 @@ const batch = [
   views: new PageFeatures(example.page).views(example.candidate, example.candidate.supplementary.slice(0, 2)),
 }));
 
-test('the gradient of every weight matches the slope of the loss along it', () => {
-  const { dense, tables } = gradientsOf(model, (network) => extractorLoss(network, examples, batch));
-  const gradients = new Map<keyof typeof model.weights, Float32Array>(dense);
-  for (const [name, { rows, width }] of tables) {
-    gradients.set(name, new Float32Array(model.weights[name].length));
-    for (const [row, gradient] of rows) gradients.get(name)!.set(gradient, row * width);
-  }
-  expect([...gradients.keys()].sort()).toEqual(
-    [...Object.keys(denseShapes(spec)), 'words', 'positions', 'contexts'].sort(),
-  );
-
-  const STEP = 0.01;
-  for (const [name, gradient] of gradients) {
-    const norm = Math.sqrt(gradient.reduce((sum, g) => sum + g * g, 0));
-    const lossAt = (step: number) => {
-      const weights = {
-        ...model.weights,
-        [name]: model.weights[name].map((w, i) => w + (step * gradient[i]!) / norm),
-      };
-      return withNetwork({ spec, weights }, (network) => extractorLoss(network, examples, batch).arraySync());
-    };
-    expect((lossAt(STEP) - lossAt(-STEP)) / (2 * STEP) / norm, name).toBeCloseTo(1, 1);
-  }
+const paperModel = filledModel({
+  ...spec,
+  profile: 'paper',
+  sizes: { ...spec.sizes, position: 3, window: 5 },
 });
+
+test.for(['stream', 'paper'])(
+  'in the %s profile, the gradient of every weight matches the slope of the loss along it',
+  (profile) => {
+    const { spec, weights } = profile === 'paper' ? paperModel : model;
+    const { dense, tables } = gradientsOf({ spec, weights }, (network) =>
+      extractorLoss(network, examples, batch),
+    );
+    const gradients = new Map<keyof typeof model.weights, Float32Array>(dense);
+    for (const [name, { rows, width }] of tables) {
+      gradients.set(name, new Float32Array(weights[name].length));
+      for (const [row, gradient] of rows) gradients.get(name)!.set(gradient, row * width);
+    }
+    expect([...gradients.keys()].sort()).toEqual(
+      [...Object.keys(denseShapes(spec)), 'words', 'positions', 'contexts'].sort(),
+    );
+
+    for (const [name, gradient] of gradients) {
+      const norm = Math.sqrt(gradient.reduce((sum, g) => sum + g * g, 0));
+      // A faint gradient needs a longer step to show above rounding.
+      const STEP = Math.min(0.1, Math.max(0.01, 0.002 / norm));
+      const lossAt = (step: number) => {
+        const moved = { ...weights, [name]: weights[name].map((w, i) => w + (step * gradient[i]!) / norm) };
+        return withNetwork({ spec, weights: moved }, (network) =>
+          extractorLoss(network, examples, batch).arraySync(),
+        );
+      };
+      expect((lossAt(STEP) - lossAt(-STEP)) / (2 * STEP) / norm, name).toBeCloseTo(1, 1);
+    }
+  },
+);
 
 test("a group's logits depend on its own sentences, and not on the batch that it is padded into", () => {
   const logitsOf = (groups: View[][]) =>
@@ -69,6 +89,31 @@ test("a group's logits depend on its own sentences, and not on the batch that it
   const alone = logitsOf([first.slice(0, 1)]);
   logitsOf([first.slice(0, 1), ...others]).forEach((logit, i) => expect(logit).toBeCloseTo(alone[i]!, 4));
   expect(logitsOf([first])[0]).not.toBeCloseTo(alone[0]!, 4);
+});
+
+test("only in the paper's profile does the BiLSTM see where the entities stand", () => {
+  const [view] = batch[0]!.views as [View];
+  const views = [view, { ...view, valueAt: view.valueAt ? 0 : 1 }];
+  const statesOf = (of: typeof model) =>
+    withNetwork(of, (network) => encodeSentences(network, views).states.arraySync());
+  const [shared, apart] = [statesOf(model), statesOf(paperModel)];
+  expect([shared.length, apart.length]).toEqual([view.tokens.bags.length, 2 * view.tokens.bags.length]);
+  expect(apart[0]).not.toEqual(apart[shared.length]);
+});
+
+test('pre-training brings together the words that stand in like places', () => {
+  const sentences = pages.flatMap((page) =>
+    page.candidates.map((candidate) => new PageFeatures(page).views(candidate)[0]!.tokens),
+  );
+  const fresh = growModel(
+    { ...spec, sizes: { ...spec.sizes, featureRows: 4096, embedding: 16 } },
+    undefined,
+    random,
+  );
+  pretrainWords(fresh, sentences, random);
+  const vectorOf = (word: string) => lookUpBags(fresh.weights.words, 16, [wordFeatures(word).map(hashText)]);
+  const likeness = (a: string, b: string) => cosine(vectorOf(a), vectorOf(b));
+  expect(likeness('born', 'raised')).toBeGreaterThan(likeness('born', 'graduated') + 0.2);
 });
 
 test('reading and training leave no tensor behind', () => {

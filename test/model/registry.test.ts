@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { ModelRegistry } from '../../src/model/registry.js';
+import { listModels } from '../../src/pipeline/model-list.js';
 import { readModelHistory } from '../../src/pipeline/status.js';
 import { modelFiles, roundReport } from '../support/models.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -70,4 +71,38 @@ test('only the weights of the last five models are kept', async () => {
   const { log, registry } = open();
   for (let i = 0; i < 9; i++) await registry.adopt(modelFiles());
   expect((await chunksIn(log)).length).toBe(5);
+});
+
+test('each rollback goes a model further back, as a new epoch that a restart does not undo', async () => {
+  const { log, registry } = open();
+  const [imported, second, third] = [modelFiles(), modelFiles(), modelFiles()];
+  await registry.adopt(imported);
+  await registry.record(second, roundReport(true));
+  await registry.record(modelFiles(), roundReport(false));
+  await registry.record(third, roundReport(true));
+  expect([await registry.rollBack(), await registry.rollBack()]).toEqual([
+    { epoch: 4, restores: 2 },
+    { epoch: 5, restores: 1 },
+  ]);
+  await expect(registry.rollBack()).rejects.toThrow('no earlier model');
+  await expect(registry.rollBack(1)).rejects.toThrow('serves already');
+  await registry.rollBack(3);
+  await expect(registry.rollBack(1)).rejects.toThrow('has the weights of: 2, 3, 4, 5, 6');
+
+  const restarted = new ModelRegistry(log);
+  await restarted.adopt(imported);
+  expect(await restarted.serving()).toEqual({ epoch: 6, files: third });
+  expect(
+    (await listModels(log)).map(({ epoch, event, state, restores }) =>
+      [epoch, event, state, restores].join(' ').trim(),
+    ),
+  ).toEqual([
+    '1 imported',
+    '2 promoted kept',
+    'refused',
+    '3 promoted kept',
+    '4 rolled-back kept 2',
+    '5 rolled-back kept 1',
+    '6 rolled-back serving 3',
+  ]);
 });

@@ -152,6 +152,19 @@ describe('train', () => {
     expect(await firstValueFrom(rounds)).toMatchObject({ epoch: 1 });
   });
 
+  test('a trainer that is cut off while it publishes leaves no half model, and its successor has every group', async () => {
+    const ports = await openPorts();
+    await ports.log.append('groups', groups.slice(0, 10));
+    const append: typeof ports.log.append = (topic, messages) =>
+      topic === 'models' ? Promise.reject(new Error('killed')) : ports.log.append(topic, messages);
+    await expect(
+      collect(train({ ...ports, models: new ModelRegistry({ ...ports.log, append }) }, SETTINGS, ended)),
+    ).rejects.toThrow('killed');
+    expect(await ports.models.serving()).toBeUndefined();
+    await collect(train(ports, SETTINGS, ended));
+    expect([sizesOf(ports), (await ports.models.serving())?.epoch]).toEqual([[10, 10], 1]);
+  });
+
   test('repeats a round whose process died', async () => {
     const ports = await openPorts();
     await ports.log.append('groups', groups.slice(0, 5));

@@ -3,13 +3,38 @@ import { writeModelFolder } from '../../../connectors/files/model-folder.js';
 import { NATIVE_SOURCES, setUpNative, type NativeSource } from '../../../connectors/tensors/setup-native.js';
 import { Tensors } from '../../../connectors/tensors/index.js';
 import { ModelRegistry } from '../../model/registry.js';
+import { listModels } from '../../pipeline/model-list.js';
 import { action } from '../action.js';
-import { option, withOptions } from '../options.js';
+import { modelTable } from '../format.js';
+import { option, wholeNumber, withOptions } from '../options.js';
+import { print } from '../terminal.js';
 
 export function addModelCommands(program: Command): void {
-  program
-    .command('model')
-    .description('work with the serving model')
+  const model = program.command('model').description('list, export and roll back models');
+  withOptions(model.command('list'), [option('--json', "print a JSON array, with each round's whole report")])
+    .description('every model that has served, and every round that was refused')
+    .action(
+      action<{ json?: boolean }>(async ({ options, wiring }) => {
+        const entries = await listModels(await wiring.existingLog());
+        await print(options.json ? JSON.stringify(entries) : modelTable(entries) || 'There is no model yet');
+      }),
+    );
+
+  model
+    .command('rollback')
+    .description('make an earlier model serve again, as a new epoch')
+    .argument('[epoch]', 'one whose weights are kept (default: the one before)', wholeNumber(1))
+    .action(
+      action(async ({ command, wiring, terminal }) => {
+        const [to] = command.processedArgs as (number | undefined)[];
+        const { epoch, restores } = await new ModelRegistry(await wiring.existingLog()).rollBack(to);
+        terminal.logger.info(
+          `Model ${restores} serves again, as model ${epoch}. A builder will read every page anew`,
+        );
+      }),
+    );
+
+  model
     .command('export')
     .description('write the serving model as a folder for --model')
     .argument('<out>', 'the folder to write')

@@ -15,6 +15,7 @@ export interface MainState {
 
 /** Under the full mean, the lower half of even a flawless class would be worth rejecting. */
 const REJECTION_SHARE = 0.8;
+const STEPS = 80;
 const SAMPLES = 3;
 const BATCH = 64;
 const LEARNING_RATE = 0.01;
@@ -36,19 +37,21 @@ export class MainAgent {
     return affine(this.#policies[property]!, vector);
   }
 
-  keepProbability(state: MainState): number {
-    return sigmoid(this.#logit(state));
+  /** Learns from these rewards, and gives the probability of keeping each label. */
+  judge(states: readonly MainState[], random: Random): number[] {
+    this.#train(states, random);
+    return states.map((state) => sigmoid(this.#logit(state)));
   }
 
   /**
    * Policy-gradient steps for each property. Rejecting a sentence earns near the mean reward of its class, or the agent
    * would learn to keep everything; the baseline is the mean reward of the sampled actions.
    */
-  train(states: readonly MainState[], steps: number, random: Random): void {
+  #train(states: readonly MainState[], random: Random): void {
     for (const [property, labelled] of groupBy(states, (state) => state.property)) {
       const policy = this.#policies[property]!;
       const rejection = REJECTION_SHARE * mean(labelled.map(({ reward }) => reward));
-      const drawn = range(steps * BATCH).map(() => random.pick(labelled));
+      const drawn = range(STEPS * BATCH).map(() => random.pick(labelled));
       for (const batch of chunks(drawn, BATCH)) {
         const gradient = new Float32Array(policy.length);
         for (const state of batch) {
@@ -62,17 +65,5 @@ export class MainAgent {
         this.#optimizer.step(policy, gradient, LEARNING_RATE);
       }
     }
-  }
-
-  /** The states that the agent rejects: those it likes least, and at most `maxShare` of any property's. */
-  reject<T extends MainState>(states: readonly T[], maxShare: number): T[] {
-    return [...groupBy(states, ({ property }) => property).values()].flatMap((labelled) =>
-      labelled
-        .map((state) => ({ state, keep: this.keepProbability(state) }))
-        .filter(({ keep }) => keep < 0.5)
-        .sort((a, b) => a.keep - b.keep)
-        .slice(0, Math.floor(maxShare * labelled.length))
-        .map(({ state }) => state),
-    );
   }
 }

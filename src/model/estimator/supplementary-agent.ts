@@ -53,17 +53,24 @@ export function selectedViews({ main }: Pool, decisions: readonly Decision[]): V
   return [main, ...selected.sort((a, b) => a.position - b.position)];
 }
 
-/** The transition rule: next comes the sentence with the most entities not yet covered, then the nearest. */
-export function nextOption({ main, options }: Pool, decisions: readonly Decision[]): Option | undefined {
+/** The transition rule: next comes the sentence with the most entities not yet covered, then the nearest. With `lots`, any. */
+export function nextOption(
+  { main, options }: Pool,
+  decisions: readonly Decision[],
+  lots?: Random,
+): Option | undefined {
   const selected = decisions.filter((decision) => decision.selected);
   if (selected.length >= MAX_SUPPLEMENTARY) return undefined;
   const covered = new Set([...entitiesOf(main), ...selected.flatMap(({ option }) => option.entities)]);
   const uncovered = ({ entities }: Option): number =>
     entities.filter((entity) => !covered.has(entity)).length;
-  return options
-    .filter((option) => !decisions.some((decision) => decision.option === option))
-    .sort((a, b) => uncovered(b) - uncovered(a) || a.distance - b.distance)[0];
+  const left = options.filter((option) => !decisions.some((decision) => decision.option === option));
+  if (lots && left.length) return lots.pick(left);
+  return left.sort((a, b) => uncovered(b) - uncovered(a) || a.distance - b.distance)[0];
 }
+
+/** The agent, and the paper's two ablations of it. */
+export type AgentVariant = 'whole' | 'random-order' | 'no-indicators';
 
 const LEARNING_RATE = 0.01;
 
@@ -71,7 +78,20 @@ const LEARNING_RATE = 0.01;
 export class SupplementaryAgent {
   readonly #optimizer = new Adam();
 
-  constructor(private readonly model: Model) {}
+  readonly #lots?: Random;
+
+  constructor(
+    private readonly model: Model,
+    variant: AgentVariant = 'whole',
+    random?: Random,
+  ) {
+    this.#lots = variant === 'random-order' ? random : undefined;
+    // With these at zero, neither has a gradient.
+    if (variant === 'no-indicators')
+      [model.weights.policyMix.subarray(0, 1), model.weights.indicatorPolicy].forEach((weights) =>
+        weights.fill(0),
+      );
+  }
 
   /** α and β of Eq. 2: the weights of the indicators and of the sentence vector. */
   get mix(): { alpha: number; beta: number } {
@@ -91,7 +111,7 @@ export class SupplementaryAgent {
   /** Plays an episode on from `decisions` to its end: by sampling the policy if `random` is given, else greedily. */
   play(pool: Pool, random?: Random, decisions: readonly Decision[] = []): Decision[] {
     const episode = [...decisions];
-    for (let option; (option = nextOption(pool, episode));) {
+    for (let option; (option = nextOption(pool, episode, this.#lots));) {
       const probability = sigmoid(this.#terms(option).logit);
       episode.push({ option, selected: random ? random.chance(probability) : probability >= 0.5 });
     }

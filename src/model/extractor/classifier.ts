@@ -24,7 +24,7 @@ export function groupLength(group: Group): number {
   return sum(group.map(({ tokens }) => tokens.bags.length));
 }
 
-function padTokens(
+export function padTokens(
   encoded: EncodedViews,
   groups: readonly Group[],
 ): { tokens: tf.Tensor3D; mask: tf.Tensor3D } {
@@ -51,7 +51,10 @@ function transform(network: Network, encoded: EncodedViews, groups: readonly Gro
   const rows = range(steps).flatMap((step) =>
     groups.map((group) => placeOf(encoded, group[step] ?? at(group, 0)).row),
   );
-  const inputs = gatherRows(network.dropout(tf.concat([encoded.vectors, encoded.contexts], 1)), rows);
+  const inputs = gatherRows(
+    network.dropout('features', tf.concat([encoded.vectors, encoded.contexts], 1)),
+    rows,
+  );
   const { transformKernel, transformBias } = network.dense;
   const states = lstm(
     tf.reshape(inputs, [steps, groups.length, -1]),
@@ -76,6 +79,15 @@ function gate({ dense }: Network, attended: tf.Tensor3D, transformed: tf.Tensor2
   return tf.add(candidate, tf.mul(alpha, tf.sub(attended, candidate)));
 }
 
+/** Each relation's logit from its own vector: [groups, relations, hidden] to [groups, relations]. */
+export function outputLogits(network: Network, vectors: tf.Tensor): tf.Tensor2D {
+  const { outputKernel, outputBias } = network.dense;
+  return tf.add(
+    tf.sum(tf.mul(network.dropout('output', vectors), outputKernel), 2),
+    tf.reshape(outputBias, [1, -1]),
+  );
+}
+
 /** The relation extractor's verdict on each group. Groups may share views. */
 export function classify(network: Network, encoded: EncodedViews, groups: readonly Group[]): Classified {
   const padded = padTokens(encoded, groups);
@@ -85,7 +97,5 @@ export function classify(network: Network, encoded: EncodedViews, groups: readon
     relationAttention(network, tokens, padded.mask),
     transform(network, encoded, groups),
   );
-  const { outputKernel, outputBias } = network.dense;
-  const logits = tf.add<tf.Tensor2D>(tf.sum(tf.mul(gated, outputKernel), 2), tf.reshape(outputBias, [1, -1]));
-  return { groups, logits, tokens };
+  return { groups, logits: outputLogits(network, gated), tokens };
 }

@@ -1,8 +1,9 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { at, range } from '../../lists.js';
-import { bucket, NONE, type Bag, type View } from '../features.js';
+import type { View } from '../features.js';
 import type { Network } from '../tensors/network.js';
 import { gatherRows, withZeroRow } from '../tensors/ops.js';
+import { positionRows } from './positions.js';
 import { encodeSentences, offsetOf, type EncodedSentences } from './sentence-encoder.js';
 
 /** Views after the position embeddings and the PCNN. */
@@ -13,15 +14,6 @@ export interface EncodedViews {
   vectors: tf.Tensor2D;
   contexts: tf.Tensor2D;
   places: Map<View, { row: number; offset: number }>;
-}
-
-/** Signed distance buckets lie in -12…12, and 13 says that the entity is not in the sentence. */
-const DISTANCES = 26;
-
-function positionBag({ subjectAt, valueAt, main }: View, token: number): Bag {
-  const distance = (anchor: number): number =>
-    12 + (anchor === NONE ? 13 : Math.sign(token - anchor) * bucket(Math.abs(token - anchor)));
-  return [distance(subjectAt), (main ? 1 : 2) * DISTANCES + distance(valueAt)];
 }
 
 /** Each token's window of neighbours, as rows. A convolution as a matrix product trains on every backend. */
@@ -67,20 +59,18 @@ export function encodeViews(
   sentences: EncodedSentences,
   views: readonly View[],
 ): EncodedViews {
-  const { filters, window } = network.spec.sizes;
+  const { filters, window, position } = network.spec.sizes;
   const places: EncodedViews['places'] = new Map();
   const stateRows: number[] = [];
-  const positions: Bag[] = [];
+
   views.forEach((view, row) => {
     places.set(view, { row, offset: stateRows.length });
-    const first = offsetOf(sentences, view.tokens);
-    for (const token of range(view.tokens.bags.length)) {
-      stateRows.push(first + token);
-      positions.push(positionBag(view, token));
-    }
+    const first = offsetOf(sentences, view);
+    for (const token of range(view.tokens.bags.length)) stateRows.push(first + token);
   });
+  const states = gatherRows(sentences.states, stateRows);
   const tokens = withZeroRow(
-    tf.add(gatherRows(sentences.states, stateRows), network.embed('positions', positions)),
+    position ? states : tf.add(states, network.embed('positions', views.flatMap(positionRows))),
   );
 
   const lengths = views.map((view) => view.tokens.bags.length);
@@ -104,14 +94,7 @@ export function encodeViews(
 
 /** Encodes views from their words up. */
 export function encode(network: Network, views: readonly View[]): EncodedViews {
-  return encodeViews(
-    network,
-    encodeSentences(
-      network,
-      views.map(({ tokens }) => tokens),
-    ),
-    views,
-  );
+  return encodeViews(network, encodeSentences(network, views), views);
 }
 
 export function placeOf({ places }: EncodedViews, view: View): { row: number; offset: number } {

@@ -50,7 +50,10 @@ export function roleLogits(
     encoded.contexts,
     slots.map(({ view }) => placeOf(encoded, view).row),
   );
-  const features = network.dropout(tf.concat([mention, value, tf.mul(mention, value), context], 1));
+  const features = network.dropout(
+    'features',
+    tf.concat([mention, value, tf.mul(mention, value), context], 1),
+  );
   const property = gatherRows(
     dense.roleProperties,
     slots.map((slot) => slot.property),

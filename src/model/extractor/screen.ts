@@ -16,7 +16,7 @@ export function screenLogits(
   const { screenHiddenKernel, screenOutputKernel, screenOutputBias } = network.dense;
   const states = gatherRows(
     sentences.states,
-    mains.map(({ tokens, valueAt }) => offsetOf(sentences, tokens) + valueAt),
+    mains.map((view) => offsetOf(sentences, view) + view.valueAt),
   );
   const contexts = network.embed(
     'contexts',

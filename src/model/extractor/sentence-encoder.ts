@@ -1,26 +1,29 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { at, sum } from '../../lists.js';
-import type { Tokens } from '../features.js';
+import { at, groupBy, sum } from '../../lists.js';
+import type { View } from '../features.js';
 import { lstm } from '../tensors/lstm.js';
 import type { Network } from '../tensors/network.js';
 import { gatherRows } from '../tensors/ops.js';
+import { positionPairs } from './positions.js';
 
 /** The BiLSTM's state at each token, with the sentences laid end to end. */
 export interface EncodedSentences {
   states: tf.Tensor2D;
-  offsets: Map<Tokens, number>;
+  offsets: Map<View, number>;
 }
 
 /** Sentences share a padded block while they are at least this share of its longest. */
 const BLOCK_FILL = 0.5;
 const MIN_BLOCK = 24;
 
-function blocksByLength(sentences: Tokens[]): Tokens[][] {
-  const blocks: Tokens[][] = [];
-  for (const sentence of sentences.toSorted((a, b) => b.bags.length - a.bags.length)) {
+const lengthOf = ({ tokens }: View): number => tokens.bags.length;
+
+function blocksByLength(sentences: View[]): View[][] {
+  const blocks: View[][] = [];
+  for (const sentence of sentences.toSorted((a, b) => lengthOf(b) - lengthOf(a))) {
     const block = blocks.at(-1);
     const fits =
-      block && (block.length < MIN_BLOCK || sentence.bags.length >= BLOCK_FILL * at(block, 0).bags.length);
+      block && (block.length < MIN_BLOCK || lengthOf(sentence) >= BLOCK_FILL * lengthOf(at(block, 0)));
     if (fits) block.push(sentence);
     else blocks.push([sentence]);
   }
@@ -51,35 +54,46 @@ function readBlock(network: Network, words: tf.Tensor2D, lengths: number[], back
   return gatherRows(tf.reshape(states, [steps * batch, -1]), slotOf);
 }
 
+function embed(network: Network, block: View[]): tf.Tensor2D {
+  const words = network.dropout(
+    'words',
+    network.embed(
+      'words',
+      block.flatMap(({ tokens }) => tokens.bags),
+    ),
+  );
+  if (!network.spec.sizes.position) return words;
+  return tf.concat(
+    [words, tf.reshape<tf.Rank.R2>(network.embed('positions', positionPairs(block)), [words.shape[0], -1])],
+    1,
+  );
+}
+
 /**
- * Word embeddings through the BiLSTM. Unlike in the paper, positions enter only after it, so a sentence is read
- * once however many candidates share it.
+ * Embeddings through the BiLSTM. In the paper, positions enter with the words, so each view is read on its own. Where
+ * they enter after it, a sentence is read once however many candidates share it.
  */
-export function encodeSentences(network: Network, sentences: readonly Tokens[]): EncodedSentences {
-  const offsets = new Map<Tokens, number>();
+export function encodeSentences(network: Network, views: readonly View[]): EncodedSentences {
+  const sharing = groupBy(views, (view) => (network.spec.sizes.position ? view : view.tokens));
+  const sharersOf = new Map([...sharing.values()].map((sharers) => [at(sharers, 0), sharers]));
+  const offsets = new Map<View, number>();
   let offset = 0;
-  const blocks = blocksByLength([...new Set(sentences)]).map((block) => {
-    for (const sentence of block) {
-      offsets.set(sentence, offset);
-      offset += sentence.bags.length;
+  const blocks = blocksByLength([...sharersOf.keys()]).map((block) => {
+    for (const first of block) {
+      for (const view of sharersOf.get(first) ?? []) offsets.set(view, offset);
+      offset += lengthOf(first);
     }
-    const words = network.dropout(
-      network.embed(
-        'words',
-        block.flatMap(({ bags }) => bags),
-      ),
-    );
-    const lengths = block.map(({ bags }) => bags.length);
+    const [inputs, lengths] = [embed(network, block), block.map(lengthOf)];
     return tf.concat(
-      [readBlock(network, words, lengths, false), readBlock(network, words, lengths, true)],
+      [readBlock(network, inputs, lengths, false), readBlock(network, inputs, lengths, true)],
       1,
     );
   });
-  return { states: network.dropout(tf.concat(blocks)), offsets };
+  return { states: network.dropout('states', tf.concat(blocks)), offsets };
 }
 
-export function offsetOf({ offsets }: EncodedSentences, sentence: Tokens): number {
-  const offset = offsets.get(sentence);
-  if (offset === undefined) throw new Error('A view holds a sentence that was not encoded');
+export function offsetOf({ offsets }: EncodedSentences, view: View): number {
+  const offset = offsets.get(view);
+  if (offset === undefined) throw new Error('A view was not encoded');
   return offset;
 }

@@ -2,19 +2,18 @@ import * as tf from '@tensorflow/tfjs-core';
 import type { ModelSpec } from '../../../schemas/model.js';
 import { at } from '../../lists.js';
 import type { Bag } from '../features.js';
+import { PROFILES, type DropoutSite } from '../profiles.js';
 import type { Random } from '../random.js';
-import { denseShapes, type DenseName, type Model, type TableName } from '../weights.js';
+import { denseShapes, tableShapes, type DenseName, type Model, type TableName } from '../weights.js';
 import { lookUpBags, SparseGradient } from './embedding.js';
 import { dropout } from './ops.js';
-
-const DROPOUT = 0.15;
 
 /** A model's weights on the tensor backend, for one forward pass or many. Layers are plain functions of it. */
 export interface Network {
   spec: ModelSpec;
   dense: Record<DenseName, tf.Tensor2D>;
   embed(table: TableName, bags: readonly Bag[]): tf.Tensor2D;
-  dropout<T extends tf.Tensor>(x: T): T;
+  dropout<T extends tf.Tensor>(site: DropoutSite, x: T): T;
 }
 
 export interface Gradients {
@@ -23,8 +22,8 @@ export interface Gradients {
   tables: Map<TableName, SparseGradient>;
 }
 
-function widthOf({ sizes }: ModelSpec, table: TableName): number {
-  return table === 'words' ? sizes.embedding : sizes.hidden;
+function widthOf(spec: ModelSpec, table: TableName): number {
+  return tableShapes(spec)[table][1];
 }
 
 /** Runs `work` on the model with dropout off, and frees every tensor afterwards. */
@@ -41,7 +40,7 @@ export function withNetwork<T>({ spec, weights }: Model, work: (network: Network
         const width = widthOf(spec, table);
         return tf.tensor2d(lookUpBags(weights[table], width, bags), [bags.length, width]);
       },
-      dropout: (x) => x,
+      dropout: (_, x) => x,
     });
   });
 }
@@ -75,7 +74,12 @@ export function gradientsOf(
           return tf.zerosLike(anchor);
         },
       }))(anchor);
-    const training: Network = { ...network, embed, dropout: (x) => (noise ? dropout(x, DROPOUT, noise) : x) };
+    const rates = PROFILES[model.spec.profile].dropout;
+    const training: Network = {
+      ...network,
+      embed,
+      dropout: (site, x) => (noise && rates[site] ? dropout(x, rates[site], noise) : x),
+    };
 
     const names = Object.keys(network.dense) as DenseName[];
     const inputs = [...names.map((name) => network.dense[name]), anchor];

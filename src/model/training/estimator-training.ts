@@ -1,6 +1,7 @@
 import { at, chunks, range, sum } from '../../lists.js';
 import { sigmoid } from '../estimator/logistic.js';
-import { MainAgent, type MainState } from '../estimator/main-agent.js';
+import type { MainState } from '../estimator/main-agent.js';
+import { noiseFilter, type FilterSettings, type NoiseFilter } from '../estimator/noise-filter.js';
 import { rollOut, type Selection } from '../estimator/rollouts.js';
 import { poolOf, SupplementaryAgent } from '../estimator/supplementary-agent.js';
 import { batchesByLength } from '../extractor/batches.js';
@@ -14,7 +15,6 @@ import { scoped, withNetwork, type Network } from '../tensors/network.js';
 import type { Model } from '../weights.js';
 import type { Examples, Positive } from './examples.js';
 
-const MAIN_AGENT_STEPS = 80;
 const GROUPS_PER_STEP = 16;
 /** The cross-entropy charged for a qualifier whose sentence the agent left out. */
 const MISSED_QUALIFIER = 3;
@@ -24,24 +24,25 @@ const binaryCrossEntropy = (logit: number, target: number): number =>
 
 /** The noise filter's half of Algorithm 1: with the extractor frozen, both agents learn from its rewards. */
 export class EstimatorTraining {
-  readonly main: MainAgent;
+  readonly #filter: NoiseFilter;
   readonly supplementary: SupplementaryAgent;
 
   constructor(
     private readonly model: Model,
     private readonly examples: Examples,
-    private readonly maxDropShare: number,
+    settings: FilterSettings,
     private readonly random: Random,
   ) {
-    this.main = new MainAgent(model);
+    this.#filter = noiseFilter(settings, model, random);
     this.supplementary = new SupplementaryAgent(model);
   }
 
   /** Trains both agents, then lets the main one choose anew which labels the extractor learns from. */
   run(steps: number): void {
-    const states = this.#mainStates();
-    this.main.train(states, MAIN_AGENT_STEPS, this.random);
-    this.examples.drop(this.main.reject(states, this.maxDropShare));
+    const seen = this.#mainStates();
+    const { keep, dropped } = this.#filter(seen);
+    this.examples.drop(seen.filter((_, i) => dropped[i]));
+    const states = seen.map((state, i) => ({ ...state, keep: at(keep, i) }));
 
     // Only a fact that can take qualifiers has much to gain from another sentence.
     const supplemented = states.filter(({ example }) => example.candidate.supplementary.length > 0);
@@ -86,7 +87,7 @@ export class EstimatorTraining {
     });
   }
 
-  #supplementaryStep(states: (Positive & MainState)[]): void {
+  #supplementaryStep(states: (Positive & { keep: number })[]): void {
     const groups = states.map(({ example: { page, candidate } }) =>
       new PageFeatures(page).views(candidate, candidate.supplementary),
     );
@@ -112,7 +113,7 @@ export class EstimatorTraining {
     this.supplementary.update(
       outcomes.map((outcome) => ({
         ...outcome,
-        advantage: outcome.advantage * this.main.keepProbability(at(states, outcome.pool)),
+        advantage: outcome.advantage * at(states, outcome.pool).keep,
       })),
     );
   }

@@ -9,10 +9,11 @@ import { roleLogits, roleSlots } from '../extractor/role-head.js';
 import { encodeSentences } from '../extractor/sentence-encoder.js';
 import { PageFeatures } from '../features.js';
 import type { Random } from '../random.js';
-import { gradientsOf, withNetwork, type Network } from '../tensors/network.js';
+import { withNetwork, type Network } from '../tensors/network.js';
 import { weightedCrossEntropy } from '../tensors/ops.js';
-import { Adam, RowAdagrad } from '../tensors/optimizers.js';
+
 import type { Model } from '../weights.js';
+import { Descent } from './descent.js';
 import type { Example, Examples } from './examples.js';
 import { UNLABELLED, type Target } from './targets.js';
 
@@ -22,8 +23,6 @@ export const BATCH = { positives: 14, qualified: 8, negatives: 42 } as const;
 const BUCKETS = 4;
 /** How often an example comes with supplementary sentences. They are costly, and matter most where qualifiers do. */
 const WHOLE_GROUP_SHARE = { qualified: 0.6, other: 0.15 };
-const RATES = { dense: 0.007, tables: 0.25 };
-const WEIGHT_DECAY = 0.02;
 
 export interface TrainingGroup {
   example: Example;
@@ -46,10 +45,7 @@ export function extractorLoss(
 ): tf.Scalar {
   const { spec, targets } = examples;
   const groups = batch.map(({ views }) => views);
-  const sentences = encodeSentences(
-    network,
-    groups.flat().map(({ tokens }) => tokens),
-  );
+  const sentences = encodeSentences(network, groups.flat());
   const encoded = encodeViews(network, sentences, groups.flat());
   const classified = classify(network, encoded, groups);
 
@@ -98,8 +94,7 @@ export function extractorLoss(
 
 /** The extractor's half of Algorithm 1: gradient steps on the sentences that the two agents select. */
 export class ExtractorTraining {
-  readonly #dense = new Adam(WEIGHT_DECAY);
-  readonly #tables = new RowAdagrad();
+  readonly #descent: Descent;
   #step = 0;
 
   constructor(
@@ -107,7 +102,9 @@ export class ExtractorTraining {
     private readonly examples: Examples,
     private readonly totalSteps: number,
     private readonly random: Random,
-  ) {}
+  ) {
+    this.#descent = new Descent(model, random);
+  }
 
   /** Takes `steps` steps, and gives their mean loss for a group. */
   run(steps: number): number {
@@ -120,21 +117,13 @@ export class ExtractorTraining {
   }
 
   #take(batch: TrainingGroup[]): number {
-    const { model, examples, random } = this;
     const lossOf = (network: Network): tf.Scalar =>
       tf.addN(
-        batchesByLength(batch, ({ views }) => views).map((part) => extractorLoss(network, examples, part)),
+        batchesByLength(batch, ({ views }) => views).map((part) =>
+          extractorLoss(network, this.examples, part),
+        ),
       );
-    const { loss, dense, tables } = gradientsOf(model, lossOf, random);
-    if (!Number.isFinite(loss)) throw new Error('Training diverged: its loss is not a number');
-    // A short warm-up, then a straight line down to zero at the end of the budget.
-    const progress = ++this.#step / (this.totalSteps + 1);
-    const scale = Math.min(progress * 20, 1) * (1 - progress);
-    for (const [name, gradient] of dense)
-      this.#dense.step(model.weights[name], gradient, RATES.dense * scale);
-    for (const [name, gradient] of tables)
-      this.#tables.step(model.weights[name], gradient, RATES.tables * scale);
-    return loss / batch.length;
+    return this.#descent.step(lossOf, ++this.#step / (this.totalSteps + 1)) / batch.length;
   }
 
   #drawBatches(count: number): TrainingGroup[][] {

@@ -1,6 +1,8 @@
 import type { LabelledPage } from '../../../schemas/groups.js';
 import type { HeldOutScore, RoundReport } from '../../../schemas/model.js';
 import { groupBy, range } from '../../lists.js';
+import { PageFeatures, type Tokens } from '../features.js';
+import { PROFILES } from '../profiles.js';
 import { Random } from '../random.js';
 import { readCandidates } from '../reader.js';
 import { growModel, type Model } from '../weights.js';
@@ -12,6 +14,7 @@ import { isHeldOut, scoreHeldOut, type ReadPage } from './held-out.js';
 import type { RoundSettings } from './settings.js';
 import { nextSpec } from './signatures.js';
 import { Targets } from './targets.js';
+import { pretrainWords } from './word-vectors.js';
 
 const ALTERNATIONS = 6;
 /** The supplementary agent takes one step for this many of the extractor's. */
@@ -19,11 +22,21 @@ const EXTRACTOR_STEPS_PER_AGENT_STEP = 16;
 /** A small sample gets fewer steps than the budget: enough to see each label this often. */
 const MAX_PASSES = 3;
 const MIN_STEPS = 150;
+const PRETRAINING_STEPS = 50;
 const MAX_HELD_OUT = 100;
 
 export interface RoundResult {
   model: Model;
   report: RoundReport;
+}
+
+function* sentencesOf(pages: readonly LabelledPage[]): Generator<Tokens> {
+  for (const page of pages) {
+    const features = new PageFeatures(page);
+    yield* new Set(
+      page.candidates.flatMap((candidate) => features.views(candidate).map(({ tokens }) => tokens)),
+    );
+  }
 }
 
 /**
@@ -39,19 +52,21 @@ export function runRound(
   const started = performance.now();
   const random = new Random(settings.seed);
   const training = pages.filter((page) => !isHeldOut(page));
-  const spec = nextSpec(training, serving?.spec);
+  const spec = nextSpec(training, serving?.spec, settings.profile);
   const targets = new Targets(spec, training);
   const examples = new Examples(training, spec, targets);
   if (!examples.positives.length) return undefined;
 
   const model = growModel(spec, serving, random);
+  if (!serving && PROFILES[spec.profile].pretrainsWords) pretrainWords(model, sentencesOf(training), random);
   const wanted = Math.max(MIN_STEPS, (MAX_PASSES * examples.positives.length) / BATCH.positives);
   const stepsEach = Math.ceil(Math.min(settings.steps, wanted) / ALTERNATIONS);
   const extractor = new ExtractorTraining(model, examples, stepsEach * ALTERNATIONS, random);
-  const estimator = new EstimatorTraining(model, examples, settings.maxDropShare, random);
+  const estimator = new EstimatorTraining(model, examples, settings, random);
   const losses = range(ALTERNATIONS).map((i) => {
-    // The first alternation is the paper's pre-training: an untrained extractor's rewards would mean nothing.
-    if (i > 0) estimator.run(Math.ceil(stepsEach / EXTRACTOR_STEPS_PER_AGENT_STEP));
+    // What comes before is the paper's pre-training: an untrained extractor's rewards would mean nothing.
+    if (i * stepsEach >= PRETRAINING_STEPS)
+      estimator.run(Math.ceil(stepsEach / EXTRACTOR_STEPS_PER_AGENT_STEP));
     const loss = extractor.run(stepsEach);
     onProgress((i + 1) / (ALTERNATIONS + 1));
     return loss;

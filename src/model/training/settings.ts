@@ -1,7 +1,10 @@
-export interface RoundSettings {
+import type { ModelSpec } from '../../../schemas/model.js';
+import type { FilterSettings } from '../estimator/noise-filter.js';
+
+export interface RoundSettings extends FilterSettings {
   seed: number;
   /** The extractor's step budget. */
   steps: number;
-  /** The most that the noise filter may drop of any one property's labels. */
-  maxDropShare: number;
+  /** That of a first model. Later ones keep the serving model's. */
+  profile: ModelSpec['profile'];
 }

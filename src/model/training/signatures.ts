@@ -2,7 +2,7 @@ import type { LabelledPage } from '../../../schemas/groups.js';
 import type { ModelSpec, Signature } from '../../../schemas/model.js';
 import type { Value } from '../../../schemas/value.js';
 import { at, groupBy } from '../../lists.js';
-import { STREAM_SIZES } from '../weights.js';
+import { PROFILES } from '../profiles.js';
 import { MIN_WITNESSES } from './targets.js';
 
 /** A property or role is learned once this many pages show it. */
@@ -30,7 +30,11 @@ function union<T extends { id: string }>(known: readonly T[], found: readonly T[
 }
 
 /** The spec of the next model: all that `base` knows, and the properties and roles that these pages add. */
-export function nextSpec(pages: readonly LabelledPage[], base: ModelSpec | undefined): ModelSpec {
+export function nextSpec(
+  pages: readonly LabelledPage[],
+  base: ModelSpec | undefined,
+  first: ModelSpec['profile'] = 'stream',
+): ModelSpec {
   const labels = pages.flatMap((page) =>
     page.labels.map(({ property, candidate, roles }) => {
       const typeOf = (referent: number): Value['type'] => at(page.referents, referent).value.type;
@@ -58,5 +62,6 @@ export function nextSpec(pages: readonly LabelledPage[], base: ModelSpec | undef
     ...new Set([...(base?.roles ?? []), ...properties.flatMap(({ roles }) => roles.map(({ id }) => id))]),
   ];
   const calibration = { relation: 0, role: 0 };
-  return { v: 1, profile: 'stream', sizes: base?.sizes ?? STREAM_SIZES, properties, roles, calibration };
+  const { profile, sizes } = base ?? { profile: first, sizes: PROFILES[first].sizes };
+  return { v: 1, profile, sizes, properties, roles, calibration };
 }

@@ -2,7 +2,10 @@ import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { readModelFolder } from '../../../connectors/files/model-folder.js';
 import { Tensors } from '../../../connectors/tensors/index.js';
 import type { Device } from '../../../connectors/tensors/protocol.js';
+import { pack, unpack } from '../../../schemas/codec.js';
+import { GroupsMessage } from '../../../schemas/groups.js';
 import type { ModelFiles } from '../../../schemas/model.js';
+import { isHeldOut } from '../../../src/model/training/held-out.js';
 import { UsageError } from '../../../src/ports/errors.js';
 import { SILENT } from '../../../src/ports/logger.js';
 import { demo } from '../../support/cli.js';
@@ -21,8 +24,11 @@ function open(device: Device) {
   return tensors;
 }
 
-const train = async (device: Device, steps: number, { seed = 1, maxDropShare = 0.3 } = {}) =>
-  (await open(device).train({ sample, settings: { seed, steps, maxDropShare } }, () => {}))!;
+const train = async (device: Device, steps: number, { seed = 1 } = {}) =>
+  (await open(device).train(
+    { sample, settings: { seed, steps, maxDropShare: 0.3, filter: 'sde', profile: 'stream' } },
+    () => {},
+  ))!;
 
 describe.for(['wasm', 'cpu'] as const)('on %s', (device) => {
   const onDevice = test.skipIf(device === 'cpu' && !native);
@@ -53,10 +59,23 @@ describe.skipIf(!native)('the native path', () => {
     expect(report.filter.every(({ seen, dropped }) => dropped <= 0.3 * seen)).toBe(true);
   });
 
+  test('the gate refuses a round whose training labels are poisoned', async () => {
+    const swapped = { P69: 'P108', P108: 'P69' };
+    const poisoned = messages.map(({ value }) => {
+      const message = unpack(GroupsMessage, value);
+      if (!isHeldOut(message.groups!))
+        for (const label of message.groups!.labels)
+          label.property = swapped[label.property] ?? label.property;
+      return pack(message);
+    });
+    const settings = { seed: 1, steps: 48, maxDropShare: 0.3, filter: 'sde', profile: 'stream' } as const;
+    const { report } = (await open('cpu').train({ sample: poisoned, serving: model, settings }, () => {}))!;
+    expect(report.promoted).toBe(false);
+    expect(report.score.triples).toBeLessThan(report.servingScore.triples - 0.1);
+  });
+
   test('takes the same first training steps as WebAssembly', async () => {
-    // Rounding can tip the filter's choice about a label, and from then on the rounds see different data.
-    const unfiltered = { maxDropShare: 0 };
-    const [fused, portable] = [await train('cpu', 6, unfiltered), await train('wasm', 6, unfiltered)];
+    const [fused, portable] = [await train('cpu', 6), await train('wasm', 6)];
     fused.report.losses.forEach((loss, i) => expect(loss).toBeCloseTo(portable.report.losses[i]!, 2));
   });
 

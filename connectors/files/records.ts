@@ -1,0 +1,43 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { Located } from '../../src/evaluation/benchmark.js';
+import { UsageError } from '../../src/ports/errors.js';
+import { assertReadable, readBytes } from './bytes.js';
+import { readLines } from './lines.js';
+
+function located(json: string, where: string): Located {
+  try {
+    return { json: JSON.parse(json), where };
+  } catch {
+    throw new UsageError(`${where} is not valid JSON`);
+  }
+}
+
+/** A file that is one JSON value. */
+export async function readJson(path: string): Promise<Located> {
+  return located(await text(readBytes(path)), path);
+}
+
+export async function readJsonLines(path: string): Promise<Located[]> {
+  const records: Located[] = [];
+  for await (const line of readLines(path)) records.push(located(line.text, `${path} line ${line.number}`));
+  if (!records.length) throw new UsageError(`${path} is empty`);
+  return records;
+}
+
+/** A folder's files of JSON lines, plain or packed, whose names start with `stem`. A file stands for itself. */
+export function jsonLinesIn(path: string, stem = ''): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    assertReadable(path);
+    if (!stem) return [path];
+    throw new UsageError(`${path} must be the folder that holds ${stem}.jsonl`);
+  }
+  const names = readdirSync(path).filter(
+    (name) => name.toLowerCase().startsWith(stem) && /\.jsonl(\.gz|\.bz2)?$/i.test(name),
+  );
+  if (!names.length) throw new UsageError(`${path} holds no ${stem || '*'}.jsonl or ${stem || '*'}.jsonl.gz`);
+  // A file that was unpacked beside itself counts once.
+  const unpacked = new Map(names.sort().map((name) => [name.replace(/\.(gz|bz2)$/i, ''), name]));
+  return [...unpacked.values()].map((name) => join(path, name));
+}

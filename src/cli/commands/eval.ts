@@ -1,0 +1,161 @@
+import { join } from 'node:path';
+import type { Command, Option } from 'commander';
+import { jsonLinesIn, readJson, readJsonLines } from '../../../connectors/files/records.js';
+import { unpack } from '../../../schemas/codec.js';
+import { GroupsMessage, type LabelledPage } from '../../../schemas/groups.js';
+import { PROFILE_NAMES } from '../../../schemas/model.js';
+import type { Evaluation, Located, Report } from '../../evaluation/benchmark.js';
+import { fewRelInstances } from '../../evaluation/benchmarks/fewrel.js';
+import { evaluateFlippedLabels } from '../../evaluation/benchmarks/flipped-labels.js';
+import { evaluateGoogleRe } from '../../evaluation/benchmarks/google-re.js';
+import { evaluateLabelledGroups } from '../../evaluation/benchmarks/labelled-groups.js';
+import { evaluatePubmed } from '../../evaluation/benchmarks/pubmed.js';
+import type { Spread } from '../../evaluation/metrics.js';
+import { range } from '../../lists.js';
+import { newestPages } from '../../pipeline/extract.js';
+import { analysePage, groupsMessage } from '../../pipeline/page-steps.js';
+import { action } from '../action.js';
+import { table } from '../format.js';
+import { numberWhere, option, wholeNumber, withOptions } from '../options.js';
+import { readPageFile } from '../page-file.js';
+import { print } from '../terminal.js';
+import { resumableTrials } from '../trials.js';
+import type { Wiring } from '../wiring.js';
+
+interface EvalOptions extends Pick<Evaluation, 'profile' | 'epochs' | 'limit'> {
+  seed: number;
+  seeds: number;
+  jobs: number;
+  dev?: boolean;
+  json?: boolean;
+  flipped?: number[];
+}
+
+type Benchmark = (
+  path: string,
+  evaluation: Evaluation,
+  context: { wiring: Wiring; options: EvalOptions },
+) => Promise<Report>;
+
+const recordsIn = async (path: string, stem?: string): Promise<Located[]> =>
+  (await Promise.all(jsonLinesIn(path, stem).map(readJsonLines))).flat();
+
+async function labelledPages(path: string, wiring: Wiring): Promise<LabelledPage[]> {
+  const { logger } = wiring;
+  const kb = await wiring.linkingBase('borrow');
+  const skip = (line: number, reason: string): void => logger.warn(`Skipped ${path} line ${line}: ${reason}`);
+  const pages: LabelledPage[] = [];
+  for await (const page of newestPages(readPageFile(path, {}, { logger, kb: async () => kb }, skip))) {
+    const { groups } = unpack(GroupsMessage, groupsMessage(await analysePage(page, kb)).value);
+    if (groups) pages.push(groups);
+  }
+  return pages;
+}
+
+function cell(value: string | Spread | undefined): string {
+  if (typeof value !== 'object') return value ?? '';
+  const digits = Math.abs(value.mean) > 2 ? 1 : 2;
+  return value.mean.toFixed(digits) + (value.sd === undefined ? '' : ` ± ${value.sd.toFixed(digits)}`);
+}
+
+function addBenchmark(
+  command: Command,
+  defaults: Pick<EvalOptions, 'profile' | 'seeds'>,
+  benchmark: Benchmark,
+  more: Option[] = [],
+): void {
+  withOptions(command, [
+    ...more,
+    option('--profile <name>', "the model's sizes and settings")
+      .choices(PROFILE_NAMES)
+      .default(defaults.profile),
+    option('--seed <n>', 'the first seed').argParser(wholeNumber(0)).default(0),
+    option('--seeds <n>', 'how many seeds to run').argParser(wholeNumber(1)).default(defaults.seeds),
+    option('--epochs <n>', "passes over the training data (default: the benchmark's own)").argParser(
+      wholeNumber(1),
+    ),
+    option('--limit <n>', 'use only this many instances, for a quick look').argParser(wholeNumber(10)),
+    option('--dev', 'score a development split and not the test split, for tuning'),
+    option('--jobs <n>', 'models to train at once, a core each').argParser(wholeNumber(1)).default(1),
+    option('--json', 'print one JSON object'),
+  ]).action(
+    action<EvalOptions>(async ({ args: [path = ''], options, wiring }) => {
+      const { profile, epochs, limit, dev = false } = options;
+      const seeds = range(options.seeds).map((i) => options.seed + i);
+      const run = resumableTrials(wiring.tensors(), join(wiring.data, 'eval'), options.jobs, wiring.logger);
+      const { caption, rows } = await benchmark(
+        path,
+        { run, profile, seeds, epochs, limit, dev },
+        { wiring, options },
+      );
+      if (options.json)
+        return print(JSON.stringify({ benchmark: command.name(), profile, seeds, dev, caption, rows }));
+      const cells = rows.map((row) =>
+        Object.fromEntries(Object.entries(row).map(([name, value]) => [name, cell(value)])),
+      );
+      return print(
+        `${table(cells)}\n\n${caption}\nThe ${profile} profile${dev ? ', on the development split' : ''}; seeds ${seeds.join(', ')}.`,
+      );
+    }),
+  );
+}
+
+export function addEvalCommands(program: Command): void {
+  const parent = program
+    .command('eval')
+    .description('measure the extractor and the noise filter on a benchmark; it resumes');
+  const command = (name: string, argument: [string, string], description: string): Command =>
+    parent
+      .command(name)
+      .argument(...argument)
+      .description(description);
+
+  addBenchmark(
+    command(
+      'pubmed',
+      ['<folder>', 'holds ternary.jsonl and binary.jsonl'],
+      "the paper's Table 3: drug, gene and mutation interactions",
+    ),
+    { profile: 'paper', seeds: 1 },
+    async (path, evaluation) =>
+      evaluatePubmed(
+        { ternary: await recordsIn(path, 'ternary'), binary: await recordsIn(path, 'binary') },
+        evaluation,
+      ),
+  );
+  addBenchmark(
+    command(
+      'groups',
+      ['<file>', 'revisions or an XML dump, to label against --wikidata'],
+      "the paper's Table 4, on your own pages",
+    ),
+    { profile: 'stream', seeds: 3 },
+    async (path, evaluation, { wiring }) =>
+      evaluateLabelledGroups(await labelledPages(path, wiring), evaluation),
+  );
+  const share = numberWhere('above 0 and below 1', (number) => number > 0 && number < 1);
+  addBenchmark(
+    command(
+      'flips',
+      ['<file>', "sentences in FewRel's format"],
+      'the noise filters, on labels that are flipped on purpose',
+    ),
+    { profile: 'stream', seeds: 3 },
+    async (path, evaluation, { options }) =>
+      evaluateFlippedLabels(fewRelInstances(await readJson(path)), evaluation, options.flipped),
+    [
+      option('--flipped <share...>', 'the shares to flip (default: 0.1 0.2 0.4)').argParser(
+        (text, earlier: number[] = []) => [...earlier, share(text)],
+      ),
+    ],
+  );
+  addBenchmark(
+    command(
+      'google-re',
+      ['<path>', "a file or a folder of Google's relation extraction corpus"],
+      "the noise filters, against raters' votes",
+    ),
+    { profile: 'stream', seeds: 3 },
+    async (path, evaluation) => evaluateGoogleRe(await recordsIn(path), evaluation),
+  );
+}

@@ -1,0 +1,44 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import PQueue from 'p-queue';
+import { pack, unpack } from '../../schemas/codec.js';
+import { TrialOutcome } from '../../schemas/trial.js';
+import type { RunTrial } from '../evaluation/trial.js';
+import { digest } from '../facts/identity.js';
+import { UsageError } from '../ports/errors.js';
+import type { Logger } from '../ports/logger.js';
+import type { TrialRunner } from '../ports/tensors.js';
+import { PACKAGE } from './package.js';
+
+/**
+ * Runs trials `jobs` at a time, and keeps each outcome in `folder` under a hash of its data, its settings and this
+ * version. So an evaluation that was stopped goes on from its last finished trial.
+ */
+export function resumableTrials(runner: TrialRunner, folder: string, jobs: number, logger: Logger): RunTrial {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw new UsageError(`Cannot keep the results in ${folder}: ${(error as Error).message}`);
+  }
+  const queue = new PQueue({ concurrency: jobs });
+  let [asked, done] = [0, 0];
+  return (name, trial) => {
+    asked++;
+    return queue.add(async () => {
+      const path = join(folder, `${digest(PACKAGE.version + JSON.stringify(trial))}.json.gz`);
+      const isKept = existsSync(path);
+      if (!isKept) {
+        const outcome = await runner.runTrial(trial, (share) =>
+          logger.debug(`${name}: ${Math.round(100 * share)}%`),
+        );
+        writeFileSync(`${path}.${process.pid}`, pack(outcome));
+        renameSync(`${path}.${process.pid}`, path);
+      }
+      const outcome = unpack(TrialOutcome, readFileSync(path));
+      logger.info(
+        `Trial ${++done} of ${asked} (${name}) ${isKept ? 'was done before' : `took ${outcome.seconds} s`}`,
+      );
+      return outcome;
+    });
+  };
+}

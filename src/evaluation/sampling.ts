@@ -1,0 +1,26 @@
+import { hashText } from '../model/random.js';
+
+/** Up to `limit` items, the same whatever the seed, in their own order. */
+export function limited<T>(items: readonly T[], limit = Infinity): T[] {
+  const chosen = new Set(
+    items
+      .map((_, i) => i)
+      .sort((a, b) => hashText(`limit ${a}`) - hashText(`limit ${b}`))
+      .slice(0, limit),
+  );
+  return items.filter((_, i) => chosen.has(i));
+}
+
+/** A fifth for testing, by a hash of `keyOf`. With `dev`, that fifth is put away and another takes its place. */
+export function split<T>(
+  items: readonly T[],
+  keyOf: (item: T) => string,
+  dev: boolean,
+): { train: T[]; test: T[] } {
+  const fifth = (item: T): number => hashText(`split ${keyOf(item)}`) % 5;
+  const scored = Number(dev);
+  return {
+    train: items.filter((item) => fifth(item) > scored),
+    test: items.filter((item) => fifth(item) === scored),
+  };
+}

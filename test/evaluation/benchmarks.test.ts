@@ -1,0 +1,96 @@
+import { beforeAll, expect, test } from 'vitest';
+import { startBackend } from '../../connectors/tensors/backend.js';
+import { fewRelInstances } from '../../src/evaluation/benchmarks/fewrel.js';
+import { evaluateFlippedLabels } from '../../src/evaluation/benchmarks/flipped-labels.js';
+import { evaluateGoogleRe } from '../../src/evaluation/benchmarks/google-re.js';
+import { evaluateLabelledGroups } from '../../src/evaluation/benchmarks/labelled-groups.js';
+import { runTrial } from '../../src/evaluation/run-trial.js';
+import { range } from '../../src/lists.js';
+import { labelledSample } from '../support/labelled.js';
+
+beforeAll(() => startBackend('wasm'));
+
+const evaluation = {
+  run: async (_, trial) => runTrial(trial),
+  profile: 'stream' as const,
+  seeds: [0],
+  dev: false,
+};
+const rowsBy = (key: string, { rows }) =>
+  Object.fromEntries(
+    rows.map((row) => [
+      key
+        .split(' ')
+        .map((name) => row[name])
+        .join(' '),
+      row,
+    ]),
+  );
+
+test('the standing agent and small losses find flipped labels, and lots do not', async () => {
+  const sentences = (verb: string) =>
+    range(130).map((i) => ({
+      tokens: [`A${i}`, verb, `B${i % 7}`],
+      h: [`a${i}`, `Q${verb}${i}`, [[0]]],
+      t: [`b${i % 7}`, `Q${i % 7}`, [[2]]],
+    }));
+  const instances = fewRelInstances({
+    json: { P1: sentences('built'), P2: sentences('sold'), P3: sentences('met') },
+    where: 'test',
+  });
+  const rows = rowsBy(
+    'flipped filter',
+    await evaluateFlippedLabels(instances, { ...evaluation, epochs: 3 }, [0.2]),
+  );
+  for (const filter of ['small-loss', 'sde-standing'])
+    expect(rows[`20% ${filter}`].AUC.mean, filter).toBeGreaterThan(0.9);
+  expect(rows['20% random'].AUC.mean).toBeCloseTo(0.5, 0.7);
+  expect(rows['20% small-loss']['precision of drops'].mean).toBeGreaterThan(0.8);
+  expect(rows['20% small-loss'].dropped.mean).toBeCloseTo(0.2, 1);
+  expect(rows['0% sde-standing']).toMatchObject({ dropped: { mean: 0 }, F1: { mean: 100 } });
+});
+
+test('a fact whose sentence reads like the negatives is doubted, and no vote reaches a model', async () => {
+  const facts = (isRight: (i: number) => boolean) =>
+    range(90).map((i) => {
+      const [right, other] = [1800 + i, 1900 + i];
+      const [born, wed] = i % 6 ? [right, other] : [other, right];
+      const evidences = [
+        { url: 'http://example.org/wiki/Ek', snippet: `Ek was born in ${born}. Ek married in ${wed}.` },
+      ];
+      return {
+        json: {
+          pred: '/born',
+          sub: `/m/${i}`,
+          obj: String(right),
+          evidences,
+          judgments: [{ judgment: isRight(i) ? 'yes' : 'no' }],
+        },
+        where: 'test',
+      };
+    });
+  const { rows } = await evaluateGoogleRe(
+    facts((i) => i % 6 > 0),
+    { ...evaluation, epochs: 3 },
+  );
+  expect(rowsBy('filter', { rows })['sde-standing'].AUC.mean).toBeGreaterThan(0.9);
+
+  const inputs = new Set<string>();
+  const record = async (_, { train }) => (inputs.add(JSON.stringify(train)), { keep: [], dropped: [] });
+  for (const isRight of [(i: number) => i < 9, () => true])
+    await evaluateGoogleRe(facts(isRight), { ...evaluation, run: record });
+  expect(inputs.size).toBe(1);
+});
+
+test("each of Table 4's models learns the sample's relations", async () => {
+  const pages = (await labelledSample()).pages.map((page) => ({
+    ...page,
+    candidates: page.candidates.map((candidate) => ({
+      ...candidate,
+      supplementary: candidate.supplementary.slice(0, 1),
+    })),
+  }));
+  const { rows } = await evaluateLabelledGroups(pages, { ...evaluation, epochs: 2, limit: 120 });
+  expect(rows).toHaveLength(6);
+  for (const { model, accuracy } of rows) expect(accuracy.mean, model).toBeGreaterThan(40);
+});

@@ -92,7 +92,8 @@ test('a live run through cuts, 429s, a restart and an outage of Wikidata ends wi
   stream.drop();
   play(EDITS.at(-1));
   await until(async () => expect(await factstream(['export', ...where])).toBe(expected));
-  expect(await statusOf(where)).toMatchObject({ deadLetters: 0, wikis: [{ source: 'enwiki', loading: 0 }] });
+  // The one deleted page is still to be confirmed with the wiki.
+  expect(await statusOf(where)).toMatchObject({ deadLetters: 0, wikis: [{ source: 'enwiki', loading: 1 }] });
 
   const fact = parseFacts(expected).find(
     ({ wikidata, property }) => wikidata === 'known' && property === 'P19',

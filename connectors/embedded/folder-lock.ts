@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { z } from 'zod';
 import { UsageError } from '../../src/ports/errors.js';
+import { isBusy } from './sqlite.js';
 
-const SQLITE_BUSY = 5;
 const LOCK_FILE = 'graph.lock';
 const HOLDER_FILE = 'graph.owner';
 
@@ -48,7 +48,7 @@ export function tryLock(dataDir: string): FolderLock | undefined {
     writeHolder(dataDir, { pid: process.pid });
   } catch (error) {
     db?.close();
-    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return undefined;
+    if (isBusy(error)) return undefined;
     throw new UsageError(`cannot use the data folder ${dataDir}: ${(error as Error).message}`);
   }
   return {

@@ -4,8 +4,14 @@ import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
 import { OutageError, UsageError } from '../../src/ports/errors.js';
 
 const BUSY_TIMEOUT_MS = 60_000;
+const SQLITE_BUSY = 5;
 
 export type Database = DatabaseSyncInstance;
+
+/** Whether another connection holds the lock. */
+export function isBusy(error: unknown): boolean {
+  return (error as { errcode?: number }).errcode === SQLITE_BUSY;
+}
 
 /** Opens or creates a database. Its format is the number of `migrations` applied, so that list only grows. */
 export function openDatabase(path: string, migrations: readonly string[]): Database {

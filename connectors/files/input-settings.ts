@@ -17,7 +17,7 @@ export interface InputSettings {
 
 export interface InputContext {
   logger: Logger;
-  /** Opened only to find what a single page is about. */
+  /** Tells what a single page is about. Inputs are opened before it is, so that a wrong path fails first. */
   kb: () => Promise<KnowledgeBase>;
   /** The file's page will never stand beside another, so its bare name is id enough. */
   alone?: boolean;

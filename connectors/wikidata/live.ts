@@ -1,6 +1,6 @@
 import type { Entity, Statement } from '../../schemas/entity.js';
 import type { Value } from '../../schemas/value.js';
-import { INSTANCE_OF, SUBCLASS_OF, valuesOf } from '../../src/following/types.js';
+import { superclassesOf, typesOf } from '../../src/facts/classes.js';
 import { chunks } from '../../src/lists.js';
 import type { KnowledgeBase, NameIndex } from '../../src/ports/knowledge-base.js';
 import type { Wiki } from '../../src/ports/wiki.js';
@@ -110,8 +110,8 @@ export class LiveKnowledgeBase implements KnowledgeBase {
     for (const type of classes) {
       for await (const ids of wikibase.itemsNaming(type)) {
         const items = [...(await this.entities(ids)).values()];
-        for (const item of items) if (valuesOf(item, SUBCLASS_OF).includes(type)) classes.add(item.id);
-        yield items.filter((item) => item.title && valuesOf(item, INSTANCE_OF).includes(type));
+        for (const item of items) if (superclassesOf(item).includes(type)) classes.add(item.id);
+        yield items.filter((item) => item.title && typesOf(item).includes(type));
       }
     }
   }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Entity } from '../../schemas/entity.js';
 import { chunks } from '../../src/lists.js';
 import { RequestFault, UsageError } from '../../src/ports/errors.js';
-import { isPossibleTitle, MAX_VALUES, type ActionApi } from '../wikimedia/action-api.js';
+import { isPossibleTitle, itemIdOf, MAX_VALUES, type ActionApi } from '../wikimedia/action-api.js';
 import { ApiError, PRIORITY } from '../wikimedia/gateway.js';
 import { entityFromJson } from './entity-json.js';
 
@@ -97,7 +97,7 @@ export class Wikibase {
     if (title === undefined) return;
     const parameters = { list: 'backlinks', bltitle: title, bllimit: 'max' };
     for await (const { backlinks } of this.api.query(parameters, Backlinks, PRIORITY.listing))
-      yield backlinks.flatMap((link) => /^(?:Item:)?(Q\d+)$/.exec(link.title)?.[1] ?? []);
+      yield backlinks.flatMap((link) => itemIdOf(link.title) ?? []);
   }
 
   async #byId(ids: string[], parts: Parts): Promise<Map<string, Json>> {

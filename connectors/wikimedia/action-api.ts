@@ -7,6 +7,11 @@ export const MAX_VALUES = 50;
 
 export const Id = z.int().transform(String);
 
+/** Wikidata keeps items in the main namespace, and other Wikibases under `Item:`. */
+export function itemIdOf(title: string): string | undefined {
+  return /^(?:Item:)?(Q\d+)$/.exec(title)?.[1];
+}
+
 /** Whether the API can be asked for this title: a `|` would split it, and no page has the others. */
 export function isPossibleTitle(title: string): boolean {
   return /\S/.test(title) && !/[#<>[\]|{}\p{Cc}\p{Cs}]/u.test(title) && Buffer.byteLength(title) <= 255;

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { UsageError } from '../../src/ports/errors.js';
-import type { Database } from '../embedded/sqlite.js';
+import { isBusy, type Database } from '../embedded/sqlite.js';
 
-const SQLITE_BUSY = 5;
 const POLL_MS = 20;
 /** No pause outlasts this, so that a clock which was set back can't stop the requests for good. */
 const LONGEST_PAUSE_MS = 24 * 60 * 60 * 1000;
@@ -52,7 +51,7 @@ export class Budget {
       this.#db.exec(`PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; BEGIN EXCLUSIVE;
         CREATE TABLE IF NOT EXISTS pause (id INTEGER PRIMARY KEY, until INTEGER NOT NULL)`);
     } catch (error) {
-      if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return POLL_MS;
+      if (isBusy(error)) return POLL_MS;
       throw error;
     }
     const pause = this.#db.prepare('SELECT until FROM pause').get() as { until: number } | undefined;

@@ -66,8 +66,9 @@ export class EventStreams implements ChangeFeed {
     if (event === 'error') throw new OutageError(`The event stream of ${new URL(this.name).host} failed`);
     try {
       const json: unknown = JSON.parse(data);
-      const { meta } = Envelope.parse(json);
-      const changes = meta.id && this.#seen.has(meta.id) ? [] : changesOf(json, this.followed);
+      const envelope = Envelope.parse(json);
+      const { meta } = envelope;
+      const changes = meta.id && this.#seen.has(meta.id) ? [] : changesOf(envelope, json, this.followed);
       if (id) cursor.advance(id);
       if (meta.id && changes.length) this.#seen.set(meta.id, true);
       return [changes, meta.dt];

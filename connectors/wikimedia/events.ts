@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Change, ItemChange, PageChange } from '../../src/ports/wiki.js';
-import { Id } from './action-api.js';
+import { Id, itemIdOf } from './action-api.js';
 
 export const STREAMS = ['mediawiki.page_change.v1', 'mediawiki.revision-visibility-change'];
 
@@ -23,7 +23,6 @@ export const Envelope = z.object({
 const PageChangeEvent = z.object({
   page_change_kind: z.string(),
   dt: Time,
-
   page: z.object({
     page_id: Id,
     page_title: Title,
@@ -41,7 +40,7 @@ const PageChangeEvent = z.object({
 type PageChangeEvent = z.infer<typeof PageChangeEvent>;
 
 const Visibility = z.object({ text: z.boolean() });
-const VisibilityEvent = Envelope.extend({
+const VisibilityEvent = z.object({
   page_id: Id,
   page_title: Title,
   page_namespace: z.int(),
@@ -49,9 +48,8 @@ const VisibilityEvent = Envelope.extend({
   visibility: Visibility,
 });
 
-/** Wikidata keeps items in the main namespace, and other Wikibases under `Item:`. */
 export function itemChange(title: string, at: number, replaced: boolean): ItemChange[] {
-  const id = /^(?:Item:)?(Q\d+)$/.exec(title)?.[1];
+  const id = itemIdOf(title);
   return id ? [{ kind: 'item', at, id, replaced }] : [];
 }
 
@@ -82,8 +80,11 @@ function pageChange(event: PageChangeEvent): PageChange[] {
 }
 
 /** What an event of either stream means to us, which is nothing for most. Throws if one of ours is malformed. */
-export function changesOf(json: unknown, { wiki, wikibase }: Followed): Change[] {
-  const { meta, wiki_id: wikiId, database } = Envelope.parse(json);
+export function changesOf(
+  { meta, wiki_id: wikiId, database }: z.infer<typeof Envelope>,
+  json: unknown,
+  { wiki, wikibase }: Followed,
+): Change[] {
   // Canaries are filled in from the schemas' examples, so they look like edits to English Wikipedia.
   if (meta.domain === 'canary') return [];
   if (wikiId === undefined) {

@@ -13,7 +13,8 @@ const Assignment = z.object({
 });
 type Assignment = z.infer<typeof Assignment>;
 
-const Stored = z.object({ since: z.number(), assignments: z.array(Assignment) });
+const Assignments = z.array(Assignment);
+const Stored = z.object({ since: z.number(), assignments: Assignments });
 
 /** How far each data centre's topic was read. */
 export class StreamCursor {
@@ -31,17 +32,12 @@ export class StreamCursor {
    * moment, past all that came while we were away. Such a topic keeps the place that it had.
    */
   advance(id: string): void {
-    this.#assignments = z
-      .array(Assignment)
-      .parse(JSON.parse(id))
-      .map((assignment) => {
-        const { topic, partition, timestamp, offset = LIVE_END } = assignment;
-        if (timestamp !== undefined || offset !== LIVE_END) return assignment;
-        const earlier = this.#assignments.find(
-          (held) => held.topic === topic && held.partition === partition,
-        );
-        return earlier ?? { topic, partition, timestamp: this.since };
-      });
+    this.#assignments = Assignments.parse(JSON.parse(id)).map((assignment) => {
+      const { topic, partition, timestamp, offset = LIVE_END } = assignment;
+      if (timestamp !== undefined || offset !== LIVE_END) return assignment;
+      const earlier = this.#assignments.find((held) => held.topic === topic && held.partition === partition);
+      return earlier ?? { topic, partition, timestamp: this.since };
+    });
   }
 
   lastEventId(): string | undefined {

@@ -19,6 +19,9 @@ export async function extractWith(
       'Extracting needs a model: pass --model DIR, or the --data folder of a run that trained one',
     );
   const kb = await wiring.linkingBase('borrow');
-  const facts = await extractPages(pagesOf(kb), model, { kb, reader: wiring.tensors() });
-  return facts.filter(({ property }) => wiring.settings.property?.includes(property) ?? true);
+  return extractPages(pagesOf(kb), model, {
+    kb,
+    reader: wiring.tensors(),
+    properties: wiring.settings.property,
+  });
 }

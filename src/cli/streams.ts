@@ -59,8 +59,8 @@ async function openAllPorts(wiring: Wiring): Promise<BuildPorts & TrainPorts> {
 }
 
 /**
- * Revisions that were read for another log, knowledge base, graph or choice of properties must be read again. A graph that is empty after revisions
- * were built is a new one.
+ * Revisions that were read for another log, knowledge base, graph or choice of properties must be read again.
+ * A graph that is empty after revisions were built is a new one.
  */
 async function settingOf(
   wiring: Wiring,

@@ -5,7 +5,7 @@ import type { Wiki } from '../ports/wiki.js';
 import type { Scope } from './scope.js';
 
 /** A few levels below any broad category lies most of Wikipedia. */
-export const MAX_CATEGORIES = 5000;
+const MAX_CATEGORIES = 5000;
 const TITLES_AT_ONCE = 500;
 
 /** Adds to a scope what only the wiki can tell: where its titles lead, and its subcategories. Says what it could not find. */

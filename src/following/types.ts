@@ -1,18 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import type { Entity } from '../../schemas/entity.js';
+import { superclassesOf, typesOf } from '../facts/classes.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
-
-export const [INSTANCE_OF, SUBCLASS_OF] = ['P31', 'P279'];
 
 /** As far as Wikidata's own constraint checks climb. */
 const MAX_ANCESTORS = 1000;
 const REMEMBERED = { max: 50_000, ttl: 24 * 60 * 60 * 1000 };
-
-export function valuesOf(entity: Entity | undefined, property: string): string[] {
-  return (entity?.statements ?? []).flatMap((statement) =>
-    statement.property === property && statement.value.type === 'entity' ? [statement.value.id] : [],
-  );
-}
 
 /** Tells whether an item is an instance of some classes, or of their subclasses. */
 export class TypeFilter {
@@ -24,7 +17,7 @@ export class TypeFilter {
   ) {}
 
   async admits(item: Entity | undefined): Promise<boolean> {
-    for (const type of this.types.length ? valuesOf(item, INSTANCE_OF) : []) {
+    for (const type of this.types.length ? typesOf(item) : []) {
       const verdict = this.#verdicts.get(type) ?? (await this.#descends(type));
       this.#verdicts.set(type, verdict, { noUpdateTTL: true });
       if (verdict) return true;
@@ -36,9 +29,7 @@ export class TypeFilter {
     const ancestors = new Set([type]);
     for (let level = [type]; level.length && ancestors.size <= MAX_ANCESTORS;) {
       if (level.some((id) => this.types.includes(id))) return true;
-      const parents = [...(await this.kb.entities(level)).values()].flatMap((item) =>
-        valuesOf(item, SUBCLASS_OF),
-      );
+      const parents = [...(await this.kb.entities(level)).values()].flatMap(superclassesOf);
       level = parents.filter((id) => !ancestors.has(id) && ancestors.add(id));
     }
     return false;

@@ -1,8 +1,8 @@
 import type { Candidate, GroupSentence, PageCandidates, Referent } from '../../schemas/groups.js';
 import type { Value } from '../../schemas/value.js';
+import { typesOf } from '../facts/classes.js';
 import { isLocal, valueKey } from '../facts/identity.js';
 import type { LinkedPage, LinkedSentence, Mention } from '../linking/linked-page.js';
-import { typesOf } from '../linking/page-names.js';
 import { at } from '../lists.js';
 import { splitWords } from '../text/words.js';
 import { strayPlaces } from './attachment.js';

@@ -1,8 +1,8 @@
 import type { Entity, Statement } from '../../schemas/entity.js';
 import type { Candidate, Label, LabelledPage, PageCandidates } from '../../schemas/groups.js';
 import type { Value } from '../../schemas/value.js';
+import { typesOf } from '../facts/classes.js';
 import { valueKey } from '../facts/identity.js';
-import { typesOf } from '../linking/page-names.js';
 import { at, groupBy } from '../lists.js';
 import { SUBJECT } from './candidates.js';
 import { states, weakLabel, type WeakLabel } from './weak-rule.js';

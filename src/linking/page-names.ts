@@ -1,20 +1,13 @@
 import type { Entity } from '../../schemas/entity.js';
+import { HUMAN, typesOf } from '../facts/classes.js';
 import { isCapitalised } from '../text/words.js';
 import { bareTitle, type NamedEntity } from './linked-page.js';
 import { surnameOf } from './subject-names.js';
-
-const HUMAN = 'Q5';
 
 export interface PageLink {
   text: string;
   value: NamedEntity;
   item?: Entity;
-}
-
-export function typesOf(entity: Entity | undefined): string[] {
-  return (entity?.statements ?? []).flatMap(({ property, value }) =>
-    property === 'P31' && value.type === 'entity' ? [value.id] : [],
-  );
 }
 
 /** A lone common word ("hard", piped to "Hard rock") names its target only inside its link. */

@@ -1,7 +1,7 @@
 import type { Entity } from '../../schemas/entity.js';
+import { HUMAN, typesOf } from '../facts/classes.js';
 import { ARTICLES, isVerb, LOCATIVES, PREPOSITIONS, wordSet } from '../text/grammar.js';
 import { pastBrackets } from './clauses.js';
-import { typesOf } from './page-names.js';
 import {
   type Gender,
   GIVEN_NAMES,
@@ -20,7 +20,6 @@ export interface Profile {
   gender?: Gender;
 }
 
-const HUMAN = 'Q5';
 /** Organisation, business, company, public company, enterprise, university, band, football club and party. */
 const ORGANISATIONS = wordSet('Q43229 Q4830453 Q783794 Q891723 Q6881511 Q3918 Q215380 Q476028 Q7278');
 const GENDERS = new Map<string, Gender>([

@@ -1,16 +1,15 @@
+import { wordSet } from '../text/grammar.js';
 import type { Span } from '../text/span.js';
 import { isCapitalised, type Word } from '../text/words.js';
 
 export const MAX_NAME_WORDS = 10;
 
-const set = (words: string): Set<string> => new Set(words.split(' '));
-
 /** Small words that stand inside names. Particles also bind the words on each side into one name. */
-const PARTICLES = set('de da del della di du la le van von der den bin al & - –');
-const CONNECTORS = new Set([...PARTICLES, ...set('of the for at and ,')]);
+const PARTICLES = wordSet('de da del della di du la le van von der den bin al & - –');
+const CONNECTORS = new Set([...PARTICLES, ...wordSet('of the for at and ,')]);
 
 /** Capitalised words that stand before or beside a name without being part of it. */
-const NOT_NAMES = set(
+const NOT_NAMES = wordSet(
   'A An The This That These Those I He She It We You They His Her Its Our Their My In On At By For From To With ' +
     'As After Before During Since Until While When Where Although Though Despite Following Upon Under Born But And ' +
     'Neither Nor Not However Later Then There If Mr Mr. Mrs Mrs. Ms Ms. Dr Dr. Sir Dame Professor Rep Sen Gov ' +

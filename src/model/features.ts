@@ -66,14 +66,10 @@ function subjectFeatures(text: string): string[] {
 /** Hides what `PageFeatures` would with the same noise, in a view that was made without. A bag's first features say least. */
 export function withNoise(view: View, noise: Random): View {
   const { bags, referents } = view.tokens;
-  const hide = (bag: Bag, token: number): Bag =>
-    referents[token] === NONE
-      ? noise.chance(WORD_DROPOUT)
-        ? bag.slice(0, 1)
-        : bag
-      : noise.chance(NAME_DROPOUT)
-        ? bag.slice(0, 2)
-        : bag;
+  const hide = (bag: Bag, token: number): Bag => {
+    const [rate, kept] = referents[token] === NONE ? [WORD_DROPOUT, 1] : [NAME_DROPOUT, 2];
+    return noise.chance(rate) ? bag.slice(0, kept) : bag;
+  };
   return { ...view, tokens: { bags: bags.map(hide), referents } };
 }
 

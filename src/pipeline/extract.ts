@@ -4,9 +4,7 @@ import type { ModelFiles } from '../../schemas/model.js';
 import { Prose } from '../../schemas/prose.js';
 import { compareText, compareVersions, pageKey } from '../facts/version.js';
 import { compareEvidence } from '../graph/rebuild-facts.js';
-import type { KnowledgeBase } from '../ports/knowledge-base.js';
-import type { Reader } from '../ports/tensors.js';
-import { analysePage, findFacts, type ParsedPage } from './page-steps.js';
+import { analysePage, findFacts, type FactPorts, type ParsedPage } from './page-steps.js';
 
 type Pages = AsyncIterable<ParsedPage> | Iterable<ParsedPage>;
 
@@ -24,11 +22,7 @@ export async function* newestPages(pages: Pages): AsyncGenerator<ParsedPage> {
 }
 
 /** The facts of each page's newest revision, as `export` would list them. No graph is involved. */
-export async function extractPages(
-  pages: Pages,
-  model: ModelFiles,
-  ports: { kb: KnowledgeBase; reader: Reader },
-): Promise<Fact[]> {
+export async function extractPages(pages: Pages, model: ModelFiles, ports: FactPorts): Promise<Fact[]> {
   const facts = new Map<string, Fact>();
   for await (const parsed of newestPages(pages)) {
     const { page, version } = parsed;

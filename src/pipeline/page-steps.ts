@@ -1,6 +1,6 @@
 import { pack } from '../../schemas/codec.js';
 import type { PageFact } from '../../schemas/fact.js';
-import type { GroupsMessage, PageCandidates } from '../../schemas/groups.js';
+import type { GroupsMessage, LabelledPage } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { PageFactsMessage } from '../../schemas/page-facts.js';
 import type { Prose } from '../../schemas/prose.js';
@@ -30,11 +30,7 @@ export interface AnalysedPage extends ParsedPage {
   linked: LinkedPage;
   /** One for a stated subject, or else one for each topic. */
   views: View[];
-  /** Those of the first view. */
-  candidates: PageCandidates;
 }
-
-const NO_CANDIDATES: PageCandidates = { referents: [], sentences: [], candidates: [] };
 
 export function versionOf({ timestamp, revisionId, kind }: Revision): PageVersion {
   return { timestamp, revisionId, kind, epoch: 0 };
@@ -50,26 +46,37 @@ export async function analysePage(parsed: ParsedPage, kb: KnowledgeBase): Promis
   const linked: LinkedPage = parsed.prose?.sentences.length
     ? await linkPage(parsed.page, parsed.prose, kb)
     : { subjectImplied: false, sentences: [], entities: new Map() };
-  const views = viewsOf(linked);
-  return { ...parsed, linked, views, candidates: views[0]?.candidates ?? NO_CANDIDATES };
+  return { ...parsed, linked, views: viewsOf(linked) };
 }
 
 /** A page is one example to the trainer, so of several topics the one with the most labels teaches. */
-export function groupsMessage({ page, version, linked, views }: AnalysedPage): Message {
+export function groupsOf({ linked, views }: AnalysedPage): LabelledPage | undefined {
   const [groups] = views
     .flatMap((view) => {
       const subject = linked.entities.get(view.subject.id);
       return (subject && labelPage(teachable(view), subject, linked.subjectImplied)) ?? [];
     })
     .sort((a, b) => b.labels.length - a.labels.length);
-  const message: GroupsMessage = { v: 1, page, version, groups };
+  return groups;
+}
+
+export function groupsMessage(analysed: AnalysedPage): Message {
+  const { page, version } = analysed;
+  const message: GroupsMessage = { v: 1, page, version, groups: groupsOf(analysed) };
   return { key: pageKey(page), value: pack(message) };
+}
+
+export interface FactPorts {
+  kb: KnowledgeBase;
+  reader: Reader;
+  /** If given, the facts of other properties are left out. */
+  properties?: readonly string[];
 }
 
 export async function findFacts(
   { linked, views }: AnalysedPage,
   model: ModelFiles,
-  { reader, kb }: { reader: Reader; kb: KnowledgeBase },
+  { reader, kb, properties: wanted }: FactPorts,
 ): Promise<PageFact[]> {
   const readable = views.filter(({ candidates }) => candidates.candidates.length);
   if (!readable.length) return [];
@@ -82,7 +89,9 @@ export async function findFacts(
     const findings = decode(page, withoutMisread(view, await reader.read(model, page)), signatures);
     facts.push(...nameFacts(findings, { subject, page, signatures, entities }));
   }
-  return facts.sort((a, b) => compareText(a.id, b.id));
+  return facts
+    .filter(({ property }) => wanted?.includes(property) ?? true)
+    .sort((a, b) => compareText(a.id, b.id));
 }
 
 export function pageFactsMessage({ page, version, facts }: PageWrite): Message {

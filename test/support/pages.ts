@@ -35,9 +35,13 @@ export function knowledgeBase(items: Entity[]): KnowledgeBase {
   return { ...EMPTY_KNOWLEDGE_BASE, ...offline, offline, entities, subjects: entities };
 }
 
-export function analyse(fields: Record<string, unknown>, items: Entity[]) {
+export async function analyse(fields: Record<string, unknown>, items: Entity[]) {
   const revision = parseRevision(
     JSON.stringify({ source: 'test', pageId: 1, timestamp: '2024-01-01', ...fields }),
   );
-  return analysePage(parsePage(revision), knowledgeBase(items));
+  const page = await analysePage(parsePage(revision), knowledgeBase(items));
+  return {
+    ...page,
+    candidates: page.views[0]?.candidates ?? { referents: [], sentences: [], candidates: [] },
+  };
 }

@@ -1,28 +1,26 @@
 import { concatMap, type OperatorFunction } from 'rxjs';
 import type { ModelRegistry } from '../../src/model/registry.js';
-import { findFacts, pageFactsMessage, type AnalysedPage } from '../../src/pipeline/page-steps.js';
+import {
+  findFacts,
+  pageFactsMessage,
+  type AnalysedPage,
+  type FactPorts,
+} from '../../src/pipeline/page-steps.js';
 import type { Graph, PageWrite } from '../../src/ports/graph.js';
-import type { KnowledgeBase } from '../../src/ports/knowledge-base.js';
 import type { Log } from '../../src/ports/log.js';
-import type { Reader } from '../../src/ports/tensors.js';
 import type { StreamEvent } from '../events.js';
 
-export interface ExtractionPorts {
+export interface ExtractionPorts extends FactPorts {
   log: Log;
   graph: Graph;
-  kb: KnowledgeBase;
-  reader: Reader;
   models: ModelRegistry;
-  /** If given, the facts of other properties are left out. */
-  properties?: readonly string[];
 }
 
 /** Reads each page with the model that serves when its turn comes, so models swap between pages. */
 export function extractFacts(ports: ExtractionPorts): OperatorFunction<AnalysedPage, PageWrite> {
   return concatMap(async (analysed) => {
     const model = await ports.models.serving();
-    const found = model ? await findFacts(analysed, model.files, ports) : [];
-    const facts = found.filter(({ property }) => ports.properties?.includes(property) ?? true);
+    const facts = model ? await findFacts(analysed, model.files, ports) : [];
     const { page, version, prose } = analysed;
     return { page, version: { ...version, epoch: model?.epoch ?? 0 }, prose, facts };
   });

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import type { Command, Option } from 'commander';
 import { jsonLinesIn, readJson, readJsonLines } from '../../../connectors/files/records.js';
-import { unpack } from '../../../schemas/codec.js';
-import { GroupsMessage, type LabelledPage } from '../../../schemas/groups.js';
+import type { LabelledPage } from '../../../schemas/groups.js';
 import { PROFILE_NAMES } from '../../../schemas/model.js';
 import type { Evaluation, Located, Report } from '../../evaluation/benchmark.js';
 import { fewRelInstances } from '../../evaluation/benchmarks/fewrel.js';
@@ -13,7 +12,7 @@ import { evaluatePubmed } from '../../evaluation/benchmarks/pubmed.js';
 import type { Spread } from '../../evaluation/metrics.js';
 import { range } from '../../lists.js';
 import { newestPages } from '../../pipeline/extract.js';
-import { analysePage, groupsMessage } from '../../pipeline/page-steps.js';
+import { analysePage, groupsOf } from '../../pipeline/page-steps.js';
 import { action } from '../action.js';
 import { table } from '../format.js';
 import { numberWhere, option, wholeNumber, withOptions } from '../options.js';
@@ -46,7 +45,7 @@ async function labelledPages(path: string, wiring: Wiring): Promise<LabelledPage
   const skip = (line: number, reason: string): void => logger.warn(`Skipped ${path} line ${line}: ${reason}`);
   const pages: LabelledPage[] = [];
   for await (const page of newestPages(readPageFile(path, {}, { logger, kb: async () => kb }, skip))) {
-    const { groups } = unpack(GroupsMessage, groupsMessage(await analysePage(page, kb)).value);
+    const groups = groupsOf(await analysePage(page, kb));
     if (groups) pages.push(groups);
   }
   return pages;

@@ -6,12 +6,11 @@ import type { Evaluation, Report } from '../benchmark.js';
 import { argmax, macroF1, spread } from '../metrics.js';
 import { limited, split } from '../sampling.js';
 import type { Instance } from '../trial.js';
+import { COMPARED, isLearned, settingsFor } from './compared-filters.js';
 import type { Subjected } from './fewrel.js';
 import { filterScores, type Checked } from './filter-scores.js';
 
-export const FLIPPED_SHARES = [0.1, 0.2, 0.4];
-export const COMPARED: FilterName[] = ['none', 'random', 'small-loss', 'sde', 'sde-standing'];
-export const isLearned = (filter: FilterName): boolean => filter.startsWith('sde');
+const FLIPPED_SHARES = [0.1, 0.2, 0.4];
 const EPOCHS = 6;
 /** Above the highest share that is flipped, so that it only guards against losing a class. */
 const SDE_CAP = 0.6;
@@ -48,14 +47,7 @@ export async function evaluateFlippedLabels(
     Promise.all(
       seeds.map(async (seed) => {
         const train = flipLabels(clean, classes, share, seed);
-        const settings = {
-          profile,
-          architecture: 're' as const,
-          filter,
-          maxDropShare: isLearned(filter) ? SDE_CAP : share,
-          epochs,
-          seed,
-        };
+        const settings = settingsFor(filter, { wrongShare: share, cap: SDE_CAP }, { profile, epochs, seed });
         const outcome = await run(`${100 * share}% flipped, filter ${filter}, seed ${seed}`, {
           classes,
           train,

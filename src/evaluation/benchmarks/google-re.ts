@@ -5,8 +5,8 @@ import { parseRecord, type Evaluation, type Located, type Report } from '../benc
 import { auc, spread } from '../metrics.js';
 import { limited } from '../sampling.js';
 import type { Instance } from '../trial.js';
+import { COMPARED, settingsFor } from './compared-filters.js';
 import { filterScores, type Checked } from './filter-scores.js';
-import { COMPARED, isLearned } from './flipped-labels.js';
 import { GoogleReRecord, snippetsOf } from './google-re-instances.js';
 
 const EPOCHS = 4;
@@ -42,14 +42,7 @@ export async function evaluateGoogleRe(located: Located[], evaluation: Evaluatio
   const rows = COMPARED.filter((filter) => filter !== 'none').map(async (filter) => {
     const runs = await Promise.all(
       seeds.map(async (seed) => {
-        const settings = {
-          profile,
-          architecture: 're' as const,
-          filter,
-          maxDropShare: isLearned(filter) ? SDE_CAP : wrongShare,
-          epochs,
-          seed,
-        };
+        const settings = settingsFor(filter, { wrongShare, cap: SDE_CAP }, { profile, epochs, seed });
         return {
           labels,
           outcome: await run(`filter ${filter}, seed ${seed}`, {

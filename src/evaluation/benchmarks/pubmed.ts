@@ -8,8 +8,7 @@ import type { Instance } from '../trial.js';
 import { nameLookup } from './name-lookup.js';
 import { CLASSES, groupOf, masksOf, PubmedRecord } from './pubmed-instances.js';
 
-export const ARITIES = ['ternary', 'binary'] as const;
-type Arity = (typeof ARITIES)[number];
+type Arity = 'ternary' | 'binary';
 
 const EPOCHS = 6;
 const MAX_DROP_SHARE = 0.3;

@@ -1,0 +1,19 @@
+import type { Entity } from '../../schemas/entity.js';
+
+export const HUMAN = 'Q5';
+
+function itemsOf(entity: Entity | undefined, wanted: string): string[] {
+  return (entity?.statements ?? []).flatMap(({ property, value }) =>
+    property === wanted && value.type === 'entity' ? [value.id] : [],
+  );
+}
+
+/** The classes that it is an "instance of". */
+export function typesOf(entity: Entity | undefined): string[] {
+  return itemsOf(entity, 'P31');
+}
+
+/** The classes that it is a "subclass of". */
+export function superclassesOf(entity: Entity | undefined): string[] {
+  return itemsOf(entity, 'P279');
+}

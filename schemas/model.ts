@@ -14,8 +14,8 @@ export type Signature = z.infer<typeof Signature>;
 
 export const PROFILE_NAMES = ['stream', 'paper'] as const;
 
-/** The noise filter with each of its two main agents, and the plain ones that it is measured against. */
-export const FILTER_NAMES = ['sde', 'sde-standing', 'small-loss', 'random', 'none'] as const;
+/** The noise filter, the same with the paper's state and reward, and the plain ones that it is measured against. */
+export const FILTER_NAMES = ['sde', 'sde-paper', 'small-loss', 'random', 'none'] as const;
 export type FilterName = (typeof FILTER_NAMES)[number];
 
 const size = z.int().positive();

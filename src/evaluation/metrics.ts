@@ -36,6 +36,8 @@ export interface Spread {
   mean: number;
   /** The sample standard deviation. One run has none. */
   sd?: number;
+  /** Each run's figure, in the order of the seeds or folds. */
+  runs?: number[];
 }
 
 /** Undefined where the figure does not exist, such as the precision of dropping nothing. */
@@ -43,5 +45,8 @@ export function spread(values: readonly number[], scale = 1): Spread | undefined
   if (!values.length || !values.every(Number.isFinite)) return undefined;
   const centre = mean(values);
   const sd = Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
-  return { mean: scale * centre, ...(values.length > 1 && { sd: scale * sd }) };
+  return {
+    mean: scale * centre,
+    ...(values.length > 1 && { sd: scale * sd, runs: values.map((value) => scale * value) }),
+  };
 }

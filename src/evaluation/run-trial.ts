@@ -1,6 +1,6 @@
 import type { TrialOutcome } from '../../schemas/trial.js';
 import { at, range } from '../lists.js';
-import type { MainState } from '../model/estimator/main-agent.js';
+import type { MainState } from '../model/estimator/labels.js';
 import { noiseFilter } from '../model/estimator/noise-filter.js';
 import type { Group } from '../model/extractor/classifier.js';
 import { PROFILES } from '../model/profiles.js';
@@ -52,10 +52,10 @@ function statesOf(classifier: Classifier, instances: Judged[], mainOnly: boolean
   const classified = classifier.classify(groups);
   let next = 0;
   return instances.map((instance) => {
-    const { label: property, choices } = instance;
+    const { label: property, choices, fact, corroborated } = instance;
     const states = choices.map((views) => {
       const { probabilities, vector } = at(classified, next++);
-      return { views, property, vector, reward: at(probabilities, property) };
+      return { views, property, fact, corroborated, vector, reward: at(probabilities, property) };
     });
     const best = states.reduce((a, b) => (b.reward > a.reward ? b : a));
     instance.views = best.views;

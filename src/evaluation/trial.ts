@@ -1,11 +1,12 @@
 import type { ModelSpec } from '../../schemas/model.js';
 import type { TrialOutcome } from '../../schemas/trial.js';
+import type { Provenance } from '../model/estimator/labels.js';
 import type { FilterSettings } from '../model/estimator/noise-filter.js';
 import type { AgentVariant } from '../model/estimator/supplementary-agent.js';
 import type { Group } from '../model/extractor/classifier.js';
 
 /** A group of sentences with one label, out of a benchmark's classes. */
-export interface Instance {
+export interface Instance extends Provenance {
   label: number;
   /** Where a value may be any of several mentions, a group for each. The extractor picks the one that fits the label. */
   choices: Group[];

@@ -29,7 +29,7 @@ export interface View {
 
 export const NONE = -1;
 
-/** How often training hides a word, all that identifies a mention, and a sentence's place, so that the model must read the sentence. */
+/** How often training hides a word, all that identifies a mention, a sentence's place and a value's prominence, so that the model must read the sentence. */
 const WORD_DROPOUT = 0.05;
 const NAME_DROPOUT = 0.3;
 const PLACE_DROPOUT = 0.25;
@@ -102,6 +102,13 @@ export class PageFeatures {
     });
   }
 
+  /** The candidate's main sentence, with no hint of how often the rest of the page mentions its value. */
+  viewAlone(candidate: Candidate): View {
+    const view = at(this.views(candidate), 0);
+    const hints = new Set(this.#prominence(candidate).map(hashText));
+    return { ...view, context: view.context.filter((feature) => !hints.has(feature)) };
+  }
+
   #hides(rate: number): boolean {
     return this.noise?.chance(rate) ?? false;
   }
@@ -143,13 +150,16 @@ export class PageFeatures {
       const offset = position - at(this.page.sentences, candidate.main).position;
       return [...place, `offset ${Math.sign(offset) * bucket(Math.abs(offset))}`];
     }
-    const { mentions, value } = at(this.page.referents, candidate.referent);
     return [
       ...place,
       ...(hidden ? [] : [`position ${bucket(position)}`]),
-      `occurrence ${candidate.occurrence}`,
-      `mentions ${value.type} ${bucket(mentions)}`,
+      ...(this.#hides(PLACE_DROPOUT) ? [] : this.#prominence(candidate)),
       ...this.#topic.filter(() => !this.#hides(NAME_DROPOUT)),
     ];
+  }
+
+  #prominence({ referent, occurrence }: Candidate): string[] {
+    const { mentions, value } = at(this.page.referents, referent);
+    return [`occurrence ${occurrence}`, `mentions ${value.type} ${bucket(mentions)}`];
   }
 }

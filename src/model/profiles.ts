@@ -34,7 +34,7 @@ export const PROFILES: Record<ModelSpec['profile'], Profile> = {
       heads: 6,
     },
     dropout: { words: 0, states: 0.5, features: 0, output: 0.5 },
-    rates: { dense: 0.001, tables: 0.1, decay: 0.1 },
+    rates: { dense: 0.001, tables: 0.4, decay: 0.1 },
     batch: 128,
     pretrainsWords: true,
   },

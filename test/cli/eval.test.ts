@@ -24,13 +24,24 @@ function pubmed(label = 'sensitivity') {
 }
 
 test('eval prints its figures beside the published ones, and does no trial twice', async () => {
-  const args = ['eval', 'pubmed', pubmed(), '--profile', 'stream', '--dev', '--data', scratchFolder()];
+  const args = [
+    'eval',
+    'pubmed',
+    pubmed(),
+    '--profile',
+    'stream',
+    '--epochs',
+    '6',
+    '--dev',
+    '--data',
+    scratchFolder(),
+  ];
   const first = await attempt([...args, '--json']);
   expect(JSON.parse(first.stdout).rows.map((row) => [row.model, row['5: ternary cross'].mean])).toEqual([
     ['Lookup of the names alone', 50],
     ['RE', 100],
     ['RE with SDE', 100],
-    ['RE with SDE, names masked', 100],
+    ['RE, names masked', 100],
     ['RE (published)', 85.1],
     ['RE with SDE (published)', 86.7],
   ]);

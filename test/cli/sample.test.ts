@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { readModelFolder, writeModelFolder } from '../../connectors/files/model-folder.js';
 import { valuesAgree } from '../../src/facts/agreement.js';
 import { extract, openGraph, run } from '../../src/index.js';
 import {
@@ -130,6 +131,28 @@ describe('a finished data folder', () => {
     for (const name of readdirSync(settings.data))
       if (name.startsWith('graph.')) rmSync(join(settings.data, name));
     expect(await run(settings)).toMatchObject({ pages: 1, facts });
+  });
+
+  test('lists its models, and after a rollback holds the facts of the earlier one again', async () => {
+    const settings = await options();
+    const here = ['--data', settings.data];
+    const first = await run(settings);
+    const timid = readModelFolder(settings.model);
+    timid.spec.calibration.relation = -99;
+    const model = scratchFolder();
+    writeModelFolder(model, timid);
+    expect((await run({ ...settings, model })).facts.active).toBe(0);
+
+    await factstream(['model', 'rollback', ...here]);
+    expect(JSON.parse(await factstream(['model', 'list', '--json', ...here]))).toMatchObject([
+      { epoch: 1 },
+      { epoch: 2 },
+      { epoch: 3, restores: 1 },
+    ]);
+    expect((await run({ ...settings, model })).facts.active).toBe(first.facts.active);
+    expect(JSON.parse(await factstream(['model', 'list', '--json', ...where]))).toMatchObject([
+      { epoch: 1, round: { promoted: true, alpha: expect.any(Number), losses: expect.any(Array) } },
+    ]);
   });
 
   test('keeps its own dump when extract is given another, and extract refuses a file with no revision', async () => {

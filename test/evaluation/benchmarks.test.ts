@@ -27,7 +27,7 @@ const rowsBy = (key: string, { rows }) =>
     ]),
   );
 
-test('the standing agent and small losses find flipped labels, and lots do not', async () => {
+test('the SDE and small losses find flipped labels, and lots do not', async () => {
   const sentences = (verb: string) =>
     range(130).map((i) => ({
       tokens: [`A${i}`, verb, `B${i % 7}`],
@@ -42,12 +42,12 @@ test('the standing agent and small losses find flipped labels, and lots do not',
     'flipped filter',
     await evaluateFlippedLabels(instances, { ...evaluation, epochs: 3 }, [0.2]),
   );
-  for (const filter of ['small-loss', 'sde-standing'])
+  for (const filter of ['small-loss', 'sde'])
     expect(rows[`20% ${filter}`].AUC.mean, filter).toBeGreaterThan(0.9);
   expect(rows['20% random'].AUC.mean).toBeCloseTo(0.5, 0.7);
   expect(rows['20% small-loss']['precision of drops'].mean).toBeGreaterThan(0.8);
   expect(rows['20% small-loss'].dropped.mean).toBeCloseTo(0.2, 1);
-  expect(rows['0% sde-standing']).toMatchObject({ dropped: { mean: 0 }, F1: { mean: 100 } });
+  expect(rows['0% sde']).toMatchObject({ dropped: { mean: 0 }, F1: { mean: 100 } });
 });
 
 test('a fact whose sentence reads like the negatives is doubted, and no vote reaches a model', async () => {
@@ -73,7 +73,7 @@ test('a fact whose sentence reads like the negatives is doubted, and no vote rea
     facts((i) => i % 6 > 0),
     { ...evaluation, epochs: 3 },
   );
-  expect(rowsBy('filter', { rows })['sde-standing'].AUC.mean).toBeGreaterThan(0.9);
+  expect(rowsBy('filter', { rows }).sde.AUC.mean).toBeGreaterThan(0.9);
 
   const inputs = new Set<string>();
   const record = async (_, { train }) => (inputs.add(JSON.stringify(train)), { keep: [], dropped: [] });

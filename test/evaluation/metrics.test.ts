@@ -27,7 +27,7 @@ test('the AUC is the share of pairs in which the right label scores higher, with
 test('macro F1 weighs a rare class like a common one, and a spread needs two runs', () => {
   expect(macroF1([0, 0, 0, 0], [0, 0, 0, 1])).toBeCloseTo((6 / 7 + 0) / 2);
   expect([spread([1, 3], 10), spread([1]), spread([1, NaN])]).toEqual([
-    { mean: 20, sd: 10 * Math.SQRT2 },
+    { mean: 20, sd: 10 * Math.SQRT2, runs: [10, 30] },
     { mean: 1 },
     undefined,
   ]);

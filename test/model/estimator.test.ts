@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { range } from '../../src/lists.js';
+import { typicalities } from '../../src/model/estimator/indicators.js';
 import { noiseFilter, type FilterSettings } from '../../src/model/estimator/noise-filter.js';
 import { rollOut, type Selection } from '../../src/model/estimator/rollouts.js';
 import {
@@ -43,7 +44,7 @@ describe('the noise filter', () => {
   const states = (property: number, count: number, reward: number) =>
     range(count).map((i) => ({ property, vector: Float32Array.of(i % 2, 1, 0), reward }));
   const open = (settings: Partial<FilterSettings> = {}) =>
-    noiseFilter({ filter: 'sde-standing', maxDropShare: 0.3, ...settings }, freshModel(), new Random(1));
+    noiseFilter({ filter: 'sde', maxDropShare: 0.3, ...settings }, freshModel(), new Random(1));
   const droppedOf = ({ dropped }: { dropped: boolean[] }) => dropped.flatMap((is, i) => (is ? [i] : []));
   // The second property is barely learned, so its right labels score below the first one's wrong ones.
   const noisy = [
@@ -63,29 +64,50 @@ describe('the noise filter', () => {
       ...at(-1, states(1, 80, 0.9)),
       ...at(1, states(1, 20, 0.1)),
     ];
-    const filter = open({ filter: 'sde' });
+    const filter = open({ filter: 'sde-paper' });
     filter(all);
     expect(droppedOf(filter(all))).toEqual(wrong);
     expect(
-      droppedOf(open({ filter: 'sde' })([...at(1, states(0, 50, 0.99)), ...at(-1, states(0, 50, 0.9))])),
+      droppedOf(
+        open({ filter: 'sde-paper' })([...at(1, states(0, 50, 0.99)), ...at(-1, states(0, 50, 0.9))]),
+      ),
     ).toEqual([]);
   });
 
-  test('by standing, it drops what the extractor disbelieves beside the rest of its property, up to a share of each', () => {
+  test('it drops what the extractor disbelieves beside the rest of its property, up to a share of each', () => {
     expect(droppedOf(open()(noisy))).toEqual(wrong);
     expect(droppedOf(open({ maxDropShare: 0.1 })(noisy))).toHaveLength(20);
   });
 
-  test('by standing, it is not swayed once the extractor has learned the wrong labels by heart', () => {
+  test('it is not swayed once the extractor has learned the wrong labels by heart', () => {
     const filter = open();
     filter([...states(0, 80, 0.9), ...states(0, 20, 0.01)]);
     expect(droppedOf(filter(states(0, 100, 0.9)))).toEqual(wrong.slice(0, 20));
   });
 
-  test('by standing, it drops nothing from a class whose labels are believed alike, however little', () => {
+  test('it drops nothing from a class whose labels are believed alike, however little', () => {
     expect(
       droppedOf(open()([...states(0, 50, 0.99), ...states(0, 50, 0.6), ...states(1, 100, 0.01)])),
     ).toEqual([]);
+  });
+
+  test('it doubts a value that no other subject has, unless a qualifier stands beside it', () => {
+    const facts = states(0, 100, 0.5).map((state, i) => ({
+      ...state,
+      reward: i < 80 ? 0.9 : 0.5,
+      fact: { subject: `Q${i}`, value: i < 90 ? `Q${i % 5}` : `Q${i}` },
+      corroborated: i >= 95,
+    }));
+    expect(droppedOf(open()(facts))).toEqual([90, 91, 92, 93, 94]);
+  });
+
+  test('a sentence is the more typical, the nearer it lies to others of its property', () => {
+    const odd = { property: 0, vector: Float32Array.of(0, 0, 1), reward: 1 };
+    const measured = typicalities(
+      [odd, ...states(0, 20, 1), ...states(1, 20, 1).map(() => ({ ...odd, property: 1 }))],
+      new Random(1),
+    );
+    expect(measured.filter((typicality) => typicality < 0)).toEqual([measured[0]]);
   });
 
   test('the plain filters drop their whole share: of the greatest losses, or by one draw of lots', () => {

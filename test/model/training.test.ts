@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import type { LabelledPage } from '../../schemas/groups.js';
+import { PageFeatures } from '../../src/model/features.js';
+import { Random } from '../../src/model/random.js';
+import { Examples } from '../../src/model/training/examples.js';
 import { isHeldOut, scoreHeldOut } from '../../src/model/training/held-out.js';
 import { isNoWorse, runRound } from '../../src/model/training/round.js';
 import { nextSpec } from '../../src/model/training/signatures.js';
@@ -101,6 +104,29 @@ test('the held-out score counts what is found, missed and wrong', () => {
       })),
     ).triples,
   ).toBeLessThan(6 / 7);
+});
+
+test('the oversampling of a property is how much oftener its labels are really drawn than a negative', () => {
+  const examples = new Examples(pages, spec, new Targets(spec, pages));
+  const drawn = examples.draw(4000, new Random(1));
+  const perNegative = drawn.filter(({ labels }) => !labels.length).length / examples.negatives.length;
+  for (const [number, times] of examples.oversampling()) {
+    const { id } = spec.properties[number]!;
+    const draws = drawn.filter(({ labels }) => labels.some(({ property }) => property === id)).length;
+    const perLabel = draws / examples.positives.filter(({ property }) => property === number).length;
+    expect(times / Math.max(1, perLabel / perNegative), id).toBeCloseTo(1, 1);
+  }
+});
+
+test('a main sentence that is viewed alone does not show how often the page mentions its value', () => {
+  const [page] = pages;
+  const [candidate] = page.candidates;
+  const prominent = new PageFeatures({
+    ...page,
+    referents: page.referents.map((referent) => ({ ...referent, mentions: 9 })),
+  });
+  expect(prominent.views(candidate)).not.toEqual(new PageFeatures(page).views(candidate));
+  expect(prominent.viewAlone(candidate)).toEqual(new PageFeatures(page).viewAlone(candidate));
 });
 
 test('about a tenth of subjects are held out', () => {

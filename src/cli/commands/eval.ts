@@ -8,7 +8,7 @@ import { fewRelInstances } from '../../evaluation/benchmarks/fewrel.js';
 import { evaluateFlippedLabels } from '../../evaluation/benchmarks/flipped-labels.js';
 import { evaluateGoogleRe } from '../../evaluation/benchmarks/google-re.js';
 import { evaluateLabelledGroups } from '../../evaluation/benchmarks/labelled-groups.js';
-import { evaluatePubmed } from '../../evaluation/benchmarks/pubmed.js';
+import { evaluatePubmed, PUBMED_MODELS, type PubmedModel } from '../../evaluation/benchmarks/pubmed.js';
 import type { Spread } from '../../evaluation/metrics.js';
 import { range } from '../../lists.js';
 import { newestPages } from '../../pipeline/extract.js';
@@ -28,6 +28,7 @@ interface EvalOptions extends Pick<Evaluation, 'profile' | 'epochs' | 'limit'> {
   dev?: boolean;
   json?: boolean;
   flipped?: number[];
+  models?: PubmedModel[];
 }
 
 type Benchmark = (
@@ -116,11 +117,13 @@ export function addEvalCommands(program: Command): void {
       "the paper's Table 3: drug, gene and mutation interactions",
     ),
     { profile: 'paper', seeds: 1 },
-    async (path, evaluation) =>
+    async (path, evaluation, { options }) =>
       evaluatePubmed(
         { ternary: await recordsIn(path, 'ternary'), binary: await recordsIn(path, 'binary') },
         evaluation,
+        options.models,
       ),
+    [option('--models <name...>', 'train only these (default: all)').choices(PUBMED_MODELS)],
   );
   addBenchmark(
     command(

@@ -1,7 +1,7 @@
 import type { FilterName } from '../../../schemas/model.js';
 import type { TrialSettings } from '../trial.js';
 
-export const COMPARED: FilterName[] = ['none', 'random', 'small-loss', 'sde', 'sde-standing'];
+export const COMPARED: FilterName[] = ['none', 'random', 'small-loss', 'sde-paper', 'sde'];
 
 export const isLearned = (filter: FilterName): boolean => filter.startsWith('sde');
 

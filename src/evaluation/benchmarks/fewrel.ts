@@ -45,6 +45,7 @@ export function fewRelInstances(file: Located): Subjected[] {
       return {
         label,
         subject: sentence.h[1],
+        fact: { subject: sentence.h[1], value: sentence.t[1] },
         choices: [new PageFeatures(page).views(at(page.candidates, 0))],
       };
     }),

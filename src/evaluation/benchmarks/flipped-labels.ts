@@ -11,7 +11,7 @@ import type { Subjected } from './fewrel.js';
 import { filterScores, type Checked } from './filter-scores.js';
 
 const FLIPPED_SHARES = [0.1, 0.2, 0.4];
-const EPOCHS = 6;
+const EPOCHS = 4;
 /** Above the highest share that is flipped, so that it only guards against losing a class. */
 const SDE_CAP = 0.6;
 

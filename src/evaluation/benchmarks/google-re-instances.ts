@@ -11,6 +11,7 @@ import { EMPTY_KNOWLEDGE_BASE } from '../../ports/knowledge-base.js';
 import { readProse } from '../../text/prose.js';
 import { parseRevision } from '../../text/revision.js';
 import { normalizeTitle } from '../../text/wikitext/links.js';
+import type { Instance } from '../trial.js';
 
 export const GoogleReRecord = z.object({
   pred: z.string(),
@@ -63,6 +64,10 @@ async function pageOf({ sub, evidences }: Proposal): Promise<{ page: PageCandida
     page: findCandidates(await linkPage(revision, readProse(revision), EMPTY_KNOWLEDGE_BASE)),
     marked,
   };
+}
+
+export function factOf({ sub, obj }: Proposal): Instance['fact'] {
+  return DATE.test(obj) ? undefined : { subject: sub, value: obj };
 }
 
 function isDate(value: Value, date: string): boolean {

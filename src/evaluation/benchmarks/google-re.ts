@@ -1,13 +1,13 @@
+import { crc32 } from 'node:zlib';
 import { at } from '../../lists.js';
 import { PageFeatures } from '../../model/features.js';
-import { hashText } from '../../model/random.js';
 import { parseRecord, type Evaluation, type Located, type Report } from '../benchmark.js';
 import { auc, spread } from '../metrics.js';
 import { limited } from '../sampling.js';
 import type { Instance } from '../trial.js';
 import { COMPARED, settingsFor } from './compared-filters.js';
 import { filterScores, type Checked } from './filter-scores.js';
-import { GoogleReRecord, snippetsOf } from './google-re-instances.js';
+import { factOf, GoogleReRecord, snippetsOf } from './google-re-instances.js';
 
 const EPOCHS = 4;
 const NEGATIVES_A_SNIPPET = 3;
@@ -30,12 +30,15 @@ export async function evaluateGoogleRe(located: Located[], evaluation: Evaluatio
     const [record, features] = [at(records, i), new PageFeatures(page)];
     const label = relations.indexOf(record.pred);
     const index = meant.length
-      ? train.push({ label, choices: meant.map((candidate) => features.views(candidate)) }) - 1
+      ? train.push({
+          label,
+          fact: factOf(record),
+          choices: meant.map((candidate) => features.views(candidate)),
+        }) - 1
       : undefined;
     for (const other of limited(others, NEGATIVES_A_SNIPPET))
       train.push({ label: relations.length, choices: [features.views(other)], trusted: true });
-    if ((hashText(record.sub) % 3 === 0) === dev)
-      labels.push({ index, label, isRight: hasYesMajority(record) });
+    if ((crc32(record.sub) % 3 === 0) === dev) labels.push({ index, label, isRight: hasYesMajority(record) });
   });
 
   const wrongShare = labels.filter(({ isRight }) => !isRight).length / labels.length;

@@ -1,6 +1,7 @@
 import type { LabelledPage } from '../../../schemas/groups.js';
 import { at, groupBy } from '../../lists.js';
 import { PageFeatures } from '../../model/features.js';
+import { provenanceOf } from '../../model/training/provenance.js';
 import { UsageError } from '../../ports/errors.js';
 import type { Evaluation, Report } from '../benchmark.js';
 import { accuracy, argmax, macroF1, spread } from '../metrics.js';
@@ -25,21 +26,20 @@ const MODELS: [name: string, variant: Variant, published: number][] = [
 ];
 
 /** A fact's groups, one for each main sentence. A pair that holds two properties has no one class, and is left out. */
-function factsOf(page: LabelledPage): { subject: string; property: string; groups: Instance['choices'] }[] {
+function factsOf(
+  page: LabelledPage,
+): { subject: string; property: string; groups: Omit<Instance, 'label'>[] }[] {
   const features = new PageFeatures(page);
   return [
     ...groupBy(page.labels, ({ candidate }) => at(page.candidates, candidate).referent).values(),
   ].flatMap((labels) => {
     const { property } = at(labels, 0);
     if (labels.some((label) => label.property !== property)) return [];
-    const candidates = labels.map(({ candidate }) => at(page.candidates, candidate));
-    return [
-      {
-        subject: page.subject,
-        property,
-        groups: candidates.map((candidate) => features.views(candidate, candidate.supplementary)),
-      },
-    ];
+    const groups = labels.map((label) => {
+      const candidate = at(page.candidates, label.candidate);
+      return { ...provenanceOf(page, label), choices: [features.views(candidate, candidate.supplementary)] };
+    });
+    return [{ subject: page.subject, property, groups }];
   });
 }
 
@@ -50,7 +50,7 @@ export async function evaluateLabelledGroups(pages: LabelledPage[], evaluation: 
   const properties = [...new Set(facts.map(({ property }) => property))].sort();
   const instancesOf = (some: typeof facts): Instance[] =>
     some.flatMap(({ property, groups }) =>
-      groups.map((group) => ({ label: properties.indexOf(property), choices: [group] })),
+      groups.map((group) => ({ ...group, label: properties.indexOf(property) })),
     );
   const parts = split(facts, ({ subject }) => subject, dev);
   const [train, test] = [instancesOf(parts.train), instancesOf(parts.test)];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { NONE, wordFeatures, type View } from '../../model/features.js';
+import { NONE, wordFeatures, type Bag, type View } from '../../model/features.js';
 import type { Group } from '../../model/extractor/classifier.js';
 import { hashText } from '../../model/random.js';
 
@@ -31,6 +31,12 @@ export type PubmedRecord = z.infer<typeof PubmedRecord>;
 /** Attention costs the square of a group's length, and a few "sentences" are whole tables. */
 const MAX_DISTANCE = 50;
 
+/** A sentence seldom holds all of its instance's entities, so its context names them: each, and all together. */
+function contextOf(entities: PubmedRecord['entities'], masked: boolean): Bag {
+  const names = entities.map(({ type, text }) => (masked ? type : `${type} ${text}`));
+  return [...names, names.join()].map(hashText);
+}
+
 /**
  * An instance's sentences, each anchored at its first and last entity. `masks` maps the words that must not be seen
  * to the type that stands for them.
@@ -51,6 +57,7 @@ export function groupOf(
     const type = masks && word.split('/').flatMap((part) => masks.get(part) ?? [])[0];
     return { bag: type ? ['shape plain', `other ${type}`] : wordFeatures(word), referent: NONE };
   };
+  const context = contextOf(entities, masks !== undefined);
   return sentences.flatMap(([first, end], sentence): View[] => {
     const anchors = [
       first,
@@ -70,7 +77,7 @@ export function groupOf(
       referents.findLastIndex((referent) => referent !== NONE),
     ];
     const bags = read.map(({ bag }) => bag.map(hashText));
-    const view = { sentence, position: sentence, tokens: { bags, referents }, main: true, context: [0] };
+    const view = { sentence, position: sentence, tokens: { bags, referents }, main: true, context };
     return bags.length ? [{ ...view, subjectAt: head === tail ? NONE : head, valueAt: tail }] : [];
   });
 }

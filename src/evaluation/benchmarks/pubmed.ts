@@ -10,14 +10,17 @@ import { CLASSES, groupOf, masksOf, PubmedRecord } from './pubmed-instances.js';
 
 type Arity = 'ternary' | 'binary';
 
-const EPOCHS = 6;
+const EPOCHS = 3;
 const MAX_DROP_SHARE = 0.3;
 
-const MODELS: { name: string; filter: FilterName; masked?: true }[] = [
-  { name: 'RE', filter: 'none' },
-  { name: 'RE with SDE', filter: 'sde' },
-  { name: 'RE with SDE, names masked', filter: 'sde', masked: true },
-];
+export const PUBMED_MODELS = ['re', 'sde', 'masked'] as const;
+export type PubmedModel = (typeof PUBMED_MODELS)[number];
+
+const MODELS: Record<PubmedModel, { name: string; filter: FilterName; masked?: true }> = {
+  re: { name: 'RE', filter: 'none' },
+  sde: { name: 'RE with SDE', filter: 'sde' },
+  masked: { name: 'RE, names masked', filter: 'none', masked: true },
+};
 
 /** Table 3 of Yuan et al., in the order of `COLUMNS`. */
 const PUBLISHED = {
@@ -92,7 +95,9 @@ function scoreOf(folds: Answers[][], { classes, single }: (typeof COLUMNS)[numbe
 export async function evaluatePubmed(
   files: Record<Arity, Located[]>,
   evaluation: Evaluation,
+  wanted: readonly PubmedModel[] = PUBMED_MODELS,
 ): Promise<Report> {
+  const models = PUBMED_MODELS.filter((model) => wanted.includes(model)).map((model) => MODELS[model]);
   const { run, profile, seeds, epochs = EPOCHS, limit, dev } = evaluation;
   const evaluateArity = async (arity: Arity): Promise<Answers[][][]> => {
     const records = limited(
@@ -100,7 +105,7 @@ export async function evaluatePubmed(
       limit,
     );
     const folds = foldsOf(records, dev);
-    const trained = MODELS.map(({ name, filter, masked }) => {
+    const trained = models.map(({ name, filter, masked }) => {
       const masks = masked && masksOf(records);
       const instances = new Map(
         records.map((record): [PubmedRecord, Instance] => [
@@ -140,7 +145,7 @@ export async function evaluatePubmed(
     model,
     ...Object.fromEntries(COLUMNS.map((column, i) => [column.name, cell(column, i)])),
   });
-  const measured = ['Lookup of the names alone', ...MODELS.map(({ name }) => name)].map((name, model) =>
+  const measured = ['Lookup of the names alone', ...models.map(({ name }) => name)].map((name, model) =>
     row(name, (column) => scoreOf(at({ ternary, binary }[column.arity], model), column)),
   );
   const published = Object.entries(PUBLISHED).map(([name, figures]) =>

@@ -2,6 +2,13 @@ export function sigmoid(logit: number): number {
   return 1 / (1 + Math.exp(-logit));
 }
 
+const LEAST_CHANCE = 1e-6;
+
+/** The inverse of `sigmoid`, kept finite. */
+export function logit(chance: number): number {
+  return Math.log((chance + LEAST_CHANCE) / (1 - chance + LEAST_CHANCE));
+}
+
 /** `weights · state + bias`, where the bias is the last weight. */
 export function affine(weights: Float32Array, state: ArrayLike<number>): number {
   let total = weights[state.length]!;
@@ -25,13 +32,11 @@ export function cosine(a: Float32Array, b: Float32Array): number {
   return product / (Math.sqrt(squaresA * squaresB) || 1);
 }
 
-const ENTROPY_BONUS = 0.02;
-
 /**
  * The loss gradient, with respect to its logit, of one Bernoulli decision under REINFORCE. The entropy bonus keeps
  * an agent from settling on always or never.
  */
-export function reinforce(logit: number, selected: boolean, advantage: number): number {
+export function reinforce(logit: number, selected: boolean, advantage: number, entropy: number): number {
   const p = sigmoid(logit);
-  return -advantage * (Number(selected) - p) + ENTROPY_BONUS * logit * p * (1 - p);
+  return -advantage * (Number(selected) - p) + entropy * logit * p * (1 - p);
 }

@@ -1,9 +1,10 @@
 import type { FilterName } from '../../../schemas/model.js';
-import { at, groupBy, range } from '../../lists.js';
+import { at } from '../../lists.js';
 import type { Random } from '../random.js';
 import type { Model } from '../weights.js';
-import { MainAgent, type MainState } from './main-agent.js';
-import { StandingAgent } from './standing-agent.js';
+import { withinProperties, type MainState } from './labels.js';
+import { MainAgent } from './main-agent.js';
+import { paperChoices, rememberedChoices } from './rewards.js';
 
 /** What a filter makes of each label. */
 export interface Verdicts {
@@ -21,46 +22,46 @@ export interface FilterSettings {
   maxDropShare: number;
 }
 
-/** Drops the labels that are believed less than `threshold`, the least first, up to `share` of each property's. */
-function verdictsOf(
-  states: readonly MainState[],
-  keep: number[],
-  threshold: number,
-  share: number,
-): Verdicts {
-  const dropped = states.map(() => false);
-  for (const labels of groupBy(range(states.length), (i) => at(states, i).property).values()) {
-    const doubted = labels.filter((i) => at(keep, i) < threshold).sort((a, b) => at(keep, a) - at(keep, b));
-    for (const i of doubted.slice(0, Math.floor(share * labels.length))) dropped[i] = true;
-  }
-  return { keep, dropped };
+interface Judge {
+  believe: (states: readonly MainState[]) => number[];
+  /** A label that is believed less may be dropped. */
+  threshold: number;
 }
 
+const JUDGES: Record<FilterName, (model: Model, random: Random) => Judge> = {
+  sde: (model, random) => {
+    // A property's own weights are many, and could learn its labels by heart, so they move slowly and decay.
+    const agent = new MainAgent(model, { rate: 0.01, decay: 1, entropy: 0.5 }, random);
+    const choicesOf = rememberedChoices(random);
+    return { believe: (states) => agent.judge(choicesOf(states)), threshold: 0.5 };
+  },
+  'sde-paper': (model, random) => {
+    const agent = new MainAgent(model, { rate: 0.03, decay: 0, entropy: 0.02 }, random);
+    return { believe: (states) => agent.judge(paperChoices(states)), threshold: 0.5 };
+  },
+  'small-loss': () => ({ believe: (states) => states.map(({ reward }) => reward), threshold: Infinity }),
+  random: (_, random) => {
+    let lots: number[] | undefined;
+    return { believe: (states) => (lots ??= states.map(() => random.next())), threshold: Infinity };
+  },
+  none: () => ({ believe: (states) => states.map(() => 1), threshold: 0 }),
+};
+
+/** Drops the labels that are doubted, the most doubted first, up to a share of each property's. */
 export function noiseFilter(
   { filter, maxDropShare }: FilterSettings,
   model: Model,
   random: Random,
 ): NoiseFilter {
-  if (filter === 'none')
-    return (states) =>
-      verdictsOf(
-        states,
-        states.map(() => 1),
-        0,
-        0,
-      );
-  if (filter === 'small-loss')
-    return (states) =>
-      verdictsOf(
-        states,
-        states.map(({ reward }) => reward),
-        Infinity,
-        maxDropShare,
-      );
-  if (filter === 'random') {
-    let lots: number[] | undefined;
-    return (states) => verdictsOf(states, (lots ??= states.map(() => random.next())), Infinity, maxDropShare);
-  }
-  const agent = filter === 'sde' ? new MainAgent(model) : new StandingAgent(model);
-  return (states) => verdictsOf(states, agent.judge(states, random), 0.5, maxDropShare);
+  const { believe, threshold } = JUDGES[filter](model, random);
+  return (states) => {
+    const keep = believe(states);
+    const labels = states.map(({ property }, i) => ({ property, keep: at(keep, i) }));
+    const dropped = withinProperties(labels, (same) => {
+      const doubted = same.filter((label) => label.keep < threshold).sort((a, b) => a.keep - b.keep);
+      const chosen = new Set(doubted.slice(0, Math.floor(maxDropShare * same.length)));
+      return same.map((label) => chosen.has(label));
+    });
+    return { keep, dropped };
+  };
 }

@@ -72,7 +72,7 @@ export function nextOption(
 /** The agent, and the paper's two ablations of it. */
 export type AgentVariant = 'whole' | 'random-order' | 'no-indicators';
 
-const LEARNING_RATE = 0.01;
+const [LEARNING_RATE, ENTROPY_BONUS] = [0.01, 0.02];
 
 /** The supplementary sentence-level agent. It never sees a label, so it also selects sentences at extraction. */
 export class SupplementaryAgent {
@@ -130,7 +130,7 @@ export class SupplementaryAgent {
     const { alpha, beta } = this.mix;
     for (const { option, selected, advantage } of outcomes) {
       const { byIndicators, byVector, logit } = this.#terms(option);
-      const slope = reinforce(logit, selected, advantage);
+      const slope = reinforce(logit, selected, advantage, ENTROPY_BONUS);
       addAffineGradient(ofIndicators, option.indicators, slope * alpha);
       addAffineGradient(ofVector, option.vector, slope * beta);
       ofMix[0]! += slope * byIndicators;

@@ -1,6 +1,6 @@
 import { at, chunks, range, sum } from '../../lists.js';
 import { sigmoid } from '../estimator/logistic.js';
-import type { MainState } from '../estimator/main-agent.js';
+import type { MainState } from '../estimator/labels.js';
 import { noiseFilter, type FilterSettings, type NoiseFilter } from '../estimator/noise-filter.js';
 import { rollOut, type Selection } from '../estimator/rollouts.js';
 import { poolOf, SupplementaryAgent } from '../estimator/supplementary-agent.js';
@@ -8,12 +8,12 @@ import { batchesByLength } from '../extractor/batches.js';
 import { classify } from '../extractor/classifier.js';
 import { encode, sentenceVectors, type EncodedViews } from '../extractor/pcnn.js';
 import { roleLogits, roleSlots } from '../extractor/role-head.js';
-
 import { PageFeatures } from '../features.js';
 import type { Random } from '../random.js';
 import { scoped, withNetwork, type Network } from '../tensors/network.js';
 import type { Model } from '../weights.js';
 import type { Examples, Positive } from './examples.js';
+import { provenanceOf } from './provenance.js';
 
 const GROUPS_PER_STEP = 16;
 /** The cross-entropy charged for a qualifier whose sentence the agent left out. */
@@ -57,13 +57,15 @@ export class EstimatorTraining {
 
   /**
    * The reward of a main sentence comes from that sentence alone. With its supplements, a wrongly labelled one
-   * would be paid for what another sentence says.
+   * would be paid for what another sentence says. Training draws labels far oftener than the text has them, which
+   * would make a chance mention look right, so that is taken out of the odds.
    */
   #mainStates(): (Positive & MainState)[] {
+    const oversampling = this.examples.oversampling();
     return chunks(this.examples.positives, 1024).flatMap((positives) => {
       const groups = positives.map((positive) => {
         const { page, candidate } = positive.example;
-        return { positive, views: new PageFeatures(page).views(candidate) };
+        return { positive, views: [new PageFeatures(page).viewAlone(candidate)] };
       });
       return batchesByLength(groups, ({ views }) => views).flatMap((batch) =>
         withNetwork(this.model, (network) => {
@@ -80,7 +82,10 @@ export class EstimatorTraining {
           return batch.map(({ positive, views }, i) => ({
             ...positive,
             vector: vectorOf(at(views, 0)),
-            reward: sigmoid(at(at(logits, i), positive.property)),
+            reward: sigmoid(
+              at(at(logits, i), positive.property) - Math.log(oversampling.get(positive.property) ?? 1),
+            ),
+            ...provenanceOf(positive.example.page, positive.label),
           }));
         }),
       );

@@ -4,6 +4,8 @@ import { at, groupBy, range, sum } from '../../lists.js';
 import type { Random } from '../random.js';
 import type { Targets } from './targets.js';
 
+export const BATCH = { positives: 14, qualified: 8, negatives: 42 } as const;
+
 export interface Example {
   page: LabelledPage;
   candidate: Candidate;
@@ -61,29 +63,38 @@ export class Examples {
     return this.#dropped.has(label);
   }
 
-  /** Kept labels. A property is drawn by the square root of its size, so that rare ones are learned too. */
-  drawPositives(count: number, random: Random): Positive[] {
-    const shares = this.#kept.map(({ length }) => Math.sqrt(length));
-    return range(count).map(() => {
-      let left = random.next() * sum(shares);
-      return random.pick(
-        at(
-          this.#kept,
-          Math.max(
-            0,
-            shares.findIndex((share) => (left -= share) < 0),
-          ),
-        ),
-      );
+  /** The examples of this many batches. The qualified are drawn apart, as they are the few that the role head has. */
+  draw(batches: number, random: Random): Example[] {
+    const some = <T>(count: number, from: readonly T[]): T[] =>
+      from.length ? range(batches * count).map(() => random.pick(from)) : [];
+    const shares = this.#shares();
+    const positives = range(batches * BATCH.positives).map(() => {
+      let left = random.next();
+      const property = shares.findIndex((share) => (left -= share) < 0);
+      return random.pick(at(this.#kept, Math.max(0, property)));
     });
+    return [
+      ...[...positives, ...some(BATCH.qualified, this.#qualified)].map(({ example }) => example),
+      ...some(BATCH.negatives, this.negatives),
+    ];
   }
 
-  /** Kept labels whose group mentions a qualifier: the few examples that the role head has. */
-  drawQualified(count: number, random: Random): Positive[] {
-    return this.#qualified.length ? range(count).map(() => random.pick(this.#qualified)) : [];
+  /** For each property, how many times oftener one of its kept labels is drawn than a negative is. */
+  oversampling(): Map<number, number> {
+    const shares = this.#shares();
+    const rateOfNegative = BATCH.negatives / this.negatives.length;
+    const entries = this.#kept.map((same, i): [number, number] => {
+      const qualified = same.filter(({ label }) => label.roles.length).length / (this.#qualified.length || 1);
+      const rate = (BATCH.positives * at(shares, i) + BATCH.qualified * qualified) / same.length;
+      return [at(same, 0).property, Math.max(1, rate / rateOfNegative)];
+    });
+    return new Map(entries);
   }
 
-  drawNegatives(count: number, random: Random): Example[] {
-    return this.negatives.length ? range(count).map(() => random.pick(this.negatives)) : [];
+  /** A property is drawn by the square root of its size, so that rare ones are learned too. */
+  #shares(): number[] {
+    const roots = this.#kept.map(({ length }) => Math.sqrt(length));
+    const total = sum(roots);
+    return roots.map((root) => root / total);
   }
 }

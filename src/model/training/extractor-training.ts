@@ -17,8 +17,6 @@ import { Descent } from './descent.js';
 import type { Example, Examples } from './examples.js';
 import { UNLABELLED, type Target } from './targets.js';
 
-export const BATCH = { positives: 14, qualified: 8, negatives: 42 } as const;
-
 /** Batches are drawn this many at a time and regrouped by length. */
 const BUCKETS = 4;
 /** How often an example comes with supplementary sentences. They are costly, and matter most where qualifiers do. */
@@ -128,11 +126,7 @@ export class ExtractorTraining {
 
   #drawBatches(count: number): TrainingGroup[][] {
     const { examples, random } = this;
-    const drawn = [
-      ...examples.drawPositives(count * BATCH.positives, random).map(({ example }) => example),
-      ...examples.drawQualified(count * BATCH.qualified, random).map(({ example }) => example),
-      ...examples.drawNegatives(count * BATCH.negatives, random),
-    ].map((example) => {
+    const drawn = examples.draw(count, random).map((example) => {
       const share =
         WHOLE_GROUP_SHARE[
           example.labels.some(({ statedRoles }) => statedRoles.length) ? 'qualified' : 'other'

@@ -8,8 +8,8 @@ import { readCandidates } from '../reader.js';
 import { growModel, type Model } from '../weights.js';
 import { calibrate } from './calibration.js';
 import { EstimatorTraining } from './estimator-training.js';
-import { Examples } from './examples.js';
-import { BATCH, ExtractorTraining } from './extractor-training.js';
+import { BATCH, Examples } from './examples.js';
+import { ExtractorTraining } from './extractor-training.js';
 import { isHeldOut, scoreHeldOut, type ReadPage } from './held-out.js';
 import type { RoundSettings } from './settings.js';
 import { nextSpec } from './signatures.js';
@@ -22,7 +22,8 @@ const EXTRACTOR_STEPS_PER_AGENT_STEP = 16;
 /** A small sample gets fewer steps than the budget: enough to see each label this often. */
 const MAX_PASSES = 3;
 const MIN_STEPS = 150;
-const PRETRAINING_STEPS = 50;
+/** Before this, the extractor can't tell a hard label from a wrong one, and what is dropped is never learned. */
+const PRETRAINING_STEPS = 100;
 const MAX_HELD_OUT = 100;
 
 export interface RoundResult {
@@ -64,7 +65,6 @@ export function runRound(
   const extractor = new ExtractorTraining(model, examples, stepsEach * ALTERNATIONS, random);
   const estimator = new EstimatorTraining(model, examples, settings, random);
   const losses = range(ALTERNATIONS).map((i) => {
-    // What comes before is the paper's pre-training: an untrained extractor's rewards would mean nothing.
     if (i * stepsEach >= PRETRAINING_STEPS)
       estimator.run(Math.ceil(stepsEach / EXTRACTOR_STEPS_PER_AGENT_STEP));
     const loss = extractor.run(stepsEach);

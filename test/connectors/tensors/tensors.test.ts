@@ -5,6 +5,7 @@ import type { Device } from '../../../connectors/tensors/protocol.js';
 import { pack, unpack } from '../../../schemas/codec.js';
 import { GroupsMessage } from '../../../schemas/groups.js';
 import type { ModelFiles } from '../../../schemas/model.js';
+import { NOISE } from '../../../scripts/sample/phrasings.js';
 import { isHeldOut } from '../../../src/model/training/held-out.js';
 import { UsageError } from '../../../src/ports/errors.js';
 import { SILENT } from '../../../src/ports/logger.js';
@@ -51,12 +52,19 @@ describe.for(['wasm', 'cpu'] as const)('on %s', (device) => {
 });
 
 describe.skipIf(!native)('the native path', () => {
-  test('learns the sample, while the filter drops some labels and never over its share', async () => {
+  test('learns the sample, while the filter drops as many labels of each property as were planted wrong', async () => {
     const { report } = await train('cpu', 150);
     expect(report.score.triples).toBeGreaterThan(0.9);
     expect(report.score.qualifiers).toBeGreaterThan(0.8);
-    expect(report.filter.some(({ dropped }) => dropped > 0)).toBe(true);
-    expect(report.filter.every(({ seen, dropped }) => dropped <= 0.3 * seen)).toBe(true);
+    const planted = new RegExp(NOISE.map((phrasing) => phrasing.replace(/<\w+>/g, '.+')).join('|'));
+    const wrong = pages
+      .filter((page) => !isHeldOut(page))
+      .flatMap(({ labels, candidates, sentences }) =>
+        labels.filter(({ candidate }) => planted.test(sentences[candidates[candidate]!.main]!.text)),
+      );
+    expect(wrong.length).toBeGreaterThan(30);
+    for (const { property, dropped } of report.filter)
+      expect(dropped, property).toBe(wrong.filter((label) => label.property === property).length);
   });
 
   test('the gate refuses a round whose training labels are poisoned', async () => {

@@ -1,0 +1,31 @@
+import { groupBy } from '../../lists.js';
+
+/** What is known of a label before any model has read its sentence. */
+export interface Provenance {
+  /** The fact that gave the label, where its value is an item. */
+  fact?: { subject: string; value: string };
+  /** The sentence also mentions one of that fact's qualifiers. */
+  corroborated?: boolean;
+}
+
+/** A distantly labelled main sentence, as the frozen extractor sees it. */
+export interface MainState extends Provenance {
+  property: number;
+  /** The sentence's PCNN vector. */
+  vector: Float32Array;
+  /** Eq. 4: exp(−cross-entropy), which is the probability that the extractor gives the label. */
+  reward: number;
+}
+
+/** Gives each label what `measure` makes of it among the labels of its property. */
+export function withinProperties<Label extends { property: number }, Result>(
+  labels: readonly Label[],
+  measure: (same: Label[]) => Result[],
+): Result[] {
+  const results: Result[] = [];
+  for (const same of groupBy(labels.entries(), ([, { property }]) => property).values()) {
+    const measured = measure(same.map(([, label]) => label));
+    same.forEach(([place], i) => (results[place] = measured[i]!));
+  }
+  return results;
+}

@@ -35,8 +35,11 @@ function filledModel(of: typeof spec) {
 }
 const model = filledModel(spec);
 const batch = [
-  ...examples.drawQualified(3, random).map(({ example }) => example),
-  ...examples.drawNegatives(2, random),
+  ...random
+    .shuffled(examples.positives.filter(({ label }) => label.roles.length))
+    .slice(0, 3)
+    .map(({ example }) => example),
+  ...random.shuffled(examples.negatives).slice(0, 2),
 ].map((example) => ({
   example,
   views: new PageFeatures(example.page).views(example.candidate, example.candidate.supplementary.slice(0, 2)),

@@ -10,7 +10,7 @@ import type { Instance, TrialSettings } from '../trial.js';
 
 /** About as many as the paper's WikiText has. */
 const FACTS = 2000;
-const EPOCHS = 6;
+const EPOCHS = 4;
 const MAX_DROP_SHARE = 0.3;
 
 type Variant = Pick<TrialSettings, 'architecture' | 'filter' | 'agent'>;

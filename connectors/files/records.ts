@@ -26,9 +26,12 @@ export async function readJsonLines(path: string): Promise<Located[]> {
   return records;
 }
 
+export const isFolder = (path: string): boolean =>
+  statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+
 /** A folder's files of JSON lines, plain or packed, whose names start with `stem`. A file stands for itself. */
 export function jsonLinesIn(path: string, stem = ''): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!isFolder(path)) {
     assertReadable(path);
     if (!stem) return [path];
     throw new UsageError(`${path} must be the folder that holds ${stem}.jsonl`);

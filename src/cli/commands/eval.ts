@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import type { Command, Option } from 'commander';
-import { jsonLinesIn, readJson, readJsonLines } from '../../../connectors/files/records.js';
+import { isFolder, jsonLinesIn, readJson, readJsonLines } from '../../../connectors/files/records.js';
 import type { LabelledPage } from '../../../schemas/groups.js';
 import { PROFILE_NAMES } from '../../../schemas/model.js';
 import type { Evaluation, Located, Report } from '../../evaluation/benchmark.js';
+import { evaluateCora, LABELLED_COUNTS } from '../../evaluation/benchmarks/cora.js';
 import { fewRelInstances } from '../../evaluation/benchmarks/fewrel.js';
 import { evaluateFlippedLabels } from '../../evaluation/benchmarks/flipped-labels.js';
 import { evaluateGoogleRe } from '../../evaluation/benchmarks/google-re.js';
@@ -21,12 +22,15 @@ import { print } from '../terminal.js';
 import { resumableTrials } from '../trials.js';
 import type { Wiring } from '../wiring.js';
 
-interface EvalOptions extends Pick<Evaluation, 'profile' | 'epochs' | 'limit'> {
+interface ReportOptions {
   seed: number;
   seeds: number;
-  jobs: number;
   dev?: boolean;
   json?: boolean;
+}
+
+interface EvalOptions extends ReportOptions, Pick<Evaluation, 'profile' | 'epochs' | 'limit'> {
+  jobs: number;
   flipped?: number[];
   models?: PubmedModel[];
 }
@@ -58,6 +62,33 @@ function cell(value: string | Spread | undefined): string {
   return value.mean.toFixed(digits) + (value.sd === undefined ? '' : ` ± ${value.sd.toFixed(digits)}`);
 }
 
+const seedsOf = ({ seed, seeds }: ReportOptions): number[] => range(seeds).map((i) => seed + i);
+
+function reportOptions(seeds: number): Option[] {
+  return [
+    option('--seed <n>', 'the first seed').argParser(wholeNumber(0)).default(0),
+    option('--seeds <n>', 'how many seeds to run').argParser(wholeNumber(1)).default(seeds),
+    option('--dev', 'score a development split and not the test split, for tuning'),
+    option('--json', 'print one JSON object'),
+  ];
+}
+
+function printReport(command: Command, { caption, rows }: Report): Promise<void> {
+  const options = command.opts<ReportOptions & Partial<EvalOptions>>();
+  const [{ profile, dev = false, json }, seeds] = [options, seedsOf(options)];
+  if (json) return print(JSON.stringify({ benchmark: command.name(), profile, seeds, dev, caption, rows }));
+  const cells = rows.map((row) =>
+    Object.fromEntries(Object.entries(row).map(([name, value]) => [name, cell(value)])),
+  );
+  const notes = [
+    `Seeds ${seeds.join(', ')}`,
+    profile && `the ${profile} profile`,
+    dev && 'the development split',
+  ];
+  return print(`${table(cells)}\n\n${caption}\n${notes.filter(Boolean).join('; ')}.`);
+}
+
+/** A benchmark that trains the extractor. */
 function addBenchmark(
   command: Command,
   defaults: Pick<EvalOptions, 'profile' | 'seeds'>,
@@ -69,33 +100,38 @@ function addBenchmark(
     option('--profile <name>', "the model's sizes and settings")
       .choices(PROFILE_NAMES)
       .default(defaults.profile),
-    option('--seed <n>', 'the first seed').argParser(wholeNumber(0)).default(0),
-    option('--seeds <n>', 'how many seeds to run').argParser(wholeNumber(1)).default(defaults.seeds),
     option('--epochs <n>', "passes over the training data (default: the benchmark's own)").argParser(
       wholeNumber(1),
     ),
     option('--limit <n>', 'use only this many instances, for a quick look').argParser(wholeNumber(10)),
-    option('--dev', 'score a development split and not the test split, for tuning'),
     option('--jobs <n>', 'models to train at once, a core each').argParser(wholeNumber(1)).default(1),
-    option('--json', 'print one JSON object'),
+    ...reportOptions(defaults.seeds),
   ]).action(
     action<EvalOptions>(async ({ args: [path = ''], options, wiring }) => {
       const { profile, epochs, limit, dev = false } = options;
-      const seeds = range(options.seeds).map((i) => options.seed + i);
       const run = resumableTrials(wiring.tensors(), join(wiring.data, 'eval'), options.jobs, wiring.logger);
-      const { caption, rows } = await benchmark(
-        path,
-        { run, profile, seeds, epochs, limit, dev },
-        { wiring, options },
-      );
-      if (options.json)
-        return print(JSON.stringify({ benchmark: command.name(), profile, seeds, dev, caption, rows }));
-      const cells = rows.map((row) =>
-        Object.fromEntries(Object.entries(row).map(([name, value]) => [name, cell(value)])),
-      );
-      return print(
-        `${table(cells)}\n\n${caption}\nThe ${profile} profile${dev ? ', on the development split' : ''}; seeds ${seeds.join(', ')}.`,
-      );
+      const evaluation = { run, profile, seeds: seedsOf(options), epochs, limit, dev };
+      await printReport(command, await benchmark(path, evaluation, { wiring, options }));
+    }),
+  );
+}
+
+function addCora(command: Command): void {
+  withOptions(command, [
+    option(
+      '--labelled <n...>',
+      `how many citations have labels (default: ${LABELLED_COUNTS.join(' ')})`,
+    ).argParser((text, earlier: number[] = []) => [...earlier, wholeNumber(1)(text)]),
+    ...reportOptions(5),
+  ]).action(
+    action<ReportOptions & { labelled?: number[] }>(async ({ args: [path = ''], options, terminal }) => {
+      const report = evaluateCora(await recordsIn(path, isFolder(path) ? 'cora' : ''), {
+        seeds: seedsOf(options),
+        dev: options.dev === true,
+        counts: options.labelled,
+        onRun: (name) => terminal.logger.info(`${name}: done`),
+      });
+      await printReport(command, report);
     }),
   );
 }
@@ -103,7 +139,7 @@ function addBenchmark(
 export function addEvalCommands(program: Command): void {
   const parent = program
     .command('eval')
-    .description('measure the extractor and the noise filter on a benchmark; it resumes');
+    .description('measure the extractor, the noise filter or SampleRank on a benchmark');
   const command = (name: string, argument: [string, string], description: string): Command =>
     parent
       .command(name)
@@ -159,5 +195,12 @@ export function addEvalCommands(program: Command): void {
     ),
     { profile: 'stream', seeds: 3 },
     async (path, evaluation) => evaluateGoogleRe(await recordsIn(path), evaluation),
+  );
+  addCora(
+    command(
+      'cora',
+      ['<path>', 'labelled citations as JSON lines, or the folder that holds cora.jsonl'],
+      "the second paper's Table 1: SampleRank with constraints, on citations",
+    ),
   );
 }

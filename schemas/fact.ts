@@ -25,6 +25,8 @@ export const Fact = z.object({
   qualifiers: z.array(Qualifier.extend({ propertyLabel: z.string() })),
   confidence: z.number(),
   wikidata: WikidataStatus,
+  /** The constraints that it breaks, such as `single-value:P19`, sorted. */
+  violations: z.array(z.string()),
   /** Sorted by source, page id, then text. */
   evidence: z.array(Evidence),
 });

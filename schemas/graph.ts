@@ -15,6 +15,8 @@ export const FactNode = z.object({
   confidence: z.number().nullable(),
   status: z.enum(['active', 'retracted']),
   wikidata: WikidataStatus,
+  /** The constraints that any of its live evidence breaks. */
+  violations: z.array(z.string()),
   startEarliest: Day,
   startLatest: Day,
   endEarliest: Day,
@@ -58,6 +60,7 @@ export const EvidenceNode = z.object({
   /** The epoch of the model that read it last. */
   model: z.int(),
   confidence: z.number(),
+  violations: z.array(z.string()),
   live: z.boolean(),
   addedAt: z.string(),
   removedAt: z.string().nullable(),

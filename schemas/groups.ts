@@ -58,6 +58,7 @@ export const LabelledPage = PageCandidates.extend({
   subjectTypes: z.array(z.string()),
   /** How many different values the subject has for each property. */
   stated: z.record(z.string(), z.int()),
+  /** A page with none teaches only the decoder. */
   labels: z.array(Label),
 });
 export type LabelledPage = z.infer<typeof LabelledPage>;
@@ -67,7 +68,7 @@ export const GroupsMessage = z.object({
   v: z.literal(1),
   page: PageRef,
   version: PageVersion,
-  /** Absent where the page is gone, or nothing on it is labelled. */
+  /** Absent where the page is gone, or has no candidate. */
   groups: LabelledPage.optional(),
 });
 export type GroupsMessage = z.infer<typeof GroupsMessage>;

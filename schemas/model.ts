@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Constraint } from './constraint.js';
 
 const ValueType = z.enum(['entity', 'time', 'quantity', 'string']);
 
@@ -7,6 +8,9 @@ export const Signature = z.object({
   id: z.string(),
   valueType: ValueType,
   singleValued: z.boolean(),
+  /** Present where its subjects or values keep to a few classes. */
+  subjectClasses: z.array(z.string()).optional(),
+  valueClasses: z.array(z.string()).optional(),
   /** The qualifier properties that it takes. */
   roles: z.array(z.object({ id: z.string(), valueType: ValueType })),
 });
@@ -17,6 +21,21 @@ export const PROFILE_NAMES = ['stream', 'paper'] as const;
 /** The noise filter, the same with the paper's state and reward, and the plain ones that it is measured against. */
 export const FILTER_NAMES = ['sde', 'sde-paper', 'small-loss', 'random', 'none'] as const;
 export type FilterName = (typeof FILTER_NAMES)[number];
+
+export const DECODER_NAMES = ['samplerank', 'greedy', 'independent'] as const;
+
+/** How a page's readings become its facts. */
+export const Decoder = z.object({
+  method: z.enum(DECODER_NAMES),
+  /** The user's own. */
+  constraints: z.array(Constraint),
+  /** SampleRank's weights, and the factor that turns its margins into log-odds. Without them it decodes greedily. */
+  learned: z.object({ weights: z.record(z.string(), z.number()), slope: z.number() }).optional(),
+});
+export type Decoder = z.infer<typeof Decoder>;
+
+/** What a user may set of a decoder. What is left out stays as the model has it. */
+export type DecoderChoice = Partial<Pick<Decoder, 'method' | 'constraints'>>;
 
 const size = z.int().positive();
 
@@ -39,6 +58,7 @@ export const ModelSpec = z.object({
   roles: z.array(z.string()),
   /** Added to the logits, so that a confidence of one half is where held-out F1 is best. */
   calibration: z.object({ relation: z.number(), role: z.number() }),
+  decoder: Decoder,
 });
 export type ModelSpec = z.infer<typeof ModelSpec>;
 
@@ -81,7 +101,7 @@ export const Manifest = z.object({
 });
 export type Manifest = z.infer<typeof Manifest>;
 
-/** A value of the `models` topic: a promotion, an import or a rollback (no round), or a refused round (no manifest). */
+/** A value of the `models` topic: a promotion, an import, a rollback or an amendment (no round), or a refused round (no manifest). */
 export const ModelsMessage = z.object({
   v: z.literal(1),
   /** The epoch that serves from here on. Of two manifests with one epoch, the first counts. */
@@ -91,5 +111,7 @@ export const ModelsMessage = z.object({
   round: RoundReport.optional(),
   /** The earlier epoch whose model this one is. */
   restores: z.int().optional(),
+  /** The earlier epoch whose model this one is, but for its decoder's method or constraints. */
+  amends: z.int().optional(),
 });
 export type ModelsMessage = z.infer<typeof ModelsMessage>;

@@ -2,13 +2,14 @@ import { lastValueFrom, tap } from 'rxjs';
 
 import type { Fact } from '../schemas/fact.js';
 import type { RevisionInput } from '../schemas/revision.js';
-import { extractWith } from './cli/extraction.js';
+import { openExtraction } from './cli/extraction.js';
 import type { Settings, TrainingSettings } from './cli/settings.js';
 import type { SourceSettings } from './cli/sources.js';
 import { openRun } from './cli/streams.js';
 import { Tally } from './cli/tally.js';
 import { Wiring, withWiring } from './cli/wiring.js';
-import { parsePage } from './pipeline/page-steps.js';
+import { extractPages } from './pipeline/extract.js';
+import { parsePage, type ParsedPage } from './pipeline/page-steps.js';
 import type { Status } from './pipeline/status.js';
 import type { GraphReader } from './ports/graph.js';
 import { SILENT, type Logger } from './ports/logger.js';
@@ -41,11 +42,13 @@ export function extract(
   revisions: Iterable<RevisionInput> | AsyncIterable<RevisionInput>,
   { logger = SILENT, ...options }: Options = {},
 ): Promise<Fact[]> {
-  return withWiring(options, logger, (wiring) =>
-    extractWith(wiring, async function* () {
-      for await (const revision of revisions) yield parsePage(parseRevision(JSON.stringify(revision)));
-    }),
-  );
+  async function* pages(): AsyncGenerator<ParsedPage> {
+    for await (const revision of revisions) yield parsePage(parseRevision(JSON.stringify(revision)));
+  }
+  return withWiring(options, logger, async (wiring) => {
+    const { model, ports } = await openExtraction(wiring);
+    return extractPages(pages(), model, ports);
+  });
 }
 
 /** Opens the graph for reading, also while another process writes it. Close it when done. */

@@ -22,6 +22,15 @@ export function chunks<T>(items: readonly T[], size: number): T[][] {
   );
 }
 
+/** Each two of the items, once. */
+export function pairs<T>(items: readonly T[]): [T, T][] {
+  return items.flatMap((a, i) => items.slice(i + 1).map((b): [T, T] => [a, b]));
+}
+
+export function sortedUnion(lists: readonly (readonly string[])[]): string[] {
+  return [...new Set(lists.flat())].sort();
+}
+
 export function range(length: number): number[] {
   return Array.from({ length }, (_, i) => i);
 }

@@ -13,10 +13,13 @@ import {
 } from 'rxjs';
 import { unpack } from '../schemas/codec.js';
 import { GroupsMessage } from '../schemas/groups.js';
-import type { ModelRegistry } from '../src/model/registry.js';
+import type { DecoderChoice, ModelFiles } from '../schemas/model.js';
+import { learnDecoder } from '../src/decoding/learn.js';
+import { withDecoder, type ModelRegistry } from '../src/model/registry.js';
 import type { RoundSettings } from '../src/model/training/settings.js';
 import { TRAINERS } from '../src/pipeline/status.js';
 import { BadMessageError } from '../src/ports/errors.js';
+import type { KnowledgeBase } from '../src/ports/knowledge-base.js';
 import type { Checkpoints, TrainingBuffer } from '../src/ports/local-state.js';
 import type { Log } from '../src/ports/log.js';
 import type { RoundOutcome, Trainer } from '../src/ports/tensors.js';
@@ -32,6 +35,8 @@ export interface TrainPorts {
   buffer: TrainingBuffer;
   trainer: Trainer;
   models: ModelRegistry;
+  /** For the properties' constraints. */
+  kb: KnowledgeBase;
 }
 
 export interface TrainSettings extends RoundSettings {
@@ -39,6 +44,7 @@ export interface TrainSettings extends RoundSettings {
   roundPages: number;
   /** … or this long after the last one, if any page has changed. */
   roundMinutes: number;
+  decoder?: DecoderChoice;
 }
 
 /**
@@ -86,7 +92,16 @@ function parseGroups(value: Buffer): GroupsMessage {
   }
 }
 
-function round({ buffer, trainer, models }: TrainPorts, given: TrainSettings): Observable<StreamEvent> {
+async function withLearnedDecoder(
+  { model, decoderExamples }: RoundOutcome,
+  { decoder = {}, seed }: TrainSettings,
+  kb: KnowledgeBase,
+): Promise<ModelFiles> {
+  const chosen = withDecoder(model, decoder);
+  return withDecoder(chosen, { learned: await learnDecoder(decoderExamples, chosen.spec, kb, seed) });
+}
+
+function round({ buffer, trainer, models, kb }: TrainPorts, given: TrainSettings): Observable<StreamEvent> {
   const sample = buffer.sample();
   // Each round draws other batches, and the same ones when it is repeated.
   const settings = { ...given, seed: given.seed + buffer.changes().total };
@@ -95,7 +110,9 @@ function round({ buffer, trainer, models }: TrainPorts, given: TrainSettings): O
 
   const publish = (outcome: RoundOutcome | undefined): Observable<StreamEvent> =>
     defer(async (): Promise<StreamEvent> => {
-      const epoch = await (outcome ? models.record(outcome.model, outcome.report) : models.epoch());
+      const epoch = await (outcome
+        ? models.record(await withLearnedDecoder(outcome, settings, kb), outcome.report)
+        : models.epoch());
       buffer.markTrained();
       return { type: 'round-ended', epoch, report: outcome?.report };
     }).pipe(waitOutOutages);

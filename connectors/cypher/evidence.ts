@@ -9,10 +9,10 @@ const BY_ID = 'MATCH (e:Evidence {id: $id})';
 
 const READ = `MATCH (:Page {id: $id})<-[:ON_PAGE]-(e:Evidence) RETURN ${columns('e', STORED)}`;
 const READ_SUPPORT = `MATCH (:Fact {id: $id})<-[:SUPPORTS]-(e:Evidence)
-  RETURN ${columns('e', ['id', 'factId', 'live', 'confidence'])}`;
+  RETURN ${columns('e', ['id', 'factId', 'live', 'confidence', 'violations'])}`;
 const ADD = `MATCH (f:Fact {id: $factId}), (p:Page {id: $page})
   CREATE (f)<-[:SUPPORTS]-(:Evidence ${propertyMap(names(EvidenceNode))})-[:ON_PAGE]->(p)`;
-const RENEW = `${BY_ID} SET ${assignments('e', ['revisionId', 'url', 'model', 'confidence'])}`;
+const RENEW = `${BY_ID} SET ${assignments('e', ['revisionId', 'url', 'model', 'confidence', 'violations'])}`;
 const RETIRE = `${BY_ID} SET ${assignments('e', ['live', 'removedAt', 'removedReason'])}`;
 const ERASE = `${BY_ID} SET e.text = '', e.sentences = [], e.url = NULL`;
 const DROP = `${BY_ID} DETACH DELETE e`;

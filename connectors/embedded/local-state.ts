@@ -7,6 +7,8 @@ import type { Checkpoints, TrainingBuffer } from '../../src/ports/local-state.js
 import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
 
 export const BUFFER_PAGES = 2000;
+/** Pages with no label are kept apart, the newest of them, and their coming starts no round. */
+const UNLABELLED_SHARE = 0.1;
 
 const MIGRATIONS = [
   `CREATE TABLE counters (key TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
@@ -50,7 +52,7 @@ class SqliteTrainingBuffer implements TrainingBuffer {
   put(message: GroupsMessage): void {
     const { db } = this;
     const page = pageKey(message.page);
-    const content = message.groups ? digest(JSON.stringify(message.groups)) : null;
+    const content = message.groups?.labels.length ? digest(JSON.stringify(message.groups)) : null;
     transaction(db, () => {
       const held = db.prepare('SELECT version, digest FROM pages WHERE page = ?').get(page) as
         { version: string; digest: string | null } | undefined;
@@ -77,10 +79,15 @@ class SqliteTrainingBuffer implements TrainingBuffer {
 
   /** A removed page keeps its marker for good, so that a replay can't bring suppressed text back. */
   #evict(): void {
-    const { held } = this.db.prepare('SELECT count(*) AS held FROM messages').get() as { held: number };
+    const { held } = this.db.prepare('SELECT count(DISTINCT page) AS held FROM taught').get() as {
+      held: number;
+    };
     if (held > this.capacity) this.db.exec(`DELETE FROM pages WHERE page = (${MOST_DISPENSABLE})`);
+    this.db.exec(`DELETE FROM messages WHERE page IN (
+      SELECT page FROM messages CROSS JOIN pages USING (page) WHERE digest IS NULL
+      ORDER BY pages.rowid DESC LIMIT -1 OFFSET ${Math.ceil(this.capacity * UNLABELLED_SHARE)})`);
     this.db.exec(`DELETE FROM pages WHERE page IN (
-      SELECT page FROM pages WHERE digest IS NULL AND removed = 0 ORDER BY arrival DESC LIMIT -1 OFFSET ${this.capacity})`);
+      SELECT page FROM pages WHERE digest IS NULL AND removed = 0 ORDER BY arrival DESC, rowid DESC LIMIT -1 OFFSET ${this.capacity})`);
   }
 
   sample(): Uint8Array[] {

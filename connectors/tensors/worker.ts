@@ -34,7 +34,7 @@ function load(files: ModelFiles): Model {
 function train({ sample, serving, settings }: RoundRequest): RoundOutcome | undefined {
   const pages = sample.flatMap((message) => unpack(GroupsMessage, message).groups ?? []);
   const result = runRound(pages, serving && load(serving), settings, report);
-  return result && { model: encodeModel(result.model), report: result.report };
+  return result && { ...result, model: encodeModel(result.model) };
 }
 
 async function answer(request: Request): Promise<unknown> {

@@ -1,16 +1,12 @@
-import type { Fact } from '../../schemas/fact.js';
-import { ModelRegistry } from '../model/registry.js';
-import { extractPages } from '../pipeline/extract.js';
-import type { ParsedPage } from '../pipeline/page-steps.js';
+import type { ModelFiles } from '../../schemas/model.js';
+import { ModelRegistry, withDecoder } from '../model/registry.js';
+import type { FactPorts } from '../pipeline/page-steps.js';
 import { UsageError } from '../ports/errors.js';
-import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Wiring } from './wiring.js';
 
-/** Extracts with the model that the settings name, or else with the one that serves. */
-export async function extractWith(
-  wiring: Wiring,
-  pagesOf: (kb: KnowledgeBase) => AsyncIterable<ParsedPage>,
-): Promise<Fact[]> {
+/** The model that the settings name, or else the one that serves, and the ports to extract with it. */
+export async function openExtraction(wiring: Wiring): Promise<{ model: ModelFiles; ports: FactPorts }> {
+  const choice = await wiring.decoderChoice();
   const model =
     wiring.startingModel() ??
     (wiring.hasLog ? await new ModelRegistry(await wiring.log()).serving() : undefined)?.files;
@@ -19,9 +15,8 @@ export async function extractWith(
       'Extracting needs a model: pass --model DIR, or the --data folder of a run that trained one',
     );
   const kb = await wiring.linkingBase('borrow');
-  return extractPages(pagesOf(kb), model, {
-    kb,
-    reader: wiring.tensors(),
-    properties: wiring.settings.property,
-  });
+  return {
+    model: withDecoder(model, choice),
+    ports: { kb, reader: wiring.tensors(), properties: wiring.settings.property },
+  };
 }

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_PARTITIONS, SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
 import { DEVICES } from '../../connectors/tensors/protocol.js';
-import { FILTER_NAMES, PROFILE_NAMES } from '../../schemas/model.js';
+import { DECODER_NAMES, FILTER_NAMES, PROFILE_NAMES } from '../../schemas/model.js';
 import { UsageError } from '../ports/errors.js';
 import {
   DEFAULT_CACHE_DAYS,
@@ -114,6 +114,16 @@ export function followOptions(): Option[] {
     ).argParser(wholeNumber(0)),
     option('--drain', "end once the wiki's changes from before the start are done"),
   ].map((declared) => declared.helpGroup(LIVE_GROUP));
+}
+
+export function decoderOptions(): Option[] {
+  return [
+    option(
+      '--decoder <name>',
+      "how a page's readings become facts (default: as the model has it, at first samplerank)",
+    ).choices(DECODER_NAMES),
+    option('--constraints <file>', 'your own constraints on facts, a JSON object a line'),
+  ];
 }
 
 export function trainingOptions(): Option[] {

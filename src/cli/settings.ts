@@ -1,7 +1,7 @@
 import type { Device } from '../../connectors/tensors/protocol.js';
 import type { SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
 
-import type { FilterName, ModelSpec } from '../../schemas/model.js';
+import type { Decoder, FilterName, ModelSpec } from '../../schemas/model.js';
 
 export const DEFAULT_DATA = 'factstream-data';
 export const DEFAULT_CACHE_DAYS = 7;
@@ -32,6 +32,10 @@ export interface Settings {
   property?: string[];
   /** A model folder to start from, or `none`. */
   model?: string;
+  /** How a page's readings become facts. By default, as the model has it. */
+  decoder?: Decoder['method'];
+  /** A file of constraints, which take the place of those that the model was given before. */
+  constraints?: string;
   device?: Device;
   /** Brokers as `host:port`, joined by commas. They replace the embedded log. */
   kafka?: string;

@@ -1,5 +1,5 @@
 import { concat, NEVER, type Observable } from 'rxjs';
-import type { ModelFiles } from '../../schemas/model.js';
+import type { DecoderChoice, ModelFiles } from '../../schemas/model.js';
 import { build, type BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
@@ -10,6 +10,7 @@ import { train, type TrainPorts, type TrainSettings } from '../../topologies/tra
 import { ModelRegistry } from '../model/registry.js';
 import { BUILDERS, readStatus, type Status } from '../pipeline/status.js';
 import { UsageError } from '../ports/errors.js';
+import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import { TRAINING_DEFAULTS, type TrainingSettings } from './settings.js';
 import { prepareSource, type SourceSettings } from './sources.js';
 import type { Wiring } from './wiring.js';
@@ -28,34 +29,45 @@ export interface RunSettings extends TrainingSettings, SourceSettings {
   train?: boolean;
 }
 
-function trainSettings(given: TrainingSettings): TrainSettings {
+/** Where a stream starts from. It is read first, so that a wrong file is refused before anything changes. */
+interface Start {
+  model?: ModelFiles;
+  decoder: DecoderChoice;
+}
+
+async function startOf(wiring: Wiring): Promise<Start> {
+  return { model: wiring.startingModel(), decoder: await wiring.decoderChoice() };
+}
+
+function trainSettings(given: TrainingSettings, { decoder }: Start): TrainSettings {
   const entries = Object.entries(TRAINING_DEFAULTS).map(([name, value]) => [
     name,
     given[name as keyof TrainingSettings] ?? value,
   ]);
-  return Object.fromEntries(entries) as TrainSettings;
+  return { ...(Object.fromEntries(entries) as TrainSettings), decoder };
 }
 
 /** What `build` and `train` share. The starting model is published before either reads a record. */
 async function openModelPorts(
   wiring: Wiring,
-  model: ModelFiles | undefined,
+  { model, decoder }: Start,
+  kb: KnowledgeBase,
 ): Promise<TrainPorts & Pick<BuildPorts, 'reader'>> {
   const log = await wiring.log();
   const models = new ModelRegistry(log);
   const tensors = wiring.tensors();
   await tensors.probe();
   if (model) await models.adopt(model);
+  await models.amend(decoder);
   const { checkpoints, buffer } = wiring.localState();
-  return { log, models, checkpoints, buffer, reader: tensors, trainer: tensors };
+  return { log, models, kb, checkpoints, buffer, reader: tensors, trainer: tensors };
 }
 
 /** The graph comes first: a second process on an embedded folder must be refused before it changes anything. */
-async function openAllPorts(wiring: Wiring): Promise<BuildPorts & TrainPorts> {
-  const model = wiring.startingModel();
+async function openAllPorts(wiring: Wiring, start: Start): Promise<BuildPorts & TrainPorts> {
   const graph = await wiring.graph();
   const kb = await wiring.linkingBase('adopt');
-  return { graph, kb, properties: wiring.settings.property, ...(await openModelPorts(wiring, model)) };
+  return { graph, properties: wiring.settings.property, ...(await openModelPorts(wiring, start, kb)) };
 }
 
 /**
@@ -76,8 +88,9 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
   if (!settings.input?.length && !settings.wiki && !settings.follow)
     throw new UsageError('run needs --input FILE, --wiki NAME or --follow');
   const openSource = await prepareSource(wiring, settings);
-  const ports = await openAllPorts(wiring);
-  const training = settings.train === false ? undefined : { ports, settings: trainSettings(settings) };
+  const start = await startOf(wiring);
+  const ports = await openAllPorts(wiring, start);
+  const training = settings.train === false ? undefined : { ports, settings: trainSettings(settings, start) };
   if (!training && !(await ports.models.epoch())) {
     wiring.logger.warn(
       'With --no-train and no model, pages are stored but no fact is found: pass --model DIR',
@@ -103,7 +116,7 @@ export async function openIngest(wiring: Wiring, settings: SourceSettings): Prom
 }
 
 export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream> {
-  const ports = await openAllPorts(wiring);
+  const ports = await openAllPorts(wiring, await startOf(wiring));
   return {
     events: build(ports, () => drain).pipe(feed((ended) => refresh(ports, ended))),
     status: () => readStatus(ports.log, ports.graph),
@@ -111,7 +124,7 @@ export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream>
 }
 
 export async function openTrain(wiring: Wiring, settings: TrainingSettings, drain: boolean): Promise<Stream> {
-  return {
-    events: train(await openModelPorts(wiring, wiring.startingModel()), trainSettings(settings), () => drain),
-  };
+  const start = await startOf(wiring);
+  const ports = await openModelPorts(wiring, start, await wiring.knowledgeBase('borrow'));
+  return { events: train(ports, trainSettings(settings, start), () => drain) };
 }

@@ -5,12 +5,13 @@ import { openLocalState, type LocalState } from '../../connectors/embedded/local
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { assertReadable } from '../../connectors/files/bytes.js';
 import { cacheFolder } from '../../connectors/files/cache-folder.js';
+import { readConstraints } from '../../connectors/files/constraints-file.js';
 import { readModelFolder } from '../../connectors/files/model-folder.js';
 import type { KafkaSettings } from '../../connectors/kafka/settings.js';
 import { Tensors } from '../../connectors/tensors/index.js';
 import { cachesIn } from '../../connectors/wikidata/answer-cache.js';
 import { fingerprintOf, openDumpIndex, openExistingIndex } from '../../connectors/wikidata/dump-index.js';
-import type { ModelFiles } from '../../schemas/model.js';
+import type { DecoderChoice, ModelFiles } from '../../schemas/model.js';
 import type { PageRef } from '../../schemas/version.js';
 import { digest } from '../facts/identity.js';
 import { erasingLog } from '../pipeline/erasing-log.js';
@@ -144,6 +145,15 @@ export class Wiring {
     if (model === 'starter')
       throw new UsageError('This version ships no starter model: pass --model DIR or none');
     return model === 'none' ? undefined : readModelFolder(model);
+  }
+
+  /** What `--decoder` and `--constraints` ask. */
+  async decoderChoice(): Promise<DecoderChoice> {
+    const { decoder: method, constraints: path } = this.settings;
+    return {
+      ...(method && { method }),
+      ...(path !== undefined && { constraints: await readConstraints(path) }),
+    };
   }
 
   localState(): LocalState {

@@ -3,7 +3,7 @@ import { at, range } from '../lists.js';
 import type { MainState } from '../model/estimator/labels.js';
 import { noiseFilter } from '../model/estimator/noise-filter.js';
 import type { Group } from '../model/extractor/classifier.js';
-import { PROFILES } from '../model/profiles.js';
+import { blankSpec, PROFILES } from '../model/profiles.js';
 import { Random } from '../model/random.js';
 import { pretrainWords } from '../model/training/word-vectors.js';
 import { growModel, type Model } from '../model/weights.js';
@@ -23,18 +23,14 @@ interface Judged extends Instance {
 }
 
 function freshModel({ classes, train, settings: { profile } }: Trial, random: Random): Model {
-  const { sizes, pretrainsWords } = PROFILES[profile];
+  const { pretrainsWords } = PROFILES[profile];
   const properties = range(classes).map((i) => ({
     id: String(i),
     valueType: 'entity' as const,
     singleValued: false,
     roles: [],
   }));
-  const model = growModel(
-    { v: 1, profile, sizes, properties, roles: [], calibration: { relation: 0, role: 0 } },
-    undefined,
-    random,
-  );
+  const model = growModel({ ...blankSpec(profile), properties }, undefined, random);
   if (pretrainsWords)
     pretrainWords(
       model,

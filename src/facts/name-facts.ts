@@ -1,47 +1,53 @@
+import type { Constraint } from '../../schemas/constraint.js';
 import type { Entity } from '../../schemas/entity.js';
 import type { PageFact } from '../../schemas/fact.js';
 import type { PageCandidates } from '../../schemas/groups.js';
-import type { Signature } from '../../schemas/model.js';
+import type { Finding } from '../decoding/decode.js';
 import type { NamedEntity } from '../linking/linked-page.js';
 import { at } from '../lists.js';
 import { wikidataStatus } from './agreement.js';
-import type { Finding } from './decode.js';
 import { factId, qualifierKey } from './identity.js';
 import { compareText } from './version.js';
 
 export interface Naming {
   subject: NamedEntity;
   page: PageCandidates;
-  signatures: readonly Signature[];
+  constraints: readonly Constraint[];
   /** The subject's item, if it has one, and the properties. */
   entities: Map<string, Entity>;
 }
 
+export function labelOf(property: string, { entities }: Naming): string {
+  return entities.get(property)?.label ?? property;
+}
+
+export function rounded(confidence: number): number {
+  return Math.round(confidence * 1000) / 1000;
+}
+
 /** Gives findings their ids, labels and sentences, and says how each stands to Wikidata. In id order. */
-export function nameFacts(
-  findings: readonly Finding[],
-  { subject, page, signatures, entities }: Naming,
-): PageFact[] {
-  const labelOf = (property: string): string => entities.get(property)?.label ?? property;
-  const facts = findings.map(({ property, value, qualifiers, evidence }): PageFact => {
-    const singleValued = signatures.some((signature) => signature.id === property && signature.singleValued);
+export function nameFacts(findings: readonly Finding[], naming: Naming): PageFact[] {
+  const { subject, page, constraints, entities } = naming;
+  const facts = findings.map(({ property, value, qualifiers, violations, evidence }): PageFact => {
+    const singleValued = constraints.some((one) => one.type === 'single-value' && one.property === property);
     return {
       id: factId(subject.id, property, value, qualifiers),
       subject: { id: subject.id, label: subject.label },
       property,
-      propertyLabel: labelOf(property),
+      propertyLabel: labelOf(property, naming),
       value,
       qualifiers: qualifiers
         .toSorted((a, b) => compareText(qualifierKey(a), qualifierKey(b)))
-        .map((qualifier) => ({ ...qualifier, propertyLabel: labelOf(qualifier.property) })),
+        .map((qualifier) => ({ ...qualifier, propertyLabel: labelOf(qualifier.property, naming) })),
       wikidata: wikidataStatus(
         { property, value, qualifiers },
         entities.get(subject.id)?.statements,
         singleValued,
       ),
+      violations,
       evidence: evidence.map(({ sentences, confidence }) => ({
         sentences: sentences.map((i) => at(page.sentences, i).text),
-        confidence: Math.round(confidence * 1000) / 1000,
+        confidence: rounded(confidence),
       })),
     };
   });

@@ -1,4 +1,4 @@
-import { JULIAN, type TimeValue } from '../../schemas/value.js';
+import { JULIAN, type TimeValue, type Value } from '../../schemas/value.js';
 
 export const PRECISION = { millennium: 6, century: 7, decade: 8, year: 9, month: 10, day: 11 } as const;
 
@@ -55,12 +55,20 @@ export function dayToDate(day: number): Date {
   return new Date(day * DAY_MS);
 }
 
-/** Whether both may mean the same moment: 9 June 1952 and 1952 do. */
-export function timesAgree(a: TimeValue, b: TimeValue): boolean {
+function endsBefore(a: TimeValue, b: TimeValue): boolean {
   // A year or a month names the same period in both calendars, though their edges lie days apart.
   const exact = a.precision >= PRECISION.day && b.precision >= PRECISION.day;
   const span = (value: TimeValue): [number, number] =>
     daySpan(exact ? value : { ...value, calendarmodel: undefined });
-  const [[firstA, lastA], [firstB, lastB]] = [span(a), span(b)];
-  return firstA <= lastB && firstB <= lastA;
+  return span(a)[1] < span(b)[0];
+}
+
+/** Whether both are times, and all that `a` may mean comes before all that `b` may. */
+export function isBefore(a: Value, b: Value): boolean {
+  return a.type === 'time' && b.type === 'time' && endsBefore(a, b);
+}
+
+/** Whether both may mean the same moment: 9 June 1952 and 1952 do. */
+export function timesAgree(a: TimeValue, b: TimeValue): boolean {
+  return !endsBefore(a, b) && !endsBefore(b, a);
 }

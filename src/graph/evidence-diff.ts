@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { EvidenceNode, PageNode, RemovedReason } from '../../schemas/graph.js';
 import type { PageVersion } from '../../schemas/version.js';
 import { digest } from '../facts/identity.js';
@@ -11,7 +12,7 @@ export type StoredEvidence = Omit<EvidenceNode, 'text' | 'sentences' | 'addedAt'
 
 export interface EvidenceDiff {
   added: EvidenceNode[];
-  /** Still live, with a new revision, URL, model or confidence. */
+  /** Still live, with a new revision, URL, model, confidence or violation. */
   renewed: StoredEvidence[];
   retired: StoredEvidence[];
   /** Retired, now or earlier, and losing their text. */
@@ -32,15 +33,15 @@ function parseId(id: string): { key: string; generation: number } {
   return { key, generation: Number(generation) };
 }
 
-type StatedEvidence = Pick<EvidenceNode, 'factId' | 'sentences' | 'confidence'>;
+type StatedEvidence = Pick<EvidenceNode, 'factId' | 'sentences' | 'confidence' | 'violations'>;
 
 function statedEvidence(pageId: string, facts: Iterable<StatedFact>): Map<string, StatedEvidence> {
   const byKey = new Map<string, StatedEvidence>();
   for (const { node, evidence } of facts) {
-    for (const { sentences, confidence } of evidence) {
+    for (const { sentences, confidence, violations } of evidence) {
       const key = digest(JSON.stringify([pageId, node.id, sentences]));
       const highest = Math.max(confidence, byKey.get(key)?.confidence ?? -Infinity);
-      byKey.set(key, { factId: node.id, sentences, confidence: highest });
+      byKey.set(key, { factId: node.id, sentences, confidence: highest, violations });
     }
   }
   return byKey;
@@ -70,9 +71,8 @@ export function diffEvidence(
     let next = old;
     if (old.live && stated) {
       unmatched.delete(key);
-      next = { ...old, ...source, confidence: stated.confidence };
-      const fields = ['revisionId', 'url', 'model', 'confidence'] as const;
-      if (fields.some((field) => next[field] !== old[field])) diff.renewed.push(next);
+      next = { ...old, ...source, confidence: stated.confidence, violations: stated.violations };
+      if (!isDeepStrictEqual(next, { ...old })) diff.renewed.push(next);
     } else if (old.live) {
       next = { ...old, live: false, ...removal };
       diff.retired.push(next);

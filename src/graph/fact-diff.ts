@@ -1,16 +1,21 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { EvidenceNode, FactNode } from '../../schemas/graph.js';
+import { groupBy, sortedUnion } from '../lists.js';
 import type { StoredEvidence } from './evidence-diff.js';
 import type { StatedFact } from './stated-facts.js';
 
-export type StoredFact = Pick<FactNode, 'id' | 'label' | 'confidence' | 'status' | 'wikidata'> & {
+export type StoredFact = Pick<
+  FactNode,
+  'id' | 'label' | 'confidence' | 'status' | 'wikidata' | 'violations'
+> & {
   subject: string;
 };
-export type Support = Pick<EvidenceNode, 'id' | 'factId' | 'live' | 'confidence'>;
+export type Support = Pick<EvidenceNode, 'id' | 'factId' | 'live' | 'confidence' | 'violations'>;
 export type SettledFact = StatedFact & { node: FactNode };
 
 export interface FactDiff {
   created: SettledFact[];
-  /** Stored facts that have a new label, confidence, status or standing in Wikidata. */
+  /** Stored facts that have a new label, confidence, status, violation or standing in Wikidata. */
   updated: StoredFact[];
   /** Created, or active again. */
   activated: SettledFact[];
@@ -29,14 +34,17 @@ export function supportAfter(
   return [...stored.filter(({ id }) => !replaced.has(id)), ...after];
 }
 
-/** For each fact with any evidence, the highest confidence among the live, or null if none lives. */
-function confidences(support: Support[]): Map<string, number | null> {
-  const highest = new Map<string, number | null>();
-  for (const { factId, live, confidence } of support) {
-    const best = highest.get(factId) ?? null;
-    highest.set(factId, live ? Math.max(confidence, best ?? -Infinity) : best);
-  }
-  return highest;
+/** What a fact's evidence makes of it. */
+function standing(support: Support[] = []): Pick<FactNode, 'status' | 'confidence' | 'violations'> {
+  const live = support.filter(({ live }) => live);
+  return {
+    status: live.length ? 'active' : 'retracted',
+    confidence: live.reduce<number | null>(
+      (best, { confidence }) => Math.max(confidence, best ?? -Infinity),
+      null,
+    ),
+    violations: sortedUnion(live.map(({ violations }) => violations)),
+  };
 }
 
 /** `stored` and `support` must cover every fact that the page states, or whose evidence it changes. */
@@ -46,25 +54,22 @@ export function diffFacts(
   support: Support[],
 ): FactDiff {
   const diff: FactDiff = { created: [], updated: [], activated: [], retracted: [], dropped: [] };
-  const highest = confidences(support);
+  const supportOf = groupBy(support, ({ factId }) => factId);
   const storedById = new Map(stored.map((fact) => [fact.id, fact]));
 
   for (const [id, fact] of stated) {
     const old = storedById.get(id);
-    const node: FactNode = { ...fact.node, status: 'active', confidence: highest.get(id) ?? null };
+    const node: FactNode = { ...fact.node, ...standing(supportOf.get(id)) };
     if (!old) diff.created.push({ ...fact, node });
     if (old?.status !== 'active') diff.activated.push({ ...fact, node });
   }
 
   for (const old of stored) {
-    const confidence = highest.get(old.id) ?? null;
     const { label, wikidata } = stated.get(old.id)?.node ?? old;
-    const status = confidence === null ? 'retracted' : 'active';
-    const next: StoredFact = { ...old, label, wikidata, confidence, status };
-    const fields = ['label', 'wikidata', 'confidence'] as const;
-    if (old.status === 'active' && status === 'retracted') diff.retracted.push(next);
-    if (!highest.has(old.id)) diff.dropped.push(next);
-    else if (fields.some((field) => next[field] !== old[field])) diff.updated.push(next);
+    const next: StoredFact = { ...old, label, wikidata, ...standing(supportOf.get(old.id)) };
+    if (old.status === 'active' && next.status === 'retracted') diff.retracted.push(next);
+    if (!supportOf.has(old.id)) diff.dropped.push(next);
+    else if (!isDeepStrictEqual(next, { ...old })) diff.updated.push(next);
   }
   return diff;
 }

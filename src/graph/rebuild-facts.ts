@@ -5,7 +5,7 @@ import { compareText } from '../facts/version.js';
 import { groupBy } from '../lists.js';
 import { entityValue, valueOf, type Term } from './terms.js';
 
-export type FactRow = Pick<FactNode, 'id' | 'property' | 'label' | 'wikidata'>;
+export type FactRow = Pick<FactNode, 'id' | 'property' | 'label' | 'wikidata' | 'violations'>;
 export type EvidenceRow = Pick<
   EvidenceNode,
   'factId' | 'text' | 'sentences' | 'revisionId' | 'url' | 'confidence'
@@ -51,7 +51,7 @@ export function compareEvidence(a: Evidence, b: Evidence): number {
 export function rebuildFacts(rows: FactRows): Fact[] {
   const [subjectsOf, valuesOf] = [byFact(rows.subjects), byFact(rows.values)];
   const [qualifiersOf, evidenceOf] = [byFact(rows.qualifiers), byFact(rows.evidence)];
-  return rows.facts.flatMap(({ id, property, label, wikidata }): Fact[] => {
+  return rows.facts.flatMap(({ id, property, label, wikidata, violations }): Fact[] => {
     const [[subjectRow], [valueRow], evidence] = [subjectsOf(id), valuesOf(id), evidenceOf(id)];
     // Neo4j reads no snapshot: a writer may have retracted the fact between two statements.
     if (!subjectRow || !valueRow || evidence.length === 0) return [];
@@ -68,6 +68,7 @@ export function rebuildFacts(rows: FactRows): Fact[] {
           .sort((a, b) => compareText(qualifierKey(a), qualifierKey(b))),
         confidence: evidence.reduce((highest, row) => Math.max(highest, row.confidence), -Infinity),
         wikidata,
+        violations,
         evidence: evidence.map(rebuildEvidence).sort(compareEvidence),
       },
     ];

@@ -1,22 +1,32 @@
 import type { PageFact } from '../../schemas/fact.js';
-import type { EntityNode, FactNode } from '../../schemas/graph.js';
+import type { EntityNode, EvidenceNode, FactNode } from '../../schemas/graph.js';
 import { dateBounds } from './date-bounds.js';
 import { storableText } from './storable.js';
 import { entityNode, termOf, type Term } from './terms.js';
 
-/** A fact as one page states it, in the graph's terms. Its status and confidence depend on other pages too. */
+/** A fact as one page states it, in the graph's terms. Its status, confidence and violations depend on other pages too. */
 export interface StatedFact {
-  node: Omit<FactNode, 'status' | 'confidence'>;
+  node: Omit<FactNode, 'status' | 'confidence' | 'violations'>;
   subject: EntityNode;
   value: Term;
   qualifiers: { property: string; label: string; term: Term }[];
-  evidence: PageFact['evidence'];
+  evidence: Pick<EvidenceNode, 'sentences' | 'confidence' | 'violations'>[];
 }
 
 /** By id. A fact that is listed twice keeps the evidence of both. */
 export function statedFacts(facts: PageFact[]): Map<string, StatedFact> {
   const stated = new Map<string, StatedFact>();
-  for (const { id, subject, property, propertyLabel, value, qualifiers, wikidata, evidence } of facts) {
+  for (const {
+    id,
+    subject,
+    property,
+    propertyLabel,
+    value,
+    qualifiers,
+    wikidata,
+    violations,
+    evidence,
+  } of facts) {
     stated.set(id, {
       node: { id, property, label: storableText(propertyLabel), wikidata, ...dateBounds(qualifiers) },
       subject: entityNode(subject),
@@ -31,6 +41,7 @@ export function statedFacts(facts: PageFact[]): Map<string, StatedFact> {
         ...evidence.map(({ sentences, confidence }) => ({
           sentences: sentences.map(storableText),
           confidence,
+          violations,
         })),
       ],
     });

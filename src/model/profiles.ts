@@ -39,3 +39,16 @@ export const PROFILES: Record<ModelSpec['profile'], Profile> = {
     pretrainsWords: true,
   },
 };
+
+/** The spec of a model that knows no property yet. */
+export function blankSpec(profile: ModelSpec['profile']): ModelSpec {
+  return {
+    v: 1,
+    profile,
+    sizes: PROFILES[profile].sizes,
+    properties: [],
+    roles: [],
+    calibration: { relation: 0, role: 0 },
+    decoder: { method: 'samplerank', constraints: [] },
+  };
+}

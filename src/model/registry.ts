@@ -1,4 +1,13 @@
-import { ModelsMessage, type Manifest, type ModelFiles, type RoundReport } from '../../schemas/model.js';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  ModelsMessage,
+  ModelSpec,
+  type Decoder,
+  type DecoderChoice,
+  type Manifest,
+  type ModelFiles,
+  type RoundReport,
+} from '../../schemas/model.js';
 import { digest } from '../facts/identity.js';
 import { range } from '../lists.js';
 import { UsageError } from '../ports/errors.js';
@@ -23,6 +32,10 @@ interface Published {
 
 function hashOf({ spec, weights }: ModelFiles): string {
   return digest(JSON.stringify(spec) + digest(weights));
+}
+
+export function withDecoder({ spec, weights }: ModelFiles, changes: Partial<Decoder>): ModelFiles {
+  return { spec: { ...spec, decoder: { ...spec.decoder, ...changes } }, weights };
 }
 
 export function parseModelsMessage({ value, offset }: LogRecord): ModelsMessage {
@@ -65,6 +78,20 @@ export class ModelRegistry {
     return this.#inTurn(async () => {
       const [origin, manifest] = [hashOf(files), (await this.#newest())?.manifest];
       if (manifest?.origin !== origin && manifest?.hash !== origin) await this.#publish(files, origin);
+    });
+  }
+
+  /** Makes the serving model decode as the user has chosen, as a new epoch, unless it does already. */
+  amend(choice: DecoderChoice): Promise<void> {
+    return this.#inTurn(async () => {
+      const serving = await this.#newest();
+      if (!serving) return;
+      const { epoch, manifest } = serving;
+      const { decoder } = manifest.spec;
+      if (isDeepStrictEqual(decoder, JSON.parse(JSON.stringify({ ...decoder, ...choice })))) return;
+      await this.#publish(withDecoder(await this.#download(manifest), choice), manifest.origin, {
+        amends: epoch,
+      });
     });
   }
 
@@ -119,10 +146,12 @@ export class ModelRegistry {
   }
 
   async #publish(
-    files: ModelFiles,
+    given: ModelFiles,
     origin: string | undefined,
-    cause: Pick<ModelsMessage, 'round' | 'restores'> = {},
+    cause: Pick<ModelsMessage, 'round' | 'restores' | 'amends'> = {},
   ): Promise<number> {
+    // A reader hashes the spec as it parses it, with its keys in the schema's order.
+    const files = { ...given, spec: ModelSpec.parse(given.spec) };
     const weights = Buffer.from(files.weights);
     const chunks = range(Math.ceil(weights.length / CHUNK_BYTES))
       .map((i) => weights.subarray(i * CHUNK_BYTES, (i + 1) * CHUNK_BYTES))

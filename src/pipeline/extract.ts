@@ -2,9 +2,19 @@ import { pack, unpack } from '../../schemas/codec.js';
 import type { Fact } from '../../schemas/fact.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import { Prose } from '../../schemas/prose.js';
+import type { PageRef } from '../../schemas/version.js';
+import { explain, type Explanation } from '../decoding/explain.js';
 import { compareText, compareVersions, pageKey } from '../facts/version.js';
 import { compareEvidence } from '../graph/rebuild-facts.js';
-import { analysePage, findFacts, type FactPorts, type ParsedPage } from './page-steps.js';
+import { sortedUnion } from '../lists.js';
+import {
+  analysePage,
+  decodeViews,
+  findFacts,
+  isWanted,
+  type FactPorts,
+  type ParsedPage,
+} from './page-steps.js';
 
 type Pages = AsyncIterable<ParsedPage> | Iterable<ParsedPage>;
 
@@ -27,8 +37,9 @@ export async function extractPages(pages: Pages, model: ModelFiles, ports: FactP
   for await (const parsed of newestPages(pages)) {
     const { page, version } = parsed;
     const analysed = await analysePage(parsed, ports.kb);
-    for (const { evidence, wikidata, ...named } of await findFacts(analysed, model, ports)) {
-      const fact = facts.get(named.id) ?? { ...named, confidence: 0, wikidata, evidence: [] };
+    for (const { evidence, wikidata, violations, ...named } of await findFacts(analysed, model, ports)) {
+      const fact = facts.get(named.id) ?? { ...named, confidence: 0, wikidata, violations, evidence: [] };
+      fact.violations = sortedUnion([fact.violations, violations]);
       facts.set(fact.id, fact);
       for (const { sentences, confidence } of evidence) {
         fact.confidence = Math.max(fact.confidence, confidence);
@@ -38,4 +49,18 @@ export async function extractPages(pages: Pages, model: ModelFiles, ports: FactP
   }
   for (const { evidence } of facts.values()) evidence.sort(compareEvidence);
   return [...facts.values()].sort((a, b) => compareText(a.id, b.id));
+}
+
+/** How each page's facts and near misses came about. */
+export async function* explainPages(
+  pages: Pages,
+  model: ModelFiles,
+  ports: FactPorts,
+): AsyncGenerator<Explanation & { page: PageRef }> {
+  for await (const parsed of newestPages(pages)) {
+    for await (const decoded of decodeViews(await analysePage(parsed, ports.kb), model, ports)) {
+      for (const explanation of explain(decoded))
+        if (isWanted(explanation, ports)) yield { ...explanation, page: parsed.page };
+    }
+  }
 }

@@ -6,7 +6,7 @@ import type { Log } from '../ports/log.js';
 export interface ModelEntry extends Pick<ModelsMessage, 'at' | 'restores'> {
   /** A refused round has none. */
   epoch?: number;
-  event: 'promoted' | 'refused' | 'imported' | 'rolled-back';
+  event: 'promoted' | 'refused' | 'imported' | 'rolled-back' | 'amended';
   /** A kept model's weights are still in the log. */
   state?: 'serving' | 'kept';
   round?: RoundReport;
@@ -16,13 +16,13 @@ export async function listModels(log: Log): Promise<ModelEntry[]> {
   const entries: ModelEntry[] = [];
   const served: ModelEntry[] = [];
   for await (const record of log.read('models')) {
-    const { epoch, at, manifest, round, restores } = parseModelsMessage(record);
+    const { epoch, at, manifest, round, restores, amends } = parseModelsMessage(record);
     if (!manifest) entries.push({ at, event: 'refused', round });
     if (!manifest || epoch <= (served.at(-1)?.epoch ?? 0)) continue;
     const entry: ModelEntry = {
       epoch,
       at,
-      event: round ? 'promoted' : restores ? 'rolled-back' : 'imported',
+      event: round ? 'promoted' : restores ? 'rolled-back' : amends ? 'amended' : 'imported',
       restores,
       round,
     };

@@ -6,8 +6,11 @@ import type { PageFactsMessage } from '../../schemas/page-facts.js';
 import type { Prose } from '../../schemas/prose.js';
 import type { Revision } from '../../schemas/revision.js';
 import type { PageRef, PageVersion } from '../../schemas/version.js';
-import { decode } from '../facts/decode.js';
-import { nameFacts } from '../facts/name-facts.js';
+import { constraintsOf, propertiesOf, rulesFor } from '../constraints/rules.js';
+import { decode, type Decoded } from '../decoding/decode.js';
+import { hypothesesOf } from '../decoding/hypotheses.js';
+import { typesOf } from '../facts/classes.js';
+import { nameFacts, type Naming } from '../facts/name-facts.js';
 import { compareText, isRemoval, pageKey } from '../facts/version.js';
 import { labelPage } from '../labeling/label-page.js';
 import { teachable, viewsOf, withoutMisread, type View } from '../labeling/views.js';
@@ -60,9 +63,27 @@ export function groupsOf({ linked, views }: AnalysedPage): LabelledPage | undefi
   return groups;
 }
 
+/** What the knowledge base says nothing of can still break constraints, and the decoder learns from that. */
+function unlabelledGroups({ linked, views: [view] }: AnalysedPage): LabelledPage | undefined {
+  if (!view?.candidates.candidates.length) return undefined;
+  const { id } = view.subject;
+  return {
+    ...teachable(view),
+    subject: id,
+    subjectTypes: typesOf(linked.entities.get(id)),
+    stated: {},
+    labels: [],
+  };
+}
+
 export function groupsMessage(analysed: AnalysedPage): Message {
   const { page, version } = analysed;
-  const message: GroupsMessage = { v: 1, page, version, groups: groupsOf(analysed) };
+  const message: GroupsMessage = {
+    v: 1,
+    page,
+    version,
+    groups: groupsOf(analysed) ?? unlabelledGroups(analysed),
+  };
   return { key: pageKey(page), value: pack(message) };
 }
 
@@ -73,25 +94,39 @@ export interface FactPorts {
   properties?: readonly string[];
 }
 
-export async function findFacts(
+/** Reads and decodes the page, once for each of its subjects. */
+export async function* decodeViews(
   { linked, views }: AnalysedPage,
   model: ModelFiles,
-  { reader, kb, properties: wanted }: FactPorts,
-): Promise<PageFact[]> {
+  { reader, kb }: FactPorts,
+): AsyncGenerator<Decoded & Naming> {
   const readable = views.filter(({ candidates }) => candidates.candidates.length);
-  if (!readable.length) return [];
-  const { properties: signatures, roles } = model.spec;
-  const properties = await kb.entities([...signatures.map(({ id }) => id), ...roles]);
+  if (!readable.length) return;
+  const properties = await propertiesOf(model.spec, kb);
+  const constraints = constraintsOf(model.spec, properties);
   const entities = new Map([...linked.entities, ...properties]);
-  const facts: PageFact[] = [];
   for (const view of readable) {
     const { subject, candidates: page } = view;
-    const findings = decode(page, withoutMisread(view, await reader.read(model, page)), signatures);
-    facts.push(...nameFacts(findings, { subject, page, signatures, entities }));
+    const hypotheses = hypothesesOf(page, withoutMisread(view, await reader.read(model, page)));
+    const types = typesOf(entities.get(subject.id));
+    const rules = await rulesFor(hypotheses, { id: subject.id, types }, constraints, kb);
+    yield { ...decode(page, hypotheses, rules, model.spec.decoder), subject, page, constraints, entities };
   }
-  return facts
-    .filter(({ property }) => wanted?.includes(property) ?? true)
-    .sort((a, b) => compareText(a.id, b.id));
+}
+
+export function isWanted({ property }: { property: string }, { properties }: FactPorts): boolean {
+  return properties?.includes(property) ?? true;
+}
+
+export async function findFacts(
+  page: AnalysedPage,
+  model: ModelFiles,
+  ports: FactPorts,
+): Promise<PageFact[]> {
+  const facts: PageFact[] = [];
+  for await (const decoded of decodeViews(page, model, ports))
+    facts.push(...nameFacts(decoded.findings, decoded));
+  return facts.filter((fact) => isWanted(fact, ports)).sort((a, b) => compareText(a.id, b.id));
 }
 
 export function pageFactsMessage({ page, version, facts }: PageWrite): Message {

@@ -7,13 +7,13 @@ export interface Checkpoints {
   set(values: Record<string, number>): void;
 }
 
-/** The durable, bounded sample of labelled pages that training rounds draw on. */
+/** The durable, bounded sample of pages that training rounds draw on. */
 export interface TrainingBuffer {
   /** Replaces the page's groups, unless a newer version is held. */
   put(message: GroupsMessage): void;
   /** Every page held, as a packed `GroupsMessage`, in a fixed order. */
   sample(): Uint8Array[];
-  /** How often a `put` ever changed the sample, and how many of those changes the last round saw. */
+  /** How often a `put` ever changed the labelled pages, and how many of those changes the last round saw. */
   changes(): { total: number; trained: number };
   markTrained(): void;
   /** Rids its files of all that was replaced or removed. */

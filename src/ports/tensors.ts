@@ -1,6 +1,7 @@
 import type { PageCandidates } from '../../schemas/groups.js';
 import type { ModelFiles, RoundReport } from '../../schemas/model.js';
 import type { TrialOutcome } from '../../schemas/trial.js';
+import type { DecoderExample } from '../decoding/learn.js';
 import type { Trial } from '../evaluation/trial.js';
 import type { Reading } from '../model/reading.js';
 import type { RoundSettings } from '../model/training/settings.js';
@@ -22,6 +23,8 @@ export interface RoundRequest {
 export interface RoundOutcome {
   model: ModelFiles;
   report: RoundReport;
+  /** The model's decoder has yet to learn from these, which takes the knowledge base and no tensors. */
+  decoderExamples: DecoderExample[];
 }
 
 export interface TrialRunner {

@@ -2,8 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { range } from '../../src/lists.js';
-import { attempt } from '../support/cli.js';
-import { scratchFolder } from '../support/scratch.js';
+import { citations } from '../support/citations.js';
+import { attempt, factstream } from '../support/cli.js';
+import { scratchFile, scratchFolder } from '../support/scratch.js';
 
 /** The verb tells the class, and the names tell nothing. */
 function pubmed(label = 'sensitivity') {
@@ -54,5 +55,28 @@ test('a wrong record is named with its line and field', async () => {
   expect(await attempt(['eval', 'pubmed', pubmed('cure')])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('ternary.jsonl line 2 is not a PubMed instance: label'),
+  });
+});
+
+test('eval cora trains every method on the same few citations, and repeats itself', async () => {
+  const file = scratchFile(
+    'cora.jsonl',
+    citations(40)
+      .map((line) => JSON.stringify(line))
+      .join('\n'),
+  );
+  const accuracies = async () => {
+    const { rows } = JSON.parse(
+      await factstream(['eval', 'cora', file, '--labelled', '5', '--seeds', '1', '--json']),
+    );
+    return rows.map((row) => row['5 labelled'].mean);
+  };
+  const first = await accuracies();
+  expect(Math.min(...first.slice(0, 5))).toBeGreaterThan(90);
+  expect(first.slice(5)).toEqual([66.5, 67.6, 67.2, 71.3, 69.8]);
+  expect(await accuracies()).toEqual(first);
+  expect(await attempt(['eval', 'cora', file])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--labelled'),
   });
 });

@@ -1,7 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { unpack } from '../../schemas/codec.js';
-import { GroupsMessage } from '../../schemas/groups.js';
-import { groupsMessage } from '../../src/pipeline/page-steps.js';
+import { groupsOf } from '../../src/pipeline/page-steps.js';
 import { claimsOf, factsOf } from '../support/claims.js';
 import { analyse, item, ref, statement, year } from '../support/pages.js';
 
@@ -12,8 +10,7 @@ const ITEMS = [
 const article = (text: string, title = 'Teo Brask') => analyse({ title, text }, ITEMS);
 const valuesIn = async (text: string) =>
   (await claimsOf(await article(text))).map((claim) => claim.replace('Teo Brask: ', '')).join(', ');
-const groupsOf = async (text: string) =>
-  unpack(GroupsMessage, groupsMessage(await article(text)).value).groups;
+const labelled = async (text: string) => groupsOf(await article(text));
 
 describe('negation', () => {
   test.each([
@@ -32,7 +29,7 @@ describe('negation', () => {
     'He refused to join [[Dale]].',
     'It is not true that he rowed for [[Dale]].',
   ])('%j gives no fact and no label', async (text) => {
-    expect([await valuesIn(text), await groupsOf(text)]).toEqual(['', undefined]);
+    expect([await valuesIn(text), await labelled(text)]).toEqual(['', undefined]);
   });
 
   test.each([
@@ -56,7 +53,7 @@ describe('negation', () => {
 
   test('a denied date is no qualifier', async () => {
     const rolesIn = async (text: string) =>
-      (await groupsOf(`He rowed for [[Dale]]. ${text}`))?.labels[0]?.roles;
+      (await labelled(`He rowed for [[Dale]]. ${text}`))?.labels[0]?.roles;
     expect(await rolesIn('He started in 1990.')).toHaveLength(1);
     expect(await rolesIn('He did not start in 1990.')).toEqual([]);
   });
@@ -90,7 +87,7 @@ describe('attachment', () => {
 
 test('a sentence that lost words is still read, but teaches nothing and yields as evidence', async () => {
   const broken = 'He {{odd verb|a}} for [[Dale]].';
-  expect([await valuesIn(broken), await groupsOf(broken)]).toEqual(['Dale', undefined]);
+  expect([await valuesIn(broken), await labelled(broken)]).toEqual(['Dale', undefined]);
   const [fact] = await factsOf(await article(`${broken} He rowed for Dale.`));
   expect(fact?.evidence).toMatchObject([{ sentences: ['He rowed for Dale.'] }]);
 });

@@ -17,7 +17,13 @@ const valueOf = (page: LabelledPage, id: string) =>
 
 describe('signatures', () => {
   test('come from the statements seen', () => {
-    expect(signature('P569')).toEqual({ id: 'P569', valueType: 'time', singleValued: true, roles: [] });
+    expect(signature('P569')).toEqual({
+      id: 'P569',
+      valueType: 'time',
+      singleValued: true,
+      subjectClasses: ['Q5'],
+      roles: [],
+    });
     expect(signature('P69').roles).toEqual(
       expect.arrayContaining([
         { id: 'P512', valueType: 'entity' },

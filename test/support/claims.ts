@@ -3,10 +3,9 @@ import { valueKey } from '../../src/facts/identity.js';
 import { findFacts, type AnalysedPage } from '../../src/pipeline/page-steps.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
 import type { Reader } from '../../src/ports/tensors.js';
+import { specOf } from './readings.js';
 
-const MODEL = {
-  spec: { properties: [{ id: 'P1', valueType: 'entity', singleValued: false, roles: [] }], roles: [] },
-} as unknown as ModelFiles;
+const MODEL = { spec: specOf({ method: 'independent' }) } as ModelFiles;
 
 const CREDULOUS: Pick<Reader, 'read'> = {
   read: async (_, { candidates }) =>

@@ -36,7 +36,11 @@ async function openPorts() {
   onTestFinished(async () => void (await Promise.all([log.close(), graph.close(), state.close()])));
   const reader = { read: vi.fn<Reader['read']>(async () => []), close: async () => {} };
   const trainer = {
-    train: vi.fn<Trainer['train']>(async () => ({ model: modelFiles(), report: roundReport(true) })),
+    train: vi.fn<Trainer['train']>(async () => ({
+      model: modelFiles(),
+      report: roundReport(true),
+      decoderExamples: [],
+    })),
     close: async () => {},
   };
   return {
@@ -179,7 +183,7 @@ describe('the system', () => {
     const ports = await openPorts();
     ports.trainer.train.mockImplementationOnce(async () => {
       await vi.waitFor(async () => expect((await ports.graph.counts()).pages).toBe(30), 60_000);
-      return { model: modelFiles(), report: roundReport(true) };
+      return { model: modelFiles(), report: roundReport(true), decoderExamples: [] };
     });
     await collect(system(ingest(ports, [revisions(30)], ''), ports, { ports, settings: SETTINGS }));
     expect(await ports.models.epoch()).toBe(3);

@@ -1,22 +1,51 @@
 import type { Command } from 'commander';
 import { assertReadable } from '../../../connectors/files/bytes.js';
 import type { InputSettings } from '../../../connectors/files/input-settings.js';
+import type { Fact } from '../../../schemas/fact.js';
+import type { Explanation } from '../../decoding/explain.js';
+import { explainPages, extractPages } from '../../pipeline/extract.js';
 import { UsageError } from '../../ports/errors.js';
 import { action } from '../action.js';
-import { extractWith } from '../extraction.js';
+import { describeExplanation } from '../describe-explanation.js';
+import { openExtraction } from '../extraction.js';
 import { count } from '../format.js';
 import { inputOptions } from '../input-options.js';
-import { option, siteOptions, withOptions } from '../options.js';
+import { decoderOptions, option, siteOptions, withOptions } from '../options.js';
 import { readPageFile } from '../page-file.js';
 import { propertyOption, titleIn } from '../scope-options.js';
 import { print } from '../terminal.js';
 import { readWikiPage } from '../wiki-page.js';
+
+interface ExtractOptions extends InputSettings {
+  page?: string;
+  strict?: boolean;
+  explain?: boolean;
+  json?: boolean;
+}
+
+async function printFacts(facts: Fact[]): Promise<number> {
+  for (const fact of facts) await print(JSON.stringify(fact));
+  return facts.length;
+}
+
+/** Gives how many were facts. */
+async function printExplanations(explanations: AsyncIterable<Explanation>, json = false): Promise<number> {
+  let facts = 0;
+  for await (const explanation of explanations) {
+    facts += Number(explanation.accepted);
+    await print(json ? JSON.stringify(explanation) : describeExplanation(explanation));
+  }
+  return facts;
+}
 
 export function addExtractCommand(program: Command): void {
   withOptions(program.command('extract'), [
     option('--page <title>', 'fetch this page from the wiki (default: enwiki), in place of a file'),
     ...inputOptions(),
     propertyOption(),
+    ...decoderOptions(),
+    option('--explain', 'show the sentences, scores and constraints behind each fact and near miss'),
+    option('--json', 'print those explanations as JSON lines'),
     ...siteOptions(),
     option('--strict', 'exit 1 if a line is skipped'),
   ])
@@ -27,28 +56,27 @@ export function addExtractCommand(program: Command): void {
         command.setOptionValue('wiki', 'enwiki');
     })
     .action(
-      action<InputSettings & { page?: string; strict?: boolean }>(
-        async ({ args: [file], options, wiring, terminal: { logger } }) => {
-          if ((file === undefined) === (options.page === undefined))
-            throw new UsageError('extract needs either a file or --page TITLE');
-          if (file !== undefined) assertReadable(file);
-          const wiki = file === undefined ? (await wiring.services()).wiki : undefined;
-          let skipped = 0;
-          const skip = (line: number, reason: string): void => {
-            skipped++;
-            logger.warn(`Skipped ${file} line ${line}: ${reason}`);
-          };
-          const facts = await extractWith(wiring, (kb) =>
-            wiki
-              ? readWikiPage(wiki, titleIn(options.page ?? ''), kb)
-              : readPageFile(file ?? '', options, { logger, kb: async () => kb }, skip),
-          );
-          for (const fact of facts) await print(JSON.stringify(fact));
-          logger.info(
-            `Found ${count(facts.length, 'fact')}${skipped ? `, and skipped ${count(skipped, 'line')}` : ''}`,
-          );
-          return options.strict && skipped ? 1 : 0;
-        },
-      ),
+      action<ExtractOptions>(async ({ args: [file], options, wiring, terminal: { logger } }) => {
+        if ((file === undefined) === (options.page === undefined))
+          throw new UsageError('extract needs either a file or --page TITLE');
+        if (file !== undefined) assertReadable(file);
+        const wiki = file === undefined ? (await wiring.services()).wiki : undefined;
+        let skipped = 0;
+        const skip = (line: number, reason: string): void => {
+          skipped++;
+          logger.warn(`Skipped ${file} line ${line}: ${reason}`);
+        };
+        const { model, ports } = await openExtraction(wiring);
+        const pages = wiki
+          ? readWikiPage(wiki, titleIn(options.page ?? ''), ports.kb)
+          : readPageFile(file ?? '', options, { logger, kb: async () => ports.kb }, skip);
+        const found = await (options.explain
+          ? printExplanations(explainPages(pages, model, ports), options.json)
+          : printFacts(await extractPages(pages, model, ports)));
+        logger.info(
+          `Found ${count(found, 'fact')}${skipped ? `, and skipped ${count(skipped, 'line')}` : ''}`,
+        );
+        return options.strict && skipped ? 1 : 0;
+      }),
     );
 }

@@ -2,7 +2,14 @@ import type { Command, Option } from 'commander';
 
 import { action } from '../action.js';
 import { inputOptions } from '../input-options.js';
-import { followOptions, option, siteOptions, trainingOptions, withOptions } from '../options.js';
+import {
+  decoderOptions,
+  followOptions,
+  option,
+  siteOptions,
+  trainingOptions,
+  withOptions,
+} from '../options.js';
 import { propertyOption, scopeOptions } from '../scope-options.js';
 import type { TrainingSettings } from '../settings.js';
 import { openBuild, openIngest, openRun, openTrain, type RunSettings } from '../streams.js';
@@ -27,6 +34,7 @@ export function addStreamCommands(program: Command): void {
     option('--no-train', 'keep the serving model as it is'),
     strict(),
     ...trainingOptions(),
+    ...decoderOptions(),
   ])
     .summary('the whole system: read revisions, train, and grow the graph')
     .description(
@@ -67,7 +75,12 @@ export function addStreamCommands(program: Command): void {
       ),
     );
 
-  withOptions(program.command('train'), [drain(), ...trainingOptions()])
+  withOptions(program.command('train'), [
+    drain(),
+    ...trainingOptions(),
+    ...decoderOptions(),
+    ...siteOptions(),
+  ])
     .description('train on the labelled groups in rounds, and publish models; run one')
     .action(
       action<TrainingSettings & { drain?: boolean }>(async ({ options, wiring, terminal }) =>

@@ -1,5 +1,4 @@
 import type { HeldOutScore, ModelSpec } from '../../../schemas/model.js';
-import { THRESHOLD } from '../../facts/decode.js';
 import { sigmoid } from '../estimator/logistic.js';
 import { scoreHeldOut, type ReadPage } from './held-out.js';
 import type { Targets } from './targets.js';
@@ -7,17 +6,21 @@ import type { Targets } from './targets.js';
 /** From the smallest outwards, so that a tie keeps the model's own scores. */
 const SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, -2, -2.5, -3, -3.5, -4];
 
-function shifted(pages: readonly ReadPage[], { relation, role }: ModelSpec['calibration']): ReadPage[] {
+/** The pages as a model with this calibration would read them. */
+export function shifted(
+  pages: readonly ReadPage[],
+  { relation, role }: ModelSpec['calibration'],
+): ReadPage[] {
   const shift = <T extends { confidence: number }>(scored: T, by: number): T => ({
     ...scored,
     confidence: sigmoid(Math.log(scored.confidence / (1 - scored.confidence)) + by),
   });
   return pages.map(({ page, readings }) => ({
     page,
-    readings: readings
-      .map((reading) => shift(reading, relation))
-      .filter(({ confidence }) => confidence >= THRESHOLD)
-      .map((reading) => ({ ...reading, roles: reading.roles.map((filler) => shift(filler, role)) })),
+    readings: readings.map((reading) => ({
+      ...shift(reading, relation),
+      roles: reading.roles.map((filler) => shift(filler, role)),
+    })),
   }));
 }
 

@@ -1,8 +1,10 @@
 import type { LabelledPage } from '../../../schemas/groups.js';
-import type { HeldOutScore, ModelSpec, Signature } from '../../../schemas/model.js';
+import type { HeldOutScore, ModelSpec } from '../../../schemas/model.js';
 import type { Qualifier, Value } from '../../../schemas/value.js';
+import { constraintsOf } from '../../constraints/rules.js';
+import { decode, type Finding } from '../../decoding/decode.js';
+import { hypothesesOf } from '../../decoding/hypotheses.js';
 import { valuesAgree } from '../../facts/agreement.js';
-import { decode, type Finding } from '../../facts/decode.js';
 import { at, groupBy } from '../../lists.js';
 import { hashText } from '../random.js';
 import type { Reading } from '../reading.js';
@@ -49,7 +51,7 @@ interface Wanted {
   statedRoles: string[];
 }
 
-function wantedOn(page: LabelledPage, { id }: Signature): Wanted[] {
+export function wantedOn(page: LabelledPage, id: string): Wanted[] {
   const labels = page.labels.filter(({ property }) => property === id);
   const byValue = groupBy(labels, ({ candidate }) => at(page.candidates, candidate).referent);
   return [...byValue].map(([referent, same]) => ({
@@ -61,19 +63,29 @@ function wantedOn(page: LabelledPage, { id }: Signature): Wanted[] {
   }));
 }
 
-function hasQualifier(facts: readonly (Wanted | Finding)[], { property, value }: Qualifier): boolean {
+export function hasQualifier(facts: readonly (Wanted | Finding)[], { property, value }: Qualifier): boolean {
   return facts.some(({ qualifiers }) =>
     qualifiers.some((q) => q.property === property && valuesAgree(q.value, value)),
   );
 }
 
-/** Scores decoded facts against distant labels. What is unlabelled is neither right nor wrong. */
+/**
+ * Scores decoded facts against distant labels. What is unlabelled is neither right nor wrong. It decodes greedily,
+ * since the joint decoder learns from these very pages.
+ */
 export function scoreHeldOut(pages: readonly ReadPage[], spec: ModelSpec, targets: Targets): HeldOutScore {
   const [triples, qualifiers] = [new F1(), new F1()];
+  const constraints = constraintsOf(spec);
   for (const { page, readings } of pages) {
-    const findings = groupBy(decode(page, readings, spec.properties), ({ property }) => property);
+    const rules = {
+      subject: { id: page.subject, types: page.subjectTypes },
+      constraints,
+      hierarchy: new Map(),
+    };
+    const decoded = decode(page, hypothesesOf(page, readings), rules, { ...spec.decoder, method: 'greedy' });
+    const findings = groupBy(decoded.findings, ({ property }) => property);
     for (const signature of spec.properties) {
-      const [found, wanted] = [findings.get(signature.id) ?? [], wantedOn(page, signature)];
+      const [found, wanted] = [findings.get(signature.id) ?? [], wantedOn(page, signature.id)];
       for (const fact of wanted) {
         const matches = found.filter(({ value }) => valuesAgree(value, fact.value));
         triples.wanted(matches.length > 0);

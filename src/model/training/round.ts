@@ -1,12 +1,14 @@
 import type { LabelledPage } from '../../../schemas/groups.js';
 import type { HeldOutScore, RoundReport } from '../../../schemas/model.js';
+import type { DecoderExample } from '../../decoding/learn.js';
 import { groupBy, range } from '../../lists.js';
 import { PageFeatures, type Tokens } from '../features.js';
 import { PROFILES } from '../profiles.js';
 import { Random } from '../random.js';
 import { readCandidates } from '../reader.js';
 import { growModel, type Model } from '../weights.js';
-import { calibrate } from './calibration.js';
+import { calibrate, shifted } from './calibration.js';
+import { decoderExample } from './decoder-examples.js';
 import { EstimatorTraining } from './estimator-training.js';
 import { BATCH, Examples } from './examples.js';
 import { ExtractorTraining } from './extractor-training.js';
@@ -25,10 +27,13 @@ const MIN_STEPS = 150;
 /** Before this, the extractor can't tell a hard label from a wrong one, and what is dropped is never learned. */
 const PRETRAINING_STEPS = 100;
 const MAX_HELD_OUT = 100;
+const MAX_UNLABELLED = 50;
 
 export interface RoundResult {
   model: Model;
   report: RoundReport;
+  /** What its decoder is to learn from. */
+  decoderExamples: DecoderExample[];
 }
 
 function* sentencesOf(pages: readonly LabelledPage[]): Generator<Tokens> {
@@ -45,13 +50,14 @@ function* sentencesOf(pages: readonly LabelledPage[]): Generator<Tokens> {
  * while the pages are too few to teach any property.
  */
 export function runRound(
-  pages: readonly LabelledPage[],
+  sample: readonly LabelledPage[],
   serving: Model | undefined,
   settings: RoundSettings,
   onProgress: (share: number) => void = () => undefined,
 ): RoundResult | undefined {
   const started = performance.now();
   const random = new Random(settings.seed);
+  const pages = sample.filter(({ labels }) => labels.length);
   const training = pages.filter((page) => !isHeldOut(page));
   const spec = nextSpec(training, serving?.spec, settings.profile);
   const targets = new Targets(spec, training);
@@ -73,12 +79,20 @@ export function runRound(
   });
 
   const heldOut = pages.filter(isHeldOut).slice(0, MAX_HELD_OUT);
-  const read = (reader: Model): ReadPage[] =>
-    heldOut.map((page) => ({ page, readings: readCandidates(reader, page) }));
-  spec.calibration = calibrate(read(model), spec, targets);
-  const scoreOf = (reader?: Model): HeldOutScore | undefined =>
-    reader && heldOut.length ? scoreHeldOut(read(reader), spec, targets) : undefined;
-  const [score, servingScore] = [scoreOf(model), scoreOf(serving)];
+  const read = (reader: Model, some: LabelledPage[]): ReadPage[] =>
+    some.map((page) => ({ page, readings: readCandidates(reader, page) }));
+  const raw = read(model, heldOut);
+  spec.calibration = calibrate(raw, spec, targets);
+  const calibrated = shifted(raw, spec.calibration);
+  const scoreOf = (pages?: ReadPage[]): HeldOutScore | undefined =>
+    pages?.length ? scoreHeldOut(pages, spec, targets) : undefined;
+  const [score, servingScore] = [scoreOf(calibrated), scoreOf(serving && read(serving, heldOut))];
+  const promoted = !serving || isNoWorse(score, servingScore);
+
+  const unlabelled = random.shuffled(sample.filter(({ labels }) => !labels.length)).slice(0, MAX_UNLABELLED);
+  const decoderExamples = (promoted ? [...calibrated, ...read(model, unlabelled)] : []).map((page) =>
+    decoderExample(page, spec, targets),
+  );
 
   const filter = [...groupBy(examples.positives, ({ label }) => label.property)].map(
     ([property, labelled]) => ({
@@ -97,9 +111,9 @@ export function runRound(
     ...estimator.supplementary.mix,
     score,
     servingScore,
-    promoted: !serving || isNoWorse(score, servingScore),
+    promoted,
   };
-  return { model, report };
+  return { model, report, decoderExamples };
 }
 
 /** The gate for every model but the first. What could not be measured does not pass. */

@@ -2,7 +2,7 @@ import type { LabelledPage } from '../../../schemas/groups.js';
 import type { ModelSpec, Signature } from '../../../schemas/model.js';
 import type { Value } from '../../../schemas/value.js';
 import { at, groupBy } from '../../lists.js';
-import { PROFILES } from '../profiles.js';
+import { blankSpec } from '../profiles.js';
 import { MIN_WITNESSES } from './targets.js';
 
 /** A property or role is learned once this many pages show it. */
@@ -10,6 +10,21 @@ const MIN_PAGES = 3;
 const MAX_PROPERTIES = 256;
 /** A property is single-valued if this share of its subjects have one value. */
 const SINGLE_SHARE = 0.95;
+
+/** Classes constrain a property only if they are this few, and no more than this share were seen just once. */
+const CLOSED_CLASSES = { most: 30, singletons: 0.02 };
+
+/** The classes of some items, if the next item is all but sure to have one of them too (Good and Turing's estimate). */
+function closedClasses(items: ReadonlyMap<string, readonly string[]>): string[] | undefined {
+  const typed = [...items.values()].filter(({ length }) => length);
+  const members = groupBy(typed.flat(), (id) => id);
+  const singletons = typed.filter((types) => types.every((id) => members.get(id)?.length === 1));
+  const isClosed =
+    typed.length >= MIN_WITNESSES &&
+    members.size <= CLOSED_CLASSES.most &&
+    singletons.length <= CLOSED_CLASSES.singletons * typed.length;
+  return isClosed ? [...members.keys()].sort() : undefined;
+}
 
 interface Use {
   id: string;
@@ -39,7 +54,8 @@ export function nextSpec(
     page.labels.map(({ property, candidate, roles }) => {
       const typeOf = (referent: number): Value['type'] => at(page.referents, referent).value.type;
       const roleUses = roles.map(({ role, referent }) => ({ id: role, page, valueType: typeOf(referent) }));
-      return { id: property, page, valueType: typeOf(at(page.candidates, candidate).referent), roleUses };
+      const value = at(page.referents, at(page.candidates, candidate).referent);
+      return { id: property, page, value, valueType: value.value.type, roleUses };
     }),
   );
   const taught = attested(labels);
@@ -47,6 +63,8 @@ export function nextSpec(
     id,
     valueType: at(uses, 0).valueType,
     singleValued: pages.filter(({ stated }) => stated[id] === 1).length >= SINGLE_SHARE * pages.length,
+    subjectClasses: closedClasses(new Map(pages.map(({ subject, subjectTypes }) => [subject, subjectTypes]))),
+    valueClasses: closedClasses(new Map(uses.map(({ value }) => [value.name, value.types]))),
     roles: attested(uses.flatMap(({ roleUses }) => roleUses)).map((role) => ({
       id: role.id,
       valueType: at(role.uses, 0).valueType,
@@ -61,7 +79,5 @@ export function nextSpec(
   const roles = [
     ...new Set([...(base?.roles ?? []), ...properties.flatMap(({ roles }) => roles.map(({ id }) => id))]),
   ];
-  const calibration = { relation: 0, role: 0 };
-  const { profile, sizes } = base ?? { profile: first, sizes: PROFILES[first].sizes };
-  return { v: 1, profile, sizes, properties, roles, calibration };
+  return { ...(base ?? blankSpec(first)), properties, roles, calibration: { relation: 0, role: 0 } };
 }

@@ -56,6 +56,16 @@ test('a full buffer gives up the oldest page of the commonest property', () => {
   expect(held()).toEqual(['c@1', 'd@1', 'rare@1']);
 });
 
+test('the newest pages with no label are kept beside the others, and start no round', () => {
+  const { buffer, held } = open(2);
+  for (const page of ['a', 'b', 'x', 'y']) {
+    const each = message(page, 1, 'P1');
+    if (page > 'b') each.groups!.labels = [];
+    buffer.put(each);
+  }
+  expect([held(), buffer.changes().total]).toEqual([['a@1', 'b@1', 'y@1'], 2]);
+});
+
 test('a suppressed page stays out on replay, however many pages have come since', () => {
   const { buffer, held } = open(2);
   buffer.put(message('a', 1, 'P1'));

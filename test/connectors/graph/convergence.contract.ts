@@ -15,13 +15,23 @@ const FACTS = [
   fact(entity('local:wiki:1:Name')),
 ];
 
+const BROKEN = ['range:P69', 'single-value:P69'];
+
 const evidence = fc.uniqueArray(fc.tuple(fc.constantFrom('A.', 'B.', 'C.'), fc.constantFrom(0.25, 0.5, 1)), {
   minLength: 1,
   selector: ([text]) => text,
 });
 const pageFacts = fc
-  .uniqueArray(fc.tuple(fc.constantFrom(...FACTS), evidence), { selector: ([{ id }]) => id })
-  .map((pairs) => pairs.map(([fact, all]) => ({ ...fact, evidence: all.map((one) => said(...one)) })));
+  .uniqueArray(fc.tuple(fc.constantFrom(...FACTS), evidence, fc.subarray(BROKEN)), {
+    selector: ([{ id }]) => id,
+  })
+  .map((pairs) =>
+    pairs.map(([fact, all, violations]) => ({
+      ...fact,
+      violations,
+      evidence: all.map((one) => said(...one)),
+    })),
+  );
 const pageWrite = fc
   .tuple(
     fc.constantFrom('1', '2', '3'),
@@ -60,7 +70,20 @@ function expectedExport(writes: PageWrite[]): Fact[] {
     const evidence = support.map(({ source, pageId, title, revisionId, url, sentences }) => {
       return { source, pageId, title, revisionId, url, text: sentences[0]!, sentences };
     });
-    const whole = { id, subject, property, propertyLabel, value, qualifiers, confidence, wikidata, evidence };
+    const stated = newest.flatMap(({ facts }) => facts.filter((one) => one.id === id));
+    const violations = BROKEN.filter((name) => stated.some((one) => one.violations.includes(name)));
+    const whole = {
+      id,
+      subject,
+      property,
+      propertyLabel,
+      value,
+      qualifiers,
+      confidence,
+      wikidata,
+      violations,
+      evidence,
+    };
     return support.length > 0 ? [whole] : [];
   });
 }

@@ -31,7 +31,7 @@ export function modelContract(store: Subject): void {
           s: { id: 'Q7186', label: 'Marie Curie' },
           v: { id: 'Q209842', label: 'University of Paris' },
           f: {
-            ...{ id, property, label, confidence, status: 'active', wikidata: 'missing' },
+            ...{ id, property, label, confidence, status: 'active', wikidata: 'missing', violations: [] },
             ...{ startEarliest: '1891-11-01', startLatest: '1891-11-30' },
             ...{ endEarliest: '1903-01-01', endLatest: '1903-12-31' },
           },
@@ -42,7 +42,15 @@ export function modelContract(store: Subject): void {
             ...{ time, precision: 9, calendar: 'gregorian', year: 1903 },
           },
           e: {
-            ...{ id: expect.any(String), factId: id, revisionId: '345', url, model: 1, confidence },
+            ...{
+              id: expect.any(String),
+              factId: id,
+              revisionId: '345',
+              url,
+              model: 1,
+              confidence,
+              violations: [],
+            },
             ...{ text: 'She studied there.', sentences: studied.evidence[0]!.sentences },
             ...{ live: true, addedAt: expect.stringMatching(ISO_TIME) },
           },
@@ -75,7 +83,7 @@ export function modelContract(store: Subject): void {
         `[{"id":"${height.id}","subject":{"id":"Q1","label":"label of Q1"},"property":"P69",` +
           '"propertyLabel":"label of P69","value":{"type":"quantity","amount":"+120","unit":"Q11573"},' +
           '"qualifiers":[{"property":"P2","value":{"type":"entity","id":"Q9"},"propertyLabel":"label of P2"}],' +
-          '"confidence":1,"wikidata":"missing",' +
+          '"confidence":1,"wikidata":"missing","violations":[],' +
           `"evidence":[{${from},"text":"A.","sentences":["A.","C."]},{${from},"text":"B.","sentences":["B."]}]}]`,
       );
       expect(await column(store.graph, 'MATCH (l:Literal) RETURN l.number / 50')).toEqual([2.4]);

@@ -34,6 +34,7 @@ export function fact(value: Value, options: FactOptions = {}): PageFact {
     value,
     qualifiers,
     wikidata: 'missing',
+    violations: [],
     evidence,
   };
 }

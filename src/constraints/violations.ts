@@ -1,0 +1,120 @@
+import type { Bound, Constraint } from '../../schemas/constraint.js';
+import type { Value } from '../../schemas/value.js';
+import { valuesAgree } from '../facts/agreement.js';
+import { qualifierKey } from '../facts/identity.js';
+import { isBefore, timeParts } from '../facts/time.js';
+import { groupBy, pairs } from '../lists.js';
+import type { Atom, Rules, Violation } from './atom.js';
+import { hasWrongClass } from './class-checks.js';
+
+/** Whether a value lies wholly below (−1) or above (1) a bound. A plain number bounds a time as a year. */
+function liesBeyond(value: Value, bound: Bound | undefined, side: -1 | 1): boolean {
+  if (bound?.type === 'time') return side < 0 ? isBefore(value, bound) : isBefore(bound, value);
+  if (!bound) return false;
+  if (value.type === 'time') return side * (timeParts(value).year - Number(bound.amount)) > 0;
+  const isComparable = value.type === 'quantity' && ['1', value.unit].includes(bound.unit);
+  return isComparable && side * (Number(value.amount) - Number(bound.amount)) > 0;
+}
+
+/** A page's atoms, indexed as the constraints ask for them. */
+class Atoms<A extends Atom> {
+  readonly #byProperty: Map<string, A[]>;
+  readonly #byOwner: Map<Atom | undefined, A[]>;
+
+  constructor(readonly all: readonly A[]) {
+    this.#byProperty = groupBy(all, ({ property }) => property);
+    this.#byOwner = groupBy(all, ({ owner }) => owner);
+  }
+
+  of(property: string): A[] {
+    return this.#byProperty.get(property) ?? [];
+  }
+
+  triplesOf(property: string): A[] {
+    return this.of(property).filter(({ owner }) => !owner);
+  }
+
+  /** A triple's qualifiers, or with no owner all the triples. */
+  under(owner: Atom | undefined): A[] {
+    return this.#byOwner.get(owner) ?? [];
+  }
+}
+
+function rivalValues<A extends Atom>(atoms: Atoms<A>, property: string, separators: string[]): A[][] {
+  const separation = (triple: A): string =>
+    atoms
+      .under(triple)
+      .filter(({ property, isLikely }) => isLikely && separators.includes(property))
+      .map(qualifierKey)
+      .sort()
+      .join();
+  return [...groupBy(atoms.triplesOf(property), separation).values()]
+    .flatMap((same) => pairs(same))
+    .filter(([a, b]) => !valuesAgree(a.value, b.value));
+}
+
+/** An end that has a start of its own may well come before another start: that is a second term. */
+function endsBeforeStarts<A extends Atom>(atoms: Atoms<A>, start: string, end: string): A[][] {
+  return atoms.of(end).flatMap((last) => {
+    const starts = atoms
+      .under(last.owner)
+      .filter(({ property }) => property === start)
+      .filter(({ groups }) => !last.owner || groups.some((group) => last.groups.includes(group)));
+    const later = starts.filter((first) => isBefore(last.value, first.value));
+    return starts.some((first) => first.isLikely && !later.includes(first))
+      ? []
+      : later.map((first) => [first, last]);
+  });
+}
+
+function sharedMentions<A extends Atom>(atoms: Atoms<A>, property: string): A[][] {
+  const once = atoms.of(property).filter(({ owner, mentions }) => owner && mentions.length === 1);
+  return [...groupBy(once, ({ mentions }) => mentions[0]).values()]
+    .flatMap((same) => pairs(same))
+    .filter(([{ owner: a }, { owner: b }]) => a && b && !valuesAgree(a.value, b.value));
+}
+
+function offenders<A extends Atom>(constraint: Constraint, atoms: Atoms<A>, rules: Rules): A[][] {
+  const { property } = constraint;
+  const each = (among: A[], offends: (atom: A) => boolean): A[][] =>
+    among.filter(offends).map((atom) => [atom]);
+  switch (constraint.type) {
+    case 'subject-type':
+    case 'value-type':
+      return each(constraint.type === 'value-type' ? atoms.of(property) : atoms.triplesOf(property), (atom) =>
+        hasWrongClass(constraint, atom, rules.subject, rules.hierarchy),
+      );
+    case 'range':
+      return each(
+        atoms.of(property),
+        ({ value }) => liesBeyond(value, constraint.min, -1) || liesBeyond(value, constraint.max, 1),
+      );
+    case 'allowed-qualifiers':
+      return each(
+        atoms.triplesOf(property).flatMap((triple) => atoms.under(triple)),
+        (qualifier) => !constraint.qualifiers.includes(qualifier.property),
+      );
+    case 'single-value':
+      return rivalValues(atoms, property, constraint.separators);
+    case 'start-before-end':
+      return endsBeforeStarts(atoms, property, constraint.end);
+    case 'nothing-before':
+      return atoms
+        .triplesOf(property)
+        .flatMap((first) =>
+          atoms.all
+            .filter((other) => other.property !== property && isBefore(other.value, first.value))
+            .map((other) => [first, other]),
+        );
+    case 'one-owner':
+      return sharedMentions(atoms, property);
+  }
+}
+
+/** Every set of these atoms that would break a constraint. It serves hypotheses and finished facts alike. */
+export function violationsOf<A extends Atom>(all: readonly A[], rules: Rules): Violation<A>[] {
+  const atoms = new Atoms(all);
+  return rules.constraints
+    .filter(({ exceptions }) => !exceptions?.includes(rules.subject.id))
+    .flatMap((constraint) => offenders(constraint, atoms, rules).map((atoms) => ({ constraint, atoms })));
+}

@@ -11,7 +11,7 @@ const bornSince1900 = (strength: number | string) =>
 
 test('a round ships a learned decoder inside its model', async () => {
   const { decoder } = readModelFolder((await demo()).model).spec;
-  expect(Object.keys(decoder.learned!.weights).length).toBeGreaterThan(10);
+  expect(decoder.learned?.weights['triple logit']).toBeGreaterThan(0);
 }, 300_000);
 
 test('extract --explain shows a fact, and a near miss with the constraint that kept it out', async () => {

@@ -39,6 +39,8 @@ export const PageCandidates = z.object({
   referents: z.array(Referent),
   sentences: z.array(GroupSentence),
   candidates: z.array(Candidate),
+  /** The subject is one of the things that the page mentions, and not its stated subject. */
+  aside: z.literal(true).optional(),
 });
 export type PageCandidates = z.infer<typeof PageCandidates>;
 
@@ -48,6 +50,8 @@ export const Label = z.object({
   property: z.string(),
   /** The statement's qualifiers, wherever the group's sentences mention them. */
   roles: z.array(z.object({ role: z.string(), sentence: z.int(), referent: z.int() })),
+  /** The same, wherever the page mentions them. */
+  fillers: z.array(z.object({ role: z.string(), referent: z.int() })),
   /** The qualifier properties that the statement has, mentioned or not. */
   statedRoles: z.array(z.string()),
 });
@@ -58,6 +62,8 @@ export const LabelledPage = PageCandidates.extend({
   subjectTypes: z.array(z.string()),
   /** How many different values the subject has for each property. */
   stated: z.record(z.string(), z.int()),
+  /** The properties of which an annotator has marked every fact, with all its qualifiers. */
+  annotated: z.array(z.string()).optional(),
   /** A page with none teaches only the decoder. */
   labels: z.array(Label),
 });

@@ -7,6 +7,8 @@ const ValueType = z.enum(['entity', 'time', 'quantity', 'string']);
 export const Signature = z.object({
   id: z.string(),
   valueType: ValueType,
+  /** The most pages that taught it in one round. */
+  pages: z.int(),
   singleValued: z.boolean(),
   /** Present where its subjects or values keep to a few classes. */
   subjectClasses: z.array(z.string()).optional(),
@@ -18,19 +20,28 @@ export type Signature = z.infer<typeof Signature>;
 
 export const PROFILE_NAMES = ['stream', 'paper'] as const;
 
+/** What a model knows of words before it is trained. */
+export const WORD_SOURCES = ['clusters', 'none'] as const;
+
 /** The noise filter, the same with the paper's state and reward, and the plain ones that it is measured against. */
 export const FILTER_NAMES = ['sde', 'sde-paper', 'small-loss', 'random', 'none'] as const;
 export type FilterName = (typeof FILTER_NAMES)[number];
 
 export const DECODER_NAMES = ['samplerank', 'greedy', 'independent'] as const;
 
+/** A line that turns log-odds into those of being right. */
+export const Calibration = z.object({ slope: z.number(), bias: z.number() });
+export type Calibration = z.infer<typeof Calibration>;
+
 /** How a page's readings become its facts. */
 export const Decoder = z.object({
   method: z.enum(DECODER_NAMES),
   /** The user's own. */
   constraints: z.array(Constraint),
-  /** SampleRank's weights, and the factor that turns its margins into log-odds. Without them it decodes greedily. */
-  learned: z.object({ weights: z.record(z.string(), z.number()), slope: z.number() }).optional(),
+  /** SampleRank's weights, and the calibration of its margins and of the readings' own scores. Without them it decodes greedily. */
+  learned: z
+    .object({ weights: z.record(z.string(), z.number()), margins: Calibration, scores: Calibration })
+    .optional(),
 });
 export type Decoder = z.infer<typeof Decoder>;
 
@@ -39,8 +50,8 @@ export type DecoderChoice = Partial<Pick<Decoder, 'method' | 'constraints'>>;
 
 const size = z.int().positive();
 
-/** The `model.json` of a model folder. The shape of every weight follows from it. */
-export const ModelSpec = z.object({
+/** The shape of every weight follows from it. */
+const PartSpec = z.object({
   v: z.literal(1),
   profile: z.enum(PROFILE_NAMES),
   sizes: z.object({
@@ -52,19 +63,32 @@ export const ModelSpec = z.object({
     filters: size,
     window: size,
     heads: size,
+    /** The screen's hidden units, and the rows of its tables of cues, which are powers of two. */
+    screen: size,
+    pairRows: size,
+    roleRows: size,
   }),
+  /** Whether words come with their pre-trained clusters. */
+  knowsWords: z.boolean(),
   /** These two lists only grow, since their positions are rows of the weights. */
   properties: z.array(Signature),
   roles: z.array(z.string()),
-  /** Added to the logits, so that a confidence of one half is where held-out F1 is best. */
+  /** Added to the logits, so that a score of one half is where held-out F1 is best. */
   calibration: z.object({ relation: z.number(), role: z.number() }),
   decoder: Decoder,
+  /** It was trained on facts between any two things, and not only on those of pages' subjects. */
+  general: z.boolean(),
+  /** The names of its properties and roles, where it was told them. */
+  labels: z.record(z.string(), z.string()).optional(),
 });
+
+/** The `model.json` of a model folder. A base's weights are the last `bytes` of the model's. */
+export const ModelSpec = PartSpec.extend({ base: z.object({ spec: PartSpec, bytes: size }).optional() });
 export type ModelSpec = z.infer<typeof ModelSpec>;
 
 export interface ModelFiles {
   spec: ModelSpec;
-  /** Gzipped little-endian float32 values. */
+  /** Gzipped: tables as a float32 scale and signed bytes for each row, and all else as float32. */
   weights: Uint8Array;
 }
 

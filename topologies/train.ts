@@ -14,10 +14,11 @@ import {
 import { unpack } from '../schemas/codec.js';
 import { GroupsMessage } from '../schemas/groups.js';
 import type { DecoderChoice, ModelFiles } from '../schemas/model.js';
-import { learnDecoder } from '../src/decoding/learn.js';
-import { withDecoder, type ModelRegistry } from '../src/model/registry.js';
+import { generalPart, partsOf, withBase } from '../src/model/parts.js';
+import type { ModelRegistry } from '../src/model/registry.js';
 import type { RoundSettings } from '../src/model/training/settings.js';
 import { TRAINERS } from '../src/pipeline/status.js';
+import { withLearnedDecoder } from '../src/pipeline/train-model.js';
 import { BadMessageError } from '../src/ports/errors.js';
 import type { KnowledgeBase } from '../src/ports/knowledge-base.js';
 import type { Checkpoints, TrainingBuffer } from '../src/ports/local-state.js';
@@ -92,15 +93,6 @@ function parseGroups(value: Buffer): GroupsMessage {
   }
 }
 
-async function withLearnedDecoder(
-  { model, decoderExamples }: RoundOutcome,
-  { decoder = {}, seed }: TrainSettings,
-  kb: KnowledgeBase,
-): Promise<ModelFiles> {
-  const chosen = withDecoder(model, decoder);
-  return withDecoder(chosen, { learned: await learnDecoder(decoderExamples, chosen.spec, kb, seed) });
-}
-
 function round({ buffer, trainer, models, kb }: TrainPorts, given: TrainSettings): Observable<StreamEvent> {
   const sample = buffer.sample();
   // Each round draws other batches, and the same ones when it is repeated.
@@ -108,10 +100,10 @@ function round({ buffer, trainer, models, kb }: TrainPorts, given: TrainSettings
   const progress = new Subject<StreamEvent>();
   const report = (share: number): void => progress.next({ type: 'round-progress', share });
 
-  const publish = (outcome: RoundOutcome | undefined): Observable<StreamEvent> =>
+  const publish = (outcome: RoundOutcome | undefined, base?: ModelFiles): Observable<StreamEvent> =>
     defer(async (): Promise<StreamEvent> => {
       const epoch = await (outcome
-        ? models.record(await withLearnedDecoder(outcome, settings, kb), outcome.report)
+        ? models.record(withBase(await withLearnedDecoder(outcome, settings, kb), base), outcome.report)
         : models.epoch());
       buffer.markTrained();
       return { type: 'round-ended', epoch, report: outcome?.report };
@@ -119,11 +111,13 @@ function round({ buffer, trainer, models, kb }: TrainPorts, given: TrainSettings
 
   const training = defer(() => models.serving()).pipe(
     concatMap((serving) =>
-      defer(() => trainer.train({ sample, serving: serving?.files, settings }, report)).pipe(
+      defer(() =>
+        trainer.train({ sample, serving: serving && partsOf(serving.files).own, settings }, report),
+      ).pipe(
         retry(MAX_CRASHES - 1),
+        concatMap((outcome) => publish(outcome, serving && generalPart(serving.files))),
       ),
     ),
-    concatMap(publish),
     waitOutOutages,
     tap({ complete: () => progress.complete() }),
   );

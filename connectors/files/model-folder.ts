@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ModelSpec, type ModelFiles } from '../../schemas/model.js';
-import { checkWeights } from '../../src/model/weights.js';
+import { checkWeights } from '../../src/model/model-files.js';
+import { partsOf } from '../../src/model/parts.js';
 import { UsageError } from '../../src/ports/errors.js';
 
 const [SPEC_FILE, WEIGHTS_FILE] = ['model.json', 'weights.bin.gz'];
@@ -19,7 +20,7 @@ export function readModelFolder(folder: string): ModelFiles {
           : `${SPEC_FILE} has a wrong "${field}"`,
       );
     const model = { spec, weights: readFileSync(join(folder, WEIGHTS_FILE)) };
-    checkWeights(model);
+    for (const part of Object.values(partsOf(model))) if (part) checkWeights(part);
     return model;
   } catch (error) {
     const reason =

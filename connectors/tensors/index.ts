@@ -13,7 +13,7 @@ import { TensorProcess } from './tensor-process.js';
 export class Tensors implements Reader, Trainer, TrialRunner {
   readonly #inTurn = serial();
   readonly #processes = new Set<TensorProcess>();
-  #reader?: { process: TensorProcess; model?: ModelFiles };
+  #reader?: { process: TensorProcess; models: ModelFiles[] };
   #spare?: TensorProcess;
   #backend?: string;
   #closed = false;
@@ -32,13 +32,15 @@ export class Tensors implements Reader, Trainer, TrialRunner {
     return this.#backend ?? '';
   }
 
-  read(model: ModelFiles, page: PageCandidates): Promise<Reading[]> {
+  read(model: ModelFiles, pages: readonly PageCandidates[]): Promise<Reading[][]> {
     return this.#inTurn(async () => {
-      const reader = (this.#reader ??= { process: await this.#start() });
+      const reader = (this.#reader ??= { process: await this.#start(), models: [] });
       try {
-        if (reader.model !== model) await reader.process.ask({ ask: 'load', model });
-        reader.model = model;
-        return await reader.process.ask<Reading[]>({ ask: 'read', page });
+        // A page is read by a model's own part and by its general one, so each kind has its slot.
+        const slot = Number(model.spec.general);
+        if (reader.models[slot] !== model) await reader.process.ask({ ask: 'load', slot, model });
+        reader.models[slot] = model;
+        return await reader.process.ask<Reading[][]>({ ask: 'read', slot, pages });
       } catch (error) {
         // A backend that has failed once is not to be trusted with the next page.
         this.#end(reader.process);

@@ -9,8 +9,8 @@ export type Device = (typeof DEVICES)[number];
 /** What a parent asks of its tensor process, one request at a time. */
 export type Request =
   | { ask: 'start'; device: Device }
-  | { ask: 'load'; model: ModelFiles }
-  | { ask: 'read'; page: PageCandidates }
+  | { ask: 'load'; slot: number; model: ModelFiles }
+  | { ask: 'read'; slot: number; pages: readonly PageCandidates[] }
   | { ask: 'train'; round: RoundRequest }
   | { ask: 'trial'; trial: Trial };
 

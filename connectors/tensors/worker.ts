@@ -2,16 +2,18 @@ import { unpack } from '../../schemas/codec.js';
 import { GroupsMessage } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import { runTrial } from '../../src/evaluation/run-trial.js';
+import { at } from '../../src/lists.js';
 import { readCandidates } from '../../src/model/reader.js';
 import { runRound } from '../../src/model/training/round.js';
-import { decodeModel, encodeModel, type Model } from '../../src/model/weights.js';
+import { decodeModel, encodeModel } from '../../src/model/model-files.js';
+import type { Model } from '../../src/model/weights.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { RoundOutcome, RoundRequest } from '../../src/ports/tensors.js';
 import { startBackend } from './backend.js';
 import type { Reply, Request } from './protocol.js';
 
 const parent = process.ppid;
-let loaded: Model | undefined;
+const loaded: Model[] = [];
 
 function send(reply: Reply): void {
   process.send?.(reply);
@@ -42,10 +44,9 @@ async function answer(request: Request): Promise<unknown> {
     case 'start':
       return (await startBackend(request.device)).description;
     case 'load':
-      return void (loaded = load(request.model));
+      return void (loaded[request.slot] = load(request.model));
     case 'read':
-      if (!loaded) throw new Error('No model is loaded');
-      return readCandidates(loaded, request.page);
+      return readCandidates(at(loaded, request.slot), request.pages);
     case 'train':
       return train(request.round);
     case 'trial':

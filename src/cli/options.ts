@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_PARTITIONS, SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
 import { DEVICES } from '../../connectors/tensors/protocol.js';
-import { DECODER_NAMES, FILTER_NAMES, PROFILE_NAMES } from '../../schemas/model.js';
+import { DECODER_NAMES, FILTER_NAMES, PROFILE_NAMES, WORD_SOURCES } from '../../schemas/model.js';
 import { UsageError } from '../ports/errors.js';
 import {
   DEFAULT_CACHE_DAYS,
@@ -55,7 +55,10 @@ export function sharedOptions(): Option[] {
   return [
     option('--data <dir>', `the data folder (default: ${DEFAULT_DATA})`),
     option('--wikidata <file|url>', 'a Wikidata JSON dump (plain, .gz or .bz2), or a live Wikibase'),
-    option('--model <dir|none>', 'the model to start from (default: the one that serves)'),
+    option(
+      '--model <dir|starter|none>',
+      'the model to start from (default: the one that serves, or else the starter)',
+    ),
     option('--device <name>', 'where tensors run (default: auto)').choices(DEVICES),
     option('--log-level <level>', 'how much to log').choices(LOG_LEVELS).default('info'),
     option('--log-format <format>', 'how to log').choices(LOG_FORMATS).default('text'),
@@ -127,7 +130,7 @@ export function decoderOptions(): Option[] {
 }
 
 export function trainingOptions(): Option[] {
-  const { seed, roundPages, roundMinutes, steps, maxDropShare, filter, profile } = TRAINING_DEFAULTS;
+  const { seed, roundPages, roundMinutes, maxDropShare, filter, profile } = TRAINING_DEFAULTS;
   return [
     option('--seed <n>', 'seeds training').argParser(wholeNumber(0)).default(seed),
     option(
@@ -139,7 +142,7 @@ export function trainingOptions(): Option[] {
     option('--round-minutes <n>', 'minutes after which any change starts a round')
       .argParser(numberWhere('a number above 0', (number) => number > 0))
       .default(roundMinutes),
-    option('--steps <n>', "a round's budget of training steps").argParser(wholeNumber(1)).default(steps),
+    stepsOption(),
     option('--max-drop-share <share>', "the most that the noise filter may drop of a property's labels")
       .argParser(numberWhere('at least 0 and below 1', (number) => number >= 0 && number < 1))
       .default(maxDropShare),
@@ -147,5 +150,16 @@ export function trainingOptions(): Option[] {
       .choices(FILTER_NAMES)
       .default(filter),
     option('--profile <name>', "a first model's sizes and settings").choices(PROFILE_NAMES).default(profile),
+    wordsOption(),
   ];
 }
+
+export const stepsOption = (): Option =>
+  option('--steps <n>', "a round's budget of training steps")
+    .argParser(wholeNumber(1))
+    .default(TRAINING_DEFAULTS.steps);
+
+export const wordsOption = (): Option =>
+  option('--words <source>', 'what a first model knows of words before training')
+    .choices(WORD_SOURCES)
+    .default(TRAINING_DEFAULTS.words);

@@ -2,6 +2,7 @@ import type { Device } from '../../connectors/tensors/protocol.js';
 import type { SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
 
 import type { Decoder, FilterName, ModelSpec } from '../../schemas/model.js';
+import type { RoundSettings } from '../model/training/settings.js';
 
 export const DEFAULT_DATA = 'factstream-data';
 export const DEFAULT_CACHE_DAYS = 7;
@@ -30,7 +31,7 @@ export interface Settings {
   requestsPerMinute?: number;
   /** Keep only the facts of these properties. */
   property?: string[];
-  /** A model folder to start from, or `none`. */
+  /** A model folder to start from, `starter` or `none`. By default the one that serves, or else the starter. */
   model?: string;
   /** How a page's readings become facts. By default, as the model has it. */
   decoder?: Decoder['method'];
@@ -64,14 +65,16 @@ export interface TrainingSettings {
   maxDropShare?: number;
   filter?: FilterName;
   profile?: ModelSpec['profile'];
+  words?: RoundSettings['words'];
 }
 
 export const TRAINING_DEFAULTS: Required<TrainingSettings> = {
   seed: 0,
   roundPages: 500,
   roundMinutes: 30,
-  steps: 1500,
+  steps: 1000,
   maxDropShare: 0.3,
   filter: 'sde',
   profile: 'stream',
+  words: 'clusters',
 };

@@ -57,7 +57,8 @@ async function openModelPorts(
   const models = new ModelRegistry(log);
   const tensors = wiring.tensors();
   await tensors.probe();
-  if (model) await models.adopt(model);
+  const first = model ?? ((await models.epoch()) ? undefined : wiring.fallbackModel());
+  if (first) await models.adopt(first);
   await models.amend(decoder);
   const { checkpoints, buffer } = wiring.localState();
   return { log, models, kb, checkpoints, buffer, reader: tensors, trainer: tensors };
@@ -93,7 +94,7 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
   const training = settings.train === false ? undefined : { ports, settings: trainSettings(settings, start) };
   if (!training && !(await ports.models.epoch())) {
     wiring.logger.warn(
-      'With --no-train and no model, pages are stored but no fact is found: pass --model DIR',
+      'With --no-train and no model, pages are stored but no fact is found: pass --model DIR or starter',
     );
   }
   const source = openSource({ ...ports, setting: await settingOf(wiring, ports), builds: true });

@@ -22,6 +22,7 @@ import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../ports/knowledge-bas
 import type { Log } from '../ports/log.js';
 import type { Logger } from '../ports/logger.js';
 import type { Services } from './services.js';
+import { packaged } from './package.js';
 import { DEFAULT_DATA, type Settings } from './settings.js';
 import { sitesOf, type Sites } from './sites.js';
 
@@ -142,9 +143,12 @@ export class Wiring {
   /** The model that `--model` names. */
   startingModel(): ModelFiles | undefined {
     const { model = 'none' } = this.settings;
-    if (model === 'starter')
-      throw new UsageError('This version ships no starter model: pass --model DIR or none');
-    return model === 'none' ? undefined : readModelFolder(model);
+    return model === 'none' ? undefined : readModelFolder(model === 'starter' ? packaged('starter') : model);
+  }
+
+  /** The model for where none serves yet, and `--model` says nothing. */
+  fallbackModel(): ModelFiles | undefined {
+    return this.settings.model === undefined ? readModelFolder(packaged('starter')) : undefined;
   }
 
   /** What `--decoder` and `--constraints` ask. */

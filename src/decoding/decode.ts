@@ -4,8 +4,9 @@ import type { Qualifier, Value } from '../../schemas/value.js';
 import { constraintName, type Atom, type Rules, type Violation } from '../constraints/atom.js';
 import { violationsOf } from '../constraints/violations.js';
 import { at, sortedUnion } from '../lists.js';
-import { sigmoid } from '../model/estimator/logistic.js';
+import { logit } from '../model/estimator/logistic.js';
 import { assemble, type Assembly } from './assemble.js';
+import { confidenceOf } from './confidence.js';
 import { EXTRACTOR_WEIGHTS } from './features.js';
 import type { Hypothesis } from './hypotheses.js';
 import { decideGreedily, decideJointly, FeatureIndex, margins, pageGraph } from './page-graph.js';
@@ -39,19 +40,20 @@ function decide(
   violations: readonly Violation<Hypothesis>[],
   { method, learned }: Decoder,
 ): Verdict[] {
+  const alone = (score: number): number => (learned ? confidenceOf(logit(score), learned.scores) : score);
   if (method === 'independent')
-    return hypotheses.map(({ isLikely, score }) => ({ accepted: isLikely, confidence: score }));
+    return hypotheses.map(({ isLikely, score }) => ({ accepted: isLikely, confidence: alone(score) }));
   const index = new FeatureIndex();
   const graph = pageGraph(hypotheses, violations, index);
   if (method === 'greedy' || !learned) {
     decideGreedily(graph, index.scoring(EXTRACTOR_WEIGHTS));
-    return hypotheses.map(({ score }, i) => ({ accepted: graph.values[i] === 1, confidence: score }));
+    return hypotheses.map(({ score }, i) => ({ accepted: graph.values[i] === 1, confidence: alone(score) }));
   }
   const scoring = index.scoring(learned.weights);
   decideJointly(graph, scoring);
   return margins(graph, scoring).map((margin, i) => ({
     accepted: graph.values[i] === 1,
-    confidence: sigmoid(learned.slope * margin),
+    confidence: confidenceOf(margin, learned.margins),
   }));
 }
 

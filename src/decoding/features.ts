@@ -40,6 +40,8 @@ function ownFeatures(hypothesis: Hypothesis, qualifiers: readonly Hypothesis[]):
   const shared = {
     logit: logit(score),
     bias: 1,
+    'extractor over screen':
+      ((best.scores.extractor ?? best.scores.screen) - best.scores.screen) / LOGIT_SCALE,
     [`bias ${owner?.property ?? ''} ${property}`]: 1,
     places: Math.log(places.length),
     'second best': scaled(occurrences[1]?.confidence),

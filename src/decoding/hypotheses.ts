@@ -1,7 +1,7 @@
 import type { Candidate, PageCandidates } from '../../schemas/groups.js';
 import type { Atom } from '../constraints/atom.js';
 import { at, groupBy } from '../lists.js';
-import type { Reading } from '../model/reading.js';
+import type { Reading, Scores } from '../model/reading.js';
 
 export const THRESHOLD = 0.5;
 /** Below this the extractor's word is final. */
@@ -17,6 +17,7 @@ export interface Occurrence {
   sentence: number;
   /** For a qualifier, that of its role. */
   confidence: number;
+  scores: Scores;
 }
 
 /** A triple or a qualifier that a page may state: one variable of the decoder. */
@@ -71,8 +72,8 @@ function qualifiersOf(page: PageCandidates, triple: Hypothesis): Hypothesis[] {
     const { reading, candidate } = occurrence;
     // A role is no surer than the reading that it hangs on, unless that reading stands with its triple.
     const ceiling = triple.places.includes(occurrence) ? 1 : reading.confidence;
-    return reading.roles.map(({ role, referent, sentence, confidence }): Sighting => ({
-      ...{ reading, candidate, sentence, confidence },
+    return reading.roles.map(({ role, referent, sentence, confidence, scores }): Sighting => ({
+      ...{ reading, candidate, sentence, confidence, scores },
       ...{ property: role, referent, score: Math.min(ceiling, confidence) },
     }));
   });
@@ -85,9 +86,9 @@ export function hypothesesOf(page: PageCandidates, readings: readonly Reading[])
   const sightings = readings
     .toSorted((a, b) => a.candidate - b.candidate)
     .map((reading): Sighting => {
-      const [{ property, confidence }, candidate] = [reading, at(page.candidates, reading.candidate)];
+      const [{ property, confidence, scores }, candidate] = [reading, at(page.candidates, reading.candidate)];
       const { main: sentence, referent } = candidate;
-      return { reading, candidate, sentence, confidence, property, referent, score: confidence };
+      return { reading, candidate, sentence, confidence, scores, property, referent, score: confidence };
     });
   const triples = gather(page, sightings);
   const qualifiers = triples.flatMap((triple) => qualifiersOf(page, triple));

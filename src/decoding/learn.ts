@@ -1,16 +1,17 @@
-import type { Decoder, ModelSpec } from '../../schemas/model.js';
+import type { Calibration, Decoder, ModelSpec } from '../../schemas/model.js';
 import type { Subject } from '../constraints/atom.js';
 import { constraintsOf, propertiesOf, rulesFor } from '../constraints/rules.js';
 import { violationsOf } from '../constraints/violations.js';
-import { at, sum } from '../lists.js';
-import { sigmoid } from '../model/estimator/logistic.js';
+import { at } from '../lists.js';
+import { logit } from '../model/estimator/logistic.js';
 import { Random } from '../model/random.js';
-import type { Target } from '../model/training/targets.js';
+import { FAINT_NEGATIVE, type Target } from '../model/training/targets.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import type { BinaryGraph } from '../ranking/binary-graph.js';
 import type { Scoring } from '../ranking/factor-graph.js';
 import { sampleRank, type Lesson, type RankSettings } from '../ranking/sample-rank.js';
 import { TRUTHS } from '../ranking/truth.js';
+import { fitCalibration } from './confidence.js';
 import { EXTRACTOR_WEIGHTS } from './features.js';
 import type { Hypothesis } from './hypotheses.js';
 import { decideGreedily, decideJointly, FeatureIndex, margins, pageGraph } from './page-graph.js';
@@ -23,7 +24,7 @@ export interface DecoderExample {
   targets?: Target[];
 }
 
-export const SETTINGS: RankSettings = {
+const SETTINGS: RankSettings = {
   truth: TRUTHS['self+constraints'],
   epochs: { supervised: 10, joint: 5 },
   proposals: 2,
@@ -35,10 +36,17 @@ export const SETTINGS: RankSettings = {
  * What it costs to depart from the extractor where the labels are silent. Labels speak only of properties that the
  * subject has, so without this the decoder would learn that the best date on any page is a date of death.
  */
-export const TUNE = { SILENT_COST: 0.2, WEAK: 1 };
-const SLOPES = [1, 0.8, 1.25, 0.6, 1.5, 0.4, 2, 3];
+const SILENT_COST = 0.2;
+/** F1 is best where all is accepted that is likelier than half of it, and for qualifiers that is well below even odds. */
+const FALSE_QUALIFIER_SHARE = 0.4;
 
-function lessonOf(graph: BinaryGraph, targets: readonly Target[], start: Scoring): Lesson<BinaryGraph> {
+interface Labelled {
+  graph: BinaryGraph;
+  hypotheses: Hypothesis[];
+  targets: Target[];
+}
+
+function lessonOf({ graph, hypotheses, targets }: Labelled, start: Scoring): Lesson<BinaryGraph> {
   decideGreedily(graph, start);
   return {
     graph,
@@ -46,26 +54,25 @@ function lessonOf(graph: BinaryGraph, targets: readonly Target[], start: Scoring
       values: Int32Array.from(targets, ({ target, weight }, i) => (weight ? target : graph.values[i]!)),
       costs: Float32Array.from(
         targets,
-        ({ weight }) => (weight === 0.5 ? weight * TUNE.WEAK : weight) || TUNE.SILENT_COST,
+        ({ weight, target }, i) =>
+          weight * (at(hypotheses, i).owner && !target ? FALSE_QUALIFIER_SHARE : 1) || SILENT_COST,
       ),
     },
   };
 }
 
-/** The slope under which the margins best foretell the labels. */
-function fitSlope(labelled: readonly { graph: BinaryGraph; targets: Target[] }[], scoring: Scoring): number {
-  const judged = labelled.flatMap(({ graph, targets }) => {
-    decideJointly(graph, scoring);
-    return margins(graph, scoring).map((margin, i) => ({ margin, ...at(targets, i) }));
-  });
-  // A label that a constraint rules out has a margin that would outweigh all others.
-  const loss = (slope: number): number =>
-    sum(
-      judged.map(
-        ({ margin, target, weight }) => -weight * Math.log(0.01 + sigmoid((2 * target - 1) * slope * margin)),
-      ),
-    );
-  return SLOPES.reduce((best, slope) => (loss(slope) < loss(best) ? slope : best));
+/** Fits log-odds to the labels of the triples that a decoder has just accepted. */
+function calibrationOf(pages: readonly Labelled[], logOddsOf: (page: Labelled) => number[]): Calibration {
+  return fitCalibration(
+    pages.flatMap((page) =>
+      logOddsOf(page).flatMap((logOdds, i) => {
+        const { target, weight } = at(page.targets, i);
+        const isJudged =
+          page.graph.values[i] && !at(page.hypotheses, i).owner && weight > FAINT_NEGATIVE.weight;
+        return isJudged ? [{ logOdds, target, weight: 1 }] : [];
+      }),
+    ),
+  );
 }
 
 /** Trains the joint decoder by SampleRank: on labels where there are any, and by the constraints where there are none. */
@@ -77,17 +84,21 @@ export async function learnDecoder(
 ): Promise<Decoder['learned']> {
   const constraints = constraintsOf(spec, await propertiesOf(spec, kb));
   const index = new FeatureIndex();
-  const graphs: { graph: BinaryGraph; targets?: Target[] }[] = [];
+  const graphs: { graph: BinaryGraph; hypotheses: Hypothesis[]; targets?: Target[] }[] = [];
   for (const { subject, hypotheses, targets } of examples) {
     const rules = await rulesFor(hypotheses, subject, constraints, kb);
-    graphs.push({ graph: pageGraph(hypotheses, violationsOf(hypotheses, rules), index), targets });
+    graphs.push({
+      graph: pageGraph(hypotheses, violationsOf(hypotheses, rules), index),
+      hypotheses,
+      targets,
+    });
   }
-  const labelled = graphs.flatMap(({ graph, targets }) => (targets ? [{ graph, targets }] : []));
+  const labelled = graphs.flatMap(({ targets, ...page }) => (targets ? [{ ...page, targets }] : []));
   if (!labelled.length) return spec.decoder.learned;
 
   const start = index.scoring(EXTRACTOR_WEIGHTS);
   const lessons = {
-    labelled: labelled.map(({ graph, targets }) => lessonOf(graph, targets, start)),
+    labelled: labelled.map((page) => lessonOf(page, start)),
     unlabelled: graphs.filter(({ targets }) => !targets).map(({ graph }) => graph),
     infer: decideJointly,
   };
@@ -97,6 +108,13 @@ export async function learnDecoder(
   );
   return {
     weights: { ...EXTRACTOR_WEIGHTS, ...Object.fromEntries(weights.filter(([, weight]) => weight !== 0)) },
-    slope: fitSlope(labelled, scoring),
+    margins: calibrationOf(labelled, ({ graph }) => {
+      decideJointly(graph, scoring);
+      return margins(graph, scoring);
+    }),
+    scores: calibrationOf(labelled, ({ graph, hypotheses }) => {
+      decideGreedily(graph, start);
+      return hypotheses.map(({ score }) => logit(score));
+    }),
   };
 }

@@ -19,7 +19,7 @@ export interface Evaluation {
 export interface Report {
   /** What the table shows, and how it was made. */
   caption: string;
-  rows: Record<string, string | Spread | undefined>[];
+  rows: Record<string, string | number | Spread | undefined>[];
 }
 
 /** A record of a benchmark's file, with where it stood. */

@@ -27,6 +27,7 @@ function freshModel({ classes, train, settings: { profile } }: Trial, random: Ra
   const properties = range(classes).map((i) => ({
     id: String(i),
     valueType: 'entity' as const,
+    pages: 0,
     singleValued: false,
     roles: [],
   }));

@@ -15,10 +15,12 @@ export interface Naming {
   constraints: readonly Constraint[];
   /** The subject's item, if it has one, and the properties. */
   entities: Map<string, Entity>;
+  /** The model's own, for properties that the knowledge base lacks. */
+  labels?: Record<string, string>;
 }
 
-export function labelOf(property: string, { entities }: Naming): string {
-  return entities.get(property)?.label ?? property;
+export function labelOf(property: string, { entities, labels }: Naming): string {
+  return entities.get(property)?.label ?? labels?.[property] ?? property;
 }
 
 export function rounded(confidence: number): number {

@@ -5,15 +5,15 @@ import { isLocal, valueKey } from '../facts/identity.js';
 import type { LinkedPage, LinkedSentence, Mention } from '../linking/linked-page.js';
 import { at } from '../lists.js';
 import { splitWords } from '../text/words.js';
-import { strayPlaces } from './attachment.js';
+import { saidOfKin, strayPlaces } from './attachment.js';
 import { deniedMentions } from './negation.js';
 
 export const SUBJECT = 0;
 
 export const CANDIDATE_LIMITS = {
-  perPage: 1000,
-  /** Main sentences for one value. An article says what a thing is to its subject when it first brings it up. */
-  perValue: 4,
+  perPage: 1500,
+  /** Main sentences for one value. An article says what a thing is to its subject soon after it brings it up. */
+  perValue: 8,
   /** A longer sentence is a list or a parsing accident, and attention costs the square of its length. */
   sentenceWords: 200,
 } as const;
@@ -75,7 +75,11 @@ function handicap(value: Value | undefined): number {
 
 /** A value that a sentence denies, or does not tie to the subject, is read as mere words: no candidate, no qualifier. */
 function statedMentions(sentence: LinkedSentence, subject: string): Mention[] {
-  const unstated = new Set([...deniedMentions(sentence), ...strayPlaces(sentence, subject)]);
+  const unstated = new Set([
+    ...deniedMentions(sentence),
+    ...strayPlaces(sentence, subject),
+    ...saidOfKin(sentence, subject),
+  ]);
   return sentence.mentions.filter((mention) => !unstated.has(mention) || valueKey(mention.value) === subject);
 }
 

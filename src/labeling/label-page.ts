@@ -5,6 +5,7 @@ import { typesOf } from '../facts/classes.js';
 import { valueKey } from '../facts/identity.js';
 import { at, groupBy } from '../lists.js';
 import { SUBJECT } from './candidates.js';
+import { withNamesakes, type Namesakes } from './namesakes.js';
 import { states, weakLabel, type WeakLabel } from './weak-rule.js';
 
 /** Labels a page's candidates with its subject's statements. A page that states none of them teaches nothing. */
@@ -12,6 +13,7 @@ export function labelPage(
   page: PageCandidates,
   subject: Entity,
   subjectImplied = true,
+  namesakes: Namesakes = new Map(),
 ): LabelledPage | undefined {
   const verdict = (sentence: number, statement: Statement): ReturnType<typeof verdictOn> =>
     verdictOn(page, sentence, statement, subjectImplied);
@@ -21,11 +23,11 @@ export function labelPage(
       .filter((role) => role.referent !== SUBJECT && role.referent !== referent);
 
   const byProperty = groupBy(subject.statements, ({ property }) => property);
+  const spelled = withNamesakes(subject.statements, page, namesakes);
   const statementsOf = new Map<number, Statement[]>();
   const labels = page.candidates.flatMap((candidate, number) => {
     const { value } = at(page.referents, candidate.referent);
-    const matches =
-      statementsOf.get(candidate.referent) ?? subject.statements.filter((s) => states(value, s.value));
+    const matches = statementsOf.get(candidate.referent) ?? spelled.filter((s) => states(value, s.value));
     statementsOf.set(candidate.referent, matches);
     const labelling = matches.filter((statement) => verdict(candidate.main, statement).kind === 'main');
     // Two terms in one office are two statements of one pair.
@@ -33,6 +35,7 @@ export function labelPage(
       candidate: number,
       property,
       roles: statements.flatMap((statement) => rolesIn(candidate, statement)),
+      fillers: statements.flatMap((statement) => fillersOf(page, statement, candidate.referent)),
       statedRoles: [...new Set(statements.flatMap(({ qualifiers }) => qualifiers.map((q) => q.property)))],
     }));
   });
@@ -48,6 +51,14 @@ export function labelPage(
     stated: Object.fromEntries(stated),
     labels,
   };
+}
+
+function fillersOf({ referents }: PageCandidates, { qualifiers }: Statement, own: number): Label['fillers'] {
+  return qualifiers.flatMap(({ property: role, value }) =>
+    referents.flatMap((other, referent) =>
+      referent !== SUBJECT && referent !== own && states(other.value, value) ? [{ role, referent }] : [],
+    ),
+  );
 }
 
 /** The weak rule's verdict on one sentence, with its roles as referents. */

@@ -19,7 +19,10 @@ export function viewsOf(page: LinkedPage): View[] {
   const limit = Math.floor(CANDIDATE_LIMITS.perPage / Math.max(1, topics.length / 2));
   return topics.map(({ subject, sentences, misread }) => ({
     subject,
-    candidates: findCandidates({ subject, subjectImplied: false, sentences, entities }, limit),
+    candidates: {
+      ...findCandidates({ subject, subjectImplied: false, sentences, entities }, limit),
+      aside: true,
+    },
     misread,
   }));
 }

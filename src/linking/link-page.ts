@@ -3,6 +3,7 @@ import type { Prose } from '../../schemas/prose.js';
 import type { PageRef } from '../../schemas/version.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import { normalizeTitle } from '../text/wikitext/links.js';
+import { degreesIn } from './degrees.js';
 import { Discourse } from './discourse.js';
 import { itemValue, localValue, type LinkedPage, type NamedEntity } from './linked-page.js';
 import { lookUpNames } from './lookup.js';
@@ -20,6 +21,7 @@ interface MarkedPage {
   /** The items of the links and of the subject. Those found by name are added. */
   entities: Map<string, Entity>;
   own?: SubjectNames & { subject: NamedEntity };
+  degrees: [string, NamedEntity][];
 }
 
 /** Finds every mention of an entity, a time or a quantity in a page's prose. */
@@ -41,18 +43,20 @@ export async function linkPage(page: PageRef, prose: Prose, kb: KnowledgeBase): 
   for (const { item } of [...marked.flatMap(({ links }) => links), ...(stated ? [stated] : [])]) {
     if (item) entities.set(item.id, item);
   }
+  const { names: degrees, items } = await degreesIn(marked, kb, (name) => localValue(page, name));
+  for (const item of items) if (!entities.has(item.id)) entities.set(item.id, item);
   const own = stated && {
     subject: stated.value,
     ...subjectNames(prose.sentences, [stated.value.label, page.title ?? stated.value.label], stated.item),
   };
   return own && prose.format === 'wikitext'
-    ? linkArticle({ page, marked, entities, own }, kb)
-    : linkText({ page, marked, entities, own }, prose, kb);
+    ? linkArticle({ page, marked, entities, own, degrees }, kb)
+    : linkText({ page, marked, entities, own, degrees }, prose, kb);
 }
 
 /** An article is about its subject throughout, so the subject's pronoun is taken to mean it everywhere. */
 async function linkArticle(
-  { page, marked, entities, own }: Required<MarkedPage>,
+  { page, marked, entities, own, degrees }: Required<MarkedPage>,
   kb: KnowledgeBase,
 ): Promise<LinkedPage> {
   const commonWords = new Set(marked.flatMap(({ gaps }) => gaps.flat().map(({ text }) => text)));
@@ -64,7 +68,7 @@ async function linkArticle(
   const elsewhere = await lookUpNames(kb, unknownNames(marked, onPage), kb.offline);
   const gazetteer = new Gazetteer();
   for (const name of [...own.anaphors, ...own.names]) gazetteer.add(name, own.subject);
-  for (const [name, value] of onPage) gazetteer.add(name, value);
+  for (const [name, value] of [...degrees, ...onPage]) gazetteer.add(name, value);
   for (const [name, item] of elsewhere) {
     gazetteer.add(name, itemValue(item));
     if (item.id !== own.subject.id) entities.set(item.id, item);
@@ -75,7 +79,7 @@ async function linkArticle(
 }
 
 async function linkText(
-  { page, marked, entities, own }: MarkedPage,
+  { page, marked, entities, own, degrees }: MarkedPage,
   { format, subjectAsOf }: Prose,
   kb: KnowledgeBase,
 ): Promise<LinkedPage> {
@@ -83,7 +87,12 @@ async function linkText(
   const { sentences, items } = await linkTextNames(marked, {
     kb,
     index: format === 'text' ? kb : kb.offline,
-    ownNames: own ? [...descriptions, ...own.names].map((name) => [name, own.subject]) : [],
+    settled: [
+      ...degrees,
+      ...(own
+        ? [...descriptions, ...own.names].map((name): [string, NamedEntity] => [name, own.subject])
+        : []),
+    ],
     local: (name) => localValue(page, name),
   });
   for (const item of items) if (!entities.has(item.id)) entities.set(item.id, item);

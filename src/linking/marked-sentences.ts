@@ -76,7 +76,7 @@ export function completeSentence(
 }
 
 /** In text order. Of mentions that overlap, the one listed first stays. */
-function withoutOverlaps(text: string, mentions: Mention[]): Mention[] {
+export function withoutOverlaps(text: string, mentions: Mention[]): Mention[] {
   const taken = new Uint8Array(text.length);
   return mentions
     .filter(

@@ -32,8 +32,8 @@ export interface TextContext {
   kb: KnowledgeBase;
   /** Where to ask after the names that `kb.offline` lacks. */
   index: NameIndex;
-  /** What a stated subject is called. */
-  ownNames: [string, NamedEntity][];
+  /** Names whose meaning is known, such as those of a stated subject. */
+  settled: [string, NamedEntity][];
   local: (name: string) => NamedEntity;
 }
 
@@ -78,7 +78,7 @@ function localNames(sentences: LinkedSentence[]): Map<string, string[]> {
 /** Finds the names of a text that has no links, and links each by the mentions given or by the knowledge base. */
 export async function linkTextNames(
   marked: MarkedSentence[],
-  { kb, index, ownNames, local }: TextContext,
+  { kb, index, settled, local }: TextContext,
 ): Promise<{ sentences: LinkedSentence[]; items: Entity[] }> {
   const commonWords = new Set(marked.flatMap(({ gaps }) => gaps.flat().map(({ text }) => text)));
   const links = marked.flatMap((sentence) => sentence.links).filter(({ text }) => !agreementOf(text));
@@ -92,7 +92,7 @@ export async function linkTextNames(
     const known = new Map([
       ...[...items].map(([name, item]) => [name, itemValue(item)] as const),
       ...onPage,
-      ...ownNames,
+      ...settled,
     ]);
     const gazetteer = new Gazetteer();
     for (const [name, value] of known) gazetteer.add(name, value);

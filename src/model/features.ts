@@ -2,7 +2,7 @@ import type { Candidate, PageCandidates, Referent } from '../../schemas/groups.j
 import { isLocal } from '../facts/identity.js';
 import { SUBJECT } from '../labeling/candidates.js';
 import { at } from '../lists.js';
-import { gapsBetween, isCapitalised, splitWords } from '../text/words.js';
+import { gapsBetween, isCapitalised, lowerWords, splitWords } from '../text/words.js';
 import { hashText, type Random } from './random.js';
 
 /** Hashed features, whose embeddings are summed. With no vocabulary, a stream's new words need no new rows. */
@@ -34,9 +34,6 @@ const WORD_DROPOUT = 0.05;
 const NAME_DROPOUT = 0.3;
 const PLACE_DROPOUT = 0.25;
 
-const lowerWords = (text: string, limit: number): string[] =>
-  (text.toLowerCase().match(/\p{L}+/gu) ?? []).slice(0, limit);
-
 /** Exact up to 4, and then on a scale that doubles. */
 export function bucket(count: number): number {
   return count <= 4 ? count : Math.min(12, 2 + Math.ceil(Math.log2(count)));
@@ -54,13 +51,18 @@ function mentionFeatures({ value, name, types }: Referent, text: string, hidden:
   const shape = `name ${isCapitalised(text)} ${Math.min(4, text.split(' ').length)}`;
   if (hidden) return ['entity', shape];
   const known = value.type === 'entity' && !isLocal(value.id) ? ['item', `title ${name}`] : [];
-  const words = new Set([...lowerWords(name, 8), ...lowerWords(text, 8)]);
+  const words = new Set([...lowerWords(name).slice(0, 8), ...lowerWords(text).slice(0, 8)]);
   const kinds = types.slice(0, 5).map((type) => `type ${type}`);
   return ['entity', shape, ...known, ...kinds, ...[...words].map((word) => `name ${word}`)];
 }
 
 function subjectFeatures(text: string): string[] {
   return ['subject', `subject ${/^(his|her|its|their)$/i.test(text) ? 'possessive' : 'plain'}`];
+}
+
+/** The common words of the defining sentence, which stand in for the subject's type, as that is withheld. */
+export function topicWords({ sentences }: PageCandidates): string[] {
+  return [...new Set(sentences[0]?.text.match(/(?<!\p{L})\p{Ll}{4,}/gu))].slice(0, 8);
 }
 
 /** Hides what `PageFeatures` would with the same noise, in a view that was made without. A bag's first features say least. */
@@ -82,9 +84,7 @@ export class PageFeatures {
     readonly page: PageCandidates,
     private readonly noise?: Random,
   ) {
-    // The common words of the defining sentence stand in for the subject's type, which is withheld.
-    const definition = page.sentences[0]?.text.match(/(?<!\p{L})\p{Ll}{4,}/gu) ?? [];
-    this.#topic = [...new Set(definition)].slice(0, 8).map((word) => `topic ${word}`);
+    this.#topic = [...topicWords(page), ...(page.aside ? ['<aside>'] : [])].map((word) => `topic ${word}`);
   }
 
   /** The candidate's main sentence, then the given supplementary ones. */
@@ -130,10 +130,9 @@ export class PageFeatures {
         at(this.page.referents, mention.referent),
       ];
       const isSubject = mention.referent === SUBJECT;
-      const features = isSubject
-        ? subjectFeatures(said)
-        : mentionFeatures(referent, said, this.#hides(NAME_DROPOUT));
-      push(features, mention.referent);
+      const isNamed = !isSubject || this.page.aside;
+      const named = isNamed ? mentionFeatures(referent, said, this.#hides(NAME_DROPOUT)) : [];
+      push(isSubject ? [...subjectFeatures(said), ...named] : named, mention.referent);
     });
     return tokens;
   }
@@ -144,7 +143,7 @@ export class PageFeatures {
     const hidden = this.#hides(PLACE_DROPOUT);
     const place = [
       `has ${hasSubject} ${hasValue}`,
-      ...(hidden ? [] : section ? lowerWords(section, 3) : ['']).map((word) => `section ${word}`),
+      ...(hidden ? [] : section ? lowerWords(section).slice(0, 3) : ['']).map((word) => `section ${word}`),
     ];
     if (sentence !== candidate.main) {
       const offset = position - at(this.page.sentences, candidate.main).position;

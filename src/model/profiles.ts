@@ -14,10 +14,19 @@ export interface Profile {
 }
 
 const FEATURE_ROWS = 2 ** 16;
+const SCREEN = { screen: 48, pairRows: 2 ** 17, roleRows: 2 ** 16 };
 
 export const PROFILES: Record<ModelSpec['profile'], Profile> = {
   stream: {
-    sizes: { featureRows: FEATURE_ROWS, embedding: 48, hidden: 64, filters: 48, window: 3, heads: 2 },
+    sizes: {
+      featureRows: FEATURE_ROWS,
+      embedding: 48,
+      hidden: 64,
+      filters: 48,
+      window: 3,
+      heads: 2,
+      ...SCREEN,
+    },
     dropout: { words: 0.15, states: 0.15, features: 0.15, output: 0 },
     rates: { dense: 0.007, tables: 0.25, decay: 0.02 },
     batch: 64,
@@ -32,6 +41,7 @@ export const PROFILES: Record<ModelSpec['profile'], Profile> = {
       filters: 132,
       window: 5,
       heads: 6,
+      ...SCREEN,
     },
     dropout: { words: 0, states: 0.5, features: 0, output: 0.5 },
     rates: { dense: 0.001, tables: 0.4, decay: 0.1 },
@@ -46,9 +56,11 @@ export function blankSpec(profile: ModelSpec['profile']): ModelSpec {
     v: 1,
     profile,
     sizes: PROFILES[profile].sizes,
+    knowsWords: true,
     properties: [],
     roles: [],
     calibration: { relation: 0, role: 0 },
     decoder: { method: 'samplerank', constraints: [] },
+    general: false,
   };
 }

@@ -1,89 +1,42 @@
 import * as tf from '@tensorflow/tfjs-core';
-import type { Candidate, PageCandidates } from '../../schemas/groups.js';
-import type { ModelSpec } from '../../schemas/model.js';
-import { at, chunks } from '../lists.js';
+import type { PageCandidates } from '../../schemas/groups.js';
+import { at, groupBy } from '../lists.js';
 import { sigmoid } from './estimator/logistic.js';
 import { poolOf, selectedViews, SupplementaryAgent } from './estimator/supplementary-agent.js';
 import { batchesByLength } from './extractor/batches.js';
 import { classify, type Group } from './extractor/classifier.js';
 import { encode, sentenceVectors } from './extractor/pcnn.js';
 import { roleLogits, roleSlots } from './extractor/role-head.js';
-import { screenLogits } from './extractor/screen.js';
-import { encodeSentences } from './extractor/sentence-encoder.js';
-import { PageFeatures } from './features.js';
-import type { Reading } from './reading.js';
+import type { Reading, Scores } from './reading.js';
+import { shortlist, type Shortlisted } from './shortlist.js';
 import { scoped, withNetwork, type Network } from './tensors/network.js';
 import type { Model } from './weights.js';
 
-/** The screen lets a candidate through if it gives any property this probability. */
-const SCREEN = 0.04;
-const SCREENED_AT_ONCE = 400;
-/** Readings and roles below this are of no use even as near misses. */
-const FLOOR = 0.05;
+/** The extractor's share in a reading's log-odds. The screen, which has seen the whole page, has the rest. */
+const EXTRACTOR_SHARE = 0.4;
 
-interface Shortlisted {
-  number: number;
-  candidate: Candidate;
-  /** Its main sentence, and those that may supplement it. */
-  views: Group;
-}
-
-/** Reads a page's candidates: selects each one's sentences, classifies it, and gives its other mentions roles. */
-export function readCandidates(model: Model, page: PageCandidates): Reading[] {
-  const { spec } = model;
-  const features = new PageFeatures(page);
-  const valueTypes = new Set(spec.properties.map(({ valueType }) => valueType));
-  const possible = [...page.candidates.entries()].filter(([, { referent }]) =>
-    valueTypes.has(at(page.referents, referent).value.type),
+/** Reads candidates: screens them, selects each one's sentences, classifies it, and gives other mentions roles. */
+export function readCandidates(model: Model, pages: readonly PageCandidates[]): Reading[][] {
+  const shortlists = pages.map((page) => shortlist(model, page));
+  const batches = batchesByLength(shortlists.flat(), ({ views }) => views);
+  const read = new Map(
+    batches.length
+      ? withNetwork(model, (network) =>
+          batches.flatMap((batch) => scoped(() => readGroups(model, network, batch))),
+        )
+      : [],
   );
-  if (!possible.length) return [];
-
-  return withNetwork(model, (network) => {
-    const screened = chunks(possible, SCREENED_AT_ONCE).flatMap((chunk) =>
-      scoped(() => {
-        const mains = chunk.flatMap(([, candidate]) => features.views(candidate));
-        const sentences = encodeSentences(network, mains);
-        return screenLogits(network, sentences, mains).arraySync();
-      }),
-    );
-    const shortlist = possible.flatMap(([number, candidate], i): Shortlisted[] => {
-      const likely = likelyProperties(spec, page, candidate, at(screened, i), SCREEN);
-      if (!likely.length) return [];
-      // A property that takes no qualifiers has nothing to find in another sentence.
-      const qualified = likely.some(({ property }) => at(spec.properties, property).roles.length);
-      return [
-        { number, candidate, views: features.views(candidate, qualified ? candidate.supplementary : []) },
-      ];
-    });
-    return batchesByLength(shortlist, ({ views }) => views).flatMap((batch) =>
-      scoped(() => readGroups(model, network, page, batch)),
-    );
-  });
+  return shortlists.map((own) => own.flatMap((one) => read.get(one) ?? []));
 }
 
-/** The properties that fit the value's type and reach `threshold`. */
-function likelyProperties(
-  spec: ModelSpec,
-  page: PageCandidates,
-  { referent }: Candidate,
-  logits: number[],
-  threshold: number,
-): { property: number; logit: number }[] {
-  const { type } = at(page.referents, referent).value;
-  return spec.properties.flatMap(({ valueType }, property) => {
-    const logit = at(logits, property);
-    return valueType === type && sigmoid(logit) >= threshold ? [{ property, logit }] : [];
-  });
-}
-
-function readGroups(model: Model, network: Network, page: PageCandidates, batch: Shortlisted[]): Reading[] {
+function readGroups(model: Model, network: Network, batch: Shortlisted[]): [Shortlisted, Reading[]][] {
   const { spec } = model;
   const encoded = encode(
     network,
     batch.flatMap(({ views }) => views),
   );
   const [agent, vectorOf] = [new SupplementaryAgent(model), sentenceVectors(encoded)];
-  const groups = batch
+  const groups: Group[] = batch
     .map(({ views }) => poolOf(views, vectorOf))
     .map((pool) => selectedViews(pool, agent.play(pool)));
   const classified = classify(network, encoded, groups);
@@ -96,34 +49,38 @@ function readGroups(model: Model, network: Network, page: PageCandidates, batch:
         groups.map((views) => views.slice(0, 1)),
       )
     : classified;
+  const logits = tf.minimum<tf.Tensor2D>(classified.logits, alone.logits).arraySync();
 
-  const found = tf
-    .minimum<tf.Tensor2D>(classified.logits, alone.logits)
-    .arraySync()
-    .flatMap((logits, group) =>
-      likelyProperties(spec, page, at(batch, group).candidate, logits, FLOOR).map(({ property, logit }) => {
-        const signature = at(spec.properties, property);
-        const slots = signature.roles.length ? roleSlots(at(groups, group), group, property) : [];
-        return { group, signature, logit, slots };
-      }),
-    );
-  const slots = found.flatMap((reading) => reading.slots);
-  const roleScores = slots.length ? roleLogits(network, encoded, classified, slots).arraySync() : [];
-  const scoresOf = new Map(slots.map((slot, i) => [slot, at(roleScores, i)]));
-
-  return found.map(({ group, signature, logit, slots }) => ({
-    candidate: at(batch, group).number,
-    property: signature.id,
-    confidence: sigmoid(logit + spec.calibration.relation),
-    selected: at(groups, group).map(({ sentence }) => sentence),
-    roles: slots.flatMap((slot) =>
-      signature.roles.flatMap(({ id, valueType }) => {
-        const roleLogit = at(scoresOf.get(slot) ?? [], spec.roles.indexOf(id));
-        if (valueType !== at(page.referents, slot.referent).value.type || sigmoid(roleLogit) < FLOOR)
-          return [];
-        const confidence = sigmoid(roleLogit + spec.calibration.role);
-        return [{ role: id, sentence: slot.view.sentence, referent: slot.referent, confidence }];
-      }),
+  const slots = batch.flatMap(({ claims }, group) =>
+    claims.flatMap(({ property, roles }) =>
+      roles.length ? roleSlots(at(groups, group), group, property) : [],
     ),
-  }));
+  );
+  const roleScores = slots.length ? roleLogits(network, encoded, classified, slots).arraySync() : [];
+  const bySite = groupBy(slots.entries(), ([, { group, property, view, referent }]) =>
+    [group, property, view.sentence, referent].join(),
+  );
+  const scored = (kind: 'relation' | 'role', scores: Scores): { confidence: number; scores: Scores } => {
+    const { screen, extractor = screen } = scores;
+    return {
+      confidence: sigmoid(screen + EXTRACTOR_SHARE * (extractor - screen) + spec.calibration[kind]),
+      scores,
+    };
+  };
+
+  return batch.map((shortlisted, group) => [
+    shortlisted,
+    shortlisted.claims.map(({ property, logit, roles }): Reading => ({
+      candidate: shortlisted.number,
+      property: at(spec.properties, property).id,
+      ...scored('relation', { screen: logit, extractor: at(at(logits, group), property) }),
+      selected: [...new Set([...at(groups, group), ...roles].map(({ sentence }) => sentence))],
+      roles: roles.map(({ role, sentence, referent, logit }) => {
+        const read = bySite.get([group, property, sentence, referent].join());
+        const extractor =
+          read && Math.max(...read.map(([slot]) => at(at(roleScores, slot), spec.roles.indexOf(role))));
+        return { role, sentence, referent, ...scored('role', { screen: logit, extractor }) };
+      }),
+    })),
+  ]);
 }

@@ -1,13 +1,11 @@
-import { gunzipSync, gzipSync } from 'node:zlib';
-import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
-import { sum } from '../lists.js';
+import type { ModelSpec } from '../../schemas/model.js';
 import type { Random } from './random.js';
 
 export const POSITION_ROWS = 128;
 export const CONTEXT_ROWS = 2 ** 13;
 export const INDICATORS = 3;
 
-type Shape = readonly [rows: number, columns: number];
+export type Shape = readonly [rows: number, columns: number];
 
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- each table's keys are the weights' names */
 
@@ -20,7 +18,6 @@ export function tableShapes({ sizes }: ModelSpec) {
   } as const;
 }
 
-/** Weights that belong to a property or a role have it as their row, so that a longer list appends rows. */
 export function denseShapes({ sizes, properties, roles }: ModelSpec) {
   const { embedding, position = 0, hidden, filters, window } = sizes;
   const sentenceLstm = [embedding + 2 * position + hidden / 2, 2 * hidden] as const;
@@ -44,9 +41,6 @@ export function denseShapes({ sizes, properties, roles }: ModelSpec) {
     candidateBias: [1, hidden],
     outputKernel: [properties.length, hidden],
     outputBias: [properties.length, 1],
-    screenHiddenKernel: [2 * hidden, 2 * hidden],
-    screenOutputKernel: [properties.length, 2 * hidden],
-    screenOutputBias: [properties.length, 1],
     roleProperties: [properties.length, hidden],
     roleHiddenKernel: [4 * hidden, hidden],
     roleOutputKernel: [roles.length, hidden],
@@ -65,26 +59,42 @@ function policyShapes({ sizes, properties }: ModelSpec) {
   } as const;
 }
 
+function screenShapes({ sizes, properties, roles }: ModelSpec) {
+  return {
+    pairCues: [sizes.pairRows, sizes.screen],
+    pairOutputs: [properties.length, sizes.screen + 1],
+    roleCues: [sizes.roleRows, sizes.screen],
+    roleOutputs: [roles.length, sizes.screen + 1],
+  } as const;
+}
+
 /* eslint-enable */
 
 export type TableName = keyof ReturnType<typeof tableShapes>;
 export type DenseName = keyof ReturnType<typeof denseShapes>;
-export type WeightName = TableName | DenseName | keyof ReturnType<typeof policyShapes>;
+export type WeightName =
+  TableName | DenseName | keyof ReturnType<typeof policyShapes> | keyof ReturnType<typeof screenShapes>;
 
-/** The extractor and the noise filter. Weights live in plain arrays, so a model is the same on every backend. */
+export function isTable(name: WeightName): boolean {
+  return ['words', 'positions', 'contexts', 'pairCues', 'roleCues'].includes(name);
+}
+
+/** The screen, the extractor and the noise filter. Weights live in plain arrays, so a model is the same on every backend. */
 export interface Model {
   spec: ModelSpec;
   weights: Record<WeightName, Float32Array>;
 }
 
-function shapes(spec: ModelSpec): [WeightName, Shape][] {
-  return Object.entries({ ...tableShapes(spec), ...denseShapes(spec), ...policyShapes(spec) }) as [
-    WeightName,
-    Shape,
-  ][];
+export function shapes(spec: ModelSpec): [WeightName, Shape][] {
+  return Object.entries({
+    ...tableShapes(spec),
+    ...denseShapes(spec),
+    ...policyShapes(spec),
+    ...screenShapes(spec),
+  }) as [WeightName, Shape][];
 }
 
-function assemble(spec: ModelSpec, valuesOf: (name: WeightName, shape: Shape) => Float32Array): Model {
+export function assemble(spec: ModelSpec, valuesOf: (name: WeightName, shape: Shape) => Float32Array): Model {
   const entries = shapes(spec).map(([name, shape]) => [name, valuesOf(name, shape)]);
   return { spec, weights: Object.fromEntries(entries) as Model['weights'] };
 }
@@ -99,6 +109,7 @@ function initialValues(
   if (name === 'policyMix') return values.fill(0.5);
   // Both agents start by keeping: a filter that starts by dropping starves the extractor that rewards it.
   if (name.endsWith('Policy')) return values.map((_, i) => ((i + 1) % columns ? 0 : 0.5));
+  if (name.endsWith('Outputs')) return values.map((_, i) => ((i + 1) % columns ? random.next() - 0.5 : -4));
   if (/outputBias$/i.test(name)) return values.fill(-3);
   if (name === 'forwardBias' || name === 'backwardBias' || name === 'transformBias') {
     return values.fill(1, columns / 4, columns / 2);
@@ -106,39 +117,37 @@ function initialValues(
   // Beside pre-trained words, positions that start from nothing would be slow to count.
   if (name === 'positions' && spec.sizes.position) return values.map(() => random.next() - 0.5);
   // A feature that training never meets then adds nothing.
-  if (name in tableShapes(spec) || name.endsWith('Bias')) return values;
+  if (isTable(name) || name.endsWith('Bias')) return values;
   const limit = Math.sqrt(6 / (rows + columns));
   return values.map(() => (2 * random.next() - 1) * limit);
 }
 
-/** A model for `spec` that starts from a copy of `base`, with fresh rows for new properties and roles. */
-export function growModel(spec: ModelSpec, base: Model | undefined, random: Random): Model {
+const BY_PROPERTY: WeightName[] = [
+  'relations',
+  'outputKernel',
+  'outputBias',
+  'roleProperties',
+  'mainPolicy',
+  'pairOutputs',
+];
+const BY_ROLE: WeightName[] = ['roleOutputKernel', 'roleOutputBias', 'roleOutputs'];
+
+/** What a weight's rows stand for. One that belongs to no property or role counts as a single row. */
+function rowNames(name: WeightName, { properties, roles }: ModelSpec): string[] {
+  if (BY_PROPERTY.includes(name)) return properties.map(({ id }) => id);
+  return BY_ROLE.includes(name) ? roles : [name];
+}
+
+/** A model for `spec` that starts from a copy of `earlier`, with fresh rows for new properties and roles. */
+export function growModel(spec: ModelSpec, earlier: Model | undefined, random: Random): Model {
   return assemble(spec, (name, shape) => {
     const values = initialValues(name, shape, spec, random);
-    if (base) values.set(base.weights[name]);
+    const rows = rowNames(name, spec);
+    const width = values.length / rows.length;
+    for (const [from, row] of earlier ? rowNames(name, earlier.spec).entries() : []) {
+      const copied = earlier?.weights[name].subarray(from * width, (from + 1) * width);
+      if (copied && rows.includes(row)) values.set(copied, rows.indexOf(row) * width);
+    }
     return values;
   });
-}
-
-export function encodeModel({ spec, weights }: Model): ModelFiles {
-  const parts = shapes(spec).map(([name]) => weights[name]);
-  const bytes = parts.map(
-    ({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength),
-  );
-  return { spec, weights: gzipSync(Buffer.concat(bytes), { level: 1 }) };
-}
-
-/** The unpacked weights. Throws if they are damaged, or not those of the spec. */
-export function checkWeights({ spec, weights }: ModelFiles): Buffer {
-  const expected = 4 * sum(shapes(spec).map(([, [rows, columns]]) => rows * columns));
-  const bytes = gunzipSync(weights, { maxOutputLength: expected + 1 });
-  if (bytes.length !== expected)
-    throw new Error(`its weights are ${bytes.length} bytes long, not ${expected}`);
-  return bytes;
-}
-
-export function decodeModel(files: ModelFiles): Model {
-  const values = new Float32Array(new Uint8Array(checkWeights(files)).buffer);
-  let offset = 0;
-  return assemble(files.spec, (_, [rows, columns]) => values.subarray(offset, (offset += rows * columns)));
 }

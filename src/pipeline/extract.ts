@@ -7,14 +7,8 @@ import { explain, type Explanation } from '../decoding/explain.js';
 import { compareText, compareVersions, pageKey } from '../facts/version.js';
 import { compareEvidence } from '../graph/rebuild-facts.js';
 import { sortedUnion } from '../lists.js';
-import {
-  analysePage,
-  decodeViews,
-  findFacts,
-  isWanted,
-  type FactPorts,
-  type ParsedPage,
-} from './page-steps.js';
+import { decodePage, findFacts, type FactPorts } from './find-facts.js';
+import { analysePage, type ParsedPage } from './page-steps.js';
 
 type Pages = AsyncIterable<ParsedPage> | Iterable<ParsedPage>;
 
@@ -58,9 +52,9 @@ export async function* explainPages(
   ports: FactPorts,
 ): AsyncGenerator<Explanation & { page: PageRef }> {
   for await (const parsed of newestPages(pages)) {
-    for await (const decoded of decodeViews(await analysePage(parsed, ports.kb), model, ports)) {
+    for (const decoded of await decodePage(await analysePage(parsed, ports.kb), model, ports)) {
       for (const explanation of explain(decoded))
-        if (isWanted(explanation, ports)) yield { ...explanation, page: parsed.page };
+        if (decoded.reports(explanation)) yield { ...explanation, page: parsed.page };
     }
   }
 }

@@ -9,7 +9,7 @@ import type { RoundSettings } from '../model/training/settings.js';
 /** Runs a model away from the caller's event loop. If its process dies, that call throws and the next starts anew. */
 export interface Reader {
   /** Weights that don't fit their spec, or a backend that isn't there, throw `UsageError`. */
-  read(model: ModelFiles, page: PageCandidates): Promise<Reading[]>;
+  read(model: ModelFiles, pages: readonly PageCandidates[]): Promise<Reading[][]>;
   close(): Promise<void>;
 }
 

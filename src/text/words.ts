@@ -26,3 +26,7 @@ export function gapsBetween(spans: readonly Span[], length: number): Span[] {
 export function isCapitalised(word: string): boolean {
   return /^\p{Lu}/u.test(word);
 }
+
+export function lowerWords(text: string): string[] {
+  return text.toLowerCase().match(/\p{L}+/gu) ?? [];
+}

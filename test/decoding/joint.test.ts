@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { UNCALIBRATED } from '../../src/decoding/confidence.js';
 import { explain } from '../../src/decoding/explain.js';
 import { EXTRACTOR_WEIGHTS } from '../../src/decoding/features.js';
 import { learnDecoder, type DecoderExample } from '../../src/decoding/learn.js';
@@ -9,7 +10,8 @@ import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
 import { ref, year } from '../support/pages.js';
 import { decodeReads, factsOf, readPage, specOf, type Read, type Setting } from '../support/readings.js';
 
-const JOINT: Setting = { method: 'samplerank', learned: { weights: EXTRACTOR_WEIGHTS, slope: 1 } };
+const calibration = { margins: UNCALIBRATED, scores: UNCALIBRATED };
+const JOINT: Setting = { method: 'samplerank', learned: { weights: EXTRACTOR_WEIGHTS, ...calibration } };
 
 test('greedy decoding is held to its first choice, and joint decoding is not', async () => {
   const reads: Read[] = [
@@ -18,7 +20,7 @@ test('greedy decoding is held to its first choice, and joint decoding is not', a
   ];
   const weights = { ...EXTRACTOR_WEIGHTS, 'triple bias  P570': 2 };
   expect(await factsOf(reads)).toEqual(['1950']);
-  expect(await factsOf(reads, { ...JOINT, learned: { weights, slope: 1 } })).toEqual(['1900']);
+  expect(await factsOf(reads, { ...JOINT, learned: { weights, ...calibration } })).toEqual(['1900']);
 });
 
 const aYear = fc.integer({ min: 1900, max: 1905 }).map(year);

@@ -90,7 +90,7 @@ test("each of Table 4's models learns the sample's relations", async () => {
       supplementary: candidate.supplementary.slice(0, 1),
     })),
   }));
-  const { rows } = await evaluateLabelledGroups(pages, { ...evaluation, epochs: 2, limit: 120 });
+  const { rows } = await evaluateLabelledGroups(pages, { ...evaluation, epochs: 3, limit: 120 });
   expect(rows).toHaveLength(6);
   for (const { model, accuracy } of rows) expect(accuracy.mean, model).toBeGreaterThan(40);
 });

@@ -62,14 +62,14 @@ test("deleting the subject's statements leaves the model's input unchanged", asy
 });
 
 test('candidates are capped for a value and for a page, and items come before bare names', async () => {
-  const filler = Array.from({ length: 1200 }, (_, i) => `She met Ann X${i} there.`);
+  const filler = Array.from({ length: CANDIDATE_LIMITS.perPage + 200 }, (_, i) => `She met Ann X${i} there.`);
   const text = [...filler, ...Array(10).fill('She liked [[Saltby]].')].join(' ');
   const { candidates: page } = await analyse({ title: 'Mira Okel', text }, [SUBJECT, ...OTHERS]);
   const ofSaltby = page.candidates.filter(({ referent }) => page.referents[referent]?.name === 'Saltby');
   expect(page.candidates).toHaveLength(CANDIDATE_LIMITS.perPage);
   expect(ofSaltby.map(({ occurrence }) => occurrence)).toEqual([0, 1]);
 
-  expect(page.sentences.length).toBeLessThan(1100);
+  expect(page.sentences.length).toBeLessThan(CANDIDATE_LIMITS.perPage + 100);
 
   const short = await analyse({ title: 'Mira Okel', text: 'She liked [[Saltby]]. '.repeat(10) }, [
     SUBJECT,

@@ -91,3 +91,24 @@ test('a sentence that lost words is still read, but teaches nothing and yields a
   const [fact] = await factsOf(await article(`${broken} He rowed for Dale.`));
   expect(fact?.evidence).toMatchObject([{ sentences: ['He rowed for Dale.'] }]);
 });
+
+test.each([
+  ['His father was born in [[Dale]] in 1930.', ''],
+  ["Brask's elder sister rowed for [[Dale]].", ''],
+  ['His parents had moved to [[Dale]].', ''],
+  ['His father, [[Ivo Derr]] (1930–1999), was a teacher in [[Dale]].', 'Ivo Derr'],
+  ['His wife is [[Jo Derr]].', 'Jo Derr'],
+  ['His mother died in 1970, and he moved to [[Dale]].', 'Dale'],
+  ['He and his wife live in [[Dale]].', 'Dale'],
+  ['He followed his father to [[Dale]].', 'Dale'],
+])('of what %j says of kin, the subject keeps %j', async (text, kept) => {
+  expect(await valuesIn(text)).toBe(kept);
+});
+
+test.each([
+  ['He took a PhD, after a bachelor’s degree.', "Bachelor's degree, Doctor of Philosophy"],
+  ['He holds a B.A. in law.', 'Bachelor of Arts'],
+  ['He met J.D. Derr.', 'J.D. Derr'],
+])('a degree needs no link in %j', async (text, values) => {
+  expect(await valuesIn(text)).toBe(values);
+});

@@ -15,14 +15,25 @@ import { extractorLoss } from '../../src/model/training/extractor-training.js';
 import { nextSpec } from '../../src/model/training/signatures.js';
 import { Targets } from '../../src/model/training/targets.js';
 import { pretrainWords } from '../../src/model/training/word-vectors.js';
-import { decodeModel, denseShapes, encodeModel, growModel } from '../../src/model/weights.js';
+import { decodeModel, encodeModel } from '../../src/model/model-files.js';
+import { denseShapes, growModel, isTable } from '../../src/model/weights.js';
 import { labelledSample } from '../support/labelled.js';
 
 await startBackend('wasm');
 const { pages } = await labelledSample();
 const spec = {
   ...nextSpec(pages, undefined),
-  sizes: { featureRows: 512, embedding: 8, hidden: 8, filters: 4, window: 3, heads: 2 },
+  sizes: {
+    featureRows: 512,
+    embedding: 8,
+    hidden: 8,
+    filters: 4,
+    window: 3,
+    heads: 2,
+    screen: 4,
+    pairRows: 64,
+    roleRows: 64,
+  },
 };
 const examples = new Examples(pages, spec, new Targets(spec, pages));
 const random = new Random(1);
@@ -121,26 +132,33 @@ test('pre-training brings together the words that stand in like places', () => {
 
 test('reading and training leave no tensor behind', () => {
   const before = tf.memory().numTensors;
-  expect(readCandidates(model, pages[0]!).length).toBeGreaterThan(0);
+  const credulous = {
+    spec,
+    weights: { ...model.weights, pairOutputs: model.weights.pairOutputs.map(() => 1) },
+  };
+  expect(readCandidates(credulous, [pages[0]!]).flat().length).toBeGreaterThan(0);
   gradientsOf(model, (network) => extractorLoss(network, examples, batch), random);
   expect(tf.memory().numTensors).toBe(before);
 });
 
 test('a model survives its files, and weights of another shape are refused', () => {
   const files = encodeModel(model);
-  expect(decodeModel(files)).toEqual(model);
+  for (const [name, restored] of Object.entries(decodeModel(files).weights)) {
+    const errors = restored.map((weight, i) => Math.abs(weight - model.weights[name][i]));
+    expect(Math.max(...errors), name).toBeLessThanOrEqual(isTable(name) ? 1 / 254 : 0);
+  }
   expect(() => decodeModel({ ...files, spec: { ...spec, roles: [...spec.roles, 'P1'] } })).toThrow(
     'bytes long',
   );
 });
 
-test('a model that gains a property scores its old ones as before', () => {
+test('a model that gains a property and loses one scores the others as before', () => {
   const added = { id: 'P999', valueType: 'entity' as const, singleValued: false, roles: [] };
-  const grown = growModel({ ...spec, properties: [...spec.properties, added] }, model, random);
+  const grown = growModel({ ...spec, properties: [...spec.properties.slice(1), added] }, model, random);
   const { views } = batch[0]!;
   const [before, after] = [model, grown].map((each) =>
     withNetwork(each, (network) => classify(network, encode(network, views), [views]).logits.arraySync()[0]!),
   );
-  expect(after).toHaveLength(before!.length + 1);
-  before!.forEach((logit, i) => expect(after![i]).toBeCloseTo(logit, 5));
+  expect(after).toHaveLength(before!.length);
+  before!.slice(1).forEach((logit, i) => expect(after![i]).toBeCloseTo(logit, 5));
 });

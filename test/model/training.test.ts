@@ -5,6 +5,7 @@ import { Random } from '../../src/model/random.js';
 import { Examples } from '../../src/model/training/examples.js';
 import { isHeldOut, scoreHeldOut } from '../../src/model/training/held-out.js';
 import { isNoWorse, runRound } from '../../src/model/training/round.js';
+import { TRAINING_DEFAULTS } from '../../src/cli/settings.js';
 import { nextSpec } from '../../src/model/training/signatures.js';
 import { Targets } from '../../src/model/training/targets.js';
 import { labelledSample } from '../support/labelled.js';
@@ -20,6 +21,7 @@ describe('signatures', () => {
     expect(signature('P569')).toEqual({
       id: 'P569',
       valueType: 'time',
+      pages: pages.filter(({ labels }) => labels.some(({ property }) => property === 'P569')).length,
       singleValued: true,
       subjectClasses: ['Q5'],
       roles: [],
@@ -47,7 +49,7 @@ describe('signatures', () => {
       ...page,
       labels: page.labels
         .filter(({ property }) => property === 'P39')
-        .map((label) => ({ ...label, roles: [] })),
+        .map((label) => ({ ...label, fillers: [] })),
     }));
     expect(nextSpec(narrow, spec)).toEqual(spec);
     expect(nextSpec(pages, nextSpec(narrow, undefined)).properties[0]).toEqual(signature('P39'));
@@ -91,8 +93,9 @@ test('the held-out score counts what is found, missed and wrong', () => {
     candidate,
     property,
     confidence: 0.9,
+    scores: { screen: 2 },
     selected: [],
-    roles: roles.map((role) => ({ ...role, confidence: 0.9 })),
+    roles: roles.map((role) => ({ ...role, confidence: 0.9, scores: { screen: 2 } })),
   }));
   const score = (given: typeof readings) =>
     scoreHeldOut([{ page, readings: given }], spec, new Targets(spec, pages));
@@ -150,5 +153,5 @@ test('the gate passes a model that is no worse, and none that was not measured',
 });
 
 test('a round on too few pages gives no model', () => {
-  expect(runRound(pages.slice(0, 2), undefined, { seed: 1, steps: 6, maxDropShare: 0.3 })).toBeUndefined();
+  expect(runRound(pages.slice(0, 2), undefined, TRAINING_DEFAULTS)).toBeUndefined();
 });

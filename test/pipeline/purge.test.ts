@@ -38,7 +38,7 @@ async function open() {
     ...state,
     caches: [{ forget: vi.fn() }],
     ...admission(),
-    reader: { read: async () => [], close: async () => {} },
+    reader: { read: async (_, pages) => pages.map(() => []), close: async () => {} },
     models: new ModelRegistry(log),
   };
   const context = { logger: SILENT, kb: async () => ports.kb };

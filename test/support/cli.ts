@@ -18,16 +18,16 @@ export const SAMPLE = {
 export const linesOf = (path: string) => readFileSync(path, 'utf8').trim().split('\n');
 
 interface Launch {
-  env?: Record<string, string>;
+  env?: Record<string, string | undefined>;
   stdin?: string;
 }
 
-/** Starts the built command line in an empty folder, with none of the developer's own settings. */
+/** Starts the built command line in an empty folder, with none of the developer's own settings, and no starter. */
 export function launch(args: string[], { env, stdin }: Launch = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^FACTSTREAM_(?!NATIVE_HOME)/.test(name));
   const child = spawn(process.execPath, [fromRoot('dist/src/cli/main.js'), ...args], {
     cwd: scratchFolder(),
-    env: { ...Object.fromEntries(inherited), ...env },
+    env: { ...Object.fromEntries(inherited), FACTSTREAM_MODEL: 'none', ...env },
   });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));

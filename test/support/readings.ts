@@ -46,19 +46,22 @@ export function readPage(reads: Read[], items: Entity[] = []) {
       mentions.push({ start: referent, end: referent + 1, referent });
     return referent;
   };
+  const scores = { screen: 0 };
   const readings = reads.map(({ property = 'P1', value, confidence = 0.9, roles = [] }, i) => {
     page.candidates.push({ referent: mention(value, i), occurrence: 0, main: i, supplementary: [] });
     const fillers = roles.map(([role, value, sentence = i, confidence = 0.95]) => {
-      return { role, sentence, referent: mention(value, sentence), confidence };
+      return { role, sentence, referent: mention(value, sentence), confidence, scores };
     });
-    return { candidate: i, property, confidence, selected: [i, 8, 9], roles: fillers };
+    return { candidate: i, property, confidence, scores, selected: [i, 8, 9], roles: fillers };
   });
   return { page, readings, hypotheses: hypothesesOf(page, readings) };
 }
 
 /** A model that knows P1. */
 export function specOf({ seen, method = 'greedy', constraints = [], learned }: Setting = {}): ModelSpec {
-  const properties = [{ id: 'P1', valueType: 'entity' as const, singleValued: false, roles: [], ...seen }];
+  const properties = [
+    { id: 'P1', valueType: 'entity' as const, pages: 20, singleValued: false, roles: [], ...seen },
+  ];
   return { ...blankSpec('stream'), properties, decoder: { method, constraints, learned } };
 }
 

@@ -34,7 +34,10 @@ async function openPorts() {
     openLocalState(join(folder, 'state')),
   ];
   onTestFinished(async () => void (await Promise.all([log.close(), graph.close(), state.close()])));
-  const reader = { read: vi.fn<Reader['read']>(async () => []), close: async () => {} };
+  const reader = {
+    read: vi.fn<Reader['read']>(async (_, pages) => pages.map(() => [])),
+    close: async () => {},
+  };
   const trainer = {
     train: vi.fn<Trainer['train']>(async () => ({
       model: modelFiles(),

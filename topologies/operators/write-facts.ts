@@ -1,11 +1,7 @@
 import { concatMap, type OperatorFunction } from 'rxjs';
 import type { ModelRegistry } from '../../src/model/registry.js';
-import {
-  findFacts,
-  pageFactsMessage,
-  type AnalysedPage,
-  type FactPorts,
-} from '../../src/pipeline/page-steps.js';
+import { findFacts, type FactPorts } from '../../src/pipeline/find-facts.js';
+import { pageFactsMessage, type AnalysedPage } from '../../src/pipeline/page-steps.js';
 import type { Graph, PageWrite } from '../../src/ports/graph.js';
 import type { Log } from '../../src/ports/log.js';
 import type { StreamEvent } from '../events.js';

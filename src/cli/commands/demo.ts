@@ -1,10 +1,10 @@
 import { existsSync, mkdtempSync, readdirSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { UsageError } from '../../ports/errors.js';
 import { action } from '../action.js';
+import { packaged } from '../package.js';
 import { openRun, type RunSettings } from '../streams.js';
 import { tour } from '../tour.js';
 import { print } from '../terminal.js';
@@ -23,15 +23,13 @@ export function addDemoCommand(program: Command): void {
         const data = command.getOptionValueSourceWithGlobals('data') === 'cli' ? options.data : undefined;
         if (data && existsSync(data) && readdirSync(data).length)
           throw new UsageError(`demo needs an empty --data folder, and ${data} is not`);
-        const sample = join(
-          dirname(createRequire(import.meta.url).resolve('factstream/package.json')),
-          'sample',
-        );
+        const sample = packaged('sample');
         // Never the user's servers or working folder: invented facts must not reach a real graph.
         const settings = {
           data: data ?? mkdtempSync(join(tmpdir(), 'factstream-sample-')),
           wikidata: join(sample, 'wikidata.json'),
           device,
+          model: 'none',
         };
         terminal.logger.info('Streaming the sample wiki, whose people and places are all invented');
         const stream = (file: string, run: RunSettings): Promise<number> =>

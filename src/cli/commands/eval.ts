@@ -10,24 +10,15 @@ import { evaluateFlippedLabels } from '../../evaluation/benchmarks/flipped-label
 import { evaluateGoogleRe } from '../../evaluation/benchmarks/google-re.js';
 import { evaluateLabelledGroups } from '../../evaluation/benchmarks/labelled-groups.js';
 import { evaluatePubmed, PUBMED_MODELS, type PubmedModel } from '../../evaluation/benchmarks/pubmed.js';
-import type { Spread } from '../../evaluation/metrics.js';
-import { range } from '../../lists.js';
 import { newestPages } from '../../pipeline/extract.js';
 import { analysePage, groupsOf } from '../../pipeline/page-steps.js';
 import { action } from '../action.js';
-import { table } from '../format.js';
 import { numberWhere, option, wholeNumber, withOptions } from '../options.js';
 import { readPageFile } from '../page-file.js';
-import { print } from '../terminal.js';
+import { limitOption, printReport, reportOptions, seedsOf, type ReportOptions } from '../reports.js';
 import { resumableTrials } from '../trials.js';
 import type { Wiring } from '../wiring.js';
-
-interface ReportOptions {
-  seed: number;
-  seeds: number;
-  dev?: boolean;
-  json?: boolean;
-}
+import { addExtractionBenchmarks } from './eval-extraction.js';
 
 interface EvalOptions extends ReportOptions, Pick<Evaluation, 'profile' | 'epochs' | 'limit'> {
   jobs: number;
@@ -56,38 +47,6 @@ async function labelledPages(path: string, wiring: Wiring): Promise<LabelledPage
   return pages;
 }
 
-function cell(value: string | Spread | undefined): string {
-  if (typeof value !== 'object') return value ?? '';
-  const digits = Math.abs(value.mean) > 2 ? 1 : 2;
-  return value.mean.toFixed(digits) + (value.sd === undefined ? '' : ` ± ${value.sd.toFixed(digits)}`);
-}
-
-const seedsOf = ({ seed, seeds }: ReportOptions): number[] => range(seeds).map((i) => seed + i);
-
-function reportOptions(seeds: number): Option[] {
-  return [
-    option('--seed <n>', 'the first seed').argParser(wholeNumber(0)).default(0),
-    option('--seeds <n>', 'how many seeds to run').argParser(wholeNumber(1)).default(seeds),
-    option('--dev', 'score a development split and not the test split, for tuning'),
-    option('--json', 'print one JSON object'),
-  ];
-}
-
-function printReport(command: Command, { caption, rows }: Report): Promise<void> {
-  const options = command.opts<ReportOptions & Partial<EvalOptions>>();
-  const [{ profile, dev = false, json }, seeds] = [options, seedsOf(options)];
-  if (json) return print(JSON.stringify({ benchmark: command.name(), profile, seeds, dev, caption, rows }));
-  const cells = rows.map((row) =>
-    Object.fromEntries(Object.entries(row).map(([name, value]) => [name, cell(value)])),
-  );
-  const notes = [
-    `Seeds ${seeds.join(', ')}`,
-    profile && `the ${profile} profile`,
-    dev && 'the development split',
-  ];
-  return print(`${table(cells)}\n\n${caption}\n${notes.filter(Boolean).join('; ')}.`);
-}
-
 /** A benchmark that trains the extractor. */
 function addBenchmark(
   command: Command,
@@ -103,7 +62,7 @@ function addBenchmark(
     option('--epochs <n>', "passes over the training data (default: the benchmark's own)").argParser(
       wholeNumber(1),
     ),
-    option('--limit <n>', 'use only this many instances, for a quick look').argParser(wholeNumber(10)),
+    limitOption(),
     option('--jobs <n>', 'models to train at once, a core each').argParser(wholeNumber(1)).default(1),
     ...reportOptions(defaults.seeds),
   ]).action(
@@ -139,13 +98,16 @@ function addCora(command: Command): void {
 export function addEvalCommands(program: Command): void {
   const parent = program
     .command('eval')
-    .description('measure the extractor, the noise filter or SampleRank on a benchmark');
+    .description(
+      'measure a model on your own gold, or the extractor, the noise filter or SampleRank on a benchmark',
+    );
   const command = (name: string, argument: [string, string], description: string): Command =>
     parent
       .command(name)
       .argument(...argument)
       .description(description);
 
+  addExtractionBenchmarks(parent);
   addBenchmark(
     command(
       'pubmed',

@@ -4,7 +4,7 @@ import { scoreHeldOut, type ReadPage } from './held-out.js';
 import type { Targets } from './targets.js';
 
 /** From the smallest outwards, so that a tie keeps the model's own scores. */
-const SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, -2, -2.5, -3, -3.5, -4];
+const SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, 1.5, -2, -2.5, -3];
 
 /** The pages as a model with this calibration would read them. */
 export function shifted(

@@ -30,7 +30,7 @@ export class EstimatorTraining {
   constructor(
     private readonly model: Model,
     private readonly examples: Examples,
-    settings: FilterSettings,
+    private readonly settings: FilterSettings,
     private readonly random: Random,
   ) {
     this.#filter = noiseFilter(settings, model, random);
@@ -39,10 +39,7 @@ export class EstimatorTraining {
 
   /** Trains both agents, then lets the main one choose anew which labels the extractor learns from. */
   run(steps: number): void {
-    const seen = this.#mainStates();
-    const { keep, dropped } = this.#filter(seen);
-    this.examples.drop(seen.filter((_, i) => dropped[i]));
-    const states = seen.map((state, i) => ({ ...state, keep: at(keep, i) }));
+    const states = this.#judge();
 
     // Only a fact that can take qualifiers has much to gain from another sentence.
     const supplemented = states.filter(({ example }) => example.candidate.supplementary.length > 0);
@@ -53,6 +50,15 @@ export class EstimatorTraining {
     for (let step = 0; step < steps && source.length; step++) {
       this.#supplementaryStep(range(GROUPS_PER_STEP).map(() => this.random.pick(source)));
     }
+  }
+
+  #judge(): (Positive & { keep: number })[] {
+    if (this.settings.filter === 'none')
+      return this.examples.positives.map((positive) => ({ ...positive, keep: 1 }));
+    const seen = this.#mainStates();
+    const { keep, dropped } = this.#filter(seen);
+    this.examples.drop(seen.filter((_, i) => dropped[i]));
+    return seen.map((state, i) => ({ ...state, keep: at(keep, i) }));
   }
 
   /**

@@ -32,6 +32,7 @@ export class Examples {
     pages: readonly LabelledPage[],
     readonly spec: ModelSpec,
     readonly targets: Targets,
+    isWorthReading: (page: LabelledPage, candidate: number) => boolean = () => true,
   ) {
     const numbers = new Map(spec.properties.map(({ id }, number) => [id, number]));
     for (const page of pages) {
@@ -42,10 +43,9 @@ export class Examples {
         for (const label of example.labels) {
           this.positives.push({ example, label, property: numbers.get(label.property) ?? NaN });
         }
-        const negative = spec.properties.some(
-          (property) => targets.relation(page, candidate.referent, property).weight,
-        );
-        if (!example.labels.length && negative) this.negatives.push(example);
+        if (example.labels.length || !isWorthReading(page, i)) return;
+        if (spec.properties.some((property) => targets.relation(page, candidate.referent, property).weight))
+          this.negatives.push(example);
       });
     }
     this.drop([]);

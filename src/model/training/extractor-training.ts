@@ -3,10 +3,8 @@ import { at, chunks, mean } from '../../lists.js';
 import { poolOf, selectedViews, SupplementaryAgent } from '../estimator/supplementary-agent.js';
 import { batchesByLength } from '../extractor/batches.js';
 import { classify, groupLength, type Group } from '../extractor/classifier.js';
-import { screenLogits } from '../extractor/screen.js';
-import { encode, encodeViews, sentenceVectors } from '../extractor/pcnn.js';
+import { encode, sentenceVectors } from '../extractor/pcnn.js';
 import { roleLogits, roleSlots } from '../extractor/role-head.js';
-import { encodeSentences } from '../extractor/sentence-encoder.js';
 import { PageFeatures } from '../features.js';
 import type { Random } from '../random.js';
 import { withNetwork, type Network } from '../tensors/network.js';
@@ -43,8 +41,7 @@ export function extractorLoss(
 ): tf.Scalar {
   const { spec, targets } = examples;
   const groups = batch.map(({ views }) => views);
-  const sentences = encodeSentences(network, groups.flat());
-  const encoded = encodeViews(network, sentences, groups.flat());
+  const encoded = encode(network, groups.flat());
   const classified = classify(network, encoded, groups);
 
   const relationTargets = batch.flatMap(({ example: { page, candidate, labels } }) =>
@@ -54,15 +51,7 @@ export function extractorLoss(
         : targets.relation(page, candidate.referent, signature),
     ),
   );
-  const screened = screenLogits(
-    network,
-    sentences,
-    groups.map((views) => at(views, 0)),
-  );
-  const relationLoss = tf.add<tf.Scalar>(
-    crossEntropy(classified.logits, relationTargets),
-    crossEntropy(screened, relationTargets),
-  );
+  const relationLoss = crossEntropy(classified.logits, relationTargets);
 
   const labelledSlots = batch.flatMap(({ example: { page, labels }, views }, group) =>
     labels.flatMap((label) => {

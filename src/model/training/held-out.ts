@@ -8,7 +8,7 @@ import { valuesAgree } from '../../facts/agreement.js';
 import { at, groupBy } from '../../lists.js';
 import { hashText } from '../random.js';
 import type { Reading } from '../reading.js';
-import type { Targets } from './targets.js';
+import { FAINT_NEGATIVE, type Targets } from './targets.js';
 
 const HELD_OUT_ONE_IN = 10;
 
@@ -44,7 +44,7 @@ class F1 {
   }
 }
 
-/** A labelled value of one property, with the qualifiers that its groups mention. */
+/** A labelled value of one property, with the qualifiers that its page mentions. */
 interface Wanted {
   value: Value;
   qualifiers: Qualifier[];
@@ -57,7 +57,7 @@ export function wantedOn(page: LabelledPage, id: string): Wanted[] {
   return [...byValue].map(([referent, same]) => ({
     value: at(page.referents, referent).value,
     qualifiers: same
-      .flatMap(({ roles }) => roles)
+      .flatMap(({ fillers }) => fillers)
       .map(({ role, referent }) => ({ property: role, value: at(page.referents, referent).value })),
     statedRoles: same.flatMap(({ statedRoles }) => statedRoles),
   }));
@@ -96,7 +96,7 @@ export function scoreHeldOut(pages: readonly ReadPage[], spec: ModelSpec, target
       for (const fact of found) {
         const referent = page.referents.findIndex(({ value }) => value === fact.value);
         const { target, weight } = targets.relation(page, referent, signature);
-        if (!weight) continue;
+        if (weight <= FAINT_NEGATIVE.weight) continue;
         triples.found(target === 1);
         const matches = wanted.filter(({ value }) => valuesAgree(value, fact.value));
         for (const qualifier of fact.qualifiers) {

@@ -1,9 +1,9 @@
 import type { LabelledPage } from '../../../schemas/groups.js';
 import type { HeldOutScore, RoundReport } from '../../../schemas/model.js';
 import type { DecoderExample } from '../../decoding/learn.js';
-import { groupBy, range } from '../../lists.js';
+import { at, chunks, groupBy, range } from '../../lists.js';
 import { PageFeatures, type Tokens } from '../features.js';
-import { PROFILES } from '../profiles.js';
+import { blankSpec, PROFILES } from '../profiles.js';
 import { Random } from '../random.js';
 import { readCandidates } from '../reader.js';
 import { growModel, type Model } from '../weights.js';
@@ -13,6 +13,7 @@ import { EstimatorTraining } from './estimator-training.js';
 import { BATCH, Examples } from './examples.js';
 import { ExtractorTraining } from './extractor-training.js';
 import { isHeldOut, scoreHeldOut, type ReadPage } from './held-out.js';
+import { ScreenTraining } from './screen-training.js';
 import type { RoundSettings } from './settings.js';
 import { nextSpec } from './signatures.js';
 import { Targets } from './targets.js';
@@ -26,14 +27,23 @@ const MAX_PASSES = 3;
 const MIN_STEPS = 150;
 /** Before this, the extractor can't tell a hard label from a wrong one, and what is dropped is never learned. */
 const PRETRAINING_STEPS = 100;
-const MAX_HELD_OUT = 100;
-const MAX_UNLABELLED = 50;
+/** Of the negatives that the screen dismisses, the extractor learns from this share. */
+const EASY_SHARE = 0.1;
+/** How much is read to judge a model, and for its decoder to learn from without labels: some 130 and 50 articles. */
+const CANDIDATES = { heldOut: 60_000, unlabelled: 20_000 };
 
 export interface RoundResult {
   model: Model;
   report: RoundReport;
   /** What its decoder is to learn from. */
   decoderExamples: DecoderExample[];
+}
+
+const isJudged = ({ labels, annotated }: LabelledPage): boolean =>
+  labels.length > 0 || annotated !== undefined;
+
+function withinBudget(pages: readonly LabelledPage[], budget: number): LabelledPage[] {
+  return pages.filter(({ candidates }) => (budget -= candidates.length) >= 0);
 }
 
 function* sentencesOf(pages: readonly LabelledPage[]): Generator<Tokens> {
@@ -57,15 +67,23 @@ export function runRound(
 ): RoundResult | undefined {
   const started = performance.now();
   const random = new Random(settings.seed);
-  const pages = sample.filter(({ labels }) => labels.length);
+  const pages = sample.filter(isJudged);
   const training = pages.filter((page) => !isHeldOut(page));
-  const spec = nextSpec(training, serving?.spec, settings.profile);
+  const spec = nextSpec(training, serving?.spec, {
+    ...blankSpec(settings.profile),
+    knowsWords: settings.words === 'clusters',
+  });
   const targets = new Targets(spec, training);
-  const examples = new Examples(training, spec, targets);
-  if (!examples.positives.length) return undefined;
+  const taught = new Set(spec.properties.map(({ id }) => id));
+  if (!training.some(({ labels }) => labels.some(({ property }) => taught.has(property)))) return undefined;
 
   const model = growModel(spec, serving, random);
   if (!serving && PROFILES[spec.profile].pretrainsWords) pretrainWords(model, sentencesOf(training), random);
+  const screen = new ScreenTraining(model, training, targets, random);
+  const doubtful = screen.start();
+  const isWorthReading = (page: LabelledPage, candidate: number): boolean =>
+    doubtful.get(page)?.has(candidate) || random.chance(EASY_SHARE);
+  const examples = new Examples(training, spec, targets, isWorthReading);
   const wanted = Math.max(MIN_STEPS, (MAX_PASSES * examples.positives.length) / BATCH.positives);
   const stepsEach = Math.ceil(Math.min(settings.steps, wanted) / ALTERNATIONS);
   const extractor = new ExtractorTraining(model, examples, stepsEach * ALTERNATIONS, random);
@@ -78,9 +96,13 @@ export function runRound(
     return loss;
   });
 
-  const heldOut = pages.filter(isHeldOut).slice(0, MAX_HELD_OUT);
+  screen.finish((label) => examples.isDropped(label));
+
+  const heldOut = withinBudget(pages.filter(isHeldOut), CANDIDATES.heldOut);
   const read = (reader: Model, some: LabelledPage[]): ReadPage[] =>
-    some.map((page) => ({ page, readings: readCandidates(reader, page) }));
+    chunks(some, 32).flatMap((chunk) =>
+      readCandidates(reader, chunk).map((readings, i) => ({ page: at(chunk, i), readings })),
+    );
   const raw = read(model, heldOut);
   spec.calibration = calibrate(raw, spec, targets);
   const calibrated = shifted(raw, spec.calibration);
@@ -89,7 +111,10 @@ export function runRound(
   const [score, servingScore] = [scoreOf(calibrated), scoreOf(serving && read(serving, heldOut))];
   const promoted = !serving || isNoWorse(score, servingScore);
 
-  const unlabelled = random.shuffled(sample.filter(({ labels }) => !labels.length)).slice(0, MAX_UNLABELLED);
+  const unlabelled = withinBudget(
+    random.shuffled(sample.filter((page) => !isJudged(page))),
+    CANDIDATES.unlabelled,
+  );
   const decoderExamples = (promoted ? [...calibrated, ...read(model, unlabelled)] : []).map((page) =>
     decoderExample(page, spec, targets),
   );

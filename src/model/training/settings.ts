@@ -1,4 +1,4 @@
-import type { ModelSpec } from '../../../schemas/model.js';
+import type { ModelSpec, WORD_SOURCES } from '../../../schemas/model.js';
 import type { FilterSettings } from '../estimator/noise-filter.js';
 
 export interface RoundSettings extends FilterSettings {
@@ -7,4 +7,6 @@ export interface RoundSettings extends FilterSettings {
   steps: number;
   /** That of a first model. Later ones keep the serving model's. */
   profile: ModelSpec['profile'];
+  /** Likewise. */
+  words: (typeof WORD_SOURCES)[number];
 }

@@ -40,44 +40,58 @@ function attested<T extends Use>(uses: T[]): { id: string; uses: T[]; pages: Lab
     .sort((a, b) => b.pages.length - a.pages.length);
 }
 
+function commonestType(uses: readonly Use[]): Value['type'] {
+  return at(
+    [...groupBy(uses, ({ valueType }) => valueType)].sort(([, a], [, b]) => b.length - a.length),
+    0,
+  )[0];
+}
+
 function union<T extends { id: string }>(known: readonly T[], found: readonly T[]): T[] {
   return [...known, ...found.filter(({ id }) => !known.some((other) => other.id === id))];
 }
 
-/** The spec of the next model: all that `base` knows, and the properties and roles that these pages add. */
+/**
+ * The spec of the next model: all that `serving` knows, and the properties and roles that these pages add. What a
+ * general model knows stays with it, as the next one's base.
+ */
 export function nextSpec(
   pages: readonly LabelledPage[],
-  base: ModelSpec | undefined,
-  first: ModelSpec['profile'] = 'stream',
+  serving: ModelSpec | undefined,
+  blank: ModelSpec = blankSpec('stream'),
 ): ModelSpec {
+  const base = serving?.general ? { ...serving, properties: [], roles: [], general: false } : serving;
   const labels = pages.flatMap((page) =>
-    page.labels.map(({ property, candidate, roles }) => {
+    page.labels.map(({ property, candidate, fillers }) => {
       const typeOf = (referent: number): Value['type'] => at(page.referents, referent).value.type;
-      const roleUses = roles.map(({ role, referent }) => ({ id: role, page, valueType: typeOf(referent) }));
+      const roleUses = fillers.map(({ role, referent }) => ({ id: role, page, valueType: typeOf(referent) }));
       const value = at(page.referents, at(page.candidates, candidate).referent);
       return { id: property, page, value, valueType: value.value.type, roleUses };
     }),
   );
-  const taught = attested(labels);
-  const found = taught.map(({ id, uses, pages }): Signature => ({
+  const found = attested(labels).map(({ id, uses, pages }): Signature => ({
     id,
-    valueType: at(uses, 0).valueType,
+    valueType: commonestType(uses),
+    pages: pages.length,
     singleValued: pages.filter(({ stated }) => stated[id] === 1).length >= SINGLE_SHARE * pages.length,
     subjectClasses: closedClasses(new Map(pages.map(({ subject, subjectTypes }) => [subject, subjectTypes]))),
     valueClasses: closedClasses(new Map(uses.map(({ value }) => [value.name, value.types]))),
     roles: attested(uses.flatMap(({ roleUses }) => roleUses)).map((role) => ({
       id: role.id,
-      valueType: at(role.uses, 0).valueType,
+      valueType: commonestType(role.uses),
     })),
   }));
   const known = (base?.properties ?? []).map((old) => {
     const now = found.find(({ id }) => id === old.id) ?? old;
-    const wellSeen = taught.some(({ id, pages }) => id === old.id && pages.length >= MIN_WITNESSES);
-    return { ...(wellSeen ? now : old), roles: union(old.roles, now.roles) };
+    return {
+      ...(now.pages >= MIN_WITNESSES ? now : old),
+      pages: Math.max(old.pages, now.pages),
+      roles: union(old.roles, now.roles),
+    };
   });
   const properties = union(known, found).slice(0, MAX_PROPERTIES);
   const roles = [
     ...new Set([...(base?.roles ?? []), ...properties.flatMap(({ roles }) => roles.map(({ id }) => id))]),
   ];
-  return { ...(base ?? blankSpec(first)), properties, roles, calibration: { relation: 0, role: 0 } };
+  return { ...(base ?? blank), properties, roles, calibration: { relation: 0, role: 0 } };
 }

@@ -14,19 +14,26 @@ const NEGATIVE: Target = { target: 0, weight: 1 };
 /** The knowledge base may merely lack this value, since the property or role takes many, or is often left out. */
 const WEAK_NEGATIVE: Target = { target: 0, weight: 0.5 };
 
+/** Most likely false, but the knowledge base or the annotator has said nothing of the property there. */
+export const FAINT_NEGATIVE: Target = { target: 0, weight: 0.1 };
+
 /** How many cases it takes to believe that something never happens. */
 export const MIN_WITNESSES = 20;
 
 /** Which properties the members of each class have been seen with. */
 class Attestation {
-  readonly #classes = new Map<string, { members: Set<string>; properties: Set<string> }>();
+  readonly #classes = new Map<string, { members: Set<string>; properties: Map<string, number> }>();
+
+  /** `chance` is the share of a class that may show a property by mere coincidence. */
+  constructor(private readonly chance = 0) {}
 
   add(member: string, classes: readonly string[], properties: readonly string[]): void {
     for (const id of classes) {
-      const seen = this.#classes.get(id) ?? { members: new Set(), properties: new Set() };
+      const seen = this.#classes.get(id) ?? { members: new Set(), properties: new Map<string, number>() };
       this.#classes.set(id, seen);
       seen.members.add(member);
-      for (const property of properties) seen.properties.add(property);
+      for (const property of properties)
+        seen.properties.set(property, (seen.properties.get(property) ?? 0) + 1);
     }
   }
 
@@ -34,7 +41,7 @@ class Attestation {
     const seen = classes.flatMap((id) => this.#classes.get(id) ?? []);
     return (
       seen.some(({ members }) => members.size >= MIN_WITNESSES) &&
-      !seen.some(({ properties }) => properties.has(property))
+      seen.every(({ members, properties }) => (properties.get(property) ?? 0) <= this.chance * members.size)
     );
   }
 }
@@ -42,19 +49,23 @@ class Attestation {
 /**
  * Absence is not a negative. A pair is negative for a property only where the subject has other values for it, or
  * where the types make it impossible: no subject of that class has the property, no value of that class takes it,
- * or the pair holds another property that is never seen together with it.
+ * or the pair holds another property that is all but never seen together with it.
  */
 export class Targets {
   readonly #subjects = new Attestation();
   readonly #values = new Attestation();
-  readonly #pairs = new Attestation();
+  readonly #pairs = new Attestation(0.02);
+  /** The properties that the knowledge base has for any page. The others are known only from annotated text. */
+  readonly #stated = new Set<string>();
+  readonly #annotated = new Map<LabelledPage, Set<string>>();
   readonly #held = new Map<LabelledPage, Map<number, string[]>>();
 
   constructor(
     private readonly spec: ModelSpec,
     pages: readonly LabelledPage[],
   ) {
-    for (const page of pages) {
+    for (const page of pages.filter(({ annotated }) => !annotated)) {
+      for (const property of Object.keys(page.stated)) this.#stated.add(property);
       this.#subjects.add(page.subject, page.subjectTypes, Object.keys(page.stated));
       page.referents.forEach(({ name, types }, referent) => {
         const held = this.held(page, referent);
@@ -83,12 +94,25 @@ export class Targets {
     if (value.type !== valueType) return UNLABELLED;
     const held = this.held(page, referent);
     if (held.includes(id)) return POSITIVE;
+    if (page.annotated) return this.#annotatedOn(page).has(id) ? NEGATIVE : FAINT_NEGATIVE;
     if (page.stated[id]) return singleValued ? NEGATIVE : WEAK_NEGATIVE;
+    if (!this.#stated.has(id)) return FAINT_NEGATIVE;
     const impossible =
       this.#subjects.rulesOut(page.subjectTypes, id) ||
       this.#values.rulesOut(types, id) ||
       this.#pairs.rulesOut(held, id);
     return impossible ? WEAK_NEGATIVE : UNLABELLED;
+  }
+
+  #annotatedOn(page: LabelledPage): Set<string> {
+    if (!this.#annotated.has(page)) this.#annotated.set(page, new Set(page.annotated));
+    return this.#annotated.get(page)!;
+  }
+
+  /** Whether a referent, wherever the page mentions it, has a role in a labelled fact. */
+  filler(page: LabelledPage, { fillers, statedRoles }: Label, role: string, referent: number): Target {
+    if (fillers.some((filler) => filler.role === role && filler.referent === referent)) return POSITIVE;
+    return statedRoles.includes(role) ? NEGATIVE : WEAK_NEGATIVE;
   }
 
   /** A target for each of the model's roles, for one mention in a labelled group. */

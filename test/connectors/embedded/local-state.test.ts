@@ -29,7 +29,7 @@ function message(
     page: { source: 'test', pageId },
     version: { timestamp: '2024-01-01T00:00:00.000Z', revisionId: String(revision), kind, epoch: 0 },
     groups: property
-      ? { ...page, labels: [{ candidate: 0, property, roles: [], statedRoles: [] }] }
+      ? { ...page, labels: [{ candidate: 0, property, roles: [], fillers: [], statedRoles: [] }] }
       : undefined,
   };
 }

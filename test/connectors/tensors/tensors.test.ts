@@ -27,7 +27,10 @@ function open(device: Device) {
 
 const train = async (device: Device, steps: number, { seed = 1 } = {}) =>
   (await open(device).train(
-    { sample, settings: { seed, steps, maxDropShare: 0.3, filter: 'sde', profile: 'stream' } },
+    {
+      sample,
+      settings: { seed, steps, maxDropShare: 0.3, filter: 'sde', profile: 'stream', words: 'clusters' },
+    },
     () => {},
   ))!;
 
@@ -76,7 +79,14 @@ describe.skipIf(!native)('the native path', () => {
           label.property = swapped[label.property] ?? label.property;
       return pack(message);
     });
-    const settings = { seed: 1, steps: 48, maxDropShare: 0.3, filter: 'sde', profile: 'stream' } as const;
+    const settings = {
+      seed: 1,
+      steps: 48,
+      maxDropShare: 0.3,
+      filter: 'sde',
+      profile: 'stream',
+      words: 'clusters',
+    } as const;
     const { report } = (await open('cpu').train({ sample: poisoned, serving: model, settings }, () => {}))!;
     expect(report.promoted).toBe(false);
     expect(report.score.triples).toBeLessThan(report.servingScore.triples - 0.1);
@@ -89,7 +99,7 @@ describe.skipIf(!native)('the native path', () => {
 
   test('reads with a model from WebAssembly as WebAssembly does', async () => {
     const read = async (device: Device) =>
-      (await open(device).read(model, pages[0]!)).filter(({ confidence }) => confidence > 0.5);
+      (await open(device).read(model, [pages[0]!])).flat().filter(({ confidence }) => confidence > 0.5);
     const [fused, portable] = [await read('cpu'), await read('wasm')];
     expect(portable.length).toBeGreaterThan(2);
     expect(fused).toMatchObject(
@@ -104,8 +114,8 @@ describe.skipIf(!native)('the native path', () => {
 
 test('damaged weights are a usage error, and the reader goes on', async () => {
   const tensors = open('wasm');
-  await expect(tensors.read({ ...model, weights: model.weights.subarray(0, 99) }, pages[0]!)).rejects.toThrow(
-    UsageError,
-  );
-  expect((await tensors.read(model, pages[0]!)).length).toBeGreaterThan(0);
+  await expect(
+    tensors.read({ ...model, weights: model.weights.subarray(0, 99) }, [pages[0]!]),
+  ).rejects.toThrow(UsageError);
+  expect((await tensors.read(model, [pages[0]!])).flat().length).toBeGreaterThan(0);
 });

@@ -1,0 +1,53 @@
+import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
+import { MIN_WITNESSES } from './training/targets.js';
+
+/**
+ * A model that was trained from a general one keeps that one, frozen, as its base. So a narrow stream can teach it
+ * its own properties, and make it forget none of the others.
+ */
+export interface Parts {
+  own: ModelFiles;
+  base?: ModelFiles;
+}
+
+/** A reader knows a model that it has loaded by its identity. */
+const known = new WeakMap<ModelFiles, Parts>();
+
+function split({ spec: { base, ...spec }, weights }: ModelFiles): Parts {
+  const ownBytes = weights.length - (base?.bytes ?? 0);
+  const { method, constraints } = spec.decoder;
+  return {
+    own: { spec, weights: weights.subarray(0, ownBytes) },
+    base: base && {
+      spec: { ...base.spec, decoder: { ...base.spec.decoder, method, constraints } },
+      weights: weights.subarray(ownBytes),
+    },
+  };
+}
+
+export function partsOf(model: ModelFiles): Parts {
+  if (!known.has(model)) known.set(model, split(model));
+  return known.get(model)!;
+}
+
+/** The part that knows facts between any two things, if there is one. */
+export function generalPart(model: ModelFiles): ModelFiles | undefined {
+  const { own, base } = partsOf(model);
+  return own.spec.general ? own : base;
+}
+
+export function withBase(own: ModelFiles, base: ModelFiles | undefined): ModelFiles {
+  if (!base) return own;
+  return {
+    spec: { ...own.spec, base: { spec: base.spec, bytes: base.weights.length } },
+    weights: Buffer.concat([own.weights, base.weights]),
+  };
+}
+
+/** The properties that a model's own part reads of a page's subject: those it was well taught, and those the base lacks. */
+export function ownProperties({ properties, base }: ModelSpec): Set<string> {
+  const general = new Set(base?.spec.properties.map(({ id }) => id));
+  return new Set(
+    properties.flatMap(({ id, pages }) => (pages >= MIN_WITNESSES || !general.has(id) ? [id] : [])),
+  );
+}

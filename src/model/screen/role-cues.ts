@@ -1,0 +1,146 @@
+import { timeParts } from '../../facts/time.js';
+import { SUBJECT } from '../../labeling/candidates.js';
+import { at } from '../../lists.js';
+import { lowerWords } from '../../text/words.js';
+import { bucket } from '../features.js';
+import { hashText } from '../random.js';
+import { combine, Cues, lastBefore, nearest, signedBucket, type CueBag } from './cues.js';
+import type { Site, Token, TokenizedPage } from './tokens.js';
+
+/** Of a filler's mentions, only those nearest to the fact's value are read. */
+const MAX_SITES = 5;
+
+const longWords = (text: string): string[] => lowerWords(text).filter(({ length }) => length > 3);
+
+/** The cues that a mention, anywhere on the page, qualifies one fact. */
+export class RoleCues {
+  /** The sentences that mention the fact's value, and those that mention it or a rival. */
+  readonly #own: number[];
+  readonly #claimed: number[];
+  readonly #years: number[];
+  readonly #nameWords: Set<string>;
+
+  /** `rivals` are the property's other values on the page, which compete for the same mentions. */
+  constructor(
+    private readonly page: TokenizedPage,
+    private readonly fact: { property: string; referent: number },
+    private readonly rivals: ReadonlySet<number>,
+  ) {
+    const sentencesOf = (referent: number): number[] =>
+      at(page.sites, referent).map(({ sentence }) => sentence);
+    this.#own = sentencesOf(fact.referent);
+    this.#claimed = [...this.#own, ...[...rivals].flatMap(sentencesOf)].sort((a, b) => a - b);
+    this.#years = this.#own.slice(0, 3).flatMap((sentence) => this.#yearsIn(sentence));
+    this.#nameWords = new Set(longWords(at(page.page.referents, fact.referent).name));
+  }
+
+  /** How many sentences lie between a mention and the nearest one of the fact's value. */
+  distanceOf({ sentence }: Site): number {
+    const positionOf = (i: number): number => at(this.page.page.sentences, i).position;
+    return Math.min(...this.#own.map((own) => Math.abs(positionOf(own) - positionOf(sentence))));
+  }
+
+  sitesOf(filler: number): Site[] {
+    return at(this.page.sites, filler)
+      .map((site) => ({ site, distance: this.distanceOf(site) }))
+      .sort((a, b) => a.distance - b.distance)
+      .slice(0, MAX_SITES)
+      .map(({ site }) => site);
+  }
+
+  bagAt(site: Site): CueBag {
+    const cues = new Cues(this.page, site);
+    const { property, referent } = this.fact;
+    const value = nearest(cues.tokens, site.token, (token) => token.referent === referent);
+    const [isBeside, ofProperty] = [value >= 0, hashText(property)];
+    cues.addMention();
+    const standing = isBeside ? this.#addBeside(cues, site, value) : this.#addApart(cues, site);
+    cues.add('property', ofProperty);
+    cues.add('standing', standing);
+    cues.add('property and standing', ofProperty, standing);
+    cues.add('standing and before', standing, cues.idAt(site.token - 1));
+    cues.add('standing and after', standing, cues.idAt(site.token + 1));
+    cues.add('property and before', ofProperty, cues.idAt(site.token - 1));
+    cues.add('value in lead', this.#own[0] === 0, isBeside);
+    cues.add('first value', this.#own[0] === this.#claimed[0]);
+    cues.add('rivals', bucket(this.rivals.size));
+    cues.add('value', hashText(at(this.page.page.referents, referent).name), isBeside);
+    this.#addYears(cues, site, isBeside);
+    return cues.bag;
+  }
+
+  #isRival = ({ referent }: Token): boolean => this.rivals.has(referent);
+
+  #yearOf(referent: number): number[] {
+    const value = this.page.page.referents[referent]?.value;
+    return value?.type === 'time' ? [timeParts(value).year] : [];
+  }
+
+  #yearsIn(sentence: number): number[] {
+    return at(this.page.page.sentences, sentence).mentions.flatMap(({ referent }) => this.#yearOf(referent));
+  }
+
+  /** For a mention in a sentence with the value. Gives a hash of how it stands to that. */
+  #addBeside(cues: Cues, { token }: Site, value: number): number {
+    const { tokens } = cues;
+    const side = Math.sign(token - value);
+    const between = tokens.slice(Math.min(value, token) + 1, Math.max(value, token));
+    const standing = combine(side, Number(between.some(this.#isRival)));
+    const rival = nearest(tokens, token, this.#isRival);
+    const verb = cues.idAt(lastBefore(tokens, value, ({ isVerb }) => isVerb));
+    const subject = nearest(tokens, token, ({ referent }) => referent === SUBJECT);
+    cues.addPath(value);
+    cues.add('likes', standing, Math.min(3, between.filter(({ id }) => id === cues.idAt(token)).length));
+    cues.add('rival side', side, rival < 0 ? 0 : Math.sign(rival - token));
+    cues.add('subject side', side, subject < 0 ? 99 : signedBucket(subject - token));
+    cues.add('two before value', cues.idAt(value - 2));
+    cues.add('verb of value', verb);
+    cues.add('verb of value and before', verb, cues.idAt(token - 1));
+    return standing;
+  }
+
+  /** The same, for a mention in any other sentence. */
+  #addApart(cues: Cues, { sentence }: Site): number {
+    const { sentences } = this.page.page;
+    const { position, section, text } = at(sentences, sentence);
+    const [previous, next] = [this.#own.findLast((i) => i < sentence), this.#own.find((i) => i > sentence)];
+    const gap = (other?: number): number =>
+      other === undefined ? 99 : bucket(Math.abs(at(sentences, other).position - position));
+    const isLastNamed = previous !== undefined && previous === this.#claimed.findLast((i) => i <= sentence);
+    const standing = combine(2 + Number(isLastNamed), Number(cues.tokens.some(this.#isRival)));
+    const echoes = (words: string): number =>
+      Math.min(2, longWords(words).filter((word) => this.#nameWords.has(word)).length);
+    cues.add('since value', gap(previous));
+    cues.add('until value', gap(next));
+    cues.add('standing since value', standing, Math.min(5, gap(previous)));
+    cues.add('same section', sentences[previous ?? -1]?.section === section);
+    cues.add(
+      'has subject',
+      cues.tokens.some(({ referent }) => referent === SUBJECT),
+    );
+    cues.add('echoes value', echoes(text));
+    cues.add('section echoes value', echoes(section));
+    for (const { word, stem } of cues.tokens)
+      if (word.length > 3 && word[0] !== '<') cues.add('any word', stem);
+    return standing;
+  }
+
+  /** A term's dates, and the sentences about its start, agree with the years that stand beside the value. */
+  #addYears(cues: Cues, { sentence, token }: Site, isBeside: boolean): void {
+    const { referent } = at(cues.tokens, token);
+    const [year] = [...this.#yearOf(referent), ...this.#yearsIn(sentence)];
+    if (year === undefined) return cues.add('no year', isBeside);
+    const [gap] = this.#years.map((other) => year - other).sort((a, b) => Math.abs(a) - Math.abs(b));
+    cues.add('year gap', isBeside, gap === undefined ? 99 : signedBucket(gap));
+    if (!isBeside) return;
+    const others = this.#own.filter((other) => other !== sentence);
+    cues.add(
+      'next year elsewhere',
+      others.some((other) => this.#yearsIn(other).includes(year + 1)),
+    );
+    cues.add(
+      'same year elsewhere',
+      Math.min(2, others.filter((other) => this.#yearsIn(other).includes(year)).length),
+    );
+  }
+}

@@ -13,9 +13,9 @@ import {
 } from 'rxjs';
 import { unpack } from '../schemas/codec.js';
 import { GroupsMessage } from '../schemas/groups.js';
-import type { DecoderChoice, ModelFiles } from '../schemas/model.js';
+import type { DecoderChoice } from '../schemas/model.js';
 import { generalPart, partsOf, withBase } from '../src/model/parts.js';
-import type { ModelRegistry } from '../src/model/registry.js';
+import type { ModelRegistry, ServingModel } from '../src/model/registry.js';
 import type { RoundSettings } from '../src/model/training/settings.js';
 import { TRAINERS } from '../src/pipeline/status.js';
 import { withLearnedDecoder } from '../src/pipeline/train-model.js';
@@ -100,10 +100,14 @@ function round({ buffer, trainer, models, kb }: TrainPorts, given: TrainSettings
   const progress = new Subject<StreamEvent>();
   const report = (share: number): void => progress.next({ type: 'round-progress', share });
 
-  const publish = (outcome: RoundOutcome | undefined, base?: ModelFiles): Observable<StreamEvent> =>
+  const publish = (outcome: RoundOutcome | undefined, serving?: ServingModel): Observable<StreamEvent> =>
     defer(async (): Promise<StreamEvent> => {
       const epoch = await (outcome
-        ? models.record(withBase(await withLearnedDecoder(outcome, settings, kb), base), outcome.report)
+        ? models.record(
+            withBase(await withLearnedDecoder(outcome, settings, kb), serving && generalPart(serving.files)),
+            outcome.report,
+            serving?.epoch ?? 0,
+          )
         : models.epoch());
       buffer.markTrained();
       return { type: 'round-ended', epoch, report: outcome?.report };
@@ -115,7 +119,7 @@ function round({ buffer, trainer, models, kb }: TrainPorts, given: TrainSettings
         trainer.train({ sample, serving: serving && partsOf(serving.files).own, settings }, report),
       ).pipe(
         retry(MAX_CRASHES - 1),
-        concatMap((outcome) => publish(outcome, serving && generalPart(serving.files))),
+        concatMap((outcome) => publish(outcome, serving)),
       ),
     ),
     waitOutOutages,

@@ -16,6 +16,7 @@ export async function readConstraints(path: string): Promise<Constraint[]> {
       if (bytes > MAX_BYTES)
         throw new Error(`the file is over ${MAX_BYTES / 1000} kB: keep the constraints that matter most`);
       if (garbled) throw new Error('it is not UTF-8 text: save the file as UTF-8');
+      if (text.includes('\r')) throw new Error('its lines end in CR alone: save the file with LF or CRLF');
       if (!text.trimStart().startsWith('#')) constraints.push(parseConstraint(text));
     } catch (error) {
       throw new UsageError(`${path} line ${number}: ${(error as Error).message}`);

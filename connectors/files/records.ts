@@ -29,7 +29,7 @@ export async function readJsonLines(path: string): Promise<Located[]> {
 export const isFolder = (path: string): boolean =>
   statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
-/** A folder's files of JSON lines, plain or packed, whose names start with `stem`. A file stands for itself. */
+/** A folder's files of JSON lines, plain or packed, or only the one called `stem`. A file stands for itself. */
 export function jsonLinesIn(path: string, stem = ''): string[] {
   if (!isFolder(path)) {
     assertReadable(path);
@@ -37,7 +37,8 @@ export function jsonLinesIn(path: string, stem = ''): string[] {
     throw new UsageError(`${path} must be the folder that holds ${stem}.jsonl`);
   }
   const names = readdirSync(path).filter(
-    (name) => name.toLowerCase().startsWith(stem) && /\.jsonl(\.gz|\.bz2)?$/i.test(name),
+    (name) =>
+      (!stem || name.toLowerCase().startsWith(`${stem}.jsonl`)) && /\.jsonl(\.gz|\.bz2)?$/i.test(name),
   );
   if (!names.length) throw new UsageError(`${path} holds no ${stem || '*'}.jsonl or ${stem || '*'}.jsonl.gz`);
   // A file that was unpacked beside itself counts once.

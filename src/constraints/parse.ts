@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CLASS_RELATIONS, type Bound, type Constraint } from '../../schemas/constraint.js';
-import { isBefore, PRECISION } from '../facts/time.js';
+import { isBefore, PRECISION, yearOf } from '../facts/time.js';
 import { findTimes } from '../text/times.js';
 import { STRENGTH } from './strengths.js';
 
@@ -36,7 +36,8 @@ const bound = z
 
 function isEmptyRange(min?: Bound, max?: Bound): boolean {
   if (min?.type === 'quantity' && max?.type === 'quantity') return Number(max.amount) < Number(min.amount);
-  return min !== undefined && max !== undefined && isBefore(max, min);
+  const [first, last] = [min, max].map((bound) => (bound?.type === 'quantity' ? yearOf(bound) : bound));
+  return first !== undefined && last !== undefined && isBefore(last, first);
 }
 
 const STRENGTH_ERROR = 'must be a number from 0 to 1000, or "hard"';
@@ -56,7 +57,7 @@ const Entry = z
     z.strictObject({ ...common, type: z.literal('subject-type'), ...classes }),
     z.strictObject({ ...common, type: z.literal('value-type'), ...classes }),
     z.strictObject({ ...common, type: z.literal('single-value'), separators: ids('P').default([]) }),
-    z.strictObject({ ...common, type: z.literal('allowed-qualifiers'), qualifiers: ids('P').default([]) }),
+    z.strictObject({ ...common, type: z.literal('allowed-qualifiers'), qualifiers: ids('P').optional() }),
     z.strictObject({ ...common, type: z.literal('range'), min: bound, max: bound }),
     z.strictObject({ ...common, type: z.literal('start-before-end'), end: id('P').default('') }),
     z.strictObject({ ...common, type: z.literal('nothing-before') }),
@@ -66,6 +67,8 @@ const Entry = z
     const refuse = (message: string): void => context.addIssue({ code: 'custom', message });
     if (!entry.strength) return;
     if ('classes' in entry && !entry.classes.length) refuse('it needs "classes", such as ["Q515"]');
+    if (entry.type === 'allowed-qualifiers' && !entry.qualifiers)
+      refuse('it needs "qualifiers", which may be []');
     if ('end' in entry && !entry.end) refuse('it needs the property that is the "end"');
     if (entry.type === 'range' && !entry.min && !entry.max) refuse('it needs a "min" or a "max"');
     if (entry.type === 'range' && isEmptyRange(entry.min, entry.max)) refuse('its "min" is above its "max"');
@@ -104,6 +107,8 @@ export function parseConstraint(line: string): Constraint {
   if (typeof json !== 'object' || !json || Array.isArray(json))
     throw new Error(`each constraint must be one JSON object on one line, such as ${EXAMPLE}`);
   const { data, error } = Entry.safeParse(tidied(json));
+  if (data?.type === 'allowed-qualifiers')
+    return { ...data, qualifiers: data.qualifiers ?? [], source: 'user' };
   if (data) return { ...data, source: 'user' };
   const { path: [field] = [], message = '' } = error.issues[0] ?? {};
   const types = Entry.options.map(({ shape }) => shape.type.value).join(', ');

@@ -2,7 +2,7 @@ import type { Bound, Constraint } from '../../schemas/constraint.js';
 import type { Value } from '../../schemas/value.js';
 import { valuesAgree } from '../facts/agreement.js';
 import { qualifierKey } from '../facts/identity.js';
-import { isBefore, timeParts } from '../facts/time.js';
+import { isBefore, yearOf } from '../facts/time.js';
 import { groupBy, pairs } from '../lists.js';
 import type { Atom, Rules, Violation } from './atom.js';
 import { hasWrongClass } from './class-checks.js';
@@ -11,7 +11,7 @@ import { hasWrongClass } from './class-checks.js';
 function liesBeyond(value: Value, bound: Bound | undefined, side: -1 | 1): boolean {
   if (bound?.type === 'time') return side < 0 ? isBefore(value, bound) : isBefore(bound, value);
   if (!bound) return false;
-  if (value.type === 'time') return side * (timeParts(value).year - Number(bound.amount)) > 0;
+  if (value.type === 'time') return liesBeyond(value, yearOf(bound), side);
   const isComparable = value.type === 'quantity' && ['1', value.unit].includes(bound.unit);
   return isComparable && side * (Number(value.amount) - Number(bound.amount)) > 0;
 }
@@ -21,7 +21,10 @@ class Atoms<A extends Atom> {
   readonly #byProperty: Map<string, A[]>;
   readonly #byOwner: Map<Atom | undefined, A[]>;
 
-  constructor(readonly all: readonly A[]) {
+  constructor(
+    readonly all: readonly A[],
+    readonly holds: (atom: A) => boolean,
+  ) {
     this.#byProperty = groupBy(all, ({ property }) => property);
     this.#byOwner = groupBy(all, ({ owner }) => owner);
   }
@@ -40,16 +43,21 @@ class Atoms<A extends Atom> {
   }
 }
 
+/** Each value is set against only this many of the first, which are the surest, so that pairs grow no faster than values. */
+const MAX_RIVALS = 20;
+
 function rivalValues<A extends Atom>(atoms: Atoms<A>, property: string, separators: string[]): A[][] {
   const separation = (triple: A): string =>
     atoms
       .under(triple)
-      .filter(({ property, isLikely }) => isLikely && separators.includes(property))
+      .filter((qualifier) => atoms.holds(qualifier) && separators.includes(qualifier.property))
       .map(qualifierKey)
       .sort()
       .join();
   return [...groupBy(atoms.triplesOf(property), separation).values()]
-    .flatMap((same) => pairs(same))
+    .flatMap((same) =>
+      same.slice(0, MAX_RIVALS).flatMap((a, i) => same.slice(i + 1).map((b) => [a, b] as [A, A])),
+    )
     .filter(([a, b]) => !valuesAgree(a.value, b.value));
 }
 
@@ -61,7 +69,7 @@ function endsBeforeStarts<A extends Atom>(atoms: Atoms<A>, start: string, end: s
       .filter(({ property }) => property === start)
       .filter(({ groups }) => !last.owner || groups.some((group) => last.groups.includes(group)));
     const later = starts.filter((first) => isBefore(last.value, first.value));
-    return starts.some((first) => first.isLikely && !later.includes(first))
+    return starts.some((first) => atoms.holds(first) && !later.includes(first))
       ? []
       : later.map((first) => [first, last]);
   });
@@ -111,9 +119,16 @@ function offenders<A extends Atom>(constraint: Constraint, atoms: Atoms<A>, rule
   }
 }
 
-/** Every set of these atoms that would break a constraint. It serves hypotheses and finished facts alike. */
-export function violationsOf<A extends Atom>(all: readonly A[], rules: Rules): Violation<A>[] {
-  const atoms = new Atoms(all);
+/**
+ * Every set of these atoms that would break a constraint. It serves hypotheses and finished facts alike. A qualifier
+ * that `holds` may excuse a set, as a date that separates two values does.
+ */
+export function violationsOf<A extends Atom>(
+  all: readonly A[],
+  rules: Rules,
+  holds = ({ isLikely }: A): boolean => isLikely,
+): Violation<A>[] {
+  const atoms = new Atoms(all, holds);
   return rules.constraints
     .filter(({ exceptions }) => !exceptions?.includes(rules.subject.id))
     .flatMap((constraint) => offenders(constraint, atoms, rules).map((atoms) => ({ constraint, atoms })));

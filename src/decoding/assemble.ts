@@ -71,16 +71,35 @@ function fillersByFact({ roles }: Reading, main: number, fillers: readonly Fille
     roles.findIndex((role) => role.sentence === main && role.role === property && role.referent === referent);
   const fills = (fact: Filler[], { qualifier }: Filler): boolean =>
     fact.some((other) => other.qualifier.property === qualifier.property);
+  const clashes = (fact: Filler[], filler: Filler): boolean =>
+    endsBeforeStart([...fact, filler].map(({ qualifier }) => qualifier));
   const facts: Filler[][] = [[]];
+  const place = (filler: Filler, fact: Filler[]): void => {
+    const { property } = filler.qualifier;
+    const partners = fillers.filter(
+      ({ qualifier }) => qualifier.property === (property === START_TIME ? END_TIME : START_TIME),
+    );
+    // A date that can't be of this term is another term's, if the reading has a date for it to go with.
+    const partner = clashes(fact, filler) && partners.find((other) => !clashes([other], filler));
+    if (partner) facts.push([partner, filler]);
+    else fact.push(filler);
+  };
   for (const filler of fillers
     .filter(({ place }) => place.sentence === main)
     .sort((a, b) => orderOf(a) - orderOf(b))) {
     const current = at(facts, facts.length - 1);
     if (fills(current, filler)) facts.push([filler]);
-    else current.push(filler);
+    else place(filler, current);
   }
-  for (const filler of fillers.toSorted((a, b) => b.place.confidence - a.place.confidence)) {
-    if (!facts.some((fact) => fills(fact, filler))) at(facts, 0).push(filler);
+  const first = at(facts, 0);
+  const byFit = (a: Filler, b: Filler): number =>
+    Number(a.qualifier.property === START_TIME) - Number(b.qualifier.property === START_TIME) ||
+    b.place.confidence - a.place.confidence;
+  // Ends come first, so that of several starts one can be taken that fits.
+  for (const filler of fillers.toSorted(byFit)) {
+    const hasBetter =
+      clashes(first, filler) && fillers.some((other) => fills([other], filler) && !clashes(first, other));
+    if (!hasBetter && !facts.some((fact) => fills(fact, filler))) place(filler, first);
   }
   return facts;
 }

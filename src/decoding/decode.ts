@@ -83,9 +83,18 @@ export function decode(
   rules: Rules,
   decoder: Decoder,
 ): Decoded {
-  const violations = violationsOf(hypotheses, rules);
-  const decided = decide(hypotheses, violations, decoder);
-  const verdicts = new Map(hypotheses.map((one, i) => [one, at(decided, i)]));
+  const verdictsUnder = (violations: Violation<Hypothesis>[]): Map<Hypothesis, Verdict> =>
+    new Map(decide(hypotheses, violations, decoder).map((verdict, i) => [at(hypotheses, i), verdict]));
+  let violations = violationsOf(hypotheses, rules);
+  let verdicts = verdictsUnder(violations);
+  // A likely qualifier excuses some violations. If it is refused after all, they count, and the page is decided again.
+  const refused = new Set(
+    [...verdicts].flatMap(([one, { accepted }]) => (one.owner && one.isLikely && !accepted ? [one] : [])),
+  );
+  if (refused.size) {
+    violations = violationsOf(hypotheses, rules, (one) => one.isLikely && !refused.has(one));
+    verdicts = verdictsUnder(violations);
+  }
   const accepted = [...verdicts].filter(([, { accepted }]) => accepted);
   const assemblies = assemble(page, new Map(accepted.map(([one, { confidence }]) => [one, confidence])));
   return { findings: withViolations(assemblies, rules), assemblies, verdicts, violations };

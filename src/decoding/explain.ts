@@ -62,8 +62,8 @@ export function explain(decoded: Decoded & Naming): Explanation[] {
       const rival = atoms.find((other) => other !== one);
       const refused = [...new Set(withOwners(atoms))].filter((other) => !isOn(other));
       const [only] = refused;
-      // With two of its parts refused, or with a rival that was doubtful anyway, it decided nothing.
-      if (refused.length > 1 || (only && only !== one && !(only === rival && rival.isLikely))) return [];
+      // With two of its parts refused, or with one that was doubtful anyway, it decided nothing.
+      if (refused.length > 1 || (only && !(only.isLikely && (only === one || only === rival)))) return [];
       const effect = !only ? 'outweighed' : only === one ? 'excludes' : 'excludes-rival';
       const { source, strength } = constraint;
       return [{ name: constraintName(constraint), source, strength, effect, rival: rival && claimOf(rival) }];

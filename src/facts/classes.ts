@@ -1,6 +1,7 @@
 import type { Entity } from '../../schemas/entity.js';
 
 export const HUMAN = 'Q5';
+export const INSTANCE_OF = 'P31';
 
 function itemsOf(entity: Entity | undefined, wanted: string): string[] {
   return (entity?.statements ?? []).flatMap(({ property, value }) =>
@@ -10,7 +11,7 @@ function itemsOf(entity: Entity | undefined, wanted: string): string[] {
 
 /** The classes that it is an "instance of". */
 export function typesOf(entity: Entity | undefined): string[] {
-  return itemsOf(entity, 'P31');
+  return itemsOf(entity, INSTANCE_OF);
 }
 
 /** The classes that it is a "subclass of". */

@@ -72,3 +72,8 @@ export function isBefore(a: Value, b: Value): boolean {
 export function timesAgree(a: TimeValue, b: TimeValue): boolean {
   return !endsBefore(a, b) && !endsBefore(b, a);
 }
+
+/** A plain number, read as a year. */
+export function yearOf({ amount }: { amount: string }): TimeValue {
+  return timeValue({ year: Math.trunc(Number(amount)), month: 0, day: 0 }, PRECISION.year);
+}

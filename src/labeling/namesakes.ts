@@ -1,6 +1,7 @@
 import type { Statement } from '../../schemas/entity.js';
 import type { PageCandidates } from '../../schemas/groups.js';
 import type { Value } from '../../schemas/value.js';
+import { INSTANCE_OF } from '../facts/classes.js';
 import { groupBy } from '../lists.js';
 
 /** For each name on a page, the ids of the items that are called so. */
@@ -33,6 +34,11 @@ export function withNamesakes(
     const qualifiers = own.flatMap((qualifier) =>
       spellingsOf(qualifier.value).map((value) => ({ ...qualifier, value })),
     );
-    return spellingsOf(value).map((value) => ({ property, value, qualifiers }));
+    // A class is called by common words, which are many other things' names.
+    return (property === INSTANCE_OF ? [value] : spellingsOf(value)).map((value) => ({
+      property,
+      value,
+      qualifiers,
+    }));
   });
 }

@@ -27,7 +27,9 @@ export interface ServingModel {
 interface Published {
   epoch: number;
   manifest: Manifest;
-  restores?: number;
+  /** The epoch at which its weights first served, and the same for the model that those replaced. */
+  first: number;
+  replaced?: number;
 }
 
 function hashOf({ spec, weights }: ModelFiles): string {
@@ -52,6 +54,7 @@ export function parseModelsMessage({ value, offset }: LogRecord): ModelsMessage 
 export class ModelRegistry {
   readonly #inTurn = serial();
   #recent: Published[] = [];
+  readonly #lineage = new Map<number, Omit<Published, 'epoch' | 'manifest'>>();
   #nextOffset = 0;
   #serving?: ServingModel;
 
@@ -96,39 +99,41 @@ export class ModelRegistry {
   }
 
   /**
-   * Makes an earlier model serve again, as a new epoch. By default that is the one before the serving model, so
-   * each rollback goes a step further back.
+   * Makes an earlier model serve again, as a new epoch. By default that is the one that the serving model replaced,
+   * so each rollback goes a step further back. The user's decoder and constraints stay.
    */
   rollBack(to?: number): Promise<{ epoch: number; restores: number }> {
     return this.#inTurn(async () => {
       const serving = await this.#newest();
-      const before = serving?.restores ?? serving?.epoch ?? 0;
-      const target = this.#recent.findLast(({ epoch, restores }) =>
-        to === undefined ? epoch < before && !restores : epoch === to,
+      const target = this.#recent.findLast(({ epoch, first }) =>
+        to === undefined ? first === serving?.replaced : epoch === to,
       );
-      if (!target) {
+      if (!target || !serving) {
         const kept = this.#recent.map(({ epoch }) => epoch).join(', ') || 'none';
         throw new UsageError(
           `There is no ${to === undefined ? 'earlier model' : `model ${to}`} to go back to. The log has the weights of: ${kept}`,
         );
       }
-      if (target.manifest.hash === serving?.manifest.hash)
-        throw new UsageError(`Model ${target.epoch} serves already`);
-      const restores = target.restores ?? target.epoch;
+      if (target.first === serving.first) throw new UsageError(`Model ${target.epoch} serves already`);
+      const [restores, { method, constraints }] = [target.first, serving.manifest.spec.decoder];
+      const files = withDecoder(await this.#download(target.manifest), { method, constraints });
       // The origin stays, or the next start with the same --model would take this for another model, and replace it.
       return {
-        epoch: await this.#publish(await this.#download(target.manifest), serving?.manifest.origin, {
-          restores,
-        }),
+        epoch: await this.#publish(files, serving.manifest.origin, { restores }),
         restores,
       };
     });
   }
 
-  /** Stores a round's report, and its model if the gate passed it. Gives the epoch that then serves. */
-  record(files: ModelFiles, round: RoundReport): Promise<number> {
+  /**
+   * Stores a round's report, and its model if the gate passed it. Gives the epoch that then serves. A round that began
+   * at epoch `since` is refused if other weights have come to serve meanwhile, as it was not measured against those.
+   */
+  record(files: ModelFiles, report: RoundReport, since?: number): Promise<number> {
     return this.#inTurn(async () => {
       const newest = await this.#newest();
+      const isStale = since !== undefined && this.#lineage.get(since)?.first !== newest?.first;
+      const round = { ...report, promoted: report.promoted && !isStale };
       if (round.promoted) return this.#publish(files, newest?.manifest.origin, { round });
       return this.#announce({ epoch: newest?.epoch ?? 0, round });
     });
@@ -136,9 +141,14 @@ export class ModelRegistry {
 
   async #newest(): Promise<Published | undefined> {
     for await (const record of this.log.read('models', this.#nextOffset)) {
-      const { epoch, manifest, restores } = parseModelsMessage(record);
+      const { epoch, manifest, restores, amends } = parseModelsMessage(record);
       if (manifest && epoch > (this.#recent.at(-1)?.epoch ?? 0)) {
-        this.#recent = [...this.#recent, { epoch, manifest, restores }].slice(-MODELS_KEPT);
+        const lineage = this.#lineage.get(restores ?? amends ?? 0) ?? {
+          first: epoch,
+          replaced: this.#recent.at(-1)?.first,
+        };
+        this.#lineage.set(epoch, lineage);
+        this.#recent = [...this.#recent, { epoch, manifest, ...lineage }].slice(-MODELS_KEPT);
       }
       this.#nextOffset = record.offset + 1;
     }

@@ -25,7 +25,7 @@ test('greedy decoding is held to its first choice, and joint decoding is not', a
 
 const aYear = fc.integer({ min: 1900, max: 1905 }).map(year);
 const chance = fc.double({ min: 0.03, max: 0.999, noNaN: true });
-const role = fc.tuple(fc.constantFrom('P580', 'P582'), aYear, fc.constant(8), chance);
+const role = fc.tuple(fc.constantFrom('P580', 'P582'), aYear, fc.constantFrom(undefined, 8), chance);
 const reads = fc.array(
   fc.oneof(
     fc.record({ property: fc.constantFrom('P569', 'P570'), value: aYear, confidence: chance }),
@@ -38,14 +38,12 @@ const reads = fc.array(
   { maxLength: 7 },
 );
 
-test('whatever is read, decoding repeats itself, and no accepted triples contradict each other', async () => {
+test('whatever is read, decoding repeats itself, and its facts break no constraint', async () => {
   const holds = fc.asyncProperty(reads, fc.constantFrom<Setting>({}, JOINT), async (reads, setting) => {
     const decoded = () => decodeReads(reads, { ...setting, seen: { singleValued: true } });
     const { findings } = await decoded();
     expect((await decoded()).findings).toEqual(findings);
-    expect(
-      findings.flatMap(({ violations }) => violations).filter((name) => name !== 'start-before-end:P580'),
-    ).toEqual([]);
+    expect(findings.flatMap(({ violations }) => violations)).toEqual([]);
     for (const { evidence } of findings) expect(evidence[0]!.confidence).toBeGreaterThan(0.4999);
   });
   await fc.assert(holds, { seed: 1, numRuns: 300 });
@@ -127,4 +125,29 @@ test('an explanation gives each fact and near miss its sentences, its scores and
     { id: undefined, value: ref('Q3'), accepted: false, constraints: [{ ...single, effect: 'excludes' }] },
     { value: ref('Q4'), accepted: false, score: 0.3, constraints: [] },
   ]);
+});
+
+test('an end goes with the start that it follows', async () => {
+  const roles: Read['roles'] = [
+    ['P580', year(1930)],
+    ['P580', year(1921), 8],
+    ['P582', year(1925), 8],
+  ];
+  const { findings } = await decodeReads([{ value: ref('Q2'), roles }]);
+  expect(findings.map(({ qualifiers }) => qualifiers.map(({ value }) => value))).toEqual([
+    [year(1930)],
+    [year(1921), year(1925)],
+  ]);
+});
+
+test('a qualifier that is refused separates no values', async () => {
+  const constraints = [
+    { type: 'single-value', property: 'P1', separators: ['P580'], source: 'user', strength: 100 },
+  ];
+  const reads: Read[] = [
+    { value: ref('Q2'), roles: [['P580', year(1890), 0, 0.6]] },
+    { value: ref('Q3'), confidence: 0.8 },
+    { property: 'P569', value: year(1900) },
+  ];
+  expect(await factsOf(reads, { constraints })).toEqual(['Q2', '1900']);
 });

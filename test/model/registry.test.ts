@@ -106,3 +106,27 @@ test('each rollback goes a model further back, as a new epoch that a restart doe
     '6 rolled-back serving 3',
   ]);
 });
+
+test('a rollback passes over a model that was rolled back and an amendment, and keeps the constraints', async () => {
+  const { registry } = open();
+  const good = modelFiles();
+  await registry.adopt(good);
+  await registry.record(modelFiles(), roundReport(true));
+  await registry.rollBack();
+  await registry.record(modelFiles(), roundReport(true));
+  const constraints = [{ type: 'one-owner', property: 'P1', source: 'user', strength: 1 } as const];
+  await registry.amend({ constraints });
+  expect(await registry.rollBack()).toEqual({ epoch: 6, restores: 1 });
+  expect((await registry.serving())?.files).toMatchObject({
+    weights: good.weights,
+    spec: { decoder: { constraints } },
+  });
+});
+
+test('a round does not undo a rollback that came while it ran', async () => {
+  const { registry } = open();
+  await registry.adopt(modelFiles());
+  const since = await registry.record(modelFiles(), roundReport(true), 1);
+  const { epoch } = await registry.rollBack();
+  expect([since, await registry.record(modelFiles(), roundReport(true), since)]).toEqual([2, epoch]);
+});

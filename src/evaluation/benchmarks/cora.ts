@@ -12,7 +12,7 @@ const Citation = z
   .object({
     split: z.enum(['train', 'dev', 'test']),
     tokens: z.array(z.string()).min(1),
-    labels: z.array(z.string()),
+    labels: z.array(z.string().toLowerCase()),
   })
   .refine(({ tokens, labels }) => tokens.length === labels.length, {
     path: ['labels'],

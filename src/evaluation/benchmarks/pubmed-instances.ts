@@ -54,7 +54,11 @@ export function groupOf(
         referent,
       };
     if (entities.some(({ start, end }) => position > start && position < end)) return undefined;
-    const type = masks && word.split('/').flatMap((part) => masks.get(part) ?? [])[0];
+    const type =
+      masks &&
+      [word, ...word.split(/[^\p{L}\p{N}]+/u), ...word.split('/')].flatMap(
+        (part) => masks.get(part) ?? [],
+      )[0];
     return { bag: type ? ['shape plain', `other ${type}`] : wordFeatures(word), referent: NONE };
   };
   const context = contextOf(entities, masks !== undefined);

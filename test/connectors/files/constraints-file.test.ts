@@ -34,6 +34,9 @@ test.each([
   ['{"property":"P19","type":"value-type","classes":["city"]}', '"classes" must be an item id'],
   ['{"property":"P569","type":"range","min":"03/04/1900"}', '"min" must be a number, or a date'],
   ['{"property":"P569","type":"range","min":2000,"max":1900}', 'its "min" is above its "max"'],
+  ['{"property":"P569","type":"range","min":1950,"max":"1900-01-01"}', 'its "min" is above its "max"'],
+  ['{"property":"P69","type":"allowed-qualifiers"}', 'it needs "qualifiers"'],
+  ['# Births\r{"property":"P19","type":"single-value"}', 'CR alone'],
   ['{"property":"P580","type":"start-before-end"}', '"end"'],
   [`# ${'x'.repeat(300_000)}`, 'over 200 kB'],
 ])('a wrong entry is named with its line (%#)', async (line, message) => {

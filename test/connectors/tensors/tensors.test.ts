@@ -70,28 +70,6 @@ describe.skipIf(!native)('the native path', () => {
       expect(dropped, property).toBe(wrong.filter((label) => label.property === property).length);
   });
 
-  test('the gate refuses a round whose training labels are poisoned', async () => {
-    const swapped = { P69: 'P108', P108: 'P69' };
-    const poisoned = messages.map(({ value }) => {
-      const message = unpack(GroupsMessage, value);
-      if (!isHeldOut(message.groups!))
-        for (const label of message.groups!.labels)
-          label.property = swapped[label.property] ?? label.property;
-      return pack(message);
-    });
-    const settings = {
-      seed: 1,
-      steps: 48,
-      maxDropShare: 0.3,
-      filter: 'sde',
-      profile: 'stream',
-      words: 'clusters',
-    } as const;
-    const { report } = (await open('cpu').train({ sample: poisoned, serving: model, settings }, () => {}))!;
-    expect(report.promoted).toBe(false);
-    expect(report.score.triples).toBeLessThan(report.servingScore.triples - 0.1);
-  });
-
   test('takes the same first training steps as WebAssembly', async () => {
     const [fused, portable] = [await train('cpu', 6), await train('wasm', 6)];
     fused.report.losses.forEach((loss, i) => expect(loss).toBeCloseTo(portable.report.losses[i]!, 2));
@@ -118,4 +96,28 @@ test('damaged weights are a usage error, and the reader goes on', async () => {
     tensors.read({ ...model, weights: model.weights.subarray(0, 99) }, [pages[0]!]),
   ).rejects.toThrow(UsageError);
   expect((await tensors.read(model, [pages[0]!])).flat().length).toBeGreaterThan(0);
+});
+
+test('the gate refuses a round whose training labels are poisoned', async () => {
+  const swapped = { P69: 'P108', P108: 'P69' };
+  const poisoned = messages.map(({ value }) => {
+    const message = unpack(GroupsMessage, value);
+    if (!isHeldOut(message.groups!))
+      for (const label of message.groups!.labels) label.property = swapped[label.property] ?? label.property;
+    return pack(message);
+  });
+  const settings = {
+    seed: 1,
+    steps: 48,
+    maxDropShare: 0.3,
+    filter: 'sde',
+    profile: 'stream',
+    words: 'clusters',
+  } as const;
+  const { report } = (await open(native ? 'cpu' : 'wasm').train(
+    { sample: poisoned, serving: model, settings },
+    () => {},
+  ))!;
+  expect(report.promoted).toBe(false);
+  expect(report.score.triples).toBeLessThan(report.servingScore.triples - 0.1);
 });

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { readJson, readJsonLines } from '../../dist/connectors/files/records.js';
 import { docRedTexts } from '../../dist/src/corpora/docred.js';
 import { hyperRedTexts } from '../../dist/src/corpora/hyperred.js';
+import { biographies } from './biographies.js';
 import { knowledgeNetTexts } from './knowledgenet.js';
 
 const propertiesOf = (texts) => [
@@ -47,6 +48,7 @@ export async function readCorpora(data, labels) {
       ...(await docRed('docred/docred_train_annotated.json.gz')),
       ...sentences(hyperRed.train),
       ...folds((fold) => fold < 4),
+      ...biographies(600),
     ],
     test: [
       ...(await docRed('docred/redocred_dev.json.gz')),

@@ -26,7 +26,7 @@ const LEFT_OUT = ['P31', 'P279', 'P580', 'P582', 'P585'];
 const ROLES = 'P580 P582 P585 P512 P812 P1365 P1366 P768 P1686 P453 P1350 P1351'.split(' ');
 /** Births, deaths, foundings and dissolutions. The corpora often mark both a town and its country. */
 const SINGLE_VALUED = 'P19 P20 P569 P570 P571 P576 P740'.split(' ');
-const SETTINGS = { ...TRAINING_DEFAULTS, filter: 'none', steps: 1500 };
+const SETTINGS = { ...TRAINING_DEFAULTS, filter: 'none' };
 
 const [data, out = packaged('starter')] = process.argv.slice(2);
 if (!data) {

@@ -57,7 +57,7 @@ export class Tally {
         return this.logger.warn(`${event.message} (trying again in ${event.waitMs / 1000} s)`);
       case 'round-started':
         this.#training = 0;
-        return this.logger.info(`Training on ${count(event.pages, 'labelled page')}`);
+        return this.logger.info(`Training on ${count(event.pages, 'page')}`);
       case 'round-progress':
         this.#training = event.share;
         return;

@@ -1,0 +1,68 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readModelFolder } from '../../connectors/files/model-folder.js';
+import { packaged } from '../../src/cli/package.js';
+import { termOf } from '../../src/graph/terms.js';
+import { factstream, parseFacts, SAMPLE, statusOf } from '../support/cli.js';
+import { scratchFile, scratchFolder } from '../support/scratch.js';
+
+const BY_DEFAULT = { env: { FACTSTREAM_MODEL: undefined } };
+
+async function claims(name: string, text: string, ...flags: string[]) {
+  const facts = parseFacts(await factstream(['extract', scratchFile(name, text), ...flags], BY_DEFAULT));
+  const shown = ({ property, value }) => `${property} ${termOf(value).node.year ?? termOf(value).node.label}`;
+  return facts.map((fact) => `${fact.subject.label}: ${[fact, ...fact.qualifiers].map(shown).join(', ')}`);
+}
+
+const BIOGRAPHY =
+  'Ingrid Solvang (born 14 March 1951) is a Norwegian marine biologist. She was born in Bergen. ' +
+  'Her father was born in Narvik in 1920. She earned a PhD from Stanford University in 1981. ' +
+  'She never taught at Harvard University.';
+
+test('the starter is small, and knows at least 60 properties by name', () => {
+  const { properties, labels } = readModelFolder(packaged('starter')).spec;
+  expect(statSync(join(packaged('starter'), 'weights.bin.gz')).size).toBeLessThan(19e6);
+  expect(properties.filter(({ id }) => labels?.[id]).length).toBeGreaterThanOrEqual(60);
+});
+
+test("with no training, it reads a scientist's birth and schooling, and nothing that is denied or her father's", async () => {
+  const found = await claims('life.txt', BIOGRAPHY);
+  expect(found).toEqual(
+    expect.arrayContaining([
+      'Ingrid Solvang: P569 1951',
+      'Ingrid Solvang: P19 Bergen',
+      'Ingrid Solvang: P69 Stanford University, P512 Doctor of Philosophy, P582 1981',
+    ]),
+  );
+  expect(found.join()).not.toMatch(/Narvik|1920|Harvard/);
+});
+
+test('it reads a list of terms and a qualifier in a later sentence, and no attempt', async () => {
+  const text =
+    "'''Tom Avery''' is an American politician. He held a seat in the [[Ohio House of Representatives]] from 1993 to " +
+    '1997 and from 2001 to 2005. In 2006 he ran for the [[United States Senate]], but lost. Avery attended ' +
+    '[[Kenyon College]]. He graduated with a [[Bachelor of Arts]] in 1982.';
+  const found = await claims('avery.wiki', text, '--title', 'Tom Avery');
+  expect(found.filter((claim) => /: P(39|69) /.test(claim)).sort()).toEqual([
+    'Tom Avery: P39 Ohio House of Representatives, P580 1993, P582 1997',
+    'Tom Avery: P39 Ohio House of Representatives, P580 2001, P582 2005',
+    'Tom Avery: P69 Kenyon College, P512 Bachelor of Arts, P582 1982',
+  ]);
+});
+
+test('it reads facts between any two things in a report', async () => {
+  const text = 'Acme Robotics was founded by Peter Lindqvist in 1998. The prize went to Jane Roe, a graduate of Yale University.';
+  expect(await claims('news.txt', text)).toEqual(
+    expect.arrayContaining(['Acme Robotics: P112 Peter Lindqvist', 'Acme Robotics: P571 1998', 'Jane Roe: P69 Yale University']),
+  );
+});
+
+test('a stream starts from it, and training on the sample makes it forget nothing that the sample lacks', async () => {
+  const data = ['--data', scratchFolder()];
+  const news = () => claims('news.txt', 'Acme Robotics, a maker of cranes, was founded by Peter Lindqvist in 1998.', ...data);
+  const before = await news();
+  await factstream(['run', '--input', SAMPLE.revisions, '--wikidata', SAMPLE.wikidata, '--steps', '12', ...data], BY_DEFAULT);
+  expect(await statusOf(data)).toMatchObject({ model: { epoch: 2 } });
+  expect([before.length > 1, await news()]).toEqual([true, before]);
+}, 400_000);

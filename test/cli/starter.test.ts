@@ -52,17 +52,26 @@ test('it reads a list of terms and a qualifier in a later sentence, and no attem
 });
 
 test('it reads facts between any two things in a report', async () => {
-  const text = 'Acme Robotics was founded by Peter Lindqvist in 1998. The prize went to Jane Roe, a graduate of Yale University.';
+  const text =
+    'Acme Robotics was founded by Peter Lindqvist in 1998. The prize went to Jane Roe, a graduate of Yale University.';
   expect(await claims('news.txt', text)).toEqual(
-    expect.arrayContaining(['Acme Robotics: P112 Peter Lindqvist', 'Acme Robotics: P571 1998', 'Jane Roe: P69 Yale University']),
+    expect.arrayContaining([
+      'Acme Robotics: P112 Peter Lindqvist',
+      'Acme Robotics: P571 1998',
+      'Jane Roe: P69 Yale University',
+    ]),
   );
 });
 
 test('a stream starts from it, and training on the sample makes it forget nothing that the sample lacks', async () => {
   const data = ['--data', scratchFolder()];
-  const news = () => claims('news.txt', 'Acme Robotics, a maker of cranes, was founded by Peter Lindqvist in 1998.', ...data);
+  const news = () =>
+    claims('news.txt', 'Acme Robotics, a maker of cranes, was founded by Peter Lindqvist in 1998.', ...data);
   const before = await news();
-  await factstream(['run', '--input', SAMPLE.revisions, '--wikidata', SAMPLE.wikidata, '--steps', '12', ...data], BY_DEFAULT);
+  await factstream(
+    ['run', '--input', SAMPLE.revisions, '--wikidata', SAMPLE.wikidata, '--steps', '12', ...data],
+    BY_DEFAULT,
+  );
   expect(await statusOf(data)).toMatchObject({ model: { epoch: 2 } });
   expect([before.length > 1, await news()]).toEqual([true, before]);
 }, 400_000);

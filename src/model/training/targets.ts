@@ -55,7 +55,7 @@ export class Targets {
   readonly #subjects = new Attestation();
   readonly #values = new Attestation();
   readonly #pairs = new Attestation(0.02);
-  /** The properties that the knowledge base has for any page. The others are known only from annotated text. */
+  /** The properties, and their roles, that the knowledge base has for any page. The others are known only from annotated text. */
   readonly #stated = new Set<string>();
   readonly #annotated = new Map<LabelledPage, Set<string>>();
   readonly #held = new Map<LabelledPage, Map<number, string[]>>();
@@ -66,6 +66,8 @@ export class Targets {
   ) {
     for (const page of pages.filter(({ annotated }) => !annotated)) {
       for (const property of Object.keys(page.stated)) this.#stated.add(property);
+      for (const { property, statedRoles } of page.labels)
+        for (const role of statedRoles) this.#stated.add(`${property} ${role}`);
       this.#subjects.add(page.subject, page.subjectTypes, Object.keys(page.stated));
       page.referents.forEach(({ name, types }, referent) => {
         const held = this.held(page, referent);
@@ -110,9 +112,14 @@ export class Targets {
   }
 
   /** Whether a referent, wherever the page mentions it, has a role in a labelled fact. */
-  filler(page: LabelledPage, { fillers, statedRoles }: Label, role: string, referent: number): Target {
-    if (fillers.some((filler) => filler.role === role && filler.referent === referent)) return POSITIVE;
-    return statedRoles.includes(role) ? NEGATIVE : WEAK_NEGATIVE;
+  filler(page: LabelledPage, label: Label, role: string, referent: number): Target {
+    if (label.fillers.some((filler) => filler.role === role && filler.referent === referent)) return POSITIVE;
+    return this.#lacking(page, label, role);
+  }
+
+  #lacking({ annotated }: LabelledPage, { property, statedRoles }: Label, role: string): Target {
+    if (statedRoles.includes(role)) return NEGATIVE;
+    return annotated || this.#stated.has(`${property} ${role}`) ? WEAK_NEGATIVE : UNLABELLED;
   }
 
   /** A target for each of the model's roles, for one mention in a labelled group. */
@@ -124,7 +131,7 @@ export class Targets {
       const { valueType } = signature?.roles.find((role) => role.id === id) ?? {};
       if (valueType !== at(page.referents, referent).value.type) return UNLABELLED;
       if (!here.some(({ role }) => role === id))
-        return here.length || label.statedRoles.includes(id) ? NEGATIVE : WEAK_NEGATIVE;
+        return here.length ? NEGATIVE : this.#lacking(page, label, id);
       // A year that the main sentence already gives mostly recurs elsewhere by chance.
       const repeated =
         sentence !== main && label.roles.some((other) => other.sentence === main && other.role === id);

@@ -17,6 +17,7 @@ COPY --from=build /opt/factstream/node_modules node_modules
 COPY --from=build /opt/factstream/dist dist
 COPY package.json LICENSE ./
 COPY sample sample
+COPY starter starter
 RUN chmod +x dist/src/cli/main.js \
     && ln -s /opt/factstream/dist/src/cli/main.js /usr/local/bin/factstream \
     && install -d -o node -g node /data

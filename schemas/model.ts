@@ -78,6 +78,8 @@ const PartSpec = z.object({
   decoder: Decoder,
   /** It was trained on facts between any two things, and not only on those of pages' subjects. */
   general: z.boolean(),
+  /** It was trained on texts with no stated subject. */
+  knowsTopics: z.literal(true).optional(),
   /** The names of its properties and roles, where it was told them. */
   labels: z.record(z.string(), z.string()).optional(),
 });

@@ -20,7 +20,9 @@ export function readModelFolder(folder: string): ModelFiles {
           : `${SPEC_FILE} has a wrong "${field}"`,
       );
     const model = { spec, weights: readFileSync(join(folder, WEIGHTS_FILE)) };
-    for (const part of Object.values(partsOf(model))) if (part) checkWeights(part);
+    const { own, base } = partsOf(model);
+    checkWeights(own);
+    if (base) checkWeights(base);
     return model;
   } catch (error) {
     const reason =

@@ -1,4 +1,4 @@
-import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
+import type { ModelFiles, ModelSpec, Signature } from '../../schemas/model.js';
 import { MIN_WITNESSES } from './training/targets.js';
 
 /**
@@ -44,10 +44,13 @@ export function withBase(own: ModelFiles, base: ModelFiles | undefined): ModelFi
   };
 }
 
-/** The properties that a model's own part reads of a page's subject: those it was well taught, and those the base lacks. */
-export function ownProperties({ properties, base }: ModelSpec): Set<string> {
+/**
+ * The properties that a model's own part reads of a page's subjects: those that it was well taught, and those that the
+ * base lacks. Articles alone do not teach it well to read a text's topics.
+ */
+export function ownProperties({ properties, base, knowsTopics }: ModelSpec, ofTopics = false): Set<string> {
   const general = new Set(base?.spec.properties.map(({ id }) => id));
-  return new Set(
-    properties.flatMap(({ id, pages }) => (pages >= MIN_WITNESSES || !general.has(id) ? [id] : [])),
-  );
+  const isWellTaught = ({ pages }: Signature): boolean =>
+    pages >= MIN_WITNESSES && (knowsTopics === true || !ofTopics);
+  return new Set(properties.filter((one) => isWellTaught(one) || !general.has(one.id)).map(({ id }) => id));
 }

@@ -26,7 +26,7 @@ export interface FactPorts {
 /** One subject's view, as one part of a model decoded it. */
 export interface DecodedView extends Decoded, Naming {
   /** Whether a property is this part's to report, and wanted. */
-  reports(claim: { property: string }): boolean;
+  reports: (claim: { property: string }) => boolean;
 }
 
 /** Reads views with a model that has no base, and decodes each. */
@@ -73,7 +73,11 @@ export async function decodePage(
   model: ModelFiles,
   ports: FactPorts,
 ): Promise<DecodedView[]> {
-  const [{ own, base }, general, taught] = [partsOf(model), generalPart(model), ownProperties(model.spec)];
+  const [{ own, base }, general, taught] = [
+    partsOf(model),
+    generalPart(model),
+    ownProperties(model.spec, linked.topics !== undefined),
+  ];
   const pass = async (
     some: View[],
     part: ModelFiles | undefined,

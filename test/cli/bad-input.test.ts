@@ -23,7 +23,6 @@ test.each([
   [['run', '--input', input, '--wikidata', 'absent.json'], 'absent.json'],
   [['run', '--input', input, '--wikidata', input], 'good.jsonl'],
   [['run', '--input', input, '--model', scratchFolder()], 'is not a model folder'],
-  [['run', '--input', input, '--model', 'starter'], 'no starter model'],
   [['run', '--input', input, '--data', join(input, 'below')], 'data folder'],
   [['run', '--input', input, '--seed', 'x'], 'whole number'],
   [['run', '--input', input, '--strikt'], 'Did you mean --strict?'],

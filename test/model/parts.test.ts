@@ -25,6 +25,7 @@ test('a model comes apart into what it was made of', () => {
 
 test('a stream takes over a property of the base only once it has taught it well', () => {
   expect([...ownProperties(whole.spec)]).toEqual(['P1', 'P3']);
+  expect([...ownProperties(whole.spec, true)]).toEqual(['P3']);
 });
 
 test("the user's choice of decoder holds for the base too", () => {

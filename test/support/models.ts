@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import type { ModelFiles, RoundReport } from '../../schemas/model.js';
-import { nextSpec } from '../../src/model/training/signatures.js';
+import { specOf } from './readings.js';
 
 /** Files for tests that carry a model about, and never run it. */
 export const modelFiles = (weights = randomBytes(100)): ModelFiles => ({
-  spec: nextSpec([], undefined),
+  spec: specOf({ method: 'samplerank' }),
   weights,
 });
 

@@ -60,7 +60,9 @@ export function nextSpec(
   serving: ModelSpec | undefined,
   blank: ModelSpec = blankSpec('stream'),
 ): ModelSpec {
-  const base = serving?.general ? { ...serving, properties: [], roles: [], general: false } : serving;
+  const base = serving?.general
+    ? { ...serving, properties: [], roles: [], general: false, knowsTopics: undefined }
+    : serving;
   const labels = pages.flatMap((page) =>
     page.labels.map(({ property, candidate, fillers }) => {
       const typeOf = (referent: number): Value['type'] => at(page.referents, referent).value.type;
@@ -93,5 +95,11 @@ export function nextSpec(
   const roles = [
     ...new Set([...(base?.roles ?? []), ...properties.flatMap(({ roles }) => roles.map(({ id }) => id))]),
   ];
-  return { ...(base ?? blank), properties, roles, calibration: { relation: 0, role: 0 } };
+  return {
+    ...(base ?? blank),
+    ...(pages.some(({ aside }) => aside) && { knowsTopics: true }),
+    properties,
+    roles,
+    calibration: { relation: 0, role: 0 },
+  };
 }

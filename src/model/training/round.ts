@@ -1,7 +1,7 @@
 import type { LabelledPage } from '../../../schemas/groups.js';
 import type { HeldOutScore, RoundReport } from '../../../schemas/model.js';
 import type { DecoderExample } from '../../decoding/learn.js';
-import { at, chunks, groupBy, range } from '../../lists.js';
+import { at, chunks, groupBy, range, sum } from '../../lists.js';
 import { PageFeatures, type Tokens } from '../features.js';
 import { blankSpec, PROFILES } from '../profiles.js';
 import { Random } from '../random.js';
@@ -27,8 +27,11 @@ const MAX_PASSES = 3;
 const MIN_STEPS = 150;
 /** Before this, the extractor can't tell a hard label from a wrong one, and what is dropped is never learned. */
 const PRETRAINING_STEPS = 100;
-/** Of the negatives that the screen dismisses, the extractor learns from this share. */
-const EASY_SHARE = 0.1;
+/**
+ * Of the negatives that the screen dismisses, the extractor learns from this share, or about this many if that is more.
+ * With too few, nothing would contradict a wrong label, and the filter could not see it.
+ */
+const EASY = { share: 0.1, least: 2000 };
 /** How much is read to judge a model, and for its decoder to learn from without labels: some 130 and 50 articles. */
 const CANDIDATES = { heldOut: 60_000, unlabelled: 20_000 };
 
@@ -81,8 +84,12 @@ export function runRound(
   if (!serving && PROFILES[spec.profile].pretrainsWords) pretrainWords(model, sentencesOf(training), random);
   const screen = new ScreenTraining(model, training, targets, random);
   const doubtful = screen.start();
+  const easyShare = Math.max(
+    EASY.share,
+    EASY.least / sum(training.map(({ candidates }) => candidates.length)),
+  );
   const isWorthReading = (page: LabelledPage, candidate: number): boolean =>
-    doubtful.get(page)?.has(candidate) || random.chance(EASY_SHARE);
+    doubtful.get(page)?.has(candidate) || random.chance(easyShare);
   const examples = new Examples(training, spec, targets, isWorthReading);
   const wanted = Math.max(MIN_STEPS, (MAX_PASSES * examples.positives.length) / BATCH.positives);
   const stepsEach = Math.ceil(Math.min(settings.steps, wanted) / ALTERNATIONS);

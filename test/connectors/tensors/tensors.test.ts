@@ -55,7 +55,7 @@ describe.for(['wasm', 'cpu'] as const)('on %s', (device) => {
 });
 
 describe.skipIf(!native)('the native path', () => {
-  test('learns the sample, while the filter drops about as many labels of each property as were planted wrong', async () => {
+  test('learns the sample, while the filter drops as many labels of each property as were planted wrong', async () => {
     const { report } = await train('cpu', 150);
     expect(report.score.triples).toBeGreaterThan(0.9);
     expect(report.score.qualifiers).toBeGreaterThan(0.8);
@@ -66,10 +66,8 @@ describe.skipIf(!native)('the native path', () => {
         labels.filter(({ candidate }) => planted.test(sentences[candidates[candidate]!.main]!.text)),
       );
     expect(wrong.length).toBeGreaterThan(30);
-    for (const { property, dropped } of report.filter) {
-      const { length } = wrong.filter((label) => label.property === property);
-      expect(Math.abs(dropped - length), property).toBeLessThanOrEqual(0.15 * length);
-    }
+    for (const { property, dropped } of report.filter)
+      expect(dropped, property).toBe(wrong.filter((label) => label.property === property).length);
   });
 
   test('takes the same first training steps as WebAssembly', async () => {

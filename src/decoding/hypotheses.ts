@@ -3,7 +3,7 @@ import type { Atom } from '../constraints/atom.js';
 import { at, groupBy } from '../lists.js';
 import type { Reading, Scores } from '../model/reading.js';
 
-export const THRESHOLD = 0.5;
+const THRESHOLD = 0.5;
 /** Below this the extractor's word is final. */
 const LEAST_SCORE = 0.02;
 /** Of one property's values, or one role's fillers, that the extractor doubts. */

@@ -2,6 +2,7 @@ import type { Candidate, PageCandidates, Referent } from '../../schemas/groups.j
 import { isLocal } from '../facts/identity.js';
 import { SUBJECT } from '../labeling/candidates.js';
 import { at } from '../lists.js';
+import { isPossessivePronoun } from '../text/grammar.js';
 import { gapsBetween, isCapitalised, lowerWords, splitWords } from '../text/words.js';
 import { hashText, type Random } from './random.js';
 
@@ -57,7 +58,7 @@ function mentionFeatures({ value, name, types }: Referent, text: string, hidden:
 }
 
 function subjectFeatures(text: string): string[] {
-  return ['subject', `subject ${/^(his|her|its|their)$/i.test(text) ? 'possessive' : 'plain'}`];
+  return ['subject', `subject ${isPossessivePronoun(text) ? 'possessive' : 'plain'}`];
 }
 
 /** The common words of the defining sentence, which stand in for the subject's type, as that is withheld. */

@@ -42,3 +42,7 @@ export function isVerb(word: string): boolean {
 export function isAdverb(word: string): boolean {
   return ADVERBS.has(word) || (word.length > 5 && word.endsWith('ly') && word !== 'family');
 }
+
+export function isPossessivePronoun(word: string): boolean {
+  return /^(his|her|its|their)$/i.test(word);
+}

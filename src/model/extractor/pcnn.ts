@@ -4,7 +4,7 @@ import type { View } from '../features.js';
 import type { Network } from '../tensors/network.js';
 import { gatherRows, withZeroRow } from '../tensors/ops.js';
 import { positionRows } from './positions.js';
-import { encodeSentences, offsetOf, type EncodedSentences } from './sentence-encoder.js';
+import { encodeSentences, offsetOf } from './sentence-encoder.js';
 
 /** Views after the position embeddings and the PCNN. */
 export interface EncodedViews {
@@ -54,11 +54,9 @@ function piecewiseArgmax(activations: Float32Array, filters: number, views: read
   return peaks;
 }
 
-export function encodeViews(
-  network: Network,
-  sentences: EncodedSentences,
-  views: readonly View[],
-): EncodedViews {
+/** Encodes views from their words up. */
+export function encode(network: Network, views: readonly View[]): EncodedViews {
+  const sentences = encodeSentences(network, views);
   const { filters, window, position } = network.spec.sizes;
   const places: EncodedViews['places'] = new Map();
   const stateRows: number[] = [];
@@ -90,11 +88,6 @@ export function encodeViews(
     views.map(({ context }) => context),
   );
   return { tokens, vectors, contexts, places };
-}
-
-/** Encodes views from their words up. */
-export function encode(network: Network, views: readonly View[]): EncodedViews {
-  return encodeViews(network, encodeSentences(network, views), views);
 }
 
 export function placeOf({ places }: EncodedViews, view: View): { row: number; offset: number } {

@@ -1,7 +1,7 @@
 import type { PageCandidates } from '../../../schemas/groups.js';
 import { SUBJECT } from '../../labeling/candidates.js';
 import { at } from '../../lists.js';
-import { isVerb } from '../../text/grammar.js';
+import { isPossessivePronoun, isVerb } from '../../text/grammar.js';
 import { gapsBetween, isCapitalised, lowerWords, splitWords } from '../../text/words.js';
 import { NONE } from '../features.js';
 import { hashText } from '../random.js';
@@ -65,7 +65,7 @@ export class TokenizedPage {
   #mention(text: string, referent: number): Token {
     const { type } = at(this.page.referents, referent).value;
     const isNamed = type === 'entity' && referent !== SUBJECT;
-    const ofSubject = /^(his|her|its|their)$/i.test(text) ? 'possessive' : 'subject';
+    const ofSubject = isPossessivePronoun(text) ? 'possessive' : 'subject';
     const kind = isNamed ? (isCapitalised(text) ? 'name' : 'noun') : referent === SUBJECT ? ofSubject : type;
     const word = `<${kind}>`;
     const head = isNamed ? (lowerWords(text).at(-1) ?? word) : word;

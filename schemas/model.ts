@@ -21,7 +21,8 @@ export type Signature = z.infer<typeof Signature>;
 export const PROFILE_NAMES = ['stream', 'paper'] as const;
 
 /** What a model knows of words before it is trained. */
-export const WORD_SOURCES = ['clusters', 'none'] as const;
+export const WORD_SOURCES = ['clusters', 'minilm', 'none'] as const;
+export type WordSource = (typeof WORD_SOURCES)[number];
 
 /** The noise filter, the same with the paper's state and reward, and the plain ones that it is measured against. */
 export const FILTER_NAMES = ['sde', 'sde-paper', 'small-loss', 'random', 'none'] as const;
@@ -59,6 +60,8 @@ const PartSpec = z.object({
     embedding: size,
     /** Present where position embeddings enter the BiLSTM. Otherwise they are added to its states. */
     position: size.optional(),
+    /** Present where the states of a frozen encoder are added to the words' embeddings. */
+    encoder: size.optional(),
     hidden: size,
     filters: size,
     window: size,

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { version_core as tfjsVersion } from '@tensorflow/tfjs-core';
 import type { Logger } from '../../src/ports/logger.js';
+import { installPackage, run } from './install.js';
 import { condaPrefix, NATIVE_PACKAGE, nativeHome } from './native-home.js';
 
 export const NATIVE_SOURCES = ['conda-forge', 'tensorflow'] as const;
@@ -10,12 +11,6 @@ export type NativeSource = (typeof NATIVE_SOURCES)[number];
 
 const LIBTENSORFLOW = 'libtensorflow=2.19.1';
 const CONDA_CLIENTS = ['micromamba', 'mamba', 'conda'];
-
-function run(command: string, args: string[], cwd: string): void {
-  const { status, error } = spawnSync(command, args, { cwd, stdio: ['ignore', 2, 2] });
-  if (status !== 0)
-    throw new Error(`"${command} ${args.join(' ')}" failed: ${error?.message ?? 'see above'}`);
-}
 
 /** Installs the native binding, with TensorFlow's own library (CUDA or CPU) or with conda-forge's (CPU). */
 export function setUpNative(source: NativeSource, logger: Logger): void {
@@ -27,11 +22,8 @@ export function setUpNative(source: NativeSource, logger: Logger): void {
   }
 
   logger.info(`Installing ${NATIVE_PACKAGE} in ${home}`);
-  mkdirSync(home, { recursive: true });
   rmSync(packageDir, { recursive: true, force: true });
-  const manifest = { private: true, dependencies: { [NATIVE_PACKAGE]: tfjsVersion } };
-  writeFileSync(join(home, 'package.json'), JSON.stringify(manifest));
-  run('npm', ['install', '--ignore-scripts', '--loglevel=error'], home);
+  installPackage(home, NATIVE_PACKAGE, tfjsVersion);
 
   if (!conda || source === 'tensorflow') {
     rmSync(condaPrefix(), { recursive: true, force: true });

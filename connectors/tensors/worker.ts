@@ -1,19 +1,24 @@
 import { unpack } from '../../schemas/codec.js';
-import { GroupsMessage } from '../../schemas/groups.js';
-import type { ModelFiles } from '../../schemas/model.js';
+import { GroupsMessage, type PageCandidates } from '../../schemas/groups.js';
+import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
 import { runTrial } from '../../src/evaluation/run-trial.js';
 import { at } from '../../src/lists.js';
+import { withStates, type Encoder } from '../../src/model/encoded-page.js';
+import { blankSpec } from '../../src/model/profiles.js';
 import { readCandidates } from '../../src/model/reader.js';
+import type { Reading } from '../../src/model/reading.js';
 import { runRound } from '../../src/model/training/round.js';
 import { decodeModel, encodeModel } from '../../src/model/model-files.js';
 import type { Model } from '../../src/model/weights.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { RoundOutcome, RoundRequest } from '../../src/ports/tensors.js';
 import { startBackend } from './backend.js';
+import { openMiniLm } from './minilm.js';
 import type { Reply, Request } from './protocol.js';
 
 const parent = process.ppid;
 const loaded: Model[] = [];
+let encoder: Promise<Encoder> | undefined;
 
 function send(reply: Reply): void {
   process.send?.(reply);
@@ -33,8 +38,22 @@ function load(files: ModelFiles): Model {
   }
 }
 
-function train({ sample, serving, settings }: RoundRequest): RoundOutcome | undefined {
-  const pages = sample.flatMap((message) => unpack(GroupsMessage, message).groups ?? []);
+async function prepared<Page extends PageCandidates>(
+  pages: readonly Page[],
+  { sizes }: ModelSpec,
+): Promise<readonly Page[]> {
+  return sizes.encoder ? withStates(pages, await (encoder ??= openMiniLm())) : pages;
+}
+
+async function read(model: Model, pages: readonly PageCandidates[]): Promise<Reading[][]> {
+  return readCandidates(model, await prepared(pages, model.spec));
+}
+
+async function train({ sample, serving, settings }: RoundRequest): Promise<RoundOutcome | undefined> {
+  const pages = await prepared(
+    sample.flatMap((message) => unpack(GroupsMessage, message).groups ?? []),
+    serving?.spec ?? blankSpec(settings.profile, settings.words),
+  );
   const result = runRound(pages, serving && load(serving), settings, report);
   return result && { ...result, model: encodeModel(result.model) };
 }
@@ -46,7 +65,7 @@ async function answer(request: Request): Promise<unknown> {
     case 'load':
       return void (loaded[request.slot] = load(request.model));
     case 'read':
-      return readCandidates(at(loaded, request.slot), request.pages);
+      return read(at(loaded, request.slot), request.pages);
     case 'train':
       return train(request.round);
     case 'trial':

@@ -3,7 +3,9 @@ import { isLocal } from '../facts/identity.js';
 import { SUBJECT } from '../labeling/candidates.js';
 import { at } from '../lists.js';
 import { isPossessivePronoun } from '../text/grammar.js';
+import type { Span } from '../text/span.js';
 import { gapsBetween, isCapitalised, lowerWords, splitWords } from '../text/words.js';
+import type { EncodedSentence } from './encoded-page.js';
 import { hashText, type Random } from './random.js';
 
 /** Hashed features, whose embeddings are summed. With no vocabulary, a stream's new words need no new rows. */
@@ -14,6 +16,8 @@ export interface Tokens {
   bags: Bag[];
   /** The referent of each token that is a mention, and `NONE` for a word. */
   referents: number[];
+  /** Where each stands in its sentence, if that came as text. */
+  source?: { sentence: EncodedSentence; spans: Span[] };
 }
 
 /** One sentence of a candidate's group: its tokens, and where the candidate's two entities stand among them. */
@@ -73,7 +77,7 @@ export function withNoise(view: View, noise: Random): View {
     const [rate, kept] = referents[token] === NONE ? [WORD_DROPOUT, 1] : [NAME_DROPOUT, 2];
     return noise.chance(rate) ? bag.slice(0, kept) : bag;
   };
-  return { ...view, tokens: { bags: bags.map(hide), referents } };
+  return { ...view, tokens: { ...view.tokens, bags: bags.map(hide) } };
 }
 
 /** Turns one page's candidates into the model's input. Given `noise`, it hides some features, as training wants. */
@@ -115,15 +119,17 @@ export class PageFeatures {
   }
 
   #tokenize(sentence: number): Tokens {
-    const { text, mentions } = at(this.page.sentences, sentence);
-    const tokens: Tokens = { bags: [], referents: [] };
-    const push = (features: string[], referent: number): void => {
+    const source = { sentence: at(this.page.sentences, sentence), spans: [] as Span[] };
+    const { text, mentions } = source.sentence;
+    const tokens: Tokens = { bags: [], referents: [], source };
+    const push = (span: Span, features: string[], referent: number): void => {
+      source.spans.push(span);
       tokens.bags.push(features.map(hashText));
       tokens.referents.push(referent);
     };
     gapsBetween(mentions, text.length).forEach((gap, i) => {
       for (const word of splitWords(text, gap))
-        push(wordFeatures(word.text, this.#hides(WORD_DROPOUT)), NONE);
+        push(word, wordFeatures(word.text, this.#hides(WORD_DROPOUT)), NONE);
       const mention = mentions[i];
       if (!mention) return;
       const [said, referent] = [
@@ -133,7 +139,7 @@ export class PageFeatures {
       const isSubject = mention.referent === SUBJECT;
       const isNamed = !isSubject || this.page.aside;
       const named = isNamed ? mentionFeatures(referent, said, this.#hides(NAME_DROPOUT)) : [];
-      push(isSubject ? [...subjectFeatures(said), ...named] : named, mention.referent);
+      push(mention, isSubject ? [...subjectFeatures(said), ...named] : named, mention.referent);
     });
     return tokens;
   }

@@ -1,4 +1,5 @@
-import type { ModelSpec } from '../../schemas/model.js';
+import type { ModelSpec, WordSource } from '../../schemas/model.js';
+import { ENCODER_WIDTH } from './encoded-page.js';
 
 /** Where dropout may act: on embeddings, on the BiLSTM's states, on the vectors made from those, and before the output. */
 export type DropoutSite = 'words' | 'states' | 'features' | 'output';
@@ -51,12 +52,12 @@ export const PROFILES: Record<ModelSpec['profile'], Profile> = {
 };
 
 /** The spec of a model that knows no property yet. */
-export function blankSpec(profile: ModelSpec['profile']): ModelSpec {
+export function blankSpec(profile: ModelSpec['profile'], words: WordSource = 'clusters'): ModelSpec {
   return {
     v: 1,
     profile,
-    sizes: PROFILES[profile].sizes,
-    knowsWords: true,
+    sizes: { ...PROFILES[profile].sizes, ...(words === 'minilm' && { encoder: ENCODER_WIDTH }) },
+    knowsWords: words !== 'none',
     properties: [],
     roles: [],
     calibration: { relation: 0, role: 0 },

@@ -22,6 +22,7 @@ export function denseShapes({ sizes, properties, roles }: ModelSpec) {
   const { embedding, position = 0, hidden, filters, window } = sizes;
   const sentenceLstm = [embedding + 2 * position + hidden / 2, 2 * hidden] as const;
   return {
+    encoderKernel: [sizes.encoder ?? 0, embedding],
     forwardKernel: sentenceLstm,
     forwardBias: [1, 2 * hidden],
     backwardKernel: sentenceLstm,

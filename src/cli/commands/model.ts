@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { writeModelFolder } from '../../../connectors/files/model-folder.js';
 import { NATIVE_SOURCES, setUpNative, type NativeSource } from '../../../connectors/tensors/setup-native.js';
 import { Tensors } from '../../../connectors/tensors/index.js';
+import { setUpMiniLm } from '../../../connectors/tensors/minilm.js';
 import { ModelRegistry } from '../../model/registry.js';
 import { listModels } from '../../pipeline/model-list.js';
 import { action } from '../action.js';
@@ -60,6 +61,16 @@ export function addModelCommands(program: Command): void {
       action<{ from: NativeSource }>(async ({ options, terminal: { logger } }) => {
         setUpNative(options.from, logger);
         await new Tensors('cpu', logger).probe();
+      }),
+    );
+
+  program
+    .command('setup-minilm')
+    .description('download the frozen encoder that --words minilm needs (500 MB)')
+    .action(
+      action(async ({ terminal: { logger } }) => {
+        await setUpMiniLm();
+        logger.info('MiniLM is ready');
       }),
     );
 }

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { at, groupBy, sum } from '../../lists.js';
+import { spanStates } from '../encoded-page.js';
 import type { View } from '../features.js';
 import { lstm } from '../tensors/lstm.js';
 import type { Network } from '../tensors/network.js';
@@ -54,14 +55,22 @@ function readBlock(network: Network, words: tf.Tensor2D, lengths: number[], back
   return gatherRows(tf.reshape(states, [steps * batch, -1]), slotOf);
 }
 
+/** Each token's own embedding, plus what the frozen encoder says of it, if the model has one. */
+function wordVectors(network: Network, block: View[]): tf.Tensor2D {
+  const bags = block.flatMap(({ tokens }) => tokens.bags);
+  const [own, width] = [network.embed('words', bags), network.spec.sizes.encoder];
+  if (!width) return own;
+  const states = new Float32Array(bags.length * width);
+  let offset = 0;
+  for (const { sentence, spans } of block.flatMap(({ tokens }) => tokens.source ?? [])) {
+    states.set(spanStates(sentence, spans), offset);
+    offset += spans.length * width;
+  }
+  return tf.add(own, tf.matMul(tf.tensor2d(states, [bags.length, width]), network.dense.encoderKernel));
+}
+
 function embed(network: Network, block: View[]): tf.Tensor2D {
-  const words = network.dropout(
-    'words',
-    network.embed(
-      'words',
-      block.flatMap(({ tokens }) => tokens.bags),
-    ),
-  );
+  const words = network.dropout('words', wordVectors(network, block));
   if (!network.spec.sizes.position) return words;
   return tf.concat(
     [words, tf.reshape<tf.Rank.R2>(network.embed('positions', positionPairs(block)), [words.shape[0], -1])],

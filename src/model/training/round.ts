@@ -72,10 +72,7 @@ export function runRound(
   const random = new Random(settings.seed);
   const pages = sample.filter(isJudged);
   const training = pages.filter((page) => !isHeldOut(page));
-  const spec = nextSpec(training, serving?.spec, {
-    ...blankSpec(settings.profile),
-    knowsWords: settings.words === 'clusters',
-  });
+  const spec = nextSpec(training, serving?.spec, blankSpec(settings.profile, settings.words));
   const targets = new Targets(spec, training);
   const taught = new Set(spec.properties.map(({ id }) => id));
   if (!training.some(({ labels }) => labels.some(({ property }) => taught.has(property)))) return undefined;

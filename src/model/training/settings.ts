@@ -1,4 +1,4 @@
-import type { ModelSpec, WORD_SOURCES } from '../../../schemas/model.js';
+import type { ModelSpec, WordSource } from '../../../schemas/model.js';
 import type { FilterSettings } from '../estimator/noise-filter.js';
 
 export interface RoundSettings extends FilterSettings {
@@ -8,5 +8,5 @@ export interface RoundSettings extends FilterSettings {
   /** That of a first model. Later ones keep the serving model's. */
   profile: ModelSpec['profile'];
   /** Likewise. */
-  words: (typeof WORD_SOURCES)[number];
+  words: WordSource;
 }

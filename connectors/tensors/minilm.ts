@@ -37,7 +37,8 @@ async function load(mayDownload: boolean): Promise<Encoder> {
     session_options: { intraOpNumThreads: 1 },
   });
   const [opening, closing] = tokenizer.encode('');
-  const row = (ids: number[]): object => new Tensor('int64', BigInt64Array.from(ids, BigInt), [1, ids.length]);
+  const row = (ids: number[]): object =>
+    new Tensor('int64', BigInt64Array.from(ids, BigInt), [1, ids.length]);
 
   // One sentence at a time: the model quantizes by batch, so a sentence's states would depend on its neighbours.
   async function statesOf(text: string): Promise<Int8Array> {
@@ -55,7 +56,10 @@ async function load(mayDownload: boolean): Promise<Encoder> {
       for (let i = 0; length && first + length < ids.length && i < ENCODER_WIDTH; i++) {
         let total = 0;
         for (let piece = first; piece < first + length; piece++) total += data[piece * ENCODER_WIDTH + i]!;
-        states[word * ENCODER_WIDTH + i] = Math.max(-127, Math.min(127, Math.round(total / length / ENCODER_STEP)));
+        states[word * ENCODER_WIDTH + i] = Math.max(
+          -127,
+          Math.min(127, Math.round(total / length / ENCODER_STEP)),
+        );
       }
       first += length;
     });

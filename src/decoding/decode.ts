@@ -87,12 +87,11 @@ export function decode(
     new Map(decide(hypotheses, violations, decoder).map((verdict, i) => [at(hypotheses, i), verdict]));
   let violations = violationsOf(hypotheses, rules);
   let verdicts = verdictsUnder(violations);
-  // A likely qualifier excuses some violations. If it is refused after all, they count, and the page is decided again.
-  const refused = new Set(
-    [...verdicts].flatMap(([one, { accepted }]) => (one.owner && one.isLikely && !accepted ? [one] : [])),
-  );
-  if (refused.size) {
-    violations = violationsOf(hypotheses, rules, (one) => one.isLikely && !refused.has(one));
+  // A likely qualifier excuses some violations. Where others were accepted after all, the page is decided again by those.
+  const first = verdicts;
+  const holds = (one: Hypothesis): boolean => (one.owner ? first.get(one)?.accepted === true : one.isLikely);
+  if (hypotheses.some((one) => holds(one) !== one.isLikely)) {
+    violations = violationsOf(hypotheses, rules, holds);
     verdicts = verdictsUnder(violations);
   }
   const accepted = [...verdicts].filter(([, { accepted }]) => accepted);

@@ -13,6 +13,7 @@ import { linkedNames } from './page-names.js';
 import { agreementOf } from './phrases.js';
 import { Gazetteer, type NameContext } from './plain-mentions.js';
 import { subjectNames, type SubjectNames } from './subject-names.js';
+import { lookUpTerms } from './terms.js';
 import { linkTextNames } from './text-names.js';
 
 interface MarkedPage {
@@ -69,7 +70,7 @@ async function linkArticle(
   const gazetteer = new Gazetteer();
   for (const name of [...own.anaphors, ...own.names]) gazetteer.add(name, own.subject);
   for (const [name, value] of [...degrees, ...onPage]) gazetteer.add(name, value);
-  for (const [name, item] of elsewhere) {
+  for (const [name, item] of [...elsewhere, ...(await lookUpTerms(marked, kb))]) {
     gazetteer.add(name, itemValue(item));
     if (item.id !== own.subject.id) entities.set(item.id, item);
   }

@@ -19,7 +19,8 @@ function isDistinctive(name: string, { label }: NamedEntity): boolean {
 function surnames(links: PageLink[], commonWords: Set<string>): [string, NamedEntity][] {
   const bearers = new Map<string, NamedEntity | undefined>();
   for (const { text, value, item } of links) {
-    const surname = /^\p{Lu}\S+( \p{Lu}\S+){1,2}$/u.test(text) ? surnameOf(text) : undefined;
+    // No person's name opens with an acronym.
+    const surname = /^(?!\p{Lu}{3})\p{Lu}\S+( \p{Lu}\S+){1,2}$/u.test(text) ? surnameOf(text) : undefined;
     if (!surname) continue;
     const types = typesOf(item);
     const person = types.length ? types.includes(HUMAN) : !commonWords.has(surname.toLowerCase());

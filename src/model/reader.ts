@@ -13,7 +13,7 @@ import { scoped, withNetwork, type Network } from './tensors/network.js';
 import type { Model } from './weights.js';
 
 /** The extractor's share in a reading's log-odds. The screen, which has seen the whole page, has the rest. */
-const EXTRACTOR_SHARE = 0.4;
+const EXTRACTOR_SHARE = { plain: 0.25, withEncoder: 0.4 };
 
 /** Reads candidates: screens them, selects each one's sentences, classifies it, and gives other mentions roles. */
 export function readCandidates(model: Model, pages: readonly PageCandidates[]): Reading[][] {
@@ -60,10 +60,11 @@ function readGroups(model: Model, network: Network, batch: Shortlisted[]): [Shor
   const bySite = groupBy(slots.entries(), ([, { group, property, view, referent }]) =>
     [group, property, view.sentence, referent].join(),
   );
+  const share = EXTRACTOR_SHARE[spec.sizes.encoder ? 'withEncoder' : 'plain'];
   const scored = (kind: 'relation' | 'role', scores: Scores): { confidence: number; scores: Scores } => {
     const { screen, extractor = screen } = scores;
     return {
-      confidence: sigmoid(screen + EXTRACTOR_SHARE * (extractor - screen) + spec.calibration[kind]),
+      confidence: sigmoid(screen + share * (extractor - screen) + spec.calibration[kind]),
       scores,
     };
   };

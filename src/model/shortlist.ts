@@ -2,14 +2,27 @@ import type { PageCandidates } from '../../schemas/groups.js';
 import { at, groupBy } from '../lists.js';
 import type { Group } from './extractor/classifier.js';
 import { PageFeatures } from './features.js';
-import { screenPairs, screenRoles, type ScreenedPair, type ScreenedRole } from './screen/screen.js';
-import { TokenizedPage } from './screen/tokens.js';
+import {
+  sightFillers,
+  sightPairs,
+  weighFillers,
+  weighPairs,
+  type ScreenedFiller,
+  type ScreenedPair,
+} from './screen/screen.js';
+import { TokenizedPage, type Site } from './screen/tokens.js';
 import type { Model } from './weights.js';
 
 /** Of a pair's candidates, the extractor reads this many, if they are within this much of the best in log-odds. */
 const [MOST_READ, FARTHEST_BEHIND] = [3, 3];
 /** How much of a candidate's lag behind its pair's best is held against it. */
 const LAG_SHARE = 0.5;
+
+interface ScreenedRole extends Site {
+  role: string;
+  referent: number;
+  logit: number;
+}
 
 /** What the screen says of a candidate, for one property. */
 interface Claim {
@@ -24,6 +37,17 @@ export interface Shortlisted {
   /** Its main sentence, and those that may supplement it. */
   views: Group;
   claims: Claim[];
+}
+
+/** In the page's order. A filler's most telling mention speaks for all, and any other for itself if it is sure. */
+function rolesOf(fillers: readonly ScreenedFiller[]): ScreenedRole[] {
+  return fillers
+    .flatMap(({ role, referent, logit, sites }) =>
+      sites.flatMap((site, rank) =>
+        rank && site.logit <= 0 ? [] : [{ ...site, role, referent, logit: rank ? site.logit : logit }],
+      ),
+    )
+    .sort((a, b) => a.sentence - b.sentence || a.token - b.token);
 }
 
 /** A qualifier goes with the candidate whose sentence it is in, and else with the one that is nearest before it. */
@@ -53,8 +77,12 @@ function claimsOf(page: PageCandidates, pair: ScreenedPair, roles: ScreenedRole[
 export function shortlist(model: Model, page: PageCandidates): Shortlisted[] {
   const { knowsWords } = model.spec;
   const [tokenized, features] = [new TokenizedPage(page, knowsWords), new PageFeatures(page)];
-  const pairs = screenPairs(model, tokenized);
-  const claims = pairs.flatMap((pair) => claimsOf(page, pair, screenRoles(model, tokenized, pair, pairs)));
+  const pairs = weighPairs(model, tokenized, sightPairs(model, tokenized));
+  const fillers = groupBy(
+    weighFillers(model, tokenized, sightFillers(model, tokenized, pairs)),
+    ({ pair }) => pair,
+  );
+  const claims = pairs.flatMap((pair) => claimsOf(page, pair, rolesOf(fillers.get(pair) ?? [])));
   return [...groupBy(claims, ([number]) => number)].map(([number, own]) => {
     const candidate = at(page.candidates, number);
     // Another sentence is worth reading only for a qualifier.

@@ -3,6 +3,7 @@ import type { Random } from './random.js';
 
 export const POSITION_ROWS = 128;
 export const CONTEXT_ROWS = 2 ** 13;
+const STANDING_ROWS = 2 ** 13;
 export const INDICATORS = 3;
 
 export type Shape = readonly [rows: number, columns: number];
@@ -66,6 +67,10 @@ function screenShapes({ sizes, properties, roles }: ModelSpec) {
     pairOutputs: [properties.length, sizes.screen + 1],
     roleCues: [sizes.roleRows, sizes.screen],
     roleOutputs: [roles.length, sizes.screen + 1],
+    pairStandingCues: [STANDING_ROWS, sizes.screen],
+    pairStandingOutputs: [properties.length, sizes.screen + 1],
+    roleStandingCues: [STANDING_ROWS, sizes.screen],
+    roleStandingOutputs: [roles.length, sizes.screen + 1],
   } as const;
 }
 
@@ -77,7 +82,7 @@ export type WeightName =
   TableName | DenseName | keyof ReturnType<typeof policyShapes> | keyof ReturnType<typeof screenShapes>;
 
 export function isTable(name: WeightName): boolean {
-  return ['words', 'positions', 'contexts', 'pairCues', 'roleCues'].includes(name);
+  return ['words', 'positions', 'contexts'].includes(name) || name.endsWith('Cues');
 }
 
 /** The screen, the extractor and the noise filter. Weights live in plain arrays, so a model is the same on every backend. */
@@ -110,6 +115,8 @@ function initialValues(
   if (name === 'policyMix') return values.fill(0.5);
   // Both agents start by keeping: a filter that starts by dropping starves the extractor that rewards it.
   if (name.endsWith('Policy')) return values.map((_, i) => ((i + 1) % columns ? 0 : 0.5));
+  // A standing counts for nothing until it is learned.
+  if (name.endsWith('StandingOutputs')) return values;
   if (name.endsWith('Outputs')) return values.map((_, i) => ((i + 1) % columns ? random.next() - 0.5 : -4));
   if (/outputBias$/i.test(name)) return values.fill(-3);
   if (name === 'forwardBias' || name === 'backwardBias' || name === 'transformBias') {
@@ -130,8 +137,9 @@ const BY_PROPERTY: WeightName[] = [
   'roleProperties',
   'mainPolicy',
   'pairOutputs',
+  'pairStandingOutputs',
 ];
-const BY_ROLE: WeightName[] = ['roleOutputKernel', 'roleOutputBias', 'roleOutputs'];
+const BY_ROLE: WeightName[] = ['roleOutputKernel', 'roleOutputBias', 'roleOutputs', 'roleStandingOutputs'];
 
 /** What a weight's rows stand for. One that belongs to no property or role counts as a single row. */
 function rowNames(name: WeightName, { properties, roles }: ModelSpec): string[] {
@@ -150,5 +158,19 @@ export function growModel(spec: ModelSpec, earlier: Model | undefined, random: R
       if (copied && rows.includes(row)) values.set(copied, rows.indexOf(row) * width);
     }
     return values;
+  });
+}
+
+/** Rows that are all alike, so that a rare property shares in what others learn, and that give nothing for equal inputs. */
+function balancedRows([rows, columns]: Shape): Float32Array {
+  const weightAt = (unit: number): number => (unit % 2 ? 1 : -1) * (0.1 + (unit >> 1) / columns);
+  return new Float32Array(rows * columns).map((_, i) => ((i + 1) % columns ? weightAt(i % columns) : 0));
+}
+
+/** The model with a screen that has learned nothing. It shares all its other weights. */
+export function withFreshScreen({ spec, weights }: Model, random: Random): Model {
+  return assemble(spec, (name, shape) => {
+    if (name.endsWith('StandingOutputs')) return balancedRows(shape);
+    return name in screenShapes(spec) ? initialValues(name, shape, spec, random) : weights[name];
   });
 }

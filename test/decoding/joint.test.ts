@@ -151,3 +151,16 @@ test('a qualifier that is refused separates no values', async () => {
   ];
   expect(await factsOf(reads, { constraints })).toEqual(['Q2', '1900']);
 });
+
+test('a doubtful start that is accepted lets its end stand before a second term', async () => {
+  const roles: Read['roles'] = [
+    ['P580', year(1993), 0, 0.45],
+    ['P582', year(1997), 0, 0.9],
+    ['P580', year(2001), 0, 0.95],
+  ];
+  const learned = { weights: { ...EXTRACTOR_WEIGHTS, 'qualifier bias': 0.5 }, ...calibration };
+  expect(await factsOf([{ value: ref('Q2'), roles }], { ...JOINT, learned })).toEqual([
+    'Q2 1993 1997',
+    'Q2 2001',
+  ]);
+});

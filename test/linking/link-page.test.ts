@@ -30,6 +30,15 @@ test('the subject is found by its bold name, alias, surname and pronouns', async
   ).toEqual([['Mira Anne Okel=Q1'], ['She=Q1', 'Mia Okel=Q1'], ['Okel=Q1', 'her=Q1']]);
 });
 
+test('a common term of two words is found by its title, and one word alone is not', async () => {
+  expect(await mentions('A sea shanty was sung in saltby.')).toEqual([['sea shanty=Q6']]);
+});
+
+test('the last word of a name that opens with an acronym is no surname', async () => {
+  const [, second] = await mentions('It was played on [[NRK Radio Saltby]]. A choir came from Saltby.');
+  expect(second).toEqual(['Saltby=Q4']);
+});
+
 test('a relative who shares the surname, and a pronoun of the other gender, are not the subject', async () => {
   const [, second] = await mentions(
     'She is a sculptor, and her work is rare. The miller Hugo Okel left, and he never came back.',

@@ -75,7 +75,12 @@ test.for(['stream', 'paper'])(
       for (const [row, gradient] of rows) gradients.get(name)!.set(gradient, row * width);
     }
     expect([...gradients.keys()].sort()).toEqual(
-      [...Object.keys(denseShapes(spec)), 'words', 'positions', 'contexts'].sort(),
+      [
+        ...Object.entries(denseShapes(spec)).flatMap(([name, [rows]]) => (rows ? name : [])),
+        'words',
+        'positions',
+        'contexts',
+      ].sort(),
     );
 
     for (const [name, gradient] of gradients) {

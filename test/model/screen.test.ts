@@ -2,10 +2,11 @@ import { expect, test } from 'vitest';
 import { range } from '../../src/lists.js';
 import { Random } from '../../src/model/random.js';
 import { BagLearner, logSumExp, mentionLogits } from '../../src/model/screen/bag-network.js';
-import { screenPairs, screenRoles } from '../../src/model/screen/screen.js';
+import { sightFillers, sightPairs, weighFillers, weighPairs } from '../../src/model/screen/screen.js';
 import { TokenizedPage } from '../../src/model/screen/tokens.js';
+import { shortlist } from '../../src/model/shortlist.js';
 import { ScreenTraining } from '../../src/model/training/screen-training.js';
-import { nextSpec } from '../../src/model/training/signatures.js';
+import { canTeachAfresh, nextSpec } from '../../src/model/training/signatures.js';
 import { Targets } from '../../src/model/training/targets.js';
 import { growModel } from '../../src/model/weights.js';
 import { clustersOf } from '../../src/model/word-clusters.js';
@@ -53,36 +54,59 @@ function councillor(i: number) {
   return analyse({ title: 'Runa Holm', text }, [item('Q1', 'Runa Holm', { statements }), ...COUNCILS]);
 }
 
-async function screenAfter(isDropped: () => boolean) {
+async function screenAfter(isDropped: () => boolean, afresh = false) {
   const pages = await Promise.all(
     range(60).map(async (i) => ({ ...groupsOf(await councillor(i))!, subject: `Q10${i}` })),
   );
   const spec = nextSpec(pages, undefined);
   const model = growModel(spec, undefined, new Random(1));
   const training = new ScreenTraining(model, pages, new Targets(spec, pages), new Random(1));
-  training.start();
+  training.start(afresh);
   training.finish(isDropped);
   const { candidates } = await councillor(75);
   const page = new TokenizedPage(candidates, true);
-  const pairs = screenPairs(model, page);
+  const pairs = weighPairs(model, page, sightPairs(model, page));
+  const fillers = weighFillers(model, page, sightFillers(model, page, pairs));
   const shown = (referent: number) =>
     candidates.referents[referent]!.name || candidates.referents[referent]!.value.time.slice(1, 5);
   return pairs
     .filter(({ logit }) => logit > 0)
     .map((pair) => [
       shown(pair.referent),
-      ...screenRoles(model, page, pair, pairs).flatMap(({ role, referent, logit }) =>
-        logit > 0 ? `${role} ${shown(referent)}` : [],
+      ...fillers.flatMap((one) =>
+        one.pair === pair && one.logit > 0 ? `${one.role} ${shown(one.referent)}` : [],
       ),
     ]);
 }
 
-test('the screen tells an office from an attempt at one, and finds a qualifier far down the page', async () => {
-  expect(await screenAfter(() => false)).toEqual([['Dale Council', 'P580 1975', 'P582 1990']]);
-});
+test.each([false, true])(
+  'the screen tells an office from an attempt at one, and finds a qualifier far down the page (afresh: %s)',
+  async (afresh) => {
+    expect(await screenAfter(() => false, afresh)).toEqual([['Dale Council', 'P580 1975', 'P582 1990']]);
+  },
+);
 
 test('it learns no role from the labels that the filter dropped', async () => {
   expect((await screenAfter(() => true)).flatMap(([, ...roles]) => roles)).toEqual([]);
+});
+
+test('a page with no sentence has nothing to screen', async () => {
+  const spec = nextSpec([], undefined);
+  const page = { referents: [], sentences: [], candidates: [] };
+  expect(shortlist(growModel(spec, undefined, new Random(1)), page)).toEqual([]);
+});
+
+test('a screen starts afresh only from many pages, which teach all that it knew', async () => {
+  const page = groupsOf(await councillor(1))!;
+  const pages = range(200).map((i) => ({ ...page, subject: `Q10${i}` }));
+  const spec = nextSpec(pages, undefined);
+  const wider = { ...spec, properties: [...spec.properties, { ...spec.properties[0]!, id: 'P69' }] };
+  expect([undefined, spec, wider].map((serving) => canTeachAfresh(pages, serving))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect(canTeachAfresh(pages.slice(1), undefined)).toBe(false);
 });
 
 test('words of like meaning share their clusters', () => {

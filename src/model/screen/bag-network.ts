@@ -13,11 +13,15 @@ export interface BagWeights {
 /** The mentions of one thing, and what is wanted of some outputs. */
 export interface BagExample {
   bags: readonly CueBag[];
+  /** Added to every logit, where the network is to correct another's. */
+  offset?: number;
   targets: readonly { output: number; target: number; weight: number }[];
 }
 
-/** Brings the sum of some eighty rows to the size of one, and keeps an untrained unit from being dead. */
-const [SCALE, HIDDEN_BIAS] = [0.2, 0.1];
+/** Brings the sum of some eighty rows to the size of one. */
+const SCALE = 0.2;
+/** Keeps an untrained unit from being dead. */
+const HIDDEN_BIAS = 0.1;
 
 export function logSumExp(logits: readonly number[]): number {
   const most = Math.max(...logits);
@@ -61,8 +65,8 @@ export function mentionLogits(
 }
 
 /** How often training hides a cue, and all that name a thing. */
-const DROPOUT = { cue: 0.3, naming: 0.4 };
-const RATE = 0.1;
+const DROPOUT = { cue: 0.3, naming: 0.2 };
+const RATE = 0.07;
 /** A smaller error is not worth its update. */
 const LEAST_ERROR = 1e-3;
 
@@ -87,7 +91,7 @@ export class BagLearner {
   }
 
   /** `pace` falls from 1 to 0 as training goes on. */
-  step({ bags, targets }: BagExample, pace: number): void {
+  step({ bags, targets, offset = 0 }: BagExample, pace: number): void {
     const { weights, random } = this;
     const isNameless = random.chance(DROPOUT.naming);
     const mentions = bags.map(({ cues, naming }, i) => {
@@ -102,7 +106,7 @@ export class BagLearner {
     for (const { output, target, weight } of targets) {
       const logits = mentions.map(({ hidden }) => logitOf(weights, hidden, output));
       const whole = logits.length > 1 ? logSumExp(logits) : logits[0]!;
-      const error = (sigmoid(whole) - target) * weight;
+      const error = (sigmoid(whole + offset) - target) * weight;
       if (Math.abs(error) >= LEAST_ERROR)
         erring.push({ output, errors: logits.map((logit) => error * Math.exp(logit - whole)) });
     }

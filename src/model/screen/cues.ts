@@ -20,6 +20,11 @@ export function combine(a: number, b: number): number {
   return x ^ (x >>> 16);
 }
 
+export function cueOf(template: string, a: number, b: number, c: number): number {
+  if (!templates.has(template)) templates.set(template, hashText(template));
+  return combine(combine(combine(templates.get(template)!, a), b), c);
+}
+
 export const signedBucket = (count: number): number => Math.sign(count) * bucket(Math.abs(count));
 
 /** The last token before `from` that passes, or −1. */
@@ -64,12 +69,12 @@ export class Cues {
   }
 
   add(template: string, a: number | boolean = 0, b: number | boolean = 0, c: number | boolean = 0): void {
-    this.#cues.push(Cues.#hash(template, +a, +b, +c));
+    this.#cues.push(cueOf(template, +a, +b, +c));
   }
 
   /** A cue that says which thing is meant. */
   addName(template: string, part: number): void {
-    this.#naming.push(Cues.#hash(template, part, 0, 0));
+    this.#naming.push(cueOf(template, part, 0, 0));
   }
 
   /** What the mention is, what stands around it, and where on the page its sentence is. */
@@ -120,11 +125,6 @@ export class Cues {
         side,
         between.reduce((hash, { id }) => combine(hash, id), 0),
       );
-  }
-
-  static #hash(template: string, a: number, b: number, c: number): number {
-    if (!templates.has(template)) templates.set(template, hashText(template));
-    return combine(combine(combine(templates.get(template)!, a), b), c);
   }
 
   #addValue(): void {

@@ -2,7 +2,7 @@ import type { Candidate } from '../../../schemas/groups.js';
 import { SUBJECT } from '../../labeling/candidates.js';
 import { at, groupBy } from '../../lists.js';
 import { lowerWords } from '../../text/words.js';
-import { topicWords } from '../features.js';
+import { NONE, topicWords } from '../features.js';
 import { hashText } from '../random.js';
 import { Cues, lastBefore, nearest, signedBucket, type CueBag } from './cues.js';
 import type { Token, TokenizedPage } from './tokens.js';
@@ -11,7 +11,7 @@ import type { Token, TokenizedPage } from './tokens.js';
 export interface Pair {
   referent: number;
   candidates: number[];
-  bags: () => CueBag[];
+  bags: () => readonly CueBag[];
 }
 
 const isSubject = ({ referent }: Token): boolean => referent === SUBJECT;
@@ -46,7 +46,8 @@ function bagOf(page: TokenizedPage, candidate: Candidate, topic: readonly number
   cues.addMention();
   cues.addPath(before < 0 ? nearest(cues.tokens, token, isSubject) : before);
   cues.add('occurrence', Math.min(4, occurrence));
-  for (const { isVerb, stem } of cues.tokens) if (isVerb) cues.add('any verb', stem);
+  for (const { isVerb, stem, word, referent } of cues.tokens)
+    if (isVerb || (referent === NONE && word.length > 3)) cues.add('any word', stem);
   const [own, other] = [SUBJECT, referent].map((i) => lowerWords(at(page.page.referents, i).name));
   cues.add(
     'shared name',

@@ -3,12 +3,14 @@ import { SUBJECT } from '../../labeling/candidates.js';
 import { at, groupBy } from '../../lists.js';
 import type { Model } from '../weights.js';
 import { logSumExp, mentionLogits, type BagWeights } from './bag-network.js';
-import { pairsOf } from './pair-cues.js';
+import type { CueBag } from './cues.js';
+import { pairsOf, type Pair } from './pair-cues.js';
 import { RoleCues } from './role-cues.js';
+import { fillerStandings, pairStandings } from './standings.js';
 import type { Site, TokenizedPage } from './tokens.js';
 
-/** In log-odds. Whatever scores less goes no further. */
-const LEAST = { pair: -3.5, role: -3.5, qualified: -2.5, rival: -0.5 };
+/** In log-odds. Whatever scores less goes no further: at first sight, and once its standing is weighed. */
+const LEAST = { pair: -6.5, filler: -5.5, weighed: -3.5, qualified: -2.5, rival: -0.5 };
 
 /** What the whole page says of one value, for one property. */
 export interface ScreenedPair {
@@ -19,35 +21,58 @@ export interface ScreenedPair {
   candidates: { number: number; logit: number }[];
 }
 
-export interface ScreenedRole extends Site {
+/** What the whole page says of one referent, for one role in one pair's fact. */
+export interface ScreenedFiller {
+  pair: ScreenedPair;
   role: string;
   referent: number;
   logit: number;
+  /** The most telling first. */
+  sites: (Site & { logit: number })[];
 }
 
-export function pairWeights({ spec, weights }: Model): BagWeights {
-  return { cues: weights.pairCues, outputs: weights.pairOutputs, width: spec.sizes.screen };
+export type Stage = 'pair' | 'role' | 'pairStanding' | 'roleStanding';
+
+export function stageWeights({ spec, weights }: Model, stage: Stage): BagWeights {
+  return { cues: weights[`${stage}Cues`], outputs: weights[`${stage}Outputs`], width: spec.sizes.screen };
 }
 
-export function roleWeights({ spec, weights }: Model): BagWeights {
-  return { cues: weights.roleCues, outputs: weights.roleOutputs, width: spec.sizes.screen };
-}
+const surestFirst = <T extends { logit: number }>(scored: T[]): T[] =>
+  scored.sort((a, b) => b.logit - a.logit);
 
-/** The pairs that may hold a property. */
-export function screenPairs(model: Model, page: TokenizedPage): ScreenedPair[] {
+/** The pairs that may hold a property, each judged on its own. */
+export function sightPairs(
+  model: Model,
+  page: TokenizedPage,
+  pairs: readonly Pair[] = pairsOf(page),
+): ScreenedPair[] {
   const { properties } = model.spec;
   const byType = groupBy(properties.keys(), (i) => at(properties, i).valueType);
-  return pairsOf(page).flatMap(({ referent, candidates, bags }) => {
+  return pairs.flatMap(({ referent, candidates, bags }) => {
     const fitting = byType.get(at(page.page.referents, referent).value.type);
     if (!fitting) return [];
-    return mentionLogits(pairWeights(model), bags(), fitting).flatMap((logits, i) => {
+    return mentionLogits(stageWeights(model, 'pair'), bags(), fitting).flatMap((logits, i) => {
       const logit = logSumExp(logits);
       if (logit < LEAST.pair) return [];
       const scored = logits.map((logit, j) => ({ number: at(candidates, j), logit }));
-      return [
-        { referent, property: at(fitting, i), logit, candidates: scored.sort((a, b) => b.logit - a.logit) },
-      ];
+      return [{ referent, property: at(fitting, i), logit, candidates: surestFirst(scored) }];
     });
+  });
+}
+
+const correction = (model: Model, stage: Stage, standing: CueBag, output: number): number =>
+  at(at(mentionLogits(stageWeights(model, stage), [standing], [output]), 0), 0);
+
+/** The same pairs once each has been weighed against the others, less those that fall too low. */
+export function weighPairs(
+  model: Model,
+  page: TokenizedPage,
+  pairs: readonly ScreenedPair[],
+): ScreenedPair[] {
+  return pairStandings(page, pairs).flatMap((standing, i) => {
+    const pair = at(pairs, i);
+    const logit = pair.logit + correction(model, 'pairStanding', standing, pair.property);
+    return logit < LEAST.weighed ? [] : [{ ...pair, logit }];
   });
 }
 
@@ -65,40 +90,49 @@ export function possibleFillers(
   });
 }
 
-/** The mentions, anywhere on the page, that may qualify one of its screened pairs. In the page's order. */
-export function screenRoles(
+/** The referents, anywhere on the page, that may qualify its likely pairs, each judged on its own. */
+export function sightFillers(
   model: Model,
   page: TokenizedPage,
-  pair: ScreenedPair,
-  all: readonly ScreenedPair[],
-): ScreenedRole[] {
+  pairs: readonly ScreenedPair[],
+): ScreenedFiller[] {
   const { spec } = model;
-  const signature = at(spec.properties, pair.property);
-  if (!signature.roles.length || pair.logit < LEAST.qualified) return [];
-  const rivals = all.filter(
-    (other) => other !== pair && other.property === pair.property && other.logit > LEAST.rival,
+  const likely = groupBy(
+    pairs.filter(({ logit }) => logit > LEAST.rival),
+    ({ property }) => property,
   );
-  const cues = new RoleCues(
-    page,
-    { property: signature.id, referent: pair.referent },
-    new Set(rivals.map(({ referent }) => referent)),
-  );
-  const found = possibleFillers(page, signature, pair.referent).flatMap(({ referent, roles }) => {
-    const sites = cues.sitesOf(referent);
-    const outputs = roles.map((role) => spec.roles.indexOf(role));
-    return mentionLogits(
-      roleWeights(model),
-      sites.map((site) => cues.bagAt(site)),
-      outputs,
-    ).flatMap((logits, i) => {
-      // The most telling mention speaks for all, and any other for itself if it is sure.
-      const [whole, best] = [logSumExp(logits), logits.indexOf(Math.max(...logits))];
-      return logits.flatMap((logit, j) =>
-        (j === best ? whole >= LEAST.role : logit > 0)
-          ? [{ ...at(sites, j), role: at(roles, i), referent, logit: j === best ? whole : logit }]
-          : [],
-      );
+  return pairs.flatMap((pair) => {
+    const signature = at(spec.properties, pair.property);
+    if (!signature.roles.length || pair.logit < LEAST.qualified) return [];
+    const rivals = (likely.get(pair.property) ?? []).filter((other) => other !== pair);
+    const cues = new RoleCues(
+      page,
+      { property: signature.id, referent: pair.referent },
+      new Set(rivals.map(({ referent }) => referent)),
+    );
+    return possibleFillers(page, signature, pair.referent).flatMap(({ referent, roles }) => {
+      const sites = cues.sitesOf(referent);
+      const bags = sites.map((site) => cues.bagAt(site));
+      const outputs = roles.map((role) => spec.roles.indexOf(role));
+      return mentionLogits(stageWeights(model, 'role'), bags, outputs).flatMap((logits, i) => {
+        const logit = logSumExp(logits);
+        if (logit < LEAST.filler) return [];
+        const scored = logits.map((logit, j) => ({ ...at(sites, j), logit }));
+        return [{ pair, role: at(roles, i), referent, logit, sites: surestFirst(scored) }];
+      });
     });
   });
-  return found.sort((a, b) => a.sentence - b.sentence || a.token - b.token);
+}
+
+export function weighFillers(
+  model: Model,
+  page: TokenizedPage,
+  fillers: readonly ScreenedFiller[],
+): ScreenedFiller[] {
+  return fillerStandings(page, fillers).flatMap((standing, i) => {
+    const filler = at(fillers, i);
+    const by = correction(model, 'roleStanding', standing, model.spec.roles.indexOf(filler.role));
+    const sites = filler.sites.map((site) => ({ ...site, logit: site.logit + by }));
+    return filler.logit + by < LEAST.weighed ? [] : [{ ...filler, logit: filler.logit + by, sites }];
+  });
 }

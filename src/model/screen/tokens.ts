@@ -28,13 +28,13 @@ export interface Site {
 }
 
 /** A page as the screen reads it. */
-export class TokenizedPage {
+export class TokenizedPage<Page extends PageCandidates = PageCandidates> {
   readonly sentences: Token[][];
   /** For each referent, its first mention in each sentence that has it. */
   readonly sites: Site[][];
 
   constructor(
-    readonly page: PageCandidates,
+    readonly page: Page,
     readonly knowsWords: boolean,
   ) {
     this.sites = page.referents.map(() => []);

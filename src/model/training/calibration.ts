@@ -4,7 +4,7 @@ import { scoreHeldOut, type ReadPage } from './held-out.js';
 import type { Targets } from './targets.js';
 
 /** From the smallest outwards, so that a tie keeps the model's own scores. */
-const SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, 1.5, -2, -2.5, -3];
+const SHIFTS = [0, ...[0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3].flatMap((size) => [-size, size])];
 
 /** The pages as a model with this calibration would read them. */
 export function shifted(

@@ -17,7 +17,7 @@ export function decoderExample(
   const targetOf = (hypothesis: Hypothesis): Target => {
     const { owner, property, referent, value } = hypothesis;
     // No statement can confirm a name that has no item, so labels would teach that all such names are wrong.
-    if (value.type === 'entity' && isLocal(value.id)) return UNLABELLED;
+    if (!page.annotated && value.type === 'entity' && isLocal(value.id)) return UNLABELLED;
     if (!owner) {
       const signature = signatures.get(property);
       return signature ? targets.relation(page, referent, signature) : UNLABELLED;

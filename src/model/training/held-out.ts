@@ -8,6 +8,7 @@ import { valuesAgree } from '../../facts/agreement.js';
 import { at, groupBy } from '../../lists.js';
 import { hashText } from '../random.js';
 import type { Reading } from '../reading.js';
+import { labelledFacts } from './labelled-facts.js';
 import { FAINT_NEGATIVE, type Targets } from './targets.js';
 
 const HELD_OUT_ONE_IN = 10;
@@ -53,8 +54,7 @@ interface Wanted {
 
 export function wantedOn(page: LabelledPage, id: string): Wanted[] {
   const labels = page.labels.filter(({ property }) => property === id);
-  const byValue = groupBy(labels, ({ candidate }) => at(page.candidates, candidate).referent);
-  return [...byValue].map(([referent, same]) => ({
+  return labelledFacts({ ...page, labels }).map(({ referent, labels: same }) => ({
     value: at(page.referents, referent).value,
     qualifiers: same
       .flatMap(({ fillers }) => fillers)

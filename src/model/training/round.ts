@@ -15,7 +15,7 @@ import { ExtractorTraining } from './extractor-training.js';
 import { isHeldOut, scoreHeldOut, type ReadPage } from './held-out.js';
 import { ScreenTraining } from './screen-training.js';
 import type { RoundSettings } from './settings.js';
-import { nextSpec } from './signatures.js';
+import { canTeachAfresh, nextSpec } from './signatures.js';
 import { Targets } from './targets.js';
 import { pretrainWords } from './word-vectors.js';
 
@@ -80,7 +80,7 @@ export function runRound(
   const model = growModel(spec, serving, random);
   if (!serving && PROFILES[spec.profile].pretrainsWords) pretrainWords(model, sentencesOf(training), random);
   const screen = new ScreenTraining(model, training, targets, random);
-  const doubtful = screen.start();
+  const doubtful = screen.start(canTeachAfresh(training, serving?.spec));
   const easyShare = Math.max(
     EASY.share,
     EASY.least / sum(training.map(({ candidates }) => candidates.length)),

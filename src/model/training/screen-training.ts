@@ -1,155 +1,155 @@
 import type { Label, LabelledPage } from '../../../schemas/groups.js';
-import { isLocal } from '../../facts/identity.js';
-import { at, groupBy, range } from '../../lists.js';
-import type { Random } from '../random.js';
-import { BagLearner, mentionLogits, type BagExample, type BagWeights } from '../screen/bag-network.js';
-import { pairsOf } from '../screen/pair-cues.js';
-import { RoleCues } from '../screen/role-cues.js';
-import { pairWeights, possibleFillers, roleWeights } from '../screen/screen.js';
+import { at, range } from '../../lists.js';
+import { hashText, type Random } from '../random.js';
+import { BagLearner, logSumExp, mentionLogits } from '../screen/bag-network.js';
+import { stageWeights, type Stage } from '../screen/screen.js';
 import { TokenizedPage } from '../screen/tokens.js';
-import type { Model } from '../weights.js';
+import { withFreshScreen, type Model } from '../weights.js';
+import { labelledFacts } from './labelled-facts.js';
+import { pairExamples, roleExamples, type Drawn, type PairExample } from './screen-examples.js';
+import { pairStandingExamples, roleStandingExamples } from './standing-examples.js';
 import type { Targets } from './targets.js';
 
-const EPOCHS = { before: 3, after: 6, roles: 8 };
-/** The share of the negatives, which are nearly all, that an epoch has. */
-const NEGATIVE_SHARE = 0.3;
-/** The share that a round keeps of the mentions that stand far from a fact and have no role in it, and of bare names. */
-const FAR_SHARE = { any: 0.5, local: 0.15 };
-/** In log-odds. */
-const DOUBTFUL = -4;
+const EPOCHS = { first: 2, halves: 5, pair: 5, role: 8, standings: 4 };
+/** In log-odds: a candidate that the extractor should see, and a negative that every epoch should. */
+const [DOUBTFUL, HARD] = [-4, -5];
+/** The share of the other negatives that an epoch has. */
+const EASY_SHARE = 0.04;
+/** Standings are of few kinds, and this many teach them. */
+const MOST_STANDINGS = 80_000;
 
-interface Drawn extends BagExample {
-  /** The chance that an epoch has it. */
-  chance: number;
-}
-
-interface PairExample extends Drawn {
+interface Lesson {
   page: LabelledPage;
-  candidates: number[];
-}
-
-function fit(weights: BagWeights, examples: readonly Drawn[], epochs: number, random: Random): void {
-  const learner = new BagLearner(weights, random);
-  for (const epoch of range(epochs)) {
-    const drawn = random.shuffled(examples.filter(({ chance }) => random.chance(chance)));
-    drawn.forEach((example, i) => learner.step(example, 1 - (0.9 * (epoch + i / drawn.length)) / epochs));
-  }
-}
-
-/** The labels of each fact of a page. */
-function factsOf({
-  labels,
-  candidates,
-}: LabelledPage): { referent: number; property: string; labels: Label[] }[] {
-  const referentOf = ({ candidate }: Label): number => at(candidates, candidate).referent;
-  return [...groupBy(labels, (label) => `${label.property} ${referentOf(label)}`).values()].map((same) => ({
-    referent: referentOf(at(same, 0)),
-    property: at(same, 0).property,
-    labels: same,
-  }));
+  pairs: PairExample[];
+  roles: ReturnType<typeof roleExamples>;
 }
 
 /** The screen's part in a round: it learns before the extractor, to find it hard negatives, and after the filter. */
 export class ScreenTraining {
-  readonly #pairs: PairExample[];
+  readonly #lessons: Lesson[];
 
   constructor(
     private readonly model: Model,
-    private readonly pages: readonly LabelledPage[],
+    pages: readonly LabelledPage[],
     private readonly targets: Targets,
     private readonly random: Random,
   ) {
-    this.#pairs = pages.flatMap((page) => this.#pairsOf(page));
+    const shared = new Map<string, Drawn['targets']>();
+    this.#lessons = pages.map((page) => {
+      const tokenized = this.#tokenized(page);
+      return {
+        page,
+        pairs: pairExamples(tokenized, model.spec, targets, shared),
+        roles: roleExamples(tokenized, model.spec, targets, random),
+      };
+    });
   }
 
-  /** Gives, for each page, the candidates that the screen does not dismiss: those that the extractor will be asked about. */
-  start(): Map<LabelledPage, Set<number>> {
-    const weights = pairWeights(this.model);
-    fit(weights, this.#pairs, EPOCHS.before, this.random);
-    const doubtful = new Map(this.pages.map((page) => [page, new Set<number>()]));
-    for (const { page, candidates, bags, targets } of this.#pairs) {
-      const logits = mentionLogits(
-        weights,
-        bags,
-        targets.map(({ output }) => output),
+  /**
+   * Gives, for each page, the candidates that the screen does not dismiss: those that the extractor will be asked about.
+   * `afresh`, it forgets what it knew, and learns to weigh standings.
+   */
+  start(afresh: boolean): Map<LabelledPage, Set<number>> {
+    const { model } = this;
+    if (afresh) model.weights = withFreshScreen(model, this.random).weights;
+    else
+      this.#fit(
+        model,
+        'pair',
+        this.#lessons.flatMap(({ pairs }) => pairs),
+        EPOCHS.first,
       );
-      for (const [i, number] of candidates.entries())
-        if (logits.some((own) => own[i]! > DOUBTFUL)) doubtful.get(page)?.add(number);
-    }
-    return doubtful;
+    const judgeOf = afresh ? this.#learnStandings() : (): Model => model;
+    return new Map(this.#lessons.map((lesson) => [lesson.page, this.#sift(lesson, judgeOf(lesson))]));
   }
 
   /** A fact that lost all its labels to the filter is unlabelled here too. */
   finish(isDropped: (label: Label) => boolean): void {
-    const { model, random } = this;
-    const dropped = new Map(
-      this.pages.map((page) => [page, factsOf(page).filter(({ labels }) => labels.every(isDropped))]),
-    );
-    const pairs = this.#pairs.map((example) => {
-      const { referent } = at(example.page.candidates, at(example.candidates, 0));
-      const lost = dropped.get(example.page)?.filter((fact) => fact.referent === referent) ?? [];
-      const isKept = ({ output }: { output: number }): boolean =>
-        !lost.some(({ property }) => property === at(model.spec.properties, output).id);
-      return lost.length ? { ...example, targets: example.targets.filter(isKept) } : example;
-    });
-    fit(pairWeights(model), pairs, EPOCHS.after, random);
-    fit(
-      roleWeights(model),
-      this.pages.flatMap((page) => this.#rolesOf(page, isDropped)),
-      EPOCHS.roles,
-      random,
-    );
-  }
-
-  #pairsOf(page: LabelledPage): PairExample[] {
-    const { spec } = this.model;
-    // Most pairs want the same of every output, and a large sample has a great many.
-    const shared = new Map<string, BagExample['targets']>();
-    return pairsOf(new TokenizedPage(page, spec.knowsWords)).flatMap(({ referent, candidates, bags }) => {
-      const wanted = spec.properties.map((signature) => this.targets.relation(page, referent, signature));
-      const key = wanted.map(({ target, weight }) => 2 * target + weight).join();
-      const targets =
-        shared.get(key) ?? wanted.flatMap((one, output) => (one.weight ? [{ ...one, output }] : []));
-      shared.set(key, targets);
-      const chance = wanted.some(({ target }) => target) ? 1 : NEGATIVE_SHARE;
-      return targets.length ? [{ page, candidates, bags: bags(), targets, chance }] : [];
-    });
-  }
-
-  #rolesOf(page: LabelledPage, isDropped: (label: Label) => boolean): Drawn[] {
-    const { spec } = this.model;
-    const facts = factsOf(page);
-    let tokenized: TokenizedPage | undefined;
-    return facts.flatMap((fact) => {
-      const signature = spec.properties.find(({ id }) => id === fact.property);
-      if (!signature?.roles.length || fact.labels.every(isDropped)) return [];
-      tokenized ??= new TokenizedPage(page, spec.knowsWords);
-      const rivals = facts.filter((other) => other !== fact && other.property === fact.property);
-      const cues = new RoleCues(tokenized, fact, new Set(rivals.map(({ referent }) => referent)));
-      return possibleFillers(tokenized, signature, fact.referent).flatMap(({ referent, roles }) => {
-        const targets = roles
-          .map((role) => ({
-            ...this.targets.filler(page, at(fact.labels, 0), role, referent),
-            output: spec.roles.indexOf(role),
-          }))
-          .filter(({ weight }) => weight);
-        const sites = cues.sitesOf(referent);
-        const isTelling = targets.some(({ target }) => target) || cues.distanceOf(at(sites, 0)) <= 1;
-        const { value } = at(page.referents, referent);
-        const isLocalName = value.type === 'entity' && isLocal(value.id);
-        if (
-          !targets.length ||
-          !(isTelling || this.random.chance(isLocalName ? FAR_SHARE.local : FAR_SHARE.any))
-        )
-          return [];
-        return [
-          {
-            bags: sites.map((site) => cues.bagAt(site)),
-            targets,
-            chance: isTelling ? 1 : NEGATIVE_SHARE / FAR_SHARE.any,
-          },
-        ];
+    const { model } = this;
+    const kept = this.#lessons.flatMap(({ page, pairs }) => {
+      const dropped = labelledFacts(page).filter(({ labels }) => labels.every(isDropped));
+      return pairs.map((example) => {
+        const lost = dropped.filter(({ referent }) => referent === example.referent);
+        const isKept = ({ output }: { output: number }): boolean =>
+          !lost.some(({ property }) => property === at(model.spec.properties, output).id);
+        return lost.length ? { ...example, targets: example.targets.filter(isKept) } : example;
       });
     });
+    const roles = this.#lessons.flatMap(({ roles }) =>
+      roles.filter(({ fact }) => !fact.labels.every(isDropped)),
+    );
+    this.#fit(model, 'pair', kept, EPOCHS.pair);
+    this.#fit(model, 'role', roles, EPOCHS.role);
+  }
+
+  #tokenized(page: LabelledPage): TokenizedPage<LabelledPage> {
+    return new TokenizedPage(page, this.model.spec.knowsWords);
+  }
+
+  #fit(model: Model, stage: Stage, examples: readonly Drawn[], epochs: number): void {
+    const { random } = this;
+    const learner = new BagLearner(stageWeights(model, stage), random);
+    for (const epoch of range(epochs)) {
+      const drawn = random.shuffled(
+        examples.filter(({ chance, targets }) => targets.length && random.chance(chance)),
+      );
+      drawn.forEach((example, i) => learner.step(example, 1 - (0.9 * (epoch + i / drawn.length)) / epochs));
+    }
+  }
+
+  /** Finds a page's doubtful candidates, and has later epochs dwell on its hard negatives. */
+  #sift({ pairs }: Lesson, judge: Model): Set<number> {
+    const doubtful = new Set<number>();
+    for (const example of pairs) {
+      const outputs = example.targets.map(({ output }) => output);
+      const logits = mentionLogits(stageWeights(judge, 'pair'), example.bags, outputs);
+      for (const [i, number] of example.candidates.entries())
+        if (logits.some((own) => own[i]! > DOUBTFUL)) doubtful.add(number);
+      if (example.chance < 1) example.chance = logits.some((own) => logSumExp(own) > HARD) ? 1 : EASY_SHARE;
+    }
+    return doubtful;
+  }
+
+  /**
+   * A screen is too sure of the pages that it learned from. So each half of the subjects is read by a screen that knows
+   * only the other half, and what those make of them teaches how much a standing counts. Gives each page's reader.
+   */
+  #learnStandings(): (lesson: Lesson) => Model {
+    const { model, targets } = this;
+    const halfOf = ({ page }: Lesson): number => hashText(`half ${page.subject}`) % 2;
+    const judges = range(2).map((half) => {
+      const judge = withFreshScreen(model, this.random);
+      const others = this.#lessons.filter((lesson) => halfOf(lesson) !== half);
+      this.#fit(
+        judge,
+        'pair',
+        others.flatMap(({ pairs }) => pairs),
+        EPOCHS.halves,
+      );
+      this.#fit(
+        judge,
+        'role',
+        others.flatMap(({ roles }) => roles),
+        EPOCHS.halves,
+      );
+      return judge;
+    });
+    const judgeOf = (lesson: Lesson): Model => at(judges, halfOf(lesson));
+    const shown = this.random.shuffled(this.#lessons);
+    for (const [stage, examplesOf] of [
+      ['pairStanding', pairStandingExamples],
+      ['roleStanding', roleStandingExamples],
+    ] as const) {
+      const examples: Drawn[] = [];
+      for (const lesson of shown) {
+        if (examples.length >= MOST_STANDINGS) break;
+        const page = this.#tokenized(lesson.page);
+        examples.push(
+          ...examplesOf({ page, pairs: lesson.pairs, judge: judgeOf(lesson), model, targets }, this.random),
+        );
+      }
+      this.#fit(model, stage, examples, EPOCHS.standings);
+    }
+    return judgeOf;
   }
 }

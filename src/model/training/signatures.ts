@@ -7,6 +7,8 @@ import { MIN_WITNESSES } from './targets.js';
 
 /** A property or role is learned once this many pages show it. */
 const MIN_PAGES = 3;
+/** Half of fewer pages would teach too little to stand for the whole. */
+const AFRESH_PAGES = 200;
 const MAX_PROPERTIES = 256;
 /** A property is single-valued if this share of its subjects have one value. */
 const SINGLE_SHARE = 0.95;
@@ -102,4 +104,17 @@ export function nextSpec(
     roles,
     calibration: { relation: 0, role: 0 },
   };
+}
+
+/**
+ * Whether the pages can teach a new screen all that the serving one knows. One that goes on learning from the same
+ * pages, round after round, comes to know them by heart, and reads others worse.
+ */
+export function canTeachAfresh(pages: readonly LabelledPage[], serving: ModelSpec | undefined): boolean {
+  const taught = groupBy(
+    pages.flatMap(({ labels }) => [...new Set(labels.map(({ property }) => property))]),
+    (id) => id,
+  );
+  const isCovered = ({ id, pages }: Signature): boolean => 2 * (taught.get(id)?.length ?? 0) >= pages;
+  return pages.length >= AFRESH_PAGES && (serving?.properties ?? []).every(isCovered);
 }

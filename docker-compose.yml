@@ -1,4 +1,4 @@
-# Kafka, Neo4j and factstream on one machine, published on loopback only. See docs/servers.md.
+# Kafka, Neo4j, factstream, Prometheus and Grafana on one machine, published on loopback only. See docs/servers.md.
 name: factstream
 
 services:
@@ -58,6 +58,12 @@ services:
       FACTSTREAM_NEO4J: bolt://neo4j:7687
       FACTSTREAM_NEO4J_USER: neo4j
       FACTSTREAM_NEO4J_PASSWORD: ${FACTSTREAM_NEO4J_PASSWORD}
+      FACTSTREAM_HOST: 0.0.0.0
+      FACTSTREAM_PORT: 7390
+      FACTSTREAM_ALLOW_HOST: factstream
+      FACTSTREAM_TOKEN: ${FACTSTREAM_TOKEN:?choose a token of 16 or more characters}
+    ports:
+      - 127.0.0.1:7390:7390
     volumes:
       - factstream:/data
     depends_on:
@@ -66,14 +72,48 @@ services:
       neo4j:
         condition: service_healthy
     healthcheck:
-      test: [CMD, factstream, status, --json]
+      test: [CMD, factstream, status, --check]
       interval: 60s
       timeout: 30s
       start_period: 60s
     stop_grace_period: 30s
     restart: unless-stopped
 
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    ports:
+      - 127.0.0.1:9090:9090
+    secrets: [token]
+    volumes:
+      - ./monitoring/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./monitoring/alerts.yml:/etc/prometheus/alerts.yml:ro
+      - prometheus:/prometheus
+    restart: unless-stopped
+
+  grafana:
+    image: grafana/grafana:12.1.0
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${FACTSTREAM_TOKEN}
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/factstream/dashboards/factstream.json
+      GF_ANALYTICS_REPORTING_ENABLED: 'false'
+      GF_ANALYTICS_CHECK_FOR_UPDATES: 'false'
+    ports:
+      - 127.0.0.1:3000:3000
+    volumes:
+      - ./monitoring/grafana/datasources.yml:/etc/grafana/provisioning/datasources/factstream.yml:ro
+      - ./monitoring/grafana/dashboards.yml:/etc/grafana/provisioning/dashboards/factstream.yml:ro
+      - ./monitoring/grafana/factstream.json:/etc/factstream/dashboards/factstream.json:ro
+      - grafana:/var/lib/grafana
+    depends_on: [prometheus]
+    restart: unless-stopped
+
+secrets:
+  token:
+    environment: FACTSTREAM_TOKEN
+
 volumes:
+  prometheus:
+  grafana:
   kafka:
   neo4j:
   factstream:

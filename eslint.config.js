@@ -19,7 +19,7 @@ export default defineConfig(
   tseslint.configs.recommended,
   { rules: { 'no-undef': 'off', eqeqeq: 'error' } },
   {
-    files: ['{schemas,src,connectors,topologies}/**/*.ts'],
+    files: ['{schemas,src,connectors,topologies}/**/*.{ts,tsx}'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

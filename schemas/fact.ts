@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Qualifier, Value } from './value.js';
+import { Verdict } from './verdict.js';
 import { PageRef } from './version.js';
 
 export const WikidataStatus = z.enum(['known', 'adds-qualifiers', 'missing', 'conflicts', 'unlinked']);
@@ -25,6 +26,7 @@ export const Fact = z.object({
   qualifiers: z.array(Qualifier.extend({ propertyLabel: z.string() })),
   confidence: z.number(),
   wikidata: WikidataStatus,
+  verdict: Verdict.optional(),
   /** The constraints that it breaks, such as `single-value:P19`, sorted. */
   violations: z.array(z.string()),
   /** Sorted by source, page id, then text. */
@@ -32,8 +34,20 @@ export const Fact = z.object({
 });
 export type Fact = z.infer<typeof Fact>;
 
+/** Where one of a piece of evidence's sentences mentions an argument: `subject`, `value`, or a qualifier's property. */
+export const Mark = z.object({ sentence: z.int(), start: z.int(), end: z.int(), role: z.string() });
+export type Mark = z.infer<typeof Mark>;
+
 /** A fact as one page states it. Each piece of evidence lists its main sentence first. */
 export const PageFact = Fact.omit({ confidence: true, evidence: true }).extend({
-  evidence: z.array(z.object({ sentences: z.array(z.string()).min(1), confidence: z.number() })).min(1),
+  evidence: z
+    .array(
+      z.object({
+        sentences: z.array(z.string()).min(1),
+        confidence: z.number(),
+        marks: z.array(Mark).optional(),
+      }),
+    )
+    .min(1),
 });
 export type PageFact = z.infer<typeof PageFact>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { WikidataStatus } from './fact.js';
+import { Verdict } from './verdict.js';
 import { PageVersion } from './version.js';
 
 /** Stored in each graph. Raise it with any change that an older factstream would misread. */
@@ -15,6 +16,7 @@ export const FactNode = z.object({
   confidence: z.number().nullable(),
   status: z.enum(['active', 'retracted']),
   wikidata: WikidataStatus,
+  verdict: Verdict.nullable(),
   /** The constraints that any of its live evidence breaks. */
   violations: z.array(z.string()),
   startEarliest: Day,
@@ -55,6 +57,8 @@ export const EvidenceNode = z.object({
   factId: z.string(),
   text: z.string(),
   sentences: z.array(z.string()),
+  /** Its `Mark`s, as JSON. */
+  marks: z.string(),
   revisionId: z.string(),
   url: z.string().nullable(),
   /** The epoch of the model that read it last. */
@@ -63,7 +67,10 @@ export const EvidenceNode = z.object({
   violations: z.array(z.string()),
   live: z.boolean(),
   addedAt: z.string(),
+  /** The revisions that were being written then. */
+  addedBy: z.string(),
   removedAt: z.string().nullable(),
+  removedBy: z.string().nullable(),
   removedReason: RemovedReason.nullable(),
 });
 export type EvidenceNode = z.infer<typeof EvidenceNode>;

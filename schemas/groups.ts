@@ -54,6 +54,8 @@ export const Label = z.object({
   fillers: z.array(z.object({ role: z.string(), referent: z.int() })),
   /** The qualifier properties that the statement has, mentioned or not. */
   statedRoles: z.array(z.string()),
+  /** A reviewer accepted the fact, so the noise filter has no say. */
+  reviewed: z.literal(true).optional(),
 });
 export type Label = z.infer<typeof Label>;
 
@@ -64,7 +66,9 @@ export const LabelledPage = PageCandidates.extend({
   stated: z.record(z.string(), z.int()),
   /** The properties of which an annotator has marked every fact, with all its qualifiers. */
   annotated: z.array(z.string()).optional(),
-  /** A page with none teaches only the decoder. */
+  /** The pairs of which a reviewer said that they do not hold a property. */
+  rejected: z.array(z.object({ referent: z.int(), property: z.string() })).optional(),
+  /** A page with none, and none rejected, teaches only the decoder. */
   labels: z.array(Label),
 });
 export type LabelledPage = z.infer<typeof LabelledPage>;

@@ -101,6 +101,8 @@ export interface ModelFiles {
 export const HeldOutScore = z.object({ triples: z.number(), qualifiers: z.number() });
 export type HeldOutScore = z.infer<typeof HeldOutScore>;
 
+const Decisions = z.array(z.object({ property: z.string(), seen: z.int(), dropped: z.int() }));
+
 export const RoundReport = z.object({
   pages: z.int(),
   heldOutPages: z.int(),
@@ -109,7 +111,13 @@ export const RoundReport = z.object({
   /** The extractor's mean loss in each alternation. */
   losses: z.array(z.number()),
   /** The positive labels that the noise filter judged, and those that it kept out of training. */
-  filter: z.array(z.object({ property: z.string(), seen: z.int(), dropped: z.int() })),
+  filter: Decisions,
+  /** The sentences that the supplementary agent was offered in a sample of the kept labels' groups, and those that it passed over. */
+  supplementary: Decisions.optional(),
+  /** The most that the filter may drop of a property's labels. */
+  maxDropShare: z.number().optional(),
+  /** The offset of its record on the `filter-samples` topic. */
+  samples: z.int().optional(),
   alpha: z.number(),
   beta: z.number(),
   /** Absent where no subject was held out. */

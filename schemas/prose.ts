@@ -2,6 +2,9 @@ import { z } from 'zod';
 
 const span = { start: z.int(), end: z.int() };
 
+export const Citation = z.object({ text: z.string(), url: z.string().optional() });
+export type Citation = z.infer<typeof Citation>;
+
 /** Offsets are UTF-16 positions in the sentence's text, end-exclusive. */
 export const Sentence = z.object({
   text: z.string(),
@@ -15,6 +18,8 @@ export const Sentence = z.object({
   bold: z.array(z.object(span)),
   /** An unknown template stood in mid-sentence, so words may be missing. */
   incomplete: z.literal(true).optional(),
+  /** Those of the page's that follow it or stand in it, by number. */
+  citations: z.array(z.int()).optional(),
 });
 export type Sentence = z.infer<typeof Sentence>;
 
@@ -26,5 +31,6 @@ export const Prose = z.object({
   subject: z.string().optional(),
   subjectAsOf: z.string().optional(),
   sentences: z.array(Sentence),
+  citations: z.array(Citation).optional(),
 });
 export type Prose = z.infer<typeof Prose>;

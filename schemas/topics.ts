@@ -11,7 +11,16 @@ interface TopicSettings {
 }
 
 export type Topic =
-  'revisions' | 'groups' | 'page-facts' | 'models' | 'model-chunks' | 'dead-letters' | 'erasures';
+  | 'revisions'
+  | 'groups'
+  | 'page-facts'
+  | 'models'
+  | 'model-chunks'
+  | 'dead-letters'
+  | 'erasures'
+  | 'verdicts'
+  | 'activity'
+  | 'filter-samples';
 
 export const TOPICS: Record<Topic, TopicSettings> = {
   revisions: { ordered: false, retentionMs: 7 * DAY_MS },
@@ -21,4 +30,7 @@ export const TOPICS: Record<Topic, TopicSettings> = {
   'model-chunks': { ordered: true },
   'dead-letters': { ordered: true, retentionMs: 90 * DAY_MS },
   erasures: { ordered: true },
+  verdicts: { ordered: true },
+  activity: { ordered: true, retentionMs: 7 * DAY_MS },
+  'filter-samples': { ordered: true, retentionMs: 90 * DAY_MS },
 };

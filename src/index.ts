@@ -10,7 +10,7 @@ import { Tally } from './cli/tally.js';
 import { Wiring, withWiring } from './cli/wiring.js';
 import { extractPages } from './pipeline/extract.js';
 import { parsePage, type ParsedPage } from './pipeline/page-steps.js';
-import type { Status } from './pipeline/status.js';
+import { readStatus, type Status } from './pipeline/status.js';
 import type { GraphReader } from './ports/graph.js';
 import { SILENT, type Logger } from './ports/logger.js';
 import { parseRevision } from './text/revision.js';
@@ -30,10 +30,10 @@ export interface RunOptions extends Options, TrainingSettings, Omit<SourceSettin
 /** Does what `factstream run --drain` does, and gives the closing status. */
 export function run({ logger = SILENT, ...options }: RunOptions): Promise<Status> {
   return withWiring(options, logger, async (wiring) => {
-    const { events, status } = await openRun(wiring, { ...options, drain: true });
+    const { events, stores } = await openRun(wiring, { ...options, drain: true });
     const tally = new Tally(logger);
     await lastValueFrom(events.pipe(tap((event) => tally.note(event))), { defaultValue: undefined });
-    return status();
+    return readStatus(stores.log, stores.graph);
   });
 }
 

@@ -44,3 +44,9 @@ export function sum(numbers: Iterable<number>): number {
 export function mean(numbers: readonly number[]): number {
   return numbers.length ? sum(numbers) / numbers.length : 0;
 }
+
+/** At most `count` of the items, at even steps. */
+export function evenly<T>(items: readonly T[], count: number): T[] {
+  const taken = Math.min(count, items.length);
+  return range(taken).map((i) => at(items, Math.floor(((i + 0.5) * items.length) / taken)));
+}

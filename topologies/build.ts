@@ -1,6 +1,6 @@
 import { concatMap, delayWhen, map, of, type Observable } from 'rxjs';
-import { analysePage, groupsMessage, parsePage } from '../src/pipeline/page-steps.js';
-import { BUILDERS } from '../src/pipeline/status.js';
+import { analysePage, groupsMessage, parsePage, type AnalysedPage } from '../src/pipeline/page-steps.js';
+import { BUILDERS } from '../src/ports/log.js';
 import type { Checkpoints } from '../src/ports/local-state.js';
 import { parseRevision } from '../src/text/revision.js';
 import type { StreamEvent } from './events.js';
@@ -10,6 +10,11 @@ import { extractFacts, writeFacts, type ExtractionPorts } from './operators/writ
 
 export interface BuildPorts extends ExtractionPorts {
   checkpoints: Checkpoints;
+}
+
+export async function sendGroups({ log, verdicts }: BuildPorts, page: AnalysedPage): Promise<void> {
+  await verdicts.catchUp();
+  await log.append('groups', [groupsMessage(page, verdicts)]);
 }
 
 /** [revisions] ▶ parse ▶ link ▶ candidates ▶ label ▶ [groups], and ▶ extract ▶ [page-facts] and the graph. */
@@ -23,7 +28,7 @@ export function build(ports: BuildPorts, upstreamEnded: Ended): Observable<Strea
         map(parseRevision),
         map(parsePage),
         concatMap((page) => analysePage(page, ports.kb)),
-        delayWhen((page) => ports.log.append('groups', [groupsMessage(page)])),
+        delayWhen((page) => sendGroups(ports, page)),
         extractFacts(ports),
         writeFacts(ports, 'built'),
       ),

@@ -12,7 +12,7 @@ import {
 } from 'rxjs';
 import { pageKey } from '../src/facts/version.js';
 import { analysePage } from '../src/pipeline/page-steps.js';
-import { BUILDERS } from '../src/pipeline/status.js';
+import { BUILDERS } from '../src/ports/log.js';
 import type { StoredPage } from '../src/ports/graph.js';
 import type { StreamEvent } from './events.js';
 import type { Ended } from './operators/feed.js';

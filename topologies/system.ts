@@ -3,6 +3,7 @@ import { build, type BuildPorts } from './build.js';
 import type { StreamEvent } from './events.js';
 import { feed } from './operators/feed.js';
 import { refresh } from './refresh.js';
+import { relabel } from './relabel.js';
 import { train, type TrainPorts, type TrainSettings } from './train.js';
 
 /**
@@ -16,6 +17,7 @@ export function system(
 ): Observable<StreamEvent> {
   return source.pipe(
     feed((ended) => build(ports, ended)),
+    feed((ended) => relabel(ports, ended)),
     training ? feed((ended) => train(training.ports, training.settings, ended)) : identity,
     feed((ended) => refresh(ports, ended)),
   );

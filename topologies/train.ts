@@ -14,15 +14,15 @@ import {
 import { unpack } from '../schemas/codec.js';
 import { GroupsMessage } from '../schemas/groups.js';
 import type { DecoderChoice } from '../schemas/model.js';
-import { generalPart, partsOf, withBase } from '../src/model/parts.js';
+import { generalPart, withBase } from '../src/model/parts.js';
 import type { ModelRegistry, ServingModel } from '../src/model/registry.js';
 import type { RoundSettings } from '../src/model/training/settings.js';
-import { TRAINERS } from '../src/pipeline/status.js';
+import { storeSamples } from '../src/monitoring/filter-samples.js';
 import { withLearnedDecoder } from '../src/pipeline/train-model.js';
 import { BadMessageError } from '../src/ports/errors.js';
 import type { KnowledgeBase } from '../src/ports/knowledge-base.js';
 import type { Checkpoints, TrainingBuffer } from '../src/ports/local-state.js';
-import type { Log } from '../src/ports/log.js';
+import { TRAINERS, type Log } from '../src/ports/log.js';
 import type { RoundOutcome, Trainer } from '../src/ports/tensors.js';
 import type { StreamEvent } from './events.js';
 import { consume } from './operators/consume.js';
@@ -93,7 +93,10 @@ function parseGroups(value: Buffer): GroupsMessage {
   }
 }
 
-function round({ buffer, trainer, models, kb }: TrainPorts, given: TrainSettings): Observable<StreamEvent> {
+function round(
+  { log, buffer, trainer, models, kb }: TrainPorts,
+  given: TrainSettings,
+): Observable<StreamEvent> {
   const sample = buffer.sample();
   // Each round draws other batches, and the same ones when it is repeated.
   const settings = { ...given, seed: given.seed + buffer.changes().total };
@@ -105,7 +108,7 @@ function round({ buffer, trainer, models, kb }: TrainPorts, given: TrainSettings
       const epoch = await (outcome
         ? models.record(
             withBase(await withLearnedDecoder(outcome, settings, kb), serving && generalPart(serving.files)),
-            outcome.report,
+            { ...outcome.report, samples: await storeSamples(log, outcome.samples) },
             serving?.epoch ?? 0,
           )
         : models.epoch());
@@ -115,9 +118,7 @@ function round({ buffer, trainer, models, kb }: TrainPorts, given: TrainSettings
 
   const training = defer(() => models.serving()).pipe(
     concatMap((serving) =>
-      defer(() =>
-        trainer.train({ sample, serving: serving && partsOf(serving.files).own, settings }, report),
-      ).pipe(
+      defer(() => trainer.train({ sample, serving: serving?.files, settings }, report)).pipe(
         retry(MAX_CRASHES - 1),
         concatMap((outcome) => publish(outcome, serving)),
       ),

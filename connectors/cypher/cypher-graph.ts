@@ -1,8 +1,11 @@
 import type { Fact } from '../../schemas/fact.js';
 import { PageNode } from '../../schemas/graph.js';
-import { storedPage } from '../../src/graph/page-nodes.js';
+import { QUERY_TIMEOUT_MS } from '../../src/ports/graph.js';
 import type {
   EraseResult,
+  FactRecord,
+  QueryLimits,
+  VerdictChange,
   Graph,
   GraphCounts,
   PageHead,
@@ -12,6 +15,7 @@ import type {
 } from '../../src/ports/graph.js';
 import { erasePage, findPages } from './erase-page.js';
 import { readFactBatch, streamFacts, type FactBatch } from './export.js';
+import { readPages, readRecords, setVerdicts, withProse } from './fact-records.js';
 import { columns, names } from './fragments.js';
 import type { CypherStore, Row } from './store.js';
 import { writePage } from './write-page.js';
@@ -30,14 +34,21 @@ export class CypherGraph implements Graph {
   }
 
   stalePages(epoch: number, limit: number): Promise<StoredPage[]> {
-    return this.store.read(async (tx) => {
-      const pages = await tx.run<PageNode>(STALE_PAGES, { epoch, limit });
-      const prose = await tx.readProse(pages);
-      return pages.flatMap((page, index) => {
-        const packed = prose[index];
-        return packed === undefined ? [] : [storedPage(page, packed)];
-      });
-    });
+    return this.store.read(async (tx) =>
+      withProse(tx, await tx.run<PageNode>(STALE_PAGES, { epoch, limit })),
+    );
+  }
+
+  facts(ids: string[]): Promise<FactRecord[]> {
+    return this.store.read((tx) => readRecords(tx, ids));
+  }
+
+  pages(ids: string[]): Promise<StoredPage[]> {
+    return this.store.read((tx) => readPages(tx, ids));
+  }
+
+  setVerdicts(changes: VerdictChange[]): Promise<void> {
+    return this.store.write((tx) => setVerdicts(tx, changes));
   }
 
   findPages(name: string): Promise<PageHead[]> {
@@ -60,8 +71,12 @@ export class CypherGraph implements Graph {
     return streamFacts((id) => this.factsAfter(id));
   }
 
-  query(cypher: string, parameters: Row = {}): Promise<Row[]> {
-    return this.store.query(cypher, parameters);
+  query(
+    cypher: string,
+    parameters: Row = {},
+    { timeoutMs = QUERY_TIMEOUT_MS, maxRows = Infinity }: QueryLimits = {},
+  ): Promise<Row[]> {
+    return this.store.query(cypher, parameters, { timeoutMs, maxRows });
   }
 
   counts(): Promise<GraphCounts> {

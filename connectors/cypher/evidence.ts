@@ -4,7 +4,9 @@ import type { Support } from '../../src/graph/fact-diff.js';
 import { assignments, columns, names, propertyMap } from './fragments.js';
 import type { Transaction } from './store.js';
 
-const STORED = names(EvidenceNode.omit({ text: true, sentences: true, addedAt: true }));
+const STORED = names(
+  EvidenceNode.omit({ text: true, sentences: true, marks: true, addedAt: true, addedBy: true }),
+);
 const BY_ID = 'MATCH (e:Evidence {id: $id})';
 
 const READ = `MATCH (:Page {id: $id})<-[:ON_PAGE]-(e:Evidence) RETURN ${columns('e', STORED)}`;
@@ -13,8 +15,8 @@ const READ_SUPPORT = `MATCH (:Fact {id: $id})<-[:SUPPORTS]-(e:Evidence)
 const ADD = `MATCH (f:Fact {id: $factId}), (p:Page {id: $page})
   CREATE (f)<-[:SUPPORTS]-(:Evidence ${propertyMap(names(EvidenceNode))})-[:ON_PAGE]->(p)`;
 const RENEW = `${BY_ID} SET ${assignments('e', ['revisionId', 'url', 'model', 'confidence', 'violations'])}`;
-const RETIRE = `${BY_ID} SET ${assignments('e', ['live', 'removedAt', 'removedReason'])}`;
-const ERASE = `${BY_ID} SET e.text = '', e.sentences = [], e.url = NULL`;
+const RETIRE = `${BY_ID} SET ${assignments('e', ['live', 'removedAt', 'removedBy', 'removedReason'])}`;
+const ERASE = `${BY_ID} SET e.text = '', e.sentences = [], e.marks = '[]', e.url = NULL`;
 const DROP = `${BY_ID} DETACH DELETE e`;
 
 export function readEvidence(tx: Transaction, pageId: string): Promise<StoredEvidence[]> {

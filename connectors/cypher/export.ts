@@ -1,14 +1,9 @@
 import type { Fact } from '../../schemas/fact.js';
-import { EntityNode, NODES } from '../../schemas/graph.js';
-import {
-  rebuildFacts,
-  type EvidenceRow,
-  type FactRow,
-  type FactRows,
-} from '../../src/graph/rebuild-facts.js';
-import { TERM_KINDS, type Term } from '../../src/graph/terms.js';
+import { EntityNode } from '../../schemas/graph.js';
+import { rebuildFacts, type EvidenceRow, type FactRow } from '../../src/graph/rebuild-facts.js';
+import { readValues } from './fact-records.js';
 import { columns, names } from './fragments.js';
-import type { Row, Transaction } from './store.js';
+import type { Transaction } from './store.js';
 
 /** Facts a batch. LadybugDB scans for each batch, so smaller ones cost time, and larger ones memory. */
 export const EXPORT_BATCH = 2000;
@@ -20,32 +15,13 @@ export interface FactBatch {
 }
 
 const FACTS = `MATCH (f:Fact) WHERE f.id > $after AND f.status = 'active'
-  RETURN ${columns('f', ['id', 'property', 'label', 'wikidata', 'violations'])} ORDER BY id LIMIT ${EXPORT_BATCH}`;
+  RETURN ${columns('f', ['id', 'property', 'label', 'wikidata', 'verdict', 'violations'])} ORDER BY id LIMIT ${EXPORT_BATCH}`;
 const IN_RANGE = "f.id > $after AND f.id <= $last AND f.status = 'active'";
 const SUBJECTS = `MATCH (f:Fact)-[:SUBJECT]->(t:Entity) WHERE ${IN_RANGE}
   RETURN f.id AS factId, ${columns('t', names(EntityNode))}`;
 const EVIDENCE = `MATCH (f:Fact)<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page) WHERE ${IN_RANGE} AND e.live
   RETURN ${columns('e', ['factId', 'text', 'sentences', 'revisionId', 'url', 'confidence'])},
     ${columns('p', ['source', 'pageId', 'title'])}`;
-
-async function readValues(tx: Transaction, range: Row): Promise<Pick<FactRows, 'values' | 'qualifiers'>> {
-  const rows: Pick<FactRows, 'values' | 'qualifiers'> = { values: [], qualifiers: [] };
-  for (const kind of TERM_KINDS) {
-    const select = (edge: string): string => `MATCH (f:Fact)-[r:${edge}]->(t:${kind}) WHERE ${IN_RANGE}
-      RETURN f.id AS factId, ${columns('t', names(NODES[kind]))}`;
-    for (const { factId, ...node } of await tx.run<{ factId: string }>(select('VALUE'), range)) {
-      rows.values.push({ factId, term: { kind, node } as Term });
-    }
-    const qualifiers = await tx.run<{ factId: string; property: string; propertyLabel: string }>(
-      `${select('QUALIFIER')}, r.property AS property, r.label AS propertyLabel`,
-      range,
-    );
-    for (const { factId, property, propertyLabel, ...node } of qualifiers) {
-      rows.qualifiers.push({ factId, property, label: propertyLabel, term: { kind, node } as Term });
-    }
-  }
-  return rows;
-}
 
 /** The first active facts whose ids come after `after`. */
 export async function readFactBatch(tx: Transaction, after: string): Promise<FactBatch> {
@@ -55,7 +31,10 @@ export async function readFactBatch(tx: Transaction, after: string): Promise<Fac
   const range = { after, last };
   const subjectRows = await tx.run<EntityNode & { factId: string }>(SUBJECTS, range);
   const subjects = subjectRows.map(({ factId, ...node }) => ({ factId, node }));
-  const values = await readValues(tx, range);
+  const values = await readValues(
+    (edge) => `MATCH (f:Fact)${edge} WHERE ${IN_RANGE}`,
+    (cypher) => tx.run(cypher, range),
+  );
   const evidence = await tx.run<EvidenceRow>(EVIDENCE, range);
   return {
     facts: rebuildFacts({ facts, subjects, ...values, evidence }),

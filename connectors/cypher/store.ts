@@ -1,5 +1,6 @@
 import type { NodeLabel, PageNode } from '../../schemas/graph.js';
 import type { Prose } from '../../schemas/prose.js';
+import type { QueryLimits } from '../../src/ports/graph.js';
 
 export type Row = Record<string, unknown>;
 
@@ -33,7 +34,7 @@ export interface CypherStore {
   read<T>(work: (tx: Transaction) => Promise<T>): Promise<T>;
   write<T>(work: (tx: Transaction) => Promise<T>): Promise<T>;
   /** A user's query, as `GraphReader.query` describes it. */
-  query(cypher: string, parameters: Row): Promise<Row[]>;
+  query(cypher: string, parameters: Row, limits: Required<QueryLimits>): Promise<Row[]>;
   /** As `GraphEraser.scrub` describes it. */
   scrub(): Promise<boolean>;
   close(): Promise<void>;

@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutageError, UsageError } from '../../src/ports/errors.js';
-import type { Graph, GraphEraser, GraphReader } from '../../src/ports/graph.js';
+import { QUERY_TIMEOUT_MS, type Graph, type GraphBrowser, type GraphEraser } from '../../src/ports/graph.js';
 import { streamFacts } from '../cypher/export.js';
 import { readHolder, tryLock, type FolderLock } from './folder-lock.js';
-import { IN_MEMORY, openLadybugGraph, QUERY_TIMEOUT_MS } from './ladybug-store.js';
+import { IN_MEMORY, openLadybugGraph } from './ladybug-store.js';
 import { askOwner } from './owner-client.js';
 import { answer, serveOthers, type OwnerRequest } from './owner-server.js';
 
@@ -60,7 +60,10 @@ export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
       writePage: (write) => graph.writePage(write),
       stalePages: (epoch, limit) => graph.stalePages(epoch, limit),
       activeFacts: () => graph.activeFacts(),
-      query: (cypher, parameters) => graph.query(cypher, parameters),
+      query: (cypher, parameters, limits) => graph.query(cypher, parameters, limits),
+      facts: (ids) => graph.facts(ids),
+      pages: (ids) => graph.pages(ids),
+      setVerdicts: (changes) => graph.setVerdicts(changes),
       counts: () => graph.counts(),
       findPages: (name) => graph.findPages(name),
       erasePage: (head) => graph.erasePage(head),
@@ -102,13 +105,21 @@ async function ask<Result>(
  * Each call, and each batch of an export, goes to the folder's owner, or else takes the lock for just that long.
  * So readers take turns, an idle one keeps no writer out, and owners may come and go in mid-export.
  */
-export async function openEmbeddedGraphReader(dataDir: string): Promise<GraphReader & GraphEraser> {
+export async function openEmbeddedGraphReader(dataDir: string): Promise<GraphBrowser & GraphEraser> {
   if (!existsSync(dataDir) || !statSync(dataDir).isDirectory()) {
     throw new UsageError(`there is no data folder at ${dataDir}`);
   }
   return {
     activeFacts: () => streamFacts((after) => ask(dataDir, { ask: 'facts', after })),
-    query: (cypher, parameters = {}) => ask(dataDir, { ask: 'query', cypher, parameters }),
+    query: (cypher, parameters = {}, limits = {}) =>
+      ask(
+        dataDir,
+        { ask: 'query', cypher, parameters, limits },
+        READER_PATIENCE_MS + (limits.timeoutMs ?? 0),
+      ),
+    facts: (ids) => ask(dataDir, { ask: 'records', ids }),
+    pages: (ids) => ask(dataDir, { ask: 'prose', ids }),
+    setVerdicts: (changes) => ask(dataDir, { ask: 'verdicts', changes }),
     counts: () => ask(dataDir, { ask: 'counts' }),
     findPages: (name) => ask(dataDir, { ask: 'pages', name }),
     erasePage: ({ page, version }) => ask(dataDir, { ask: 'erase', page, version }),

@@ -7,6 +7,7 @@ import {
 } from '@ladybugdb/core';
 import { PROPERTY_TYPES } from '../../schemas/graph.js';
 import { refusal } from '../../src/graph/read-only.js';
+import type { QueryLimits } from '../../src/ports/graph.js';
 import { parameterNames } from '../cypher/fragments.js';
 import type { Row, Statements } from '../cypher/store.js';
 
@@ -14,10 +15,14 @@ const THREADS = 1;
 
 type Parameters = Record<string, LbugValue>;
 
-function rowsOf<Result>(outcome: QueryResult | QueryResult[]): Result[] {
+function rowsOf<Result>(outcome: QueryResult | QueryResult[], most = Infinity): Result[] {
   const result = outcome as QueryResult;
   try {
-    return result.getAllSync() as Result[];
+    if (most === Infinity) return result.getAllSync() as Result[];
+    return Array.from(
+      { length: Math.min(most, result.getNumTuples()) },
+      () => result.getNextSync() as Result,
+    );
   } finally {
     result.close();
   }
@@ -68,12 +73,16 @@ export class LadybugConnection implements Omit<Statements, 'lock'> {
     });
   }
 
-  async runUntrusted(cypher: string, parameters: Row, timeoutMs: number): Promise<Row[]> {
-    await this.run(`CALL timeout = ${timeoutMs}`);
+  async runUntrusted(
+    cypher: string,
+    parameters: Row,
+    { timeoutMs, maxRows }: Required<QueryLimits>,
+  ): Promise<Row[]> {
+    await this.run(`CALL timeout = ${Math.ceil(timeoutMs)}`);
     try {
       const prepared = await this.connection.prepare(cypher);
       if (prepared.isSuccess() && !prepared.isReadOnly()) throw refusal('to write');
-      return rowsOf(await this.connection.execute(prepared, parameters as Parameters));
+      return rowsOf(await this.connection.execute(prepared, parameters as Parameters), maxRows);
     } finally {
       await this.run('CALL timeout = 0');
     }

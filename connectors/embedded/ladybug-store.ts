@@ -1,7 +1,8 @@
 import type { Database } from '@ladybugdb/core';
 import { PageNode } from '../../schemas/graph.js';
-import { checkReadOnly, refusal } from '../../src/graph/read-only.js';
+import { checkReadOnly, overtime, refusal } from '../../src/graph/read-only.js';
 import { UsageError } from '../../src/ports/errors.js';
+import type { QueryLimits } from '../../src/ports/graph.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
 import { hasGraph, markFormat } from '../cypher/format.js';
 import { columns, names } from '../cypher/fragments.js';
@@ -17,8 +18,6 @@ import { plainRow } from './ladybug-values.js';
 const WRITES_PER_CHECKPOINT = 500;
 /** A connection frees no prepared statement, and keeps plans that suited the tables while they were small. */
 const TRANSACTIONS_PER_CONNECTION = 50;
-/** Writes wait behind a user's query, so none may run for ever. */
-export const QUERY_TIMEOUT_MS = 60_000;
 export const IN_MEMORY = ':memory:';
 const BEGIN_WRITE = 'BEGIN TRANSACTION';
 
@@ -47,13 +46,13 @@ class LadybugStore implements CypherStore {
     return this.transaction(BEGIN_WRITE, work);
   }
 
-  async query(cypher: string, parameters: Row): Promise<Row[]> {
+  async query(cypher: string, parameters: Row, limits: Required<QueryLimits>): Promise<Row[]> {
     const checked = checkReadOnly(cypher);
     return this.read(async () => {
       try {
-        return (await this.connection.runUntrusted(checked, parameters, QUERY_TIMEOUT_MS)).map(plainRow);
+        return (await this.connection.runUntrusted(checked, parameters, limits)).map(plainRow);
       } catch (error) {
-        throw queryError(error as Error);
+        throw queryError(error as Error, limits.timeoutMs);
       }
     });
   }
@@ -126,12 +125,10 @@ class LadybugStore implements CypherStore {
   }
 }
 
-function queryError(error: Error): UsageError {
+function queryError(error: Error, timeoutMs: number): UsageError {
   if (error instanceof UsageError) return error;
   if (/read-only transaction/i.test(error.message)) return refusal('to write');
-  if (error.message.startsWith('Interrupted')) {
-    return new UsageError(`the query was stopped after ${QUERY_TIMEOUT_MS / 1000} s`);
-  }
+  if (error.message.startsWith('Interrupted')) return overtime(timeoutMs);
   return new UsageError(`the query failed: ${error.message.split('\n')[0]}`);
 }
 

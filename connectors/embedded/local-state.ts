@@ -28,6 +28,13 @@ const MOST_DISPENSABLE = `
   SELECT page FROM taught JOIN sizes USING (property) JOIN pages USING (page)
   GROUP BY page ORDER BY min(size) DESC, arrival LIMIT 1`;
 
+/** Reviewed pages count as a property of their own, which is rare, so they are the last to go. */
+function propertiesTaught({ groups }: GroupsMessage): string[] {
+  const [labels, rejected] = [groups?.labels ?? [], groups?.rejected ?? []];
+  const isReviewed = rejected.length > 0 || labels.some(({ reviewed }) => reviewed);
+  return [...[...labels, ...rejected].map(({ property }) => property), ...(isReviewed ? ['reviewed'] : [])];
+}
+
 class SqliteCheckpoints implements Checkpoints {
   constructor(private readonly db: Database) {}
 
@@ -52,7 +59,8 @@ class SqliteTrainingBuffer implements TrainingBuffer {
   put(message: GroupsMessage): void {
     const { db } = this;
     const page = pageKey(message.page);
-    const content = message.groups?.labels.length ? digest(JSON.stringify(message.groups)) : null;
+    const taught = propertiesTaught(message);
+    const content = taught.length ? digest(JSON.stringify(message.groups)) : null;
     transaction(db, () => {
       const held = db.prepare('SELECT version, digest FROM pages WHERE page = ?').get(page) as
         { version: string; digest: string | null } | undefined;
@@ -69,8 +77,10 @@ class SqliteTrainingBuffer implements TrainingBuffer {
       );
       if (message.groups) {
         db.prepare('INSERT INTO messages VALUES (?, ?)').run(page, pack(message));
-        const properties = JSON.stringify(message.groups.labels.map(({ property }) => property));
-        db.prepare('INSERT INTO taught SELECT DISTINCT ?, value FROM json_each(?)').run(page, properties);
+        db.prepare('INSERT INTO taught SELECT DISTINCT ?, value FROM json_each(?)').run(
+          page,
+          JSON.stringify(taught),
+        );
       }
       this.#evict();
     });

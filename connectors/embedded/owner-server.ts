@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
+import { Verdict } from '../../schemas/verdict.js';
 import { PageRef, PageVersion } from '../../schemas/version.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { CypherGraph } from '../cypher/cypher-graph.js';
@@ -15,7 +16,18 @@ export const LOOPBACK = '127.0.0.1';
 export const OwnerRequest = z.discriminatedUnion('ask', [
   z.object({ ask: z.literal('counts') }),
   z.object({ ask: z.literal('facts'), after: z.string() }),
-  z.object({ ask: z.literal('query'), cypher: z.string(), parameters: z.record(z.string(), z.unknown()) }),
+  z.object({
+    ask: z.literal('query'),
+    cypher: z.string(),
+    parameters: z.record(z.string(), z.unknown()),
+    limits: z.object({ timeoutMs: z.number(), maxRows: z.number() }).partial(),
+  }),
+  z.object({ ask: z.literal('records'), ids: z.array(z.string()) }),
+  z.object({ ask: z.literal('prose'), ids: z.array(z.string()) }),
+  z.object({
+    ask: z.literal('verdicts'),
+    changes: z.array(z.object({ id: z.string(), verdict: Verdict.nullable() })),
+  }),
   z.object({ ask: z.literal('pages'), name: z.string() }),
   z.object({ ask: z.literal('erase'), page: PageRef, version: PageVersion }),
   z.object({ ask: z.literal('scrub') }),
@@ -24,7 +36,7 @@ export type OwnerRequest = z.infer<typeof OwnerRequest>;
 
 export const OwnerReply = z.union([
   z.object({ error: z.string(), usage: z.boolean() }),
-  z.object({ result: z.unknown() }),
+  z.object({ result: z.unknown().optional() }),
 ]);
 export type OwnerReply = z.infer<typeof OwnerReply>;
 
@@ -35,7 +47,13 @@ export function answer(graph: CypherGraph, request: OwnerRequest): Promise<unkno
     case 'facts':
       return graph.factsAfter(request.after);
     case 'query':
-      return graph.query(request.cypher, request.parameters);
+      return graph.query(request.cypher, request.parameters, request.limits);
+    case 'records':
+      return graph.facts(request.ids);
+    case 'prose':
+      return graph.pages(request.ids);
+    case 'verdicts':
+      return graph.setVerdicts(request.changes);
     case 'pages':
       return graph.findPages(request.name);
     case 'erase':

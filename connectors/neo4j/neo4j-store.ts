@@ -1,6 +1,7 @@
 import type { Driver, Plan, SessionMode, Transaction as BoltTransaction } from 'neo4j-driver';
 import pRetry from 'p-retry';
-import { checkProcedure, checkReadOnly, refusal } from '../../src/graph/read-only.js';
+import { checkProcedure, checkReadOnly, overtime, refusal } from '../../src/graph/read-only.js';
+import type { QueryLimits } from '../../src/ports/graph.js';
 import { parameterNames } from '../cypher/fragments.js';
 import type { CypherStore, Row, Statements, Transaction } from '../cypher/store.js';
 import { isConflict, portError, queryError } from './errors.js';
@@ -10,6 +11,7 @@ import { plainRow, typedParameters, userParameters } from './values.js';
 
 /** The driver's own retries start at a second, and spend half a minute on a server that is down. */
 const ON_CONFLICT = { retries: 12, minTimeout: 10, maxTimeout: 1000, randomize: true };
+const ROWS_A_FETCH = 2000;
 
 function statements(bolt: BoltTransaction): Transaction {
   const send = async <Result>(cypher: string, parameters: Row): Promise<Result[]> =>
@@ -51,17 +53,30 @@ export class Neo4jStore implements CypherStore {
     return this.transaction('WRITE', (bolt) => work(statements(bolt)));
   }
 
-  async query(cypher: string, parameters: Row): Promise<Row[]> {
+  async query(
+    cypher: string,
+    parameters: Row,
+    { timeoutMs, maxRows }: Required<QueryLimits>,
+  ): Promise<Row[]> {
     const [checked, values] = [checkReadOnly(cypher), userParameters(parameters)];
-    return this.transaction('READ', async (bolt) => {
+    const started = performance.now();
+    const read = async (bolt: BoltTransaction): Promise<Row[]> => {
       try {
         const { summary } = await bolt.run(`EXPLAIN ${checked}`, values);
         if (summary.queryType !== 'r') throw refusal('to write');
         if (summary.plan) checkPlan(summary.plan);
-        return (await bolt.run(checked, values)).records.map((record) => plainRow(record.toObject()));
+        const rows: Row[] = [];
+        for await (const record of bolt.run(checked, values))
+          if (rows.push(plainRow(record.toObject())) >= maxRows) break;
+        return rows;
       } catch (error) {
-        throw queryError(error);
+        // The server has several names for a transaction that it has ended.
+        throw performance.now() - started >= timeoutMs ? overtime(timeoutMs) : queryError(error);
       }
+    };
+    return this.transaction('READ', read, {
+      timeout: Math.ceil(timeoutMs),
+      fetchSize: Math.min(maxRows, ROWS_A_FETCH),
     });
   }
 
@@ -74,17 +89,21 @@ export class Neo4jStore implements CypherStore {
     return this.driver.close();
   }
 
-  private async transaction<T>(mode: SessionMode, work: (bolt: BoltTransaction) => Promise<T>): Promise<T> {
+  private async transaction<T>(
+    mode: SessionMode,
+    work: (bolt: BoltTransaction) => Promise<T>,
+    { timeout, fetchSize = -1 }: { timeout?: number; fetchSize?: number } = {},
+  ): Promise<T> {
     const attempt = async (): Promise<T> => {
       const session = this.driver.session({
         database: this.settings.database,
         defaultAccessMode: mode,
         // In a cluster, this makes a read wait for our earlier writes.
         bookmarkManager: this.driver.executeQueryBookmarkManager,
-        fetchSize: -1,
+        fetchSize,
       });
       try {
-        const bolt = await session.beginTransaction();
+        const bolt = await session.beginTransaction({ timeout });
         const result = await work(bolt);
         await bolt.commit();
         return result;

@@ -17,12 +17,13 @@ interface Transformers {
   env: { cacheDir: string };
   Tensor: new (type: 'int64', data: BigInt64Array, dims: number[]) => object;
   pipeline(
+    this: void,
     task: 'feature-extraction',
     model: string,
     options: object,
   ): Promise<{
     tokenizer: { encode(text: string, options?: { add_special_tokens: boolean }): number[] };
-    model(inputs: Record<string, object>): Promise<{ last_hidden_state: { data: Float32Array } }>;
+    model(this: void, inputs: Record<string, object>): Promise<{ last_hidden_state: { data: Float32Array } }>;
   }>;
 }
 

@@ -2,8 +2,10 @@ import { unpack } from '../../schemas/codec.js';
 import { GroupsMessage, type PageCandidates } from '../../schemas/groups.js';
 import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
 import { runTrial } from '../../src/evaluation/run-trial.js';
+import { pageKey } from '../../src/facts/version.js';
 import { at } from '../../src/lists.js';
 import { withStates, type Encoder } from '../../src/model/encoded-page.js';
+import { ownProperties, partsOf } from '../../src/model/parts.js';
 import { blankSpec } from '../../src/model/profiles.js';
 import { readCandidates } from '../../src/model/reader.js';
 import type { Reading } from '../../src/model/reading.js';
@@ -50,12 +52,24 @@ async function read(model: Model, pages: readonly PageCandidates[]): Promise<Rea
 }
 
 async function train({ sample, serving, settings }: RoundRequest): Promise<RoundOutcome | undefined> {
+  const messages = sample.flatMap((message) => {
+    const { page, groups } = unpack(GroupsMessage, message);
+    return groups ? [{ key: pageKey(page), groups }] : [];
+  });
   const pages = await prepared(
-    sample.flatMap((message) => unpack(GroupsMessage, message).groups ?? []),
+    messages.map(({ groups }) => groups),
     serving?.spec ?? blankSpec(settings.profile, settings.words),
   );
-  const result = runRound(pages, serving && load(serving), settings, report);
-  return result && { ...result, model: encodeModel(result.model) };
+  const { own, base } = serving ? partsOf(serving) : {};
+  const parts = {
+    own: own && load(own),
+    base: base && load(base),
+    readsOwn: serving && ownProperties(serving.spec),
+  };
+  const result = runRound(pages, parts, settings, report);
+  if (!result) return undefined;
+  const samples = result.samples.map((one) => ({ ...one, page: at(messages, pages.indexOf(one.page)).key }));
+  return { ...result, model: encodeModel(result.model), samples };
 }
 
 async function answer(request: Request): Promise<unknown> {

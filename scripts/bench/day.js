@@ -22,7 +22,7 @@ import { Scope } from '../../dist/src/following/scope.js';
 import { linkPage } from '../../dist/src/linking/link-page.js';
 import { Random } from '../../dist/src/model/random.js';
 
-import { BUILDERS } from '../../dist/src/pipeline/status.js';
+import { BUILDERS } from '../../dist/src/ports/log.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../dist/src/ports/knowledge-base.js';
 import { SILENT } from '../../dist/src/ports/logger.js';
 import { readProse } from '../../dist/src/text/prose.js';

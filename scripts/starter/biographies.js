@@ -9,7 +9,7 @@ const [GIVEN, FAMILY] = [
 ];
 const PLACES = list('Lunsby, Istrel, Saltby, Orla, Norwick, Halden, Corvale, Tarnmouth, Eskby, Windmere');
 const TRADES = list(
-  'chemist, historian, engineer, lawyer, painter, physician, economist, teacher, astronomer, writer, politician, footballer',
+  'banker, historian, architect, lawyer, painter, judge, publisher, teacher, diplomat, writer, politician, footballer',
 );
 const DEGREES = list(
   "bachelor's degree, master's degree, doctorate, PhD, Bachelor of Arts, Bachelor of Science, Master of Science, B.A., M.Sc., Ph.D., law degree, medical degree, MBA",
@@ -52,7 +52,14 @@ const TOPICS = {
   P39: {
     names: ['* Assembly', '* Senate', '* City Council', 'Parliament of *'],
     stated: [
-      ...during('# served in the <value>', '# was a member of the <value>', '# sat in the <value>'),
+      ...during(
+        '# served in the <value>',
+        '# was a member of the <value>',
+        '# sat in the <value>',
+        '# belonged to the <value>',
+        '# kept a place in the <value>',
+        '# spoke for the coast in the <value>',
+      ),
       '# entered the <value> in <P580>. # retired in <P582>.',
       '# ran for the <value> in {year} and won.',
     ],
@@ -94,7 +101,11 @@ const TOPICS = {
       'In <P580> # married <value>. They divorced in <P582>.',
       ...during('# was married to <value>').slice(0, 3),
     ],
-    unstated: ['# worked closely with {value}.'],
+    unstated: [
+      '# worked closely with {value}.',
+      '# was briefly engaged to {value}.',
+      '# meant to marry {value}, but it was called off.',
+    ],
   },
 };
 

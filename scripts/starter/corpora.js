@@ -48,7 +48,7 @@ export async function readCorpora(data, labels) {
       ...(await docRed('docred/docred_train_annotated.json.gz')),
       ...sentences(hyperRed.train),
       ...folds((fold) => fold < 4),
-      ...biographies(600),
+      ...biographies(1200),
     ],
     test: [
       ...(await docRed('docred/redocred_dev.json.gz')),

@@ -35,11 +35,12 @@ for (const { text, properties: annotated, asArticle } of (await readCorpora(data
   for (const id of annotated.filter((id) => tallies.has(id))) {
     const of = (facts) => facts.filter(({ property }) => property === id);
     const answers = of(found).map(({ subject, value }) => `${subject.id} ${valueKey(value)}`);
-    const wanted = new Set(
-      of(text.facts).map(({ subject, value }) => `${thingKey(linked, subject)} ${thingKey(linked, value)}`),
+    const distinct = new Map(of(text.facts).map((fact) => [`${fact.subject} ${fact.value}`, fact])).values();
+    const wanted = [...distinct].map(
+      ({ subject, value }) => `${thingKey(linked, subject)} ${thingKey(linked, value)}`,
     );
     for (const name of [id, retaught.has(id) ? 'Retaught' : 'Others', 'All'])
-      tallies.get(name).add(answers, [...wanted]);
+      tallies.get(name).add(answers, wanted);
   }
 }
 await reader.close();

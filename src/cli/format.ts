@@ -1,7 +1,8 @@
 import type { WikiLag } from '../following/lag.js';
 import { sum } from '../lists.js';
-import type { ModelEntry } from '../pipeline/model-list.js';
-import type { FilterRate, Status } from '../pipeline/status.js';
+import type { ModelEntry } from '../model/history.js';
+import type { FilterRate } from '../monitoring/filter-rates.js';
+import type { Status } from '../pipeline/status.js';
 import { printable } from './terminal.js';
 
 export function count(number: number, noun: string): string {
@@ -11,6 +12,8 @@ export function count(number: number, noun: string): string {
 export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
 }
+
+export const shortTime = (iso: string): string => iso.replace(/\.\d+/, '');
 
 /** Rows under their keys, in aligned columns. */
 export function table(rows: readonly Record<string, unknown>[]): string {
@@ -32,7 +35,17 @@ export function table(rows: readonly Record<string, unknown>[]): string {
 }
 
 export function filterTable(rates: readonly FilterRate[]): string {
-  return table(rates.map((rate) => ({ ...rate, rate: percent(rate.dropped / rate.seen) })));
+  return table(
+    rates.map(({ at, round, epoch = 'refused', property, seen, dropped }) => ({
+      at: shortTime(at),
+      round,
+      epoch,
+      property,
+      seen,
+      dropped,
+      rate: percent(dropped / seen),
+    })),
+  );
 }
 
 export function modelTable(entries: readonly ModelEntry[]): string {
@@ -41,7 +54,7 @@ export function modelTable(entries: readonly ModelEntry[]): string {
       const total = (key: 'seen' | 'dropped'): number => sum(round?.filter.map((rate) => rate[key]) ?? []);
       return {
         epoch,
-        at: at.replace(/\.\d+/, ''),
+        at: shortTime(at),
         event: restores ? `${event} to ${restores}` : event,
         state,
         pages: round?.pages,

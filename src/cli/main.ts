@@ -2,13 +2,21 @@
 
 import { Command, CommanderError } from 'commander';
 import { BadMessageError, UsageError } from '../ports/errors.js';
+import { addDeadLetterCommands } from './commands/dead-letters.js';
 import { addDemoCommand } from './commands/demo.js';
+import { addDoctorCommand } from './commands/doctor.js';
 import { addEvalCommands } from './commands/eval.js';
+import { addExportCommands } from './commands/export.js';
 import { addExtractCommand } from './commands/extract.js';
+import { addFilterCommands } from './commands/filter.js';
 import { addModelCommands } from './commands/model.js';
 import { addPurgeCommand } from './commands/purge.js';
-import { addReadCommands } from './commands/read.js';
+import { addQueryCommands } from './commands/query.js';
+import { addReviewCommands } from './commands/review.js';
+import { addServeCommand } from './commands/serve.js';
+import { addStatusCommand } from './commands/status.js';
 import { addStreamCommands } from './commands/stream.js';
+import { addTraceCommand } from './commands/trace.js';
 import { settleEnvironment, sharedOptions, withOptions } from './options.js';
 import { PACKAGE } from './package.js';
 import { printable } from './terminal.js';
@@ -32,7 +40,15 @@ const program = withOptions(new Command('factstream'), sharedOptions())
 for (const add of [
   addStreamCommands,
   addExtractCommand,
-  addReadCommands,
+  addServeCommand,
+  addQueryCommands,
+  addExportCommands,
+  addReviewCommands,
+  addStatusCommand,
+  addFilterCommands,
+  addDeadLetterCommands,
+  addTraceCommand,
+  addDoctorCommand,
   addPurgeCommand,
   addModelCommands,
   addEvalCommands,

@@ -43,10 +43,8 @@ export function scopeOptions(): Option[] {
   ].map((declared) => declared.helpGroup('Scope (a page needs to fit only one):'));
 }
 
-export function propertyOption(): Option {
-  return option('--property <id...>', 'keep only the facts of these properties, such as P69').argParser(
-    ids('P', 'P69'),
-  );
+export function propertyOption(description = 'keep only the facts of these properties, such as P69'): Option {
+  return option('--property <id...>', description).argParser(ids('P', 'P69'));
 }
 
 /** A title as people give one: with underscores, in brackets, or as the page's URL. */

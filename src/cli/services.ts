@@ -56,6 +56,10 @@ export class Services {
     return new LiveKnowledgeBase({ name, wikibase, cache, seed, wiki: this.wiki });
   }
 
+  async wikibaseSite(): Promise<{ id: string } | undefined> {
+    return this.#wikibaseApi?.site();
+  }
+
   /** The event stream tells of the sites that it carries, and any other is polled. */
   async feeds(): Promise<ChangeFeed[]> {
     const { events } = this.sites;

@@ -6,13 +6,13 @@ import { follow } from '../../topologies/follow.js';
 import { ingest } from '../../topologies/ingest.js';
 import { digest } from '../facts/identity.js';
 import { Scope } from '../following/scope.js';
-import { BadMessageError, UsageError } from '../ports/errors.js';
+import { UsageError } from '../ports/errors.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Checkpoints } from '../ports/local-state.js';
 import type { Log } from '../ports/log.js';
-import { normalizeTimestamp } from '../text/timestamp.js';
 import { readScope, type ScopeSettings } from './scope-options.js';
 import { DEFAULT_COALESCE_SECONDS } from './settings.js';
+import { sinceTime } from './since.js';
 import type { Wiring } from './wiring.js';
 
 /** Where revisions come from: files first, and then the live wiki. */
@@ -39,14 +39,6 @@ export interface SourcePorts {
   builds: boolean;
 }
 
-function timeOf(since: string): number {
-  try {
-    return Date.parse(normalizeTimestamp(since));
-  } catch (error) {
-    throw error instanceof BadMessageError ? new UsageError(`--since: ${error.message}`) : error;
-  }
-}
-
 /** Checks the settings before any store is opened, and gives what makes the source once they are. */
 export async function prepareSource(
   wiring: Wiring,
@@ -61,7 +53,7 @@ export async function prepareSource(
   const context = { logger: wiring.logger, kb: async () => opened };
   const inputs = (settings.input ?? []).map((path) => openInput(path, settings, context));
   const rules = await readScope(settings);
-  const since = settings.since === undefined ? undefined : timeOf(settings.since);
+  const since = settings.since === undefined ? undefined : Date.parse(sinceTime(settings.since));
   const services = settings.wiki === undefined ? undefined : await wiring.services();
   const needsWiki = Object.entries({ backfill, since, 'category-depth': rules.categoryDepth }).find(
     ([, given]) => given,

@@ -1,14 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { concat, NEVER, type Observable } from 'rxjs';
 import type { DecoderChoice, ModelFiles } from '../../schemas/model.js';
 import { build, type BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
 import { feed } from '../../topologies/operators/feed.js';
+import { ActivityReporter, type Role } from '../../topologies/operators/report-activity.js';
 import { refresh } from '../../topologies/refresh.js';
+import { relabel } from '../../topologies/relabel.js';
 import { system } from '../../topologies/system.js';
 import { train, type TrainPorts, type TrainSettings } from '../../topologies/train.js';
 import { ModelRegistry } from '../model/registry.js';
-import { BUILDERS, readStatus, type Status } from '../pipeline/status.js';
+import type { Graph } from '../ports/graph.js';
+import { Verdicts } from '../review/verdicts.js';
+import { BUILDERS, type Log } from '../ports/log.js';
 import { UsageError } from '../ports/errors.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import { TRAINING_DEFAULTS, type TrainingSettings } from './settings.js';
@@ -19,8 +24,11 @@ import type { Wiring } from './wiring.js';
 export interface Stream {
   events: Observable<StreamEvent>;
   /** Present where the stream has both the log and the graph. */
-  status?: () => Promise<Status>;
+  stores?: { log: Log; graph: Graph; kb: KnowledgeBase };
 }
+
+/** How long a worker that ends waits for its last report to reach the log. */
+const LAST_REPORT_MS = 3000;
 
 export interface RunSettings extends TrainingSettings, SourceSettings {
   /** Go on with whatever arrives on the `revisions` topic. */
@@ -37,6 +45,26 @@ interface Start {
 
 async function startOf(wiring: Wiring): Promise<Start> {
   return { model: wiring.startingModel(), decoder: await wiring.decoderChoice() };
+}
+
+/** Refuses a choice that only a first model can follow, unless the model that training will start from did. */
+async function checkFirstChoices(
+  wiring: Wiring,
+  { profile, words }: TrainingSettings,
+  start: Start,
+): Promise<void> {
+  const unusual = Object.entries({ profile, words }).filter(
+    ([name, value]) => value && value !== TRAINING_DEFAULTS[name as 'profile' | 'words'],
+  );
+  if (!unusual.length) return;
+  const serving = wiring.hasLog ? await new ModelRegistry(await wiring.log()).serving() : undefined;
+  const spec = (start.model ?? serving?.files ?? wiring.fallbackModel())?.spec;
+  const own = spec && [spec.profile, spec.sizes.encoder ? 'minilm' : spec.knowsWords ? 'clusters' : 'none'];
+  const ignored = own && unusual.find(([, value]) => !own.includes(value ?? ''));
+  if (ignored)
+    throw new UsageError(
+      `--${ignored.join(' ')} can only shape a first model: pass --model none, with a new --data folder or topic prefix`,
+    );
 }
 
 function trainSettings(given: TrainingSettings, { decoder }: Start): TrainSettings {
@@ -68,7 +96,26 @@ async function openModelPorts(
 async function openAllPorts(wiring: Wiring, start: Start): Promise<BuildPorts & TrainPorts> {
   const graph = await wiring.graph();
   const kb = await wiring.linkingBase('adopt');
-  return { graph, properties: wiring.settings.property, ...(await openModelPorts(wiring, start, kb)) };
+  const ports = await openModelPorts(wiring, start, kb);
+  return { ...ports, graph, properties: wiring.settings.property, verdicts: new Verdicts(ports.log) };
+}
+
+async function reported(
+  wiring: Wiring,
+  role: Role,
+  ports: Pick<BuildPorts, 'log' | 'checkpoints'>,
+  events: Observable<StreamEvent>,
+): Promise<Observable<StreamEvent>> {
+  const reporter = new ActivityReporter(ports, role);
+  await reporter.report();
+  wiring.keep({
+    close: () =>
+      Promise.race([
+        reporter.report(true).catch(() => undefined),
+        sleep(LAST_REPORT_MS, undefined, { ref: false }),
+      ]),
+  });
+  return events.pipe(reporter.operator);
 }
 
 /**
@@ -90,6 +137,7 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
     throw new UsageError('run needs --input FILE, --wiki NAME or --follow');
   const openSource = await prepareSource(wiring, settings);
   const start = await startOf(wiring);
+  if (settings.train !== false) await checkFirstChoices(wiring, settings, start);
   const ports = await openAllPorts(wiring, start);
   const training = settings.train === false ? undefined : { ports, settings: trainSettings(settings, start) };
   if (!training && !(await ports.models.epoch())) {
@@ -98,10 +146,10 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
     );
   }
   const source = openSource({ ...ports, setting: await settingOf(wiring, ports), builds: true });
-  return {
-    events: system(settings.follow ? concat(source, NEVER) : source, ports, training).pipe(failIfUnreadable),
-    status: () => readStatus(ports.log, ports.graph),
-  };
+  const events = system(settings.follow ? concat(source, NEVER) : source, ports, training).pipe(
+    failIfUnreadable,
+  );
+  return { events: await reported(wiring, 'run', ports, events), stores: ports };
 }
 
 export async function openIngest(wiring: Wiring, settings: SourceSettings): Promise<Stream> {
@@ -113,19 +161,29 @@ export async function openIngest(wiring: Wiring, settings: SourceSettings): Prom
     checkpoints: wiring.localState().checkpoints,
     kb: await wiring.knowledgeBase('borrow'),
   };
-  return { events: openSource({ ...ports, setting: wiring.logName, builds: false }).pipe(failIfUnreadable) };
+  const events = openSource({ ...ports, setting: wiring.logName, builds: false }).pipe(failIfUnreadable);
+  return { events: await reported(wiring, 'ingest', ports, events) };
 }
 
 export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream> {
   const ports = await openAllPorts(wiring, await startOf(wiring));
-  return {
-    events: build(ports, () => drain).pipe(feed((ended) => refresh(ports, ended))),
-    status: () => readStatus(ports.log, ports.graph),
-  };
+  const events = build(ports, () => drain).pipe(
+    feed((ended) => relabel(ports, ended)),
+    feed((ended) => refresh(ports, ended)),
+  );
+  return { events: await reported(wiring, 'build', ports, events), stores: ports };
 }
 
 export async function openTrain(wiring: Wiring, settings: TrainingSettings, drain: boolean): Promise<Stream> {
   const start = await startOf(wiring);
+  await checkFirstChoices(wiring, settings, start);
   const ports = await openModelPorts(wiring, start, await wiring.knowledgeBase('borrow'));
-  return { events: train(ports, trainSettings(settings, start), () => drain) };
+  return {
+    events: await reported(
+      wiring,
+      'train',
+      ports,
+      train(ports, trainSettings(settings, start), () => drain),
+    ),
+  };
 }

@@ -1,6 +1,7 @@
 import type { Fact } from '../../schemas/fact.js';
 import { termOf } from '../graph/terms.js';
-import { readModelHistory } from '../pipeline/status.js';
+import { readModelHistory } from '../model/history.js';
+import { promotedRates } from '../monitoring/filter-rates.js';
 import { percent, table } from './format.js';
 import type { Wiring } from './wiring.js';
 
@@ -28,7 +29,7 @@ export async function tour(wiring: Wiring): Promise<string> {
     .sort((a, b) => Math.min(2, spread(b)) - Math.min(2, spread(a)) || b.confidence - a.confidence)
     .slice(0, NEW_FACTS);
 
-  const { filter } = await readModelHistory(await wiring.log());
+  const filter = promotedRates(await readModelHistory(await wiring.log()));
   const labels = await (
     await wiring.knowledgeBase('borrow')
   ).entities(filter.map(({ property }) => property));
@@ -48,7 +49,7 @@ export async function tour(wiring: Wiring): Promise<string> {
     indent(table(await graph.query(RETRACTIONS))),
     'The noise filter: distant labels that it saw, and kept out of training',
     indent(table(rates)),
-    `Go on with:  npx factstream export --data ${wiring.data}`,
+    `Explore it in your browser:  npx factstream serve --data ${wiring.data}`,
   ].join('\n\n');
 }
 

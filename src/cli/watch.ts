@@ -1,10 +1,13 @@
 import { fromEvent, lastValueFrom, merge, takeUntil, takeWhile, tap } from 'rxjs';
+import { readStatus } from '../pipeline/status.js';
 import { describeStatus } from './format.js';
 import type { Stream } from './streams.js';
 import { Tally } from './tally.js';
 import type { Terminal } from './terminal.js';
 
 const [REDRAW_MS, LOG_MS] = [200, 30_000];
+
+export const STOP_SIGNAL = merge(fromEvent(process, 'SIGINT'), fromEvent(process, 'SIGTERM'));
 
 export interface Watching {
   /** The stream has no end of its own, so a signal is the proper way to stop it. */
@@ -14,7 +17,7 @@ export interface Watching {
 
 /** Runs a stream to its end or to a signal, with progress and a closing summary. Gives the exit code. */
 export async function watch(
-  { events, status }: Stream,
+  { events, stores }: Stream,
   terminal: Terminal,
   { endless, strict }: Watching,
 ): Promise<number> {
@@ -25,9 +28,7 @@ export async function watch(
   const ticker = terminal.interactive
     ? setInterval(() => terminal.showProgress(String(tally)), REDRAW_MS)
     : setInterval(() => logged !== String(tally) && logger.info((logged = String(tally))), LOG_MS);
-  const signal = merge(fromEvent(process, 'SIGINT'), fromEvent(process, 'SIGTERM')).pipe(
-    tap(() => (stopped = true)),
-  );
+  const signal = STOP_SIGNAL.pipe(tap(() => (stopped = true)));
 
   try {
     const watched = events.pipe(
@@ -45,7 +46,8 @@ export async function watch(
   logger.info(`${stopped ? 'Stopped' : 'Done'} after ${seconds} s: ${String(tally)}`);
   if (stopped && !endless) logger.info('The same command resumes from here');
   // A signal may have come in an outage, when the status could not be read.
-  if (status && !stopped) logger.info(`In all: ${describeStatus(await status()).join('; ')}`);
+  if (stores && !stopped)
+    logger.info(`In all: ${describeStatus(await readStatus(stores.log, stores.graph)).join('; ')}`);
   const failed = strict && tally.deadLetters > 0;
   if (failed) logger.error('There were dead letters, and --strict is set');
   return failed || (stopped && !endless) ? 1 : 0;

@@ -17,7 +17,7 @@ import { digest } from '../facts/identity.js';
 import { erasingLog } from '../pipeline/erasing-log.js';
 import { UsageError } from '../ports/errors.js';
 import type { Forgetful } from '../ports/forgetful.js';
-import type { Graph, GraphEraser, GraphReader } from '../ports/graph.js';
+import type { Graph, GraphBrowser, GraphEraser } from '../ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Log } from '../ports/log.js';
 import type { Logger } from '../ports/logger.js';
@@ -62,9 +62,9 @@ export class Wiring {
   }
 
   async log(): Promise<Log> {
-    if (!this.settings.kafka) return this.#keep(erasingLog(openSqliteLog(this.#inData('log.sqlite'))));
+    if (!this.settings.kafka) return this.keep(erasingLog(openSqliteLog(this.#inData('log.sqlite'))));
     const { openKafkaLog } = await import('../../connectors/kafka/index.js');
-    return this.#keep(erasingLog(await openKafkaLog(kafkaSettings(this.settings), this.logger)));
+    return this.keep(erasingLog(await openKafkaLog(kafkaSettings(this.settings), this.logger)));
   }
 
   /** The log of an earlier run: a command that only reads should not leave a data folder behind. */
@@ -79,22 +79,22 @@ export class Wiring {
     const { neo4j: uri, neo4jUser: user, neo4jPassword: password, neo4jDatabase: database } = this.settings;
     if (uri) {
       const { openNeo4jGraph } = await import('../../connectors/neo4j/graph.js');
-      return this.#keep(await openNeo4jGraph({ uri, user, password, database }));
+      return this.keep(await openNeo4jGraph({ uri, user, password, database }));
     }
     const { openEmbeddedGraph } = await import('../../connectors/embedded/graph.js');
-    return this.#keep(await openEmbeddedGraph(this.data));
+    return this.keep(await openEmbeddedGraph(this.data));
   }
 
-  async graphReader(): Promise<GraphReader & GraphEraser> {
+  async graphReader(): Promise<GraphBrowser & GraphEraser> {
     if (this.settings.neo4j) return this.graph();
     const { openEmbeddedGraphReader } = await import('../../connectors/embedded/graph.js');
-    return this.#keep(await openEmbeddedGraphReader(this.data));
+    return this.keep(await openEmbeddedGraphReader(this.data));
   }
 
   /** Throws `UsageError` unless a contact is given. */
   services(): Promise<Services> {
     return (this.#services ??= import('./services.js').then(({ Services }) =>
-      this.#keep(new Services(this.sites, this.settings, this.logger)),
+      this.keep(new Services(this.sites, this.settings, this.logger)),
     ));
   }
 
@@ -107,7 +107,7 @@ export class Wiring {
     const index = isWanted ? await this.#dumpIndex(folder, use) : undefined;
     const home = use === 'adopt' || existsSync(folder) ? folder : cacheFolder('wikidata');
     const dump = index ?? EMPTY_KNOWLEDGE_BASE;
-    return this.#keep(services?.knowledgeBase(home, dump) ?? dump);
+    return this.keep(services?.knowledgeBase(home, dump) ?? dump);
   }
 
   async #dumpIndex(folder: string, use: 'adopt' | 'borrow'): Promise<KnowledgeBase | undefined> {
@@ -133,7 +133,7 @@ export class Wiring {
   }
 
   followStores(): FollowStores {
-    return this.#keep(new FollowStores(this.#inData('follow.sqlite')));
+    return this.keep(new FollowStores(this.#inData('follow.sqlite')));
   }
 
   get hasFollowStores(): boolean {
@@ -161,7 +161,7 @@ export class Wiring {
   }
 
   localState(): LocalState {
-    return this.#keep(openLocalState(this.#inData('state.sqlite')));
+    return this.keep(openLocalState(this.#inData('state.sqlite')));
   }
 
   /** The caches that a purge must reach. */
@@ -169,7 +169,7 @@ export class Wiring {
     const stores = this.hasFollowStores ? [this.followStores()] : [];
     const answers = [join(this.data, 'wikidata'), cacheFolder('wikidata')]
       .flatMap(cachesIn)
-      .map((cache) => this.#keep(cache));
+      .map((cache) => this.keep(cache));
     const forget = ({ source, pageId }: PageRef): void => {
       const titles = stores.flatMap((store) => store.of(source).sent.get(pageId)?.title ?? []);
       for (const cache of answers) cache.eraseWords(titles);
@@ -178,14 +178,15 @@ export class Wiring {
   }
 
   tensors(): Tensors {
-    return this.#keep(new Tensors(this.settings.device ?? 'auto', this.logger));
+    return this.keep(new Tensors(this.settings.device ?? 'auto', this.logger));
   }
 
   async close(): Promise<void> {
     for (const port of this.#opened.splice(0).reverse()) await port.close();
   }
 
-  #keep<Port extends { close(): unknown }>(port: Port): Port {
+  /** Has something closed in the end, before all that was opened earlier. */
+  keep<Port extends { close(): unknown }>(port: Port): Port {
     this.#opened.push(port);
     return port;
   }

@@ -61,7 +61,7 @@ function rivalValues<A extends Atom>(atoms: Atoms<A>, property: string, separato
     .filter(([a, b]) => !valuesAgree(a.value, b.value));
 }
 
-/** An end that has a start of its own may well come before another start: that is a second term. */
+/** An end may well come before a start where either has a partner of its own: that is a second term. */
 function endsBeforeStarts<A extends Atom>(atoms: Atoms<A>, start: string, end: string): A[][] {
   return atoms.of(end).flatMap((last) => {
     const starts = atoms
@@ -69,9 +69,20 @@ function endsBeforeStarts<A extends Atom>(atoms: Atoms<A>, start: string, end: s
       .filter(({ property }) => property === start)
       .filter(({ groups }) => !last.owner || groups.some((group) => last.groups.includes(group)));
     const later = starts.filter((first) => isBefore(last.value, first.value));
+    const hasOwnEnd = (first: A): boolean =>
+      last.owner !== undefined &&
+      atoms
+        .under(last.owner)
+        .some(
+          (other) =>
+            other.property === end &&
+            atoms.holds(other) &&
+            !isBefore(other.value, first.value) &&
+            other.groups.some((group) => first.groups.includes(group)),
+        );
     return starts.some((first) => atoms.holds(first) && !later.includes(first))
       ? []
-      : later.map((first) => [first, last]);
+      : later.flatMap((first) => (hasOwnEnd(first) ? [] : [[first, last]]));
   });
 }
 

@@ -3,7 +3,7 @@ import type { Value } from '../../schemas/value.js';
 import { isLocal, valueKey } from '../facts/identity.js';
 import { groupBy, mean, range, sum } from '../lists.js';
 import type { Report } from './benchmark.js';
-import { matches, type Gold } from './gold.js';
+import { matches, type Gold, type GoldTriple } from './gold.js';
 
 const SURE = 0.9;
 const BINS = 10;
@@ -14,7 +14,12 @@ interface Judged {
   confidence: number;
 }
 
-const isNamed = (value: Value): boolean => value.type === 'entity' && isLocal(value.id);
+/** A bare name may be another spelling of one of the gold's items. Against the gold's own names, it can be judged. */
+function isUnjudged(value: Value, gold: readonly { value: GoldTriple['value'] }[]): boolean {
+  const isItem = ({ value }: (typeof gold)[number]): boolean =>
+    value.type === 'entity' && /^Q\d+$/.test(value.id);
+  return value.type === 'entity' && isLocal(value.id) && gold.every(isItem);
+}
 
 function row(facts: string, judged: readonly Judged[], gold: number): Report['rows'][number] {
   const right = judged.filter(({ isRight }) => isRight).length;
@@ -36,7 +41,7 @@ export class GoldScores {
   readonly #triples = new Map<object | string, Judged>();
   readonly #qualified = new Map<object | string, Judged>();
 
-  /** Unless the gold `isComplete`, it judges only the properties that it has for a subject, and no bare name that it lacks. */
+  /** Unless the gold `isComplete`, it judges only the properties that it has for a subject. */
   constructor(
     private readonly gold: Gold,
     private readonly isComplete: boolean,
@@ -50,13 +55,17 @@ export class GoldScores {
     };
     const options = this.gold.of(subject).filter((triple) => triple.property === property);
     const triple = options.find((option) => matches(value, option.value));
-    if (!triple && !this.isComplete && (!options.length || isNamed(value))) return;
+    if (!triple && !this.isComplete && (!options.length || isUnjudged(value, options))) return;
     const said = `${subject.id} ${property} ${valueKey(value)}`;
     record(this.#triples, triple ?? said);
     for (const qualifier of qualifiers) {
       const fillers = triple?.qualifiers.filter(({ property }) => property === qualifier.property);
       const filler = fillers?.find(({ value }) => matches(qualifier.value, value));
-      if (filler || this.isComplete || (fillers?.length !== 0 && !isNamed(qualifier.value)))
+      if (
+        filler ||
+        this.isComplete ||
+        (fillers?.length !== 0 && !isUnjudged(qualifier.value, fillers ?? options))
+      )
         record(this.#qualified, filler ?? `${said} ${qualifier.property} ${valueKey(qualifier.value)}`);
     }
   }

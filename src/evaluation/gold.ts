@@ -69,6 +69,6 @@ export class Gold {
     const named = this.#bySubject
       .get(folded(label))
       ?.filter(({ triple }) => isLocal(id) || !/^Q\d+$/.test(triple.subject.id));
-    return (this.#bySubject.get(id) ?? named ?? []).map(({ triple }) => triple);
+    return [...new Set([...(this.#bySubject.get(id) ?? []), ...(named ?? [])].map(({ triple }) => triple))];
   }
 }

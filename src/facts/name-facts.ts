@@ -1,11 +1,12 @@
 import type { Constraint } from '../../schemas/constraint.js';
 import type { Entity } from '../../schemas/entity.js';
-import type { PageFact } from '../../schemas/fact.js';
+import type { Mark, PageFact } from '../../schemas/fact.js';
 import type { PageCandidates } from '../../schemas/groups.js';
 import type { Finding } from '../decoding/decode.js';
+import { SUBJECT } from '../labeling/candidates.js';
 import type { NamedEntity } from '../linking/linked-page.js';
 import { at } from '../lists.js';
-import { wikidataStatus } from './agreement.js';
+import { valuesAgree, wikidataStatus } from './agreement.js';
 import { factId, qualifierKey } from './identity.js';
 import { compareText } from './version.js';
 
@@ -27,10 +28,23 @@ export function rounded(confidence: number): number {
   return Math.round(confidence * 1000) / 1000;
 }
 
+function marksOf(page: PageCandidates, { value, qualifiers }: Finding, sentences: readonly number[]): Mark[] {
+  const roles = [{ property: 'value', value }, ...qualifiers];
+  return sentences.flatMap((number, sentence) =>
+    at(page.sentences, number).mentions.flatMap(({ start, end, referent }) => {
+      const said = at(page.referents, referent).value;
+      const role =
+        referent === SUBJECT ? 'subject' : roles.find((one) => valuesAgree(one.value, said))?.property;
+      return role ? [{ sentence, start, end, role }] : [];
+    }),
+  );
+}
+
 /** Gives findings their ids, labels and sentences, and says how each stands to Wikidata. In id order. */
 export function nameFacts(findings: readonly Finding[], naming: Naming): PageFact[] {
   const { subject, page, constraints, entities } = naming;
-  const facts = findings.map(({ property, value, qualifiers, violations, evidence }): PageFact => {
+  const facts = findings.map((finding): PageFact => {
+    const { property, value, qualifiers, violations, evidence } = finding;
     const singleValued = constraints.some((one) => one.type === 'single-value' && one.property === property);
     return {
       id: factId(subject.id, property, value, qualifiers),
@@ -50,6 +64,7 @@ export function nameFacts(findings: readonly Finding[], naming: Naming): PageFac
       evidence: evidence.map(({ sentences, confidence }) => ({
         sentences: sentences.map((i) => at(page.sentences, i).text),
         confidence: rounded(confidence),
+        marks: marksOf(page, finding, sentences),
       })),
     };
   });

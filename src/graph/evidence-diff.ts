@@ -8,7 +8,7 @@ import type { StatedFact } from './stated-facts.js';
 export const MAX_RETIRED_EVIDENCE = 200;
 
 /** What a write reads of the evidence that its page already has: all but the text. */
-export type StoredEvidence = Omit<EvidenceNode, 'text' | 'sentences' | 'addedAt'>;
+export type StoredEvidence = Omit<EvidenceNode, 'text' | 'sentences' | 'marks' | 'addedAt' | 'addedBy'>;
 
 export interface EvidenceDiff {
   added: EvidenceNode[];
@@ -33,15 +33,15 @@ function parseId(id: string): { key: string; generation: number } {
   return { key, generation: Number(generation) };
 }
 
-type StatedEvidence = Pick<EvidenceNode, 'factId' | 'sentences' | 'confidence' | 'violations'>;
+type StatedEvidence = Pick<EvidenceNode, 'factId' | 'sentences' | 'marks' | 'confidence' | 'violations'>;
 
 function statedEvidence(pageId: string, facts: Iterable<StatedFact>): Map<string, StatedEvidence> {
   const byKey = new Map<string, StatedEvidence>();
   for (const { node, evidence } of facts) {
-    for (const { sentences, confidence, violations } of evidence) {
+    for (const { sentences, marks, confidence, violations } of evidence) {
       const key = digest(JSON.stringify([pageId, node.id, sentences]));
       const highest = Math.max(confidence, byKey.get(key)?.confidence ?? -Infinity);
-      byKey.set(key, { factId: node.id, sentences, confidence: highest, violations });
+      byKey.set(key, { factId: node.id, sentences, marks, confidence: highest, violations });
     }
   }
   return byKey;
@@ -74,7 +74,7 @@ export function diffEvidence(
       next = { ...old, ...source, confidence: stated.confidence, violations: stated.violations };
       if (!isDeepStrictEqual(next, { ...old })) diff.renewed.push(next);
     } else if (old.live) {
-      next = { ...old, live: false, ...removal };
+      next = { ...old, live: false, ...removal, removedBy: page.revisionId };
       diff.retired.push(next);
     }
     diff.kept.push(next);
@@ -82,7 +82,14 @@ export function diffEvidence(
 
   for (const [key, stated] of unmatched) {
     const id = `${key}-${(generations.get(key) ?? 0) + 1}`;
-    const life = { live: true, addedAt: removal.removedAt, removedAt: null, removedReason: null };
+    const life = {
+      live: true,
+      addedAt: removal.removedAt,
+      addedBy: page.revisionId,
+      removedAt: null,
+      removedBy: null,
+      removedReason: null,
+    };
     const node = { id, ...stated, text: stated.sentences[0] ?? '', ...source, ...life };
     diff.added.push(node);
     diff.kept.push(node);

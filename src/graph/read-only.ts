@@ -6,12 +6,20 @@ const LOAD = /\bLOAD\W+(CSV|FROM|WITH\W+HEADERS)\b/i;
 /** Not a property, a parameter or an alias named `call`, nor a subquery. */
 const PROCEDURE_CALL = /(?<![$]|[a-z_]\.|\bAS\s+)\bCALL\b\s*([^\s({,.:)][^(=]*)[(=]/gi;
 
+/** A plug-in's functions, such as APOC's, have a namespace, and some run Cypher or read files. */
+const NAMESPACED_CALL = /(?<![\w$."]|\bCALL\s+)([a-z_]\w*|"")\s*(?:\.\s*(?:\w+|"")\s*)+\(|""\s*\(/gi;
+const BUILT_IN_NAMESPACE = /^(?:(?:local)?(?:date|time|datetime)|duration|point|vector)$/i;
+
 /** Procedures that describe the graph. Others read files or change settings, even in a read-only transaction. */
 const SCHEMA_PROCEDURE =
   /^(show_tables|table_info|show_connection|db\.(labels|relationshipTypes|propertyKeys|schema\.\w+))$/i;
 
 export function refusal(what: string): UsageError {
   return new UsageError(`query is read-only, and refuses ${what}`);
+}
+
+export function overtime(timeoutMs: number): UsageError {
+  return new UsageError(`the query was stopped after ${timeoutMs / 1000} s`);
 }
 
 export function checkProcedure(name: string): void {
@@ -34,5 +42,7 @@ export function checkReadOnly(cypher: string): string {
   if (/;\s*\S/.test(code)) throw refusal('more than one statement');
   if (LOAD.test(code)) throw refusal('to load files');
   for (const [, name = ''] of code.matchAll(PROCEDURE_CALL)) checkProcedure(name);
+  for (const [, namespace = ''] of code.matchAll(NAMESPACED_CALL))
+    if (!BUILT_IN_NAMESPACE.test(namespace)) throw refusal("a plug-in's functions");
   return text;
 }

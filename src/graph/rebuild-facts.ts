@@ -1,11 +1,12 @@
-import type { Evidence, Fact } from '../../schemas/fact.js';
+import { Fact, type Evidence, type Mark } from '../../schemas/fact.js';
 import type { EntityNode, EvidenceNode, FactNode, PageNode } from '../../schemas/graph.js';
 import { qualifierKey } from '../facts/identity.js';
 import { compareText } from '../facts/version.js';
 import { groupBy } from '../lists.js';
+import type { EvidenceRecord, FactRecord } from '../ports/graph.js';
 import { entityValue, valueOf, type Term } from './terms.js';
 
-export type FactRow = Pick<FactNode, 'id' | 'property' | 'label' | 'wikidata' | 'violations'>;
+export type FactRow = Pick<FactNode, 'id' | 'property' | 'label' | 'wikidata' | 'verdict' | 'violations'>;
 export type EvidenceRow = Pick<
   EvidenceNode,
   'factId' | 'text' | 'sentences' | 'revisionId' | 'url' | 'confidence'
@@ -13,13 +14,18 @@ export type EvidenceRow = Pick<
   Pick<PageNode, 'source' | 'pageId' | 'title'>;
 
 /** Facts, and in any order the ends of their edges. */
-export interface FactRows {
-  facts: FactRow[];
+export interface FactRows<F = FactRow, E = EvidenceRow> {
+  facts: F[];
   subjects: { factId: string; node: EntityNode }[];
   values: { factId: string; term: Term }[];
   qualifiers: { factId: string; property: string; label: string; term: Term }[];
-  evidence: EvidenceRow[];
+  evidence: E[];
 }
+
+export type RecordRows = FactRows<
+  FactRow & Pick<FactNode, 'status'>,
+  EvidenceRow & EvidenceNode & { page: string }
+>;
 
 function byFact<Row extends { factId: string }>(rows: Row[]): (id: string) => Row[] {
   const groups = groupBy(rows, ({ factId }) => factId);
@@ -47,30 +53,78 @@ export function compareEvidence(a: Evidence, b: Evidence): number {
   );
 }
 
-/** Every key and list has a fixed order, so that equal graphs export equal bytes. */
-export function rebuildFacts(rows: FactRows): Fact[] {
+type Claim = Omit<Fact, 'confidence' | 'wikidata' | 'verdict' | 'violations' | 'evidence'>;
+
+/** Each fact that has all its parts, with them. Neo4j reads no snapshot, so a writer may have taken some meanwhile. */
+function joined<F extends FactRow, E extends EvidenceRow>(
+  rows: FactRows<F, E>,
+): { row: F; claim: Claim; evidence: E[] }[] {
   const [subjectsOf, valuesOf] = [byFact(rows.subjects), byFact(rows.values)];
   const [qualifiersOf, evidenceOf] = [byFact(rows.qualifiers), byFact(rows.evidence)];
-  return rows.facts.flatMap(({ id, property, label, wikidata, violations }): Fact[] => {
+  return rows.facts.flatMap((row) => {
+    const { id, property, label } = row;
     const [[subjectRow], [valueRow], evidence] = [subjectsOf(id), valuesOf(id), evidenceOf(id)];
-    // Neo4j reads no snapshot: a writer may have retracted the fact between two statements.
     if (!subjectRow || !valueRow || evidence.length === 0) return [];
     const subject = entityValue(subjectRow.node);
-    return [
-      {
-        id,
-        subject: { id: subject.id, label: subject.label ?? subject.id },
-        property,
-        propertyLabel: label,
-        value: valueOf(valueRow.term),
-        qualifiers: qualifiersOf(id)
-          .map((row) => ({ property: row.property, value: valueOf(row.term), propertyLabel: row.label }))
-          .sort((a, b) => compareText(qualifierKey(a), qualifierKey(b))),
-        confidence: evidence.reduce((highest, row) => Math.max(highest, row.confidence), -Infinity),
-        wikidata,
-        violations,
-        evidence: evidence.map(rebuildEvidence).sort(compareEvidence),
-      },
-    ];
+    const claim: Claim = {
+      id,
+      subject: { id: subject.id, label: subject.label ?? subject.id },
+      property,
+      propertyLabel: label,
+      value: valueOf(valueRow.term),
+      qualifiers: qualifiersOf(id)
+        .map((row) => ({ property: row.property, value: valueOf(row.term), propertyLabel: row.label }))
+        .sort((a, b) => compareText(qualifierKey(a), qualifierKey(b))),
+    };
+    return [{ row, claim, evidence }];
   });
+}
+
+function standing(
+  { wikidata, verdict, violations }: FactRow,
+  evidence: readonly EvidenceRow[],
+): Omit<Fact, keyof Claim | 'evidence'> {
+  const confidence = evidence.reduce((highest, row) => Math.max(highest, row.confidence), -Infinity);
+  return { confidence, wikidata, ...(verdict && { verdict }), violations };
+}
+
+/** Every key and list has a fixed order, so that equal graphs export equal bytes. */
+export function rebuildFacts(rows: FactRows): Fact[] {
+  return joined(rows).map(({ row, claim, evidence }) => ({
+    ...claim,
+    ...standing(row, evidence),
+    evidence: evidence.map(rebuildEvidence).sort(compareEvidence),
+  }));
+}
+
+export function rebuildRecords(rows: RecordRows): FactRecord[] {
+  return joined(rows).map(({ row, claim, evidence }) => {
+    const live = evidence.filter(({ live }) => live);
+    const records = evidence.map((one): EvidenceRecord => {
+      const { page, model, confidence, live, addedAt, removedAt, removedReason } = one;
+      const marks = JSON.parse(one.marks) as Mark[];
+      return {
+        ...rebuildEvidence(one),
+        page,
+        marks,
+        model,
+        confidence,
+        live,
+        addedAt,
+        removedAt,
+        removedReason,
+      };
+    });
+    return {
+      ...claim,
+      status: row.status,
+      ...standing(row, live.length ? live : evidence),
+      evidence: records.sort((a, b) => compareText(a.addedAt, b.addedAt) || compareEvidence(a, b)),
+    };
+  });
+}
+
+/** As `export` has it. */
+export function plainFact(record: FactRecord): Fact {
+  return Fact.parse(record);
 }

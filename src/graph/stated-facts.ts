@@ -10,7 +10,7 @@ export interface StatedFact {
   subject: EntityNode;
   value: Term;
   qualifiers: { property: string; label: string; term: Term }[];
-  evidence: Pick<EvidenceNode, 'sentences' | 'confidence' | 'violations'>[];
+  evidence: Pick<EvidenceNode, 'sentences' | 'marks' | 'confidence' | 'violations'>[];
 }
 
 /** By id. A fact that is listed twice keeps the evidence of both. */
@@ -24,11 +24,19 @@ export function statedFacts(facts: PageFact[]): Map<string, StatedFact> {
     value,
     qualifiers,
     wikidata,
+    verdict = null,
     violations,
     evidence,
   } of facts) {
     stated.set(id, {
-      node: { id, property, label: storableText(propertyLabel), wikidata, ...dateBounds(qualifiers) },
+      node: {
+        id,
+        property,
+        label: storableText(propertyLabel),
+        wikidata,
+        verdict,
+        ...dateBounds(qualifiers),
+      },
       subject: entityNode(subject),
       value: termOf(value),
       qualifiers: qualifiers.map((qualifier) => ({
@@ -38,8 +46,9 @@ export function statedFacts(facts: PageFact[]): Map<string, StatedFact> {
       })),
       evidence: [
         ...(stated.get(id)?.evidence ?? []),
-        ...evidence.map(({ sentences, confidence }) => ({
+        ...evidence.map(({ sentences, marks = [], confidence }) => ({
           sentences: sentences.map(storableText),
+          marks: JSON.stringify(marks),
           confidence,
           violations,
         })),

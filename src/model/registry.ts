@@ -11,8 +11,9 @@ import {
 import { digest } from '../facts/identity.js';
 import { range } from '../lists.js';
 import { UsageError } from '../ports/errors.js';
-import type { Log, LogRecord } from '../ports/log.js';
+import type { Log } from '../ports/log.js';
 import { serial } from '../serial.js';
+import { parseMessage } from '../topic-follower.js';
 
 /** Under a Kafka broker's default limit for a message. */
 const CHUNK_BYTES = 900_000;
@@ -38,16 +39,6 @@ function hashOf({ spec, weights }: ModelFiles): string {
 
 export function withDecoder({ spec, weights }: ModelFiles, changes: Partial<Decoder>): ModelFiles {
   return { spec: { ...spec, decoder: { ...spec.decoder, ...changes } }, weights };
-}
-
-export function parseModelsMessage({ value, offset }: LogRecord): ModelsMessage {
-  try {
-    return ModelsMessage.parse(JSON.parse(value.toString()));
-  } catch {
-    throw new UsageError(
-      `Record ${offset} of the models topic is from a newer factstream, or from another program`,
-    );
-  }
 }
 
 /** Models travel through the log: hashed chunks first, then a manifest, so a reader never sees half a model. */
@@ -141,7 +132,7 @@ export class ModelRegistry {
 
   async #newest(): Promise<Published | undefined> {
     for await (const record of this.log.read('models', this.#nextOffset)) {
-      const { epoch, manifest, restores, amends } = parseModelsMessage(record);
+      const { epoch, manifest, restores, amends } = parseMessage(ModelsMessage, record);
       if (manifest && epoch > (this.#recent.at(-1)?.epoch ?? 0)) {
         const lineage = this.#lineage.get(restores ?? amends ?? 0) ?? {
           first: epoch,

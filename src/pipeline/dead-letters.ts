@@ -1,7 +1,12 @@
 import { DeadLetter, type Position } from '../../schemas/dead-letter.js';
 import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import { digest } from '../facts/identity.js';
-import type { Log } from '../ports/log.js';
+import { pageKey } from '../facts/version.js';
+import { BadMessageError } from '../ports/errors.js';
+import { BUILDERS, type Log } from '../ports/log.js';
+import { readProse } from '../text/prose.js';
+import { parseRevision } from '../text/revision.js';
+import { parseMessage, TopicFollower } from '../topic-follower.js';
 
 export function describePosition(position: Position): string {
   if ('file' in position) return `${position.file} line ${position.line}`;
@@ -25,11 +30,66 @@ export async function sendDeadLetter(
   return letter;
 }
 
-/** The dead letters that the log still holds, each once. */
-export async function* readDeadLetters(log: Log): AsyncGenerator<DeadLetter> {
-  const seen = new Set<string>();
-  for await (const { key, value } of log.read('dead-letters')) {
-    if (!seen.has(key)) yield DeadLetter.parse(JSON.parse(value.toString()));
-    seen.add(key);
+/** The key of a letter's copy that says that it was replayed. */
+const REPLAYED = ' replayed';
+
+export interface ListedLetter extends Omit<DeadLetter, 'v' | 'value'> {
+  id: string;
+  offset: number;
+  replayed: boolean;
+}
+
+/** The dead letters that the log still holds, each once, without their values. */
+export class DeadLetters {
+  #letters = new Map<string, ListedLetter>();
+  readonly #follower: TopicFollower;
+
+  constructor(private readonly log: Log) {
+    this.#follower = new TopicFollower(log, 'dead-letters', (record) => {
+      const { at, position, reason, truncated } = parseMessage(DeadLetter, record);
+      const id = record.key.replace(REPLAYED, '');
+      const replayed = id !== record.key || (this.#letters.get(id)?.replayed ?? false);
+      this.#letters.set(id, { id, at, position, reason, truncated, offset: record.offset, replayed });
+    });
+  }
+
+  /** The oldest first. */
+  async list(): Promise<ListedLetter[]> {
+    await this.#follower.catchUp();
+    // With no reader in a group, its position is the topic's start, which retention and purges move.
+    const { consumed: start } = await this.log.progress('dead-letters', BUILDERS);
+    this.#letters = new Map([...this.#letters].filter(([, { offset }]) => offset >= start));
+    return [...this.#letters.values()];
+  }
+
+  async whole({ offset }: ListedLetter): Promise<DeadLetter> {
+    for await (const record of this.log.read('dead-letters', offset))
+      if (record.offset === offset) return parseMessage(DeadLetter, record);
+      else break;
+    throw new Error('A dead letter expired while it was being read: try again');
+  }
+
+  /** Puts its revision on the `revisions` topic again. Gives the reason if that can't be done. */
+  async replay(listed: ListedLetter): Promise<string | undefined> {
+    const { position, truncated, id } = listed;
+    if ('page' in position) return 'the page is read again at its next edit, or by the next model';
+    if ('topic' in position && position.topic !== 'revisions') return 'it is no revision';
+    if (truncated) return 'only its start was kept, so read it again from its source';
+    const letter = await this.whole(listed);
+    try {
+      const revision = parseRevision(letter.value);
+      readProse(revision);
+      await this.log.append('revisions', [
+        { key: pageKey(revision), value: Buffer.from(JSON.stringify(revision)) },
+      ]);
+    } catch (error) {
+      if (error instanceof BadMessageError)
+        return `${error.message}. Mend it, and give it to "factstream ingest"`;
+      throw error;
+    }
+    await this.log.append('dead-letters', [
+      { key: id + REPLAYED, value: Buffer.from(JSON.stringify(letter)) },
+    ]);
+    return undefined;
   }
 }

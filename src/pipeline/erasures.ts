@@ -4,10 +4,9 @@ import type { GroupsMessage } from '../../schemas/groups.js';
 import type { Topic } from '../../schemas/topics.js';
 import { digest } from '../facts/identity.js';
 import { compareVersions, pageKey } from '../facts/version.js';
-import { UsageError } from '../ports/errors.js';
 import type { PageHead } from '../ports/graph.js';
-import type { Log, LogRecord, Message } from '../ports/log.js';
-import { serial } from '../serial.js';
+import type { Log, Message } from '../ports/log.js';
+import { parseMessage, TopicFollower } from '../topic-follower.js';
 import { pageFactsMessage } from './page-steps.js';
 import { groupsTraces, letterTraces, pageFactsTraces, revisionTraces, type Trace } from './traces.js';
 
@@ -47,29 +46,17 @@ function covers(erasure: Erasure, trace: Trace): boolean {
   return trace.revisionId === undefined ? timestamp === version.timestamp : revisionId === version.revisionId;
 }
 
-function parseErasure({ value, offset }: LogRecord): Erasure {
-  try {
-    return Erasure.parse(JSON.parse(value.toString()));
-  } catch {
-    throw new UsageError(`Record ${offset} of the erasures topic is not one that this factstream reads`);
-  }
-}
-
 /** All that purges have barred, as of the last `catchUp`. */
 export class Erasures {
   readonly #byPage = new Map<string, Erasure[]>();
-  readonly #inTurn = serial();
-  #next = 0;
+  readonly #follower: TopicFollower;
 
-  constructor(private readonly log: Log) {}
+  constructor(log: Log) {
+    this.#follower = new TopicFollower(log, 'erasures', (record) => this.add(parseMessage(Erasure, record)));
+  }
 
   catchUp(): Promise<void> {
-    return this.#inTurn(async () => {
-      for await (const record of this.log.read('erasures', this.#next)) {
-        this.add(parseErasure(record));
-        this.#next = record.offset + 1;
-      }
-    });
+    return this.#follower.catchUp();
   }
 
   add(erasure: Erasure): void {

@@ -14,6 +14,8 @@ import type { LinkedPage } from '../linking/linked-page.js';
 import type { PageWrite } from '../ports/graph.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Message } from '../ports/log.js';
+import { withVerdicts } from '../review/labels.js';
+import type { Verdicts } from '../review/verdicts.js';
 import { readProse } from '../text/prose.js';
 
 /** One state of a page. A deleted or suppressed one has no prose. */
@@ -77,13 +79,21 @@ function unlabelledGroups({ linked, views: [view] }: AnalysedPage): LabelledPage
   };
 }
 
-export function groupsMessage(analysed: AnalysedPage): Message {
+/** Of several topics, one that was reviewed teaches before one that was not. */
+function reviewedGroups(analysed: AnalysedPage, verdicts: Pick<Verdicts, 'about'>): LabelledPage | undefined {
+  const view = analysed.views.find(({ subject }) => verdicts.about(subject.id).length);
+  const page = view ? { ...analysed, views: [view] } : analysed;
+  const groups = groupsOf(page) ?? unlabelledGroups(page);
+  return groups && withVerdicts(groups, verdicts.about(groups.subject), analysed.linked.subjectImplied);
+}
+
+export function groupsMessage(analysed: AnalysedPage, verdicts: Pick<Verdicts, 'about'>): Message {
   const { page, version } = analysed;
   const message: GroupsMessage = {
     v: 1,
     page,
     version,
-    groups: groupsOf(analysed) ?? unlabelledGroups(analysed),
+    groups: reviewedGroups(analysed, verdicts),
   };
   return { key: pageKey(page), value: pack(message) };
 }

@@ -1,4 +1,6 @@
-import type { Fact, PageFact } from '../../schemas/fact.js';
+import type { Evidence, Fact, Mark, PageFact } from '../../schemas/fact.js';
+import type { EvidenceNode, FactNode } from '../../schemas/graph.js';
+import type { Verdict } from '../../schemas/verdict.js';
 import type { Prose } from '../../schemas/prose.js';
 import type { PageRef, PageVersion } from '../../schemas/version.js';
 
@@ -33,13 +35,53 @@ export interface GraphCounts {
   facts: { active: number; retracted: number };
 }
 
+export interface QueryLimits {
+  timeoutMs?: number;
+  /** Later rows are not read. */
+  maxRows?: number;
+}
+
+export const QUERY_TIMEOUT_MS = 60_000;
+
 export interface GraphReader {
   /** In id order, streamed. */
   activeFacts(): AsyncIterable<Fact>;
   /** Read-only Cypher. Rows hold plain JSON, with dates as `YYYY-MM-DD`. A wrong or writing query throws `UsageError`. */
-  query(cypher: string, parameters?: Record<string, unknown>): Promise<Record<string, unknown>[]>;
+  query(
+    cypher: string,
+    parameters?: Record<string, unknown>,
+    limits?: QueryLimits,
+  ): Promise<Record<string, unknown>[]>;
   counts(): Promise<GraphCounts>;
   close(): Promise<void>;
+}
+
+export interface EvidenceRecord
+  extends
+    Evidence,
+    Pick<EvidenceNode, 'model' | 'confidence' | 'live' | 'addedAt' | 'removedAt' | 'removedReason'> {
+  /** The id of its `Page` node. */
+  page: string;
+  marks: Mark[];
+}
+
+/** A fact with all its evidence, the oldest first. A retracted one has the confidence that it had. */
+export interface FactRecord extends Omit<Fact, 'evidence'>, Pick<FactNode, 'status'> {
+  evidence: EvidenceRecord[];
+}
+
+export interface VerdictChange {
+  id: string;
+  verdict: Verdict | null;
+}
+
+/** What people who explore and review need of a graph, also beside the process that writes it. */
+export interface GraphBrowser extends GraphReader {
+  /** In the order asked, less those that it lacks. */
+  facts(ids: string[]): Promise<FactRecord[]>;
+  /** By the ids of their nodes, less those that are deleted. */
+  pages(ids: string[]): Promise<StoredPage[]>;
+  setVerdicts(changes: VerdictChange[]): Promise<void>;
 }
 
 export interface EraseResult {
@@ -61,7 +103,7 @@ export interface GraphEraser {
 }
 
 /** Calls may overlap. Any of them may throw `OutageError`, and may then be repeated. */
-export interface Graph extends GraphReader, GraphEraser {
+export interface Graph extends GraphBrowser, GraphEraser {
   /** Writes the page whole, in one transaction, unless the graph holds a newer version. */
   writePage(write: PageWrite): Promise<WriteResult>;
   /** Up to `limit` pages, not deleted, that a model older than `epoch` read last. */

@@ -1,5 +1,8 @@
 import type { Topic } from '../../schemas/topics.js';
 
+/** The consumer groups. */
+export const [BUILDERS, TRAINERS] = ['build', 'train'];
+
 export interface Message {
   key: string;
   value: Buffer;

@@ -1,3 +1,4 @@
+import type { FilterSample } from '../../schemas/filter-samples.js';
 import type { PageCandidates } from '../../schemas/groups.js';
 import type { ModelFiles, RoundReport } from '../../schemas/model.js';
 import type { TrialOutcome } from '../../schemas/trial.js';
@@ -25,6 +26,7 @@ export interface RoundOutcome {
   report: RoundReport;
   /** The model's decoder has yet to learn from these, which takes the knowledge base and no tensors. */
   decoderExamples: DecoderExample[];
+  samples: FilterSample[];
 }
 
 export interface TrialRunner {

@@ -1,9 +1,11 @@
-import type { Sentence } from '../../schemas/prose.js';
+import type { Citation, Sentence } from '../../schemas/prose.js';
 
 /** Text with no markup and single spaces. Its spans are sorted by start, and neither begin nor end on a space. */
 export interface Paragraph extends Pick<Sentence, 'text' | 'section' | 'links' | 'bold'> {
   /** Where a template that we cannot render stood, in order. */
   gaps: number[];
+  /** In order, each with the place of the last word before it. */
+  citations?: { at: number; citation: Citation }[];
 }
 
 /** Every sentence carries its heading, so an endless heading would multiply a page's size. */

@@ -1,4 +1,4 @@
-import type { Prose } from '../../schemas/prose.js';
+import type { Citation, Prose } from '../../schemas/prose.js';
 import type { Revision } from '../../schemas/revision.js';
 import type { Paragraph } from './paragraph.js';
 import { plainParagraphs } from './plain.js';
@@ -15,14 +15,21 @@ export function paragraphsOf({ format, text, mentions }: Revision): Paragraph[] 
  */
 export function readProse(revision: Revision): Prose {
   const { format, subject, subjectAsOf } = revision;
+  const numbers = new Map<Citation, number>();
+  const numberOf = (citation: Citation): number =>
+    numbers.get(citation) ?? numbers.set(citation, numbers.size).size - 1;
   const sentences = paragraphsOf(revision)
     .flatMap(splitSentences)
-    .filter(({ text }) => format === 'text' || !hasMarkup(text));
+    .filter(({ text }) => format === 'text' || !hasMarkup(text))
+    .map(({ cited, ...sentence }) =>
+      cited ? { ...sentence, citations: [...new Set(cited.map(numberOf))] } : sentence,
+    );
   return {
     v: 1,
     format,
     ...(subject !== undefined && { subject }),
     ...(subjectAsOf !== undefined && { subjectAsOf }),
     sentences,
+    ...(numbers.size > 0 && { citations: [...numbers.keys()] }),
   };
 }

@@ -1,4 +1,4 @@
-import type { Sentence } from '../../schemas/prose.js';
+import type { Citation, Sentence } from '../../schemas/prose.js';
 import { sentenceStarts } from './boundaries.js';
 import type { Paragraph } from './paragraph.js';
 import type { Span } from './span.js';
@@ -9,8 +9,7 @@ export const MAX_SENTENCE_LENGTH = 2000;
 /** Brackets this short hold an aside, such as "(b. Orla, 1950)", and no sentence ends within them. */
 const ASIDE = /\([^()]{1,120}\)/g;
 
-/** A sentence is `incomplete` where a template that we cannot render stood among its words. */
-export type ReadSentence = Sentence & { incomplete?: true };
+export type ReadSentence = Omit<Sentence, 'citations'> & { cited?: Citation[] };
 
 function sentenceSpans({ text, links, bold }: Paragraph): Span[] {
   const unbreakable = new Uint8Array(text.length + 1);
@@ -64,13 +63,25 @@ export function splitSentences(paragraph: Paragraph, number: number): ReadSenten
   const linksOf = spanCutter(paragraph.links);
   const boldOf = spanCutter(paragraph.bold);
   const gapsOf = spanCutter(paragraph.gaps.map((gap) => ({ start: gap, end: gap + 1 })));
+  const citationsOf = spanCutter(
+    (paragraph.citations ?? []).map(({ at, citation }) => ({ start: at, end: at + 1, citation })),
+  );
   return sentenceSpans(paragraph)
     .map((span): ReadSentence => {
       const text = paragraph.text.slice(span.start, span.end);
       const incomplete = gapsOf(span).some((gap) => gap.start > 0);
       const { section } = paragraph;
       const [links, bold] = [linksOf(span), boldOf(span)];
-      return { text, section, paragraph: number, links, bold, ...(incomplete && { incomplete }) };
+      const cited = citationsOf(span).map(({ citation }) => citation);
+      return {
+        text,
+        section,
+        paragraph: number,
+        links,
+        bold,
+        ...(incomplete && { incomplete }),
+        ...(cited.length > 0 && { cited }),
+      };
     })
     .filter(({ text, links }) => links.length > 0 || /[\p{L}\p{N}]/u.test(text));
 }

@@ -8,6 +8,7 @@ import { exported, flags, status } from '../support/deployment.js';
 import { scratchFolder } from '../support/scratch.js';
 import { kafkaBrokers, neo4jUri } from '../support/servers.js';
 import { deploymentContract, ordered, reference } from './deployment.contract.js';
+import { toolsContract } from './tools.contract.js';
 
 const withOwnDisk = (where: Settings) => ({ ...where, data: scratchFolder() });
 
@@ -19,6 +20,7 @@ async function servers(prefix = `${randomUUID()}.`) {
 
 describe.skipIf(!kafkaBrokers || !neo4jUri)('Kafka with Neo4j', () => {
   deploymentContract(servers);
+  toolsContract(servers);
 
   test('two builders with their own disks export what one embedded run does', async () => {
     const where = await servers();

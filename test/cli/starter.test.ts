@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { readModelFolder } from '../../connectors/files/model-folder.js';
 import { packaged } from '../../src/cli/package.js';
 import { termOf } from '../../src/graph/terms.js';
-import { factstream, parseFacts, SAMPLE, statusOf } from '../support/cli.js';
+import { attempt, factstream, parseFacts, SAMPLE, statusOf } from '../support/cli.js';
 import { scratchFile, scratchFolder } from '../support/scratch.js';
 
 const BY_DEFAULT = { env: { FACTSTREAM_MODEL: undefined } };
@@ -74,3 +74,18 @@ test('a stream starts from it, and training on the sample makes it forget nothin
   expect(await statusOf(data)).toMatchObject({ model: { epoch: 2 } });
   expect([before.length > 1, await news()]).toEqual([true, before]);
 }, 400_000);
+
+test('a choice that only a first model can follow is refused, and not ignored', async () => {
+  const run = [
+    'run',
+    '--input',
+    SAMPLE.edits,
+    '--data',
+    scratchFolder(),
+    '--model',
+    'starter',
+    '--words',
+    'none',
+  ];
+  expect(await attempt(run)).toMatchObject({ code: 2, stderr: expect.stringContaining('--model none') });
+});

@@ -164,3 +164,12 @@ test('a doubtful start that is accepted lets its end stand before a second term'
     'Q2 2001',
   ]);
 });
+
+test('a start that has an end of its own may follow the end of an earlier term', async () => {
+  const roles: Read['roles'] = [
+    ['P582', year(1997)],
+    ['P580', year(2001)],
+    ['P582', year(2005)],
+  ];
+  expect(await factsOf([{ value: ref('Q2'), roles }], JOINT)).toEqual(['Q2 1997', 'Q2 2005 2001']);
+});

@@ -50,3 +50,15 @@ test('a wrong line of the gold is named', () => {
     () => new Gold([{ json: { subject: {}, ...statement('P1', ref('Q2')) }, where: 'gold line 3' }]),
   ).toThrow('gold line 3 is not a fact: subject: it needs an id or a label');
 });
+
+test('a wrong name counts against a gold of names, whose subject may go by its label alone', () => {
+  const named = (label: string) => ({ type: 'entity', id: `local:t:1:${label}`, label }) as const;
+  const lines = [
+    { subject, ...statement('P19', named('Kano')) },
+    { subject: { label: 'Runa Holm' }, ...statement('P69', named('Yale')) },
+  ];
+  const scores = new GoldScores(new Gold(lines.map((json) => ({ json, where: '' }))), false);
+  for (const fact of [statement('P19', named('Enugu')), statement('P69', named('Yale'))])
+    scores.add({ subject, ...fact, evidence: [{ confidence: 0.95 }] });
+  expect(scores.accuracy.rows.at(-3)).toMatchObject({ precision: { mean: 0.5 }, recall: { mean: 0.5 } });
+});

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { ModelRegistry } from '../../src/model/registry.js';
-import { listModels } from '../../src/pipeline/model-list.js';
-import { readModelHistory } from '../../src/pipeline/status.js';
+import { readModelHistory } from '../../src/model/history.js';
+import { promotedRates, roundsOf } from '../../src/monitoring/filter-rates.js';
 import { modelFiles, roundReport } from '../support/models.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -37,7 +37,12 @@ test('a refused round is recorded, and leaves the epoch and the filter rates as 
   for (const promoted of [true, false, true])
     epochs.push(await registry.record(modelFiles(), roundReport(promoted)));
   expect(epochs).toEqual([1, 1, 2]);
-  expect(await readModelHistory(log)).toEqual({
+  const history = await readModelHistory(log);
+  expect({
+    epoch: history.epoch,
+    rounds: roundsOf(history).length,
+    filter: promotedRates(history),
+  }).toMatchObject({
     epoch: 2,
     rounds: 3,
     filter: [1, 2].map((epoch) => ({ property: 'P19', epoch, seen: 10, dropped: 2 })),
@@ -93,7 +98,7 @@ test('each rollback goes a model further back, as a new epoch that a restart doe
   await restarted.adopt(imported);
   expect(await restarted.serving()).toEqual({ epoch: 6, files: third });
   expect(
-    (await listModels(log)).map(({ epoch, event, state, restores }) =>
+    (await readModelHistory(log)).entries.map(({ epoch, event, state, restores }) =>
       [epoch, event, state, restores].join(' ').trim(),
     ),
   ).toEqual([

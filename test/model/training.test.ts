@@ -6,7 +6,7 @@ import { Examples } from '../../src/model/training/examples.js';
 import { isHeldOut, scoreHeldOut } from '../../src/model/training/held-out.js';
 import { isNoWorse, runRound } from '../../src/model/training/round.js';
 import { TRAINING_DEFAULTS } from '../../src/cli/settings.js';
-import { nextSpec } from '../../src/model/training/signatures.js';
+import { canTeachAfresh, nextSpec } from '../../src/model/training/signatures.js';
 import { Targets } from '../../src/model/training/targets.js';
 import { labelledSample } from '../support/labelled.js';
 
@@ -153,5 +153,16 @@ test('the gate passes a model that is no worse, and none that was not measured',
 });
 
 test('a round on too few pages gives no model', () => {
-  expect(runRound(pages.slice(0, 2), undefined, TRAINING_DEFAULTS)).toBeUndefined();
+  expect(runRound(pages.slice(0, 2), {}, TRAINING_DEFAULTS)).toBeUndefined();
+});
+
+test("a property that a stream takes over keeps the general model's qualifiers, and its screen is never begun afresh", () => {
+  const general = { ...nextSpec(pages, undefined), general: true };
+  const bare = [...pages, ...pages, ...pages].map((page) => ({
+    ...page,
+    labels: page.labels.map((label) => ({ ...label, fillers: [] })),
+  }));
+  const spec = nextSpec(bare, general, undefined, general);
+  expect(spec.roles.toSorted()).toEqual(general.roles.toSorted());
+  expect([canTeachAfresh(bare, undefined), canTeachAfresh(bare, spec)]).toEqual([true, false]);
 });

@@ -6,7 +6,7 @@ import { openLocalState } from '../../connectors/embedded/local-state.js';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { openInput } from '../../connectors/files/input-file.js';
 import { ModelRegistry } from '../../src/model/registry.js';
-import { readDeadLetters } from '../../src/pipeline/dead-letters.js';
+import { DeadLetters } from '../../src/pipeline/dead-letters.js';
 import { erasingLog } from '../../src/pipeline/erasing-log.js';
 import { purge } from '../../src/pipeline/purge.js';
 import { revisionTraces } from '../../src/pipeline/traces.js';
@@ -51,7 +51,8 @@ async function open() {
     enqueue: (...lines: string[]) => lastValueFrom(ingesting(lines)),
     run: (...lines: string[]) => lastValueFrom(concat(ingesting(lines), building)),
     prose: async () => (await graph.stalePages(1, 9)).map(({ prose }) => prose.sentences[0]?.text).sort(),
-    letters: async () => (await collect(readDeadLetters(raw))).map(({ value }) => value),
+    letters: async (letters = new DeadLetters(raw)) =>
+      Promise.all((await letters.list()).map(async (one) => (await letters.whole(one)).value)),
     revisions: async () => texts(await collect(raw.scan('revisions'))).join(),
   };
 }

@@ -16,7 +16,7 @@ export async function labelledSample() {
     linesOf(SAMPLE.revisions).map((line) => analyse(JSON.parse(line), sampleItems)),
   );
   const messages = analysed
-    .map(groupsMessage)
+    .map((page) => groupsMessage(page, { about: () => [] }))
     .filter(({ value }) => unpack(GroupsMessage, value).groups?.labels.length);
   return { messages, pages: messages.map(({ value }) => unpack(GroupsMessage, value).groups!) };
 }

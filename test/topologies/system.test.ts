@@ -9,6 +9,7 @@ import { ModelRegistry } from '../../src/model/registry.js';
 import { OutageError } from '../../src/ports/errors.js';
 import { SILENT } from '../../src/ports/logger.js';
 import type { Reader, Trainer } from '../../src/ports/tensors.js';
+import { Verdicts } from '../../src/review/verdicts.js';
 import { build } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { ingest } from '../../topologies/ingest.js';
@@ -43,6 +44,7 @@ async function openPorts() {
       model: modelFiles(),
       report: roundReport(true),
       decoderExamples: [],
+      samples: [],
     })),
     close: async () => {},
   };
@@ -55,6 +57,7 @@ async function openPorts() {
     trainer,
     kb: knowledgeBase(sampleItems),
     models: new ModelRegistry(log),
+    verdicts: new Verdicts(log),
   };
 }
 

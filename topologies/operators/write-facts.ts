@@ -3,11 +3,11 @@ import type { ModelRegistry } from '../../src/model/registry.js';
 import { findFacts, type FactPorts } from '../../src/pipeline/find-facts.js';
 import { pageFactsMessage, type AnalysedPage } from '../../src/pipeline/page-steps.js';
 import type { Graph, PageWrite } from '../../src/ports/graph.js';
-import type { Log } from '../../src/ports/log.js';
+import type { ReviewPorts } from '../../src/review/review.js';
+import { reviewedFacts } from '../../src/review/reviewed-facts.js';
 import type { StreamEvent } from '../events.js';
 
-export interface ExtractionPorts extends FactPorts {
-  log: Log;
+export interface ExtractionPorts extends FactPorts, ReviewPorts {
   graph: Graph;
   models: ModelRegistry;
 }
@@ -16,7 +16,11 @@ export interface ExtractionPorts extends FactPorts {
 export function extractFacts(ports: ExtractionPorts): OperatorFunction<AnalysedPage, PageWrite> {
   return concatMap(async (analysed) => {
     const model = await ports.models.serving();
-    const facts = model ? await findFacts(analysed, model.files, ports) : [];
+    const facts = await reviewedFacts(
+      ports,
+      analysed,
+      model ? await findFacts(analysed, model.files, ports) : [],
+    );
     const { page, version, prose } = analysed;
     return { page, version: { ...version, epoch: model?.epoch ?? 0 }, prose, facts };
   });

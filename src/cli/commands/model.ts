@@ -3,8 +3,8 @@ import { writeModelFolder } from '../../../connectors/files/model-folder.js';
 import { NATIVE_SOURCES, setUpNative, type NativeSource } from '../../../connectors/tensors/setup-native.js';
 import { Tensors } from '../../../connectors/tensors/index.js';
 import { setUpMiniLm } from '../../../connectors/tensors/minilm.js';
+import { readModelHistory } from '../../model/history.js';
 import { ModelRegistry } from '../../model/registry.js';
-import { listModels } from '../../pipeline/model-list.js';
 import { action } from '../action.js';
 import { modelTable } from '../format.js';
 import { option, wholeNumber, withOptions } from '../options.js';
@@ -16,7 +16,7 @@ export function addModelCommands(program: Command): void {
     .description('every model that has served, and every round that was refused')
     .action(
       action<{ json?: boolean }>(async ({ options, wiring }) => {
-        const entries = await listModels(await wiring.existingLog());
+        const { entries } = await readModelHistory(await wiring.existingLog());
         await print(options.json ? JSON.stringify(entries) : modelTable(entries) || 'There is no model yet');
       }),
     );

@@ -11,6 +11,7 @@ import {
   withOptions,
 } from '../options.js';
 import { propertyOption, scopeOptions } from '../scope-options.js';
+import { checkServerSettings, serve, serverOptions, WEB_GROUP, type ServerSettings } from '../serving.js';
 import type { TrainingSettings } from '../settings.js';
 import { openBuild, openIngest, openRun, openTrain, type RunSettings } from '../streams.js';
 import { watch } from '../watch.js';
@@ -35,6 +36,8 @@ export function addStreamCommands(program: Command): void {
     strict(),
     ...trainingOptions(),
     ...decoderOptions(),
+    option('--no-serve', 'serve no web page').helpGroup(WEB_GROUP),
+    ...serverOptions(),
   ])
     .summary('the whole system: read revisions, train, and grow the graph')
     .description(
@@ -47,11 +50,13 @@ export function addStreamCommands(program: Command): void {
         '  factstream run --wiki enwiki --contact you@example.org --category "Polish physicists" --backfill',
     )
     .action(
-      action<RunSettings & { strict?: boolean }>(async ({ options, wiring, terminal }) =>
-        watch(await openRun(wiring, options), terminal, {
-          endless: isEndless(options),
-          strict: options.strict,
-        }),
+      action<RunSettings & ServerSettings & { strict?: boolean; serve: boolean }>(
+        async ({ options, wiring, terminal }) => {
+          if (options.serve) checkServerSettings(options);
+          const stream = await openRun(wiring, options);
+          if (options.serve) await serve(wiring, stream.stores, options);
+          return watch(stream, terminal, { endless: isEndless(options), strict: options.strict });
+        },
       ),
     );
 

@@ -7,6 +7,7 @@ import { valueKey } from '../../facts/identity.js';
 import { sortedUnion, sum } from '../../lists.js';
 import { isHeldOut } from '../../model/training/held-out.js';
 import { trainModel } from '../../pipeline/train-model.js';
+import { UsageError } from '../../ports/errors.js';
 import type { Reader } from '../../ports/tensors.js';
 import type { Located, Report } from '../benchmark.js';
 import { decodeText, Matches, matchRows, thingKey, type ExtractionEvaluation } from '../extraction.js';
@@ -47,6 +48,8 @@ async function thresholdOf(
   const scores: number[] = [];
   for (const text of texts)
     scores.push(...(await scoredTriples(withGivenSpans(text), model, reader)).map(({ score }) => score));
+  if (!texts.length) throw new UsageError('Too few documents are held out to set a threshold: raise --limit');
+  // Where the model offers fewer facts than that, all of them are wanted.
   return (
     scores.sort((a, b) => b - a)[Math.round(factsPerLabel * sum(texts.map(({ facts }) => facts.length)))] ?? 0
   );

@@ -108,11 +108,15 @@ export class SupplementaryAgent {
     return { byIndicators, byVector, logit: this.mix.alpha * byIndicators + this.mix.beta * byVector };
   }
 
+  chanceOf(option: Option): number {
+    return sigmoid(this.#terms(option).logit);
+  }
+
   /** Plays an episode on from `decisions` to its end: by sampling the policy if `random` is given, else greedily. */
   play(pool: Pool, random?: Random, decisions: readonly Decision[] = []): Decision[] {
     const episode = [...decisions];
     for (let option; (option = nextOption(pool, episode, this.#lots));) {
-      const probability = sigmoid(this.#terms(option).logit);
+      const probability = this.chanceOf(option);
       episode.push({ option, selected: random ? random.chance(probability) : probability >= 0.5 });
     }
     return episode;

@@ -69,7 +69,7 @@ export function weighPairs(
   page: TokenizedPage,
   pairs: readonly ScreenedPair[],
 ): ScreenedPair[] {
-  return pairStandings(page, pairs).flatMap((standing, i) => {
+  return pairStandings(page, pairs, model.spec).flatMap((standing, i) => {
     const pair = at(pairs, i);
     const logit = pair.logit + correction(model, 'pairStanding', standing, pair.property);
     return logit < LEAST.weighed ? [] : [{ ...pair, logit }];
@@ -129,7 +129,7 @@ export function weighFillers(
   page: TokenizedPage,
   fillers: readonly ScreenedFiller[],
 ): ScreenedFiller[] {
-  return fillerStandings(page, fillers).flatMap((standing, i) => {
+  return fillerStandings(page, fillers, model.spec).flatMap((standing, i) => {
     const filler = at(fillers, i);
     const by = correction(model, 'roleStanding', standing, model.spec.roles.indexOf(filler.role));
     const sites = filler.sites.map((site) => ({ ...site, logit: site.logit + by }));

@@ -1,3 +1,4 @@
+import type { ModelSpec } from '../../../schemas/model.js';
 import { timeParts } from '../../facts/time.js';
 import { at, groupBy, sum } from '../../lists.js';
 import { sigmoid } from '../estimator/logistic.js';
@@ -55,7 +56,11 @@ const expected = (claims: readonly { logit: number }[]): number =>
   sum(claims.map(({ logit }) => sigmoid(logit)));
 
 /** For each pair: how its mentions agree, what else the page offers for its property, and what its list-mates are. */
-export function pairStandings({ page }: TokenizedPage, pairs: readonly ScreenedPair[]): CueBag[] {
+export function pairStandings(
+  { page }: TokenizedPage,
+  pairs: readonly ScreenedPair[],
+  { properties }: ModelSpec,
+): CueBag[] {
   const mainOf = ({ number }: { number: number }): number => at(page.candidates, number).main;
   const firstOf = ({ candidates }: ScreenedPair): number => Math.min(...candidates.map(mainOf));
   const rivalsOf = rivalry(pairs, ({ property, referent, candidates }) => [
@@ -80,7 +85,7 @@ export function pairStandings({ page }: TokenizedPage, pairs: readonly ScreenedP
     standing.addCount('rivals ahead', expected(rivals.filter((rival) => rival.logit > logit)));
     standing.addCount('rivals before', expected(rivals.filter((rival) => firstOf(rival) < first)));
     standing.addLogit('other property', other?.logit);
-    standing.add('which other', other && other.logit > -2 ? other.property + 1 : 0);
+    standing.add('which other', other && other.logit > -2 ? hashText(at(properties, other.property).id) : 0);
     standing.addLogit('best mate', mates[0]?.logit);
     standing.addLogit('middle mate', mates[mates.length >> 1]?.logit);
     standing.addCount('mates', mates.length);
@@ -97,6 +102,7 @@ export function pairStandings({ page }: TokenizedPage, pairs: readonly ScreenedP
 export function fillerStandings(
   { page, sites }: TokenizedPage,
   fillers: readonly ScreenedFiller[],
+  { properties }: ModelSpec,
 ): CueBag[] {
   const factOf = ({ pair }: ScreenedFiller): string => `${pair.property} ${pair.referent}`;
   const rivalsOf = rivalry(fillers, (one) => [
@@ -130,7 +136,7 @@ export function fillerStandings(
     standing.addLogit('filler', logit);
     standing.addLogit('second site', filler.sites[1]?.logit);
     standing.addLogit('its fact', pair.logit);
-    standing.add('its property', pair.property);
+    standing.add('its property', hashText(at(properties, pair.property).id));
     standing.add(
       'beside value',
       at(sites, pair.referent).some(({ sentence }) => sentence === sentenceOf(filler)),

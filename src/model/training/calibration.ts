@@ -1,10 +1,20 @@
 import type { HeldOutScore, ModelSpec } from '../../../schemas/model.js';
+import { at, range, sum } from '../../lists.js';
 import { sigmoid } from '../estimator/logistic.js';
 import { scoreHeldOut, type ReadPage } from './held-out.js';
 import type { Targets } from './targets.js';
 
-/** From the smallest outwards, so that a tie keeps the model's own scores. */
-const SHIFTS = [0, ...[0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3].flatMap((size) => [-size, size])];
+const SHIFTS = range(13).map((i) => i / 2 - 3);
+/** The noise in a held-out F1, and how far from none a shift is expected to be. */
+const [F1_NOISE, SHIFT_SPREAD] = [0.01, 1];
+
+/** F1 is flat around its peak, so the very best shift is mostly luck. This is the mean of those that do about as well. */
+function likeliestShift(scoreOf: (shift: number) => number): number {
+  const beliefs = SHIFTS.map((shift) =>
+    Math.exp(scoreOf(shift) / F1_NOISE - (shift / SHIFT_SPREAD) ** 2 / 2),
+  );
+  return Math.round((100 * sum(SHIFTS.map((shift, i) => shift * at(beliefs, i)))) / sum(beliefs)) / 100;
+}
 
 /** The pages as a model with this calibration would read them. */
 export function shifted(
@@ -30,11 +40,8 @@ export function calibrate(
   spec: ModelSpec,
   targets: Targets,
 ): ModelSpec['calibration'] {
-  const best = (scoreOf: (shift: number) => number): number =>
-    SHIFTS.map((shift) => ({ shift, score: scoreOf(shift) })).reduce((a, b) => (b.score > a.score ? b : a))
-      .shift;
   const scoreAt = (relation: number, role: number): HeldOutScore =>
     scoreHeldOut(shifted(pages, { relation, role }), spec, targets);
-  const relation = best((shift) => scoreAt(shift, 0).triples);
-  return { relation, role: best((shift) => scoreAt(relation, shift).qualifiers) };
+  const relation = likeliestShift((shift) => scoreAt(shift, 0).triples);
+  return { relation, role: likeliestShift((shift) => scoreAt(relation, shift).qualifiers) };
 }

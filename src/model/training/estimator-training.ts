@@ -1,4 +1,6 @@
-import { at, chunks, range, sum } from '../../lists.js';
+import type { Agent } from '../../../schemas/filter-samples.js';
+import type { Label } from '../../../schemas/groups.js';
+import { at, chunks, evenly, groupBy, range, sum } from '../../lists.js';
 import { sigmoid } from '../estimator/logistic.js';
 import type { MainState } from '../estimator/labels.js';
 import { noiseFilter, type FilterSettings, type NoiseFilter } from '../estimator/noise-filter.js';
@@ -8,24 +10,32 @@ import { batchesByLength } from '../extractor/batches.js';
 import { classify } from '../extractor/classifier.js';
 import { encode, sentenceVectors, type EncodedViews } from '../extractor/pcnn.js';
 import { roleLogits, roleSlots } from '../extractor/role-head.js';
-import { PageFeatures } from '../features.js';
+import { PageFeatures, type View } from '../features.js';
 import type { Random } from '../random.js';
 import { scoped, withNetwork, type Network } from '../tensors/network.js';
 import type { Model } from '../weights.js';
+import type { AgentDecision } from './decisions.js';
 import type { Examples, Positive } from './examples.js';
 import { provenanceOf } from './provenance.js';
 
 const GROUPS_PER_STEP = 16;
+/** How many groups the supplementary agent's rates are measured on. */
+const MEASURED_GROUPS = 1000;
 /** The cross-entropy charged for a qualifier whose sentence the agent left out. */
 const MISSED_QUALIFIER = 3;
 
 const binaryCrossEntropy = (logit: number, target: number): number =>
   -Math.log(sigmoid(target ? logit : -logit) + 1e-9);
 
+const wholeGroup = ({ example: { page, candidate } }: Positive): View[] =>
+  new PageFeatures(page).views(candidate, candidate.supplementary);
+
 /** The noise filter's half of Algorithm 1: with the extractor frozen, both agents learn from its rewards. */
 export class EstimatorTraining {
   readonly #filter: NoiseFilter;
   readonly supplementary: SupplementaryAgent;
+  /** How far the main agent last believed each label. */
+  #beliefs = new Map<Label, number>();
 
   constructor(
     private readonly model: Model,
@@ -40,6 +50,7 @@ export class EstimatorTraining {
   /** Trains both agents, then lets the main one choose anew which labels the extractor learns from. */
   run(steps: number): void {
     const states = this.#judge();
+    this.#beliefs = new Map(states.map(({ label, keep }) => [label, keep]));
 
     // Only a fact that can take qualifiers has much to gain from another sentence.
     const supplemented = states.filter(({ example }) => example.candidate.supplementary.length > 0);
@@ -50,6 +61,37 @@ export class EstimatorTraining {
     for (let step = 0; step < steps && source.length; step++) {
       this.#supplementaryStep(range(GROUPS_PER_STEP).map(() => this.random.pick(source)));
     }
+  }
+
+  /** What the main agent last decided, and what the supplementary one now does with some of the kept labels. */
+  decisions(): Record<Agent, AgentDecision[]> {
+    const { examples, supplementary: agent } = this;
+    const main = examples.positives.map((positive) => ({
+      positive,
+      sentence: positive.example.candidate.main,
+      score: this.#beliefs.get(positive.label) ?? 1,
+      dropped: examples.isDropped(positive.label),
+    }));
+    const kept = groupBy(
+      examples.positives.filter(({ label }) => !examples.isDropped(label)),
+      ({ property }) => property,
+    );
+    const measured = [...kept.values()].flatMap((same) =>
+      evenly(same, Math.ceil(MEASURED_GROUPS / kept.size)),
+    );
+    const supplementary = chunks(measured, GROUPS_PER_STEP).flatMap((positives) => {
+      const groups = positives.map(wholeGroup);
+      const vectorOf = withNetwork(this.model, (network) => sentenceVectors(encode(network, groups.flat())));
+      return groups.flatMap((views, i) =>
+        agent.play(poolOf(views, vectorOf)).map(({ option, selected }) => ({
+          positive: at(positives, i),
+          sentence: option.view.sentence,
+          score: agent.chanceOf(option),
+          dropped: !selected,
+        })),
+      );
+    });
+    return { main, supplementary };
   }
 
   #judge(): (Positive & { keep: number })[] {
@@ -99,9 +141,7 @@ export class EstimatorTraining {
   }
 
   #supplementaryStep(states: (Positive & { keep: number })[]): void {
-    const groups = states.map(({ example: { page, candidate } }) =>
-      new PageFeatures(page).views(candidate, candidate.supplementary),
-    );
+    const groups = states.map(wholeGroup);
     const outcomes = withNetwork(this.model, (network) => {
       const encoded = encode(network, groups.flat());
       const vectorOf = sentenceVectors(encoded);

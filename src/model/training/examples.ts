@@ -43,7 +43,8 @@ export class Examples {
         for (const label of example.labels) {
           this.positives.push({ example, label, property: numbers.get(label.property) ?? NaN });
         }
-        if (example.labels.length || !isWorthReading(page, i)) return;
+        const isRejected = page.rejected?.some(({ referent }) => referent === candidate.referent);
+        if (example.labels.length || !(isRejected || isWorthReading(page, i))) return;
         if (spec.properties.some((property) => targets.relation(page, candidate.referent, property).weight))
           this.negatives.push(example);
       });
@@ -51,9 +52,9 @@ export class Examples {
     this.drop([]);
   }
 
-  /** Replaces the dropped labels. They become unlabelled, never negative. */
+  /** Replaces the dropped labels. They become unlabelled, never negative, and none that a reviewer gave is among them. */
   drop(positives: readonly Positive[]): void {
-    this.#dropped = new Set(positives.map(({ label }) => label));
+    this.#dropped = new Set(positives.map(({ label }) => label).filter(({ reviewed }) => !reviewed));
     const kept = this.positives.filter(({ label }) => !this.#dropped.has(label));
     this.#kept = [...groupBy(kept, ({ property }) => property).values()];
     this.#qualified = kept.filter(({ label }) => label.roles.length);

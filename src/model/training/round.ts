@@ -1,13 +1,14 @@
 import type { LabelledPage } from '../../../schemas/groups.js';
 import type { HeldOutScore, RoundReport } from '../../../schemas/model.js';
 import type { DecoderExample } from '../../decoding/learn.js';
-import { at, chunks, groupBy, range, sum } from '../../lists.js';
+import { at, chunks, range, sum } from '../../lists.js';
 import { PageFeatures, type Tokens } from '../features.js';
 import { blankSpec, PROFILES } from '../profiles.js';
 import { Random } from '../random.js';
 import { readCandidates } from '../reader.js';
 import { growModel, type Model } from '../weights.js';
 import { calibrate, shifted } from './calibration.js';
+import { samplesOf, tallyOf, type PageSample } from './decisions.js';
 import { decoderExample } from './decoder-examples.js';
 import { EstimatorTraining } from './estimator-training.js';
 import { BATCH, Examples } from './examples.js';
@@ -35,15 +36,23 @@ const EASY = { share: 0.1, least: 2000 };
 /** How much is read to judge a model, and for its decoder to learn from without labels: some 130 and 50 articles. */
 const CANDIDATES = { heldOut: 60_000, unlabelled: 20_000 };
 
+/** The model that serves, if one does. Its base reads the properties that its own part does not. */
+export interface Serving {
+  own?: Model;
+  base?: Model;
+  readsOwn?: ReadonlySet<string>;
+}
+
 export interface RoundResult {
   model: Model;
   report: RoundReport;
   /** What its decoder is to learn from. */
   decoderExamples: DecoderExample[];
+  samples: PageSample[];
 }
 
-const isJudged = ({ labels, annotated }: LabelledPage): boolean =>
-  labels.length > 0 || annotated !== undefined;
+const isJudged = ({ labels, annotated, rejected }: LabelledPage): boolean =>
+  labels.length > 0 || (annotated ?? rejected) !== undefined;
 
 function withinBudget(pages: readonly LabelledPage[], budget: number): LabelledPage[] {
   return pages.filter(({ candidates }) => (budget -= candidates.length) >= 0);
@@ -64,7 +73,7 @@ function* sentencesOf(pages: readonly LabelledPage[]): Generator<Tokens> {
  */
 export function runRound(
   sample: readonly LabelledPage[],
-  serving: Model | undefined,
+  { own: serving, base, readsOwn }: Serving,
   settings: RoundSettings,
   onProgress: (share: number) => void = () => undefined,
 ): RoundResult | undefined {
@@ -72,7 +81,12 @@ export function runRound(
   const random = new Random(settings.seed);
   const pages = sample.filter(isJudged);
   const training = pages.filter((page) => !isHeldOut(page));
-  const spec = nextSpec(training, serving?.spec, blankSpec(settings.profile, settings.words));
+  const spec = nextSpec(
+    training,
+    serving?.spec,
+    blankSpec(settings.profile, settings.words),
+    serving?.spec.general ? serving.spec : base?.spec,
+  );
   const targets = new Targets(spec, training);
   const taught = new Set(spec.properties.map(({ id }) => id));
   if (!training.some(({ labels }) => labels.some(({ property }) => taught.has(property)))) return undefined;
@@ -112,7 +126,19 @@ export function runRound(
   const calibrated = shifted(raw, spec.calibration);
   const scoreOf = (pages?: ReadPage[]): HeldOutScore | undefined =>
     pages?.length ? scoreHeldOut(pages, spec, targets) : undefined;
-  const [score, servingScore] = [scoreOf(calibrated), scoreOf(serving && read(serving, heldOut))];
+  const readAsServed = (own: Model): ReadPage[] => {
+    const byBase = base && read(base, heldOut);
+    return read(own, heldOut).map(({ page, readings }, i) => ({
+      page,
+      readings: byBase
+        ? [
+            ...readings.filter(({ property }) => readsOwn?.has(property)),
+            ...at(byBase, i).readings.filter(({ property }) => !readsOwn?.has(property)),
+          ]
+        : readings,
+    }));
+  };
+  const [score, servingScore] = [scoreOf(calibrated), scoreOf(serving && readAsServed(serving))];
   const promoted = !serving || isNoWorse(score, servingScore);
 
   const unlabelled = withinBudget(
@@ -123,26 +149,27 @@ export function runRound(
     decoderExample(page, spec, targets),
   );
 
-  const filter = [...groupBy(examples.positives, ({ label }) => label.property)].map(
-    ([property, labelled]) => ({
-      property,
-      seen: labelled.length,
-      dropped: labelled.filter(({ label }) => examples.isDropped(label)).length,
-    }),
-  );
+  const { main, supplementary } = estimator.decisions();
   const report: RoundReport = {
     pages: training.length,
     heldOutPages: heldOut.length,
     steps: stepsEach * ALTERNATIONS,
     seconds: Math.round((performance.now() - started) / 100) / 10,
     losses,
-    filter,
+    filter: tallyOf(main),
+    supplementary: tallyOf(supplementary),
+    maxDropShare: settings.filter === 'none' ? 0 : settings.maxDropShare,
     ...estimator.supplementary.mix,
     score,
     servingScore,
     promoted,
   };
-  return { model, report, decoderExamples };
+  return {
+    model,
+    report,
+    decoderExamples,
+    samples: [...samplesOf('main', main), ...samplesOf('supplementary', supplementary)],
+  };
 }
 
 /** The gate for every model but the first. What could not be measured does not pass. */

@@ -38,7 +38,8 @@ export function pairExamples(
     const key = wanted.map(({ target, weight }) => 2 * target + weight).join();
     const own = shared.get(key) ?? wanted.flatMap((one, output) => (one.weight ? [{ ...one, output }] : []));
     shared.set(key, own);
-    const chance = wanted.some(({ target }) => target) ? 1 : NEGATIVE_SHARE.pairs;
+    const isRejected = tokenized.page.rejected?.some((one) => one.referent === referent);
+    const chance = isRejected || wanted.some(({ target }) => target) ? 1 : NEGATIVE_SHARE.pairs;
     return { referent, candidates, bags: bags(), targets: own, chance };
   });
 }

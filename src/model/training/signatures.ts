@@ -1,4 +1,4 @@
-import type { LabelledPage } from '../../../schemas/groups.js';
+import type { Label, LabelledPage } from '../../../schemas/groups.js';
 import type { ModelSpec, Signature } from '../../../schemas/model.js';
 import type { Value } from '../../../schemas/value.js';
 import { at, groupBy } from '../../lists.js';
@@ -61,6 +61,7 @@ export function nextSpec(
   pages: readonly LabelledPage[],
   serving: ModelSpec | undefined,
   blank: ModelSpec = blankSpec('stream'),
+  general?: ModelSpec,
 ): ModelSpec {
   const base = serving?.general
     ? { ...serving, properties: [], roles: [], general: false, knowsTopics: undefined }
@@ -80,10 +81,14 @@ export function nextSpec(
     singleValued: pages.filter(({ stated }) => stated[id] === 1).length >= SINGLE_SHARE * pages.length,
     subjectClasses: closedClasses(new Map(pages.map(({ subject, subjectTypes }) => [subject, subjectTypes]))),
     valueClasses: closedClasses(new Map(uses.map(({ value }) => [value.name, value.types]))),
-    roles: attested(uses.flatMap(({ roleUses }) => roleUses)).map((role) => ({
-      id: role.id,
-      valueType: commonestType(role.uses),
-    })),
+    // A property that is taken over keeps its qualifiers, whether or not the stream teaches them.
+    roles: union(
+      attested(uses.flatMap(({ roleUses }) => roleUses)).map((role) => ({
+        id: role.id,
+        valueType: commonestType(role.uses),
+      })),
+      general?.properties.find((one) => one.id === id)?.roles ?? [],
+    ),
   }));
   const known = (base?.properties ?? []).map((old) => {
     const now = found.find(({ id }) => id === old.id) ?? old;
@@ -99,7 +104,7 @@ export function nextSpec(
   ];
   return {
     ...(base ?? blank),
-    ...(pages.some(({ aside }) => aside) && { knowsTopics: true }),
+    ...(pages.filter(({ aside }) => aside).length >= MIN_WITNESSES && { knowsTopics: true }),
     properties,
     roles,
     calibration: { relation: 0, role: 0 },
@@ -111,10 +116,15 @@ export function nextSpec(
  * pages, round after round, comes to know them by heart, and reads others worse.
  */
 export function canTeachAfresh(pages: readonly LabelledPage[], serving: ModelSpec | undefined): boolean {
+  const keysOf = ({ property, fillers }: Label): string[] => [
+    property,
+    ...fillers.map(({ role }) => `${property} ${role}`),
+  ];
   const taught = groupBy(
-    pages.flatMap(({ labels }) => [...new Set(labels.map(({ property }) => property))]),
-    (id) => id,
+    pages.flatMap(({ labels }) => [...new Set(labels.flatMap(keysOf))]),
+    (key) => key,
   );
-  const isCovered = ({ id, pages }: Signature): boolean => 2 * (taught.get(id)?.length ?? 0) >= pages;
+  const isCovered = ({ id, pages, roles }: Signature): boolean =>
+    2 * (taught.get(id)?.length ?? 0) >= pages && roles.every((role) => taught.has(`${id} ${role.id}`));
   return pages.length >= AFRESH_PAGES && (serving?.properties ?? []).every(isCovered);
 }

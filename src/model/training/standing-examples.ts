@@ -43,7 +43,7 @@ const sighted = ({ page, pairs, judge }: Unseen): ScreenedPair[] =>
 
 export function pairStandingExamples(unseen: Unseen, random: Random): Drawn[] {
   const [{ page, model, targets }, pairs] = [unseen, sighted(unseen)];
-  return pairStandings(page, pairs).flatMap((standing, i) => {
+  return pairStandings(page, pairs, model.spec).flatMap((standing, i) => {
     const { referent, property, logit } = at(pairs, i);
     return example(
       standing,
@@ -63,7 +63,7 @@ export function roleStandingExamples(unseen: Unseen, random: Random): Drawn[] {
   );
   if (!facts.length) return [];
   const fillers = sightFillers(judge, page, weighPairs(model, page, sighted(unseen)));
-  return fillerStandings(page, fillers).flatMap((standing, i) => {
+  return fillerStandings(page, fillers, model.spec).flatMap((standing, i) => {
     const { pair, role, referent, logit } = at(fillers, i);
     const { id } = at(properties, pair.property);
     const label = facts.find((fact) => fact.referent === pair.referent && fact.property === id)?.labels[0];

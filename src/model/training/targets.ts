@@ -96,6 +96,7 @@ export class Targets {
     if (value.type !== valueType) return UNLABELLED;
     const held = this.held(page, referent);
     if (held.includes(id)) return POSITIVE;
+    if (page.rejected?.some((one) => one.referent === referent && one.property === id)) return NEGATIVE;
     if (page.annotated) return this.#annotatedOn(page).has(id) ? NEGATIVE : FAINT_NEGATIVE;
     if (page.stated[id]) return singleValued ? NEGATIVE : WEAK_NEGATIVE;
     if (!this.#stated.has(id)) return FAINT_NEGATIVE;

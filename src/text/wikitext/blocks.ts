@@ -1,9 +1,11 @@
 import { decodeXML } from 'entities';
+import type { Citation } from '../../../schemas/prose.js';
 import { Outline, type Paragraph, readHeading } from '../paragraph.js';
+import { Citations } from './citations.js';
 import { expand } from './expand.js';
 import { markBold, tidyInline } from './inline.js';
 import { Links } from './links.js';
-import { stripMarks, unmark } from './marks.js';
+import { citationNumber, CITATIONS, stripMarks, unmark } from './marks.js';
 import { stripTags } from './tags.js';
 
 const REDIRECT = /^\s*#(?:redirect|weiterleitung|redirection|redirección|rinvia|перенаправление)[\s:]*\[\[/i;
@@ -44,13 +46,47 @@ function isProse(paragraph: Omit<Paragraph, 'section'>, listed: boolean): boolea
   return !allBold && (CLAUSE.test(words) || (words.match(/ \p{Ll}|。/gu) ?? []).length >= 2);
 }
 
+const LETTERS = /[\p{L}\p{N}]+/gu;
+
+/**
+ * Finds each citation's place in `text`. Marks would keep punctuation from being tidied, so `cited` is the same
+ * paragraph read once more with them left in, and the two are matched by their letters.
+ */
+function placeCitations(
+  text: string,
+  cited: string,
+  all: readonly (Citation | undefined)[],
+): Paragraph['citations'] {
+  const words = text.matchAll(LETTERS);
+  let [read, owed, at] = [0, 0, 0];
+  return Array.from(cited.matchAll(CITATIONS)).flatMap(({ 0: mark, index }) => {
+    for (const [word] of cited.slice(read, index).matchAll(LETTERS)) owed += word.length;
+    read = index;
+    for (let word; owed > 0 && (word = words.next().value); owed -= word[0].length) at = word.index;
+    const citation = all[citationNumber(mark)];
+    return citation ? [{ at, citation }] : [];
+  });
+}
+
 /** The paragraphs of running text, and the list items that are sentences. */
 export function wikitextParagraphs(wikitext: string): Paragraph[] {
   if (REDIRECT.test(wikitext)) return [];
-  const links = new Links();
-  const expanded = expand(stripTags(stripMarks(unescaped(wikitext)).replace(/\r\n?/g, '\n')), links);
-  const read = (lines: string[]): Omit<Paragraph, 'section'> =>
-    unmark(tidyInline(lines.map(markBold).join(' ')), links.titles);
+  const [links, citations] = [new Links(), new Citations()];
+  const expanded = expand(
+    stripTags(stripMarks(unescaped(wikitext)).replace(/\r\n?/g, '\n'), citations),
+    links,
+  );
+  const sources = citations.all;
+  const read = (lines: string[]): Omit<Paragraph, 'section'> => {
+    const cited = lines.map(markBold).join(' ');
+    const bare = cited.replace(CITATIONS, '');
+    const paragraph = unmark(tidyInline(bare), links.titles);
+    if (bare === cited) return paragraph;
+    return {
+      ...paragraph,
+      citations: placeCitations(paragraph.text, unmark(tidyInline(cited), []).text, sources),
+    };
+  };
 
   const outline = new Outline();
   const paragraphs: Paragraph[] = [];

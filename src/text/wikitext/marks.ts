@@ -14,11 +14,18 @@ export const GAP = '\uFDD5';
 /** Something dropped, which still keeps the apostrophes on either side of it apart. */
 export const NOTHING = '\uFDD6';
 
+/** A citation is one character of the last private plane, by its number. */
+const FIRST_CITATION = 0x100000;
+export const MAX_CITATIONS = 10_000;
+export const CITATIONS = /[\u{100000}-\u{10270F}]/gu;
+export const citationMark = (number: number): string => String.fromCodePoint(FIRST_CITATION + number);
+export const citationNumber = (mark: string): number => (mark.codePointAt(0) ?? 0) - FIRST_CITATION;
+
 const MARKS = /\uFDD1(\d+)\uFDD2|[\uFDD0-\uFDD6]/g;
 const MARKS_AND_SPACES = new RegExp(`${MARKS.source}| +`, 'g');
 
 export function stripMarks(marked: string): string {
-  return marked.replace(MARKS, '');
+  return marked.replace(MARKS, '').replace(CITATIONS, '');
 }
 
 /** Turns marks into spans, and runs of spaces into one. */

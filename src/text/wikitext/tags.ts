@@ -1,3 +1,4 @@
+import type { Citations } from './citations.js';
 import { GAP, NOTHING } from './marks.js';
 
 const VERBATIM = ['nowiki'];
@@ -22,7 +23,7 @@ function replacement(name: string, content: string): string {
 }
 
 /** Removes comments, and the tags whose content is not prose. Like MediaWiki, it does so before all else. */
-export function stripTags(wikitext: string): string {
+export function stripTags(wikitext: string, citations: Citations): string {
   const opening = new RegExp(OPENING);
   // Searching once more for an end tag that was missing before would take quadratic time.
   const neverClosed = new Set<string>();
@@ -37,13 +38,16 @@ export function stripTags(wikitext: string): string {
       read = end < 0 ? wikitext.length : end + '-->'.length;
       if (wikitext[tag.index - 1] === '\n' && wikitext[read] === '\n') read++;
     } else if (tag[0].endsWith('/>') || neverClosed.has(name)) {
-      kept += NOTHING;
+      kept += NOTHING + (name === 'ref' ? citations.add(tag[0]) : '');
     } else {
       const closing = new RegExp(`</${name}\\s*>`, 'gi');
       closing.lastIndex = read;
       const end = closing.exec(wikitext);
       if (end) {
-        kept += replacement(name, wikitext.slice(read, end.index));
+        const content = wikitext.slice(read, end.index);
+        kept += replacement(name, content) + (name === 'ref' ? citations.add(tag[0], content) : '');
+        // The list at a page's foot may give the citations that its text only names.
+        if (name === 'references') stripTags(content, citations);
         read = closing.lastIndex;
       } else neverClosed.add(name);
     }

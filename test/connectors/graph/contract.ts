@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import type { Graph } from '../../../src/ports/graph.js';
+import { browsingContract } from './browsing.contract.js';
 import { convergenceContract } from './convergence.contract.js';
+import { cookbookContract } from './cookbook.contract.js';
 import { erasureContract } from './erasure.contract.js';
 import { modelContract } from './model.contract.js';
 import { queryContract } from './query.contract.js';
@@ -30,5 +32,7 @@ export function graphContract(open: () => Promise<Graph>, emptied: (graph: Graph
   erasureContract(subject);
   modelContract(subject);
   queryContract(subject);
+  browsingContract(subject);
+  cookbookContract(subject);
   convergenceContract(subject);
 }

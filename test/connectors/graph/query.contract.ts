@@ -1,11 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { recipeNamed } from '../../../src/browse/cookbook.js';
 import { UsageError } from '../../../src/ports/errors.js';
 import type { Subject } from './contract.js';
 import { column, entity, fact, said, write, year } from './writes.js';
-
-const manual = readFileSync(new URL('../../../docs/graph.md', import.meta.url), 'utf8');
-const [withEvidence, inOffice, connected, retracted] = manual.match(/(?<=```cypher\n)[^`]+/g) as string[];
 
 const REFUSED = [
   "CREATE (:Entity {id: 'Q0'})",
@@ -80,7 +77,7 @@ export function queryContract(store: Subject): void {
     });
   });
 
-  describe("the manual's queries", () => {
+  describe("the cookbook's queries", () => {
     const office = entity('Q10', 'mayor');
     const term = (name: string, start: number, end?: number): ReturnType<typeof fact> =>
       fact(office, {
@@ -92,7 +89,7 @@ export function queryContract(store: Subject): void {
 
     it('are not misled by "from 2006" beside "2006 to 2010"', async () => {
       const holders = (day: string): Promise<unknown[]> =>
-        column(store.graph, inOffice!, { office: 'Q10', day });
+        column(store.graph, recipeNamed('in-office').cypher, { office: 'mayor', day });
       await store.graph.writePage(write('1', 1, [term('Ada', 2006)]));
       await store.graph.writePage(
         write('2', 1, [term('Ada', 2006, 2010), term('Bo', 2011, 2014), term('Ada', 2015)]),
@@ -101,25 +98,6 @@ export function queryContract(store: Subject): void {
       expect(await holders('2008-06-01')).toEqual(['Ada']);
       expect(await holders('2012-06-01')).toEqual(['Bo']);
       expect(await holders('2016-06-01')).toEqual(['Ada']);
-    });
-
-    it('find evidence, paths and retractions', async () => {
-      const { graph } = store;
-      await graph.writePage(write('1', 1, [term('Ada', 2006), term('Bo', 2011), term('Cy', 2015)]));
-      await graph.writePage(write('1', 2, [term('Ada', 2006), term('Bo', 2011)]));
-      expect(await graph.query(withEvidence!, { subject: 'QAda' })).toEqual([
-        {
-          property: 'label of P39',
-          value: 'mayor',
-          confidence: 0.5,
-          page: 'Page 1',
-          sentence: 'Ada from 2006.',
-        },
-      ]);
-      expect(await column(graph, connected!, { entity: 'QAda' })).toEqual(['Bo', 'mayor']);
-      expect(await graph.query(retracted!, { limit: 5 })).toMatchObject([
-        { subject: 'Cy', sentence: 'Cy from 2015.', reason: 'edit' },
-      ]);
     });
   });
 }

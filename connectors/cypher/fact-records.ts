@@ -1,0 +1,74 @@
+import { EntityNode, EvidenceNode, NODES, PageNode, type FactNode } from '../../schemas/graph.js';
+import { storedPage } from '../../src/graph/page-nodes.js';
+import { rebuildRecords, type RecordRows } from '../../src/graph/rebuild-facts.js';
+import { TERM_KINDS, type Term } from '../../src/graph/terms.js';
+import type { FactRecord, StoredPage, VerdictChange } from '../../src/ports/graph.js';
+import { columns, names } from './fragments.js';
+import type { Transaction } from './store.js';
+
+const BY_ID = 'MATCH (f:Fact {id: $id})';
+const FACT = `${BY_ID} WHERE f.status IS NOT NULL
+  RETURN ${columns('f', ['id', 'property', 'label', 'status', 'wikidata', 'verdict', 'violations'])}`;
+const SUBJECT = `${BY_ID}-[:SUBJECT]->(t:Entity) RETURN f.id AS factId, ${columns('t', names(EntityNode))}`;
+const EVIDENCE = `${BY_ID}<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page)
+  RETURN ${columns('e', names(EvidenceNode))}, p.id AS page, ${columns('p', ['source', 'pageId', 'title'])}`;
+const PAGE = `MATCH (p:Page {id: $id}) WHERE p.deleted = false RETURN ${columns('p', names(PageNode))}`;
+
+/** The values and the qualifiers of the facts that `match` binds as `f`, read by `run`. */
+export async function readValues(
+  match: (edge: string) => string,
+  run: <Result>(cypher: string) => Promise<Result[]>,
+): Promise<Pick<RecordRows, 'values' | 'qualifiers'>> {
+  const rows: Pick<RecordRows, 'values' | 'qualifiers'> = { values: [], qualifiers: [] };
+  for (const kind of TERM_KINDS) {
+    const select = (edge: string): string =>
+      `${match(`-[r:${edge}]->(t:${kind})`)} RETURN f.id AS factId, ${columns('t', names(NODES[kind]))}`;
+    for (const { factId, ...node } of await run<{ factId: string }>(select('VALUE')))
+      rows.values.push({ factId, term: { kind, node } as Term });
+    const qualifiers = await run<{ factId: string; property: string; propertyLabel: string }>(
+      `${select('QUALIFIER')}, r.property AS property, r.label AS propertyLabel`,
+    );
+    for (const { factId, property, propertyLabel, ...node } of qualifiers)
+      rows.qualifiers.push({ factId, property, label: propertyLabel, term: { kind, node } as Term });
+  }
+  return rows;
+}
+
+export async function readRecords(tx: Transaction, ids: string[]): Promise<FactRecord[]> {
+  const wanted = [...new Set(ids)].map((id) => ({ id }));
+  const run = <Result>(cypher: string): Promise<Result[]> => tx.each<Result>(cypher, wanted);
+  const subjects = await run<EntityNode & { factId: string }>(SUBJECT);
+  const facts = new Map((await run<FactNode>(FACT)).map((row) => [row.id, row]));
+  return rebuildRecords({
+    facts: wanted.flatMap(({ id }) => facts.get(id) ?? []),
+    subjects: subjects.map(({ factId, ...node }) => ({ factId, node })),
+    ...(await readValues((edge) => BY_ID + edge, run)),
+    evidence: await run(EVIDENCE),
+  });
+}
+
+export async function withProse(tx: Transaction, pages: PageNode[]): Promise<StoredPage[]> {
+  const prose = await tx.readProse(pages);
+  return pages.flatMap((page, index) => {
+    const packed = prose[index];
+    return packed === undefined ? [] : [storedPage(page, packed)];
+  });
+}
+
+export async function readPages(tx: Transaction, keys: string[]): Promise<StoredPage[]> {
+  return withProse(
+    tx,
+    await tx.each<PageNode>(
+      PAGE,
+      keys.map((id) => ({ id })),
+    ),
+  );
+}
+
+export async function setVerdicts(tx: Transaction, changes: VerdictChange[]): Promise<void> {
+  // In the order in which a page's write locks facts.
+  await tx.each(
+    `${BY_ID} SET f.verdict = $verdict`,
+    changes.toSorted((a, b) => (a.id < b.id ? -1 : 1)),
+  );
+}

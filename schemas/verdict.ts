@@ -1,0 +1,21 @@
+import { z } from 'zod';
+
+export const VERDICTS = ['accepted', 'rejected'] as const;
+export const Verdict = z.enum(VERDICTS);
+export type Verdict = z.infer<typeof Verdict>;
+
+/** A value of the `verdicts` topic, as JSON. A name may be a page's own words, so all but properties are hashed. */
+export const VerdictMessage = z.object({
+  v: z.literal(1),
+  at: z.string(),
+  fact: z.string(),
+  /** Null takes an earlier one back. */
+  verdict: Verdict.nullable(),
+  subject: z.string(),
+  property: z.string(),
+  value: z.string(),
+  qualifiers: z.array(z.object({ property: z.string(), value: z.string() })),
+  /** The `Page` nodes that stated it. */
+  pages: z.array(z.string()),
+});
+export type VerdictMessage = z.infer<typeof VerdictMessage>;

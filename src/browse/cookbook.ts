@@ -1,0 +1,205 @@
+import { UsageError } from '../ports/errors.js';
+
+export interface Recipe {
+  name: string;
+  question: string;
+  note?: string;
+  /** Examples, from the sample wiki. */
+  parameters: Record<string, string | number>;
+  cypher: string;
+}
+
+const STANDS = "coalesce(f.verdict, '') <> 'rejected'";
+
+/** Each is in the Cypher that both stores read. */
+export const RECIPES: Recipe[] = [
+  {
+    name: 'about',
+    question: 'What is known of someone, and from which sentence?',
+    parameters: { name: 'Tove Noluster' },
+    cypher: `MATCH (:Entity {label: $name})<-[:SUBJECT]-(f:Fact)-[:VALUE]->(v),
+      (f)<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page)
+WHERE e.live
+RETURN f.label AS property, v.label AS value, f.confidence AS confidence, f.verdict AS verdict,
+       p.title AS page, e.text AS sentence
+ORDER BY property, value, page`,
+  },
+  {
+    name: 'in-office',
+    question: 'Who held an office on a date, and after whom?',
+    note:
+      'One page may say "from 2006" and another "2006 to 2010". Those are two facts, and the first alone would put its ' +
+      'subject in office in 2012. So a term takes its end and its predecessor from all the facts whose start agrees with its own.',
+    parameters: { office: 'Mayor of Corvane', day: '1884-06-01' },
+    cypher: `MATCH (s:Entity)<-[:SUBJECT]-(f:Fact {property: 'P39', status: 'active'})-[:VALUE]->(o:Entity {label: $office})
+WHERE f.startEarliest <= date($day) AND ${STANDS}
+MATCH (s)<-[:SUBJECT]-(same:Fact {property: 'P39', status: 'active'})-[:VALUE]->(o)
+WHERE same.startEarliest <= f.startLatest AND f.startEarliest <= same.startLatest
+  AND coalesce(same.verdict, '') <> 'rejected'
+OPTIONAL MATCH (same)-[:QUALIFIER {property: 'P1365'}]->(before:Entity)
+WITH s.label AS holder, f.id AS term, min(same.startEarliest) AS since, max(same.endLatest) AS until,
+     max(before.label) AS predecessor
+WHERE until IS NULL OR until >= date($day)
+RETURN DISTINCT holder, since, until, predecessor
+ORDER BY since, holder`,
+  },
+  {
+    name: 'succession',
+    question: 'Who has held an office, in order?',
+    parameters: { office: 'Mayor of Corvane' },
+    cypher: `MATCH (s:Entity)<-[:SUBJECT]-(f:Fact {property: 'P39', status: 'active'})-[:VALUE]->(:Entity {label: $office}),
+      (f)-[:QUALIFIER {property: 'P580'}]->(began:Literal)
+WHERE ${STANDS}
+OPTIONAL MATCH (f)-[:QUALIFIER {property: 'P582'}]->(ended:Literal)
+RETURN s.label AS holder, began.year AS since, max(ended.year) AS until
+ORDER BY since, holder`,
+  },
+  {
+    name: 'alumni',
+    question: 'Who took a degree at a school?',
+    parameters: { school: 'Oskerry Conservatory' },
+    cypher: `MATCH (s:Entity)<-[:SUBJECT]-(f:Fact {property: 'P69', status: 'active'})-[:VALUE]->(:Entity {label: $school}),
+      (f)-[:QUALIFIER {property: 'P512'}]->(d:Entity)
+WHERE ${STANDS}
+OPTIONAL MATCH (f)-[:QUALIFIER {property: 'P582'}]->(ended:Literal)
+RETURN s.label AS person, d.label AS degree, max(ended.year) AS year
+ORDER BY person, degree`,
+  },
+  {
+    name: 'born-between',
+    question: 'Who was born in a span of years?',
+    parameters: { first: 1880, last: 1889 },
+    cypher: `MATCH (s:Entity)<-[:SUBJECT]-(f:Fact {property: 'P569', status: 'active'})-[:VALUE]->(t:Literal)
+WHERE t.year >= $first AND t.year <= $last AND ${STANDS}
+RETURN s.label AS person, max(t.label) AS born
+ORDER BY born, person`,
+  },
+  {
+    name: 'in-common',
+    question: 'What do two people have in common?',
+    parameters: { one: 'Tove Noluster', other: 'Maren Grenivar' },
+    cypher: `MATCH (:Entity {label: $one})-[a:RELATED]->(shared:Entity)<-[b:RELATED]-(:Entity {label: $other})
+RETURN DISTINCT a.label AS first, shared.label AS shared, b.label AS second
+ORDER BY shared, first, second`,
+  },
+  {
+    name: 'paths',
+    question: 'Which paths lead from one person to another?',
+    note: "It gives up to 20 of each length, to four steps. For longer ones, use your store's own [shortest path](graph.md#dialects).",
+    parameters: { one: 'Tove Noluster', other: 'Maren Grenivar' },
+    cypher: `MATCH (a:Entity {label: $one})-[:RELATED]-(b:Entity {label: $other})
+RETURN DISTINCT 1 AS steps, a.label + ' – ' + b.label AS path LIMIT 20
+UNION ALL
+MATCH (a:Entity {label: $one})-[:RELATED]-(x:Entity)-[:RELATED]-(b:Entity {label: $other})
+RETURN DISTINCT 2 AS steps, a.label + ' – ' + x.label + ' – ' + b.label AS path LIMIT 20
+UNION ALL
+MATCH (a:Entity {label: $one})-[:RELATED]-(x:Entity)-[:RELATED]-(y:Entity)-[:RELATED]-(b:Entity {label: $other})
+WHERE x.id <> b.id AND y.id <> a.id
+RETURN DISTINCT 3 AS steps, a.label + ' – ' + x.label + ' – ' + y.label + ' – ' + b.label AS path LIMIT 20
+UNION ALL
+MATCH (a:Entity {label: $one})-[:RELATED]-(x:Entity)-[:RELATED]-(y:Entity)-[:RELATED]-(z:Entity)-[:RELATED]-(b:Entity {label: $other})
+WHERE x.id <> b.id AND x.id <> z.id AND y.id <> a.id AND y.id <> b.id AND z.id <> a.id
+RETURN DISTINCT 4 AS steps, a.label + ' – ' + x.label + ' – ' + y.label + ' – ' + z.label + ' – ' + b.label AS path LIMIT 20`,
+  },
+  {
+    name: 'as-of',
+    question: 'What did the graph hold of someone at a past time?',
+    note: 'The time is that of the write, in UTC, and not that of the edit. A page keeps its last 200 pieces of retired evidence.',
+    parameters: { name: 'Tove Noluster', time: '2030-01-01T00:00:00.000Z' },
+    cypher: `MATCH (:Entity {label: $name})<-[:SUBJECT]-(f:Fact)-[:VALUE]->(v), (f)<-[:SUPPORTS]-(e:Evidence)
+WHERE e.addedAt <= $time AND (e.live OR e.removedAt > $time)
+RETURN DISTINCT f.label AS property, v.label AS value, f.status AS now
+ORDER BY property, value, now`,
+  },
+  {
+    name: 'edit',
+    question: 'What did an edit change?',
+    note: 'It lists the sentences that the revision brought or took, each with its fact.',
+    parameters: { title: 'Tove Noluster', revision: '1125' },
+    cypher: `MATCH (:Page {title: $title})<-[:ON_PAGE]-(e:Evidence)-[:SUPPORTS]->(f:Fact)-[:VALUE]->(v)
+WHERE e.addedBy = $revision OR e.removedBy = $revision
+RETURN CASE WHEN e.addedBy = $revision THEN 'added' ELSE 'removed' END AS change,
+       f.label AS property, v.label AS value, e.text AS sentence
+ORDER BY change, property, value`,
+  },
+  {
+    name: 'retracted',
+    question: 'What was retracted lately, and why?',
+    parameters: {},
+    cypher: `MATCH (e:Evidence)-[:SUPPORTS]->(f:Fact {status: 'retracted'})-[:SUBJECT]->(s:Entity), (f)-[:VALUE]->(v)
+RETURN s.label AS subject, f.label AS property, v.label AS value, e.removedReason AS reason, e.removedAt AS removed
+ORDER BY removed DESC, subject, property
+LIMIT 100`,
+  },
+  {
+    name: 'missing',
+    question: 'Which facts does Wikidata lack, and which sentences state them?',
+    parameters: { property: 'P69', confidence: 0.8 },
+    cypher: `MATCH (s:Entity)<-[:SUBJECT]-(f:Fact {property: $property, status: 'active', wikidata: 'missing'})-[:VALUE]->(v),
+      (f)<-[:SUPPORTS]-(e:Evidence)
+WHERE e.live AND f.confidence >= $confidence AND ${STANDS}
+RETURN s.label AS subject, v.label AS value, f.confidence AS confidence, e.text AS sentence, e.url AS url
+ORDER BY confidence DESC, subject
+LIMIT 100`,
+  },
+  {
+    name: 'conflicts',
+    question: 'Where does the text contradict Wikidata?',
+    parameters: {},
+    cypher: `MATCH (s:Entity)<-[:SUBJECT]-(f:Fact {status: 'active', wikidata: 'conflicts'})-[:VALUE]->(v),
+      (f)<-[:SUPPORTS]-(e:Evidence)
+WHERE e.live AND ${STANDS}
+RETURN s.label AS subject, f.label AS property, v.label AS value, f.confidence AS confidence, e.text AS sentence
+ORDER BY confidence DESC, subject
+LIMIT 100`,
+  },
+  {
+    name: 'corroborated',
+    question: 'Which facts do several pages state?',
+    parameters: {},
+    cypher: `MATCH (f:Fact)<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page)
+WHERE e.live
+WITH f, count(DISTINCT p.id) AS pages
+WHERE pages > 1
+MATCH (s:Entity)<-[:SUBJECT]-(f)-[:VALUE]->(v)
+RETURN s.label AS subject, f.label AS property, v.label AS value, pages
+ORDER BY pages DESC, subject, property
+LIMIT 100`,
+  },
+  {
+    name: 'properties',
+    question: 'How many facts has each property, and how many are new to Wikidata?',
+    parameters: {},
+    cypher: `MATCH (f:Fact {status: 'active'})
+RETURN f.property AS property, f.label AS label, count(*) AS facts,
+       count(CASE WHEN f.wikidata = 'missing' THEN 1 END) AS missing
+ORDER BY facts DESC, property`,
+  },
+];
+
+export function recipeNamed(name: string): Recipe {
+  const recipe = RECIPES.find((one) => one.name === name.trim().toLowerCase());
+  if (!recipe) throw new UsageError(`--recipe must be one of ${RECIPES.map(({ name }) => name).join(', ')}`);
+  return recipe;
+}
+
+/** The text of `docs/cookbook.md`. */
+export function cookbookMarkdown(): string {
+  const sections = RECIPES.map(({ name, question, note, parameters, cypher }) => {
+    const flags = Object.entries(parameters).map(
+      ([name, value]) => ` --param '${name}=${JSON.stringify(value)}'`,
+    );
+    return [
+      `## ${question}`,
+      note ?? [],
+      `\`\`\`cypher\n${cypher}\n\`\`\``,
+      `\`factstream query --recipe ${name}${flags.join('')}\``,
+    ]
+      .flat()
+      .join('\n\n');
+  });
+  const opening =
+    'Each query runs on both stores, and is at hand in the web page. The examples are of the sample wiki, which ' +
+    '`npm start` builds.\nThey find things by `label`; where names repeat, or the graph is large, match on `id`.';
+  return `${['# Cypher cookbook', opening, ...sections].join('\n\n')}\n`;
+}

@@ -1,0 +1,50 @@
+import { stringify } from 'csv-stringify/sync';
+import type { Fact } from '../../schemas/fact.js';
+import { describeQualifiers, shownValue } from '../browse/shown-facts.js';
+import { revisionUrl } from './revision-url.js';
+
+/** With no line break at its end. Text that a spreadsheet would take for a formula gets an apostrophe before it. */
+function csvLine(cells: readonly unknown[]): string {
+  const plain = (value: number | boolean): { value: string; escape_formulas: false } => ({
+    value: String(value),
+    escape_formulas: false,
+  });
+  return stringify([cells], {
+    escape_formulas: true,
+    eof: false,
+    quoted_match: /[\r\n;\t]/,
+    cast: { number: plain, boolean: plain },
+  });
+}
+
+export function csvTable(rows: readonly Record<string, unknown>[]): string {
+  const names = Object.keys(rows[0] ?? {});
+  return [names, ...rows.map((row) => names.map((name) => row[name]))].map(csvLine).join('\n');
+}
+
+const COLUMNS: Record<string, (fact: Fact) => unknown> = {
+  id: ({ id }) => id,
+  subject: ({ subject }) => subject.id,
+  subjectLabel: ({ subject }) => subject.label,
+  property: ({ property }) => property,
+  propertyLabel: ({ propertyLabel }) => propertyLabel,
+  valueType: ({ value }) => value.type,
+  value: ({ value }) =>
+    value.type === 'entity'
+      ? value.id
+      : value.type === 'quantity'
+        ? Number(value.amount)
+        : shownValue(value).label,
+  valueLabel: ({ value }) => shownValue(value).label,
+  qualifiers: ({ qualifiers }) => describeQualifiers(qualifiers),
+  confidence: ({ confidence }) => confidence,
+  wikidata: ({ wikidata }) => wikidata,
+  verdict: ({ verdict }) => verdict,
+  page: ({ evidence: [first] }) => first && (first.title ?? `${first.source}:${first.pageId}`),
+  url: ({ evidence: [first] }) => first && revisionUrl(first),
+  sentences: ({ evidence: [first] }) => first?.sentences.join(' '),
+};
+
+export const CSV_HEADER = csvLine(Object.keys(COLUMNS));
+
+export const csvOf = (fact: Fact): string => csvLine(Object.values(COLUMNS).map((cell) => cell(fact)));

@@ -1,0 +1,50 @@
+import { ModelsMessage, type RoundReport } from '../../schemas/model.js';
+import type { Log } from '../ports/log.js';
+import { parseMessage, TopicFollower } from '../topic-follower.js';
+import { MODELS_KEPT } from './registry.js';
+
+/** A model that served, or a round that the gate refused. */
+export interface ModelEntry extends Pick<ModelsMessage, 'at' | 'restores'> {
+  /** A refused round has none. */
+  epoch?: number;
+  event: 'promoted' | 'refused' | 'imported' | 'rolled-back' | 'amended';
+  /** A kept model's weights are still in the log. */
+  state?: 'serving' | 'kept';
+  round?: RoundReport;
+}
+
+/** What the `models` topic tells, as of the last `catchUp`. */
+export class ModelHistory {
+  /** The one that serves, or 0. */
+  epoch = 0;
+  readonly #entries: ModelEntry[] = [];
+  readonly #follower: TopicFollower;
+
+  constructor(log: Log) {
+    this.#follower = new TopicFollower(log, 'models', (record) =>
+      this.#add(parseMessage(ModelsMessage, record)),
+    );
+  }
+
+  async catchUp(): Promise<this> {
+    await this.#follower.catchUp();
+    return this;
+  }
+
+  get entries(): ModelEntry[] {
+    const kept = this.#entries.filter(({ epoch }) => epoch).slice(-MODELS_KEPT);
+    return this.#entries.map((entry) =>
+      kept.includes(entry) ? { ...entry, state: entry.epoch === this.epoch ? 'serving' : 'kept' } : entry,
+    );
+  }
+
+  #add({ epoch, at, manifest, round, restores, amends }: ModelsMessage): void {
+    // Of two trainers' models with one epoch, the second never served.
+    if (manifest && epoch > this.epoch) {
+      const event = round ? 'promoted' : restores ? 'rolled-back' : amends ? 'amended' : 'imported';
+      this.#entries.push({ epoch: (this.epoch = epoch), at, event, restores, round });
+    } else if (round) this.#entries.push({ at, event: 'refused', round });
+  }
+}
+
+export const readModelHistory = (log: Log): Promise<ModelHistory> => new ModelHistory(log).catchUp();

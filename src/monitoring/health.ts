@@ -1,0 +1,68 @@
+import type { Beat } from './activity.js';
+
+/** A worker reports this often while it works, and this often while it is idle. */
+export const BEAT_MS = { busy: 10_000, idle: 60_000 };
+export const DEFAULT_STALL_SECONDS = 300;
+
+export interface Health {
+  healthy: boolean;
+  /** Each says what to do. */
+  problems: string[];
+  /** The workers that are running. */
+  workers: string[];
+}
+
+const progressed = ({ done }: Beat): boolean =>
+  done.read + done.built + done.refreshed + done.deadLetters > 0;
+
+/** Whether the newest beats have all been so, for this long. Time in which no worker ran does not count. */
+function hasLasted(beats: readonly Beat[], holds: (beat: Beat) => boolean, now: number, ms: number): boolean {
+  const run = beats.slice(beats.findLastIndex((beat) => !holds(beat)) + 1);
+  const first = run.findLast((beat, i) => beat.time - (run[i - 1]?.time ?? -Infinity) > 2 * BEAT_MS.idle);
+  return first !== undefined && now - first.time >= ms;
+}
+
+/** A system with nothing to do is healthy. It turns red when work waits and nothing comes of it. */
+export function healthOf(
+  beats: readonly Beat[],
+  lag: number,
+  now: number,
+  stallSeconds = DEFAULT_STALL_SECONDS,
+): Health {
+  const stallMs = stallSeconds * 1000;
+  const newest = [...new Map(beats.map((beat) => [beat.worker, beat])).values()];
+  const running = newest.filter(
+    ({ ended, time }) => !ended && now - time < Math.max(stallMs, 2 * BEAT_MS.idle),
+  );
+  const builders = beats.filter(({ worker }) => /^(?:run|build)-/.test(worker));
+  const problems: string[] = [];
+
+  const waiting = `${lag} ${lag === 1 ? 'revision waits' : 'revisions wait'}`;
+  if (lag && !running.some((beat) => builders.includes(beat)))
+    problems.push(`${waiting}, and no builder runs: start "factstream run" or "factstream build"`);
+  else if (
+    lag &&
+    hasLasted(
+      builders,
+      (beat) => beat.lag > 0 && !beat.ended && !beat.done.built && !beat.done.deadLetters,
+      now,
+      stallMs,
+    )
+  )
+    problems.push(
+      `${waiting}, and none was built in ${stallSeconds} s: read the builders' logs, or run "factstream doctor"`,
+    );
+
+  for (const { worker, outage } of running) {
+    const own = beats.filter((beat) => beat.worker === worker);
+    const isStuck = (holds: (beat: Beat) => boolean): boolean =>
+      hasLasted(own, (beat) => holds(beat) && !progressed(beat), now, stallMs);
+    if (isStuck((beat) => beat.outage !== undefined))
+      problems.push(`${worker} waits for a service: ${outage}`);
+    else if (isStuck((beat) => (beat.wikiLagSeconds ?? 0) > stallSeconds))
+      problems.push(
+        `${worker} is behind its wiki, and read nothing in ${stallSeconds} s: run "factstream doctor" with its settings`,
+      );
+  }
+  return { healthy: !problems.length, problems, workers: running.map(({ worker }) => worker) };
+}

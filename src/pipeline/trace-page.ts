@@ -1,0 +1,112 @@
+import type { PageVersion } from '../../schemas/version.js';
+import { digest } from '../facts/identity.js';
+import { pageKey } from '../facts/version.js';
+import { storableId } from '../graph/storable.js';
+import { sum } from '../lists.js';
+import { UsageError } from '../ports/errors.js';
+import type { FactRecord, GraphBrowser, GraphEraser, StoredPage } from '../ports/graph.js';
+import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import type { Log } from '../ports/log.js';
+import { DeadLetters, type ListedLetter } from './dead-letters.js';
+import { Erasures } from './erasures.js';
+import { analysePage, groupsOf } from './page-steps.js';
+import { letterTraces, revisionTraces, type Trace } from './traces.js';
+
+export interface TracePorts {
+  log: Log;
+  graph: GraphBrowser & GraphEraser;
+  kb: KnowledgeBase;
+}
+
+/** What the knowledge base now makes of a page's stored prose. */
+interface Analysis {
+  sentences: number;
+  subject?: { id: string; label: string; statements?: number };
+  mentions: number;
+  candidates: number;
+  labels: number;
+}
+
+/** All that the stores know of one page, in the order in which it travels. */
+export interface PageTrace {
+  page: string;
+  /** Those that the `revisions` topic still holds. */
+  revisions: Pick<Trace, 'revisionId' | 'timestamp'>[];
+  deadLetters: Pick<ListedLetter, 'id' | 'at' | 'position' | 'reason' | 'replayed'>[];
+  purged: boolean;
+  stored?: PageVersion & { title?: string };
+  analysis?: Analysis;
+  /** With this page's evidence alone. */
+  facts: FactRecord[];
+}
+
+async function analysisOf(stored: StoredPage, kb: KnowledgeBase): Promise<Analysis> {
+  const page = await analysePage(stored, kb);
+  const { subject, sentences, entities } = page.linked;
+  return {
+    sentences: stored.prose.sentences.length,
+    subject: subject && {
+      id: subject.id,
+      label: subject.label,
+      statements: entities.get(subject.id)?.statements.length,
+    },
+    mentions: sum(sentences.map(({ mentions }) => mentions.length)),
+    candidates: sum(page.views.map(({ candidates }) => candidates.candidates.length)),
+    labels: groupsOf(page)?.labels.length ?? 0,
+  };
+}
+
+/** `names` are the ways to read what the user gave: `source:pageId`, or a title. */
+export async function tracePage({ log, graph, kb }: TracePorts, names: string[]): Promise<PageTrace> {
+  const heads = (await Promise.all(names.map((name) => graph.findPages(name)))).flat();
+  const keys = new Set(heads.map(({ page }) => pageKey(page)));
+  const isOwn = ({ key = '', title = '' }: Trace): boolean =>
+    keys.has(key) || names.includes(key) || (!heads.length && names.includes(title));
+  const revisions: Trace[] = [];
+  for await (const { value } of log.scan('revisions'))
+    revisions.push(...revisionTraces(new TextDecoder().decode(value)).filter(isOwn));
+
+  const [letters, deadLetters] = [new DeadLetters(log), [] as PageTrace['deadLetters']];
+  for (const listed of await letters.list()) {
+    const { id, at, position, reason, replayed } = listed;
+    const traces = letterTraces(Buffer.from(JSON.stringify(await letters.whole(listed))));
+    if (traces.some((trace) => isOwn(trace) || names.includes(trace.title ?? '')))
+      deadLetters.push({ id, at, position, reason, replayed });
+  }
+  const erasures = new Erasures(log);
+  await erasures.catchUp();
+  const purges = erasures
+    .all()
+    .filter(
+      ({ page, titles }) =>
+        isOwn({ key: pageKey(page) }) || names.some((name) => titles.includes(digest(name))),
+    );
+
+  const pages = [...new Set([...keys, ...revisions.flatMap(({ key }) => key ?? [])])].sort();
+  if (pages.length > 1)
+    throw new UsageError(`${pages.length} pages have that title: name one of ${pages.join(', ')}`);
+  if (!pages.length && !deadLetters.length && !purges.length)
+    throw new UsageError(
+      `No store knows "${names[0]}". Give its exact title or source:pageId, and check that it is in the input and in scope`,
+    );
+
+  const [[head], [page = names[0] ?? '']] = [heads, pages];
+  const id = storableId(page);
+  const [stored] = await graph.pages([id]);
+  const rows = await graph.query(
+    'MATCH (:Page {id: $id})<-[:ON_PAGE]-(e:Evidence) RETURN DISTINCT e.factId AS id',
+    { id },
+  );
+  const facts = await graph.facts(rows.map(({ id }) => String(id)).sort());
+  return {
+    page,
+    revisions: revisions
+      .filter(({ refused }) => !refused)
+      .map(({ revisionId, timestamp }) => ({ revisionId, timestamp })),
+    deadLetters,
+    purged: purges.length > 0,
+    stored: head && { title: head.page.title, ...head.version },
+    analysis: stored && (await analysisOf(stored, kb)),
+    facts: facts.map((fact) => ({ ...fact, evidence: fact.evidence.filter((one) => one.page === id) })),
+  };
+}

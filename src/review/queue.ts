@@ -1,0 +1,46 @@
+import type { WikidataStatus } from '../../schemas/fact.js';
+import type { Verdict } from '../../schemas/verdict.js';
+import type { FactRecord, GraphBrowser } from '../ports/graph.js';
+
+export const TO_REVIEW: WikidataStatus[] = ['missing', 'conflicts', 'adds-qualifiers'];
+
+export interface QueueChoice {
+  wikidata?: WikidataStatus[];
+  properties?: string[];
+  minConfidence?: number;
+  /** By default, the facts that have none. */
+  verdict?: Verdict;
+  limit: number;
+}
+
+export interface Queue {
+  /** How many facts there are to the choice, and to each property of it. */
+  total: number;
+  properties: { property: string; label: string; facts: number }[];
+  /** The surest first. */
+  facts: FactRecord[];
+}
+
+export async function readQueue(graph: GraphBrowser, choice: QueueChoice): Promise<Queue> {
+  const { wikidata = TO_REVIEW, properties, minConfidence = 0, verdict, limit } = choice;
+  const match = `MATCH (f:Fact) WHERE f.status = 'active' AND f.wikidata IN $wikidata AND f.confidence >= $least
+    AND ${verdict ? 'f.verdict = $verdict' : 'f.verdict IS NULL'}`;
+  const parameters = { wikidata, least: minConfidence, ...(verdict && { verdict }) };
+  const counts = (await graph.query(
+    `${match} RETURN f.property AS property, max(f.label) AS label, count(*) AS facts ORDER BY facts DESC, property`,
+    parameters,
+  )) as Queue['properties'];
+  const rows = await graph.query(
+    `${match} ${properties ? 'AND f.property IN $properties' : ''}
+     RETURN f.id AS id, f.confidence AS confidence ORDER BY confidence DESC, id LIMIT ${Math.trunc(limit)}`,
+    { ...parameters, ...(properties && { properties }) },
+  );
+  return {
+    total: counts.reduce(
+      (total, { property, facts }) => total + (properties?.includes(property) === false ? 0 : facts),
+      0,
+    ),
+    properties: counts,
+    facts: await graph.facts(rows.map(({ id }) => String(id))),
+  };
+}

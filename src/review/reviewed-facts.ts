@@ -1,0 +1,47 @@
+import type { PageFact } from '../../schemas/fact.js';
+import { wikidataStatus } from '../facts/agreement.js';
+import { compareText, pageKey } from '../facts/version.js';
+import { storableId, storableText } from '../graph/storable.js';
+import type { AnalysedPage } from '../pipeline/page-steps.js';
+import type { ReviewPorts } from './review.js';
+
+/** The accepted facts that the model no longer finds, where the sentences that a reviewer read still stand. */
+async function keptFacts(
+  { graph, verdicts }: ReviewPorts,
+  { page, prose, linked }: AnalysedPage,
+  found: readonly PageFact[],
+): Promise<PageFact[]> {
+  const key = storableId(pageKey(page));
+  const lost = verdicts.acceptedOn(key).filter((id) => !found.some((fact) => fact.id === id));
+  if (!lost.length || !prose) return [];
+  const standing = new Set(prose.sentences.map(({ text }) => storableText(text)));
+  return (await graph.facts(lost)).flatMap((fact) => {
+    const { id, subject, property, propertyLabel, value, qualifiers, wikidata } = fact;
+    const evidence = fact.evidence
+      .filter(
+        (one) =>
+          one.page === key && one.sentences.length && one.sentences.every((text) => standing.has(text)),
+      )
+      .map(({ sentences, confidence, marks }) => ({ sentences, confidence, marks }));
+    const statements = linked.entities.get(subject.id)?.statements;
+    const now = statements ? wikidataStatus(fact, statements, wikidata === 'conflicts') : wikidata;
+    return evidence.length
+      ? [{ id, subject, property, propertyLabel, value, qualifiers, wikidata: now, violations: [], evidence }]
+      : [];
+  });
+}
+
+/** A page's facts with their verdicts, which outlast the model that found them. */
+export async function reviewedFacts(
+  ports: ReviewPorts,
+  page: AnalysedPage,
+  found: readonly PageFact[],
+): Promise<PageFact[]> {
+  await ports.verdicts.catchUp();
+  return [...found, ...(await keptFacts(ports, page, found))]
+    .map((fact) => {
+      const verdict = ports.verdicts.of(fact);
+      return verdict ? { ...fact, verdict } : fact;
+    })
+    .sort((a, b) => compareText(a.id, b.id));
+}

@@ -1,0 +1,114 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { ChangeReader } from '../../../src/browse/changes.js';
+import { readEntity, searchEntities } from '../../../src/browse/entities.js';
+import { range } from '../../../src/lists.js';
+import { readQueue } from '../../../src/review/queue.js';
+import type { Subject } from './contract.js';
+import { column, entity, exported, fact, said, write, year } from './writes.js';
+
+const [fen, dale] = [entity('Q2', "Fen's Ésk"), entity('Q3', 'Dale')];
+
+export function browsingContract(subject: Subject): void {
+  test('a search takes any part of a label in any case, or an id, and its text stays text', async () => {
+    await subject.graph.writePage(write('a', 1, [fact(fen), fact(dale)]));
+    const found = async (text: string) => (await searchEntities(subject.graph, text)).map(({ id }) => id);
+    expect([
+      await found("N'S éS"),
+      await found(' q3 '),
+      await found("') RETURN 1 //"),
+      await found(''),
+    ]).toEqual([['Q2'], ['Q3'], [], ['Q3', 'Q2', 'Q1']]);
+  });
+
+  test('an entity comes with its facts, their marks and their retired evidence', async () => {
+    const { graph } = subject;
+    const marks = [{ sentence: 0, start: 3, end: 7, role: 'value' }];
+    await graph.writePage(write('a', 1, [fact(fen)]));
+    await graph.writePage(
+      write('a', 2, [
+        fact(dale, { qualifiers: { P580: year(1900) }, evidence: [{ ...said('In Dale.'), marks }] }),
+      ]),
+    );
+    expect((await readEntity(graph, 'Q1'))?.facts).toMatchObject([
+      {
+        status: 'active',
+        value: dale,
+        qualifiers: [{ value: year(1900) }],
+        evidence: [{ marks, live: true, page: 'wiki:a' }],
+      },
+      { status: 'retracted', value: fen, evidence: [{ removedReason: 'edit' }] },
+    ]);
+    expect(await readEntity(graph, 'Q3')).toMatchObject({ facts: [], namedBy: [{ subject: { id: 'Q1' } }] });
+    expect(await graph.pages(['wiki:a', 'wiki:none'])).toMatchObject([
+      { prose: { sentences: [{ text: 'In Dale.' }] } },
+    ]);
+  });
+
+  test('a verdict takes a fact off the queue, outlasts a write that knew nothing of it, and can be taken back', async () => {
+    const { graph } = subject;
+    const facts = [
+      fact(fen),
+      fact(dale, { evidence: [said('Sure.', 0.9)] }),
+      { ...fact(year(1900)), wikidata: 'known' as const },
+    ];
+    const queued = async (choice = {}) =>
+      (await readQueue(graph, { limit: 5, ...choice })).facts.map(({ value }) => value.label);
+    await graph.writePage(write('a', 1, facts));
+    expect([
+      await queued(),
+      await queued({ properties: ['P19'] }),
+      await queued({ minConfidence: 0.6 }),
+    ]).toEqual([['Dale', fen.label], [], ['Dale']]);
+    await graph.setVerdicts([{ id: facts[1]!.id, verdict: 'accepted' }]);
+    await graph.writePage(write('a', 2, facts));
+    expect([await queued(), await queued({ verdict: 'accepted' })]).toEqual([[fen.label], ['Dale']]);
+    await graph.setVerdicts([{ id: facts[1]!.id, verdict: null }]);
+    expect((await exported(graph)).filter((one) => 'verdict' in one)).toEqual([]);
+  });
+
+  test('changes tell once when each fact came and went, and nothing of a reworded sentence', async () => {
+    const { graph } = subject;
+    const reader = new ChangeReader(graph, new Date().toISOString());
+    const next = async () => {
+      const changes = [];
+      for await (const { change, fact, reason = '' } of reader.next())
+        changes.push(`${change} ${fact.value.label} ${reason}`.trim());
+      return changes;
+    };
+    const versions = [[fact(dale)], [fact(dale, { evidence: [said('In other words.')] })], [], [fact(dale)]];
+    for (const [i, facts] of versions.entries())
+      await graph.writePage(write('a', i, facts)).then(() => sleep(2));
+    expect(await next()).toEqual(['added Dale', 'retracted Dale edit', 'added Dale']);
+    await graph.writePage(
+      write(
+        'b',
+        1,
+        range(620).map((i) => fact(entity(`Q${100 + i}`))),
+      ),
+    );
+    expect(new Set(await next()).size).toBe(620);
+    expect(await next()).toEqual([]);
+  });
+
+  test('a query stops at its row limit, and at its deadline', async () => {
+    const { graph } = subject;
+    expect(await graph.query('UNWIND range(1, 50000) AS i RETURN i', {}, { maxRows: 3 })).toEqual([
+      { i: 1 },
+      { i: 2 },
+      { i: 3 },
+    ]);
+    const endless =
+      'UNWIND range(1, 30000) AS a UNWIND range(1, 30000) AS b WITH a, b WHERE (a * b) % 7 = 9 RETURN count(*) AS n';
+    await expect(graph.query(endless, {}, { timeoutMs: 300 })).rejects.toThrow('stopped after 0.3 s');
+    expect(await column(graph, 'RETURN 1 AS one')).toEqual([1]);
+  });
+
+  test.each([
+    "RETURN apoc.cypher.runFirstColumnSingle('RETURN 1', {})",
+    'RETURN `apoc`.`util` . sleep(1)',
+    'RETURN `apoc.version`()',
+  ])("%s is refused as a plug-in's", async (cypher) => {
+    await expect(subject.graph.query(cypher)).rejects.toThrow("a plug-in's functions");
+  });
+}

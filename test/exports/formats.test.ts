@@ -1,0 +1,103 @@
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
+import { Parser } from 'n3';
+import { expect, test } from 'vitest';
+import type { Fact } from '../../schemas/fact.js';
+import { CSV_HEADER, csvOf, csvTable } from '../../src/exports/csv.js';
+import { quickStatementOf } from '../../src/exports/quickstatements.js';
+import { rdfOf } from '../../src/exports/rdf.js';
+import { revisionUrl } from '../../src/exports/revision-url.js';
+import { timeValue } from '../../src/facts/time.js';
+import { entity, fact, year } from '../connectors/graph/writes.js';
+
+const EVIDENCE = {
+  source: 'enwiki',
+  pageId: '7',
+  title: 'Runa Holm',
+  revisionId: '41',
+  text: 'She studied.',
+  sentences: ['She studied.'],
+};
+const LINK = 'https://en.wikipedia.org/w/index.php?title=Runa_Holm&oldid=41';
+const whole = (value, options = {}, evidence = {}): Fact => ({
+  ...fact(value, options),
+  confidence: 0.9,
+  evidence: [{ ...EVIDENCE, ...evidence }],
+});
+const triples = (one: Fact) =>
+  new Parser({ format: 'N-Triples' })
+    .parse(rdfOf(one))
+    .map(({ predicate, object }) => `${predicate.value.replace(/^.*org\/|^.*#/, '')} ${object.value}`);
+
+const STUDIED = whole(entity('Q2'), { qualifiers: { P582: year(1903), P1365: entity('local:wiki:7:Jo') } });
+
+test('QuickStatements gets the revision as its reference, and no name that lacks an item', () => {
+  expect(quickStatementOf(STUDIED)).toBe(`Q1\tP69\tQ2\tP582\t+1903-00-00T00:00:00Z/9\tS4656\t"${LINK}"`);
+  expect(quickStatementOf(whole(entity('local:wiki:7:Jo')))).toBeUndefined();
+  const height = whole(
+    { type: 'quantity', amount: '+85', unit: 'Q11573' },
+    {},
+    { source: 'news', url: 'https://news.example/a' },
+  );
+  expect(quickStatementOf(height)).toBe('Q1\tP69\t+85U11573\tS854\t"https://news.example/a"');
+});
+
+test("RDF follows Wikidata's statement model", () => {
+  expect(triples(STUDIED)).toEqual(
+    expect.arrayContaining([
+      `prop/P69 urn:factstream:fact:${STUDIED.id}`,
+      'prop/direct/P69 http://www.wikidata.org/entity/Q2',
+      'prop/statement/P69 http://www.wikidata.org/entity/Q2',
+      'prop/qualifier/P582 1903-01-01T00:00:00Z',
+      'timePrecision 9',
+      `prop/reference/P4656 ${LINK}`,
+    ]),
+  );
+  expect(triples({ ...STUDIED, verdict: 'rejected' }).join()).toMatch(/^(?!.*direct).*DeprecatedRank/);
+});
+
+test.each([
+  [timeValue({ year: 1582, month: 10, day: 4 }, 11, true), '1582-10-14'],
+  [timeValue({ year: -44, month: 0, day: 0 }, 9), '-0043-01-01'],
+])('RDF has Gregorian dates with a year 0', (time, date) => {
+  expect(triples(whole(time))).toContain(`prop/statement/P69 ${date}T00:00:00Z`);
+});
+
+test('a spreadsheet takes no text for a formula, and numbers stay numbers', () => {
+  expect(parse(csvTable([{ a: '=1+1', b: '@x', c: -5, d: null, e: ['x'] }]))[1]).toEqual([
+    "'=1+1",
+    "'@x",
+    '-5',
+    '',
+    '["x"]',
+  ]);
+});
+
+test('only a web address becomes a link', () => {
+  expect(revisionUrl({ ...EVIDENCE, url: 'javascript:alert(1)' })).toBeUndefined();
+  expect(revisionUrl({ ...EVIDENCE, url: 'https://wiki.example/wiki/A|b' })).toBe(
+    'https://wiki.example/wiki/A%7Cb?oldid=41',
+  );
+});
+
+test("whatever a page's words, each format keeps them as text", () => {
+  const words = fc
+    .array(fc.constantFrom(...'=+-@"\'|\t\r\n\\<>,;{}/* aé', '/*', '\u2028', '𐐀'), { minLength: 1 })
+    .map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(words, (text) => {
+      const one = whole(
+        { type: 'string', value: text },
+        { subject: entity('Q1', text) },
+        { title: text, url: `https://wiki.example/${text}`, sentences: [text] },
+      );
+      expect(triples(one)).toContain(`prop/statement/P69 ${text}`);
+      const rows = parse(`${CSV_HEADER}\n${csvOf(one)}`, { columns: true });
+      expect(rows).toMatchObject([{ subjectLabel: /^[=+\-@\t\r]/.test(text) ? `'${text}` : text }]);
+      const command = quickStatementOf(one);
+      if (command) expect(command).toMatch(/^Q1\tP69\t"[^"|\t\r\n]+"\tS854\t"[^"|\s]+"$/);
+      expect(command ?? '').not.toContain('/*');
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});

@@ -1,0 +1,92 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { openEmbeddedGraph } from '../../connectors/embedded/graph.js';
+import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
+import { unpack } from '../../schemas/codec.js';
+import { GroupsMessage } from '../../schemas/groups.js';
+import { Examples } from '../../src/model/training/examples.js';
+import { Targets } from '../../src/model/training/targets.js';
+import { groupsMessage } from '../../src/pipeline/page-steps.js';
+import { review } from '../../src/review/review.js';
+import { reviewedFacts } from '../../src/review/reviewed-facts.js';
+import { Verdicts } from '../../src/review/verdicts.js';
+import { entity, exported, fact, said, year } from '../connectors/graph/writes.js';
+import { analyse, item } from '../support/pages.js';
+import { specOf } from '../support/readings.js';
+import { scratchFolder } from '../support/scratch.js';
+
+const [STUDIED, PASSED] = ['She studied at Dale until 1903.', 'She passed Fen.'];
+const pageOf = (text: string) =>
+  analyse({ title: 'Runa', text }, [item('Q1', 'Runa'), item('Q2', 'Dale'), item('Q3', 'Fen')]);
+const claim = (id: string, text: string, qualifiers = {}) =>
+  fact(entity(id), { property: 'P1', qualifiers, evidence: [said(text)] });
+const [dated, bare, wrong] = [
+  claim('Q2', STUDIED, { P582: year(1903) }),
+  claim('Q2', STUDIED),
+  claim('Q3', PASSED),
+];
+
+async function reviewed() {
+  const [log, graph] = [
+    openSqliteLog(join(scratchFolder(), 'log')),
+    await openEmbeddedGraph(scratchFolder()),
+  ];
+  onTestFinished(async () => void (await Promise.all([log.close(), graph.close()])));
+  const [ports, page] = [{ log, graph, verdicts: new Verdicts(log) }, await pageOf(`${STUDIED} ${PASSED}`)];
+  await graph.writePage({ ...page, facts: [dated, bare, wrong] });
+  await review(ports, [dated.id], 'accepted');
+  await review(ports, [wrong.id], 'rejected');
+  return { ...ports, page };
+}
+
+test('a fact inherits from an accepted one that says more, and from a rejected one that says less', async () => {
+  const ports = await reviewed();
+  const others = [bare, claim('Q2', '', { P582: year(1904) }), claim('Q3', '', { P580: year(1900) })];
+  expect(others.map((one) => ports.verdicts.of(one))).toEqual(['accepted', undefined, 'rejected']);
+  expect((await exported(ports.graph)).map(({ verdict }) => verdict).sort()).toEqual([
+    'accepted',
+    'accepted',
+    'rejected',
+  ]);
+  await review(ports, [dated.id], null);
+  expect((await exported(ports.graph)).flatMap(({ verdict }) => verdict ?? [])).toEqual(['rejected']);
+});
+
+test('an accepted fact outlasts a model that misses it, but not its sentence', async () => {
+  const ports = await reviewed();
+  expect(await reviewedFacts(ports, ports.page, [])).toMatchObject([
+    { id: dated.id, verdict: 'accepted', evidence: [said(STUDIED)] },
+  ]);
+  expect(await reviewedFacts(ports, await pageOf(PASSED), [wrong])).toEqual([
+    { ...wrong, verdict: 'rejected' },
+  ]);
+});
+
+test('verdicts become a label that the filter cannot drop, and a negative', async () => {
+  const { page, verdicts } = await reviewed();
+  const groups = unpack(GroupsMessage, groupsMessage(page, verdicts).value).groups!;
+  const [spec, referentOf] = [
+    specOf(),
+    (name: string) => groups.referents.findIndex((one) => one.name === name),
+  ];
+  const targets = new Targets(spec, [groups]);
+  expect(
+    ['Dale', 'Fen'].map((name) => targets.relation(groups, referentOf(name), spec.properties[0]!)),
+  ).toEqual([
+    { target: 1, weight: 1 },
+    { target: 0, weight: 1 },
+  ]);
+  expect(groups.labels).toMatchObject([{ roles: [{ role: 'P582' }] }]);
+  const examples = new Examples([groups], spec, targets);
+  examples.drop(examples.positives);
+  expect(examples.isDropped(groups.labels[0]!)).toBe(false);
+});
+
+test('one unknown id changes nothing, and the topic holds no name', async () => {
+  const ports = await reviewed();
+  await expect(review(ports, [wrong.id, 'nope'], 'accepted')).rejects.toThrow('There is no fact nope');
+  const records = [];
+  for await (const { value } of ports.log.read('verdicts')) records.push(String(value));
+  expect(records).toHaveLength(2);
+  expect(records.join()).not.toMatch(/label|Dale|Q2|1903-/);
+});

@@ -15,7 +15,7 @@ export const COUNT_NAMES = Counts.keyof().options;
 export const Activity = z.object({
   v: z.literal(1),
   at: z.string(),
-  /** Its command, and a number that its data folder keeps. */
+  /** Its command, its number among those of its data folder, and a number that the folder keeps. */
   worker: z.string(),
   /** Since it first ran, so that a lost record loses no count. */
   totals: Counts,

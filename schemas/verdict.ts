@@ -17,5 +17,7 @@ export const VerdictMessage = z.object({
   qualifiers: z.array(z.object({ property: z.string(), value: z.string() })),
   /** The `Page` nodes that stated it. */
   pages: z.array(z.string()),
+  /** The main sentences that were read. */
+  sentences: z.array(z.string()),
 });
 export type VerdictMessage = z.infer<typeof VerdictMessage>;

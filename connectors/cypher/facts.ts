@@ -6,7 +6,7 @@ import { assignments, columns, names, propertyMap } from './fragments.js';
 import type { Transaction } from './store.js';
 import { dropOrphans, putTerms, readTerms } from './terms.js';
 
-const CHANGING = ['label', 'confidence', 'status', 'wikidata', 'verdict', 'violations'];
+const CHANGING = ['label', 'confidence', 'status', 'wikidata', 'violations'];
 const BY_ID = 'MATCH (f:Fact {id: $id})';
 const RELATED_BY_FACT = 'MATCH (:Entity {id: $subject})-[r:RELATED]->(:Entity) WHERE r.factId = $id';
 

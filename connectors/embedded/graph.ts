@@ -8,6 +8,7 @@ import { readHolder, tryLock, type FolderLock } from './folder-lock.js';
 import { IN_MEMORY, openLadybugGraph } from './ladybug-store.js';
 import { askOwner } from './owner-client.js';
 import { answer, serveOthers, type OwnerRequest } from './owner-server.js';
+import { Visit } from './visit.js';
 
 const WRITER_PATIENCE_MS = 15_000;
 /** Enough to wait behind another's slowest query, and then run one. */
@@ -76,23 +77,15 @@ export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
   }
 }
 
-async function answerDirectly(dataDir: string, request: OwnerRequest): Promise<unknown> {
-  const graph = await openLadybugGraph(existsSync(graphFile(dataDir)) ? graphFile(dataDir) : IN_MEMORY);
-  try {
-    return await answer(graph, request);
-  } finally {
-    await graph.close();
-  }
-}
-
 async function ask<Result>(
   dataDir: string,
+  visit: Visit,
   request: OwnerRequest,
   patienceMs = READER_PATIENCE_MS,
 ): Promise<Result> {
   for (const deadline = AbortSignal.timeout(patienceMs); !deadline.aborted; await pause()) {
-    const lock = tryLock(dataDir);
-    if (lock) return (await answerDirectly(dataDir, request).finally(() => lock.release())) as Result;
+    const direct = await visit.use((graph) => answer(graph, request));
+    if (direct) return direct.result as Result;
     const address = readHolder(dataDir)?.address;
     const reply = address && (await askOwner(address, request, deadline));
     if (reply && 'error' in reply) throw new (reply.usage ? UsageError : Error)(reply.error);
@@ -102,28 +95,32 @@ async function ask<Result>(
 }
 
 /**
- * Each call, and each batch of an export, goes to the folder's owner, or else takes the lock for just that long.
+ * Each call, and each batch of an export, goes to the folder's owner, or else takes the lock for little longer.
  * So readers take turns, an idle one keeps no writer out, and owners may come and go in mid-export.
  */
 export async function openEmbeddedGraphReader(dataDir: string): Promise<GraphBrowser & GraphEraser> {
   if (!existsSync(dataDir) || !statSync(dataDir).isDirectory()) {
     throw new UsageError(`there is no data folder at ${dataDir}`);
   }
+  const visit = new Visit(dataDir, () =>
+    openLadybugGraph(existsSync(graphFile(dataDir)) ? graphFile(dataDir) : IN_MEMORY),
+  );
   return {
-    activeFacts: () => streamFacts((after) => ask(dataDir, { ask: 'facts', after })),
+    activeFacts: () => streamFacts((after) => ask(dataDir, visit, { ask: 'facts', after })),
     query: (cypher, parameters = {}, limits = {}) =>
       ask(
         dataDir,
+        visit,
         { ask: 'query', cypher, parameters, limits },
         READER_PATIENCE_MS + (limits.timeoutMs ?? 0),
       ),
-    facts: (ids) => ask(dataDir, { ask: 'records', ids }),
-    pages: (ids) => ask(dataDir, { ask: 'prose', ids }),
-    setVerdicts: (changes) => ask(dataDir, { ask: 'verdicts', changes }),
-    counts: () => ask(dataDir, { ask: 'counts' }),
-    findPages: (name) => ask(dataDir, { ask: 'pages', name }),
-    erasePage: ({ page, version }) => ask(dataDir, { ask: 'erase', page, version }),
-    scrub: () => ask(dataDir, { ask: 'scrub' }, SCRUB_PATIENCE_MS),
-    close: async () => {},
+    facts: (ids) => ask(dataDir, visit, { ask: 'records', ids }),
+    pages: (ids) => ask(dataDir, visit, { ask: 'prose', ids }),
+    setVerdicts: (changes) => ask(dataDir, visit, { ask: 'verdicts', changes }),
+    counts: () => ask(dataDir, visit, { ask: 'counts' }),
+    findPages: (name) => ask(dataDir, visit, { ask: 'pages', name }),
+    erasePage: ({ page, version }) => ask(dataDir, visit, { ask: 'erase', page, version }),
+    scrub: () => ask(dataDir, visit, { ask: 'scrub' }, SCRUB_PATIENCE_MS),
+    close: () => visit.end(),
   };
 }

@@ -158,7 +158,7 @@ LIMIT 100`,
     question: 'Which facts do several pages state?',
     parameters: {},
     cypher: `MATCH (f:Fact)<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page)
-WHERE e.live
+WHERE e.live AND ${STANDS}
 WITH f, count(DISTINCT p.id) AS pages
 WHERE pages > 1
 MATCH (s:Entity)<-[:SUBJECT]-(f)-[:VALUE]->(v)

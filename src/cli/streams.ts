@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { concat, NEVER, type Observable } from 'rxjs';
+import { takeSeat } from '../../connectors/embedded/worker-seat.js';
 import type { DecoderChoice, ModelFiles } from '../../schemas/model.js';
 import { build, type BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
 import { feed } from '../../topologies/operators/feed.js';
-import { ActivityReporter, type Role } from '../../topologies/operators/report-activity.js';
+import { ActivityReporter } from '../../topologies/operators/report-activity.js';
 import { refresh } from '../../topologies/refresh.js';
 import { relabel } from '../../topologies/relabel.js';
 import { system } from '../../topologies/system.js';
@@ -102,11 +103,11 @@ async function openAllPorts(wiring: Wiring, start: Start): Promise<BuildPorts & 
 
 async function reported(
   wiring: Wiring,
-  role: Role,
+  role: 'run' | 'ingest' | 'build' | 'train',
   ports: Pick<BuildPorts, 'log' | 'checkpoints'>,
   events: Observable<StreamEvent>,
 ): Promise<Observable<StreamEvent>> {
-  const reporter = new ActivityReporter(ports, role);
+  const reporter = new ActivityReporter(ports, wiring.keep(takeSeat(wiring.data, role)).name);
   await reporter.report();
   wiring.keep({
     close: () =>

@@ -20,7 +20,7 @@ export const EXPORT_FORMATS = {
     write: quickStatementOf,
     defaults: {
       verdict: ['accepted', 'unreviewed'],
-      wikidataStatus: ['missing', 'adds-qualifiers', 'conflicts'],
+      wikidataStatus: ['missing', 'adds-qualifiers'],
     },
   },
 } satisfies Record<string, ExportFormat>;

@@ -6,7 +6,7 @@ import type { StatedFact } from './stated-facts.js';
 
 export type StoredFact = Pick<
   FactNode,
-  'id' | 'label' | 'confidence' | 'status' | 'wikidata' | 'verdict' | 'violations'
+  'id' | 'label' | 'confidence' | 'status' | 'wikidata' | 'violations'
 > & {
   subject: string;
 };
@@ -66,9 +66,7 @@ export function diffFacts(
 
   for (const old of stored) {
     const { label, wikidata } = stated.get(old.id)?.node ?? old;
-    // A page that was read just before a review must not undo it.
-    const verdict = old.verdict ?? stated.get(old.id)?.node.verdict ?? null;
-    const next: StoredFact = { ...old, label, wikidata, verdict, ...standing(supportOf.get(old.id)) };
+    const next: StoredFact = { ...old, label, wikidata, ...standing(supportOf.get(old.id)) };
     if (old.status === 'active' && next.status === 'retracted') diff.retracted.push(next);
     if (!supportOf.has(old.id)) diff.dropped.push(next);
     else if (!isDeepStrictEqual(next, { ...old })) diff.updated.push(next);

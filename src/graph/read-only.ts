@@ -7,7 +7,7 @@ const LOAD = /\bLOAD\W+(CSV|FROM|WITH\W+HEADERS)\b/i;
 const PROCEDURE_CALL = /(?<![$]|[a-z_]\.|\bAS\s+)\bCALL\b\s*([^\s({,.:)][^(=]*)[(=]/gi;
 
 /** A plug-in's functions, such as APOC's, have a namespace, and some run Cypher or read files. */
-const NAMESPACED_CALL = /(?<![\w$."]|\bCALL\s+)([a-z_]\w*|"")\s*(?:\.\s*(?:\w+|"")\s*)+\(|""\s*\(/gi;
+const NAMESPACED_CALL = /(?<![\w$"]|\. ?|\bCALL )([a-z_]\w*|"")\s*(?:\.\s*(?:\w+|"")\s*)+\(|""\s*\(/gi;
 const BUILT_IN_NAMESPACE = /^(?:(?:local)?(?:date|time|datetime)|duration|point|vector)$/i;
 
 /** Procedures that describe the graph. Others read files or change settings, even in a read-only transaction. */
@@ -35,7 +35,7 @@ export function checkReadOnly(cypher: string): string {
   const text = cypher.replace(QUOTED_OR_COMMENT, (match) =>
     match.startsWith('/') ? match.replace(/[^\n]/g, ' ') : match,
   );
-  const code = text.replace(QUOTED_OR_COMMENT, '""');
+  const code = text.replace(QUOTED_OR_COMMENT, '""').replace(/\s+/g, ' ');
   if (!READING_START.test(code)) {
     throw refusal('a statement that does not start with MATCH, OPTIONAL MATCH, WITH, UNWIND, RETURN or CALL');
   }

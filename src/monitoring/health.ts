@@ -42,16 +42,15 @@ export function healthOf(
     problems.push(`${waiting}, and no builder runs: start "factstream run" or "factstream build"`);
   else if (
     lag &&
-    hasLasted(
-      builders,
-      (beat) => beat.lag > 0 && !beat.ended && !beat.done.built && !beat.done.deadLetters,
-      now,
-      stallMs,
-    )
+    hasLasted(builders, (beat) => beat.lag > 0 && !beat.done.built && !beat.done.deadLetters, now, stallMs)
   )
     problems.push(
       `${waiting}, and none was built in ${stallSeconds} s: read the builders' logs, or run "factstream doctor"`,
     );
+
+  const follower = beats.findLast(({ wikiLagSeconds }) => wikiLagSeconds !== undefined)?.worker;
+  if (newest.some((beat) => beat.worker === follower && !beat.ended && !running.includes(beat)))
+    problems.push(`${follower} followed a wiki, and has died: start it again`);
 
   for (const { worker, outage } of running) {
     const own = beats.filter((beat) => beat.worker === worker);

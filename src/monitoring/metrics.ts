@@ -67,7 +67,12 @@ export async function metricsOf(monitor: Monitor): Promise<Registry> {
     'Facts in the graph',
     Object.entries(status.facts).map(([status, total]) => [{ status }, total]),
   );
-  add(Gauge, 'dead_letters_waiting', 'Dead letters that are kept, and were not replayed', status.deadLetters);
+  add(
+    Gauge,
+    'dead_letters_waiting',
+    'Dead letters that are kept, and were neither replayed nor dropped',
+    status.deadLetters,
+  );
   add(Gauge, 'model_epoch', 'The model that serves', status.model.epoch);
   const promoted = rounds.filter(({ epoch }) => epoch).length;
   add(Counter, 'training_rounds_total', 'Training rounds', [

@@ -30,13 +30,13 @@ export async function sendDeadLetter(
   return letter;
 }
 
-/** The key of a letter's copy that says that it was replayed. */
-const REPLAYED = ' replayed';
+/** The key of a letter's copy that says that it was replayed or dropped. */
+const SETTLED = ' settled';
 
 export interface ListedLetter extends Omit<DeadLetter, 'v' | 'value'> {
   id: string;
   offset: number;
-  replayed: boolean;
+  settled: boolean;
 }
 
 /** The dead letters that the log still holds, each once, without their values. */
@@ -47,9 +47,9 @@ export class DeadLetters {
   constructor(private readonly log: Log) {
     this.#follower = new TopicFollower(log, 'dead-letters', (record) => {
       const { at, position, reason, truncated } = parseMessage(DeadLetter, record);
-      const id = record.key.replace(REPLAYED, '');
-      const replayed = id !== record.key || (this.#letters.get(id)?.replayed ?? false);
-      this.#letters.set(id, { id, at, position, reason, truncated, offset: record.offset, replayed });
+      const id = record.key.replace(SETTLED, '');
+      const settled = id !== record.key || (this.#letters.get(id)?.settled ?? false);
+      this.#letters.set(id, { id, at, position, reason, truncated, offset: record.offset, settled });
     });
   }
 
@@ -71,7 +71,7 @@ export class DeadLetters {
 
   /** Puts its revision on the `revisions` topic again. Gives the reason if that can't be done. */
   async replay(listed: ListedLetter): Promise<string | undefined> {
-    const { position, truncated, id } = listed;
+    const { position, truncated } = listed;
     if ('page' in position) return 'the page is read again at its next edit, or by the next model';
     if ('topic' in position && position.topic !== 'revisions') return 'it is no revision';
     if (truncated) return 'only its start was kept, so read it again from its source';
@@ -87,9 +87,13 @@ export class DeadLetters {
         return `${error.message}. Mend it, and give it to "factstream ingest"`;
       throw error;
     }
-    await this.log.append('dead-letters', [
-      { key: id + REPLAYED, value: Buffer.from(JSON.stringify(letter)) },
-    ]);
+    await this.settle(listed);
     return undefined;
+  }
+
+  /** Takes it off the list. The topic keeps it for as long as any other. */
+  async settle(listed: ListedLetter): Promise<void> {
+    const value = Buffer.from(JSON.stringify(await this.whole(listed)));
+    await this.log.append('dead-letters', [{ key: listed.id + SETTLED, value }]);
   }
 }

@@ -32,7 +32,7 @@ export interface PageTrace {
   page: string;
   /** Those that the `revisions` topic still holds. */
   revisions: Pick<Trace, 'revisionId' | 'timestamp'>[];
-  deadLetters: Pick<ListedLetter, 'id' | 'at' | 'position' | 'reason' | 'replayed'>[];
+  deadLetters: Pick<ListedLetter, 'id' | 'at' | 'position' | 'reason' | 'settled'>[];
   purged: boolean;
   stored?: PageVersion & { title?: string };
   analysis?: Analysis;
@@ -68,10 +68,10 @@ export async function tracePage({ log, graph, kb }: TracePorts, names: string[])
 
   const [letters, deadLetters] = [new DeadLetters(log), [] as PageTrace['deadLetters']];
   for (const listed of await letters.list()) {
-    const { id, at, position, reason, replayed } = listed;
+    const { id, at, position, reason, settled } = listed;
     const traces = letterTraces(Buffer.from(JSON.stringify(await letters.whole(listed))));
     if (traces.some((trace) => isOwn(trace) || names.includes(trace.title ?? '')))
-      deadLetters.push({ id, at, position, reason, replayed });
+      deadLetters.push({ id, at, position, reason, settled });
   }
   const erasures = new Erasures(log);
   await erasures.catchUp();

@@ -1,6 +1,7 @@
 import type { Entity, Statement } from '../../schemas/entity.js';
 import type { LabelledPage } from '../../schemas/groups.js';
 import type { VerdictMessage } from '../../schemas/verdict.js';
+import { digest } from '../facts/identity.js';
 import { labelPage } from '../labeling/label-page.js';
 import { at } from '../lists.js';
 import { hashOfValue } from './verdicts.js';
@@ -51,8 +52,10 @@ export function withVerdicts(
   const held = new Set(
     labels.map(({ candidate, property }) => `${at(page.candidates, candidate).referent} ${property}`),
   );
+  // Once the sentence that was read is rewritten, the page may well state the fact.
+  const standing = new Set(page.sentences.map(({ text }) => digest(text)));
   const rejected = verdicts
-    .filter(({ verdict }) => verdict === 'rejected')
+    .filter(({ verdict, sentences }) => verdict === 'rejected' && sentences.some((one) => standing.has(one)))
     .flatMap(found)
     .filter(({ referent, property }) => !held.has(`${referent} ${property}`));
   return { ...page, labels, ...(rejected.length > 0 && { rejected }) };

@@ -10,6 +10,8 @@ export interface QueueChoice {
   minConfidence?: number;
   /** By default, the facts that have none. */
   verdict?: Verdict;
+  /** Where the last batch ended. */
+  after?: { confidence: number; id: string };
   limit: number;
 }
 
@@ -22,7 +24,7 @@ export interface Queue {
 }
 
 export async function readQueue(graph: GraphBrowser, choice: QueueChoice): Promise<Queue> {
-  const { wikidata = TO_REVIEW, properties, minConfidence = 0, verdict, limit } = choice;
+  const { wikidata = TO_REVIEW, properties, minConfidence = 0, verdict, after, limit } = choice;
   const match = `MATCH (f:Fact) WHERE f.status = 'active' AND f.wikidata IN $wikidata AND f.confidence >= $least
     AND ${verdict ? 'f.verdict = $verdict' : 'f.verdict IS NULL'}`;
   const parameters = { wikidata, least: minConfidence, ...(verdict && { verdict }) };
@@ -32,8 +34,9 @@ export async function readQueue(graph: GraphBrowser, choice: QueueChoice): Promi
   )) as Queue['properties'];
   const rows = await graph.query(
     `${match} ${properties ? 'AND f.property IN $properties' : ''}
+     ${after ? 'AND (f.confidence < $confidence OR (f.confidence = $confidence AND f.id > $id))' : ''}
      RETURN f.id AS id, f.confidence AS confidence ORDER BY confidence DESC, id LIMIT ${Math.trunc(limit)}`,
-    { ...parameters, ...(properties && { properties }) },
+    { ...parameters, ...after, ...(properties && { properties }) },
   );
   return {
     total: counts.reduce(

@@ -1,5 +1,8 @@
+import type { PageFact } from '../../schemas/fact.js';
 import type { Verdict, VerdictMessage } from '../../schemas/verdict.js';
 import { factIdsAbout } from '../browse/entities.js';
+import { digest } from '../facts/identity.js';
+import { sortedUnion } from '../lists.js';
 import { UsageError } from '../ports/errors.js';
 import type { GraphBrowser } from '../ports/graph.js';
 import type { Log } from '../ports/log.js';
@@ -18,8 +21,20 @@ export async function applyVerdicts({ graph, verdicts }: ReviewPorts, ids: strin
   for (const subject of subjects) {
     const facts = await graph.facts(await factIdsAbout(graph, subject));
     const changed = facts.filter((fact) => fact.verdict !== verdicts.of(fact));
-    await graph.setVerdicts(changed.map((fact) => ({ id: fact.id, verdict: verdicts.of(fact) ?? null })));
+    if (changed.length)
+      await graph.setVerdicts(changed.map((fact) => ({ id: fact.id, verdict: verdicts.of(fact) ?? null })));
   }
+}
+
+/** A review that came while a page was being read could not reach the facts that the page has just brought. */
+export async function applyLateVerdicts(ports: ReviewPorts, written: readonly PageFact[]): Promise<void> {
+  await ports.verdicts.catchUp();
+  const late = written.filter((fact) => fact.verdict !== ports.verdicts.of(fact));
+  if (late.length)
+    await applyVerdicts(
+      ports,
+      late.map(({ id }) => id),
+    );
 }
 
 /** Gives all the facts one verdict, or with null takes theirs back. If one is unknown, none is changed. */
@@ -33,10 +48,19 @@ export async function review(ports: ReviewPorts, ids: string[], verdict: Verdict
     );
   const at = new Date().toISOString();
   const messages = facts.map((fact) => {
-    const pages = [...new Set(fact.evidence.filter(({ live }) => live).map(({ page }) => page))];
-    const message: VerdictMessage = { v: 1, at, verdict, ...hashed(fact), pages };
+    const read = fact.evidence.filter(({ live }) => live);
+    const [pages, sentences] = [
+      sortedUnion([read.map(({ page }) => page)]),
+      sortedUnion([read.map(({ text }) => digest(text))]),
+    ];
+    const message: VerdictMessage = { v: 1, at, verdict, ...hashed(fact), pages, sentences };
     return { key: fact.id, value: Buffer.from(JSON.stringify(message)) };
   });
   await ports.log.append('verdicts', messages);
   await applyVerdicts(ports, ids);
+  const heir = verdict ? undefined : facts.find((fact) => ports.verdicts.of(fact));
+  if (heir)
+    throw new UsageError(
+      `Fact ${heir.id} is still ${ports.verdicts.of(heir)}, by the verdict on the same triple with other qualifiers: clear that one too`,
+    );
 }

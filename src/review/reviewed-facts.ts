@@ -1,5 +1,6 @@
 import type { PageFact } from '../../schemas/fact.js';
 import { wikidataStatus } from '../facts/agreement.js';
+import { valueKey } from '../facts/identity.js';
 import { compareText, pageKey } from '../facts/version.js';
 import { storableId, storableText } from '../graph/storable.js';
 import type { AnalysedPage } from '../pipeline/page-steps.js';
@@ -8,20 +9,30 @@ import type { ReviewPorts } from './review.js';
 /** The accepted facts that the model no longer finds, where the sentences that a reviewer read still stand. */
 async function keptFacts(
   { graph, verdicts }: ReviewPorts,
-  { page, prose, linked }: AnalysedPage,
+  { page, linked }: AnalysedPage,
   found: readonly PageFact[],
 ): Promise<PageFact[]> {
   const key = storableId(pageKey(page));
   const lost = verdicts.acceptedOn(key).filter((id) => !found.some((fact) => fact.id === id));
-  if (!lost.length || !prose) return [];
-  const standing = new Set(prose.sentences.map(({ text }) => storableText(text)));
+  if (!lost.length) return [];
+  const mentioned = new Map(
+    linked.sentences.map(({ text, mentions }) => [
+      storableText(text),
+      mentions.map(({ value }) => valueKey(value)),
+    ]),
+  );
   return (await graph.facts(lost)).flatMap((fact) => {
     const { id, subject, property, propertyLabel, value, qualifiers, wikidata } = fact;
+    // An edit may change where a link leads, and leave its words.
+    const things = [value, ...qualifiers.map(({ value }) => value)]
+      .filter(({ type }) => type === 'entity')
+      .map(valueKey);
+    const stands = (sentences: string[]): boolean =>
+      sentences.length > 0 &&
+      sentences.every((text) => mentioned.has(text)) &&
+      things.every((thing) => sentences.some((text) => mentioned.get(text)?.includes(thing)));
     const evidence = fact.evidence
-      .filter(
-        (one) =>
-          one.page === key && one.sentences.length && one.sentences.every((text) => standing.has(text)),
-      )
+      .filter((one) => one.page === key && stands(one.sentences))
       .map(({ sentences, confidence, marks }) => ({ sentences, confidence, marks }));
     const statements = linked.entities.get(subject.id)?.statements;
     const now = statements ? wikidataStatus(fact, statements, wikidata === 'conflicts') : wikidata;

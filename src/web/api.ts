@@ -45,7 +45,7 @@ export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
       // When nothing runs, the charts end where the work did.
       const until = health.workers.length ? Date.now() : (monitor.activity.beats.at(-1)?.time ?? Date.now());
       const stepMs = (minutes * 60_000) / SHOWN.stretches;
-      const letters = (await monitor.deadLetters.list()).filter(({ replayed }) => !replayed);
+      const letters = (await monitor.deadLetters.list()).filter(({ settled }) => !settled);
       return {
         status,
         health,
@@ -116,6 +116,7 @@ export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
         wikidata: z.array(WikidataStatus).min(1).optional(),
         properties: z.array(z.string()).min(1).optional(),
         verdict: Verdict.optional(),
+        after: z.object({ confidence: z.number(), id: z.string() }).optional(),
       },
       async (choice) => {
         const queue = await readQueue(graph, { ...choice, limit: SHOWN.queue });

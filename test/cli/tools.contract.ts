@@ -51,11 +51,14 @@ export function toolsContract(open: () => Promise<Settings>) {
       { value: '{"title":' },
     ]);
 
+    await factstream(['dead-letters', 'drop', '--all', ...where]);
+    expect(await status(settings)).toMatchObject({ deadLetters: 0 });
+
     await factstream(['build', '--drain', ...model, ...where]);
     expect((await fetch(`${server.url}health`)).status).toBe(200);
     const metrics = await (await fetch(`${server.url}metrics`)).text();
-    expect(metrics).toMatch(/^factstream_revisions_read_total\{worker="ingest-\d+"\} 3$/m);
-    expect(metrics).toMatch(/^factstream_revisions_built_total\{worker="build-\d+"\} 4$/m);
+    expect(metrics).toMatch(/^factstream_revisions_read_total\{worker="ingest-1-\d+"\} 3$/m);
+    expect(metrics).toMatch(/^factstream_revisions_built_total\{worker="build-1-\d+"\} 4$/m);
     const trace = await factstream([
       'trace',
       '--page',
@@ -63,7 +66,7 @@ export function toolsContract(open: () => Promise<Settings>) {
       ...where,
     ]);
     expect(trace).toMatch(
-      /Topic: 1 revision.*Dead letter, replayed.*read by model 1.*distant label.*\+ .*place of birth/s,
+      /Topic: 1 revision.*Dead letter, settled.*read by model 1.*distant label.*\+ .*place of birth/s,
     );
   });
 
@@ -92,7 +95,7 @@ export function toolsContract(open: () => Promise<Settings>) {
     expect(
       parse(await exported('--format', 'csv', '--verdict', 'Accepted'), { columns: true }),
     ).toMatchObject([{ id: fact.id, verdict: 'accepted' }]);
-    const news = parseFacts(await exported('--wikidata-status', 'missing,adds-qualifiers,conflicts'));
+    const news = parseFacts(await exported('--wikidata-status', 'missing,adds-qualifiers'));
     expect((await exported('--format', 'quickstatements')).trim().split('\n')).toHaveLength(news.length - 1);
     const statements = new Parser()
       .parse(await exported('--format', 'rdf'))

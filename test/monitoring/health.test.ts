@@ -40,6 +40,14 @@ test.each([
   ['a backlog whose builder has ended', [beat(10, { ended: true })], 3, 'no builder runs'],
   ['a backlog whose builder fell silent', [beat(1)], 3, 'no builder runs'],
   ['a backlog with only a trainer', tenMinutes({ worker: 'train-1' }), 3, 'no builder runs'],
+  [
+    'a builder that keeps restarting',
+    tenMinutes({ lag: 3, ended: true }).concat(beat(10, { lag: 3 })),
+    3,
+    'none was built',
+  ],
+  ['a follower that was killed', [beat(1, { wikiLagSeconds: 5 })], 0, 'has died'],
+  ['a follower that was stopped', [beat(1, { wikiLagSeconds: 5, ended: true })], 0, undefined],
   ['a long outage', tenMinutes({ outage: 'cannot reach Neo4j' }), 0, 'cannot reach Neo4j'],
   ['a wiki that gives nothing', tenMinutes({ wikiLagSeconds: 900 }), 0, 'behind its wiki'],
 ])('health, with %s', (_, beats, lag, problem) => {

@@ -62,6 +62,16 @@ test('an accepted fact outlasts a model that misses it, but not its sentence', a
   ]);
 });
 
+test('an edit that mends a link ends an accepted fact, and one that rewrites a rejected sentence ends its negative', async () => {
+  const ports = await reviewed();
+  const edited = await pageOf('She studied at [[Fen|Dale]] until 1903. She studied at Fen.');
+  expect(await reviewedFacts(ports, edited, [])).toEqual([]);
+  expect(unpack(GroupsMessage, groupsMessage(edited, ports.verdicts).value).groups).not.toHaveProperty(
+    'rejected',
+  );
+  await expect(review(ports, [bare.id], null)).rejects.toThrow('still accepted');
+});
+
 test('verdicts become a label that the filter cannot drop, and a negative', async () => {
   const { page, verdicts } = await reviewed();
   const groups = unpack(GroupsMessage, groupsMessage(page, verdicts).value).groups!;

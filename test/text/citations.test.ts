@@ -37,6 +37,14 @@ test('a reference may be given in an infobox, or in the list at the foot', () =>
   expect(cited(text)).toEqual([[{ text: 'One' }, { text: 'Two' }]]);
 });
 
+test('a short footnote counts, and so does a reference on a line of its own', () => {
+  expect(cited('She sang.{{sfn|Holm|1999|p=4}} She left.\n<ref>Lives</ref>\nIt was late.')).toEqual([
+    [{ text: 'Holm 1999, p. 4' }],
+    [{ text: 'Lives' }],
+    [],
+  ]);
+});
+
 test('what a reference says never changes the prose', () => {
   const parts = fc.array(
     fc.constantFrom(

@@ -16,8 +16,6 @@ import type { Checkpoints } from '../../src/ports/local-state.js';
 import { BUILDERS, type Log } from '../../src/ports/log.js';
 import type { StreamEvent } from '../events.js';
 
-export type Role = 'run' | 'ingest' | 'build' | 'train';
-
 /** Counts what a stream does, and tells the `activity` topic. Its totals go on from those of the last run. */
 export class ActivityReporter {
   readonly #worker: string;
@@ -29,12 +27,13 @@ export class ActivityReporter {
 
   constructor(
     private readonly ports: { log: Log; checkpoints: Checkpoints },
-    private readonly role: Role,
+    /** Its role, and which of its data folder's workers in that role it is. */
+    private readonly seat: string,
   ) {
     const { checkpoints } = ports;
     if (!checkpoints.get('worker')) checkpoints.set({ worker: randomInt(100_000, 1_000_000) });
-    this.#worker = `${role}-${checkpoints.get('worker')}`;
-    this.#totals = countsOf((name) => checkpoints.get(`${role} ${name}`));
+    this.#worker = `${seat}-${checkpoints.get('worker')}`;
+    this.#totals = countsOf((name) => checkpoints.get(`${seat} ${name}`));
   }
 
   /** A report that fails is let go, since the next one has the same totals. */
@@ -57,7 +56,7 @@ export class ActivityReporter {
       JSON.stringify(totals) === this.#last.totals && !lag && !this.#last.lag && !standing.outage;
     if (isIdle && !ended && time - this.#last.time < BEAT_MS.idle) return;
     checkpoints.set(
-      Object.fromEntries(Object.entries(totals).map(([name, total]) => [`${this.role} ${name}`, total])),
+      Object.fromEntries(Object.entries(totals).map(([name, total]) => [`${this.seat} ${name}`, total])),
     );
     const activity: Activity = {
       v: 1,

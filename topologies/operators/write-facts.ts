@@ -3,7 +3,7 @@ import type { ModelRegistry } from '../../src/model/registry.js';
 import { findFacts, type FactPorts } from '../../src/pipeline/find-facts.js';
 import { pageFactsMessage, type AnalysedPage } from '../../src/pipeline/page-steps.js';
 import type { Graph, PageWrite } from '../../src/ports/graph.js';
-import type { ReviewPorts } from '../../src/review/review.js';
+import { applyLateVerdicts, type ReviewPorts } from '../../src/review/review.js';
 import { reviewedFacts } from '../../src/review/reviewed-facts.js';
 import type { StreamEvent } from '../events.js';
 
@@ -28,12 +28,13 @@ export function extractFacts(ports: ExtractionPorts): OperatorFunction<AnalysedP
 
 /** The topic comes first: once the graph has a refreshed page, nothing would ever send it again. */
 export function writeFacts(
-  { log, graph }: ExtractionPorts,
+  ports: ExtractionPorts,
   type: 'built' | 'refreshed',
 ): OperatorFunction<PageWrite, StreamEvent> {
   return concatMap(async (write) => {
-    await log.append('page-facts', [pageFactsMessage(write)]);
-    const { added, retracted } = await graph.writePage(write);
+    await ports.log.append('page-facts', [pageFactsMessage(write)]);
+    const { added, retracted } = await ports.graph.writePage(write);
+    await applyLateVerdicts(ports, write.facts);
     return { type, added: added.length, retracted: retracted.length };
   });
 }

@@ -9,7 +9,7 @@ import { print } from '../terminal.js';
 const SHORT_ID = 8;
 
 const waiting = async (letters: DeadLetters): Promise<ListedLetter[]> =>
-  (await letters.list()).filter(({ replayed }) => !replayed);
+  (await letters.list()).filter(({ settled }) => !settled);
 
 function named(letters: readonly ListedLetter[], start: string): ListedLetter {
   const [letter, other] = letters.filter(({ id }) => id.startsWith(start.trim().toLowerCase()));
@@ -19,10 +19,16 @@ function named(letters: readonly ListedLetter[], start: string): ListedLetter {
   );
 }
 
+async function choose(letters: DeadLetters, ids: string[], all = false): Promise<ListedLetter[]> {
+  if (all === ids.length > 0) throw new UsageError('Give either ids or --all');
+  const listed = await waiting(letters);
+  return all ? listed : [...new Set(ids.map((id) => named(listed, id)))];
+}
+
 export function addDeadLetterCommands(program: Command): void {
   const parent = program
     .command('dead-letters')
-    .description('see and replay the messages that were set aside');
+    .description('see, replay and drop the messages that were set aside');
   withOptions(parent.command('list'), [option('--json', 'print JSON lines, with each whole message')])
     .description('where each stood, and why it was set aside')
     .action(
@@ -44,11 +50,9 @@ export function addDeadLetterCommands(program: Command): void {
     .description('put revisions on the revisions topic again, once the cause is mended')
     .argument('[id...]', 'as "dead-letters list" gives them')
     .action(
-      action<{ all?: boolean }>(async ({ args, options: { all = false }, wiring }) => {
-        if (all === args.length > 0) throw new UsageError('dead-letters replay needs either ids or --all');
+      action<{ all?: boolean }>(async ({ args, options: { all }, wiring }) => {
         const letters = new DeadLetters(await wiring.existingLog());
-        const listed = await waiting(letters);
-        const chosen = all ? listed : [...new Set(args.map((id) => named(listed, id)))];
+        const chosen = await choose(letters, args, all);
         let replayed = 0;
         for (const letter of chosen) {
           const obstacle = await letters.replay(letter);
@@ -58,6 +62,18 @@ export function addDeadLetterCommands(program: Command): void {
         const next = replayed ? '. A running builder takes them, or else "factstream build --drain"' : '';
         await print(`Replayed ${replayed} of ${count(chosen.length, 'dead letter')}${next}`);
         return Number(replayed < chosen.length);
+      }),
+    );
+
+  withOptions(parent.command('drop'), [option('--all', 'drop every one')])
+    .description('take letters off the list')
+    .argument('[id...]', 'as "dead-letters list" gives them')
+    .action(
+      action<{ all?: boolean }>(async ({ args, options: { all }, wiring }) => {
+        const letters = new DeadLetters(await wiring.existingLog());
+        const chosen = await choose(letters, args, all);
+        for (const letter of chosen) await letters.settle(letter);
+        await print(`Dropped ${count(chosen.length, 'dead letter')}`);
       }),
     );
 }

@@ -38,8 +38,8 @@ function describeTrace(
     `Page ${page}${stored?.title ? `, "${stored.title}"` : ''}`,
     `Topic: ${count(revisions.length, 'revision')}${newest ? `, the newest ${newest.revisionId}` : ''}${isWaiting ? ', which has not been built' : ''}`,
     ...deadLetters.map(
-      ({ position, reason, replayed }) =>
-        `Dead letter${replayed ? ', replayed,' : ''} at ${describePosition(position)}: ${reason}`,
+      ({ position, reason, settled }) =>
+        `Dead letter${settled ? ', settled,' : ''} at ${describePosition(position)}: ${reason}`,
     ),
     ...(purged ? ['Purged, whole or in part'] : []),
     stored

@@ -73,7 +73,7 @@ export function wikitextParagraphs(wikitext: string): Paragraph[] {
   if (REDIRECT.test(wikitext)) return [];
   const [links, citations] = [new Links(), new Citations()];
   const expanded = expand(
-    stripTags(stripMarks(unescaped(wikitext)).replace(/\r\n?/g, '\n'), citations),
+    citations.withShortNotes(stripTags(stripMarks(unescaped(wikitext)).replace(/\r\n?/g, '\n'), citations)),
     links,
   );
   const sources = citations.all;
@@ -112,6 +112,10 @@ export function wikitextParagraphs(wikitext: string): Paragraph[] {
       tableDepth++;
     } else if (tableDepth > 0) {
       if (line.startsWith('|}')) tableDepth--;
+    } else if (!line && lines.length) {
+      // A reference on a line of its own is that of the line before.
+      lines[lines.length - 1] += marked.match(CITATIONS)?.join('') ?? '';
+      flush();
     } else if (!line || outline.inAppendix || /^(?:[|!;]|----)/.test(line)) {
       flush();
     } else if (/^[*#:]/.test(line)) {

@@ -4,6 +4,7 @@ import { citationMark, MAX_CITATIONS } from './marks.js';
 
 const LIMITS = { source: 4000, text: 200, url: 600 };
 const NAME = /\bname\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s/>]+))/i;
+const SHORT_NOTE = /\{\{ ?sfn[pm]? ?\|([^{}]{1,300})\}\}/gi;
 const WEB_ADDRESS = /https?:\/\/[^\s|\]}<>"]+/i;
 /** Of each group of a citation template's parameters, the first that it has is shown. */
 const SHOWN = [
@@ -21,7 +22,10 @@ function citationOf(source: string): Citation {
     ]),
   );
   const fields = SHOWN.flatMap((names) => names.map((name) => parameters.get(name)).find(Boolean) ?? []);
-  const words = fields.length ? fields.join(', ') : unlinked.replace(new RegExp(WEB_ADDRESS, 'gi'), ' ');
+  const isNamed = SHOWN.slice(0, 2)
+    .flat()
+    .some((name) => parameters.get(name));
+  const words = isNamed ? fields.join(', ') : unlinked.replace(new RegExp(WEB_ADDRESS, 'gi'), ' ');
   const text = decodeHTMLStrict(words.replace(/<[^<>]*>|''+/g, '').replace(/[\s[\]{}|]+/g, ' '))
     .trim()
     .slice(0, LIMITS.text);
@@ -42,6 +46,14 @@ export class Citations {
     if (name) this.#named.set(name, number);
     this.#sources[number] ||= content.trim();
     return citationMark(number);
+  }
+
+  /** Marks each short footnote, which names an author, a year and a page. */
+  withShortNotes(wikitext: string): string {
+    return wikitext.replace(
+      SHORT_NOTE,
+      (whole, parts: string) => whole + this.add('', parts.replace(/\|\s*(pp?)\s*=/, ', $1. ')),
+    );
   }
 
   /** By their numbers. One that was never given its content is missing. */

@@ -86,7 +86,7 @@ function Evidence({
           {title ?? page}, revision {revisionId}
         </Outside>
         {removedReason && `, retired by ${CAUSES[removedReason]}`}
-        {live && !citations.length && <div>The page cites no source here.</div>}
+        {live && !citations.length && <div>No citation was found here.</div>}
         {citations.map(({ text, url, later }, i) => (
           <div key={i}>
             {later ? 'Cited later in the paragraph: ' : 'Cites: '}

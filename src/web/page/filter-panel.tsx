@@ -100,7 +100,7 @@ export function FilterPanel({ rounds, rates }: Pick<Answer<'overview'>, 'rounds'
             epoch ? [{ x: number, name: `model ${epoch}` }] : [],
           )}
           xStep={1}
-          xText={(x) => (Number.isInteger(x) ? `Round ${x}` : '')}
+          xText={(x) => `Round ${x}`}
           yText={percent}
           onPick={(series, round) => pick({ property: charted[series]?.[0] ?? '', round })}
         />

@@ -10,6 +10,7 @@ import {
 } from 'chart.js';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { range } from '../../lists.js';
 
 Chart.register(LineController, LineElement, PointElement, LinearScale, Legend, Tooltip);
 
@@ -28,7 +29,7 @@ interface Props {
   markers: { x: number; name: string }[];
   xText: (x: number) => string;
   yText?: (y: number) => string;
-  /** The least distance between the ticks of x, of which they are multiples. */
+  /** The ticks of x are multiples of this. */
   xStep: number;
   /** Makes the points large enough to click. */
   onPick?: (series: number, x: number) => void;
@@ -98,10 +99,14 @@ export function LineChart(props: Props): JSX.Element {
           min: Math.min(...xs) - margin,
           max: Math.max(...xs) + margin,
           grid: { display: false },
+          afterBuildTicks: (axis) => {
+            const first = Math.ceil(axis.min / xStep);
+            axis.ticks = range(Math.floor(axis.max / xStep) + 1 - first).map((i) => ({
+              value: (first + i) * xStep,
+            }));
+          },
           ticks: {
             color: INK,
-            stepSize: xStep,
-            includeBounds: false,
             maxRotation: 0,
             callback: (x) => xText(Number(x)),
           },

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { WikidataStatus } from '../../../schemas/fact.js';
 import type { Verdict } from '../../../schemas/verdict.js';
 import type { ShownFact } from '../../browse/shown-facts.js';
@@ -117,12 +117,19 @@ export function Review(): JSX.Element {
   const [verdict, setVerdict] = useState<Verdict | 'waiting'>('waiting');
   const [standing, setStanding] = useState('');
   const [property, setProperty] = useState('');
+  const choice = `${verdict} ${standing} ${property}`;
+  const [reached, reach] = useState<{ choice: string; after: { confidence: number; id: string } }>();
+  const after = reached?.choice === choice ? reached.after : undefined;
   const asked = useAnswer('queue', {
+    after,
     verdict: verdict === 'waiting' ? undefined : verdict,
     wikidata: standing ? [standing as WikidataStatus] : undefined,
     properties: property ? [property] : undefined,
   });
-  const batch = useMemo(() => ({}), [asked.answer]);
+  const next = (): void => {
+    const last = asked.answer?.facts.at(-1);
+    if (last) reach({ choice, after: { confidence: last.confidence, id: last.id } });
+  };
   const select = (
     label: string,
     value: string,
@@ -171,7 +178,12 @@ export function Review(): JSX.Element {
       <Loaded asked={asked}>
         {(queue) =>
           queue.facts.length ? (
-            <Batch key={batch} {...queue} next={asked.again} />
+            <Batch key={`${choice} ${after?.id}`} {...queue} next={next} />
+          ) : after && queue.total ? (
+            <Empty>
+              That was the end of the list.{' '}
+              <button onClick={() => reach(undefined)}>Go back to its top</button>
+            </Empty>
           ) : verdict === 'waiting' ? (
             <Empty>
               No such fact waits. Facts are compared with Wikidata only in a run with <code>--wikidata</code>.

@@ -60,6 +60,7 @@ export function browsingContract(subject: Subject): void {
       await queued({ properties: ['P19'] }),
       await queued({ minConfidence: 0.6 }),
     ]).toEqual([['Dale', fen.label], [], ['Dale']]);
+    expect(await queued({ after: { confidence: 0.9, id: facts[1]!.id } })).toEqual([fen.label]);
     await graph.setVerdicts([{ id: facts[1]!.id, verdict: 'accepted' }]);
     await graph.writePage(write('a', 2, facts));
     expect([await queued(), await queued({ verdict: 'accepted' })]).toEqual([[fen.label], ['Dale']]);

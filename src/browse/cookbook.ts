@@ -97,9 +97,13 @@ MATCH (a:Entity {label: $one})-[:RELATED]-(x:Entity)-[:RELATED]-(y:Entity)-[:REL
 WHERE x.id <> b.id AND y.id <> a.id
 RETURN DISTINCT 3 AS steps, a.label + ' – ' + x.label + ' – ' + y.label + ' – ' + b.label AS path LIMIT 20
 UNION ALL
-MATCH (a:Entity {label: $one})-[:RELATED]-(x:Entity)-[:RELATED]-(y:Entity)-[:RELATED]-(z:Entity)-[:RELATED]-(b:Entity {label: $other})
-WHERE x.id <> b.id AND x.id <> z.id AND y.id <> a.id AND y.id <> b.id AND z.id <> a.id
-RETURN DISTINCT 4 AS steps, a.label + ' – ' + x.label + ' – ' + y.label + ' – ' + z.label + ' – ' + b.label AS path LIMIT 20`,
+MATCH (a:Entity {label: $one})-[:RELATED]-(x:Entity)
+WITH DISTINCT a, x
+MATCH (x)-[:RELATED]-(y:Entity)
+WITH a, y, min(x.label) AS via
+MATCH (b:Entity {label: $other})-[:RELATED]-(z:Entity)-[:RELATED]-(y)
+WHERE y.id <> a.id AND y.id <> b.id AND z.id <> a.id AND z.label <> via AND via <> b.label
+RETURN DISTINCT 4 AS steps, a.label + ' – ' + via + ' – ' + y.label + ' – ' + z.label + ' – ' + b.label AS path LIMIT 20`,
   },
   {
     name: 'as-of',

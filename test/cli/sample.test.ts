@@ -44,7 +44,9 @@ describe('the demo', () => {
     ];
     const rates = JSON.parse(await factstream(['filter', 'stats', '--json', ...where]));
     const total = (key: string) => rates.reduce((sum, rate) => sum + rate[key], 0);
-    expect(rates).toContainEqual({ property: 'P569', epoch: 1, seen: expect.any(Number), dropped: 0 });
+    expect(rates).toContainEqual(
+      expect.objectContaining({ property: 'P569', epoch: 1, seen: expect.any(Number), dropped: 0 }),
+    );
     expect(status).toMatchObject({
       revisions: 126,
       pages: 119,

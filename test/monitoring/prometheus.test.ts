@@ -22,16 +22,24 @@ const NOISE = [
   'Clerks at EMPLOYER drank tea.',
 ];
 
-/** New revisions, of which a third name their subject's employer in a sentence that says nothing of work. */
+const employerOf = (title: string) => {
+  const own = sampleItems
+    .find((item) => item.title === title)
+    ?.statements.find(({ property }) => property === 'P108');
+  return sampleItems.find(({ id }) => id === own?.value.id)?.title;
+};
+
+/** New revisions that each name a firm in passing. In a third it is the subject's own employer, which gives a wrong label. */
 function noisyEdits() {
-  return linesOf(SAMPLE.revisions).map((line, i) => {
-    const revision = JSON.parse(line);
-    const own = sampleItems
-      .find(({ title }) => title === revision.title)
-      ?.statements.find(({ property }) => property === 'P108');
-    const employer = sampleItems.find(({ id }) => id === own?.value.id)?.title;
-    const noise =
-      employer && i % 3 === 0 ? ` ${NOISE[i % NOISE.length]!.replace('EMPLOYER', `[[${employer}]]`)}` : '';
+  const revisions = linesOf(SAMPLE.revisions).map((line) => JSON.parse(line));
+  const firms = [...new Set(revisions.flatMap(({ title }) => employerOf(title) ?? []))];
+  return revisions.map((revision, i) => {
+    const own = employerOf(revision.title);
+    const others = firms.filter((firm) => !revision.text.includes(firm));
+    const named = [(i % 3 === 0 && own) || others[i % others.length], others[(i + 1) % others.length]];
+    const noise = named
+      .map((firm, j) => NOISE[(i + j) % NOISE.length]!.replace('EMPLOYER', `[[${firm}]]`))
+      .join(' ');
     const text = revision.text.replace(/\n\n== Later years ==\n/, `$&${noise} `);
     return JSON.stringify({ ...revision, text, revisionId: 5000 + i, timestamp: '2025-01-01' });
   });

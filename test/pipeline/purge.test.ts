@@ -12,6 +12,7 @@ import { purge } from '../../src/pipeline/purge.js';
 import { revisionTraces } from '../../src/pipeline/traces.js';
 import { OutageError, UsageError } from '../../src/ports/errors.js';
 import { SILENT } from '../../src/ports/logger.js';
+import { Verdicts } from '../../src/review/verdicts.js';
 import { build } from '../../topologies/build.js';
 import { ingest } from '../../topologies/ingest.js';
 import { collect, message, take, texts } from '../connectors/log.contract.js';
@@ -40,6 +41,7 @@ async function open() {
     ...admission(),
     reader: { read: async (_, pages) => pages.map(() => []), close: async () => {} },
     models: new ModelRegistry(log),
+    verdicts: new Verdicts(log),
   };
   const context = { logger: SILENT, kb: async () => ports.kb };
   const ingesting = (lines: string[]) =>

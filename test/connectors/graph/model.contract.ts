@@ -52,7 +52,7 @@ export function modelContract(store: Subject): void {
               violations: [],
             },
             ...{ text: 'She studied there.', sentences: studied.evidence[0]!.sentences },
-            ...{ live: true, addedAt: expect.stringMatching(ISO_TIME) },
+            ...{ live: true, addedAt: expect.stringMatching(ISO_TIME), addedBy: '345', marks: '[]' },
           },
           p: {
             ...{

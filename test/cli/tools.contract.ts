@@ -89,7 +89,7 @@ export function toolsContract(open: () => Promise<Settings>) {
       await factstream(['review', 'list', '--json', '--limit', '2', ...where])
     ).split('\n');
     const fact = JSON.parse(listed!);
-    await factstream(['review', 'accept', '-', ...where], { stdin: `\uFEFF${listed}\r\n\r\n` });
+    await factstream(['review', 'accept', '-', ...where], { stdin: `\uFEFFid\r${listed}\r\n,,\r\n\r\n` });
     await server.ask('verdict', { id: JSON.parse(rejected!).id, verdict: 'rejected' });
     const exported = (...args: string[]) => factstream(['export', ...args, ...where]);
     expect(

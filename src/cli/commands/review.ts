@@ -23,11 +23,14 @@ const ID = /^\s*(?:\{\s*"id"\s*:\s*)?"?([\da-f]{32})\b/i;
 async function idsOnStdin(): Promise<string[]> {
   const ids: string[] = [];
   for await (const { number, text } of readLines('-')) {
-    const id = ID.exec(text)?.[1];
-    if (!id && (ids.length || !/^\s*"?id\b/i.test(text)))
-      throw new UsageError(`Line ${number} of the input does not start with a fact's id`);
-    if (id && ids.push(id) > MOST_AT_ONCE)
-      throw new UsageError(`Review at most ${MOST_AT_ONCE} facts at once`);
+    // A spreadsheet may end its rows with CR alone, and write an empty one as its separators.
+    for (const row of text.split('\r').filter((row) => /[^\s,;]/.test(row))) {
+      const id = ID.exec(row)?.[1];
+      if (!id && (ids.length || !/^\s*"?id\b/i.test(row)))
+        throw new UsageError(`Line ${number} of the input does not start with a fact's id`);
+      if (id && ids.push(id) > MOST_AT_ONCE)
+        throw new UsageError(`Review at most ${MOST_AT_ONCE} facts at once`);
+    }
   }
   return ids;
 }

@@ -20,6 +20,7 @@ const SCHEMA = [
       `CREATE CONSTRAINT ${label.toLowerCase()}_id IF NOT EXISTS FOR (n:${label}) REQUIRE n.id IS UNIQUE`,
   ),
   'CREATE INDEX page_epoch IF NOT EXISTS FOR (p:Page) ON (p.deleted, p.epoch)',
+  'CREATE INDEX fact_confidence IF NOT EXISTS FOR (f:Fact) ON (f.confidence)',
   'CREATE INDEX evidence_added IF NOT EXISTS FOR (e:Evidence) ON (e.addedAt)',
   'CREATE INDEX evidence_removed IF NOT EXISTS FOR (e:Evidence) ON (e.removedAt)',
 ];

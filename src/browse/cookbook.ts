@@ -33,9 +33,12 @@ ORDER BY property, value, page`,
     parameters: { office: 'Mayor of Corvane', day: '1884-06-01' },
     cypher: `MATCH (s:Entity)<-[:SUBJECT]-(f:Fact {property: 'P39', status: 'active'})-[:VALUE]->(o:Entity {label: $office})
 WHERE f.startEarliest <= date($day) AND ${STANDS}
-MATCH (s)<-[:SUBJECT]-(same:Fact {property: 'P39', status: 'active'})-[:VALUE]->(o)
+WITH DISTINCT s, f, o
+MATCH (s)<-[:SUBJECT]-(same:Fact {property: 'P39', status: 'active'})
 WHERE same.startEarliest <= f.startLatest AND f.startEarliest <= same.startLatest
   AND coalesce(same.verdict, '') <> 'rejected'
+WITH DISTINCT s, f, o, same
+MATCH (same)-[:VALUE]->(o)
 OPTIONAL MATCH (same)-[:QUALIFIER {property: 'P1365'}]->(before:Entity)
 WITH s.label AS holder, f.id AS term, min(same.startEarliest) AS since, max(same.endLatest) AS until,
      max(before.label) AS predecessor

@@ -28,16 +28,17 @@ export async function readQueue(graph: GraphBrowser, choice: QueueChoice): Promi
   const match = `MATCH (f:Fact) WHERE f.status = 'active' AND f.wikidata IN $wikidata AND f.confidence >= $least
     AND ${verdict ? 'f.verdict = $verdict' : 'f.verdict IS NULL'}`;
   const parameters = { wikidata, least: minConfidence, ...(verdict && { verdict }) };
-  const counts = (await graph.query(
+  const counting = graph.query(
     `${match} RETURN f.property AS property, max(f.label) AS label, count(*) AS facts ORDER BY facts DESC, property`,
     parameters,
-  )) as Queue['properties'];
-  const rows = await graph.query(
+  ) as Promise<Queue['properties']>;
+  const listing = graph.query(
     `${match} ${properties ? 'AND f.property IN $properties' : ''}
      ${after ? 'AND (f.confidence < $confidence OR (f.confidence = $confidence AND f.id > $id))' : ''}
      RETURN f.id AS id, f.confidence AS confidence ORDER BY confidence DESC, id LIMIT ${Math.trunc(limit)}`,
     { ...parameters, ...after, ...(properties && { properties }) },
   );
+  const [counts, rows] = await Promise.all([counting, listing]);
   return {
     total: counts.reduce(
       (total, { property, facts }) => total + (properties?.includes(property) === false ? 0 : facts),

@@ -33,6 +33,14 @@ export class CypherGraph implements Graph {
     return this.store.write((tx) => writePage(tx, write));
   }
 
+  writePages(writes: PageWrite[]): Promise<WriteResult[]> {
+    return this.store.write(async (tx) => {
+      const results: WriteResult[] = [];
+      for (const write of writes) results.push(await writePage(tx, write));
+      return results;
+    });
+  }
+
   stalePages(epoch: number, limit: number): Promise<StoredPage[]> {
     return this.store.read(async (tx) =>
       withProse(tx, await tx.run<PageNode>(STALE_PAGES, { epoch, limit })),

@@ -59,6 +59,7 @@ export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
     lock.announce(server.address);
     return {
       writePage: (write) => graph.writePage(write),
+      writePages: (writes) => graph.writePages(writes),
       stalePages: (epoch, limit) => graph.stalePages(epoch, limit),
       activeFacts: () => graph.activeFacts(),
       query: (cypher, parameters, limits) => graph.query(cypher, parameters, limits),

@@ -94,7 +94,8 @@ class LadybugStore implements CypherStore {
         const written: PageNode[] = [];
         const result = await work(this.withProse(written));
         await this.connection.run('COMMIT');
-        for (const page of written) this.prose.dropOthers(page);
+        for (const page of new Map(written.map((page) => [page.id, page])).values())
+          this.prose.dropOthers(page);
         return result;
       } catch (error) {
         // After most errors LadybugDB has rolled back already, and says so by throwing.

@@ -106,6 +106,8 @@ export interface GraphEraser {
 export interface Graph extends GraphBrowser, GraphEraser {
   /** Writes the page whole, in one transaction, unless the graph holds a newer version. */
   writePage(write: PageWrite): Promise<WriteResult>;
+  /** As `writePage` on each in turn, but in one transaction. A page may come several times. */
+  writePages(writes: PageWrite[]): Promise<WriteResult[]>;
   /** Up to `limit` pages, not deleted, that a model older than `epoch` read last. */
   stalePages(epoch: number, limit: number): Promise<StoredPage[]>;
 }

@@ -3,6 +3,7 @@ import type { Entity } from '../../schemas/entity.js';
 import { at } from '../../src/lists.js';
 import type { KnowledgeBase, NameIndex } from '../../src/ports/knowledge-base.js';
 import type { Database } from '../embedded/sqlite.js';
+import { lookUpOf, type LookUp } from './look-up.js';
 
 export const MAX_ITEMS_PER_NAME = 10;
 const ARTICLES_AT_ONCE = 500;
@@ -44,8 +45,28 @@ export async function writeIndex(
 
 export class DumpIndex implements KnowledgeBase {
   readonly offline: NameIndex = this;
+  readonly #entities: LookUp<Entity>;
+  readonly #titles: LookUp<string>;
+  readonly #names: LookUp<string[]>;
 
-  constructor(private readonly db: Database) {}
+  constructor(private readonly db: Database) {
+    this.#entities = lookUpOf(
+      db,
+      'SELECT json FROM entities WHERE id = wanted.value',
+      (json) => JSON.parse(json) as Entity,
+    );
+    this.#titles = lookUpOf(
+      db,
+      'SELECT id FROM entities WHERE title = wanted.value ORDER BY id LIMIT 1',
+      (id) => id,
+    );
+    this.#names = lookUpOf(
+      db,
+      `SELECT group_concat('Q' || item, ' ' ORDER BY rank, item) FROM
+         (SELECT rank, item FROM names WHERE name = wanted.value ORDER BY rank, item LIMIT ${MAX_ITEMS_PER_NAME})`,
+      (ids) => [...new Set(ids.split(' '))],
+    );
+  }
 
   /** Identifies the dump that the index was built from. */
   fingerprint(): string | undefined {
@@ -54,8 +75,7 @@ export class DumpIndex implements KnowledgeBase {
   }
 
   async entities(ids: Iterable<string>): Promise<Map<string, Entity>> {
-    const rows = this.#lookUp('SELECT json FROM entities WHERE id = wanted.value', ids);
-    return new Map(rows.map(([id, json]) => [id, JSON.parse(json) as Entity]));
+    return this.#entities(ids);
   }
 
   subjects(ids: Iterable<string>): Promise<Map<string, Entity>> {
@@ -63,18 +83,11 @@ export class DumpIndex implements KnowledgeBase {
   }
 
   async itemsByTitle(titles: Iterable<string>): Promise<Map<string, string>> {
-    return new Map(
-      this.#lookUp('SELECT id FROM entities WHERE title = wanted.value ORDER BY id LIMIT 1', titles),
-    );
+    return this.#titles(titles);
   }
 
   async itemsByName(names: Iterable<string>): Promise<Map<string, string[]>> {
-    const rows = this.#lookUp(
-      `SELECT group_concat('Q' || item, ' ' ORDER BY rank, item) FROM
-         (SELECT rank, item FROM names WHERE name = wanted.value ORDER BY rank, item LIMIT ${MAX_ITEMS_PER_NAME})`,
-      names,
-    );
-    return new Map(rows.map(([name, ids]) => [name, [...new Set(ids.split(' '))]]));
+    return this.#names(names);
   }
 
   async *articles(): AsyncGenerator<Entity[]> {
@@ -93,17 +106,5 @@ export class DumpIndex implements KnowledgeBase {
 
   async close(): Promise<void> {
     if (this.db.isOpen) this.db.close();
-  }
-
-  /** Runs `select` for all keys in one query, and pairs each key that has an answer with it. */
-  #lookUp(select: string, wanted: Iterable<string>): [key: string, answer: string][] {
-    const keys = [...new Set(wanted)];
-    const rows = this.db
-      .prepare(`SELECT (${select}) AS answer FROM json_each(?) AS wanted ORDER BY wanted.key`)
-      .all(JSON.stringify(keys.map((key) => key.normalize()))) as { answer: string | null }[];
-    return keys.flatMap((key, i) => {
-      const answer = rows[i]?.answer;
-      return answer ? [[key, answer]] : [];
-    });
   }
 }

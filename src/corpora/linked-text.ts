@@ -7,7 +7,7 @@ import { findCandidates } from '../labeling/candidates.js';
 import { viewsOf, type View } from '../labeling/views.js';
 import { linkPage } from '../linking/link-page.js';
 import { localValue, type LinkedPage, type Mention, type NamedEntity } from '../linking/linked-page.js';
-import { withoutOverlaps } from '../linking/marked-sentences.js';
+import { withoutOverlaps } from '../linking/scan.js';
 import { at, groupBy } from '../lists.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../ports/knowledge-base.js';
 import type { Span } from '../text/span.js';

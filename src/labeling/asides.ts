@@ -1,5 +1,5 @@
 import type { LinkedPage, LinkedSentence, NamedEntity } from '../linking/linked-page.js';
-import { groupBy } from '../lists.js';
+import { at, groupBy } from '../lists.js';
 import { findCandidates } from './candidates.js';
 import type { View } from './views.js';
 
@@ -24,18 +24,19 @@ export function asideViews(page: LinkedPage): View[] {
   const covered = new Map(
     topics?.map(({ subject, sentences }) => [subject.id, new Set(sentences.map(({ text }) => text))]),
   );
-  const named = withinLimit(page).flatMap((sentence) =>
+  const short = withinLimit(page);
+  const named = short.flatMap((sentence, number) =>
     sentence.mentions.flatMap(({ value }) =>
       value.type === 'entity' &&
       (topics ? !covered.get(value.id)?.has(sentence.text) : value.id !== page.subject?.id)
-        ? [{ subject: value as NamedEntity, sentence }]
+        ? [{ subject: value as NamedEntity, number }]
         : [],
     ),
   );
   return [...groupBy(named, ({ subject }) => subject.id).values()].flatMap(([first, ...others]): View[] => {
     if (!first) return [];
     const { subject } = first;
-    const sentences = [...new Set([first, ...others].map(({ sentence }) => sentence))];
+    const sentences = [...new Set([first, ...others].map(({ number }) => number))].map((i) => at(short, i));
     const candidates = findCandidates({ subject, subjectImplied: false, sentences, entities });
     return [{ subject, candidates: { ...candidates, aside: true }, misread: [] }];
   });

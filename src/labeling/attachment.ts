@@ -4,6 +4,8 @@ import { PERSON_NOUNS } from '../linking/person-words.js';
 import { entityAt, tokensOf, wordAt, type Token } from '../linking/tokens.js';
 import { ARTICLES, isVerb, LOCATIVES, PREPOSITIONS, wordSet } from '../text/grammar.js';
 
+const BEFORE_PLACE = new RegExp(`^\\s*(?:${[...LOCATIVES].join('|')})`, 'i');
+
 /**
  * The places that only happen to follow the subject. In "Voss spoke against the Tarn Dam in Orla" it may be the
  * speech that was in Orla, so the sentence does not say where the dam is.
@@ -13,6 +15,7 @@ export function strayPlaces(sentence: LinkedSentence, subject: string): Mention[
     value.type === 'entity' ? value.id : [],
   );
   if (first === subject || !later.includes(subject)) return [];
+  if (!sentence.mentions.some(({ end }) => BEFORE_PLACE.test(sentence.text.slice(end)))) return [];
   const tokens = tokensOf(sentence);
   const pastArticle = (i: number, step: number): number => (ARTICLES.has(wordAt(tokens, i)) ? i + step : i);
   return tokens.flatMap((_, i) => {

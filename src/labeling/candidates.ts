@@ -4,6 +4,7 @@ import { typesOf } from '../facts/classes.js';
 import { isLocal, valueKey } from '../facts/identity.js';
 import type { LinkedPage, LinkedSentence, Mention } from '../linking/linked-page.js';
 import { at } from '../lists.js';
+import { byIdentity } from '../memo.js';
 import { splitWords } from '../text/words.js';
 import { saidOfKin, strayPlaces } from './attachment.js';
 import { deniedMentions } from './negation.js';
@@ -37,15 +38,16 @@ export function findCandidates(page: LinkedPage, limit: number = CANDIDATE_LIMIT
   const candidates = mentioning
     .flatMap((where, referent) =>
       (referent === SUBJECT ? [] : where.slice(0, CANDIDATE_LIMITS.perValue)).map((main, occurrence) => ({
-        candidate: { referent, occurrence, main },
+        referent,
+        occurrence,
+        main,
         priority: occurrence + handicap(referents[referent]?.value),
       })),
     )
-    .sort((a, b) => a.priority - b.priority || a.candidate.main - b.candidate.main)
+    .sort((a, b) => a.priority - b.priority || a.main - b.main)
     .slice(0, limit)
-    .map(({ candidate }): Candidate => {
-      const sameValue = mentioning[candidate.referent] ?? [];
-      return { ...candidate, supplementary: supplementsOf(candidate.main, sameValue) };
+    .map(({ referent, occurrence, main }): Candidate => {
+      return { referent, occurrence, main, supplementary: supplementsOf(main, at(mentioning, referent)) };
     })
     .sort((a, b) => a.main - b.main || a.referent - b.referent);
   return withoutUnusedSentences({ referents, sentences, candidates });
@@ -53,7 +55,12 @@ export function findCandidates(page: LinkedPage, limit: number = CANDIDATE_LIMIT
 
 /** The cap on candidates then bounds a page's sentences too. The first one stays, as it defines the subject. */
 function withoutUnusedSentences({ referents, sentences, candidates }: PageCandidates): PageCandidates {
-  const used = new Set([0, ...candidates.flatMap(({ main, supplementary }) => [main, ...supplementary])]);
+  const used = new Set([0]);
+  for (const { main, supplementary } of candidates) {
+    used.add(main);
+    for (const i of supplementary) used.add(i);
+  }
+  if (used.size === sentences.length) return { referents, sentences, candidates };
   let kept = 0;
   const numbers = sentences.map((_, i) => (used.has(i) ? kept++ : kept));
   return {
@@ -73,14 +80,25 @@ function handicap(value: Value | undefined): number {
   return value?.type === 'time' ? 1 : 2;
 }
 
+const findingsOf = byIdentity((sentence: LinkedSentence) => ({
+  isReadable:
+    sentence.text.length <= CANDIDATE_LIMITS.sentenceWords ||
+    splitWords(sentence.text).length <= CANDIDATE_LIMITS.sentenceWords,
+  denied: deniedMentions(sentence),
+  bySubject: new Map<string, Mention[]>(),
+}));
+
 /** A value that a sentence denies, or does not tie to the subject, is read as mere words: no candidate, no qualifier. */
 function statedMentions(sentence: LinkedSentence, subject: string): Mention[] {
-  const unstated = new Set([
-    ...deniedMentions(sentence),
-    ...strayPlaces(sentence, subject),
-    ...saidOfKin(sentence, subject),
-  ]);
-  return sentence.mentions.filter((mention) => !unstated.has(mention) || valueKey(mention.value) === subject);
+  const { denied, bySubject } = findingsOf(sentence);
+  if (!bySubject.has(subject)) {
+    const unstated = new Set([...denied, ...strayPlaces(sentence, subject), ...saidOfKin(sentence, subject)]);
+    bySubject.set(
+      subject,
+      sentence.mentions.filter((mention) => !unstated.has(mention) || valueKey(mention.value) === subject),
+    );
+  }
+  return bySubject.get(subject)!;
 }
 
 function indexReferents({ subject, sentences, entities }: LinkedPage): Omit<PageCandidates, 'candidates'> {
@@ -90,15 +108,18 @@ function indexReferents({ subject, sentences, entities }: LinkedPage): Omit<Page
   const numberOf = (value: Value): number => {
     const key = valueKey(value);
     const number = numbers.get(key) ?? referents.length;
-    const item = entities.get(key);
-    const name = value.type === 'entity' ? (item?.title ?? value.label ?? '') : '';
-    (referents[number] ??= { value, name, types: typesOf(item), mentions: 0 }).mentions++;
-    numbers.set(key, number);
+    if (number === referents.length) {
+      const item = entities.get(key);
+      const name = value.type === 'entity' ? (item?.title ?? value.label ?? '') : '';
+      referents.push({ value, name, types: typesOf(item), mentions: 0 });
+      numbers.set(key, number);
+    }
+    at(referents, number).mentions++;
     return number;
   };
   const readable = sentences.flatMap((sentence, position): GroupSentence[] => {
     const { text, section, incomplete } = sentence;
-    if (splitWords(text).length > CANDIDATE_LIMITS.sentenceWords) return [];
+    if (!findingsOf(sentence).isReadable) return [];
     const numbered = statedMentions(sentence, subject.id).map(({ start, end, value }) => ({
       start,
       end,

@@ -1,6 +1,7 @@
 import type { Entity } from '../../schemas/entity.js';
 import type { EntityValue, Value } from '../../schemas/value.js';
 import type { PageRef } from '../../schemas/version.js';
+import { valueKey } from '../facts/identity.js';
 import type { Span } from '../text/span.js';
 
 export interface Mention extends Span {
@@ -36,6 +37,13 @@ export interface LinkedPage {
   entities: Map<string, Entity>;
   /** Present where no subject is stated. */
   topics?: Topic[];
+}
+
+export function isSameMention({ start, end, value }: Mention, other: Mention): boolean {
+  if (start !== other.start || end !== other.end) return false;
+  if (value.type !== 'entity' || other.value.type !== 'entity')
+    return valueKey(value) === valueKey(other.value);
+  return value.id === other.value.id && value.label === other.value.label;
 }
 
 export function itemValue({ id, label, title }: Entity): NamedEntity {

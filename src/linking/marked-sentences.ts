@@ -1,19 +1,18 @@
 import type { Sentence } from '../../schemas/prose.js';
 import type { PageRef } from '../../schemas/version.js';
+import { byIdentity } from '../memo.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
-import { findQuantities } from '../text/quantities.js';
-import { findTimes } from '../text/times.js';
-import { gapsBetween, splitWords, type Word } from '../text/words.js';
 import { bareTitle, itemValue, localValue, type LinkedSentence, type Mention } from './linked-page.js';
 import { lookUpLinks } from './lookup.js';
 import type { PageLink } from './page-names.js';
 import { findPlainMentions, type NameContext } from './plain-mentions.js';
 import { possibleNames } from './proper-names.js';
+import { scanOf, withoutOverlaps, type Scan } from './scan.js';
 
-/** A sentence whose links and dates are found, with the words that are left between them. */
+/** A sentence whose links and dates are found. */
 export interface MarkedSentence extends LinkedSentence {
   links: PageLink[];
-  gaps: Word[][];
+  scan: Scan;
 }
 
 type Target = Sentence['links'][number];
@@ -43,56 +42,62 @@ export async function resolveTargets(
   };
 }
 
+const bare = ({ start, end, value }: Mention): Mention => ({ start, end, value });
+
 export function markSentence(
-  { text, section, incomplete, links: targets }: Sentence,
+  { text: given, section, incomplete, links: targets }: Sentence,
   resolve: Resolve,
 ): MarkedSentence {
-  const times = findTimes(text);
-  // A date keeps a link that lies within it (the year of an election); a longer link keeps its date.
-  const dated = new Uint8Array(text.length);
-  for (const { start, end } of times) dated.fill(1, start, end);
-  const linked = targets
-    .filter(({ start, end }) => dated.subarray(start, end).includes(0))
+  const scan = scanOf(
+    given,
+    targets.map(({ start, end }) => [start, end]),
+  );
+  const { text } = scan;
+  const links = targets
+    .filter((_, i) => scan.standing[i])
     .map((target) => {
       const linkText = text.slice(target.start, target.end);
-      return { start: target.start, end: target.end, text: linkText, ...resolve(target, linkText) };
+      const { value, item } = resolve(target, linkText);
+      return { start: target.start, end: target.end, text: linkText, value, item };
     });
-  const mentions = withoutOverlaps(text, [...linked, ...times]);
-  const gaps = gapsBetween(mentions, text.length).map((gap) => splitWords(text, gap));
-  return { text, section, incomplete, mentions, links: linked, gaps };
+  const mentions = withoutOverlaps<Mention>(text, [...links, ...scan.times]).map(bare);
+  return { text, section, incomplete, mentions, links, scan };
 }
 
 export function completeSentence(
-  { text, section, incomplete, mentions, gaps }: MarkedSentence,
+  { text, section, incomplete, mentions, scan }: MarkedSentence,
   context: NameContext,
 ): LinkedSentence {
-  const plain = gaps.flatMap((words) => findPlainMentions(text, words, context));
+  const plain = scan.gaps.flatMap((words) => findPlainMentions(text, words, context));
   return {
     text,
     section,
     incomplete,
-    mentions: withoutOverlaps(text, [...mentions, ...plain, ...findQuantities(text)]),
+    mentions: withoutOverlaps(text, [...mentions, ...plain, ...scan.quantities]).map(bare),
   };
 }
 
-/** In text order. Of mentions that overlap, the one listed first stays. */
-export function withoutOverlaps(text: string, mentions: Mention[]): Mention[] {
-  const taken = new Uint8Array(text.length);
-  return mentions
-    .filter(
-      ({ start, end }) => start < end && !taken.subarray(start, end).includes(1) && taken.fill(1, start, end),
-    )
-    .map(({ start, end, value }) => ({ start, end, value }))
-    .sort((a, b) => a.start - b.start);
+const lowerCaseWords = byIdentity(({ gaps }: Scan) =>
+  gaps.flat().flatMap(({ text }) => (text === text.toLowerCase() ? text : [])),
+);
+
+/** The words that a page writes in lower case. */
+export function commonWordsOf(sentences: readonly MarkedSentence[]): Set<string> {
+  const words = new Set<string>();
+  for (const { scan } of sentences) for (const word of lowerCaseWords(scan)) words.add(word);
+  return words;
 }
 
+const namesIn = byIdentity(({ text, gaps }: Scan) =>
+  gaps.flatMap(possibleNames).flatMap(({ start, end }) => {
+    const name = text.slice(start, end);
+    const mayBeCommonWord = start === 0 && /^\p{L}+$/u.test(name);
+    return mayBeCommonWord ? [] : [name];
+  }),
+);
+
 export function unknownNames(sentences: MarkedSentence[], known: ReadonlyMap<string, unknown>): Set<string> {
-  const names = sentences.flatMap(({ text, gaps }) =>
-    gaps.flatMap(possibleNames).flatMap(({ start, end }) => {
-      const name = text.slice(start, end);
-      const mayBeCommonWord = start === 0 && /^\p{L}+$/u.test(name);
-      return known.has(name) || mayBeCommonWord ? [] : [name];
-    }),
-  );
-  return new Set(names);
+  const names = new Set<string>();
+  for (const { scan } of sentences) for (const name of namesIn(scan)) if (!known.has(name)) names.add(name);
+  return names;
 }

@@ -5,29 +5,34 @@ import { binds, isNameWord, MAX_NAME_WORDS, nameLength } from './proper-names.js
 /** What a page's unlinked words can refer to. */
 export class Gazetteer {
   readonly #names = new Map<string, NamedEntity>();
-  readonly #firstWords = new Set<string>();
+  /** The length of the longest name that opens so. */
+  readonly #longest = new Map<string, number>();
 
   /** The first entity to claim a name keeps it. */
   add(name: string, value: NamedEntity): void {
     if (this.#names.has(name)) return;
     this.#names.set(name, value);
-    this.#firstWords.add(leadingLetters(name));
+    const opening = openingOf(name);
+    this.#longest.set(opening, Math.max(name.length, this.#longest.get(opening) ?? 0));
   }
 
   /** The longest known name that starts at `words[from]`, with its length in words. */
   match(text: string, words: Word[], from: number): { value: NamedEntity; length: number } | undefined {
     const first = words[from];
-    if (!first || !this.#firstWords.has(leadingLetters(first.text))) return undefined;
+    const longest = first && this.#longest.get(first.text.endsWith('.') ? openingOf(first.text) : first.text);
+    if (!longest) return undefined;
     for (let length = Math.min(MAX_NAME_WORDS, words.length - from); length > 0; length--) {
-      const value = this.#names.get(text.slice(first.start, words[from + length - 1]?.end));
+      const { end } = words[from + length - 1]!;
+      const value = end - first.start <= longest && this.#names.get(text.slice(first.start, end));
       if (value) return { value, length };
     }
     return undefined;
   }
 }
 
-function leadingLetters(name: string): string {
-  return /^[\p{L}\p{N}\p{M}]*/u.exec(name)?.[0] ?? '';
+/** Its first letters or else its first mark, which is all of a word that has no full stop. */
+function openingOf(name: string): string {
+  return /^(?:[\p{L}\p{N}\p{M}]+|.)/u.exec(name)?.[0] ?? '';
 }
 
 export interface NameContext {

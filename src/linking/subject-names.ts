@@ -1,6 +1,8 @@
 import type { Entity } from '../../schemas/entity.js';
 import type { Sentence } from '../../schemas/prose.js';
-import { isCapitalised } from '../text/words.js';
+import { at } from '../lists.js';
+import { byIdentity } from '../memo.js';
+import { isCapitalised, lowerWords } from '../text/words.js';
 import { bareTitle } from './linked-page.js';
 
 const PRONOUNS = [
@@ -24,13 +26,19 @@ export function surnameOf(name: string): string | undefined {
   return words.length > 1 && last.length > 1 && isCapitalised(last) ? last : undefined;
 }
 
+type Words = readonly string[];
+
+const pronounCounts = byIdentity((words: Words) =>
+  PRONOUNS.map(({ forms }) => words.filter((word) => forms.includes(word)).length),
+);
+
 /** An article's opening speaks of its subject, so the pronouns there count most. */
-function pronounsOf(sentences: string[][]): (typeof PRONOUNS)[number] | undefined {
-  const scored = PRONOUNS.map((pronouns) => {
-    const uses = (words: string[]): number => words.filter((word) => pronouns.forms.includes(word)).length;
+function pronounsOf(sentences: Words[]): (typeof PRONOUNS)[number] | undefined {
+  const counts = sentences.map(pronounCounts);
+  const scored = PRONOUNS.map((pronouns, kind) => {
     const weight = (i: number): number =>
       i < OPENING_SENTENCES ? sentences.length / OPENING_SENTENCES + 1 : 1;
-    const score = sentences.reduce((sum, words, i) => sum + uses(words) * weight(i), 0);
+    const score = counts.reduce((sum, uses, i) => sum + at(uses, kind) * weight(i), 0);
     // "It" and "they" turn up in any article, where "he" and "she" tell more.
     return { pronouns, score: pronouns.personal ? score * 1.5 : score };
   });
@@ -39,7 +47,7 @@ function pronounsOf(sentences: string[][]): (typeof PRONOUNS)[number] | undefine
 }
 
 /** The noun of the defining sentence ("… is a shipping company") that the page most often repeats after "the". */
-function descriptionOf(sentences: string[][]): string | undefined {
+function descriptionOf(sentences: Words[]): string | undefined {
   const [definition = []] = sentences;
   const copula = definition.findIndex((word) => ['is', 'was', 'are', 'were'].includes(word));
   const uses = new Map(definition.slice(copula + 2, copula + 10).map((noun) => [noun, 0]));
@@ -61,7 +69,7 @@ export function subjectNames(
   titles: string[],
   item: Pick<Entity, 'aliases'> | undefined,
 ): SubjectNames {
-  const words = sentences.map(({ text }) => text.toLowerCase().match(/\p{L}+/gu) ?? []);
+  const words = sentences.map(({ text }) => lowerWords(text));
   const pronouns = pronounsOf(words);
   const bold = sentences
     .slice(0, 2)

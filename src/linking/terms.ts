@@ -1,4 +1,5 @@
 import type { Entity } from '../../schemas/entity.js';
+import { byIdentity } from '../memo.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import {
   ARTICLES,
@@ -10,6 +11,7 @@ import {
 } from '../text/grammar.js';
 import type { Word } from '../text/words.js';
 import type { MarkedSentence } from './marked-sentences.js';
+import type { Scan } from './scan.js';
 
 const isContentWord = ({ text }: Word): boolean =>
   /^\p{Ll}{3,}$/u.test(text) &&
@@ -25,19 +27,26 @@ function possibleTerms(text: string, words: readonly Word[]): string[] {
   });
 }
 
+/** Each with the title that it would have. */
+const termsIn = byIdentity(({ text, gaps }: Scan) =>
+  gaps
+    .flatMap((words) => possibleTerms(text, words))
+    .map((term) => ({ term, title: term.charAt(0).toUpperCase() + term.slice(1) })),
+);
+
 /** The unlinked common terms, such as "lung cancer", that are an article's title but for its first capital. */
 export async function lookUpTerms(
   sentences: readonly MarkedSentence[],
   kb: KnowledgeBase,
 ): Promise<Map<string, Entity>> {
-  const terms = sentences.flatMap(({ text, gaps }) => gaps.flatMap((words) => possibleTerms(text, words)));
-  const byTitle = new Map(terms.map((term) => [term.charAt(0).toUpperCase() + term.slice(1), term]));
+  const byTitle = new Map<string, string>();
+  for (const { scan } of sentences) for (const { title, term } of termsIn(scan)) byTitle.set(title, term);
   const ids = await kb.offline.itemsByTitle(byTitle.keys());
   const items = await kb.entities(new Set([...ids.values()].flatMap((id) => id ?? [])));
-  return new Map(
-    [...byTitle].flatMap(([title, term]) => {
-      const item = items.get(ids.get(title) ?? '');
-      return item ? [[term, item]] : [];
-    }),
-  );
+  const found = new Map<string, Entity>();
+  for (const [title, term] of byTitle) {
+    const item = items.get(ids.get(title) ?? '');
+    if (item) found.set(term, item);
+  }
+  return found;
 }

@@ -5,7 +5,7 @@ import type { KnowledgeBase, NameIndex } from '../ports/knowledge-base.js';
 import { ARTICLES, CONJUNCTIONS, isAdverb, PREPOSITIONS, wordSet } from '../text/grammar.js';
 import { itemValue, type LinkedSentence, type Mention, type NamedEntity } from './linked-page.js';
 import { lookUpMeanings } from './lookup.js';
-import { completeSentence, unknownNames, type MarkedSentence } from './marked-sentences.js';
+import { commonWordsOf, completeSentence, unknownNames, type MarkedSentence } from './marked-sentences.js';
 import { settleByContext } from './namesakes.js';
 import { linkedNames } from './page-names.js';
 import { agreementOf } from './phrases.js';
@@ -38,8 +38,8 @@ export interface TextContext {
 }
 
 /** The sentence's first word, if it stands alone and nothing but its place explains its capital. */
-function openingName({ gaps }: MarkedSentence, commonWords: Set<string>): string[] {
-  const [first, next] = gaps[0] ?? [];
+function openingName({ scan }: MarkedSentence, commonWords: Set<string>): string[] {
+  const [first, next] = scan.gaps[0] ?? [];
   if (!first || first.start > 0 || !isNameWord(first) || (next && isNameWord(next))) return [];
   const word = first.text.toLowerCase();
   const isCommon = [commonWords, OPENERS, PREPOSITIONS, CONJUNCTIONS].some((words) => words.has(word));
@@ -50,8 +50,8 @@ function openingName({ gaps }: MarkedSentence, commonWords: Set<string>): string
 
 /** The opening words that the text itself shows to be names: by a capital elsewhere, or by defining them. */
 function namesAmong(openers: Set<string>, marked: MarkedSentence[]): Set<string> {
-  const shown = marked.flatMap(({ text, gaps, links }) => {
-    const words = gaps.flat();
+  const shown = marked.flatMap(({ text, scan, links }) => {
+    const words = scan.gaps.flat();
     const [first, second] = words;
     const isName = (second?.start === (first?.end ?? 0) + 1 && isNameWord(second)) || DEFINITION.test(text);
     return [...words.filter(({ start }) => start > 0 || isName), ...links].flatMap(({ text }) =>
@@ -80,7 +80,7 @@ export async function linkTextNames(
   marked: MarkedSentence[],
   { kb, index, settled, local }: TextContext,
 ): Promise<{ sentences: LinkedSentence[]; items: Entity[] }> {
-  const commonWords = new Set(marked.flatMap(({ gaps }) => gaps.flat().map(({ text }) => text)));
+  const commonWords = commonWordsOf(marked);
   const links = marked.flatMap((sentence) => sentence.links).filter(({ text }) => !agreementOf(text));
   const onPage = linkedNames(links, commonWords, { bySurname: false });
   const openers = new Set(marked.flatMap((sentence) => openingName(sentence, commonWords)));
@@ -122,7 +122,7 @@ export async function linkTextNames(
   );
   const wanted = [...new Set([...unlinked.keys(), ...unread])].filter((name) => !meanings.has(name));
   const asked = await lookUpMeanings(kb, new Set(wanted.slice(0, MAX_ASKED.names)), index);
-  const contextOf = groupBy(marked, ({ gaps }) => gaps[0]?.[0]?.text);
+  const contextOf = groupBy(marked, ({ scan }) => scan.gaps[0]?.[0]?.text);
   const before = items.size;
   for (const [name, namesakes] of [...meanings, ...asked]) {
     const context =

@@ -10,7 +10,12 @@ export interface Token extends Word {
 
 export function tokensOf({ text, mentions }: LinkedSentence): Token[] {
   return gapsBetween(mentions, text.length).flatMap((gap, i): Token[] => {
-    const words = splitWords(text, gap).map((word) => ({ ...word, word: word.text.toLowerCase() }));
+    const words = splitWords(text, gap).map(({ text, start, end }) => ({
+      text,
+      start,
+      end,
+      word: text.toLowerCase(),
+    }));
     const mention = mentions[i];
     if (!mention) return words;
     const { start, end } = mention;

@@ -1,4 +1,5 @@
 import type { Citation, Sentence } from '../../schemas/prose.js';
+import { byText } from '../memo.js';
 import { sentenceStarts } from './boundaries.js';
 import type { Paragraph } from './paragraph.js';
 import type { Span } from './span.js';
@@ -10,6 +11,8 @@ export const MAX_SENTENCE_LENGTH = 2000;
 const ASIDE = /\([^()]{1,120}\)/g;
 
 export type ReadSentence = Omit<Sentence, 'citations'> & { cited?: Citation[] };
+
+const startsIn = byText((text) => [...sentenceStarts(text), text.length]);
 
 function sentenceSpans({ text, links, bold }: Paragraph): Span[] {
   const unbreakable = new Uint8Array(text.length + 1);
@@ -30,7 +33,7 @@ function sentenceSpans({ text, links, bold }: Paragraph): Span[] {
     spans.push({ start, end: text[next - 1] === ' ' ? next - 1 : next });
     start = text[next] === ' ' ? next + 1 : next;
   };
-  for (const next of [...sentenceStarts(text), text.length]) {
+  for (const next of startsIn(text)) {
     if (unbreakable[next] || next <= start) continue;
     for (let at = start + MAX_SENTENCE_LENGTH; at < next - 1; at++) {
       if (text[at] !== ' ' || unbreakable[at + 1]) continue;

@@ -1,3 +1,4 @@
+import { byText } from '../memo.js';
 import type { Span } from './span.js';
 
 export interface Word extends Span {
@@ -8,11 +9,13 @@ export interface Word extends Span {
 const WORD = /(?:\p{L}{1,2}\.){2,8}|(?:\p{Lu}|St|Mt|Jr|Sr|Dr|Mrs?|Ms)\.(?=[ ,])|[\p{L}\p{N}\p{M}]+|\S/gu;
 
 export function splitWords(text: string, { start, end }: Span = { start: 0, end: text.length }): Word[] {
-  return Array.from(text.slice(start, end).matchAll(WORD), (match) => ({
-    text: match[0],
-    start: start + match.index,
-    end: start + match.index + match[0].length,
-  }));
+  const stretch = text.slice(start, end);
+  let read = 0;
+  // Only spaces lie between words, and finding each again is far quicker than `matchAll`.
+  return (stretch.match(WORD) ?? []).map((word) => {
+    read = stretch.indexOf(word, read) + word.length;
+    return { text: word, start: start + read - word.length, end: start + read };
+  });
 }
 
 /** The stretches of a text that lie outside the given spans, which are in order. There is one more than spans. */
@@ -24,9 +27,8 @@ export function gapsBetween(spans: readonly Span[], length: number): Span[] {
 }
 
 export function isCapitalised(word: string): boolean {
-  return /^\p{Lu}/u.test(word);
+  const first = word.charCodeAt(0);
+  return first < 128 ? first >= 65 && first <= 90 : /^\p{Lu}/u.test(word);
 }
 
-export function lowerWords(text: string): string[] {
-  return text.toLowerCase().match(/\p{L}+/gu) ?? [];
-}
+export const lowerWords = byText((text): readonly string[] => text.toLowerCase().match(/\p{L}+/gu) ?? []);

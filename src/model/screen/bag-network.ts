@@ -23,6 +23,8 @@ const SCALE = 0.2;
 /** Keeps an untrained unit from being dead. */
 const HIDDEN_BIAS = 0.1;
 
+const { fround } = Math;
+
 export function logSumExp(logits: readonly number[]): number {
   const most = Math.max(...logits);
   return most + Math.log(logits.reduce((total, logit) => total + Math.exp(logit - most), 0));
@@ -36,7 +38,19 @@ function hiddenOf(
 ): Float32Array {
   const mask = cues.length / width - 1;
   hidden.fill(0);
-  for (let i = 0; i < bag.length; i++)
+  let i = 0;
+  // Four rows at once, whose reads from a large table then overlap.
+  for (; i + 3 < bag.length; i += 4) {
+    const a = (bag[i]! & mask) * width;
+    const b = (bag[i + 1]! & mask) * width;
+    const c = (bag[i + 2]! & mask) * width;
+    const d = (bag[i + 3]! & mask) * width;
+    for (let unit = 0; unit < width; unit++)
+      hidden[unit] =
+        fround(fround(fround(hidden[unit]! + cues[a + unit]!) + cues[b + unit]!) + cues[c + unit]!) +
+        cues[d + unit]!;
+  }
+  for (; i < bag.length; i++)
     for (let unit = 0, from = (bag[i]! & mask) * width; unit < width; unit++) hidden[unit]! += cues[from++]!;
   for (let unit = 0; unit < width; unit++) hidden[unit] = Math.max(0, hidden[unit]! * scale + HIDDEN_BIAS);
   return hidden;
@@ -49,19 +63,41 @@ function logitOf({ outputs, width }: BagWeights, hidden: Float32Array, output: n
   return logit;
 }
 
-/** For each output, its logit at each mention: summed embeddings of the cues, a ReLU, and a linear layer. */
+let scratch = new Float32Array();
+
+/** A mention's logit for each output: summed embeddings of the cues, a ReLU, and a linear layer. */
+export function logitsOf(weights: BagWeights, { cues }: CueBag, outputs: readonly number[]): number[] {
+  if (scratch.length !== weights.width) scratch = new Float32Array(weights.width);
+  const hidden = hiddenOf(weights, cues, SCALE, scratch);
+  return outputs.map((output) => logitOf(weights, hidden, output));
+}
+
+/** For each output, its logit at each mention. */
 export function mentionLogits(
   weights: BagWeights,
   bags: readonly CueBag[],
   outputs: readonly number[],
 ): number[][] {
-  const hidden = new Float32Array(weights.width);
-  const logits = outputs.map((): number[] => []);
-  for (const { cues } of bags) {
-    hiddenOf(weights, cues, SCALE, hidden);
-    outputs.forEach((output, i) => logits[i]!.push(logitOf(weights, hidden, output)));
+  const byMention = bags.map((bag) => logitsOf(weights, bag, outputs));
+  return outputs.map((_, i) => byMention.map((logits) => logits[i]!));
+}
+
+/** The outputs, by their places in `byMention`'s lists, for which the mentions together reach `least`. */
+export function outputsAbove(
+  least: number,
+  byMention: readonly (readonly number[])[],
+): { place: number; logit: number; logits: number[] }[] {
+  const found = [];
+  const leastOfOne = least - Math.log(byMention.length);
+  for (let place = 0; place < byMention[0]!.length; place++) {
+    let best = -Infinity;
+    for (const logits of byMention) best = Math.max(best, logits[place]!);
+    if (best < leastOfOne) continue;
+    const logits = byMention.map((own) => own[place]!);
+    const logit = logits.length > 1 ? logSumExp(logits) : best;
+    if (logit >= least) found.push({ place, logit, logits });
   }
-  return logits;
+  return found;
 }
 
 /** How often training hides a cue, and all that name a thing. */

@@ -1,10 +1,12 @@
 import { isLocal } from '../../facts/identity.js';
 import { SUBJECT } from '../../labeling/candidates.js';
 import { at } from '../../lists.js';
+import { wordSet } from '../../text/grammar.js';
 import { isCapitalised, lowerWords } from '../../text/words.js';
 import { bucket } from '../features.js';
 import { hashText } from '../random.js';
-import type { Site, Token, TokenizedPage } from './tokens.js';
+import type { Token } from './lexicon.js';
+import type { Site, TokenizedPage } from './tokens.js';
 
 /** The hashed cues of one mention. The first `naming` of them say which thing it is, and training may hide those. */
 export interface CueBag {
@@ -21,8 +23,9 @@ export function combine(a: number, b: number): number {
 }
 
 export function cueOf(template: string, a: number, b: number, c: number): number {
-  if (!templates.has(template)) templates.set(template, hashText(template));
-  return combine(combine(combine(templates.get(template)!, a), b), c);
+  let hash = templates.get(template);
+  if (hash === undefined) templates.set(template, (hash = hashText(template) | 0));
+  return combine(combine(combine(hash, a), b), c);
 }
 
 export const signedBucket = (count: number): number => Math.sign(count) * bucket(Math.abs(count));
@@ -40,24 +43,30 @@ export function lastBefore(
 
 /** The token nearest to `from` that passes, or −1. Of two, the earlier. */
 export function nearest(tokens: readonly Token[], from: number, passes: (token: Token) => boolean): number {
-  for (let distance = 1; distance < tokens.length; distance++)
-    for (const i of [from - distance, from + distance]) if (tokens[i] && passes(tokens[i])) return i;
-  return -1;
+  const before = lastBefore(tokens, from, passes);
+  const end = before < 0 ? tokens.length : Math.min(tokens.length, 2 * from - before);
+  for (let i = from + 1; i < end; i++) if (passes(tokens[i]!)) return i;
+  return before;
 }
 
-const isListed = ({ referent, word }: Token): boolean => referent > SUBJECT || /^(,|and|or|the)$/.test(word);
+const IN_LISTS = wordSet(', and or the');
+const isListed = ({ referent, word }: Token): boolean => referent > SUBJECT || IN_LISTS.has(word);
 
 /** Gathers the cues of one mention. Stored models depend on each template's name and parts. */
 export class Cues {
   readonly tokens: Token[];
-  readonly #naming: number[] = [];
-  readonly #cues: number[] = [];
+  #naming: number[] = [];
+  #cues: number[] = [];
 
+  /** Starts with what the mention is, what stands around it, and where on the page its sentence is. */
   constructor(
     private readonly page: TokenizedPage,
     private readonly site: Site,
   ) {
     this.tokens = at(page.sentences, site.sentence);
+    const token = at(this.tokens, site.token);
+    const own = (token.ownCues ??= this.#ownCues());
+    [this.#naming, this.#cues] = [own.naming.slice(), own.cues.slice()];
   }
 
   get bag(): CueBag {
@@ -77,24 +86,10 @@ export class Cues {
     this.#naming.push(cueOf(template, part, 0, 0));
   }
 
-  /** What the mention is, what stands around it, and where on the page its sentence is. */
-  addMention(): void {
-    this.#addValue();
-    this.#addNeighbours();
-    this.#addGovernors();
-    const { position, section } = at(this.page.page.sentences, this.site.sentence);
-    this.add('position', bucket(position));
-    for (const word of section ? lowerWords(section).slice(0, 3) : ['']) this.add('section', hashText(word));
-  }
-
   /** The words of a referent's name, and its classes. */
   addNameOf(template: string, referent: number, said = ''): void {
     const { name, types } = at(this.page.page.referents, referent);
-    for (const word of new Set(lowerWords(`${name} ${said}`).slice(0, 12))) {
-      this.addName(template, hashText(word));
-      const { coarse } = this.page.clustersOf(word);
-      if (coarse) this.addName(template, coarse);
-    }
+    for (const part of this.page.lexicon.nameParts(`${name} ${said}`)) this.addName(template, part);
     for (const type of types.slice(0, 4)) this.addName(template, hashText(type));
   }
 
@@ -125,6 +120,16 @@ export class Cues {
         side,
         between.reduce((hash, { id }) => combine(hash, id), 0),
       );
+  }
+
+  #ownCues(): NonNullable<Token['ownCues']> {
+    this.#addValue();
+    this.#addNeighbours();
+    this.#addGovernors();
+    const { position, section } = at(this.page.page.sentences, this.site.sentence);
+    this.add('position', bucket(position));
+    for (const word of section ? lowerWords(section).slice(0, 3) : ['']) this.add('section', hashText(word));
+    return { naming: this.#naming, cues: this.#cues };
   }
 
   #addValue(): void {

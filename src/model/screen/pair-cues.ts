@@ -5,7 +5,8 @@ import { lowerWords } from '../../text/words.js';
 import { NONE, topicWords } from '../features.js';
 import { hashText } from '../random.js';
 import { Cues, lastBefore, nearest, signedBucket, type CueBag } from './cues.js';
-import type { Token, TokenizedPage } from './tokens.js';
+import type { Token } from './lexicon.js';
+import type { TokenizedPage } from './tokens.js';
 
 /** The subject and one value, with a bag of cues for each of its candidates. */
 export interface Pair {
@@ -43,7 +44,6 @@ function bagOf(page: TokenizedPage, candidate: Candidate, topic: readonly number
   const token = at(page.sentences, main).findIndex((token) => token.referent === referent);
   const cues = new Cues(page, { sentence: main, token });
   const before = lastBefore(cues.tokens, token, isSubject);
-  cues.addMention();
   cues.addPath(before < 0 ? nearest(cues.tokens, token, isSubject) : before);
   cues.add('occurrence', Math.min(4, occurrence));
   for (const { isVerb, stem, word, referent } of cues.tokens)

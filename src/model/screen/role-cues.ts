@@ -1,11 +1,11 @@
-import { timeParts } from '../../facts/time.js';
 import { SUBJECT } from '../../labeling/candidates.js';
 import { at } from '../../lists.js';
 import { lowerWords } from '../../text/words.js';
 import { bucket } from '../features.js';
 import { hashText } from '../random.js';
 import { combine, Cues, lastBefore, nearest, signedBucket, type CueBag } from './cues.js';
-import type { Site, Token, TokenizedPage } from './tokens.js';
+import type { Token } from './lexicon.js';
+import type { Site, TokenizedPage } from './tokens.js';
 
 /** Of a filler's mentions, only those nearest to the fact's value are read. */
 const MAX_SITES = 5;
@@ -19,6 +19,7 @@ export class RoleCues {
   readonly #claimed: number[];
   readonly #years: number[];
   readonly #nameWords: Set<string>;
+  readonly #echoes = new Map<string, number>();
 
   /** `rivals` are the property's other values on the page, which compete for the same mentions. */
   constructor(
@@ -30,7 +31,7 @@ export class RoleCues {
       at(page.sites, referent).map(({ sentence }) => sentence);
     this.#own = sentencesOf(fact.referent);
     this.#claimed = [...this.#own, ...[...rivals].flatMap(sentencesOf)].sort((a, b) => a - b);
-    this.#years = this.#own.slice(0, 3).flatMap((sentence) => this.#yearsIn(sentence));
+    this.#years = this.#own.slice(0, 3).flatMap((sentence) => this.page.yearsIn(sentence));
     this.#nameWords = new Set(longWords(at(page.page.referents, fact.referent).name));
   }
 
@@ -53,7 +54,6 @@ export class RoleCues {
     const { property, referent } = this.fact;
     const value = nearest(cues.tokens, site.token, (token) => token.referent === referent);
     const [isBeside, ofProperty] = [value >= 0, hashText(property)];
-    cues.addMention();
     const standing = isBeside ? this.#addBeside(cues, site, value) : this.#addApart(cues, site);
     cues.add('property', ofProperty);
     cues.add('standing', standing);
@@ -71,13 +71,11 @@ export class RoleCues {
 
   #isRival = ({ referent }: Token): boolean => this.rivals.has(referent);
 
-  #yearOf(referent: number): number[] {
-    const value = this.page.page.referents[referent]?.value;
-    return value?.type === 'time' ? [timeParts(value).year] : [];
-  }
-
-  #yearsIn(sentence: number): number[] {
-    return at(this.page.page.sentences, sentence).mentions.flatMap(({ referent }) => this.#yearOf(referent));
+  /** How many words of the value's name a text repeats, up to two. */
+  #echoesIn(text: string): number {
+    if (!this.#echoes.has(text))
+      this.#echoes.set(text, Math.min(2, longWords(text).filter((word) => this.#nameWords.has(word)).length));
+    return this.#echoes.get(text)!;
   }
 
   /** For a mention in a sentence with the value. Gives a hash of how it stands to that. */
@@ -108,8 +106,6 @@ export class RoleCues {
       other === undefined ? 99 : bucket(Math.abs(at(sentences, other).position - position));
     const isLastNamed = previous !== undefined && previous === this.#claimed.findLast((i) => i <= sentence);
     const standing = combine(2 + Number(isLastNamed), Number(cues.tokens.some(this.#isRival)));
-    const echoes = (words: string): number =>
-      Math.min(2, longWords(words).filter((word) => this.#nameWords.has(word)).length);
     cues.add('since value', gap(previous));
     cues.add('until value', gap(next));
     cues.add('standing since value', standing, Math.min(5, gap(previous)));
@@ -118,8 +114,8 @@ export class RoleCues {
       'has subject',
       cues.tokens.some(({ referent }) => referent === SUBJECT),
     );
-    cues.add('echoes value', echoes(text));
-    cues.add('section echoes value', echoes(section));
+    cues.add('echoes value', this.#echoesIn(text));
+    cues.add('section echoes value', this.#echoesIn(section));
     for (const { word, stem } of cues.tokens)
       if (word.length > 3 && word[0] !== '<') cues.add('any word', stem);
     return standing;
@@ -128,7 +124,7 @@ export class RoleCues {
   /** A term's dates, and the sentences about its start, agree with the years that stand beside the value. */
   #addYears(cues: Cues, { sentence, token }: Site, isBeside: boolean): void {
     const { referent } = at(cues.tokens, token);
-    const [year] = [...this.#yearOf(referent), ...this.#yearsIn(sentence)];
+    const year = this.page.yearOf(referent) ?? this.page.yearsIn(sentence)[0];
     if (year === undefined) return cues.add('no year', isBeside);
     const [gap] = this.#years.map((other) => year - other).sort((a, b) => Math.abs(a) - Math.abs(b));
     cues.add('year gap', isBeside, gap === undefined ? 99 : signedBucket(gap));
@@ -136,11 +132,11 @@ export class RoleCues {
     const others = this.#own.filter((other) => other !== sentence);
     cues.add(
       'next year elsewhere',
-      others.some((other) => this.#yearsIn(other).includes(year + 1)),
+      others.some((other) => this.page.yearsIn(other).includes(year + 1)),
     );
     cues.add(
       'same year elsewhere',
-      Math.min(2, others.filter((other) => this.#yearsIn(other).includes(year)).length),
+      Math.min(2, others.filter((other) => this.page.yearsIn(other).includes(year)).length),
     );
   }
 }

@@ -2,15 +2,18 @@ import type { Signature } from '../../../schemas/model.js';
 import { SUBJECT } from '../../labeling/candidates.js';
 import { at, groupBy } from '../../lists.js';
 import type { Model } from '../weights.js';
-import { logSumExp, mentionLogits, type BagWeights } from './bag-network.js';
+import { logitsOf, outputsAbove, type BagWeights } from './bag-network.js';
 import type { CueBag } from './cues.js';
 import { pairsOf, type Pair } from './pair-cues.js';
 import { RoleCues } from './role-cues.js';
 import { fillerStandings, pairStandings } from './standings.js';
 import type { Site, TokenizedPage } from './tokens.js';
 
-/** In log-odds. Whatever scores less goes no further: at first sight, and once its standing is weighed. */
-const LEAST = { pair: -6.5, filler: -5.5, weighed: -3.5, qualified: -2.5, rival: -0.5 };
+/**
+ * In log-odds. Whatever scores less goes no further: at first sight, and once its standing is weighed. Most pairs that
+ * are sighted score less than a `contender`, and count only as the others' rivals.
+ */
+const LEAST = { pair: -6.5, contender: -5, filler: -5.5, weighed: -3.5, qualified: -2.5, rival: -0.5 };
 
 /** What the whole page says of one value, for one property. */
 export interface ScreenedPair {
@@ -48,20 +51,20 @@ export function sightPairs(
 ): ScreenedPair[] {
   const { properties } = model.spec;
   const byType = groupBy(properties.keys(), (i) => at(properties, i).valueType);
+  const weights = stageWeights(model, 'pair');
   return pairs.flatMap(({ referent, candidates, bags }) => {
     const fitting = byType.get(at(page.page.referents, referent).value.type);
     if (!fitting) return [];
-    return mentionLogits(stageWeights(model, 'pair'), bags(), fitting).flatMap((logits, i) => {
-      const logit = logSumExp(logits);
-      if (logit < LEAST.pair) return [];
+    const byMention = bags().map((bag) => logitsOf(weights, bag, fitting));
+    return outputsAbove(LEAST.pair, byMention).map(({ place, logit, logits }) => {
       const scored = logits.map((logit, j) => ({ number: at(candidates, j), logit }));
-      return [{ referent, property: at(fitting, i), logit, candidates: surestFirst(scored) }];
+      return { referent, property: at(fitting, place), logit, candidates: surestFirst(scored) };
     });
   });
 }
 
 const correction = (model: Model, stage: Stage, standing: CueBag, output: number): number =>
-  at(at(mentionLogits(stageWeights(model, stage), [standing], [output]), 0), 0);
+  at(logitsOf(stageWeights(model, stage), standing, [output]), 0);
 
 /** The same pairs once each has been weighed against the others, less those that fall too low. */
 export function weighPairs(
@@ -69,8 +72,10 @@ export function weighPairs(
   page: TokenizedPage,
   pairs: readonly ScreenedPair[],
 ): ScreenedPair[] {
-  return pairStandings(page, pairs, model.spec).flatMap((standing, i) => {
-    const pair = at(pairs, i);
+  const contenders = pairs.filter(({ logit }) => logit >= LEAST.contender);
+  if (!contenders.length) return [];
+  return pairStandings(page, pairs, model.spec, contenders).flatMap((standing, i) => {
+    const pair = at(contenders, i);
     const logit = pair.logit + correction(model, 'pairStanding', standing, pair.property);
     return logit < LEAST.weighed ? [] : [{ ...pair, logit }];
   });
@@ -96,7 +101,7 @@ export function sightFillers(
   page: TokenizedPage,
   pairs: readonly ScreenedPair[],
 ): ScreenedFiller[] {
-  const { spec } = model;
+  const [{ spec }, weights] = [model, stageWeights(model, 'role')];
   const likely = groupBy(
     pairs.filter(({ logit }) => logit > LEAST.rival),
     ({ property }) => property,
@@ -112,13 +117,11 @@ export function sightFillers(
     );
     return possibleFillers(page, signature, pair.referent).flatMap(({ referent, roles }) => {
       const sites = cues.sitesOf(referent);
-      const bags = sites.map((site) => cues.bagAt(site));
       const outputs = roles.map((role) => spec.roles.indexOf(role));
-      return mentionLogits(stageWeights(model, 'role'), bags, outputs).flatMap((logits, i) => {
-        const logit = logSumExp(logits);
-        if (logit < LEAST.filler) return [];
-        const scored = logits.map((logit, j) => ({ ...at(sites, j), logit }));
-        return [{ pair, role: at(roles, i), referent, logit, sites: surestFirst(scored) }];
+      const byMention = sites.map((site) => logitsOf(weights, cues.bagAt(site), outputs));
+      return outputsAbove(LEAST.filler, byMention).map(({ place, logit, logits }) => {
+        const scored = sites.map(({ sentence, token }, j) => ({ sentence, token, logit: at(logits, j) }));
+        return { pair, role: at(roles, place), referent, logit, sites: surestFirst(scored) };
       });
     });
   });

@@ -1,5 +1,4 @@
 import type { ModelSpec } from '../../../schemas/model.js';
-import { timeParts } from '../../facts/time.js';
 import { at, groupBy, sum } from '../../lists.js';
 import { sigmoid } from '../estimator/logistic.js';
 import { bucket } from '../features.js';
@@ -37,47 +36,56 @@ class Standing {
 }
 
 /** Gives, for a claim and one of its keys, the surest others that share that key. */
-function rivalry<T extends { logit: number }>(
-  claims: readonly T[],
-  keysOf: (claim: T) => string[],
-): (claim: T, key: string) => T[] {
-  const sorted = claims.toSorted((a, b) => b.logit - a.logit);
-  const byKey = groupBy(
-    sorted.flatMap((claim) => keysOf(claim).map((key) => ({ claim, key }))),
-    ({ key }) => key,
-  );
-  return (claim, key) =>
-    (byKey.get(key) ?? [])
-      .slice(0, MOST_RIVALS)
-      .flatMap((other) => (other.claim === claim ? [] : [other.claim]));
+function rivalry<T extends { logit: number }, Key>(
+  surestFirst: readonly T[],
+  keysOf: (claim: T) => Key[],
+): (claim: T, key: Key) => T[] {
+  const byKey = new Map<Key, T[]>();
+  for (const claim of surestFirst) {
+    for (const key of keysOf(claim)) {
+      const sharers = byKey.get(key);
+      if (!sharers) byKey.set(key, [claim]);
+      else if (sharers.length < MOST_RIVALS) sharers.push(claim);
+    }
+  }
+  return (claim, key) => (byKey.get(key) ?? []).filter((other) => other !== claim);
 }
+
+const ranked = <T extends { logit: number }>(claims: readonly T[]): T[] =>
+  claims.toSorted((a, b) => b.logit - a.logit);
 
 const expected = (claims: readonly { logit: number }[]): number =>
   sum(claims.map(({ logit }) => sigmoid(logit)));
 
-/** For each pair: how its mentions agree, what else the page offers for its property, and what its list-mates are. */
+/** For each wanted pair: how its mentions agree, what else the page offers for its property, and what its list-mates are. */
 export function pairStandings(
   { page }: TokenizedPage,
   pairs: readonly ScreenedPair[],
   { properties }: ModelSpec,
+  wanted = pairs,
 ): CueBag[] {
   const mainOf = ({ number }: { number: number }): number => at(page.candidates, number).main;
-  const firstOf = ({ candidates }: ScreenedPair): number => Math.min(...candidates.map(mainOf));
-  const rivalsOf = rivalry(pairs, ({ property, referent, candidates }) => [
-    `property ${property}`,
-    `value ${referent}`,
-    ...candidates.map((one) => `list ${property} ${mainOf(one)}`),
-  ]);
+  const firstOf = ({ candidates }: ScreenedPair): number =>
+    candidates.reduce((first, one) => Math.min(first, mainOf(one)), Infinity);
+  const listOf = (property: number, sentence: number): number => sentence * properties.length + property;
+  const sorted = ranked(pairs);
+  const ofProperty = rivalry(sorted, ({ property }) => [property]);
+  const ofValue = rivalry(sorted, ({ referent }) => [referent]);
+  const ofList = rivalry(sorted, ({ property, candidates }) =>
+    candidates.map((one) => listOf(property, mainOf(one))),
+  );
   const positionOf = (sentence: number): number => at(page.sentences, sentence).position;
   const length = (page.sentences.at(-1)?.position ?? 0) + 1;
-  return pairs.map((pair) => {
+  return wanted.map((pair) => {
     const { property, referent, logit, candidates } = pair;
     const [standing, first, best] = [new Standing(), firstOf(pair), mainOf(at(candidates, 0))];
-    const rivals = rivalsOf(pair, `property ${property}`);
-    const mates = rivalsOf(pair, `list ${property} ${best}`);
-    const [other] = rivalsOf(pair, `value ${referent}`);
+    const rivals = ofProperty(pair, property);
+    const mates = ofList(pair, listOf(property, best));
+    const [other] = ofValue(pair, referent);
     standing.addLogit('pair', logit);
-    for (const rank of [0, 1, 2]) standing.addLogit(`mention ${rank}`, candidates[rank]?.logit);
+    ['mention 0', 'mention 1', 'mention 2'].forEach((name, rank) =>
+      standing.addLogit(name, candidates[rank]?.logit),
+    );
     standing.addLogit('first mention', candidates.find((one) => mainOf(one) === first)?.logit);
     standing.addLogit('best rival', rivals[0]?.logit);
     standing.addLogit('lead over rival', logit - (rivals[0]?.logit ?? NO_LOGIT));
@@ -100,12 +108,13 @@ export function pairStandings(
 
 /** For each filler: what else could fill its role, who else claims it, and how it agrees with its fact's other fillers. */
 export function fillerStandings(
-  { page, sites }: TokenizedPage,
+  tokenized: TokenizedPage,
   fillers: readonly ScreenedFiller[],
   { properties }: ModelSpec,
 ): CueBag[] {
+  const { page, sites } = tokenized;
   const factOf = ({ pair }: ScreenedFiller): string => `${pair.property} ${pair.referent}`;
-  const rivalsOf = rivalry(fillers, (one) => [
+  const rivalsOf = rivalry(ranked(fillers), (one) => [
     `role ${factOf(one)} ${one.role}`,
     `fact ${factOf(one)}`,
     `filler ${one.referent}`,
@@ -113,9 +122,7 @@ export function fillerStandings(
   const sentenceOf = ({ sites }: ScreenedFiller): number => at(sites, 0).sentence;
   const positionOf = (one: ScreenedFiller): number => at(page.sentences, sentenceOf(one)).position;
   const yearOf = (one: ScreenedFiller): number | undefined =>
-    [one, ...at(page.sentences, sentenceOf(one)).mentions]
-      .map(({ referent }) => at(page.referents, referent).value)
-      .flatMap((value) => (value.type === 'time' ? timeParts(value).year : []))[0];
+    tokenized.yearOf(one.referent) ?? tokenized.yearsIn(sentenceOf(one))[0];
   const yearsApart = (a: ScreenedFiller, b: ScreenedFiller): number => {
     const gap = (yearOf(a) ?? NaN) - (yearOf(b) ?? NaN);
     return Number.isNaN(gap) ? 99 : signedBucket(gap);

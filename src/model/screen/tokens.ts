@@ -1,25 +1,10 @@
 import type { PageCandidates } from '../../../schemas/groups.js';
+import { timeParts } from '../../facts/time.js';
 import { SUBJECT } from '../../labeling/candidates.js';
 import { at } from '../../lists.js';
-import { isPossessivePronoun, isVerb } from '../../text/grammar.js';
-import { gapsBetween, isCapitalised, lowerWords, splitWords } from '../../text/words.js';
-import { NONE } from '../features.js';
-import { hashText } from '../random.js';
-import { clustersOf, NO_CLUSTERS, type Clusters } from '../word-clusters.js';
-
-/** A word or a whole mention, hashed once, since many candidates read it. */
-export interface Token {
-  /** A word in lower case, or the kind of a mention. */
-  word: string;
-  id: number;
-  /** Of the word, or of a mention's last word. */
-  stem: number;
-  clusters: Clusters;
-  isVerb: boolean;
-  referent: number;
-  /** As it is written. */
-  text: string;
-}
+import { isPossessivePronoun } from '../../text/grammar.js';
+import { gapsBetween, isCapitalised, lowerWords } from '../../text/words.js';
+import { LEXICONS, type Lexicon, type Token } from './lexicon.js';
 
 /** Where a referent is mentioned. */
 export interface Site {
@@ -29,19 +14,26 @@ export interface Site {
 
 /** A page as the screen reads it. */
 export class TokenizedPage<Page extends PageCandidates = PageCandidates> {
+  readonly lexicon: Lexicon;
   readonly sentences: Token[][];
   /** For each referent, its first mention in each sentence that has it. */
   readonly sites: Site[][];
+  readonly #years: (number | undefined)[];
+  readonly #yearsIn: number[][] = [];
 
   constructor(
     readonly page: Page,
-    readonly knowsWords: boolean,
+    knowsWords: boolean,
   ) {
+    this.lexicon = knowsWords ? LEXICONS.withClusters : LEXICONS.plain;
+    this.#years = page.referents.map(({ value }) =>
+      value.type === 'time' ? timeParts(value).year : undefined,
+    );
     this.sites = page.referents.map(() => []);
     this.sentences = page.sentences.map(({ text, mentions }, sentence) => {
       const tokens: Token[] = [];
-      gapsBetween(mentions, text.length).forEach((gap, i) => {
-        for (const word of splitWords(text, gap)) tokens.push(this.#word(word.text));
+      gapsBetween(mentions, text.length).forEach(({ start, end }, i) => {
+        tokens.push(...this.lexicon.tokens(text.slice(start, end)));
         const mention = mentions[i];
         if (!mention) return;
         const sites = at(this.sites, mention.referent);
@@ -52,14 +44,13 @@ export class TokenizedPage<Page extends PageCandidates = PageCandidates> {
     });
   }
 
-  clustersOf(word: string): Clusters {
-    return this.knowsWords ? clustersOf(word) : NO_CLUSTERS;
+  yearOf(referent: number): number | undefined {
+    return this.#years[referent];
   }
 
-  #word(text: string): Token {
-    const word = text.toLowerCase().replace(/^\d+/, '0');
-    const [id, stem] = [hashText(word), hashText(word.slice(0, 5))];
-    return { word, id, stem, clusters: this.clustersOf(word), isVerb: isVerb(text), referent: NONE, text };
+  yearsIn(sentence: number): readonly number[] {
+    const { mentions } = at(this.page.sentences, sentence);
+    return (this.#yearsIn[sentence] ??= mentions.flatMap(({ referent }) => this.yearOf(referent) ?? []));
   }
 
   #mention(text: string, referent: number): Token {
@@ -68,8 +59,6 @@ export class TokenizedPage<Page extends PageCandidates = PageCandidates> {
     const ofSubject = isPossessivePronoun(text) ? 'possessive' : 'subject';
     const kind = isNamed ? (isCapitalised(text) ? 'name' : 'noun') : referent === SUBJECT ? ofSubject : type;
     const word = `<${kind}>`;
-    const head = isNamed ? (lowerWords(text).at(-1) ?? word) : word;
-    const [id, stem] = [hashText(word), hashText(head.slice(0, 5))];
-    return { word, id, stem, clusters: this.clustersOf(head), isVerb: false, referent, text };
+    return this.lexicon.token(text, word, isNamed ? (lowerWords(text).at(-1) ?? word) : word, referent);
   }
 }

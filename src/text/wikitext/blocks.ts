@@ -1,11 +1,10 @@
 import { decodeXML } from 'entities';
-import type { Citation } from '../../../schemas/prose.js';
 import { Outline, type Paragraph, readHeading } from '../paragraph.js';
 import { Citations } from './citations.js';
 import { expand } from './expand.js';
-import { markBold, tidyInline } from './inline.js';
 import { Links } from './links.js';
-import { citationNumber, CITATIONS, stripMarks, unmark } from './marks.js';
+import { CITATIONS, stripMarks } from './marks.js';
+import { readRunningText, type RunningText } from './running-text.js';
 import { stripTags } from './tags.js';
 
 const REDIRECT = /^\s*#(?:redirect|weiterleitung|redirection|redirección|rinvia|перенаправление)[\s:]*\[\[/i;
@@ -36,7 +35,7 @@ function ownWords({ text, links }: Pick<Paragraph, 'text' | 'links'>): string {
 }
 
 /** A list item must be a full sentence. Any other line need only be more than a label, such as a bold "Albums". */
-function isProse(paragraph: Omit<Paragraph, 'section'>, listed: boolean): boolean {
+function isProse(paragraph: RunningText, listed: boolean): boolean {
   const { text, bold } = paragraph;
   const ends = ENDS_SENTENCE.test(text.slice(-4));
   if (listed) return ends && !/^\p{Ll}/u.test(text) && CLAUSE.test(ownWords(paragraph));
@@ -44,28 +43,6 @@ function isProse(paragraph: Omit<Paragraph, 'section'>, listed: boolean): boolea
   const allBold = bold[0]?.start === 0 && bold[0].end >= text.length - 1;
   const words = ownWords(paragraph);
   return !allBold && (CLAUSE.test(words) || (words.match(/ \p{Ll}|。/gu) ?? []).length >= 2);
-}
-
-const LETTERS = /[\p{L}\p{N}]+/gu;
-
-/**
- * Finds each citation's place in `text`. Marks would keep punctuation from being tidied, so `cited` is the same
- * paragraph read once more with them left in, and the two are matched by their letters.
- */
-function placeCitations(
-  text: string,
-  cited: string,
-  all: readonly (Citation | undefined)[],
-): Paragraph['citations'] {
-  const words = text.matchAll(LETTERS);
-  let [read, owed, at] = [0, 0, 0];
-  return Array.from(cited.matchAll(CITATIONS)).flatMap(({ 0: mark, index }) => {
-    for (const [word] of cited.slice(read, index).matchAll(LETTERS)) owed += word.length;
-    read = index;
-    for (let word; owed > 0 && (word = words.next().value); owed -= word[0].length) at = word.index;
-    const citation = all[citationNumber(mark)];
-    return citation ? [{ at, citation }] : [];
-  });
 }
 
 /** The paragraphs of running text, and the list items that are sentences. */
@@ -76,17 +53,7 @@ export function wikitextParagraphs(wikitext: string): Paragraph[] {
     citations.withShortNotes(stripTags(stripMarks(unescaped(wikitext)).replace(/\r\n?/g, '\n'), citations)),
     links,
   );
-  const sources = citations.all;
-  const read = (lines: string[]): Omit<Paragraph, 'section'> => {
-    const cited = lines.map(markBold).join(' ');
-    const bare = cited.replace(CITATIONS, '');
-    const paragraph = unmark(tidyInline(bare), links.titles);
-    if (bare === cited) return paragraph;
-    return {
-      ...paragraph,
-      citations: placeCitations(paragraph.text, unmark(tidyInline(cited), []).text, sources),
-    };
-  };
+  const page = { titles: links.titles, sources: citations.all };
 
   const outline = new Outline();
   const paragraphs: Paragraph[] = [];
@@ -94,7 +61,7 @@ export function wikitextParagraphs(wikitext: string): Paragraph[] {
   let tableDepth = 0;
   const flush = (listed = false): void => {
     if (lines.length === 0) return;
-    const paragraph = read(lines);
+    const paragraph = readRunningText(lines, page);
     if (isProse(paragraph, listed)) paragraphs.push({ ...paragraph, section: outline.section });
     lines = [];
   };
@@ -104,7 +71,7 @@ export function wikitextParagraphs(wikitext: string): Paragraph[] {
     const heading = readHeading(line);
     if (heading) {
       flush();
-      outline.enter(heading.level, read([heading.title]).text);
+      outline.enter(heading.level, readRunningText([heading.title], page).text);
       // A template may have closed the table, unseen by us.
       tableDepth = 0;
     } else if (/^[:\s]*\{\|/.test(line)) {

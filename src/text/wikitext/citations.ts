@@ -1,5 +1,6 @@
 import { decodeHTMLStrict } from 'entities';
 import type { Citation } from '../../../schemas/prose.js';
+import { byText } from '../../memo.js';
 import { citationMark, MAX_CITATIONS } from './marks.js';
 
 const LIMITS = { source: 4000, text: 200, url: 600 };
@@ -13,7 +14,7 @@ const SHOWN = [
   ['date', 'year'],
 ];
 
-function citationOf(source: string): Citation {
+const citationOf = byText((source): Citation => {
   const unlinked = source.slice(0, LIMITS.source).replace(/\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]/g, '$1');
   const parameters = new Map(
     Array.from(unlinked.matchAll(/\|\s*([\w-]+)\s*=([^|{}]*)/g), ([, name = '', value = '']) => [
@@ -31,7 +32,7 @@ function citationOf(source: string): Citation {
     .slice(0, LIMITS.text);
   const url = WEB_ADDRESS.exec(parameters.get('url') ?? unlinked)?.[0];
   return { text, ...(url && url.length <= LIMITS.url && { url: decodeHTMLStrict(url) }) };
-}
+});
 
 /** A page's `<ref>` tags. One that has a name may be used before it is given its content. */
 export class Citations {
@@ -58,6 +59,6 @@ export class Citations {
 
   /** By their numbers. One that was never given its content is missing. */
   get all(): (Citation | undefined)[] {
-    return this.#sources.map((source) => (source ? citationOf(source) : undefined));
+    return this.#sources.map((source) => (source ? { ...citationOf(source) } : undefined));
   }
 }

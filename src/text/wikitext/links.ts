@@ -1,4 +1,5 @@
 import { decodeHTMLStrict } from 'entities';
+import { byText } from '../../memo.js';
 import { LINK, LINK_END, NOTHING, stripMarks, TARGET } from './marks.js';
 
 /** MediaWiki's limit is 255 bytes; a fragment may follow. */
@@ -34,6 +35,22 @@ export function normalizeTitle(target: string): string {
   return (capital.length === first.length ? capital : first) + title.slice(first.length);
 }
 
+/** What a link's target names. Only an article has a `title`, and a file, a category or a translation is not shown. */
+const readTarget = byText((written) => {
+  const escaped = written.startsWith(':');
+  const target = (escaped ? written.slice(1) : written).trim().replace(/^(?:w:)?(?:en:)?/, '');
+  const embeds = EMBEDDED.test(target) || (MEDIA.test(target) && !NOT_AN_ARTICLE.test(target));
+  const title = normalizeTitle(target);
+  const isArticle =
+    !embeds && !LANGUAGE.test(target) && !NOT_AN_ARTICLE.test(target) && !/[<>[\]{}|]/.test(title);
+  return {
+    target,
+    title: isArticle ? title : '',
+    isEmbedded: !escaped && embeds,
+    isForeign: !escaped && LANGUAGE.test(target),
+  };
+});
+
 /** Renders wikilinks as marked text, and keeps the titles that the marks refer to. */
 export class Links {
   readonly titles: string[] = [];
@@ -41,18 +58,13 @@ export class Links {
   render(rawTarget: string, rawLabel?: string, trail = ''): string {
     const written = stripMarks(rawTarget).trim();
     if (written.length > MAX_TARGET_LENGTH) return NOTHING;
-    const escaped = written.startsWith(':');
-    const target = (escaped ? written.slice(1) : written).trim().replace(/^(?:w:)?(?:en:)?/, '');
-    const embeds = EMBEDDED.test(target) || (MEDIA.test(target) && !NOT_AN_ARTICLE.test(target));
-    const elsewhere = LANGUAGE.test(target) || NOT_AN_ARTICLE.test(target);
-    const isTranslation = LANGUAGE.test(target) && rawLabel === undefined;
-    if (!escaped && (embeds || isTranslation)) return NOTHING + trail;
+    const { target, title, isEmbedded, isForeign } = readTarget(written);
+    if (isEmbedded || (isForeign && rawLabel === undefined)) return NOTHING + trail;
 
     // An empty label is the pipe trick: [[Tide (journal)|]] reads "Tide".
     const shown = rawLabel === '' ? target.replace(/ \([^()]*\)$/, '') : (rawLabel ?? target);
     const label = shown.replaceAll('\n', ' ') + trail;
-    const title = normalizeTitle(target);
-    if (embeds || elsewhere || !title || /[<>[\]{}|]/.test(title) || label.includes(LINK)) return label;
+    if (!title || label.includes(LINK)) return label;
     return `${LINK}${label}${TARGET}${this.titles.push(title) - 1}${LINK_END}`;
   }
 }

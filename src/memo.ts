@@ -1,0 +1,50 @@
+import { LRUCache } from 'lru-cache';
+
+/** What one memo holds, counted in the characters of its keys: the prose of some twenty long articles. */
+const CAPACITY = 1_000_000;
+/** Charged for each entry, so that short keys are bounded in number too. */
+const OVERHEAD = 20;
+
+/** The newest results of some work, by a key that holds all that decides each. Callers must not change one. */
+export class Memo<Result> {
+  readonly #results: LRUCache<string, { result: Result }>;
+
+  constructor(capacity = CAPACITY) {
+    this.#results = new LRUCache({ maxSize: capacity, sizeCalculation: (_, key) => key.length + OVERHEAD });
+  }
+
+  find(key: string): { result: Result } | undefined {
+    return this.#results.get(key);
+  }
+
+  get(key: string, work: (key: string) => Result): Result {
+    const known = this.#results.get(key);
+    if (known) return known.result;
+    // V8 keeps a whole page alive for any slice of it. Joining makes a copy.
+    const copy = ` ${key}`.slice(1);
+    const result = work(copy);
+    this.#results.set(copy, { result });
+    return result;
+  }
+}
+
+/** A pure function of a text, which works only on texts that it has not seen lately. */
+export function byText<Result>(work: (text: string) => Result, capacity?: number): (text: string) => Result {
+  const memo = new Memo<Result>(capacity);
+  return (text) => memo.get(text, work);
+}
+
+/** The same, for any arguments that JSON can hold. */
+export function byValue<Args extends unknown[], Result>(
+  work: (...args: Args) => Result,
+  capacity?: number,
+): (...args: Args) => Result {
+  const remembered = byText((key) => work(...(JSON.parse(key) as Args)), capacity);
+  return (...args) => remembered(JSON.stringify(args));
+}
+
+/** The same, for as long as an object lives that never changes. */
+export function byIdentity<Key extends object, Result>(work: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => (results.has(key) ? results : results.set(key, work(key))).get(key)!;
+}

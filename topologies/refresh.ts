@@ -4,7 +4,6 @@ import {
   concatMap,
   defer,
   EMPTY,
-  from,
   ignoreElements,
   of,
   timer,
@@ -15,13 +14,14 @@ import { analysePage } from '../src/pipeline/page-steps.js';
 import { BUILDERS } from '../src/ports/log.js';
 import type { StoredPage } from '../src/ports/graph.js';
 import type { StreamEvent } from './events.js';
+import { orOneByOne } from './operators/batches.js';
 import type { Ended } from './operators/feed.js';
 import { pull } from './operators/pull.js';
 import { deadLetter, settingAside, type SetAside } from './operators/set-aside.js';
 import { waitOutOutages } from './operators/wait-out-outages.js';
-import { extractFacts, writeFacts, type ExtractionPorts } from './operators/write-facts.js';
+import { readBatch, writeFacts, type ExtractionPorts } from './operators/write-facts.js';
 
-const PAGES_AT_ONCE = 8;
+const BATCH_PAGES = 16;
 const IDLE_MS = 500;
 /** The share of a worker's time that refreshing takes while revisions are waiting. */
 const BUSY_SHARE = 0.1;
@@ -40,17 +40,23 @@ export function refresh(ports: ExtractionPorts, upstreamEnded: Ended): Observabl
   const findStale = async (): Promise<IteratorResult<StalePages>> => {
     const ended = upstreamEnded();
     const epoch = await ports.models.epoch();
-    const pages = epoch ? await ports.graph.stalePages(epoch, PAGES_AT_ONCE) : [];
+    const pages = epoch ? await ports.graph.stalePages(epoch, BATCH_PAGES) : [];
     return { value: { epoch, pages }, done: ended && !pages.length };
   };
   return pull(findStale, ({ epoch, pages }) => {
     if (!pages.length) return timer(IDLE_MS).pipe(ignoreElements());
     const started = asyncScheduler.now();
     return concat(
-      from(pages).pipe(concatMap((page) => refreshPage(ports, page, epoch, setAside))),
+      refreshAll(ports, pages).pipe(orOneByOne(pages, (page) => refreshPage(ports, page, epoch, setAside))),
       giveWay(ports, started),
     );
   }).pipe(waitOutOutages);
+}
+
+function refreshAll(ports: ExtractionPorts, pages: StoredPage[]): Observable<StreamEvent> {
+  return readBatch(ports, pages, async (page, extract) => extract(await analysePage(page, ports.kb))).pipe(
+    writeFacts(ports, 'refreshed'),
+  );
 }
 
 function refreshPage(
@@ -63,15 +69,11 @@ function refreshPage(
   const giveUp = (reason: string): Observable<StreamEvent> =>
     concat(
       deadLetter(ports.log, { page: pageKey(stored.page), epoch }, reason, ''),
-      of({ ...stored, version: { ...stored.version, epoch }, facts: [] }).pipe(
+      of([{ ...stored, version: { ...stored.version, epoch }, facts: [] }]).pipe(
         writeFacts(ports, 'refreshed'),
       ),
     );
-  return defer(() => analysePage(stored, ports.kb)).pipe(
-    extractFacts(ports),
-    writeFacts(ports, 'refreshed'),
-    setAside(giveUp),
-  );
+  return refreshAll(ports, [stored]).pipe(setAside(giveUp));
 }
 
 function giveWay({ log }: ExtractionPorts, started: number): Observable<never> {

@@ -1,10 +1,10 @@
 import { defer, ignoreElements, type Observable } from 'rxjs';
 import { VerdictMessage } from '../schemas/verdict.js';
-import { analysePage } from '../src/pipeline/page-steps.js';
+import { analysePage, groupsMessage } from '../src/pipeline/page-steps.js';
 import { BUILDERS, type LogRecord } from '../src/ports/log.js';
 import { applyVerdicts } from '../src/review/review.js';
 import { parseMessage } from '../src/topic-follower.js';
-import { sendGroups, type BuildPorts } from './build.js';
+import type { BuildPorts } from './build.js';
 import type { StreamEvent } from './events.js';
 import { consume } from './operators/consume.js';
 import type { Ended } from './operators/feed.js';
@@ -17,7 +17,8 @@ export function relabel(ports: BuildPorts, upstreamEnded: Ended): Observable<Str
     await applyVerdicts(ports, [fact]);
     for (const { version, ...stored } of await ports.graph.pages(pages)) {
       // Groups know no epoch, and a higher one would outrank the same revision when it is built again.
-      await sendGroups(ports, await analysePage({ ...stored, version: { ...version, epoch: 0 } }, ports.kb));
+      const page = await analysePage({ ...stored, version: { ...version, epoch: 0 } }, ports.kb);
+      await ports.log.append('groups', [groupsMessage(page, ports.verdicts)]);
     }
   }
   return consume(ports, {

@@ -33,7 +33,8 @@ function erasingSubscription(subscription: Subscription, topic: PageTopic, erasu
     async next(waitMs) {
       const record = (taken ??= await subscription.next(waitMs));
       if (!record) return undefined;
-      await erasures.catchUp();
+      // Records that are taken with no wait are of the same batch as the one before.
+      if (waitMs > 0) await erasures.catchUp();
       taken = undefined;
       return { ...record, ...erasures.replacement(topic, record) };
     },

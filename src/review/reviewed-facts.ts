@@ -42,13 +42,12 @@ async function keptFacts(
   });
 }
 
-/** A page's facts with their verdicts, which outlast the model that found them. */
+/** A page's facts with their verdicts as of the last `catchUp`, which outlast the model that found them. */
 export async function reviewedFacts(
   ports: ReviewPorts,
   page: AnalysedPage,
   found: readonly PageFact[],
 ): Promise<PageFact[]> {
-  await ports.verdicts.catchUp();
   return [...found, ...(await keptFacts(ports, page, found))]
     .map((fact) => {
       const verdict = ports.verdicts.of(fact);

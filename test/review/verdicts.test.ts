@@ -36,6 +36,7 @@ async function reviewed() {
   await graph.writePage({ ...page, facts: [dated, bare, wrong] });
   await review(ports, [dated.id], 'accepted');
   await review(ports, [wrong.id], 'rejected');
+  await ports.verdicts.catchUp();
   return { ...ports, page };
 }
 

@@ -1,40 +1,62 @@
-import { concatMap, type OperatorFunction } from 'rxjs';
-import type { ModelRegistry } from '../../src/model/registry.js';
+import { concatMap, defer, from, mergeAll, type Observable, type OperatorFunction } from 'rxjs';
+import type { ModelRegistry, ServingModel } from '../../src/model/registry.js';
 import { findFacts, type FactPorts } from '../../src/pipeline/find-facts.js';
 import { pageFactsMessage, type AnalysedPage } from '../../src/pipeline/page-steps.js';
 import type { Graph, PageWrite } from '../../src/ports/graph.js';
 import { applyLateVerdicts, type ReviewPorts } from '../../src/review/review.js';
 import { reviewedFacts } from '../../src/review/reviewed-facts.js';
 import type { StreamEvent } from '../events.js';
+import { overlapping } from './batches.js';
+
+/** While the tensor process reads one page, this one links the next and decodes the last. */
+const PAGES_AT_ONCE = 3;
 
 export interface ExtractionPorts extends FactPorts, ReviewPorts {
   graph: Graph;
   models: ModelRegistry;
 }
 
-/** Reads each page with the model that serves when its turn comes, so models swap between pages. */
-export function extractFacts(ports: ExtractionPorts): OperatorFunction<AnalysedPage, PageWrite> {
-  return concatMap(async (analysed) => {
-    const model = await ports.models.serving();
-    const facts = await reviewedFacts(
-      ports,
-      analysed,
-      model ? await findFacts(analysed, model.files, ports) : [],
-    );
+export type Extract = (page: AnalysedPage) => Promise<PageWrite>;
+
+function extractor(ports: ExtractionPorts, model: ServingModel | undefined): Extract {
+  return async (analysed) => {
+    const found = model ? await findFacts(analysed, model.files, ports) : [];
     const { page, version, prose } = analysed;
+    const facts = await reviewedFacts(ports, analysed, found);
     return { page, version: { ...version, epoch: model?.epoch ?? 0 }, prose, facts };
-  });
+  };
+}
+
+/** Works on a batch with the model that serves and the verdicts that stand at its start, so models swap between pages. */
+export function readBatch<Item, Result>(
+  ports: ExtractionPorts,
+  items: readonly Item[],
+  work: (item: Item, extract: Extract) => Promise<Result>,
+): Observable<Result[]> {
+  return defer(() => Promise.all([ports.models.serving(), ports.verdicts.catchUp()])).pipe(
+    concatMap(([model]) =>
+      from(items).pipe(overlapping(PAGES_AT_ONCE, (item) => work(item, extractor(ports, model)))),
+    ),
+  );
 }
 
 /** The topic comes first: once the graph has a refreshed page, nothing would ever send it again. */
 export function writeFacts(
   ports: ExtractionPorts,
   type: 'built' | 'refreshed',
-): OperatorFunction<PageWrite, StreamEvent> {
-  return concatMap(async (write) => {
-    await ports.log.append('page-facts', [pageFactsMessage(write)]);
-    const { added, retracted } = await ports.graph.writePage(write);
-    await applyLateVerdicts(ports, write.facts);
-    return { type, added: added.length, retracted: retracted.length };
-  });
+): OperatorFunction<PageWrite[], StreamEvent> {
+  const write = async (writes: PageWrite[]): Promise<StreamEvent[]> => {
+    await ports.log.append('page-facts', writes.map(pageFactsMessage));
+    const results = await ports.graph.writePages(writes);
+    await applyLateVerdicts(
+      ports,
+      writes.flatMap(({ facts }) => facts),
+    );
+    return results.map(({ added, retracted }) => ({
+      type,
+      added: added.length,
+      retracted: retracted.length,
+    }));
+  };
+  return (batches) => batches.pipe(concatMap(write), mergeAll());
 }

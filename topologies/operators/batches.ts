@@ -1,0 +1,68 @@
+import { asyncScheduler, catchError, concatMap, from, mergeMap, map, throwError, toArray } from 'rxjs';
+import type { Observable, OperatorFunction } from 'rxjs';
+import { OutageError, UsageError } from '../../src/ports/errors.js';
+import type { LogRecord, Subscription } from '../../src/ports/log.js';
+
+/** A batch's effects show only at its end, so it is sized to take about `ms`. */
+export const BATCH = { records: 64, bytes: 8 * 1024 * 1024, ms: 2000 } as const;
+
+/** Takes the records that are waiting, and never waits for more than the first. Batches start small, and grow. */
+export class Batches {
+  #size = 1;
+  #last = { takenAt: 0, length: 0 };
+
+  constructor(
+    private readonly subscription: Subscription,
+    private readonly most: number,
+  ) {}
+
+  /** The last batch must be done with. */
+  async next(waitMs: number): Promise<LogRecord[]> {
+    this.#resize();
+    const records: LogRecord[] = [];
+    for (let bytes = 0; records.length < this.#size && bytes < BATCH.bytes;) {
+      // The log would not deliver again what is taken already, so an error is left to the next batch to meet.
+      const record = await (records.length
+        ? this.subscription.next(0).catch(() => undefined)
+        : this.subscription.next(waitMs));
+      if (!record) break;
+      records.push(record);
+      bytes += record.value.length;
+    }
+    this.#last = { takenAt: asyncScheduler.now(), length: records.length };
+    return records;
+  }
+
+  #resize(): void {
+    const { takenAt, length } = this.#last;
+    if (!length) return;
+    const fitting = Math.floor((length * BATCH.ms) / (asyncScheduler.now() - takenAt));
+    this.#size = Math.max(1, Math.min(this.most, 2 * length, fitting));
+    this.#last.length = 0;
+  }
+}
+
+/** Works on a few items at once, and in the end gives all the results in the items' order. */
+export function overlapping<Item, Result>(
+  atOnce: number,
+  work: (item: Item) => Promise<Result>,
+): OperatorFunction<Item, Result[]> {
+  return (items) =>
+    items.pipe(
+      mergeMap(async (item, index) => ({ index, result: await work(item) }), atOnce),
+      toArray(),
+      map((done) => done.sort((a, b) => a.index - b.index).map(({ result }) => result)),
+    );
+}
+
+/** If a batch fails, one of its items may be at fault, so each is then tried alone. */
+export function orOneByOne<Item, T>(
+  items: readonly Item[],
+  alone: (item: Item) => Observable<T>,
+): OperatorFunction<T, T> {
+  return catchError((error: unknown) =>
+    error instanceof OutageError || error instanceof UsageError
+      ? throwError(() => error)
+      : from(items).pipe(concatMap(alone)),
+  );
+}

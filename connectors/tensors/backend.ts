@@ -8,9 +8,10 @@ import { registerFusedLstm, type NativeBackend } from './fused-lstm.js';
 import { NATIVE_PACKAGE, nativeHome } from './native-home.js';
 import type { Device } from './protocol.js';
 import { speedUpWasmKernels } from './wasm-kernels.js';
+import { findAdapter, type Adapter } from './webgpu.js';
 
 export interface Backend {
-  name: 'cuda' | 'cpu' | 'wasm';
+  name: Exclude<Device, 'auto'>;
   /** Which path is in use and why, for the log. */
   description: string;
 }
@@ -33,29 +34,66 @@ function loadNative(): string | undefined {
   }
 }
 
-/** Chooses this process's tensor backend. The process must have been started with `nativeEnvironment()`. */
-export async function startBackend(device: Device): Promise<Backend> {
-  tf.enableProdMode();
-  if (device === 'cpu') process.env.CUDA_VISIBLE_DEVICES = '-1';
-  const obstacle = device === 'wasm' ? undefined : loadNative();
-  if (device !== 'wasm' && !obstacle) {
-    const backend = tf.backend() as unknown as NativeBackend;
-    registerFusedLstm(backend);
-    const [name, where] = backend.isUsingGpuDevice
-      ? (['cuda', 'CUDA'] as const)
-      : ([
-          'cpu',
-          device === 'cpu' ? 'the CPU, as --device asks' : 'the CPU, as it finds no CUDA device',
-        ] as const);
-    return { name, description: `native TensorFlow with the fused LSTM, on ${where}` };
-  }
-  if (device === 'cpu') throw new UsageError(`--device cpu: ${obstacle}. Run "factstream setup-native"`);
+const nativeBackend = (): NativeBackend => tf.backend() as unknown as NativeBackend;
 
+function startNative(name: 'cuda' | 'cpu', where: string): Backend {
+  registerFusedLstm(nativeBackend());
+  return { name, description: `native TensorFlow with the fused LSTM, on ${where}` };
+}
+
+async function startWebGpu(adapter: Adapter): Promise<Backend> {
+  await adapter.start();
+  const caveat = adapter.isSoftware
+    ? ', a software adapter, which is far slower than --device cpu or wasm'
+    : '';
+  return { name: 'webgpu', description: `WebGPU, on ${adapter.name}${caveat}` };
+}
+
+async function startWasm(why: string): Promise<Backend> {
   // The core has no gradients of its own: the union package registers them.
   await import('@tensorflow/tfjs');
   await import('@tensorflow/tfjs-backend-wasm');
   speedUpWasmKernels();
   if (!(await tf.setBackend('wasm'))) throw new Error('The WebAssembly tensor backend failed to start');
-  const why = obstacle ? `${obstacle}; "factstream setup-native" makes it faster` : '--device asks';
   return { name: 'wasm', description: `WebAssembly, as ${why}` };
+}
+
+const STARTS: Record<Device, () => Promise<Backend>> = {
+  async auto() {
+    const obstacle = loadNative();
+    if (!obstacle && nativeBackend().isUsingGpuDevice) return startNative('cuda', 'CUDA');
+    const adapter = await findAdapter();
+    if (typeof adapter !== 'string' && !adapter.isSoftware) return startWebGpu(adapter);
+    return obstacle
+      ? startWasm(`${obstacle}; "factstream setup-native" makes it faster`)
+      : startNative('cpu', 'the CPU, as it finds no GPU');
+  },
+  async cuda() {
+    const obstacle = loadNative();
+    if (!obstacle && nativeBackend().isUsingGpuDevice) return startNative('cuda', 'CUDA');
+    throw new UsageError(
+      `--device cuda: ${obstacle ?? 'TensorFlow finds no CUDA device'}. ` +
+        'It needs an NVIDIA GPU, CUDA 11, cuDNN 8 and "factstream setup-native --from tensorflow"',
+    );
+  },
+  async webgpu() {
+    const adapter = await findAdapter();
+    if (typeof adapter !== 'string') return startWebGpu(adapter);
+    throw new UsageError(
+      `--device webgpu: ${adapter}. It needs a GPU, and on Linux its Vulkan driver and libvulkan.so.1`,
+    );
+  },
+  async cpu() {
+    process.env.CUDA_VISIBLE_DEVICES = '-1';
+    const obstacle = loadNative();
+    if (obstacle) throw new UsageError(`--device cpu: ${obstacle}. Run "factstream setup-native"`);
+    return startNative('cpu', 'the CPU, as --device asks');
+  },
+  wasm: () => startWasm('--device asks'),
+};
+
+/** Chooses this process's tensor backend. The process must have been started with `nativeEnvironment()`. */
+export function startBackend(device: Device): Promise<Backend> {
+  tf.enableProdMode();
+  return STARTS[device]();
 }

@@ -3,7 +3,7 @@ import type { ModelFiles } from '../../schemas/model.js';
 import type { Trial } from '../../src/evaluation/trial.js';
 import type { RoundRequest } from '../../src/ports/tensors.js';
 
-export const DEVICES = ['auto', 'cpu', 'wasm'] as const;
+export const DEVICES = ['auto', 'cuda', 'webgpu', 'cpu', 'wasm'] as const;
 export type Device = (typeof DEVICES)[number];
 
 /** What a parent asks of its tensor process, one request at a time. */

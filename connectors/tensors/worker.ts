@@ -9,6 +9,7 @@ import { ownProperties, partsOf } from '../../src/model/parts.js';
 import { blankSpec } from '../../src/model/profiles.js';
 import { readCandidates } from '../../src/model/reader.js';
 import type { Reading } from '../../src/model/reading.js';
+import { holdWeights, releaseWeights } from '../../src/model/tensors/network.js';
 import { runRound } from '../../src/model/training/round.js';
 import { decodeModel, encodeModel } from '../../src/model/model-files.js';
 import type { Model } from '../../src/model/weights.js';
@@ -27,7 +28,7 @@ function send(reply: Reply): void {
 }
 
 function report(progress: number): void {
-  // Training never yields to the event loop, so it would not hear that a killed parent has disconnected.
+  // Parts of a round never yield to the event loop, so they would not hear that a killed parent has disconnected.
   if (process.ppid !== parent) process.exit(1);
   send({ progress });
 }
@@ -38,6 +39,11 @@ function load(files: ModelFiles): Model {
   } catch (error) {
     throw new UsageError(`The model is damaged: ${(error as Error).message}`);
   }
+}
+
+function serve(slot: number, model: Model): void {
+  if (loaded[slot]) releaseWeights(loaded[slot]);
+  loaded[slot] = holdWeights(model);
 }
 
 async function prepared<Page extends PageCandidates>(
@@ -66,7 +72,7 @@ async function train({ sample, serving, settings }: RoundRequest): Promise<Round
     base: base && load(base),
     readsOwn: serving && ownProperties(serving.spec),
   };
-  const result = runRound(pages, parts, settings, report);
+  const result = await runRound(pages, parts, settings, report);
   if (!result) return undefined;
   const samples = result.samples.map((one) => ({ ...one, page: at(messages, pages.indexOf(one.page)).key }));
   return { ...result, model: encodeModel(result.model), samples };
@@ -77,7 +83,7 @@ async function answer(request: Request): Promise<unknown> {
     case 'start':
       return (await startBackend(request.device)).description;
     case 'load':
-      return void (loaded[request.slot] = load(request.model));
+      return serve(request.slot, load(request.model));
     case 'read':
       return read(at(loaded, request.slot), request.pages);
     case 'train':

@@ -108,9 +108,13 @@ function checkups(wiring: Wiring): Checkup[] {
     },
     {
       name: 'tensors',
-      mend: 'Run "factstream setup-native", or pass --device wasm',
+      mend: ['cuda', 'webgpu'].includes(device)
+        ? "Install the GPU's driver and libraries, or pass --device auto"
+        : 'Run "factstream setup-native", or pass --device wasm',
       async look() {
         const detail = await wiring.tensors().probe();
+        if (detail.includes('a software adapter'))
+          return { detail, mend: "Install the GPU's Vulkan driver, or pass --device auto" };
         const isSlow = device === 'auto' && detail.startsWith('WebAssembly');
         return {
           detail,

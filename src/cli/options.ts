@@ -59,7 +59,10 @@ export function sharedOptions(): Option[] {
       '--model <dir|starter|none>',
       'the model to start from (default: the one that serves, or else the starter)',
     ),
-    option('--device <name>', 'where tensors run (default: auto)').choices(DEVICES),
+    option(
+      '--device <name>',
+      'where tensors run (default: auto, the first of the others that is there)',
+    ).choices(DEVICES),
     option('--log-level <level>', 'how much to log').choices(LOG_LEVELS).default('info'),
     option('--log-format <format>', 'how to log').choices(LOG_FORMATS).default('text'),
     option('--kafka <brokers>', 'host:port,… to replace the embedded log'),

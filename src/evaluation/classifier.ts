@@ -9,6 +9,7 @@ import { withNoise } from '../model/features.js';
 import { PROFILES } from '../model/profiles.js';
 import type { Random } from '../model/random.js';
 import { scoped, withNetwork, type Network } from '../model/tensors/network.js';
+import { turn } from '../model/tensors/turns.js';
 import { Descent } from '../model/training/descent.js';
 import type { Model } from '../model/weights.js';
 import { ARCHITECTURES } from './architectures.js';
@@ -50,7 +51,7 @@ export class Classifier {
   }
 
   /** One pass over the examples, as the share of training from `from` to `to`. */
-  learn(examples: readonly Labelled[], from: number, to: number): void {
+  async learn(examples: readonly Labelled[], from: number, to: number): Promise<void> {
     const { random } = this;
     const { batch: size } = PROFILES[this.model.spec.profile];
     const selected = this.select(
@@ -64,7 +65,7 @@ export class Classifier {
         size,
       ),
     );
-    random.shuffled(batches).forEach((batch, i) => {
+    for (const [i, batch] of random.shuffled(batches).entries()) {
       const noisy = batch.map(({ label, views }) => ({
         label,
         views: views.map((view) => withNoise(view, random)),
@@ -72,7 +73,8 @@ export class Classifier {
       const lossOf = (network: Network): tf.Scalar =>
         tf.addN(batchesByLength(noisy, ({ views }) => views).map((part) => this.#loss(network, part)));
       this.#descent.step(lossOf, from + ((to - from) * (i + 0.5)) / batches.length);
-    });
+      await turn();
+    }
   }
 
   classify(groups: readonly Group[]): Classified[] {

@@ -61,7 +61,10 @@ function statesOf(classifier: Classifier, instances: Judged[], mainOnly: boolean
 }
 
 /** Algorithm 1 on a benchmark: an epoch of the extractor alone, and then the filter and the extractor in turn. */
-export function runTrial(trial: Trial, onProgress: (share: number) => void = () => undefined): TrialOutcome {
+export async function runTrial(
+  trial: Trial,
+  onProgress: (share: number) => void = () => undefined,
+): Promise<TrialOutcome> {
   const started = performance.now();
   const { settings } = trial;
   const { epochs, architecture, agent, profile } = settings;
@@ -95,7 +98,7 @@ export function runTrial(trial: Trial, onProgress: (share: number) => void = () 
     );
     if (epoch > 0)
       classifier.teachAgent(kept, (AGENT_STEPS_PER_STEP * kept.length) / PROFILES[profile].batch);
-    classifier.learn(kept, epoch / epochs, (epoch + 1) / epochs);
+    await classifier.learn(kept, epoch / epochs, (epoch + 1) / epochs);
     onProgress((epoch + 1) / epochs);
   }
 

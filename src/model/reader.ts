@@ -1,4 +1,3 @@
-import * as tf from '@tensorflow/tfjs-core';
 import type { PageCandidates } from '../../schemas/groups.js';
 import { at, groupBy } from '../lists.js';
 import { sigmoid } from './estimator/logistic.js';
@@ -41,15 +40,13 @@ function readGroups(model: Model, network: Network, batch: Shortlisted[]): [Shor
     .map((pool) => selectedViews(pool, agent.play(pool)));
   const classified = classify(network, encoded, groups);
   // A supplementary sentence may speak against a fact, but the main one must state it, since it is the evidence.
-  const supplemented = groups.some(({ length }) => length > 1);
-  const alone = supplemented
-    ? classify(
-        network,
-        encoded,
-        groups.map((views) => views.slice(0, 1)),
-      )
-    : classified;
-  const logits = tf.minimum<tf.Tensor2D>(classified.logits, alone.logits).arraySync();
+  const supplemented = groups.filter(({ length }) => length > 1);
+  const mains = supplemented.map((views) => views.slice(0, 1));
+  const alone = mains.length ? classify(network, encoded, mains).logits.arraySync() : [];
+  const logits = classified.logits.arraySync().map((whole, group) => {
+    const main = alone[supplemented.indexOf(at(groups, group))];
+    return main ? whole.map((logit, property) => Math.min(logit, at(main, property))) : whole;
+  });
 
   const slots = batch.flatMap(({ claims }, group) =>
     claims.flatMap(({ property, roles }) =>

@@ -152,8 +152,8 @@ test('the gate passes a model that is no worse, and none that was not measured',
   ]).toEqual([false, true, false]);
 });
 
-test('a round on too few pages gives no model', () => {
-  expect(runRound(pages.slice(0, 2), {}, TRAINING_DEFAULTS)).toBeUndefined();
+test('a round on too few pages gives no model', async () => {
+  expect(await runRound(pages.slice(0, 2), {}, TRAINING_DEFAULTS)).toBeUndefined();
 });
 
 test("a property that a stream takes over keeps the general model's qualifiers, and its screen is never begun afresh", () => {

@@ -19,7 +19,7 @@ const MIN_BLOCK = 24;
 
 const lengthOf = ({ tokens }: View): number => tokens.bags.length;
 
-function blocksByLength(sentences: View[]): View[][] {
+export function blocksByLength(sentences: View[]): View[][] {
   const blocks: View[][] = [];
   for (const sentence of sentences.toSorted((a, b) => lengthOf(b) - lengthOf(a))) {
     const block = blocks.at(-1);

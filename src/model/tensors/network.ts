@@ -26,23 +26,41 @@ function widthOf(spec: ModelSpec, table: TableName): number {
   return tableShapes(spec)[table][1];
 }
 
-/** Runs `work` on the model with dropout off, and frees every tensor afterwards. */
-export function withNetwork<T>({ spec, weights }: Model, work: (network: Network) => T): T {
-  return scoped(() => {
-    const dense = Object.entries(denseShapes(spec)).map(([name, shape]) => [
-      name,
-      tf.tensor2d(weights[name as DenseName], [...shape]),
-    ]);
-    return work({
+const held = new WeakMap<Model, Network['dense']>();
+
+function upload({ spec, weights }: Model): Network['dense'] {
+  const dense = Object.entries(denseShapes(spec)).map(([name, shape]) => [
+    name,
+    tf.tensor2d(weights[name as DenseName], [...shape]),
+  ]);
+  return Object.fromEntries(dense) as Network['dense'];
+}
+
+/** Keeps a model's weights on the backend until `releaseWeights`. They must not change meanwhile. */
+export function holdWeights(model: Model): Model {
+  if (!held.has(model)) held.set(model, upload(model));
+  return model;
+}
+
+export function releaseWeights(model: Model): void {
+  tf.dispose(held.get(model));
+  held.delete(model);
+}
+
+/** Runs `work` on the model with dropout off, and frees every tensor that it made. */
+export function withNetwork<T>(model: Model, work: (network: Network) => T): T {
+  const { spec, weights } = model;
+  return scoped(() =>
+    work({
       spec,
-      dense: Object.fromEntries(dense) as Network['dense'],
+      dense: held.get(model) ?? upload(model),
       embed: (table, bags) => {
         const width = widthOf(spec, table);
         return tf.tensor2d(lookUpBags(weights[table], width, bags), [bags.length, width]);
       },
       dropout: (_, x) => x,
-    });
-  });
+    }),
+  );
 }
 
 /** Runs `work` and frees the tensors that it made. Unlike `tf.tidy`, it may return anything but a tensor. */

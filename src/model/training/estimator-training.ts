@@ -13,6 +13,7 @@ import { roleLogits, roleSlots } from '../extractor/role-head.js';
 import { PageFeatures, type View } from '../features.js';
 import type { Random } from '../random.js';
 import { scoped, withNetwork, type Network } from '../tensors/network.js';
+import { flatMapInTurns, turn } from '../tensors/turns.js';
 import type { Model } from '../weights.js';
 import type { AgentDecision } from './decisions.js';
 import type { Examples, Positive } from './examples.js';
@@ -48,8 +49,8 @@ export class EstimatorTraining {
   }
 
   /** Trains both agents, then lets the main one choose anew which labels the extractor learns from. */
-  run(steps: number): void {
-    const states = this.#judge();
+  async run(steps: number): Promise<void> {
+    const states = await this.#judge();
     this.#beliefs = new Map(states.map(({ label, keep }) => [label, keep]));
 
     // Only a fact that can take qualifiers has much to gain from another sentence.
@@ -60,11 +61,12 @@ export class EstimatorTraining {
     const source = qualified.length ? qualified : supplemented;
     for (let step = 0; step < steps && source.length; step++) {
       this.#supplementaryStep(range(GROUPS_PER_STEP).map(() => this.random.pick(source)));
+      await turn();
     }
   }
 
   /** What the main agent last decided, and what the supplementary one now does with some of the kept labels. */
-  decisions(): Record<Agent, AgentDecision[]> {
+  async decisions(): Promise<Record<Agent, AgentDecision[]>> {
     const { examples, supplementary: agent } = this;
     const main = examples.positives.map((positive) => ({
       positive,
@@ -79,7 +81,7 @@ export class EstimatorTraining {
     const measured = [...kept.values()].flatMap((same) =>
       evenly(same, Math.ceil(MEASURED_GROUPS / kept.size)),
     );
-    const supplementary = chunks(measured, GROUPS_PER_STEP).flatMap((positives) => {
+    const supplementary = await flatMapInTurns(chunks(measured, GROUPS_PER_STEP), (positives) => {
       const groups = positives.map(wholeGroup);
       const vectorOf = withNetwork(this.model, (network) => sentenceVectors(encode(network, groups.flat())));
       return groups.flatMap((views, i) =>
@@ -94,10 +96,10 @@ export class EstimatorTraining {
     return { main, supplementary };
   }
 
-  #judge(): (Positive & { keep: number })[] {
+  async #judge(): Promise<(Positive & { keep: number })[]> {
     if (this.settings.filter === 'none')
       return this.examples.positives.map((positive) => ({ ...positive, keep: 1 }));
-    const seen = this.#mainStates();
+    const seen = await this.#mainStates();
     const { keep, dropped } = this.#filter(seen);
     this.examples.drop(seen.filter((_, i) => dropped[i]));
     return seen.map((state, i) => ({ ...state, keep: at(keep, i) }));
@@ -108,9 +110,9 @@ export class EstimatorTraining {
    * would be paid for what another sentence says. Training draws labels far oftener than the text has them, which
    * would make a chance mention look right, so that is taken out of the odds.
    */
-  #mainStates(): (Positive & MainState)[] {
+  #mainStates(): Promise<(Positive & MainState)[]> {
     const oversampling = this.examples.oversampling();
-    return chunks(this.examples.positives, 1024).flatMap((positives) => {
+    return flatMapInTurns(chunks(this.examples.positives, 1024), (positives) => {
       const groups = positives.map((positive) => {
         const { page, candidate } = positive.example;
         return { positive, views: [new PageFeatures(page).viewAlone(candidate)] };

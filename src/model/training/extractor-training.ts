@@ -9,7 +9,7 @@ import { PageFeatures } from '../features.js';
 import type { Random } from '../random.js';
 import { withNetwork, type Network } from '../tensors/network.js';
 import { weightedCrossEntropy } from '../tensors/ops.js';
-
+import { flatMapInTurns } from '../tensors/turns.js';
 import type { Model } from '../weights.js';
 import { Descent } from './descent.js';
 import type { Example, Examples } from './examples.js';
@@ -94,11 +94,11 @@ export class ExtractorTraining {
   }
 
   /** Takes `steps` steps, and gives their mean loss for a group. */
-  run(steps: number): number {
+  async run(steps: number): Promise<number> {
     const losses: number[] = [];
     while (losses.length < steps) {
-      for (const batch of this.#drawBatches(Math.min(BUCKETS, steps - losses.length)))
-        losses.push(this.#take(batch));
+      const batches = this.#drawBatches(Math.min(BUCKETS, steps - losses.length));
+      losses.push(...(await flatMapInTurns(batches, (batch) => [this.#take(batch)])));
     }
     return mean(losses);
   }

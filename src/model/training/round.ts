@@ -6,6 +6,7 @@ import { PageFeatures, type Tokens } from '../features.js';
 import { blankSpec, PROFILES } from '../profiles.js';
 import { Random } from '../random.js';
 import { readCandidates } from '../reader.js';
+import { flatMapInTurns } from '../tensors/turns.js';
 import { growModel, type Model } from '../weights.js';
 import { calibrate, shifted } from './calibration.js';
 import { samplesOf, tallyOf, type PageSample } from './decisions.js';
@@ -71,12 +72,12 @@ function* sentencesOf(pages: readonly LabelledPage[]): Generator<Tokens> {
  * One training round: Algorithm 1 from the serving model on, then calibration and the gate. It gives nothing
  * while the pages are too few to teach any property.
  */
-export function runRound(
+export async function runRound(
   sample: readonly LabelledPage[],
   { own: serving, base, readsOwn }: Serving,
   settings: RoundSettings,
   onProgress: (share: number) => void = () => undefined,
-): RoundResult | undefined {
+): Promise<RoundResult | undefined> {
   const started = performance.now();
   const random = new Random(settings.seed);
   const pages = sample.filter(isJudged);
@@ -106,29 +107,29 @@ export function runRound(
   const stepsEach = Math.ceil(Math.min(settings.steps, wanted) / ALTERNATIONS);
   const extractor = new ExtractorTraining(model, examples, stepsEach * ALTERNATIONS, random);
   const estimator = new EstimatorTraining(model, examples, settings, random);
-  const losses = range(ALTERNATIONS).map((i) => {
+  const losses: number[] = [];
+  for (const i of range(ALTERNATIONS)) {
     if (i * stepsEach >= PRETRAINING_STEPS)
-      estimator.run(Math.ceil(stepsEach / EXTRACTOR_STEPS_PER_AGENT_STEP));
-    const loss = extractor.run(stepsEach);
+      await estimator.run(Math.ceil(stepsEach / EXTRACTOR_STEPS_PER_AGENT_STEP));
+    losses.push(await extractor.run(stepsEach));
     onProgress((i + 1) / (ALTERNATIONS + 1));
-    return loss;
-  });
+  }
 
   screen.finish((label) => examples.isDropped(label));
 
   const heldOut = withinBudget(pages.filter(isHeldOut), CANDIDATES.heldOut);
-  const read = (reader: Model, some: LabelledPage[]): ReadPage[] =>
-    chunks(some, 32).flatMap((chunk) =>
+  const read = (reader: Model, some: LabelledPage[]): Promise<ReadPage[]> =>
+    flatMapInTurns(chunks(some, 32), (chunk) =>
       readCandidates(reader, chunk).map((readings, i) => ({ page: at(chunk, i), readings })),
     );
-  const raw = read(model, heldOut);
+  const raw = await read(model, heldOut);
   spec.calibration = calibrate(raw, spec, targets);
   const calibrated = shifted(raw, spec.calibration);
   const scoreOf = (pages?: ReadPage[]): HeldOutScore | undefined =>
     pages?.length ? scoreHeldOut(pages, spec, targets) : undefined;
-  const readAsServed = (own: Model): ReadPage[] => {
-    const byBase = base && read(base, heldOut);
-    return read(own, heldOut).map(({ page, readings }, i) => ({
+  const readAsServed = async (own: Model): Promise<ReadPage[]> => {
+    const byBase = base && (await read(base, heldOut));
+    return (await read(own, heldOut)).map(({ page, readings }, i) => ({
       page,
       readings: byBase
         ? [
@@ -138,18 +139,18 @@ export function runRound(
         : readings,
     }));
   };
-  const [score, servingScore] = [scoreOf(calibrated), scoreOf(serving && readAsServed(serving))];
+  const [score, servingScore] = [scoreOf(calibrated), scoreOf(serving && (await readAsServed(serving)))];
   const promoted = !serving || isNoWorse(score, servingScore);
 
   const unlabelled = withinBudget(
     random.shuffled(sample.filter((page) => !isJudged(page))),
     CANDIDATES.unlabelled,
   );
-  const decoderExamples = (promoted ? [...calibrated, ...read(model, unlabelled)] : []).map((page) =>
+  const decoderExamples = (promoted ? [...calibrated, ...(await read(model, unlabelled))] : []).map((page) =>
     decoderExample(page, spec, targets),
   );
 
-  const { main, supplementary } = estimator.decisions();
+  const { main, supplementary } = await estimator.decisions();
   const report: RoundReport = {
     pages: training.length,
     heldOutPages: heldOut.length,

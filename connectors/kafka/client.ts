@@ -3,6 +3,7 @@ import { connect as connectTls } from 'node:tls';
 import kafkajs, { type ISocketFactory, type Kafka, type KafkaConfig, type SASLOptions } from 'kafkajs';
 import { UsageError } from '../../src/ports/errors.js';
 import type { Logger } from '../../src/ports/logger.js';
+import './codecs.js';
 import { toPortError } from './errors.js';
 import './kafkajs-internals.js';
 import { redact, type KafkaSettings } from './settings.js';

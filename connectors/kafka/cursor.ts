@@ -6,6 +6,7 @@ export class Cursor implements Position {
   /** Where the next fetch starts. */
   offset: number;
   committed: number;
+  #finished: number;
   /** The offset after the last record fetched. Only transaction markers lie between it and `offset`. */
   #afterRecords: number;
   /** Fetched, and not yet handed out. */
@@ -15,13 +16,14 @@ export class Cursor implements Position {
     readonly partition: number,
     committed: number,
   ) {
-    this.offset = this.committed = this.#afterRecords = committed;
+    this.offset = this.committed = this.#finished = this.#afterRecords = committed;
   }
 
   add({ records, next }: Fetched): void {
-    this.#records = this.#records.concat(records);
-    this.offset = next;
-    const last = records.at(-1);
+    const wanted = records.filter(({ offset }) => offset >= this.#finished);
+    this.#records = this.#records.concat(wanted);
+    this.offset = Math.max(this.offset, next);
+    const last = wanted.at(-1);
     if (last) this.#afterRecords = last.offset + 1;
   }
 
@@ -29,14 +31,19 @@ export class Cursor implements Position {
     return this.#records.shift();
   }
 
+  /** Notes that all records before `offset` are handled, though an earlier cursor may have handed them out. */
+  finish(offset: number): void {
+    this.#finished = Math.max(this.#finished, offset);
+    this.offset = Math.max(this.offset, offset);
+    this.#records = this.#records.filter((record) => record.offset >= offset);
+  }
+
   /**
-   * The offset to commit once all records before `done` are handled, if that is a step forward. It passes trailing
-   * transaction markers, which would otherwise count as lag for ever.
+   * The offset to commit, if that is a step forward. It passes trailing transaction markers, which would otherwise
+   * count as lag for ever.
    */
-  commitPoint(done: number): number | undefined {
-    // Such a record was handed out before the partition moved away and back, and will come again.
-    if (done > this.offset) return undefined;
-    const point = done >= this.#afterRecords ? this.offset : done;
+  commitPoint(): number | undefined {
+    const point = this.#finished >= this.#afterRecords ? this.offset : this.#finished;
     return point > this.committed ? point : undefined;
   }
 }

@@ -1,4 +1,5 @@
 import { BadMessageError, OutageError, UsageError } from '../../src/ports/errors.js';
+import { CodecError } from './codecs.js';
 import { redact, type KafkaSettings } from './settings.js';
 
 /** The fields by which kafkajs tells its errors apart, and those in which it nests them. */
@@ -53,11 +54,8 @@ export function toPortError(error: unknown, settings: KafkaSettings): Error {
     return new UsageError(`The TLS handshake with ${kafka} failed: ${reason}`);
   }
   if (hasType(error, REQUEST_REFUSED)) return new UsageError(`${kafka} refused a request: ${reason}`);
-  if (errors.some(({ name }) => name === 'KafkaJSNotImplemented')) {
-    return new UsageError(
-      `${kafka} holds records that cannot be read (${reason}): produce with gzip or none`,
-    );
-  }
+  const unreadable = errors.find((each) => each instanceof CodecError);
+  if (unreadable) return new UsageError(`${kafka} holds records that cannot be read: ${unreadable.message}`);
   const hint = HUNG_UP.test(reason) ? ' (if it is up, check the TLS and SASL settings)' : '';
   return new OutageError(`Cannot reach ${kafka}: ${reason}${hint}`);
 }

@@ -36,12 +36,17 @@ export class Member {
     this.#consumer.on(this.#consumer.events.COMMIT_OFFSETS, () => this.#confirmedCommits++);
   }
 
-  /** Calls `onAssign` with this member's partitions before it resolves, and again after each rebalance. */
-  async join(onAssign: (partitions: number[]) => void): Promise<void> {
+  /**
+   * Calls `onAssign` with this member's partitions before it resolves, and again after each rebalance. It is new to
+   * the group the first time, and after the group has dropped it.
+   */
+  async join(onAssign: (partitions: number[], isNew: boolean) => void): Promise<void> {
     const consumer = this.#consumer;
-    consumer.on(consumer.events.GROUP_JOIN, ({ payload }) =>
-      onAssign(payload.memberAssignment[this.topic] ?? []),
-    );
+    let memberId: string | undefined;
+    consumer.on(consumer.events.GROUP_JOIN, ({ payload }) => {
+      onAssign(payload.memberAssignment[this.topic] ?? [], payload.memberId !== memberId);
+      memberId = payload.memberId;
+    });
     await consumer.connect();
     await consumer.subscribe({ topic: this.topic, fromBeginning: true });
     const joined = consumer.run({
@@ -60,11 +65,13 @@ export class Member {
   }
 
   /** Resolves with `false` if a rebalance or a crash stood in the way. Make one call at a time. */
-  async commit({ partition, offset }: Position): Promise<boolean> {
+  async commit(positions: Position[]): Promise<boolean> {
     this.throwIfCrashed();
     const before = this.#confirmedCommits;
     try {
-      await this.#consumer.commitOffsets([{ topic: this.topic, partition, offset: String(offset) }]);
+      await this.#consumer.commitOffsets(
+        positions.map(({ partition, offset }) => ({ topic: this.topic, partition, offset: String(offset) })),
+      );
       return this.#confirmedCommits > before;
     } catch (error) {
       if (hasType(error, REBALANCING)) return false;

@@ -5,7 +5,7 @@ import type { Context } from './client.js';
 import { Connection } from './connection.js';
 import { Cursor } from './cursor.js';
 import { Member } from './member.js';
-import { Reader } from './reader.js';
+import { Reader, type Position } from './reader.js';
 import { serial } from '../../src/serial.js';
 import { groupId, topicName } from './settings.js';
 
@@ -23,7 +23,12 @@ export class KafkaSubscription implements Subscription {
   #assigned: number[] = [];
   /** By partition, in the order of their next turn. A newly assigned partition has none until its offset is known. */
   readonly #cursors = new Map<number, Cursor>();
-  /** A fetch outlives the `next` that began it, if that call's wait ends first. */
+  /**
+   * By partition, the offset after the last record that was handled here. It outlives the cursor: a record that
+   * blocks its worker past the session timeout would otherwise come again for ever.
+   */
+  readonly #finished = new Map<number, number>();
+  /** A fetch outlives the `next` that began it, if that call's wait ends first. One that failed stays until it is told. */
   #fetching: Promise<void> | undefined;
   #isCaughtUp = false;
   #isClosed = false;
@@ -41,7 +46,12 @@ export class KafkaSubscription implements Subscription {
       this.#member = member;
       // The last member's commits may have been lost, so this one resumes from what the broker holds.
       this.#assign([]);
-      await member.join((partitions) => this.#member === member && this.#assign(partitions));
+      await member.join((partitions, isNew) => {
+        if (this.#member !== member) return;
+        // While it was out of the group, others may have got further in the partitions that it now gets back.
+        if (isNew) this.#assign([]);
+        this.#assign(partitions);
+      });
       return member;
     });
   }
@@ -54,6 +64,11 @@ export class KafkaSubscription implements Subscription {
   async next(waitMs: number): Promise<LogRecord | undefined> {
     const deadline = performance.now() + waitMs;
     let record = this.#take();
+    if (!record && waitMs <= 0 && !this.#isClosed) {
+      // The caller may hold uncommitted records, so a failure is left for the next call that waits.
+      void this.#startFetch();
+      return undefined;
+    }
     while (!record && !this.#isClosed) {
       await this.#awaitFetch(deadline - performance.now());
       record = this.#take();
@@ -62,8 +77,10 @@ export class KafkaSubscription implements Subscription {
     return record;
   }
 
-  commit(record: LogRecord): Promise<void> {
-    return this.#commit(record.partition, record.offset + 1);
+  commit({ partition, offset }: LogRecord): Promise<void> {
+    this.#finished.set(partition, offset + 1);
+    this.#cursors.get(partition)?.finish(offset + 1);
+    return this.#commitFinished();
   }
 
   async close(): Promise<void> {
@@ -95,15 +112,21 @@ export class KafkaSubscription implements Subscription {
     return undefined;
   }
 
+  #startFetch(): Promise<void> {
+    if (!this.#fetching) {
+      this.#fetching = this.#fetch().then(() => (this.#fetching = undefined));
+      this.#fetching.catch(() => undefined);
+    }
+    return this.#fetching;
+  }
+
   async #awaitFetch(ms: number): Promise<void> {
-    const fetching = (this.#fetching ??= this.#fetch());
-    let isSettled = true;
+    const fetching = this.#startFetch();
     try {
-      isSettled = await settlesWithin(fetching, ms);
+      await settlesWithin(fetching, ms);
     } catch (error) {
+      if (this.#fetching === fetching) this.#fetching = undefined;
       if (!this.#isClosed) throw error;
-    } finally {
-      if (isSettled && this.#fetching === fetching) this.#fetching = undefined;
     }
   }
 
@@ -124,31 +147,43 @@ export class KafkaSubscription implements Subscription {
     this.#isCaughtUp = fetched.every(({ records }) => records.length === 0);
     for (const batch of fetched) cursors.get(batch.partition)?.add(batch);
     // With every record committed, this moves past transaction markers that arrived later.
-    for (const { partition, committed } of cursors.values()) await this.#commit(partition, committed);
+    await this.#commitFinished();
   }
 
   async #createCursors(): Promise<void> {
     const assigned = this.#assigned;
     const positions = await this.#reader.groupPositions(this.topic, this.group);
     if (assigned !== this.#assigned) return;
-    for (const { partition, offset } of positions) {
-      if (assigned.includes(partition) && !this.#cursors.has(partition)) {
-        this.#cursors.set(partition, new Cursor(partition, offset));
-      }
+    for (const { partition, offset, end } of positions) {
+      if (!assigned.includes(partition) || this.#cursors.has(partition)) continue;
+      const cursor = new Cursor(partition, offset);
+      const finished = this.#finished.get(partition) ?? 0;
+      // An offset past the end is of a topic that has since been deleted.
+      if (finished > end) this.#finished.delete(partition);
+      else cursor.finish(finished);
+      this.#cursors.set(partition, cursor);
     }
   }
 
-  /** Waits out a rebalance: if the partition stays, its record does not come again, so the commit must not be lost. */
-  async #commit(partition: number, done: number): Promise<void> {
+  #uncommitted(): (Position & { cursor: Cursor })[] {
+    return [...this.#cursors.values()].flatMap((cursor) => {
+      const offset = cursor.commitPoint();
+      return offset === undefined ? [] : [{ cursor, partition: cursor.partition, offset }];
+    });
+  }
+
+  /**
+   * Commits every partition's finished records in one request, which calls made together therefore share.
+   * Waits out a rebalance: if a partition stays, its records do not come again, so the commit must not be lost.
+   */
+  async #commitFinished(): Promise<void> {
     const attempt = async (member: Member): Promise<boolean> => {
-      const cursor = this.#cursors.get(partition);
-      const offset = cursor?.commitPoint(done);
-      if (!cursor || offset === undefined) return true;
-      const isCommitted = await member.commit({ partition, offset });
-      if (isCommitted) cursor.committed = offset;
-      return isCommitted;
+      const points = this.#uncommitted();
+      if (points.length > 0 && !(await member.commit(points))) return false;
+      for (const { cursor, offset } of points) cursor.committed = offset;
+      return true;
     };
-    while (this.#cursors.get(partition)?.commitPoint(done) !== undefined) {
+    while (this.#uncommitted().length > 0) {
       if (await this.#inTurn(() => this.#membership.use(attempt))) return;
       await sleep(REBALANCE_POLL_MS);
     }

@@ -42,8 +42,6 @@ function topicConfig(settings: KafkaSettings, topic: Topic): ITopicConfig {
   const { ordered, retentionMs = -1 } = TOPICS[topic];
   const config = {
     'cleanup.policy': 'delete',
-    // The broker then converts an outside producer's Snappy, LZ4 or zstd, none of which kafkajs reads.
-    'compression.type': 'gzip',
     'retention.ms': retentionMs,
     ...(retentionMs < 0 && { 'retention.bytes': -1 }),
     [SIZE_LIMIT]: BATCH_LIMIT_BYTES,

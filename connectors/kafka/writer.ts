@@ -10,11 +10,13 @@ import { topicName } from './settings.js';
 /** A reader must unpack a batch whole, so batches are kept small. A larger message travels alone. */
 const BATCH_BYTES = 512 * 1024;
 const BATCH_MESSAGES = 2_000;
+/** Gzip would gain little on these. The others get it, since every client reads it. */
+const PACKED = new Set<Topic>(['groups', 'filter-samples', 'model-chunks']);
 
 export class Writer {
   readonly #producer: Connection<Producer>;
-  /** Concurrent sends would be reordered by compression and retries. */
-  readonly #inTurn = serial();
+  /** By topic: concurrent sends would be reordered by compression and retries. */
+  readonly #turns = new Map<Topic, ReturnType<typeof serial>>();
 
   constructor(private readonly context: Context) {
     this.#producer = new Connection(context, async (kafka) => {
@@ -31,9 +33,11 @@ export class Writer {
   append(topic: Topic, messages: Message[]): Promise<number | undefined> {
     const target = {
       topic: topicName(this.context.settings, topic),
-      compression: kafkajs.CompressionTypes.GZIP,
+      compression: PACKED.has(topic) ? kafkajs.CompressionTypes.None : kafkajs.CompressionTypes.GZIP,
     };
-    return this.#inTurn(async () => {
+    const inTurn = this.#turns.get(topic) ?? serial();
+    this.#turns.set(topic, inTurn);
+    return inTurn(async () => {
       let first: number | undefined;
       for (const batch of batches(messages)) {
         const [written] = await this.#producer.use((producer) =>

@@ -15,16 +15,20 @@ export interface LogRecord extends Message {
   offset: number;
 }
 
-/** One member of a consumer group. Records are pulled one at a time, so a slow reader holds no backlog. */
+/** One member of a consumer group. Records are pulled, so a slow reader holds no backlog. */
 export interface Subscription {
   /**
    * The next record, in order within its partition, or `undefined` if none comes within `waitMs`.
    * The member stays in its group for however long the caller takes between calls.
+   *
+   * Any number of records may be out uncommitted. With a `waitMs` of 0 it gives only a record that is at hand, and
+   * never throws `OutageError`, which is how a caller fills a batch.
    */
   next(waitMs: number): Promise<LogRecord | undefined>;
   /**
    * Marks the record, and all before it in its partition, as done. Uncommitted records come again to the next
    * subscriber. If the partition has moved to another member, this does nothing, and that member repeats the work.
+   * Calls that are made together share one request.
    */
   commit(record: LogRecord): Promise<void>;
   close(): Promise<void>;

@@ -41,6 +41,11 @@ export async function take(subscription: Subscription, count: number): Promise<L
   return records;
 }
 
+export async function commitBatch(subscription: Subscription, batch: LogRecord[]): Promise<void> {
+  const lasts = new Map(batch.map((record) => [record.partition, record]));
+  await Promise.all([...lasts.values()].map((record) => subscription.commit(record)));
+}
+
 export async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
   const collected: T[] = [];
   for await (const item of items) collected.push(item);
@@ -100,6 +105,44 @@ export function logContract(createStore: () => () => Promise<Log>): void {
 
     log = await open();
     expect(texts(await take(await log.subscribe('revisions', 'build'), 2))).toEqual(['3', '4']);
+  });
+
+  it('fills a batch without waiting, and commits it through the last record of each partition', async () => {
+    await log.append('revisions', numbered(300));
+    const subscription = await log.subscribe('revisions', 'build');
+    const batch = await take(subscription, 1);
+    while (batch.length < 200) batch.push((await subscription.next(0))!);
+    expect(new Set(texts(batch)).size).toBe(200);
+    expect(await log.progress('revisions', 'build')).toEqual({ consumed: 0, lag: 300 });
+
+    await commitBatch(subscription, batch);
+    expect(await log.progress('revisions', 'build')).toEqual({ consumed: 200, lag: 100 });
+    const uncommitted: LogRecord[] = [];
+    for (let record; (record = await subscription.next(0));) uncommitted.push(record);
+    expect(uncommitted).toHaveLength(100);
+    await log.close();
+
+    log = await open();
+    const again = await take(await log.subscribe('revisions', 'build'), 100);
+    expect(texts(again).sort()).toEqual(texts(uncommitted).sort());
+  });
+
+  it('loses nothing of a batch that is held while another member joins and leaves', async () => {
+    await log.append('revisions', numbered(40));
+    const first = await log.subscribe('revisions', 'build');
+    const held = await take(first, 20);
+    const second = await log.subscribe('revisions', 'build');
+    await take(second, 15);
+    await commitBatch(first, held);
+    await second.close();
+
+    const handled = new Set(texts(held));
+    while ((await log.progress('revisions', 'build')).lag > 0) {
+      const batch = await take(first, 1);
+      for (const text of texts(batch)) handled.add(text);
+      await commitBatch(first, batch);
+    }
+    expect(handled.size).toBe(40);
   });
 
   it("keeps each group's progress apart, topic by topic", async () => {

@@ -1,15 +1,24 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import kafkajs, { type Admin, type ITopicConfig, type Kafka, type ProducerConfig } from 'kafkajs';
+import kafkajs, {
+  type Admin,
+  type CompressionTypes,
+  type ITopicConfig,
+  type Kafka,
+  type ProducerConfig,
+} from 'kafkajs';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createClient } from '../../../connectors/kafka/client.js';
 import { openKafkaLog, type KafkaSettings } from '../../../connectors/kafka/index.js';
+import { createCluster } from '../../../connectors/kafka/kafkajs-internals.js';
 import { Member, SESSION_TIMEOUT_MS } from '../../../connectors/kafka/member.js';
 import { UsageError } from '../../../src/ports/errors.js';
 import type { LogRecord, Subscription } from '../../../src/ports/log.js';
 import { kafkaBrokers } from '../../support/servers.js';
 import { collect, logContract, numbered, PATIENCE_MS, take, texts } from '../log.contract.js';
 import { newPrefix, openForTest, recordingLogger } from './support.js';
+
+const CODECS: Record<string, CompressionTypes> = { gzip: 1, snappy: 2, lz4: 3, zstd: 4 };
 
 describe.skipIf(!kafkaBrokers)('the Kafka log', () => {
   const runPrefix = newPrefix();
@@ -64,6 +73,15 @@ describe.skipIf(!kafkaBrokers)('the Kafka log', () => {
     return groups.flatMap(({ members }) => members.map(({ memberId }) => memberId));
   }
 
+  /** What the broker does to a member at its session timeout, without the wait. */
+  async function evict(groupId: string, memberId: string): Promise<void> {
+    const cluster = createCluster(outsider);
+    await cluster.connect();
+    onTestFinished(() => cluster.disconnect());
+    await cluster.refreshMetadata();
+    await (await cluster.findGroupCoordinator({ groupId })).leaveGroup({ groupId, memberId });
+  }
+
   describe('keeps the contract', () => {
     logContract(() => () => openKafkaLog(settings, recordingLogger()));
   });
@@ -72,7 +90,6 @@ describe.skipIf(!kafkaBrokers)('the Kafka log', () => {
     const log = await openForTest(settings);
     expect(await configOf('revisions')).toMatchObject({
       'cleanup.policy': 'delete',
-      'compression.type': 'gzip',
       'retention.ms': '604800000',
     });
     expect(await configOf('models')).toMatchObject({ 'retention.ms': '-1', 'retention.bytes': '-1' });
@@ -105,6 +122,43 @@ describe.skipIf(!kafkaBrokers)('the Kafka log', () => {
     const [empty, large] = await take(await log.subscribe('revisions', 'build'), 2);
     expect(empty).toMatchObject({ key: '', value: Buffer.alloc(0) });
     expect(large!.value.length).toBe(2 * 1024 * 1024);
+  });
+
+  it.each(['gzip', 'snappy', 'lz4', 'zstd'])(
+    'reads what the broker has compressed with %s',
+    async (codec) => {
+      const configEntries = [
+        { name: 'compression.type', value: codec },
+        { name: 'max.message.bytes', value: '20000000' },
+      ];
+      await createOutside({ topic: named('revisions'), numPartitions: 1, configEntries });
+      const log = await openForTest(settings);
+      const decompress = vi.spyOn(kafkajs.CompressionCodecs[CODECS[codec]!](), 'decompress');
+      onTestFinished(() => decompress.mockRestore());
+      // Many records in a batch, and records of many blocks that do and do not compress.
+      const large = [Buffer.from('Ada was born in London. '.repeat(90_000)), randomBytes(2 * 1024 * 1024)];
+      const sent = [...numbered(500), ...large.map((value) => ({ key: 'large', value }))];
+      await log.append('revisions', sent);
+
+      const received = await take(await log.subscribe('revisions', 'build'), sent.length);
+      expect(received.filter(({ value }, i) => !value.equals(sent[i]!.value))).toEqual([]);
+      expect(decompress).toHaveBeenCalled();
+    },
+  );
+
+  it('keeps what a member finished while it was out of its group', async () => {
+    const log = await openForTest({ ...settings, partitions: 1 });
+    await log.append('revisions', numbered(30));
+    const zombie = await log.subscribe('revisions', 'build');
+    const held = await take(zombie, 10);
+    const [evicted] = await memberIds('build.revisions');
+
+    await evict(named('build.revisions'), evicted!);
+    await zombie.commit(held[4]!);
+    expect(texts(await take(zombie, 1))).toEqual(['5']);
+    await vi.waitFor(async () => {
+      expect(await log.progress('revisions', 'build')).toEqual({ consumed: 5, lag: 25 });
+    }, PATIENCE_MS);
   });
 
   it('refuses an ordered topic that has several partitions', async () => {

@@ -105,15 +105,15 @@ function round(
 
   const publish = (outcome: RoundOutcome | undefined, serving?: ServingModel): Observable<StreamEvent> =>
     defer(async (): Promise<StreamEvent> => {
-      const epoch = await (outcome
-        ? models.record(
+      const { epoch, promoted } = outcome
+        ? await models.record(
             withBase(await withLearnedDecoder(outcome, settings, kb), serving && generalPart(serving.files)),
             { ...outcome.report, samples: await storeSamples(log, outcome.samples) },
             serving?.epoch ?? 0,
           )
-        : models.epoch());
+        : { epoch: await models.epoch(), promoted: false };
       buffer.markTrained();
-      return { type: 'round-ended', epoch, report: outcome?.report };
+      return { type: 'round-ended', epoch, report: outcome && { ...outcome.report, promoted } };
     }).pipe(waitOutOutages);
 
   const training = defer(() => models.serving()).pipe(

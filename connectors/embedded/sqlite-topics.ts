@@ -1,5 +1,4 @@
 import { TOPICS, type Topic } from '../../schemas/topics.js';
-import { OutageError } from '../../src/ports/errors.js';
 import type { LogRecord, Message } from '../../src/ports/log.js';
 import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
 
@@ -14,9 +13,6 @@ const MIGRATIONS = [
      PRIMARY KEY (topic, name)
    ) STRICT;`,
 ];
-
-/** SQLITE_BUSY and SQLITE_FULL: another process holds the lock, or the disk is full. Both can pass. */
-const OUTAGE_CODES = new Set([5, 13]);
 
 type Parameter = string | number | Buffer;
 
@@ -127,13 +123,7 @@ export class SqliteTopics {
   }
 
   #write<T>(work: () => T): T {
-    try {
-      return transaction(this.#db, work);
-    } catch (error) {
-      const { errcode = 0, message } = error as Error & { errcode?: number };
-      if (OUTAGE_CODES.has(errcode & 0xff)) throw new OutageError(`Cannot write to ${this.path}: ${message}`);
-      throw error;
-    }
+    return transaction(this.#db, work);
   }
 
   #run(sql: string, ...parameters: Parameter[]): void {

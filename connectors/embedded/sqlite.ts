@@ -2,9 +2,10 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { OutageError, UsageError } from '../../src/ports/errors.js';
+import { noRoom } from './disk-space.js';
 
 const BUSY_TIMEOUT_MS = 60_000;
-const SQLITE_BUSY = 5;
+const [SQLITE_BUSY, SQLITE_IOERR, SQLITE_FULL] = [5, 10, 13];
 
 export type Database = DatabaseSyncInstance;
 
@@ -13,10 +14,42 @@ export function isBusy(error: unknown): boolean {
   return (error as { errcode?: number }).errcode === SQLITE_BUSY;
 }
 
-/** Opens or creates a database. Its format is the number of `migrations` applied, so that list only grows. */
+/** A lock that is held too long, and a disk that is full or failing, can pass, and are no fault of what is written. */
+function portError(error: unknown, path: string): unknown {
+  const { errcode = 0, message } = error as Error & { errcode?: number };
+  const code = errcode & 0xff;
+  if (code === SQLITE_BUSY) return new OutageError(`Cannot write to ${path}: ${message}`);
+  return code === SQLITE_FULL || code === SQLITE_IOERR ? noRoom(path, message) : error;
+}
+
+/** Every write goes through `exec` or a statement's `run`. */
+function withPortErrors(db: Database, path: string): Database {
+  const replace = <T>(target: T, name: string, value: unknown): T =>
+    Object.defineProperty(target, name, { value });
+  const guarded =
+    <Args extends unknown[]>(call: (...args: Args) => unknown) =>
+    (...args: Args): unknown => {
+      try {
+        return call(...args);
+      } catch (error) {
+        throw portError(error, path);
+      }
+    };
+  const prepare = db.prepare.bind(db);
+  replace(db, 'prepare', (sql: string) => {
+    const statement = prepare(sql);
+    return replace(statement, 'run', guarded(statement.run.bind(statement)));
+  });
+  return replace(db, 'exec', guarded(db.exec.bind(db)));
+}
+
+/**
+ * Opens or creates a database. Its format is the number of `migrations` applied, so that list only grows.
+ * Any write may throw `OutageError`.
+ */
 export function openDatabase(path: string, migrations: readonly string[]): Database {
   mkdirSync(dirname(path), { recursive: true });
-  const db = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
+  const db = withPortErrors(new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS }), path);
   db.exec('PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON');
   const format = (): number =>
     (db.prepare('PRAGMA user_version').get() as { user_version: number }).user_version;

@@ -70,22 +70,23 @@ export class ModelRegistry {
   /** Makes `files` serve, unless the serving model is that one or was trained from it. */
   adopt(files: ModelFiles): Promise<void> {
     return this.#inTurn(async () => {
-      const [origin, manifest] = [hashOf(files), (await this.#newest())?.manifest];
-      if (manifest?.origin !== origin && manifest?.hash !== origin) await this.#publish(files, origin);
+      const origin = hashOf(files);
+      const serves = (newest?: Published): boolean =>
+        newest?.manifest.origin === origin || newest?.manifest.hash === origin;
+      while (!serves(await this.#newest())) await this.#publish(files, origin);
     });
   }
 
   /** Makes the serving model decode as the user has chosen, as a new epoch, unless it does already. */
   amend(choice: DecoderChoice): Promise<void> {
     return this.#inTurn(async () => {
-      const serving = await this.#newest();
-      if (!serving) return;
-      const { epoch, manifest } = serving;
-      const { decoder } = manifest.spec;
-      if (isDeepStrictEqual(decoder, JSON.parse(JSON.stringify({ ...decoder, ...choice })))) return;
-      await this.#publish(withDecoder(await this.#download(manifest), choice), manifest.origin, {
-        amends: epoch,
-      });
+      for (let serving; (serving = await this.#newest());) {
+        const { epoch, manifest } = serving;
+        const { decoder } = manifest.spec;
+        if (isDeepStrictEqual(decoder, JSON.parse(JSON.stringify({ ...decoder, ...choice })))) return;
+        const files = withDecoder(await this.#download(manifest), choice);
+        if (await this.#publish(files, manifest.origin, { amends: epoch })) return;
+      }
     });
   }
 
@@ -109,10 +110,9 @@ export class ModelRegistry {
       const [restores, { method, constraints }] = [target.first, serving.manifest.spec.decoder];
       const files = withDecoder(await this.#download(target.manifest), { method, constraints });
       // The origin stays, or the next start with the same --model would take this for another model, and replace it.
-      return {
-        epoch: await this.#publish(files, serving.manifest.origin, { restores }),
-        restores,
-      };
+      if (await this.#publish(files, serving.manifest.origin, { restores }))
+        return { epoch: serving.epoch + 1, restores };
+      throw new Error('Another model came to serve meanwhile: see "factstream model list", and try again');
     });
   }
 
@@ -120,20 +120,29 @@ export class ModelRegistry {
    * Stores a round's report, and its model if the gate passed it. Gives the epoch that then serves. A round that began
    * at epoch `since` is refused if other weights have come to serve meanwhile, as it was not measured against those.
    */
-  record(files: ModelFiles, report: RoundReport, since?: number): Promise<number> {
+  record(
+    files: ModelFiles,
+    report: RoundReport,
+    since?: number,
+  ): Promise<{ epoch: number; promoted: boolean }> {
     return this.#inTurn(async () => {
       const newest = await this.#newest();
       const isStale = since !== undefined && this.#lineage.get(since)?.first !== newest?.first;
       const round = { ...report, promoted: report.promoted && !isStale };
-      if (round.promoted) return this.#publish(files, newest?.manifest.origin, { round });
-      return this.#announce({ epoch: newest?.epoch ?? 0, round });
+      if (!round.promoted) await this.#announce({ epoch: this.#lastEpoch, round });
+      const promoted = round.promoted && (await this.#publish(files, newest?.manifest.origin, { round }));
+      return { epoch: this.#lastEpoch, promoted };
     });
+  }
+
+  get #lastEpoch(): number {
+    return this.#recent.at(-1)?.epoch ?? 0;
   }
 
   async #newest(): Promise<Published | undefined> {
     for await (const record of this.log.read('models', this.#nextOffset)) {
       const { epoch, manifest, restores, amends } = parseMessage(ModelsMessage, record);
-      if (manifest && epoch > (this.#recent.at(-1)?.epoch ?? 0)) {
+      if (manifest && epoch > this.#lastEpoch) {
         const lineage = this.#lineage.get(restores ?? amends ?? 0) ?? {
           first: epoch,
           replaced: this.#recent.at(-1)?.first,
@@ -146,11 +155,16 @@ export class ModelRegistry {
     return this.#recent.at(-1);
   }
 
+  /**
+   * Claims the epoch after the last that was read. False if another process was first: its model stands, so no choice
+   * overrides one that it has not seen, and the chunks lie in the order of the epochs, as trimming needs.
+   */
   async #publish(
     given: ModelFiles,
     origin: string | undefined,
     cause: Pick<ModelsMessage, 'round' | 'restores' | 'amends'> = {},
-  ): Promise<number> {
+  ): Promise<boolean> {
+    const epoch = this.#lastEpoch + 1;
     // A reader hashes the spec as it parses it, with its keys in the schema's order.
     const files = { ...given, spec: ModelSpec.parse(given.spec) };
     const weights = Buffer.from(files.weights);
@@ -165,23 +179,18 @@ export class ModelRegistry {
       offset,
       chunks: chunks.map(({ key }) => key),
     };
-    const epoch = await this.#announce({
-      epoch: ((await this.#newest())?.epoch ?? 0) + 1,
-      manifest,
-      ...cause,
-    });
+    await this.#announce({ epoch, manifest, ...cause });
     await this.#newest();
     const [oldest] = this.#recent;
     if (oldest) await this.log.trim('model-chunks', oldest.manifest.offset);
-    return epoch;
+    return this.#recent.some((each) => each.epoch === epoch && each.manifest.hash === manifest.hash);
   }
 
-  async #announce(message: Omit<ModelsMessage, 'v' | 'at'>): Promise<number> {
+  async #announce(message: Omit<ModelsMessage, 'v' | 'at'>): Promise<void> {
     const value: ModelsMessage = { v: 1, at: new Date().toISOString(), ...message };
     await this.log.append('models', [
       { key: String(message.epoch), value: Buffer.from(JSON.stringify(value)) },
     ]);
-    return message.epoch;
   }
 
   /** Chunks are matched by their hashes, since a retry or a second trainer may have put others among them. */

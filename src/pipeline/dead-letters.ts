@@ -1,12 +1,12 @@
 import { DeadLetter, type Position } from '../../schemas/dead-letter.js';
 import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import { digest } from '../facts/identity.js';
-import { pageKey } from '../facts/version.js';
 import { BadMessageError } from '../ports/errors.js';
 import { BUILDERS, type Log } from '../ports/log.js';
 import { readProse } from '../text/prose.js';
 import { parseRevision } from '../text/revision.js';
 import { parseMessage, TopicFollower } from '../topic-follower.js';
+import { revisionMessage } from './revision-message.js';
 
 export function describePosition(position: Position): string {
   if ('file' in position) return `${position.file} line ${position.line}`;
@@ -79,21 +79,24 @@ export class DeadLetters {
     try {
       const revision = parseRevision(letter.value);
       readProse(revision);
-      await this.log.append('revisions', [
-        { key: pageKey(revision), value: Buffer.from(JSON.stringify(revision)) },
-      ]);
+      await this.log.append('revisions', [revisionMessage(revision)]);
     } catch (error) {
       if (error instanceof BadMessageError)
         return `${error.message}. Mend it, and give it to "factstream ingest"`;
       throw error;
     }
-    await this.settle(listed);
+    await this.#markSettled(listed, letter);
     return undefined;
   }
 
   /** Takes it off the list. The topic keeps it for as long as any other. */
   async settle(listed: ListedLetter): Promise<void> {
-    const value = Buffer.from(JSON.stringify(await this.whole(listed)));
-    await this.log.append('dead-letters', [{ key: listed.id + SETTLED, value }]);
+    await this.#markSettled(listed, await this.whole(listed));
+  }
+
+  async #markSettled({ id }: ListedLetter, letter: DeadLetter): Promise<void> {
+    await this.log.append('dead-letters', [
+      { key: id + SETTLED, value: Buffer.from(JSON.stringify(letter)) },
+    ]);
   }
 }

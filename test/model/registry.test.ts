@@ -5,6 +5,7 @@ import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { ModelRegistry } from '../../src/model/registry.js';
 import { readModelHistory } from '../../src/model/history.js';
 import { promotedRates, roundsOf } from '../../src/monitoring/filter-rates.js';
+import type { Log } from '../../src/ports/log.js';
 import { modelFiles, roundReport } from '../support/models.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -35,7 +36,7 @@ test('a refused round is recorded, and leaves the epoch and the filter rates as 
   const { log, registry } = open();
   const epochs = [];
   for (const promoted of [true, false, true])
-    epochs.push(await registry.record(modelFiles(), roundReport(promoted)));
+    epochs.push((await registry.record(modelFiles(), roundReport(promoted))).epoch);
   expect(epochs).toEqual([1, 1, 2]);
   const history = await readModelHistory(log);
   expect({
@@ -131,7 +132,51 @@ test('a rollback passes over a model that was rolled back and an amendment, and 
 test('a round does not undo a rollback that came while it ran', async () => {
   const { registry } = open();
   await registry.adopt(modelFiles());
-  const since = await registry.record(modelFiles(), roundReport(true), 1);
+  const { epoch: since } = await registry.record(modelFiles(), roundReport(true), 1);
   const { epoch } = await registry.rollBack();
-  expect([since, await registry.record(modelFiles(), roundReport(true), since)]).toEqual([2, epoch]);
+  expect([since, await registry.record(modelFiles(), roundReport(true), since)]).toEqual([
+    2,
+    { epoch, promoted: false },
+  ]);
+});
+
+/** A registry whose next manifest is overtaken: `rival` runs once its chunks are in the log. */
+function overtaken(log: Log, rival: () => Promise<unknown>) {
+  const rivals = [rival];
+  const append: Log['append'] = async (topic, messages) => {
+    const offset = await log.append(topic, messages);
+    await rivals.pop()?.();
+    return offset;
+  };
+  return new ModelRegistry({ ...log, append });
+}
+
+test('two workers that start together from one model make one epoch, and keep its weights', async () => {
+  const { log, registry } = open();
+  const files = modelFiles();
+  await overtaken(log, () => registry.adopt(files)).adopt(files);
+  expect(await new ModelRegistry(log).serving()).toEqual({ epoch: 1, files });
+});
+
+test("of two trainers' models that were measured against the same one, only the first serves", async () => {
+  const { log, registry } = open();
+  const first = modelFiles();
+  const second = overtaken(log, () => registry.record(first, roundReport(true), 0));
+  expect(await second.record(modelFiles(), roundReport(true), 0)).toEqual({ epoch: 1, promoted: false });
+  expect(await new ModelRegistry(log).serving()).toEqual({ epoch: 1, files: first });
+  expect((await readModelHistory(log)).entries.map(({ event }) => event)).toEqual(['promoted', 'refused']);
+});
+
+test('a starting model or a decoder that a promotion overtakes follows it, and a rollback says so', async () => {
+  const { log, registry } = open();
+  const [start, promoted] = [modelFiles(), modelFiles()];
+  const racing = () => overtaken(log, () => registry.record(promoted, roundReport(true)));
+  await racing().adopt(start);
+  expect(await registry.serving()).toEqual({ epoch: 2, files: start });
+  await racing().amend({ constraints: [{ type: 'one-owner', property: 'P1', source: 'user', strength: 1 }] });
+  expect(await registry.serving()).toMatchObject({
+    epoch: 4,
+    files: { weights: promoted.weights, spec: { decoder: { constraints: [{ property: 'P1' }] } } },
+  });
+  await expect(racing().rollBack()).rejects.toThrow('Another model came to serve meanwhile');
 });

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { concatMap, EMPTY, firstValueFrom, lastValueFrom, of, toArray, filter, type Observable } from 'rxjs';
+import { concatMap, EMPTY, firstValueFrom, lastValueFrom, toArray, filter, type Observable } from 'rxjs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openEmbeddedGraph } from '../../connectors/embedded/graph.js';
 import { openLocalState } from '../../connectors/embedded/local-state.js';
@@ -13,7 +13,6 @@ import { Verdicts } from '../../src/review/verdicts.js';
 import { build } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { ingest } from '../../topologies/ingest.js';
-import { consume } from '../../topologies/operators/consume.js';
 import { system } from '../../topologies/system.js';
 import { train } from '../../topologies/train.js';
 import { linesOf, SAMPLE } from '../support/cli.js';
@@ -111,32 +110,6 @@ describe('build', () => {
       { type: 'built' },
     ]);
   });
-});
-
-test('a record that takes its process down three times is set aside, but one that is stopped three times is not', async () => {
-  const ports = await openPorts();
-  await ports.log.append('revisions', [{ key: 'k', value: Buffer.from('poison') }]);
-  const start = (dies: boolean) => {
-    let alive = true;
-    // A dead process writes nothing more.
-    const checkpoints = {
-      get: (key: string) => ports.checkpoints.get(key),
-      set: (values: Record<string, number>) => alive && ports.checkpoints.set(values),
-    };
-    const handle = () => {
-      alive = !dies;
-      return of<StreamEvent>({ type: 'ingested' });
-    };
-    return firstValueFrom(
-      consume(
-        { log: ports.log, checkpoints },
-        { topic: 'revisions', group: 'g', upstreamEnded: ended, handle },
-      ),
-    );
-  };
-  for (const dies of [false, false, false, true, true, true])
-    expect(await start(dies)).toEqual({ type: 'ingested' });
-  expect(await start(false)).toMatchObject({ letter: { reason: 'it crashed the worker 3 times' } });
 });
 
 describe('train', () => {

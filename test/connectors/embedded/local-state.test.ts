@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openLocalState } from '../../../connectors/embedded/local-state.js';
-import { openDatabase } from '../../../connectors/embedded/sqlite.js';
+import { openDatabase, transaction } from '../../../connectors/embedded/sqlite.js';
 import { unpack } from '../../../schemas/codec.js';
 import { GroupsMessage } from '../../../schemas/groups.js';
+import { OutageError } from '../../../src/ports/errors.js';
 import { scratchFolder } from '../../support/scratch.js';
 
 function open(capacity?: number, path = join(scratchFolder(), 'state.sqlite')) {
@@ -83,4 +84,24 @@ test('a database is migrated forwards, and one of a newer format is refused', ()
   expect(db.prepare('SELECT * FROM t').all()).toEqual([{ a: 'kept', b: 2 }]);
   db.close();
   expect(() => openDatabase(path, migrations.slice(0, 1))).toThrow('newer factstream');
+});
+
+test('a write that finds no room is an outage, alone or in a transaction, and can be repeated', () => {
+  const db = openDatabase(join(scratchFolder(), 'small.sqlite'), ['CREATE TABLE t (value BLOB)']);
+  onTestFinished(() => db.close());
+  const insert = 'INSERT INTO t VALUES (zeroblob(100000))';
+  const writes = [
+    () => db.exec(insert),
+    () => db.prepare(insert).run(),
+    () => transaction(db, () => db.prepare(insert).run()),
+  ];
+  db.exec('PRAGMA max_page_count = 4');
+  for (const write of writes) {
+    expect(write).toThrow(OutageError);
+    expect(write).toThrow(/small\.sqlite .*free some space/);
+  }
+  expect(() => db.exec('INSERT INTO missing VALUES (1)')).not.toThrow(OutageError);
+  db.exec('PRAGMA max_page_count = 1000');
+  for (const write of writes) write();
+  expect(db.prepare('SELECT count(*) AS rows FROM t').get()).toEqual({ rows: 3 });
 });

@@ -1,0 +1,183 @@
+import { join } from 'node:path';
+import { defer, firstValueFrom, from, lastValueFrom, of, Subject, takeUntil, toArray } from 'rxjs';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { openLocalState } from '../../connectors/embedded/local-state.js';
+import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
+import type { Topic } from '../../schemas/topics.js';
+import { range } from '../../src/lists.js';
+import { DeadLetters } from '../../src/pipeline/dead-letters.js';
+import { BadMessageError, OutageError } from '../../src/ports/errors.js';
+import type { LogRecord } from '../../src/ports/log.js';
+import type { StreamEvent } from '../../topologies/events.js';
+import { BATCH, Batches, overlapping } from '../../topologies/operators/batches.js';
+import { consume } from '../../topologies/operators/consume.js';
+import { scratchFolder } from '../support/scratch.js';
+
+const numbers = (count: number) => range(count).map(String);
+
+async function open(values: string[], topic: Topic = 'revisions') {
+  const folder = scratchFolder();
+  const [log, state] = [openSqliteLog(join(folder, 'log')), openLocalState(join(folder, 'state'))];
+  onTestFinished(async () => void (await Promise.all([log.close(), state.close()])));
+  await log.append(
+    topic,
+    values.map((value) => ({ key: 'k', value: Buffer.from(value) })),
+  );
+  const tried: string[] = [];
+  const disk = { isFull: false };
+
+  /** One process's life. `work` sees each batch, and may throw, or have the process die or be stopped. */
+  function live(work: (batch: string[]) => 'dies' | 'is stopped' | Promise<void> | void = () => {}) {
+    let isDead = false;
+    const end = new Subject<void>();
+    const checkpoints = {
+      get: (key: string) => state.checkpoints.get(key),
+      set(counts: Record<string, number>) {
+        if (disk.isFull) throw new OutageError('full');
+        if (!isDead) state.checkpoints.set(counts);
+      },
+    };
+    const handleBatch = (records: LogRecord[]) =>
+      defer(async (): Promise<StreamEvent> => {
+        const batch = records.map(({ value }) => value.toString());
+        tried.push(batch.join(' '));
+        const fate = await work(batch);
+        isDead = fate === 'dies';
+        if (fate) end.next();
+        return { type: 'ingested' };
+      });
+    const handle = (record: LogRecord) => handleBatch([record]);
+    const consumer = { topic, group: 'g', upstreamEnded: () => true, handle, handleBatch };
+    return lastValueFrom(consume({ log, checkpoints }, consumer).pipe(takeUntil(end), toArray()));
+  }
+  return {
+    log,
+    tried,
+    disk,
+    live,
+    progress: () => log.progress(topic, 'g'),
+    letters: () => new DeadLetters(log).list(),
+  };
+}
+
+function stopClock() {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+describe('Batches', () => {
+  async function sizes(values: string[], msEach: number) {
+    stopClock();
+    const batches = new Batches(await (await open(values)).log.subscribe('revisions', 'g'), BATCH.records);
+    const lengths = [];
+    for (let batch; (batch = await batches.next(0)).length;) {
+      lengths.push(batch.length);
+      vi.advanceTimersByTime(msEach * batch.length);
+    }
+    return lengths;
+  }
+
+  test('double up to the most, and the last is what is left', async () =>
+    expect(await sizes(numbers(200), 0)).toEqual([1, 2, 4, 8, 16, 32, 64, 64, 9]));
+
+  test('hold what fits their time, and one record however slow', async () => {
+    expect(await sizes(numbers(12), BATCH.ms / 3.5)).toEqual([1, 2, 3, 3, 3]);
+    expect(await sizes(numbers(3), BATCH.ms * 10)).toEqual([1, 1, 1]);
+  });
+
+  test('close at their bytes', async () =>
+    expect(await sizes(Array(7).fill('x'.repeat(BATCH.bytes / 2)), 0)).toEqual([1, 2, 2, 2]));
+
+  test('keep the records taken before an error', async () => {
+    stopClock();
+    const subscription = await (await open(numbers(3))).log.subscribe('revisions', 'g');
+    const batches = new Batches(subscription, 2);
+    await batches.next(0);
+    const next = subscription.next;
+    vi.spyOn(subscription, 'next')
+      .mockImplementationOnce(next)
+      .mockRejectedValueOnce(new OutageError('down'));
+    expect([await batches.next(0), await batches.next(0)]).toMatchObject([[{ offset: 1 }], [{ offset: 2 }]]);
+  });
+});
+
+test('overlapping works on a few at once, and keeps their order', async () => {
+  const finish: (() => void)[] = [];
+  const work = (item: number) => new Promise<number>((resolve) => finish.push(() => resolve(item)));
+  const results = firstValueFrom(from([0, 1, 2]).pipe(overlapping(2, work)));
+  expect(finish).toHaveLength(2);
+  finish[1]!();
+  await vi.waitFor(() => expect(finish).toHaveLength(3));
+  for (const index of [2, 0]) finish[index]!();
+  expect(await results).toEqual([0, 1, 2]);
+  expect(await firstValueFrom(of().pipe(overlapping(2, work)))).toEqual([]);
+});
+
+describe('consume', () => {
+  test('commits a batch only once it is handled', async () => {
+    stopClock();
+    const { live, progress, tried } = await open(numbers(7));
+    const consumed: number[] = [];
+    await live(async () => void consumed.push((await progress()).consumed));
+    expect([tried, consumed, await progress()]).toEqual([
+      ['0', '1 2', '3 4 5 6'],
+      [0, 1, 3],
+      { consumed: 7, lag: 0 },
+    ]);
+  });
+
+  test('repeats a whole batch after an outage', async () => {
+    stopClock();
+    const { live, tried } = await open(numbers(3));
+    await live(() => {
+      if (tried.length === 2) throw new OutageError('down');
+    });
+    expect(tried).toEqual(['0', '1 2', '1 2']);
+  });
+
+  test('sets aside only the bad record of a batch', async () => {
+    stopClock();
+    const { live, tried, letters, progress } = await open(numbers(7));
+    await live((batch) => {
+      if (batch.includes('4')) throw new BadMessageError('bad');
+    });
+    expect(tried.slice(2)).toEqual(['3 4 5 6', '3', '4', '5', '6']);
+    expect([await letters(), await progress()]).toMatchObject([[{ position: { offset: 4 } }], { lag: 0 }]);
+  });
+
+  test('finds the record of a batch that takes its process down, and sets it aside in the end', async () => {
+    stopClock();
+    const { live, tried, letters, progress } = await open(['a', 'b', 'poison', 'c']);
+    while ((await progress()).lag) await live((batch) => (batch.includes('poison') ? 'dies' : undefined));
+    const thrice = Array(3).fill('poison');
+    expect(tried).toEqual(['a', 'b poison', 'b', ...thrice, 'c poison', 'c', ...thrice]);
+    expect(await letters()).toMatchObject([{ reason: 'it crashed the worker 3 times' }]);
+  });
+
+  test('blames no record for kills that come soon after each start', async () => {
+    const { live, letters } = await open(numbers(4));
+    for (let kills = 0; kills < 7; kills++) await live(() => 'dies');
+    const handled: string[] = [];
+    await live((batch) => void handled.push(...batch));
+    expect([handled.sort(), await letters()]).toEqual([numbers(4), []]);
+  });
+
+  test('never moves a record of an ordered topic, and does not count a stop as a crash', async () => {
+    const { live, tried, letters, progress } = await open(['poison'], 'verdicts');
+    for (let stops = 0; stops < 4; stops++) await live(() => 'is stopped');
+    while ((await progress()).lag) await live(() => 'dies');
+    expect([tried.length, await progress()]).toEqual([7, { consumed: 1, lag: 0 }]);
+    expect(await letters()).toHaveLength(1);
+  });
+
+  test('does not count as crashes the attempts that a full disk cut short', async () => {
+    const { live, tried, disk, letters, progress } = await open(['a']);
+    await live(() => {
+      if (tried.length > 3) return;
+      disk.isFull = true;
+      setTimeout(() => (disk.isFull = false));
+      throw new OutageError('full');
+    });
+    expect([tried.length, await letters(), await progress()]).toEqual([4, [], { consumed: 1, lag: 0 }]);
+  });
+});

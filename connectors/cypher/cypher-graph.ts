@@ -18,7 +18,7 @@ import { readFactBatch, streamFacts, type FactBatch } from './export.js';
 import { readPages, readRecords, setVerdicts, withProse } from './fact-records.js';
 import { columns, names } from './fragments.js';
 import type { CypherStore, Row } from './store.js';
-import { writePage } from './write-page.js';
+import { writePages } from './write-pages.js';
 
 const STALE_PAGES = `MATCH (p:Page) WHERE p.deleted = false AND p.epoch < $epoch
   RETURN ${columns('p', names(PageNode))} LIMIT $limit`;
@@ -29,16 +29,8 @@ const COUNT_FACTS = 'MATCH (f:Fact) RETURN f.status AS status, count(*) AS total
 export class CypherGraph implements Graph {
   constructor(private readonly store: CypherStore) {}
 
-  writePage(write: PageWrite): Promise<WriteResult> {
-    return this.store.write((tx) => writePage(tx, write));
-  }
-
   writePages(writes: PageWrite[]): Promise<WriteResult[]> {
-    return this.store.write(async (tx) => {
-      const results: WriteResult[] = [];
-      for (const write of writes) results.push(await writePage(tx, write));
-      return results;
-    });
+    return this.store.write((tx) => writePages(tx, writes));
   }
 
   stalePages(epoch: number, limit: number): Promise<StoredPage[]> {

@@ -1,13 +1,12 @@
 import { PageNode } from '../../schemas/graph.js';
-import { dropRetired, untouched } from '../../src/graph/evidence-diff.js';
-import { pageHead, pageNode } from '../../src/graph/page-nodes.js';
+import { pageHead } from '../../src/graph/page-nodes.js';
 import { storableId, storableText } from '../../src/graph/storable.js';
-import type { EraseResult, PageHead, PageWrite } from '../../src/ports/graph.js';
-import { readEvidence } from './evidence.js';
-import { readFacts } from './facts.js';
+import { at } from '../../src/lists.js';
+import type { EraseResult, PageHead } from '../../src/ports/graph.js';
 import { columns, names } from './fragments.js';
+import { draftPages } from './pages.js';
 import type { Transaction } from './store.js';
-import { settle, writePage } from './write-page.js';
+import { storeDrafts } from './write-pages.js';
 
 const FIND = `MATCH (p:Page) WHERE p.id = $id OR p.title = $title RETURN ${columns('p', names(PageNode))} ORDER BY id`;
 
@@ -16,24 +15,14 @@ export async function findPages(tx: Transaction, name: string): Promise<PageHead
 }
 
 export async function erasePage(tx: Transaction, { page, version }: PageHead): Promise<EraseResult> {
-  const write: PageWrite = { page, version: { ...version, kind: 'suppress' }, facts: [] };
-  const { id } = pageNode(write);
-  await tx.lock('Page', [id]);
-  const before = await readEvidence(tx, id);
-  const factIds = new Set(before.map(({ factId }) => factId));
-  // All at once, or the second step below would take locks out of order.
-  await tx.lock('Fact', factIds);
-
-  await writePage(tx, write);
-  const suppressed = await readEvidence(tx, id);
-  const evidence = dropRetired(untouched(suppressed));
-  await settle(tx, id, new Map(), suppressed, evidence);
-  const [stored] = await tx.each<{ kind: string }>('MATCH (p:Page {id: $id}) RETURN p.kind AS kind', [
-    { id },
+  const { pages, steps } = await draftPages(tx, [
+    { page, version: { ...version, kind: 'suppress' }, facts: [] },
   ]);
+  const draft = at(pages, 0);
+  const { facts } = await storeDrafts(tx, pages, [...steps, draft.dropRetired()]);
   return {
-    current: stored?.kind === 'suppress',
-    evidence: before.length - evidence.kept.length,
-    facts: factIds.size - (await readFacts(tx, factIds)).length,
+    current: draft.node.kind === 'suppress',
+    evidence: draft.stored.evidence.length - draft.evidence.length,
+    facts: facts.dropped.length,
   };
 }

@@ -1,26 +1,32 @@
 import { EvidenceNode } from '../../schemas/graph.js';
-import type { EvidenceDiff, StoredEvidence } from '../../src/graph/evidence-diff.js';
-import type { Support } from '../../src/graph/fact-diff.js';
-import { assignments, columns, names, propertyMap } from './fragments.js';
+import { changed, type Kept } from '../../src/graph/changes.js';
+import type { Support } from '../../src/graph/fact-draft.js';
+import type { DraftEvidence, PageDraft, StoredEvidence } from '../../src/graph/page-draft.js';
+import { columns, names, propertyMap, update } from './fragments.js';
 import type { Transaction } from './store.js';
 
-const STORED = names(
-  EvidenceNode.omit({ text: true, sentences: true, marks: true, addedAt: true, addedBy: true }),
-);
-const BY_ID = 'MATCH (e:Evidence {id: $id})';
+const STORED = names(EvidenceNode.omit({ text: true, sentences: true, marks: true }));
+/** Properties that change together. LadybugDB pays for each that is set, changed or not. */
+const CHANGING = [
+  ['revisionId', 'url'],
+  ['model', 'confidence', 'violations'],
+  ['live', 'removedAt', 'removedBy', 'removedReason'],
+] as const;
+/** Erased, or dropped and then added under the same id. */
+const REWORD = update('Evidence', ['text', 'sentences', 'marks', 'addedAt', 'addedBy']);
 
-const READ = `MATCH (:Page {id: $id})<-[:ON_PAGE]-(e:Evidence) RETURN ${columns('e', STORED)}`;
+const READ = `MATCH (p:Page {id: $id})<-[:ON_PAGE]-(e:Evidence) RETURN p.id AS page, ${columns('e', STORED)}`;
 const READ_SUPPORT = `MATCH (:Fact {id: $id})<-[:SUPPORTS]-(e:Evidence)
   RETURN ${columns('e', ['id', 'factId', 'live', 'confidence', 'violations'])}`;
 const ADD = `MATCH (f:Fact {id: $factId}), (p:Page {id: $page})
   CREATE (f)<-[:SUPPORTS]-(:Evidence ${propertyMap(names(EvidenceNode))})-[:ON_PAGE]->(p)`;
-const RENEW = `${BY_ID} SET ${assignments('e', ['revisionId', 'url', 'model', 'confidence', 'violations'])}`;
-const RETIRE = `${BY_ID} SET ${assignments('e', ['live', 'removedAt', 'removedBy', 'removedReason'])}`;
-const ERASE = `${BY_ID} SET e.text = '', e.sentences = [], e.marks = '[]', e.url = NULL`;
-const DROP = `${BY_ID} DETACH DELETE e`;
+const DROP = 'MATCH (e:Evidence {id: $id}) DETACH DELETE e';
 
-export function readEvidence(tx: Transaction, pageId: string): Promise<StoredEvidence[]> {
-  return tx.each(READ, [{ id: pageId }]);
+export function readEvidence(
+  tx: Transaction,
+  pages: { id: string }[],
+): Promise<(StoredEvidence & { page: string })[]> {
+  return tx.each(READ, pages);
 }
 
 /** The evidence of these facts, from every page. */
@@ -28,11 +34,23 @@ export function readSupport(tx: Transaction, facts: { id: string }[]): Promise<S
   return tx.each(READ_SUPPORT, facts);
 }
 
-export async function writeEvidence(tx: Transaction, page: string, diff: EvidenceDiff): Promise<void> {
-  const added = diff.added.map((node) => ({ ...node, page }));
+export async function writeEvidence(tx: Transaction, pages: PageDraft[]): Promise<void> {
+  const gone = new Map(pages.flatMap(({ stored }) => stored.evidence).map((one) => [one.id, one]));
+  const added: object[] = [];
+  const kept: Kept<StoredEvidence, DraftEvidence>[] = [];
+  for (const { node, evidence } of pages) {
+    for (const after of evidence) {
+      const before = gone.get(after.id);
+      gone.delete(after.id);
+      if (before) kept.push({ before, after });
+      else added.push({ ...after, page: node.id });
+    }
+  }
   await tx.each(ADD, added);
-  await tx.each(RENEW, diff.renewed);
-  await tx.each(RETIRE, diff.retired);
-  await tx.each(ERASE, diff.erased);
-  await tx.each(DROP, diff.dropped);
+  for (const properties of CHANGING) await tx.each(update('Evidence', properties), changed(kept, properties));
+  await tx.each(
+    REWORD,
+    kept.map(({ after }) => after).filter((evidence) => 'text' in evidence),
+  );
+  await tx.each(DROP, [...gone.values()]);
 }

@@ -7,7 +7,7 @@ import { columns, names } from './fragments.js';
 import type { Transaction } from './store.js';
 
 const BY_ID = 'MATCH (f:Fact {id: $id})';
-const FACT = `${BY_ID} WHERE f.status IS NOT NULL
+const FACT = `${BY_ID}
   RETURN ${columns('f', ['id', 'property', 'label', 'status', 'wikidata', 'verdict', 'violations'])}`;
 const SUBJECT = `${BY_ID}-[:SUBJECT]->(t:Entity) RETURN f.id AS factId, ${columns('t', names(EntityNode))}`;
 const EVIDENCE = `${BY_ID}<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page)

@@ -1,41 +1,38 @@
-import { FactNode, QualifierEdge, RelatedEdge } from '../../schemas/graph.js';
-import type { FactDiff, SettledFact, StoredFact } from '../../src/graph/fact-diff.js';
+import { FactNode, QualifierEdge } from '../../schemas/graph.js';
+import { changed } from '../../src/graph/changes.js';
+import type { CreatedFact, FactChanges, StoredFact } from '../../src/graph/fact-draft.js';
 import { termsOf, type StatedFact } from '../../src/graph/stated-facts.js';
-import { TERM_KINDS } from '../../src/graph/terms.js';
-import { assignments, columns, names, propertyMap } from './fragments.js';
+import { TERM_KINDS, type Term, type TermKind } from '../../src/graph/terms.js';
+import { assignments, names, propertyMap, update } from './fragments.js';
 import type { Transaction } from './store.js';
 import { dropOrphans, putTerms, readTerms } from './terms.js';
 
-const CHANGING = ['label', 'confidence', 'status', 'wikidata', 'violations'];
+/** Properties that change together. */
+const CHANGING = [
+  ['confidence', 'status'],
+  ['label', 'wikidata', 'verdict', 'violations'],
+] as const;
 const BY_ID = 'MATCH (f:Fact {id: $id})';
-const RELATED_BY_FACT = 'MATCH (:Entity {id: $subject})-[r:RELATED]->(:Entity) WHERE r.factId = $id';
-
-const READ = `${BY_ID}-[:SUBJECT]->(s:Entity) RETURN ${columns('f', ['id', ...CHANGING])}, s.id AS subject`;
-const CREATE = `MERGE (f:Fact {id: $id}) SET ${assignments('f', names(FactNode))}`;
-const UPDATE = `${BY_ID} SET ${assignments('f', CHANGING)}`;
 const DROP = `${BY_ID} DETACH DELETE f`;
-const RELATE = `MATCH (s:Entity {id: $subject}), (v:Entity {id: $term})
-  CREATE (s)-[:RELATED ${propertyMap(names(RelatedEdge))}]->(v)`;
+
+const RELATED =
+  '(s)-[:RELATED {property: $property, label: $label, factId: $id, confidence: $confidence}]->(v)';
+const READ_ENDS = `MATCH (s:Entity)<-[:SUBJECT]-(f:Fact {id: $id})-[:VALUE]->(v:Entity)
+  RETURN f.id AS id, f.property AS property, s.id AS subject, v.id AS term`;
+const RELATE = `MATCH (s:Entity {id: $subject}), (v:Entity {id: $term}) CREATE ${RELATED}`;
+const RELATED_BY_FACT = 'MATCH (:Entity {id: $subject})-[r:RELATED]->(:Entity) WHERE r.factId = $id';
 const UPDATE_RELATED = `${RELATED_BY_FACT} SET ${assignments('r', ['label', 'confidence'])}`;
 const UNRELATE = `${RELATED_BY_FACT} DELETE r`;
 
-export function readFacts(tx: Transaction, ids: Iterable<string>): Promise<StoredFact[]> {
-  const facts = [...ids].map((id) => ({ id }));
-  return tx.each(READ, facts);
+/** A fact whose value is an entity. */
+type Relation = StoredFact & { property: string; subject: string; term: string };
+
+/** Those that the graph has. */
+export function lockFacts(tx: Transaction, ids: string[]): Promise<StoredFact[]> {
+  return tx.lock('Fact', ids, ['id', ...CHANGING.flat()]);
 }
 
-function valueEdges(facts: StatedFact[], kind: string): object[] {
-  return facts
-    .filter(({ value }) => value.kind === kind)
-    .map(({ node, subject, value }) => ({
-      ...node,
-      factId: node.id,
-      subject: subject.id,
-      term: value.node.id,
-    }));
-}
-
-function qualifierEdges(facts: StatedFact[], kind: string): object[] {
+function qualifierEdges(facts: StatedFact[], kind: TermKind): object[] {
   return facts.flatMap(({ node, qualifiers }) =>
     qualifiers
       .filter(({ term }) => term.kind === kind)
@@ -43,16 +40,25 @@ function qualifierEdges(facts: StatedFact[], kind: string): object[] {
   );
 }
 
-async function createFacts(tx: Transaction, facts: SettledFact[]): Promise<void> {
-  const link = (edge: string, kind: string): string =>
-    `${BY_ID}, (t:${kind} {id: $term}) CREATE (f)-[:${edge}]->(t)`;
-  const nodes = facts.map(({ node }) => node);
-  const subjects = facts.map(({ node, subject }) => ({ id: node.id, term: subject.id }));
-  await tx.each(CREATE, nodes);
-  await tx.each(link('SUBJECT', 'Entity'), subjects);
+async function createFacts(tx: Transaction, facts: CreatedFact[]): Promise<void> {
+  const create = (kind: TermKind): string => `MATCH (s:Entity {id: $subject}), (v:${kind} {id: $term})
+    CREATE (s)<-[:SUBJECT]-(:Fact ${propertyMap(names(FactNode))})-[:VALUE]->(v)`;
+  const rows = (kind: TermKind): FactNode[] =>
+    facts
+      .filter(({ value }) => value.kind === kind)
+      .map(({ node, subject, value }) => ({ ...node, subject: subject.id, term: value.node.id }));
+  const relations = rows('Entity');
+  await tx.each(`${create('Entity')}, ${RELATED}`, relations.filter(isActive));
+  await tx.each(
+    create('Entity'),
+    relations.filter((fact) => !isActive(fact)),
+  );
+  await tx.each(create('Literal'), rows('Literal'));
   for (const kind of TERM_KINDS) {
-    await tx.each(link('VALUE', kind), valueEdges(facts, kind));
-    await tx.each(link(`QUALIFIER ${propertyMap(names(QualifierEdge))}`, kind), qualifierEdges(facts, kind));
+    await tx.each(
+      `${BY_ID}, (t:${kind} {id: $term}) CREATE (f)-[:QUALIFIER ${propertyMap(names(QualifierEdge))}]->(t)`,
+      qualifierEdges(facts, kind),
+    );
   }
 }
 
@@ -65,31 +71,44 @@ async function relabelQualifiers(tx: Transaction, facts: StatedFact[]): Promise<
   }
 }
 
-/** The caller holds the facts' locks. */
+function isActive({ status }: StoredFact): boolean {
+  return status === 'active';
+}
+
+async function readRelations(tx: Transaction, facts: StoredFact[]): Promise<Relation[]> {
+  const ends = await tx.each<Relation>(READ_ENDS, facts);
+  const byId = new Map(facts.map((fact) => [fact.id, fact]));
+  return ends.map((row) => ({ ...byId.get(row.id), ...row }));
+}
+
+/** The caller holds the stored facts' locks. `named` has the terms of every fact that was stated. */
 export async function writeFacts(
   tx: Transaction,
-  stated: Map<string, StatedFact>,
-  diff: FactDiff,
+  { created, kept, restated, dropped }: FactChanges,
+  named: Term[],
 ): Promise<void> {
-  const created = new Set(diff.created.map(({ node }) => node.id));
-  const restated = [...stated.values()].filter(({ node }) => !created.has(node.id));
-  const stillActive = diff.updated.filter(({ status }) => status === 'active');
-  const droppedIds = diff.dropped.map(({ id }) => id);
-  const released = await readTerms(tx, droppedIds);
-  // One page must not delete a term as an orphan while another points a new fact at it.
-  const contested = [...released, ...termsOf(diff.created).map(({ kind, node }) => ({ kind, id: node.id }))];
-  for (const kind of TERM_KINDS) {
-    const ids = contested.filter((term) => term.kind === kind).map(({ id }) => id);
-    await tx.lock(kind, ids);
-  }
+  const wasActive = kept.filter(({ before }) => isActive(before));
+  const wasNot = kept.filter(({ before }) => !isActive(before));
+  const activated = await readRelations(tx, changed(wasNot, ['status']));
+  const retracted = await readRelations(tx, [...changed(wasActive, ['status']), ...dropped.filter(isActive)]);
+  const reweighed = await readRelations(tx, changed(wasActive, ['label', 'confidence']).filter(isActive));
+  const released = await readTerms(
+    tx,
+    dropped.map(({ id }) => id),
+  );
+  const ends = [...activated, ...retracted].flatMap(({ subject, term }) => [subject, term]);
+  await putTerms(tx, named, [
+    ...termsOf(created).map(({ kind, node }) => ({ kind, id: node.id })),
+    ...ends.map((id) => ({ kind: 'Entity' as const, id })),
+    ...released,
+  ]);
 
-  await putTerms(tx, termsOf(stated.values()));
-  await createFacts(tx, diff.created);
+  await createFacts(tx, created);
   await relabelQualifiers(tx, restated);
-  await tx.each(UPDATE, diff.updated);
-  await tx.each(UPDATE_RELATED, stillActive);
-  await tx.each(UNRELATE, diff.retracted);
-  await tx.each(RELATE, valueEdges(diff.activated, 'Entity'));
-  await tx.each(DROP, diff.dropped);
+  for (const properties of CHANGING) await tx.each(update('Fact', properties), changed(kept, properties));
+  await tx.each(UPDATE_RELATED, reweighed);
+  await tx.each(UNRELATE, retracted);
+  await tx.each(RELATE, activated);
+  await tx.each(DROP, dropped);
   await dropOrphans(tx, released);
 }

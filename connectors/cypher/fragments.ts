@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { NodeLabel } from '../../schemas/graph.js';
 
 export function names({ shape }: z.ZodObject): string[] {
   return Object.keys(shape);
@@ -14,12 +15,14 @@ export function propertyMap(properties: string[]): string {
   return `{${properties.map((name) => `${name}: $${name}`).join(', ')}}`;
 }
 
-/** `n.a = $a, n.b = $b`, leaving out the id. */
-export function assignments(variable: string, properties: string[]): string {
-  return properties
-    .filter((name) => name !== 'id')
-    .map((name) => `${variable}.${name} = $${name}`)
-    .join(', ');
+/** `n.a = $a, n.b = $b` */
+export function assignments(variable: string, properties: readonly string[]): string {
+  return properties.map((name) => `${variable}.${name} = $${name}`).join(', ');
+}
+
+/** Sets properties of the node `$id`. */
+export function update(label: NodeLabel, properties: readonly string[]): string {
+  return `MATCH (n:${label} {id: $id}) SET ${assignments('n', properties)}`;
 }
 
 export function parameterNames(cypher: string): string[] {

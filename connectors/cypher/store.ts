@@ -1,5 +1,4 @@
 import type { NodeLabel, PageNode } from '../../schemas/graph.js';
-import type { Prose } from '../../schemas/prose.js';
 import type { QueryLimits } from '../../src/ports/graph.js';
 
 export type Row = Record<string, unknown>;
@@ -14,15 +13,23 @@ export interface Statements {
    */
   each<Result = never>(cypher: string, parameters: object[]): Promise<Result[]>;
   /**
-   * Keeps other writers from these nodes until the transaction ends. A store may create a missing node, with only
-   * its id, to have something to lock: the caller must then fill it in.
+   * Keeps other writers from these nodes until the transaction ends, taking them in id order, and then reads them.
+   * A missing node has no lock: of two writers that create it, one is repeated.
    */
-  lock(label: NodeLabel, ids: Iterable<string>): Promise<void>;
+  lock<Result>(label: NodeLabel, ids: string[], properties: string[]): Promise<Result[]>;
+  /** As `lock`, but creates and locks the missing nodes, as given. Only the others are read. Ids must not repeat. */
+  claim<Result>(label: NodeLabel, nodes: { id: string }[], properties: string[]): Promise<Result[]>;
+}
+
+/** A removed page has none. */
+export interface PackedProse {
+  page: PageNode;
+  packed: Uint8Array | undefined;
 }
 
 export interface ProseAccess {
-  /** Replaces the page's prose, or removes it, if the transaction commits. */
-  putProse(page: PageNode, prose: Prose | undefined): Promise<void>;
+  /** Replaces each page's prose, or removes it, if the transaction commits. */
+  putProse(prose: PackedProse[]): Promise<void>;
   /** Each page's packed prose. */
   readProse(pages: PageNode[]): Promise<(Uint8Array | undefined)[]>;
 }

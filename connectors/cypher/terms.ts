@@ -1,7 +1,7 @@
-import { NODES } from '../../schemas/graph.js';
+import type { EntityNode } from '../../schemas/graph.js';
 import { isLocal } from '../../src/facts/identity.js';
 import { TERM_KINDS, type Term, type TermKind } from '../../src/graph/terms.js';
-import { assignments, names } from './fragments.js';
+import { update } from './fragments.js';
 import type { Transaction } from './store.js';
 
 export interface TermRef {
@@ -10,10 +10,13 @@ export interface TermRef {
   id: string;
 }
 
+type Label = Pick<EntityNode, 'id' | 'label'>;
+
+const READ_LABEL = 'MATCH (t:Entity {id: $id}) RETURN t.id AS id, t.label AS label';
 const EDGES_TO = { Entity: ['SUBJECT', 'VALUE', 'QUALIFIER'], Literal: ['VALUE', 'QUALIFIER'] };
 
 export async function readTerms(tx: Transaction, factIds: Iterable<string>): Promise<TermRef[]> {
-  const facts = [...factIds].map((id) => ({ id }));
+  const facts = [...new Set(factIds)].map((id) => ({ id }));
   const terms: TermRef[][] = [];
   for (const kind of TERM_KINDS) {
     for (const edge of EDGES_TO[kind]) {
@@ -36,19 +39,31 @@ export async function quotingFacts(tx: Transaction, factIds: Iterable<string>): 
   return new Set(terms.filter(({ id }) => isLocal(id) || stringIds.has(id)).map(({ factId }) => factId));
 }
 
-/** Creates the terms that are missing, and relabels those whose label has changed. */
-export async function putTerms(tx: Transaction, terms: Term[]): Promise<void> {
+/**
+ * Locks the `linked` terms, which gain or lose an edge, so that no page deletes one as an orphan while another points
+ * a fact at it. Creates those that are missing, and gives each entity the label that `named` has for it.
+ */
+export async function putTerms(
+  tx: Transaction,
+  named: Term[],
+  linked: Omit<TermRef, 'factId'>[],
+): Promise<void> {
   for (const kind of TERM_KINDS) {
-    const nodes = terms.filter((term) => term.kind === kind).map(({ node }) => node);
-    const stored = await tx.each<{ id: string; label: string | null }>(
-      `MATCH (t:${kind} {id: $id}) WHERE t.label IS NOT NULL RETURN t.id AS id, t.label AS label`,
-      nodes,
-    );
-    const labels = new Map(stored.map(({ id, label }) => [id, label]));
-    await tx.each(
-      `MERGE (t:${kind} {id: $id}) SET ${assignments('t', names(NODES[kind]))}`,
-      nodes.filter(({ id, label }) => !labels.has(id) || (label !== null && label !== labels.get(id))),
-    );
+    const nodes = new Map(named.filter((term) => term.kind === kind).map(({ node }) => [node.id, node]));
+    const relabelled = (stored: Label[]): Label[] =>
+      stored.flatMap(({ id, label }) => {
+        const given = nodes.get(id)?.label ?? label;
+        return given === label ? [] : { id, label: given };
+      });
+    const ids = new Set(linked.filter((term) => term.kind === kind).map(({ id }) => id));
+    // A literal's label follows from its id.
+    const others = kind === 'Entity' ? [...nodes.values()].filter(({ id }) => !ids.has(id)) : [];
+    for (const { id } of relabelled(await tx.each<Label>(READ_LABEL, others))) ids.add(id);
+
+    // One that is not named has an edge from a fact that is locked, so it is there.
+    const claimed = [...ids].map((id) => nodes.get(id) ?? { id });
+    const stored = await tx.claim<Label>(kind, claimed, ['id', 'label']);
+    await tx.each(update(kind, ['label']), relabelled(stored));
   }
 }
 

@@ -58,7 +58,6 @@ export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
     undo.push(() => server.stop());
     lock.announce(server.address);
     return {
-      writePage: (write) => graph.writePage(write),
       writePages: (writes) => graph.writePages(writes),
       stalePages: (epoch, limit) => graph.stalePages(epoch, limit),
       activeFacts: () => graph.activeFacts(),

@@ -5,10 +5,10 @@ import {
   type PreparedStatement,
   type QueryResult,
 } from '@ladybugdb/core';
-import { PROPERTY_TYPES } from '../../schemas/graph.js';
+import { NODES, PROPERTY_TYPES, type NodeLabel } from '../../schemas/graph.js';
 import { refusal } from '../../src/graph/read-only.js';
 import type { QueryLimits } from '../../src/ports/graph.js';
-import { parameterNames } from '../cypher/fragments.js';
+import { columns, names, parameterNames, propertyMap } from '../cypher/fragments.js';
 import type { Row, Statements } from '../cypher/store.js';
 
 const THREADS = 1;
@@ -28,23 +28,40 @@ function rowsOf<Result>(outcome: QueryResult | QueryResult[], most = Infinity): 
   }
 }
 
-/** LadybugDB plans a statement afresh, at four times the cost, whenever a parameter is null or changes its type. */
-function signature(names: string[], row: Parameters): string {
-  return names.map((name) => (row[name] === null ? 'n' : Number.isInteger(row[name]) ? 'i' : '-')).join('');
+/**
+ * LadybugDB plans a statement afresh, at ten times the cost, whenever a parameter is null or a list, or changes its
+ * type. So each statement has a variant for each shape of its parameters.
+ */
+function shapeOf(value: LbugValue | undefined): string {
+  if (Array.isArray(value)) return `[${value.length}]`;
+  return value === null ? 'n' : Number.isInteger(value) ? 'i' : '-';
 }
 
 function specialise(cypher: string, row: Parameters): string {
   return cypher.replace(/\$(\w+)/g, (parameter, name: string) => {
-    if (row[name] === null) return 'NULL';
+    const value = row[name];
+    if (value === null) return 'NULL';
+    if (Array.isArray(value)) return `[${value.map((_, index) => `${parameter}_${index}`).join(', ')}]`;
     // The binding has no date parameter: it reads a `Date` as a timestamp.
     return PROPERTY_TYPES.get(name) === 'date' ? `CAST(${parameter} AS DATE)` : parameter;
   });
 }
 
+/** The parameters that `specialise` leaves. */
+function scalars(names: string[], row: Parameters): Parameters {
+  const given: Parameters = {};
+  for (const name of names) {
+    const value = row[name] as LbugValue;
+    if (Array.isArray(value)) value.forEach((item, index) => (given[`${name}_${index}`] = item));
+    else if (value !== null) given[name] = value;
+  }
+  return given;
+}
+
 /** A connection and the statements prepared on it. */
-export class LadybugConnection implements Omit<Statements, 'lock'> {
+export class LadybugConnection implements Statements {
   private readonly connection: Connection;
-  /** By text, then by signature. */
+  /** By text, then by shape. */
   private readonly statements = new Map<string, Map<string, PreparedStatement>>();
 
   constructor(database: Database) {
@@ -65,12 +82,33 @@ export class LadybugConnection implements Omit<Statements, 'lock'> {
     const variants = this.statements.get(cypher) ?? new Map<string, PreparedStatement>();
     this.statements.set(cypher, variants);
     return (parameters as Parameters[]).flatMap((row) => {
-      const key = signature(names, row);
+      const key = names.map((name) => shapeOf(row[name])).join('');
       const prepared = variants.get(key) ?? this.connection.prepareSync(specialise(cypher, row));
       variants.set(key, prepared);
-      const given = names.filter((name) => row[name] !== null).map((name) => [name, row[name]]);
-      return rowsOf<Result>(this.connection.executeSync(prepared, Object.fromEntries(given) as Parameters));
+      return rowsOf<Result>(this.connection.executeSync(prepared, scalars(names, row)));
     });
+  }
+
+  /** The one writer needs no locks. */
+  lock<Result>(label: NodeLabel, ids: string[], properties: string[]): Promise<Result[]> {
+    return this.each(
+      `MATCH (n:${label} {id: $id}) RETURN ${columns('n', properties)}`,
+      [...new Set(ids)].map((id) => ({ id })),
+    );
+  }
+
+  async claim<Result>(label: NodeLabel, nodes: { id: string }[], properties: string[]): Promise<Result[]> {
+    const stored = await this.lock<Result & { id: string }>(
+      label,
+      nodes.map(({ id }) => id),
+      properties,
+    );
+    const found = new Set(stored.map(({ id }) => id));
+    await this.each(
+      `CREATE (:${label} ${propertyMap(names(NODES[label]))})`,
+      nodes.filter(({ id }) => !found.has(id)),
+    );
+    return stored;
   }
 
   async runUntrusted(

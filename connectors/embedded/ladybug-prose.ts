@@ -1,14 +1,15 @@
-import { pack } from '../../schemas/codec.js';
 import type { PageNode } from '../../schemas/graph.js';
-import type { Prose } from '../../schemas/prose.js';
-import { proseDigest } from '../../src/graph/page-nodes.js';
+import type { PackedProse } from '../cypher/store.js';
 import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
 
 const MIGRATIONS = [
   `CREATE TABLE prose (
-     page TEXT NOT NULL, revision TEXT NOT NULL, digest TEXT NOT NULL, packed BLOB NOT NULL,
+     page TEXT NOT NULL, revision TEXT NOT NULL, packed BLOB NOT NULL,
      PRIMARY KEY (page, revision))`,
 ];
+/** A refresh brings the same prose again. */
+const ADD = `INSERT INTO prose VALUES (?, ?, ?)
+  ON CONFLICT DO UPDATE SET packed = excluded.packed WHERE packed <> excluded.packed`;
 const DROP_OTHERS = 'DELETE FROM prose WHERE page = ? AND revision <> ?';
 
 /** As JSON, which has no NUL to cut a key short. */
@@ -29,22 +30,23 @@ export class ProseFile {
     this.db.exec('PRAGMA synchronous = FULL');
   }
 
-  add(page: PageNode, prose: Prose): void {
-    const digest = proseDigest(prose);
-    const same = this.db.prepare('SELECT 1 FROM prose WHERE page = ? AND revision = ? AND digest = ?');
-    if (same.get(...keyOf(page), digest)) return;
-    this.db.prepare('REPLACE INTO prose VALUES (?, ?, ?, ?)').run(...keyOf(page), digest, pack(prose));
+  add(prose: PackedProse[]): void {
+    const add = this.db.prepare(ADD);
+    transaction(this.db, () => {
+      for (const { page, packed } of prose) if (packed) add.run(...keyOf(page), packed);
+    });
   }
 
-  dropOthers(page: PageNode): void {
-    this.db.prepare(DROP_OTHERS).run(...keyOf(page));
-    if (page.kind === 'suppress') this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  dropOthers(pages: PageNode[]): void {
+    if (pages.length === 0) return;
+    const drop = this.db.prepare(DROP_OTHERS);
+    transaction(this.db, () => pages.forEach((page) => drop.run(...keyOf(page))));
+    if (pages.some(({ kind }) => kind === 'suppress')) this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
   /** Leaves no byte but the prose of these revisions: a crash may have kept `dropOthers` from running. */
   scrub(pages: PageNode[]): void {
-    const drop = this.db.prepare(DROP_OTHERS);
-    transaction(this.db, () => pages.forEach((page) => drop.run(...keyOf(page))));
+    this.dropOthers(pages);
     scrubDatabase(this.db);
   }
 

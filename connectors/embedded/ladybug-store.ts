@@ -94,8 +94,7 @@ class LadybugStore implements CypherStore {
         const written: PageNode[] = [];
         const result = await work(this.withProse(written));
         await this.connection.run('COMMIT');
-        for (const page of new Map(written.map((page) => [page.id, page])).values())
-          this.prose.dropOthers(page);
+        this.prose.dropOthers(written);
         return result;
       } catch (error) {
         // After most errors LadybugDB has rolled back already, and says so by throwing.
@@ -109,11 +108,11 @@ class LadybugStore implements CypherStore {
     return {
       run: (cypher, parameters) => this.connection.run(cypher, parameters),
       each: (cypher, parameters) => this.connection.each(cypher, parameters),
-      // The one writer needs no locks.
-      lock: async () => {},
-      putProse: async (page, prose) => {
-        if (prose) this.prose.add(page, prose);
-        written.push(page);
+      lock: (label, ids, properties) => this.connection.lock(label, ids, properties),
+      claim: (label, nodes, properties) => this.connection.claim(label, nodes, properties),
+      putProse: async (prose) => {
+        this.prose.add(prose);
+        for (const { page } of prose) written.push(page);
       },
       readProse: async (pages) => pages.map((page) => this.prose.read(page)),
     };

@@ -2,35 +2,15 @@ import type { Driver, Plan, SessionMode, Transaction as BoltTransaction } from '
 import pRetry from 'p-retry';
 import { checkProcedure, checkReadOnly, overtime, refusal } from '../../src/graph/read-only.js';
 import type { QueryLimits } from '../../src/ports/graph.js';
-import { parameterNames } from '../cypher/fragments.js';
-import type { CypherStore, Row, Statements, Transaction } from '../cypher/store.js';
+import type { CypherStore, Row, Transaction } from '../cypher/store.js';
 import { isConflict, portError, queryError } from './errors.js';
-import { proseNodes } from './prose.js';
 import type { Neo4jSettings } from './settings.js';
-import { plainRow, typedParameters, userParameters } from './values.js';
+import { withStatements } from './statements.js';
+import { plainRow, userParameters } from './values.js';
 
 /** The driver's own retries start at a second, and spend half a minute on a server that is down. */
 const ON_CONFLICT = { retries: 12, minTimeout: 10, maxTimeout: 1000, randomize: true };
 const ROWS_A_FETCH = 2000;
-
-function statements(bolt: BoltTransaction): Transaction {
-  const send = async <Result>(cypher: string, parameters: Row): Promise<Result[]> =>
-    (await bolt.run(cypher, parameters)).records.map((record) => record.toObject() as Result);
-  const tx: Statements = {
-    run: (cypher, parameters = {}) => send(cypher, typedParameters(parameterNames(cypher), parameters)),
-    each: async (cypher, parameters) => {
-      if (parameters.length === 0) return [];
-      const names = parameterNames(cypher);
-      const rows = parameters.map((row) => typedParameters(names, row));
-      return send(`UNWIND $rows AS row ${cypher.replaceAll('$', 'row.')}`, { rows });
-    },
-    lock: async (label, ids) => {
-      const sorted = [...new Set(ids)].sort().map((id) => ({ id }));
-      await tx.each(`MERGE (n:${label} {id: $id}) SET n._lock = true REMOVE n._lock`, sorted);
-    },
-  };
-  return { ...tx, ...proseNodes(tx) };
-}
 
 /** Neo4j expands `\u` escapes before it parses, so only its plan tells for certain what a query will do. */
 function checkPlan({ operatorType, arguments: { Details = '' }, children }: Plan): void {
@@ -46,11 +26,11 @@ export class Neo4jStore implements CypherStore {
   ) {}
 
   read<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.transaction('READ', (bolt) => work(statements(bolt)));
+    return this.transaction('READ', (bolt) => withStatements(bolt, work));
   }
 
   write<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.transaction('WRITE', (bolt) => work(statements(bolt)));
+    return this.transaction('WRITE', (bolt) => withStatements(bolt, work));
   }
 
   async query(

@@ -1,24 +1,22 @@
-import { pack } from '../../schemas/codec.js';
-import { proseDigest } from '../../src/graph/page-nodes.js';
 import type { ProseAccess, Statements } from '../cypher/store.js';
 
 const BY_ID = 'MATCH (p:Prose {id: $id})';
+/** A refresh brings the same prose again. */
+const PUT = `MERGE (p:Prose {id: $id})
+  FOREACH (_ IN CASE WHEN p.packed = $packed THEN [] ELSE [1] END | SET p.packed = $packed)`;
 
 /** Prose has a node of its own, with its page's id and no edge, so that no query on pages or paths returns it. */
 export function proseNodes(tx: Statements): ProseAccess {
   return {
-    async putProse({ id }, prose) {
-      if (!prose) {
-        await tx.each(`${BY_ID} DELETE p`, [{ id }]);
-        return;
-      }
-      const digest = proseDigest(prose);
-      const [stored] = await tx.each<{ digest: string }>(`${BY_ID} RETURN p.digest AS digest`, [{ id }]);
-      if (stored?.digest === digest) return;
-      const packed = new Int8Array(pack(prose));
-      await tx.each('MERGE (p:Prose {id: $id}) SET p.digest = $digest, p.packed = $packed', [
-        { id, digest, packed },
-      ]);
+    async putProse(prose) {
+      await tx.each(
+        `${BY_ID} DELETE p`,
+        prose.flatMap(({ page, packed }) => (packed ? [] : page)),
+      );
+      await tx.each(
+        PUT,
+        prose.flatMap(({ page, packed }) => (packed ? { id: page.id, packed: new Int8Array(packed) } : [])),
+      );
     },
 
     async readProse(pages) {

@@ -8,7 +8,8 @@ function mapValues(row: object, convert: (value: unknown) => unknown): Row {
   return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, convert(value)]));
 }
 
-function typedValue(name: string, value: unknown): unknown {
+/** A parameter of one of our statements, with the type of its property. */
+export function typedValue(name: string, value: unknown): unknown {
   if (value === undefined || value === null) return null;
   switch (TYPES.get(name)) {
     case 'integer':
@@ -20,11 +21,6 @@ function typedValue(name: string, value: unknown): unknown {
     default:
       return value;
   }
-}
-
-/** The named parameters of one of our statements, each with the type of its property. */
-export function typedParameters(names: string[], parameters: object): Row {
-  return Object.fromEntries(names.map((name) => [name, typedValue(name, (parameters as Row)[name])]));
 }
 
 function wholeAsInteger(value: unknown): unknown {

@@ -15,7 +15,7 @@ await withWiring({ data, neo4j }, SILENT, async (wiring) => {
   await wiring.log();
   const graph = await wiring.graph();
   for (let page = (await graph.counts()).pages; page < facts / FACTS_A_PAGE; page++)
-    await graph.writePage(inventedPage(page));
+    await graph.writePages([inventedPage(page)]);
 });
 
 async function timeViews(ask) {

@@ -1,7 +1,6 @@
 import { unpack } from '../../schemas/codec.js';
 import type { PageNode } from '../../schemas/graph.js';
 import { Prose } from '../../schemas/prose.js';
-import { digest } from '../facts/identity.js';
 import { isRemoval, pageKey } from '../facts/version.js';
 import type { PageHead, PageWrite, StoredPage } from '../ports/graph.js';
 import { storableId, storableOrNull, storableText } from './storable.js';
@@ -28,11 +27,6 @@ export function pageNode({ page, version }: PageWrite): PageNode {
 /** The prose to store: none for a removed page, and some for any other, or `refresh` could never finish with it. */
 export function proseOf({ version, prose = NO_PROSE }: PageWrite): Prose | undefined {
   return isRemoval(version) ? undefined : prose;
-}
-
-/** Lets a store skip prose that it has already, as on every write of a refresh. */
-export function proseDigest(prose: Prose): string {
-  return digest(JSON.stringify(prose));
 }
 
 export function pageHead(node: PageNode): PageHead {

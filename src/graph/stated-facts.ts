@@ -1,5 +1,6 @@
 import type { PageFact } from '../../schemas/fact.js';
 import type { EntityNode, EvidenceNode, FactNode } from '../../schemas/graph.js';
+import { isLocal } from '../facts/identity.js';
 import { dateBounds } from './date-bounds.js';
 import { storableText } from './storable.js';
 import { entityNode, termOf, type Term } from './terms.js';
@@ -58,15 +59,25 @@ export function statedFacts(facts: PageFact[]): Map<string, StatedFact> {
   return stated;
 }
 
-/** Each entity and literal once. An entity that is named both with a label and without keeps the label. */
+function named({ subject, value, qualifiers }: StatedFact): Term[] {
+  return [{ kind: 'Entity', node: subject }, value, ...qualifiers.map(({ term }) => term)];
+}
+
+/** Whether it holds a page's own words, as a local name or a string. */
+export function quotes(fact: StatedFact): boolean {
+  return named(fact).some(({ kind, node }) =>
+    kind === 'Entity' ? isLocal(node.id) : node.type === 'string',
+  );
+}
+
+/** Each entity and literal once. An entity has the last label that it is given. */
 export function termsOf(facts: Iterable<StatedFact>): Term[] {
-  const terms = new Map<string, Term>();
-  for (const { subject, value, qualifiers } of facts) {
-    const named: Term[] = [{ kind: 'Entity', node: subject }, value, ...qualifiers.map(({ term }) => term)];
-    for (const term of named) {
-      const key = `${term.kind} ${term.node.id}`;
-      if (!terms.has(key) || term.node.label !== null) terms.set(key, term);
+  const terms = { Entity: new Map<string, Term>(), Literal: new Map<string, Term>() };
+  for (const fact of facts) {
+    for (const term of named(fact)) {
+      const { kind, node } = term;
+      if (node.label !== null || !terms[kind].has(node.id)) terms[kind].set(node.id, term);
     }
   }
-  return [...terms.values()];
+  return [...terms.Entity.values(), ...terms.Literal.values()];
 }

@@ -104,9 +104,10 @@ export interface GraphEraser {
 
 /** Calls may overlap. Any of them may throw `OutageError`, and may then be repeated. */
 export interface Graph extends GraphBrowser, GraphEraser {
-  /** Writes the page whole, in one transaction, unless the graph holds a newer version. */
-  writePage(write: PageWrite): Promise<WriteResult>;
-  /** As `writePage` on each in turn, but in one transaction. A page may come several times. */
+  /**
+   * Writes each page whole, unless the graph holds a newer version, and all in one transaction. A page may come several
+   * times: results and graph are as if each write had come alone, in turn.
+   */
   writePages(writes: PageWrite[]): Promise<WriteResult[]>;
   /** Up to `limit` pages, not deleted, that a model older than `epoch` read last. */
   stalePages(epoch: number, limit: number): Promise<StoredPage[]>;

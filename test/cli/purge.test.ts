@@ -10,7 +10,7 @@ import { withWiring } from '../../src/cli/wiring.js';
 import { range } from '../../src/lists.js';
 import { groupsTraces } from '../../src/pipeline/traces.js';
 import { SILENT } from '../../src/ports/logger.js';
-import { entity, exported, fact, said, write } from '../connectors/graph/writes.js';
+import { entity, exported, fact, said, write, writePage } from '../connectors/graph/writes.js';
 import { collect } from '../connectors/log.contract.js';
 import { factstream, launch, linesOf, SAMPLE } from '../support/cli.js';
 import { scratchFile, scratchFolder } from '../support/scratch.js';
@@ -112,11 +112,11 @@ test('purge leaves no byte of a page in the data folder of a running stream, nor
     fact(entity(`local:${MARKER}`, MARKER)),
     fact(entity('Q2'), { evidence: [said(`${MARKER}.`)] }),
   ];
-  await graph.writePage({
+  await writePage(graph, {
     ...write('', 0, facts, { timestamp: '2001-01-01T00:00:00.000Z' }),
     page: { source: first.source, pageId: String(first.pageId) },
   });
-  await graph.writePage(write('other', 1, [fact(entity('Q2'))]));
+  await writePage(graph, write('other', 1, [fact(entity('Q2'))]));
   await graph.close();
   await follow(settings);
   const needles = [MARKER, ...gzippedPieces(data)];

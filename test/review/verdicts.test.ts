@@ -10,7 +10,7 @@ import { groupsMessage } from '../../src/pipeline/page-steps.js';
 import { review } from '../../src/review/review.js';
 import { reviewedFacts } from '../../src/review/reviewed-facts.js';
 import { Verdicts } from '../../src/review/verdicts.js';
-import { entity, exported, fact, said, year } from '../connectors/graph/writes.js';
+import { entity, exported, fact, said, writePage, year } from '../connectors/graph/writes.js';
 import { analyse, item } from '../support/pages.js';
 import { specOf } from '../support/readings.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -33,7 +33,7 @@ async function reviewed() {
   ];
   onTestFinished(async () => void (await Promise.all([log.close(), graph.close()])));
   const [ports, page] = [{ log, graph, verdicts: new Verdicts(log) }, await pageOf(`${STUDIED} ${PASSED}`)];
-  await graph.writePage({ ...page, facts: [dated, bare, wrong] });
+  await writePage(graph, { ...page, facts: [dated, bare, wrong] });
   await review(ports, [dated.id], 'accepted');
   await review(ports, [wrong.id], 'rejected');
   await ports.verdicts.catchUp();

@@ -22,7 +22,7 @@ import { openEmbeddedGraph, openEmbeddedGraphReader } from '../../../connectors/
 import { pack } from '../../../schemas/codec.js';
 import { GRAPH_FORMAT } from '../../../schemas/graph.js';
 import { UsageError } from '../../../src/ports/errors.js';
-import { column, entity, exported, fact, said, write, year } from '../graph/writes.js';
+import { column, entity, exported, fact, said, write, writePage, year } from '../graph/writes.js';
 
 const CHILD = fileURLToPath(new URL('graph-writer.mjs', import.meta.url));
 const page = write('1', 1, [fact(entity('Q2'))]);
@@ -87,7 +87,7 @@ it('makes a writer wait for a reader', async () => {
   const opening = openEmbeddedGraph(dataDir);
   setImmediate(() => lock.release());
   const graph = await opening;
-  expect((await graph.writePage(page)).written).toBe(true);
+  expect((await writePage(graph, page)).written).toBe(true);
   await graph.close();
 });
 
@@ -130,10 +130,10 @@ it('leaves no byte of superseded or suppressed prose in its files', async () => 
     readdirSync(dataDir)
       .filter((name) => /sqlite(-wal)?$/.test(name))
       .some((name) => readFileSync(join(dataDir, name)).includes(pack(prose)));
-  await graph.writePage(page);
-  await graph.writePage(second);
+  await writePage(graph, page);
+  await writePage(graph, second);
   expect(onDisk(second)).toBe(true);
-  await graph.writePage(write('1', 2, [], { kind: 'suppress' }));
+  await writePage(graph, write('1', 2, [], { kind: 'suppress' }));
   expect([page, second].map(onDisk)).toEqual([false, false]);
   await graph.close();
 });
@@ -141,7 +141,7 @@ it('leaves no byte of superseded or suppressed prose in its files', async () => 
 it('scrubs a folder of any name with no owner, and clears what a killed scrub left', async () => {
   const folder = join(dataDir, process.platform === 'win32' ? "it's [a]" : "it's [a]*? \\ {b,c}");
   const graph = await openEmbeddedGraph(folder);
-  await graph.writePage(page);
+  await writePage(graph, page);
   await graph.close();
   const draft = join(folder, 'graph.lbug-rewrite');
   mkdirSync(draft);

@@ -5,7 +5,7 @@ import { openEmbeddedGraph } from '../../../dist/connectors/embedded/graph.js';
 const writes = await json(process.stdin);
 const graph = await openEmbeddedGraph(process.argv[2]);
 for (const [index, write] of writes.entries()) {
-  await graph.writePage(write);
+  await graph.writePages([write]);
   console.log(index + 1);
 }
 setTimeout(() => graph.close(), 120_000);

@@ -5,13 +5,13 @@ import { readEntity, searchEntities } from '../../../src/browse/entities.js';
 import { range } from '../../../src/lists.js';
 import { readQueue } from '../../../src/review/queue.js';
 import type { Subject } from './contract.js';
-import { column, entity, exported, fact, said, write, year } from './writes.js';
+import { column, entity, exported, fact, said, write, writePage, year } from './writes.js';
 
 const [fen, dale] = [entity('Q2', "Fen's Ésk"), entity('Q3', 'Dale')];
 
 export function browsingContract(subject: Subject): void {
   test('a search takes any part of a label in any case, or an id, and its text stays text', async () => {
-    await subject.graph.writePage(write('a', 1, [fact(fen), fact(dale)]));
+    await writePage(subject.graph, write('a', 1, [fact(fen), fact(dale)]));
     const found = async (text: string) => (await searchEntities(subject.graph, text)).map(({ id }) => id);
     expect([
       await found("N'S éS"),
@@ -24,8 +24,9 @@ export function browsingContract(subject: Subject): void {
   test('an entity comes with its facts, their marks and their retired evidence', async () => {
     const { graph } = subject;
     const marks = [{ sentence: 0, start: 3, end: 7, role: 'value' }];
-    await graph.writePage(write('a', 1, [fact(fen)]));
-    await graph.writePage(
+    await writePage(graph, write('a', 1, [fact(fen)]));
+    await writePage(
+      graph,
       write('a', 2, [
         fact(dale, { qualifiers: { P580: year(1900) }, evidence: [{ ...said('In Dale.'), marks }] }),
       ]),
@@ -54,7 +55,7 @@ export function browsingContract(subject: Subject): void {
     ];
     const queued = async (choice = {}) =>
       (await readQueue(graph, { limit: 5, ...choice })).facts.map(({ value }) => value.label);
-    await graph.writePage(write('a', 1, facts));
+    await writePage(graph, write('a', 1, facts));
     expect([
       await queued(),
       await queued({ properties: ['P19'] }),
@@ -62,7 +63,7 @@ export function browsingContract(subject: Subject): void {
     ]).toEqual([['Dale', fen.label], [], ['Dale']]);
     expect(await queued({ after: { confidence: 0.9, id: facts[1]!.id } })).toEqual([fen.label]);
     await graph.setVerdicts([{ id: facts[1]!.id, verdict: 'accepted' }]);
-    await graph.writePage(write('a', 2, facts));
+    await writePage(graph, write('a', 2, facts));
     expect([await queued(), await queued({ verdict: 'accepted' })]).toEqual([[fen.label], ['Dale']]);
     await graph.setVerdicts([{ id: facts[1]!.id, verdict: null }]);
     expect((await exported(graph)).filter((one) => 'verdict' in one)).toEqual([]);
@@ -79,9 +80,10 @@ export function browsingContract(subject: Subject): void {
     };
     const versions = [[fact(dale)], [fact(dale, { evidence: [said('In other words.')] })], [], [fact(dale)]];
     for (const [i, facts] of versions.entries())
-      await graph.writePage(write('a', i, facts)).then(() => sleep(2));
+      await writePage(graph, write('a', i, facts)).then(() => sleep(2));
     expect(await next()).toEqual(['added Dale', 'retracted Dale edit', 'added Dale']);
-    await graph.writePage(
+    await writePage(
+      graph,
       write(
         'b',
         1,

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import type { Graph } from '../../../src/ports/graph.js';
+import { batchesContract } from './batches.contract.js';
 import { browsingContract } from './browsing.contract.js';
 import { convergenceContract } from './convergence.contract.js';
 import { cookbookContract } from './cookbook.contract.js';
@@ -28,6 +29,7 @@ export function graphContract(open: () => Promise<Graph>, emptied: (graph: Graph
   afterAll(() => subject.graph.close());
 
   writingContract(subject);
+  batchesContract(subject);
   suppressionContract(subject);
   erasureContract(subject);
   modelContract(subject);

@@ -4,7 +4,7 @@ import type { Fact } from '../../../schemas/fact.js';
 import { compareText, compareVersions } from '../../../src/facts/version.js';
 import type { PageWrite } from '../../../src/ports/graph.js';
 import type { Subject } from './contract.js';
-import { entity, exported, fact, said, write, year } from './writes.js';
+import { entity, exported, fact, said, write, writePage, year } from './writes.js';
 
 const FACTS = [
   fact(entity('Q2')),
@@ -93,8 +93,8 @@ export function convergenceContract(store: Subject): void {
     const converges = fc.asyncProperty(deliveries, fc.boolean(), async (writes, overlapping) => {
       await store.empty();
       const { graph } = store;
-      if (overlapping) await Promise.all(writes.map((each) => graph.writePage(each)));
-      else for (const each of writes) await graph.writePage(each);
+      if (overlapping) await Promise.all(writes.map((each) => writePage(graph, each)));
+      else for (const each of writes) await writePage(graph, each);
 
       const expected = expectedExport(writes);
       expect(JSON.stringify(await exported(graph))).toBe(JSON.stringify(expected));

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { RECIPES } from '../../../src/browse/cookbook.js';
 import type { Subject } from './contract.js';
-import { entity, fact, said, write, year } from './writes.js';
+import { entity, fact, said, write, writePage, year } from './writes.js';
 
 const [ada, bo, cy] = [entity('Q1', 'Ada'), entity('Q2', 'Bo'), entity('Q3', 'Cy')];
 const [mayor, college, fen, dale] = [
@@ -31,12 +31,12 @@ export function cookbookContract(subject: Subject): void {
   test('every query of the cookbook gives its answer', async () => {
     const { graph } = subject;
     const rejected = { ...term(cy, { P580: year(2011) }), verdict: 'rejected' as const };
-    await graph.writePage(write('a', 1, [...ADA, birthplace(fen, 'Born in Fen.')]));
+    await writePage(graph, write('a', 1, [...ADA, birthplace(fen, 'Born in Fen.')]));
     // The poorer fact about Ada has no end.
-    await graph.writePage(write('b', 2, [...BO, term(ada, { P580: year(2006) }), ADA[1]!, rejected]));
+    await writePage(graph, write('b', 2, [...BO, term(ada, { P580: year(2006) }), ADA[1]!, rejected]));
     const time = new Date().toISOString();
     await sleep(5);
-    await graph.writePage(write('a', 3, [...ADA, birthplace(dale, 'Born in Dale.')]));
+    await writePage(graph, write('a', 3, [...ADA, birthplace(dale, 'Born in Dale.')]));
 
     const [of19, of39, of69] = ['label of P19', 'label of P39', 'label of P69'];
     const answers = {

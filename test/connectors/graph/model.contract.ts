@@ -3,7 +3,7 @@ import { EXPORT_BATCH } from '../../../connectors/cypher/export.js';
 import type { Value } from '../../../schemas/value.js';
 import { timeValue } from '../../../src/facts/time.js';
 import type { Subject } from './contract.js';
-import { column, entity, exported, fact, said, write, year } from './writes.js';
+import { column, entity, exported, fact, said, write, writePage, year } from './writes.js';
 
 const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 const studied = fact(entity('Q209842', 'University of Paris'), {
@@ -19,7 +19,7 @@ const studied = fact(entity('Q209842', 'University of Paris'), {
 export function modelContract(store: Subject): void {
   describe('the graph model', () => {
     it('has the documented nodes, edges and properties', async () => {
-      await store.graph.writePage(write('20408', 345, [studied]));
+      await writePage(store.graph, write('20408', 345, [studied]));
       const rows = await store.graph.query(`
         MATCH (s:Entity)<-[:SUBJECT]-(f:Fact)-[:VALUE]->(v:Entity), (s)-[r:RELATED]->(v),
           (f)-[q:QUALIFIER {property: 'P582'}]->(l:Literal), (f)<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page)
@@ -77,7 +77,7 @@ export function modelContract(store: Subject): void {
           evidence: [said('B.', 1), said('A.', 0.5, 'C.')],
         },
       );
-      await store.graph.writePage({ ...write('7', 1, [height]), page: { source: 'notes', pageId: '7' } });
+      await writePage(store.graph, { ...write('7', 1, [height]), page: { source: 'notes', pageId: '7' } });
       const from = '"source":"notes","pageId":"7","revisionId":"1"';
       expect(JSON.stringify(await exported(store.graph))).toBe(
         `[{"id":"${height.id}","subject":{"id":"Q1","label":"label of Q1"},"property":"P69",` +
@@ -91,7 +91,7 @@ export function modelContract(store: Subject): void {
 
     it('exports more than one batch in id order', async () => {
       const facts = Array.from({ length: EXPORT_BATCH + 1 }, (_, index) => fact(year(1 + index)));
-      await store.graph.writePage(write('1', 1, facts));
+      await writePage(store.graph, write('1', 1, facts));
       expect((await exported(store.graph)).map(({ id }) => id)).toEqual(facts.map(({ id }) => id).sort());
     });
 
@@ -114,7 +114,7 @@ export function modelContract(store: Subject): void {
           { subject: name, evidence: [said(text, 0.5, text)] },
         );
         const page = { source: 'wiki', pageId: text.slice(-512), title: text, url: text };
-        await store.graph.writePage({ ...write('', 1, [stated]), page });
+        await writePage(store.graph, { ...write('', 1, [stated]), page });
         const evidence = [{ ...page, revisionId: '1', text, sentences: [text, text] }];
         const found = (await exported(store.graph)).find(({ id }) => id === stated.id);
         expect(found).toEqual({ ...stated, confidence: 0.5, evidence });
@@ -123,8 +123,8 @@ export function modelContract(store: Subject): void {
 
     it('replaces a lone surrogate, and still knows the evidence again', async () => {
       const broken = write('\ud800', 1, [fact(entity('Q2', 'a\udc00'), { evidence: [said('b\ud800')] })]);
-      await store.graph.writePage(broken);
-      await store.graph.writePage(broken);
+      await writePage(store.graph, broken);
+      await writePage(store.graph, broken);
       expect(await exported(store.graph)).toMatchObject([{ value: { label: 'a\ufffd' } }]);
       expect(await column(store.graph, 'MATCH (e:Evidence) RETURN e.text')).toEqual(['b\ufffd']);
     });
@@ -138,7 +138,7 @@ export function modelContract(store: Subject): void {
       ['1712-02-30', timeValue({ year: 1712, month: 2, day: 30 }, 11), '1712-03-01', '1712-03-01'],
       ['1582-10-05', timeValue({ year: 1582, month: 10, day: 5 }, 11, true), '1582-10-15', '1582-10-15'],
     ])('stores the date %s', async (label, value, earliest, latest) => {
-      await store.graph.writePage(write('1', 1, [fact(value, { qualifiers: { P582: value } })]));
+      await writePage(store.graph, write('1', 1, [fact(value, { qualifiers: { P582: value } })]));
       const rows = await store.graph.query(`MATCH (f:Fact)-[:VALUE]->(l:Literal)
         RETURN l.label AS label, f.endEarliest AS earliest, f.endLatest AS latest, f.startLatest AS start`);
       expect(rows).toEqual([{ label, earliest, latest, start: null }]);

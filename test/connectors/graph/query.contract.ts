@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { recipeNamed } from '../../../src/browse/cookbook.js';
 import { UsageError } from '../../../src/ports/errors.js';
 import type { Subject } from './contract.js';
-import { column, entity, fact, said, write, year } from './writes.js';
+import { column, entity, fact, said, write, writePage, year } from './writes.js';
 
 const REFUSED = [
   "CREATE (:Entity {id: 'Q0'})",
@@ -33,7 +33,7 @@ export function queryContract(store: Subject): void {
   describe('query', () => {
     it('refuses all but reads, and changes nothing', async () => {
       const { graph } = store;
-      await graph.writePage(write('1', 1, [fact(entity('Q2'))]));
+      await writePage(graph, write('1', 1, [fact(entity('Q2'))]));
       const before = await graph.query('MATCH (n) RETURN n ORDER BY n.id, n.kind');
       for (const cypher of REFUSED) {
         const error = await graph.query(cypher).catch((error: unknown) => error);
@@ -41,7 +41,7 @@ export function queryContract(store: Subject): void {
         expect((error as Error).message, cypher).toContain('read-only');
       }
       expect(await graph.query('MATCH (n) RETURN n ORDER BY n.id, n.kind')).toEqual(before);
-      expect((await graph.writePage(write('1', 2, []))).written).toBe(true);
+      expect((await writePage(graph, write('1', 2, []))).written).toBe(true);
     });
 
     it('is not misled by keywords in strings, comments and names', async () => {
@@ -70,7 +70,7 @@ export function queryContract(store: Subject): void {
     });
 
     it('gives a path as its nodes and relationships', async () => {
-      await store.graph.writePage(write('1', 1, [fact(entity('Q2'))]));
+      await writePage(store.graph, write('1', 1, [fact(entity('Q2'))]));
       expect(await column(store.graph, 'MATCH p = (:Entity)<-[:SUBJECT]-(:Fact) RETURN p')).toMatchObject([
         { nodes: [{ id: 'Q1' }, { status: 'active' }], relationships: [{}] },
       ]);
@@ -90,8 +90,9 @@ export function queryContract(store: Subject): void {
     it('are not misled by "from 2006" beside "2006 to 2010"', async () => {
       const holders = (day: string): Promise<unknown[]> =>
         column(store.graph, recipeNamed('in-office').cypher, { office: 'mayor', day });
-      await store.graph.writePage(write('1', 1, [term('Ada', 2006)]));
-      await store.graph.writePage(
+      await writePage(store.graph, write('1', 1, [term('Ada', 2006)]));
+      await writePage(
+        store.graph,
         write('2', 1, [term('Ada', 2006, 2010), term('Bo', 2011, 2014), term('Ada', 2015)]),
       );
       expect(await holders('2005-06-01')).toEqual([]);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { Subject } from './contract.js';
-import { entity, exported, fact, said, write } from './writes.js';
+import { entity, exported, fact, said, write, writePage } from './writes.js';
 
 const secret = entity('local:wiki:1:Secret Name', 'Secret Name');
 const innocent = fact(entity('Q90'));
@@ -26,9 +26,9 @@ export function suppressionContract(store: Subject): void {
       ];
       for (const { page } of writes)
         Object.assign(page, { title: 'Secret Name', url: 'https://wiki.example/Secret' });
-      await graph.writePage(write('2', 1, [innocent]));
+      await writePage(graph, write('2', 1, [innocent]));
       for (let pass = 0; pass < 2; pass++) {
-        for (const each of writes) await graph.writePage(each);
+        for (const each of writes) await writePage(graph, each);
         expect(await everything()).not.toContain('Secret');
       }
       expect(await exported(graph)).toMatchObject([
@@ -44,14 +44,14 @@ export function suppressionContract(store: Subject): void {
 
     it('erases retired text even when it is stale, and leaves the newer revision alone', async () => {
       const { graph } = store;
-      await graph.writePage(write('1', 1, libel));
-      await graph.writePage(write('1', 2, [innocent]));
+      await writePage(graph, write('1', 1, libel));
+      await writePage(graph, write('1', 2, [innocent]));
       const before = await exported(graph);
       expect(await everything()).toContain('Secret');
 
-      const result = await graph.writePage(write('1', 1, [], { kind: 'suppress' }));
+      const result = await writePage(graph, write('1', 1, [], { kind: 'suppress' }));
       expect(result).toEqual({ written: false, added: [], retracted: [] });
-      await graph.writePage(write('1', 1, libel));
+      await writePage(graph, write('1', 1, libel));
       expect(await everything()).not.toContain('Secret');
       expect(await exported(graph)).toEqual(before);
       expect(await graph.stalePages(2, 9)).toHaveLength(1);
@@ -62,10 +62,10 @@ export function suppressionContract(store: Subject): void {
       for (let round = 0; round < 10; round++) {
         const shared = entity(`Q${100 + round}`);
         const kept = fact(shared);
-        await graph.writePage(write(`a${round}`, 1, [fact(shared, { subject: secret })]));
+        await writePage(graph, write(`a${round}`, 1, [fact(shared, { subject: secret })]));
         await Promise.all([
-          graph.writePage(write(`a${round}`, 2, [], { kind: 'suppress' })),
-          graph.writePage(write(`b${round}`, 1, [kept])),
+          writePage(graph, write(`a${round}`, 2, [], { kind: 'suppress' })),
+          writePage(graph, write(`b${round}`, 1, [kept])),
         ]);
         expect((await exported(graph)).find(({ id }) => id === kept.id)?.value).toEqual(shared);
       }

@@ -5,7 +5,8 @@ import type { PageVersion } from '../../../schemas/version.js';
 import { factId, qualifierKey } from '../../../src/facts/identity.js';
 import { timeValue } from '../../../src/facts/time.js';
 import { compareText, isRemoval } from '../../../src/facts/version.js';
-import type { GraphReader, PageWrite } from '../../../src/ports/graph.js';
+import { at } from '../../../src/lists.js';
+import type { Graph, GraphReader, PageWrite, WriteResult } from '../../../src/ports/graph.js';
 
 export const entity = (id: string, label = `label of ${id}`): Required<EntityValue> => ({
   type: 'entity',
@@ -61,6 +62,10 @@ export function write(
   const url = `https://wiki.example/?oldid=${revision}`;
   const page = { source: 'wiki', pageId, title: `Page ${pageId}`, url };
   return isRemoval(version) ? { page, version, facts: [] } : { page, version, prose: proseOf(facts), facts };
+}
+
+export async function writePage(graph: Graph, write: PageWrite): Promise<WriteResult> {
+  return at(await graph.writePages([write]), 0);
 }
 
 export async function exported(graph: GraphReader): Promise<Fact[]> {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { MAX_RETIRED_EVIDENCE } from '../../../src/graph/evidence-diff.js';
+import { MAX_RETIRED_EVIDENCE } from '../../../src/graph/page-draft.js';
 import type { Subject } from './contract.js';
-import { column, entity, exported, fact, said, write, year } from './writes.js';
+import { column, entity, exported, fact, said, write, writePage, year } from './writes.js';
 
 const [paris, warsaw] = [fact(entity('Q90')), fact(entity('Q270'))];
 const EVIDENCE = `MATCH (e:Evidence)-[:SUPPORTS]->(:Fact {id: $id})
@@ -13,13 +13,13 @@ export function writingContract(store: Subject): void {
   describe('writing pages', () => {
     it('retracts what an edit removes, and restores it with new evidence on a revert', async () => {
       const { graph } = store;
-      await graph.writePage(write('1', 1, [paris]));
-      const edit = await graph.writePage(write('1', 2, [warsaw]));
+      await writePage(graph, write('1', 1, [paris]));
+      const edit = await writePage(graph, write('1', 2, [warsaw]));
       expect(edit).toEqual({ written: true, added: [warsaw.id], retracted: [paris.id] });
       expect(await graph.counts()).toEqual({ pages: 1, facts: { active: 1, retracted: 1 } });
       expect(await column(graph, RELATED)).toEqual([warsaw.id]);
 
-      const revert = await graph.writePage(write('1', 3, [paris]));
+      const revert = await writePage(graph, write('1', 3, [paris]));
       expect(revert).toEqual({ written: true, added: [paris.id], retracted: [warsaw.id] });
       expect(await exported(graph)).toMatchObject([{ id: paris.id }]);
       expect(await column(graph, RELATED)).toEqual([paris.id]);
@@ -31,9 +31,10 @@ export function writingContract(store: Subject): void {
 
     it('keeps one evidence node while its sentences stand, and brings it up to date', async () => {
       const { graph } = store;
-      await graph.writePage(write('1', 1, [paris]));
+      await writePage(graph, write('1', 1, [paris]));
       const [before] = await graph.query(EVIDENCE, { id: paris.id });
-      await graph.writePage(
+      await writePage(
+        graph,
         write('1', 2, [{ ...paris, evidence: [said('A sentence.', 0.25)] }], { epoch: 4 }),
       );
       expect(await graph.query(EVIDENCE, { id: paris.id })).toEqual([{ ...before, revision: '2', model: 4 }]);
@@ -44,30 +45,30 @@ export function writingContract(store: Subject): void {
 
     it('keeps the marker of a deleted page, so that a late edit stays out', async () => {
       const { graph } = store;
-      await graph.writePage(write('1', 2, [paris]));
-      expect((await graph.writePage(write('1', 2, [], { kind: 'delete' }))).retracted).toEqual([paris.id]);
-      expect((await graph.writePage(write('1', 2, [paris], { epoch: 9 }))).written).toBe(false);
+      await writePage(graph, write('1', 2, [paris]));
+      expect((await writePage(graph, write('1', 2, [], { kind: 'delete' }))).retracted).toEqual([paris.id]);
+      expect((await writePage(graph, write('1', 2, [paris], { epoch: 9 }))).written).toBe(false);
       expect(await graph.counts()).toEqual({ pages: 0, facts: { active: 0, retracted: 1 } });
       expect(await graph.query(EVIDENCE, { id: paris.id })).toMatchObject([{ reason: 'delete' }]);
-      expect((await graph.writePage(write('1', 3, [paris]))).added).toEqual([paris.id]);
+      expect((await writePage(graph, write('1', 3, [paris]))).added).toEqual([paris.id]);
     });
 
     it('ignores a stale version and repeats an equal one', async () => {
       const { graph } = store;
-      await graph.writePage(write('1', 2, [paris]));
+      await writePage(graph, write('1', 2, [paris]));
       const nothing = { added: [], retracted: [] };
-      expect(await graph.writePage(write('1', 1, [warsaw]))).toEqual({ written: false, ...nothing });
-      expect(await graph.writePage(write('1', 2, [warsaw], { epoch: 0 }))).toEqual({
+      expect(await writePage(graph, write('1', 1, [warsaw]))).toEqual({ written: false, ...nothing });
+      expect(await writePage(graph, write('1', 2, [warsaw], { epoch: 0 }))).toEqual({
         written: false,
         ...nothing,
       });
-      expect(await graph.writePage(write('1', 2, [paris]))).toEqual({ written: true, ...nothing });
+      expect(await writePage(graph, write('1', 2, [paris]))).toEqual({ written: true, ...nothing });
       expect(await column(graph, 'MATCH (e:Evidence) RETURN e.factId')).toEqual([paris.id]);
     });
 
     it('blames the model where only the epoch changed', async () => {
-      await store.graph.writePage(write('1', 1, [paris]));
-      await store.graph.writePage(write('1', 1, [], { epoch: 2 }));
+      await writePage(store.graph, write('1', 1, [paris]));
+      await writePage(store.graph, write('1', 1, [], { epoch: 2 }));
       expect(await store.graph.query(EVIDENCE, { id: paris.id })).toMatchObject([
         { reason: 'model', model: 1 },
       ]);
@@ -78,12 +79,12 @@ export function writingContract(store: Subject): void {
       const confidences = (): Promise<unknown> =>
         graph.query(`MATCH (f:Fact) OPTIONAL MATCH (:Entity)-[r:RELATED]->(:Entity)
           RETURN f.confidence AS fact, r.confidence AS edge`);
-      await graph.writePage(write('1', 1, [{ ...paris, evidence: [said('Sure.', 1)] }]));
-      expect((await graph.writePage(write('2', 1, [paris]))).added).toEqual([]);
+      await writePage(graph, write('1', 1, [{ ...paris, evidence: [said('Sure.', 1)] }]));
+      expect((await writePage(graph, write('2', 1, [paris]))).added).toEqual([]);
       expect(await confidences()).toEqual([{ fact: 1, edge: 1 }]);
-      expect((await graph.writePage(write('1', 2, []))).retracted).toEqual([]);
+      expect((await writePage(graph, write('1', 2, []))).retracted).toEqual([]);
       expect(await confidences()).toEqual([{ fact: 0.5, edge: 0.5 }]);
-      expect((await graph.writePage(write('2', 2, []))).retracted).toEqual([paris.id]);
+      expect((await writePage(graph, write('2', 2, []))).retracted).toEqual([paris.id]);
       expect(await confidences()).toEqual([{ fact: null, edge: null }]);
     });
 
@@ -91,12 +92,12 @@ export function writingContract(store: Subject): void {
       const { graph } = store;
       for (let revision = 1; revision < 20; revision += 2) {
         await Promise.all([
-          graph.writePage(write('1', revision, [paris, warsaw])),
-          graph.writePage(write('2', revision, [warsaw, paris])),
+          writePage(graph, write('1', revision, [paris, warsaw])),
+          writePage(graph, write('2', revision, [warsaw, paris])),
         ]);
         expect(await column(graph, RELATED)).toEqual([paris.id, warsaw.id].sort());
         const drops = await Promise.all(
-          ['1', '2'].map((page) => graph.writePage(write(page, revision + 1, []))),
+          ['1', '2'].map((page) => writePage(graph, write(page, revision + 1, []))),
         );
         expect(drops.flatMap(({ retracted }) => retracted)).toEqual([paris.id, warsaw.id].sort());
         expect((await graph.counts()).facts).toEqual({ active: 0, retracted: 2 });
@@ -107,9 +108,9 @@ export function writingContract(store: Subject): void {
       const { graph } = store;
       const first = fact(entity('Q90'), { qualifiers: { P512: entity('Q5'), P582: year(1903) } });
       const renamed = JSON.parse(JSON.stringify(first).replaceAll('label of', 'name of')) as typeof first;
-      await graph.writePage(write('1', 1, [first]));
-      await graph.writePage(write('2', 1, [{ ...renamed, wikidata: 'known' }]));
-      await graph.writePage(write('3', 1, [fact({ type: 'entity', id: 'Q90' }, { subject: entity('Q2') })]));
+      await writePage(graph, write('1', 1, [first]));
+      await writePage(graph, write('2', 1, [{ ...renamed, wikidata: 'known' }]));
+      await writePage(graph, write('3', 1, [fact({ type: 'entity', id: 'Q90' }, { subject: entity('Q2') })]));
       const facts = await exported(graph);
       expect(facts.find(({ id }) => id === first.id)).toMatchObject({
         ...renamed,
@@ -125,11 +126,11 @@ export function writingContract(store: Subject): void {
       const { graph } = store;
       const oldest = fact(entity('Q7'), { qualifiers: { P580: year(1900), P512: entity('Q8') } });
       const many = Array.from({ length: MAX_RETIRED_EVIDENCE }, (_, index) => said(`Sentence ${index}.`));
-      await graph.writePage(write('2', 1, [fact(entity('Q8'))]));
-      await graph.writePage(write('1', 1, [oldest]));
-      await graph.writePage(write('1', 2, [{ ...paris, evidence: many }]));
+      await writePage(graph, write('2', 1, [fact(entity('Q8'))]));
+      await writePage(graph, write('1', 1, [oldest]));
+      await writePage(graph, write('1', 2, [{ ...paris, evidence: many }]));
       expect(await graph.query(EVIDENCE, { id: oldest.id })).toHaveLength(1);
-      await graph.writePage(write('1', 3, []));
+      await writePage(graph, write('1', 3, []));
       expect(await graph.query(EVIDENCE, { id: paris.id })).toHaveLength(MAX_RETIRED_EVIDENCE);
       expect((await graph.counts()).facts).toEqual({ active: 1, retracted: 1 });
       expect(await column(graph, 'MATCH (e:Entity) RETURN e.id AS id ORDER BY id')).toEqual([
@@ -143,10 +144,10 @@ export function writingContract(store: Subject): void {
     it('lists the pages that an older model read, with their newest prose', async () => {
       const { graph } = store;
       const newest = write('1', 2, [fact(entity('Q2'), { evidence: [said('Newer.')] })]);
-      await graph.writePage(write('1', 1, [paris]));
-      await graph.writePage(newest);
-      await graph.writePage(write('2', 1, [paris], { epoch: 2 }));
-      await graph.writePage(write('3', 1, [], { kind: 'delete' }));
+      await writePage(graph, write('1', 1, [paris]));
+      await writePage(graph, newest);
+      await writePage(graph, write('2', 1, [paris], { epoch: 2 }));
+      await writePage(graph, write('3', 1, [], { kind: 'delete' }));
       const { page, version, prose } = newest;
       expect(await graph.stalePages(2, 10)).toEqual([{ page, version, prose }]);
       expect(await graph.stalePages(1, 10)).toEqual([]);

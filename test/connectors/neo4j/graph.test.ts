@@ -7,7 +7,7 @@ import { GRAPH_FORMAT } from '../../../schemas/graph.js';
 import { OutageError, UsageError } from '../../../src/ports/errors.js';
 import { neo4jUri } from '../../support/servers.js';
 import { graphContract } from '../graph/contract.js';
-import { entity, fact, write } from '../graph/writes.js';
+import { entity, fact, write, writePage } from '../graph/writes.js';
 
 async function administer(cypher: string): Promise<void> {
   const driver = neo4j.driver(neo4jUri!, undefined, { telemetryDisabled: true });
@@ -67,8 +67,8 @@ describe.skipIf(!neo4jUri)('the Neo4j graph', () => {
   it('deletes the prose of a suppressed page', async () => {
     const graph = await openNeo4jGraph({ uri });
     onTestFinished(() => graph.close());
-    for (const page of ['1', '2']) await graph.writePage(write(page, 1, [fact(entity('Q2'))]));
-    await graph.writePage(write('1', 1, [], { kind: 'suppress' }));
+    for (const page of ['1', '2']) await writePage(graph, write(page, 1, [fact(entity('Q2'))]));
+    await writePage(graph, write('1', 1, [], { kind: 'suppress' }));
     expect(await graph.query('MATCH (p:Prose) RETURN p.id AS id')).toEqual([{ id: 'wiki:2' }]);
   });
 
@@ -85,10 +85,10 @@ describe.skipIf(!neo4jUri)('the Neo4j graph', () => {
     onTestFinished(() => graph.close());
     const page = write('1', 1, [fact(entity('Q2'))]);
     relay.cut();
-    await expect(graph.writePage(page)).rejects.toThrow(OutageError);
+    await expect(writePage(graph, page)).rejects.toThrow(OutageError);
     await expect(graph.query('RETURN 1 AS one')).rejects.toThrow(OutageError);
     await relay.restore();
-    expect((await graph.writePage(page)).added).toHaveLength(1);
+    expect((await writePage(graph, page)).added).toHaveLength(1);
   });
 });
 

@@ -1,0 +1,65 @@
+import { packAside } from '../../schemas/codec.js';
+import { FactDraft, recounted, type FactChanges } from '../../src/graph/fact-draft.js';
+import type { PageDraft, Step } from '../../src/graph/page-draft.js';
+import { termsOf } from '../../src/graph/stated-facts.js';
+import { groupBy } from '../../src/lists.js';
+import type { PageWrite, WriteResult } from '../../src/ports/graph.js';
+import { readSupport, writeEvidence } from './evidence.js';
+import { lockFacts, writeFacts } from './facts.js';
+import { draftPages, updatePages } from './pages.js';
+import type { PackedProse, Transaction } from './store.js';
+
+async function settleFacts(
+  tx: Transaction,
+  pages: PageDraft[],
+  steps: Step[],
+): Promise<{ results: WriteResult[]; facts: FactChanges }> {
+  const counted = new Set(steps.flatMap(recounted));
+  // Counting before locking would let two pages each drop a fact's last evidence, and each see the other's.
+  const stored = await lockFacts(tx, [...counted, ...steps.flatMap(({ stated }) => [...stated.keys()])]);
+  const support = await readSupport(
+    tx,
+    stored.filter(({ id }) => counted.has(id)),
+  );
+  const draft = new FactDraft(stored, support);
+  const results = steps.map((step) => draft.take(step));
+
+  const ours = new Set(pages.flatMap(({ stored }) => stored.evidence.map(({ id }) => id)));
+  const supportAfter = groupBy(
+    [...support.filter(({ id }) => !ours.has(id)), ...pages.flatMap(({ evidence }) => evidence)],
+    ({ factId }) => factId,
+  );
+  const facts = draft.changes((id) => supportAfter.get(id) ?? []);
+  await writeFacts(tx, facts, termsOf(steps.flatMap(({ stated }) => [...stated.values()])));
+  await writeEvidence(tx, pages);
+  return { results, facts };
+}
+
+function packProse(pages: PageDraft[]): Promise<PackedProse[]> {
+  return Promise.all(
+    pages
+      .filter(({ written }) => written)
+      .map(async ({ node, prose }) => ({ page: node, packed: prose && (await packAside(prose)) })),
+  );
+}
+
+/** Stores the net change of the steps that the drafts took. */
+export async function storeDrafts(
+  tx: Transaction,
+  pages: PageDraft[],
+  steps: Step[],
+): Promise<{ results: WriteResult[]; facts: FactChanges }> {
+  const packing = packProse(pages);
+  // It runs beside the statements, which must end before a failure of its own rolls the transaction back.
+  packing.catch(() => undefined);
+  const settled = await settleFacts(tx, pages, steps);
+  await updatePages(tx, pages);
+  await tx.putProse(await packing);
+  return settled;
+}
+
+/** Locks are taken in one order, each kind by id: pages, facts, then entities and literals. */
+export async function writePages(tx: Transaction, writes: PageWrite[]): Promise<WriteResult[]> {
+  const { pages, steps } = await draftPages(tx, writes);
+  return (await storeDrafts(tx, pages, steps)).results;
+}

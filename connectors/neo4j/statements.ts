@@ -1,0 +1,66 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Transaction as BoltTransaction } from 'neo4j-driver';
+import { NODES } from '../../schemas/graph.js';
+import { compareText } from '../../src/facts/version.js';
+import { assignments, columns, names, parameterNames } from '../cypher/fragments.js';
+import type { Row, Statements, Transaction } from '../cypher/store.js';
+import { proseNodes } from './prose.js';
+import { typedValue } from './values.js';
+
+/** One statement for all the rows. They travel as lists, since a map repeats its keys in each. */
+function unwound(cypher: string, parameters: object[]): [cypher: string, parameters: Row] {
+  const used = parameterNames(cypher);
+  const rows = parameters.map((row) => used.map((name) => typedValue(name, (row as Row)[name])));
+  const body = cypher.replace(/\$(\w+)/g, (_, name: string) => `row[${used.indexOf(name)}]`);
+  return [`UNWIND $rows AS row ${body}`, { rows }];
+}
+
+/** Runs `work` in an open transaction, and waits for all that it sent. */
+export async function withStatements<T>(
+  bolt: BoltTransaction,
+  work: (tx: Transaction) => Promise<T>,
+): Promise<T> {
+  const sent: Promise<unknown>[] = [];
+  // In order, since after a failure the driver refuses the rest with an error that hides the cause.
+  const drain = async (): Promise<void> => {
+    for (const statement of sent.splice(0)) await statement;
+  };
+  const send = async <Result>(cypher: string, parameters: Row): Promise<Result[]> =>
+    (await bolt.run(cypher, parameters)).records.map((record) => record.toObject() as Result);
+
+  const tx: Statements = {
+    run: (cypher, parameters = {}) =>
+      send(
+        cypher,
+        Object.fromEntries(
+          parameterNames(cypher).map((name) => [name, typedValue(name, (parameters as Row)[name])]),
+        ),
+      ),
+    async each<Result>(cypher: string, parameters: object[]) {
+      if (parameters.length === 0) return [];
+      const rows = send<Result>(...unwound(cypher, parameters));
+      sent.push(rows);
+      rows.catch(() => undefined);
+      if (/\bRETURN\b/.test(cypher)) return drain().then(() => rows);
+      // The server keeps the order, so it may run a write while the next is being encoded. `drain` throws its failure.
+      await setImmediate();
+      return [];
+    },
+    lock: (label, ids, properties) =>
+      tx.each(
+        `MATCH (n:${label} {id: $id}) SET n._lock = true REMOVE n._lock RETURN ${columns('n', properties)}`,
+        [...new Set(ids)].sort().map((id) => ({ id })),
+      ),
+    claim(label, nodes, properties) {
+      const rest = names(NODES[label]).filter((name) => name !== 'id');
+      return tx.each(
+        `MERGE (n:${label} {id: $id}) ON CREATE SET ${assignments('n', rest)} ON MATCH SET n._lock = true
+          WITH n WHERE n._lock REMOVE n._lock RETURN ${columns('n', properties)}`,
+        nodes.toSorted((a, b) => compareText(a.id, b.id)),
+      );
+    },
+  };
+  const result = await work({ ...tx, ...proseNodes(tx) });
+  await drain();
+  return result;
+}

@@ -1,0 +1,188 @@
+import type { EvidenceNode, PageNode, RemovedReason } from '../../schemas/graph.js';
+import type { Prose } from '../../schemas/prose.js';
+import type { PageVersion } from '../../schemas/version.js';
+import { digest } from '../facts/identity.js';
+import { compareText, compareVersions } from '../facts/version.js';
+import type { PageWrite } from '../ports/graph.js';
+import { sameItems } from './changes.js';
+import { pageNode, proseOf } from './page-nodes.js';
+import { quotes, statedFacts, type StatedFact } from './stated-facts.js';
+
+export const MAX_RETIRED_EVIDENCE = 200;
+
+/** What a write reads of the evidence that its page already has. */
+export type StoredEvidence = Omit<EvidenceNode, 'text' | 'sentences' | 'marks'>;
+/** It has words only where they are new: where it is added or erased. */
+export type DraftEvidence = StoredEvidence | EvidenceNode;
+
+/** What one write does to facts. Each list has a fact's id once for each piece of its evidence. */
+export interface Step {
+  written: boolean;
+  stated: Map<string, StatedFact>;
+  added: string[];
+  /** Still live, with another confidence or other violations. */
+  reweighed: string[];
+  retired: string[];
+  /** Retired, now or earlier, and leaving the graph. */
+  dropped: string[];
+}
+
+type StatedEvidence = Pick<EvidenceNode, 'factId' | 'sentences' | 'marks' | 'confidence' | 'violations'>;
+
+function emptyStep(): Step {
+  return { written: false, stated: new Map(), added: [], reweighed: [], retired: [], dropped: [] };
+}
+
+/** An id is `<key>-<generation>`: the key stands for page, fact and sentences, and each return is a generation. */
+function parseId(id: string): { key: string; generation: number } {
+  const [key = '', generation] = id.split('-');
+  return { key, generation: Number(generation) };
+}
+
+function statedEvidence(pageId: string, facts: Iterable<StatedFact>): Map<string, StatedEvidence> {
+  const byKey = new Map<string, StatedEvidence>();
+  for (const { node, evidence } of facts) {
+    for (const { sentences, marks, confidence, violations } of evidence) {
+      const key = digest(JSON.stringify([pageId, node.id, sentences]));
+      const highest = Math.max(confidence, byKey.get(key)?.confidence ?? -Infinity);
+      byKey.set(key, { factId: node.id, sentences, marks, confidence: highest, violations });
+    }
+  }
+  return byKey;
+}
+
+function removedReason(before: PageVersion, after: PageVersion): RemovedReason {
+  if (after.kind === 'delete' || after.kind === 'suppress') return after.kind;
+  return compareVersions({ ...before, epoch: after.epoch }, after) === 0 ? 'model' : 'edit';
+}
+
+function newestFirst(a: StoredEvidence, b: StoredEvidence): number {
+  return compareText(b.removedAt ?? '', a.removedAt ?? '') || compareText(a.id, b.id);
+}
+
+/** A page and its evidence, in memory, as one write after another changes them. */
+export class PageDraft {
+  node: PageNode;
+  /** Whether it took any write, and then its prose. */
+  written = false;
+  prose: Prose | undefined;
+  /** By key. */
+  private readonly live = new Map<string, DraftEvidence>();
+  private retired: DraftEvidence[] = [];
+  private lastChange = 0;
+
+  /**
+   * A new page is stored as its first write has it, with no evidence. `quoting` has the stored facts that hold words
+   * of a page, which only a suppression needs.
+   */
+  constructor(
+    readonly stored: { node: PageNode; evidence: StoredEvidence[] },
+    private readonly quoting: Set<string>,
+  ) {
+    this.node = stored.node;
+    for (const evidence of stored.evidence) {
+      if (evidence.live) this.live.set(parseId(evidence.id).key, { ...evidence });
+      else this.retired.push({ ...evidence });
+      this.lastChange = Math.max(this.lastChange, Date.parse(evidence.removedAt ?? evidence.addedAt));
+    }
+  }
+
+  get evidence(): DraftEvidence[] {
+    return [...this.live.values(), ...this.retired];
+  }
+
+  write(write: PageWrite): Step {
+    const [page, step] = [pageNode(write), emptyStep()];
+    if (compareVersions(this.node, page) <= 0) {
+      step.written = true;
+      step.stated = statedFacts(page.deleted ? [] : write.facts);
+      this.restate(page, step);
+      this.node = page;
+      this.written = true;
+      this.prose = proseOf(write);
+    }
+    if (page.kind === 'suppress') this.eraseRetired(step);
+    return step;
+  }
+
+  dropRetired(): Step {
+    const step = emptyStep();
+    this.drop(step, () => true);
+    return step;
+  }
+
+  private restate(page: PageNode, step: Step): void {
+    // Writes of one batch may share a millisecond, and the page's history must still sort by time.
+    const time = Math.max(Date.now(), this.lastChange + 1);
+    const now = new Date(time).toISOString();
+    const source = { revisionId: page.revisionId, url: page.url, model: page.epoch };
+    const unmatched = statedEvidence(page.id, step.stated.values());
+
+    for (const [key, evidence] of this.live) {
+      const stated = unmatched.get(key);
+      unmatched.delete(key);
+      if (stated) {
+        const { confidence, violations } = stated;
+        if (confidence !== evidence.confidence || !sameItems(violations, evidence.violations))
+          step.reweighed.push(evidence.factId);
+        Object.assign(evidence, source, { confidence, violations });
+      } else {
+        const removal = { removedAt: now, removedBy: page.revisionId };
+        this.live.delete(key);
+        this.retired.push({
+          ...evidence,
+          live: false,
+          ...removal,
+          removedReason: removedReason(this.node, page),
+        });
+        step.retired.push(evidence.factId);
+      }
+    }
+
+    for (const [key, { factId, sentences, marks, confidence, violations }] of unmatched) {
+      this.live.set(key, {
+        id: `${key}-${this.lastGeneration(key) + 1}`,
+        factId,
+        text: sentences[0] ?? '',
+        sentences,
+        marks,
+        revisionId: page.revisionId,
+        url: page.url,
+        model: page.epoch,
+        confidence,
+        violations,
+        live: true,
+        addedAt: now,
+        addedBy: page.revisionId,
+        removedAt: null,
+        removedBy: null,
+        removedReason: null,
+      });
+      step.added.push(factId);
+      const fact = step.stated.get(factId);
+      if (fact && quotes(fact)) this.quoting.add(factId);
+    }
+
+    if (step.added.length + step.retired.length > 0) this.lastChange = time;
+    if (this.retired.length > MAX_RETIRED_EVIDENCE) {
+      this.retired.sort(newestFirst);
+      this.drop(step, (_, index) => index >= MAX_RETIRED_EVIDENCE);
+    }
+  }
+
+  private lastGeneration(key: string): number {
+    const earlier = this.retired.filter(({ id }) => id.startsWith(key));
+    return Math.max(0, ...earlier.map(({ id }) => parseId(id).generation));
+  }
+
+  /** Where a fact holds words of the page, its evidence is dropped instead, and the fact and those words go with it. */
+  private eraseRetired(step: Step): void {
+    this.drop(step, ({ factId }) => this.quoting.has(factId));
+    this.retired = this.retired.map((one) => ({ ...one, text: '', sentences: [], marks: '[]', url: null }));
+  }
+
+  private drop(step: Step, goes: (evidence: DraftEvidence, index: number) => boolean): void {
+    for (const { factId } of this.retired.filter(goes)) step.dropped.push(factId);
+    this.retired = this.retired.filter((evidence, index) => !goes(evidence, index));
+  }
+}

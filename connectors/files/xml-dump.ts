@@ -1,8 +1,9 @@
 import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
+import { BadMessageError } from '../../src/ports/errors.js';
 import { UnreadableError, type InputItem } from '../../src/ports/input.js';
 import type { Logger } from '../../src/ports/logger.js';
+import { revisionOf } from '../../src/text/revision.js';
 import type { InputSettings } from './input-settings.js';
-import { revisionOrReason } from './json-lines.js';
 import { readElements, type XmlElement } from './xml-elements.js';
 import {
   gatherRevisions,
@@ -89,19 +90,24 @@ async function* articlesOnly(
 function itemOf(revision: DumpRevision, source: string, number: number): InputItem {
   const { page, line, id, timestamp, text } = revision;
   const hidden = isHidden(revision);
-  // Going through JSON also copies each string out of the chunk that V8 would otherwise keep alive for it.
-  const json = JSON.stringify({
+  // Cloning copies each string out of the chunk that V8 would otherwise keep alive for it.
+  const header = structuredClone({
     source,
     pageId: page.id ?? page.title,
     title: page.title,
     url: page.title && page.site.url(page.title),
     revisionId: id,
     timestamp,
-    ...(hidden ? { kind: 'suppress' } : { text: text?.text }),
   });
-  const bad = (reason: string): InputItem => ({ number, line, reason, text: json });
+  const fields = { ...header, ...(hidden ? { kind: 'suppress' } : { text: text?.text }) };
+  const bad = (reason: string): InputItem => ({ number, line, reason, text: JSON.stringify(fields) });
   if (!text || isLeftOut(text)) return bad('the dump leaves out the text of this revision');
   if (text.truncated && !hidden)
     return bad(`text is over the limit of ${MAX_TEXT_BYTES} bytes (2 MiB): split the page`);
-  return { number, line, ...revisionOrReason(json) };
+  try {
+    return { number, line, revision: revisionOf(fields) };
+  } catch (error) {
+    if (!(error instanceof BadMessageError)) throw error;
+    return bad(error.message);
+  }
 }

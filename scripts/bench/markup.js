@@ -11,12 +11,12 @@ const TARGET = 0.001;
 const TEMPLATE = /\{\{\s*([^{}|:<\n]{1,60})(?=[|:}])/g;
 const TAG = /⟦([^⟦⟧]*)⟧/g;
 
-const sentencesOf = (revision) => paragraphsOf(revision).flatMap(splitSentences);
+const sentencesOf = (revision) => paragraphsOf(revision).flatMap(({ body }) => splitSentences(body));
 
 /** Writes each template's name before it, and reads the page again to see which stand at a gap in a sentence. */
 function unknownTemplates(revision) {
   const text = revision.text.replace(TEMPLATE, (call, name) => `⟦${name.trim().toLowerCase()}⟧${call}`);
-  return paragraphsOf({ ...revision, text }).flatMap(({ text, gaps }) =>
+  return paragraphsOf({ ...revision, text }).flatMap(({ body: { text, gaps } }) =>
     [...text.matchAll(TAG)].flatMap(({ 0: tag, 1: name, index }) =>
       gaps.includes(index + tag.length) && /[\p{L}\p{N},(] ?$/u.test(text.slice(0, index).slice(-2))
         ? [name]

@@ -1,5 +1,6 @@
 import type { Mention } from '../../schemas/revision.js';
-import { NOTE_MARK, Outline, type Paragraph, readHeading } from './paragraph.js';
+import { type Heading, Outline, readHeading } from './outline.js';
+import { NOTE_MARK, type Paragraph, type RunningText } from './paragraph.js';
 import type { Span } from './span.js';
 
 interface Line extends Span {
@@ -31,7 +32,7 @@ function trimmedLines(text: string): Line[] {
 }
 
 /** A line such as `== Life ==`, or `Life[edit]` as a browser shows it, which does not tell its level. */
-function headingOf(line: string): ReturnType<typeof readHeading> {
+function headingOf(line: string): Heading | undefined {
   return line.endsWith(EDIT_LINK)
     ? { level: 2, title: line.slice(0, -EDIT_LINK.length).trim() }
     : readHeading(line);
@@ -74,7 +75,7 @@ function blocks(text: string, mentions: Mention[]): Span[] {
 }
 
 /** Single-spaces `raw` and drops its note marks. The mentions, which start at `offset`, move along with their text. */
-function tidied(raw: string, offset: number, mentions: Mention[]): Pick<Paragraph, 'text' | 'links'> {
+function tidied(raw: string, offset: number, mentions: Mention[]): RunningText {
   const dropped = new Uint8Array(raw.length);
   for (const { 0: mark, index } of raw.matchAll(NOTE_MARK)) dropped.fill(1, index, index + mark.length);
   dropped.fill(1, 0, /^[-*•]\s/.test(raw) ? 1 : 0);
@@ -101,6 +102,9 @@ function tidied(raw: string, offset: number, mentions: Mention[]): Pick<Paragrap
   return {
     text: words.join(' '),
     links: mentions.map(({ start, end, id }) => ({ start: moved(start), end: moved(end - 1) + 1, id })),
+    bold: [],
+    gaps: [],
+    notes: [],
   };
 }
 
@@ -119,9 +123,9 @@ export function plainParagraphs(text: string, given: Mention[]): Paragraph[] {
     while ((mentions[next]?.start ?? end) < end) next++;
     const block = tidied(text.slice(start, end), start, mentions.slice(first, next));
     const heading = headingOf(text.slice(start, end).replace(/\s+/g, ' '));
-    if (heading) outline.enter(heading.level, heading.title);
+    if (heading) outline.enter(heading);
     else if (!outline.inAppendix && !NOT_PROSE.test(block.text))
-      paragraphs.push({ ...block, section: outline.section, bold: [], gaps: [] });
+      paragraphs.push({ body: block, section: outline.section, citations: [] });
   }
   return paragraphs;
 }

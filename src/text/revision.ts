@@ -35,7 +35,7 @@ const EMPTY_IS_ABSENT = new Set([
 
 type Fields = Partial<Record<keyof Revision, unknown>>;
 
-function readFields(json: string): Fields {
+function parseObject(json: string): object {
   let value: unknown;
   try {
     value = JSON.parse(json);
@@ -50,10 +50,17 @@ function readFields(json: string): Fields {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) {
     throw new BadMessageError('not a JSON object: write one revision a line, with no array around them');
   }
+  return value;
+}
+
+function givenFields(value: object): Fields {
   return Object.fromEntries(
     Object.entries(value).filter(
       ([name, field]) =>
-        Object.hasOwn(EXPECTED, name) && field !== null && !(field === '' && EMPTY_IS_ABSENT.has(name)),
+        Object.hasOwn(EXPECTED, name) &&
+        field !== null &&
+        field !== undefined &&
+        !(field === '' && EMPTY_IS_ABSENT.has(name)),
     ),
   );
 }
@@ -73,7 +80,8 @@ function checkText({ kind, text, mentions = [] }: Revision, given: boolean): voi
   if (!given && (kind === 'edit' || kind === 'move')) {
     throw new BadMessageError('text is missing: give the whole page, or set kind to "delete"');
   }
-  const bytes = Buffer.byteLength(text);
+  // No UTF-16 unit takes more than three bytes.
+  const bytes = text.length * 3 > MAX_TEXT_BYTES ? Buffer.byteLength(text) : 0;
   if (bytes > MAX_TEXT_BYTES) {
     throw new BadMessageError(
       `text has ${bytes} bytes, over the limit of ${MAX_TEXT_BYTES} (2 MiB): split the page`,
@@ -101,7 +109,12 @@ function textHash(text: unknown): string {
  * Throws `BadMessageError`, naming the field and the fix.
  */
 export function parseRevision(json: string): Revision {
-  const fields = readFields(json);
+  return revisionOf(parseObject(json));
+}
+
+/** The same, of the object itself. */
+export function revisionOf(written: object): Revision {
+  const fields = givenFields(written);
   const parsed = Revision.safeParse({
     ...fields,
     source: typeof fields.source === 'string' ? fields.source.trim() : fields.source,

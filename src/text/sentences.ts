@@ -1,7 +1,6 @@
-import type { Citation, Sentence } from '../../schemas/prose.js';
-import { byText } from '../memo.js';
+import type { Sentence } from '../../schemas/prose.js';
 import { sentenceStarts } from './boundaries.js';
-import type { Paragraph } from './paragraph.js';
+import type { RunningText } from './paragraph.js';
 import type { Span } from './span.js';
 
 /** Text that runs on past this length without an end is cut at its next space. */
@@ -10,11 +9,14 @@ export const MAX_SENTENCE_LENGTH = 2000;
 /** Brackets this short hold an aside, such as "(b. Orla, 1950)", and no sentence ends within them. */
 const ASIDE = /\([^()]{1,120}\)/g;
 
-export type ReadSentence = Omit<Sentence, 'citations'> & { cited?: Citation[] };
+/** What a sentence is wherever its paragraph stands. */
+export interface SplitSentence extends Pick<Sentence, 'text' | 'links' | 'bold'> {
+  incomplete: boolean;
+  /** By their numbers in its paragraph. */
+  notes: number[];
+}
 
-const startsIn = byText((text) => [...sentenceStarts(text), text.length]);
-
-function sentenceSpans({ text, links, bold }: Paragraph): Span[] {
+function sentenceSpans({ text, links, bold }: RunningText): Span[] {
   const unbreakable = new Uint8Array(text.length + 1);
   const asides = [...text.matchAll(ASIDE)].map(({ 0: aside, index }) => ({
     start: index,
@@ -33,7 +35,7 @@ function sentenceSpans({ text, links, bold }: Paragraph): Span[] {
     spans.push({ start, end: text[next - 1] === ' ' ? next - 1 : next });
     start = text[next] === ' ' ? next + 1 : next;
   };
-  for (const next of startsIn(text)) {
+  for (const next of [...sentenceStarts(text), text.length]) {
     if (unbreakable[next] || next <= start) continue;
     for (let at = start + MAX_SENTENCE_LENGTH; at < next - 1; at++) {
       if (text[at] !== ' ' || unbreakable[at + 1]) continue;
@@ -62,29 +64,18 @@ function spanCutter<T extends Span>(spans: T[]): (sentence: Span) => T[] {
   };
 }
 
-export function splitSentences(paragraph: Paragraph, number: number): ReadSentence[] {
-  const linksOf = spanCutter(paragraph.links);
-  const boldOf = spanCutter(paragraph.bold);
-  const gapsOf = spanCutter(paragraph.gaps.map((gap) => ({ start: gap, end: gap + 1 })));
-  const citationsOf = spanCutter(
-    (paragraph.citations ?? []).map(({ at, citation }) => ({ start: at, end: at + 1, citation })),
-  );
-  return sentenceSpans(paragraph)
-    .map((span): ReadSentence => {
-      const text = paragraph.text.slice(span.start, span.end);
-      const incomplete = gapsOf(span).some((gap) => gap.start > 0);
-      const { section } = paragraph;
-      const [links, bold] = [linksOf(span), boldOf(span)];
-      const cited = citationsOf(span).map(({ citation }) => citation);
-      return {
-        text,
-        section,
-        paragraph: number,
-        links,
-        bold,
-        ...(incomplete && { incomplete }),
-        ...(cited.length > 0 && { cited }),
-      };
-    })
+export function splitSentences(body: RunningText): SplitSentence[] {
+  const linksOf = spanCutter(body.links);
+  const boldOf = spanCutter(body.bold);
+  const gapsOf = spanCutter(body.gaps.map((gap) => ({ start: gap, end: gap + 1 })));
+  const notesOf = spanCutter(body.notes.map(({ at, number }) => ({ start: at, end: at + 1, number })));
+  return sentenceSpans(body)
+    .map((span) => ({
+      text: body.text.slice(span.start, span.end),
+      links: linksOf(span),
+      bold: boldOf(span),
+      incomplete: gapsOf(span).some((gap) => gap.start > 0),
+      notes: notesOf(span).map(({ number }) => number),
+    }))
     .filter(({ text, links }) => links.length > 0 || /[\p{L}\p{N}]/u.test(text));
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { residueIn } from '../../scripts/bench/residue.js';
-import { hasMarkup } from '../../src/text/wikitext/blocks.js';
+import { hasMarkup } from '../../src/text/wikitext/page.js';
 
 test.each([
   ["It is ''old.", 'emphasis'],

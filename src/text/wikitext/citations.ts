@@ -1,11 +1,9 @@
 import { decodeHTMLStrict } from 'entities';
 import type { Citation } from '../../../schemas/prose.js';
 import { byText } from '../../memo.js';
-import { citationMark, MAX_CITATIONS } from './marks.js';
+import type { Footnote } from './footnotes.js';
 
 const LIMITS = { source: 4000, text: 200, url: 600 };
-const NAME = /\bname\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s/>]+))/i;
-const SHORT_NOTE = /\{\{ ?sfn[pm]? ?\|([^{}]{1,300})\}\}/gi;
 const WEB_ADDRESS = /https?:\/\/[^\s|\]}<>"]+/i;
 /** Of each group of a citation template's parameters, the first that it has is shown. */
 const SHOWN = [
@@ -34,31 +32,14 @@ const citationOf = byText((source): Citation => {
   return { text, ...(url && url.length <= LIMITS.url && { url: decodeHTMLStrict(url) }) };
 });
 
-/** A page's `<ref>` tags. One that has a name may be used before it is given its content. */
-export class Citations {
-  readonly #sources: string[] = [];
-  readonly #named = new Map<string, number>();
-
-  /** Gives the mark that stands for it in the text. */
-  add(tag: string, content = ''): string {
-    const name = NAME.exec(tag)?.slice(1).find(Boolean)?.trim();
-    const number = this.#named.get(name ?? '') ?? this.#sources.length;
-    if (number >= MAX_CITATIONS) return '';
-    if (name) this.#named.set(name, number);
-    this.#sources[number] ||= content.trim();
-    return citationMark(number);
+/** What the footnotes of each piece of a page cite. Only those that share a name share one object. */
+export function citationsOf(pieces: Footnote[][]): (Citation | undefined)[][] {
+  const cite = (content: string): Citation | undefined => (content ? { ...citationOf(content) } : undefined);
+  const named = new Map<string, Citation | undefined>();
+  for (const footnotes of pieces) {
+    for (const { name, content } of footnotes) if (name && !named.get(name)) named.set(name, cite(content));
   }
-
-  /** Marks each short footnote, which names an author, a year and a page. */
-  withShortNotes(wikitext: string): string {
-    return wikitext.replace(
-      SHORT_NOTE,
-      (whole, parts: string) => whole + this.add('', parts.replace(/\|\s*(pp?)\s*=/, ', $1. ')),
-    );
-  }
-
-  /** By their numbers. One that was never given its content is missing. */
-  get all(): (Citation | undefined)[] {
-    return this.#sources.map((source) => (source ? { ...citationOf(source) } : undefined));
-  }
+  return pieces.map((footnotes) =>
+    footnotes.map(({ name, content }) => (name ? named.get(name) : cite(content))),
+  );
 }

@@ -1,7 +1,7 @@
 import { BadMessageError } from '../../ports/errors.js';
-import { Library } from './library.js';
+import type { Library } from './library.js';
 import type { Links } from './links.js';
-import { NOTHING } from './marks.js';
+import { NOTHING, type Rewritten } from './marks.js';
 import { renderTemplate } from './templates.js';
 
 /** How deep templates and links may lie within each other. Unclosed ones count. */
@@ -16,10 +16,12 @@ interface Frame {
 
 class Expansion {
   readonly #outer: Frame[] = [];
-  readonly #library = new Library();
   #frame: Frame = { opener: '', parts: [], current: '' };
 
-  constructor(private readonly links: Links) {}
+  constructor(
+    private readonly links: Links,
+    private readonly library: Library,
+  ) {}
 
   write(text: string): void {
     this.#frame.current += text;
@@ -49,7 +51,7 @@ class Expansion {
       const [name = '', ...parts] = this.#pop();
       const isParameter = opener === '{{{' && count >= 3;
       if (isParameter) this.write(parts[0] ?? NOTHING);
-      else this.write(opener.slice(2) + renderTemplate(name, parts, this.links, this.#library));
+      else this.write(opener.slice(2) + renderTemplate(name, parts, this.links, this.library));
       count -= isParameter ? 3 : 2;
     }
     this.write('}'.repeat(count));
@@ -72,9 +74,10 @@ class Expansion {
     this.write(']'.repeat(count % 2) + trail);
   }
 
-  finish(): string {
+  finish(): Rewritten {
+    const isOpen = this.#outer.length > 0;
     while (this.#frame.opener) this.#abandon();
-    return this.#frame.current;
+    return { text: this.#frame.current, isOpen };
   }
 
   #pop(): string[] {
@@ -92,8 +95,8 @@ class Expansion {
 }
 
 /** Replaces templates and wikilinks by marked text, innermost first, in one pass. */
-export function expand(wikitext: string, links: Links): string {
-  const expansion = new Expansion(links);
+export function expand(wikitext: string, links: Links, library: Library): Rewritten {
+  const expansion = new Expansion(links, library);
   let read = 0;
   for (const { 0: token, 1: trail = '', index } of wikitext.matchAll(/\{\{+|\}\}+|\[\[+|\]\]+([a-z]*)|\|/g)) {
     expansion.write(wikitext.slice(read, index));

@@ -68,16 +68,21 @@ function squeeze(run: string): string {
 
 /** Removes the remaining markup from marked text, and the punctuation that dropped markup left behind. */
 export function tidyInline(marked: string): string {
-  return marked
-    .replace(EXTERNAL_LINK, (_link, label?: string) => label ?? NOTHING)
-    .replace(NOTE_MARK, NOTHING)
-    .replace(POWER, '^')
-    .replace(HTML_TAG, (_tag, name: string) => (SPACING_TAG.test(name) ? ' ' : TAG))
+  let text = marked;
+  if (text.includes('['))
+    text = text
+      .replace(EXTERNAL_LINK, (_link, label?: string) => label ?? NOTHING)
+      .replace(NOTE_MARK, NOTHING);
+  if (text.includes('<'))
+    text = text
+      .replace(POWER, '^')
+      .replace(HTML_TAG, (_tag, name: string) => (SPACING_TAG.test(name) ? ' ' : TAG));
+  return text
     .replace(BETWEEN_DIGITS, '$& ')
     .replaceAll(TAG, '')
     .replace(/__[A-Z]{3,30}__/g, '')
     .replace(/&#?\w{1,32};/g, (entity) => stripMarks(decodeHTMLStrict(entity)))
-    .replace(/\s+/g, ' ')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .replace(INVISIBLE, '')
     .replace(/[ \uFDD5\uFDD6]{2,}/g, squeeze)
     .replace(/ ?\(([^()]*)\)/g, tidyBrackets)

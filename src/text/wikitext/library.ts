@@ -63,6 +63,10 @@ function asText(shown: string): string {
 export class Library {
   readonly #asked = new Set<string>();
 
+  get calls(): number {
+    return this.#asked.size;
+  }
+
   render({ name, args, named, links }: TemplateCall): string {
     // The library misplaces `2=` and ignores `text=`, so both are passed by position.
     const text = named.get('text');

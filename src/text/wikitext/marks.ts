@@ -1,4 +1,4 @@
-import type { Paragraph } from '../paragraph.js';
+import type { RunningText } from '../paragraph.js';
 
 /**
  * While wikitext is rewritten, Unicode noncharacters mark its spans, so that they move with the text.
@@ -21,39 +21,47 @@ export const CITATIONS = /[\u{100000}-\u{10270F}]/gu;
 export const citationMark = (number: number): string => String.fromCodePoint(FIRST_CITATION + number);
 export const citationNumber = (mark: string): number => (mark.codePointAt(0) ?? 0) - FIRST_CITATION;
 
+export interface Rewritten {
+  text: string;
+  /** Markup was still open at the end, so what follows might change how it reads. */
+  isOpen: boolean;
+}
+
 const MARKS = /\uFDD1(\d+)\uFDD2|[\uFDD0-\uFDD6]/g;
-const MARKS_AND_SPACES = new RegExp(`${MARKS.source}| +`, 'g');
 
 export function stripMarks(marked: string): string {
   return marked.replace(MARKS, '').replace(CITATIONS, '');
 }
 
 /** Turns marks into spans, and runs of spaces into one. */
-export function unmark(marked: string, titles: readonly string[]): Omit<Paragraph, 'section'> {
-  const { links, bold, gaps }: Omit<Paragraph, 'section' | 'text'> = { links: [], bold: [], gaps: [] };
+export function unmark(marked: string, titles: readonly string[]): Omit<RunningText, 'notes'> {
+  const { links, bold, gaps }: Omit<RunningText, 'notes' | 'text'> = { links: [], bold: [], gaps: [] };
   const pieces: string[] = [];
   let [length, read, spaceDue] = [0, 0, false];
   // A span starts with the first word after its mark; until then it is 'due'.
   const open: Record<'link' | 'bold', number | 'due' | undefined> = { link: undefined, bold: undefined };
 
-  const write = (piece: string): void => {
+  const write = (spaced: string): void => {
+    const from = spaced.startsWith(' ') ? 1 : 0;
+    const piece = spaced.slice(from, spaced.endsWith(' ') ? -1 : undefined);
+    if (from) spaceDue = length > 0;
     if (!piece) return;
     if (spaceDue) {
       pieces.push(' ');
       length++;
     }
-    spaceDue = false;
+    spaceDue = spaced.endsWith(' ');
     if (open.link === 'due') open.link = length;
     if (open.bold === 'due') open.bold = length;
     pieces.push(piece);
     length += piece.length;
   };
 
-  for (const { 0: mark, 1: target, index } of marked.matchAll(MARKS_AND_SPACES)) {
-    write(marked.slice(read, index));
+  const single = marked.replace(/ {2,}/g, ' ');
+  for (const { 0: mark, 1: target, index } of single.matchAll(MARKS)) {
+    write(single.slice(read, index));
     read = index + mark.length;
-    if (mark.startsWith(' ')) spaceDue = length > 0;
-    else if (mark === GAP) gaps.push(length);
+    if (mark === GAP) gaps.push(length);
     else if (mark === LINK) open.link = 'due';
     else if (mark === BOLD) open.bold ??= 'due';
     else if (mark === BOLD_END) {
@@ -65,6 +73,6 @@ export function unmark(marked: string, titles: readonly string[]): Omit<Paragrap
       open.link = undefined;
     }
   }
-  write(marked.slice(read));
+  write(single.slice(read));
   return { text: pieces.join(''), links, bold, gaps };
 }

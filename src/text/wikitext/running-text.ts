@@ -1,11 +1,13 @@
-import type { Citation } from '../../../schemas/prose.js';
-import { at } from '../../lists.js';
-import { byValue } from '../../memo.js';
-import type { Paragraph } from '../paragraph.js';
+import { Memo } from '../../memo.js';
+import type { RunningText } from '../paragraph.js';
 import { markBold, tidyInline } from './inline.js';
 import { citationMark, citationNumber, CITATIONS, LINK_END, TARGET, unmark } from './marks.js';
 
-export type RunningText = Omit<Paragraph, 'section'>;
+export interface Passage {
+  body: RunningText;
+  /** For each number of the body's notes, that of the footnote in its piece. */
+  footnotes: number[];
+}
 
 const LETTERS = /[\p{L}\p{N}]+/gu;
 const NUMBERED_MARKS = new RegExp(`${TARGET}(\\d+)${LINK_END}|${CITATIONS.source}`, 'gu');
@@ -14,46 +16,44 @@ const NUMBERED_MARKS = new RegExp(`${TARGET}(\\d+)${LINK_END}|${CITATIONS.source
  * Finds each citation's place in `text`. Marks would keep punctuation from being tidied, so `cited` is the same
  * paragraph read once more with them left in, and the two are matched by their letters.
  */
-function placeCitations(text: string, cited: string): { at: number; number: number }[] {
-  const words = text.matchAll(LETTERS);
-  let [read, owed, at] = [0, 0, 0];
+function placeCitations(text: string, cited: string): RunningText['notes'] {
+  const words = text.match(LETTERS) ?? [];
+  let [read, owed, next, at, end] = [0, 0, 0, 0, 0];
   return Array.from(cited.matchAll(CITATIONS), ({ 0: mark, index }) => {
-    for (const [word] of cited.slice(read, index).matchAll(LETTERS)) owed += word.length;
+    for (const word of cited.slice(read, index).match(LETTERS) ?? []) owed += word.length;
     read = index;
-    for (let word; owed > 0 && (word = words.next().value); owed -= word[0].length) at = word.index;
+    // Finding each word again is far quicker than `matchAll`.
+    for (let word; owed > 0 && (word = words[next++]); owed -= word.length) {
+      at = text.indexOf(word, end);
+      end = at + word.length;
+    }
     return { at, number: citationNumber(mark) };
   });
 }
 
-const tidied = byValue((lines: string[], titles: string[]) => {
+function read(lines: string[], titles: string[]): RunningText {
   const cited = lines.map(markBold).join(' ');
   const bare = cited.replace(CITATIONS, '');
-  const paragraph = unmark(tidyInline(bare), titles);
-  const places = bare === cited ? [] : placeCitations(paragraph.text, unmark(tidyInline(cited), []).text);
-  return { paragraph, places };
-});
+  const { text, links, bold, gaps } = unmark(tidyInline(bare), titles);
+  const notes = bare === cited ? [] : placeCitations(text, unmark(tidyInline(cited), []).text);
+  return { text, links, bold, gaps, notes };
+}
+
+const bodies = new Memo<RunningText>();
 
 /**
  * Reads a paragraph's marked lines. Its marks are numbered afresh first, so that it need not be read again after an
- * edit elsewhere on the page.
+ * edit elsewhere in its piece.
  */
-export function readRunningText(
-  lines: readonly string[],
-  page: { titles: readonly string[]; sources: readonly (Citation | undefined)[] },
-): RunningText {
+export function readRunningText(lines: readonly string[], pieceTitles: readonly string[]): Passage {
   const titles: string[] = [];
   const numbers = new Map<string, number>();
   const renumber = (mark: string, target?: string): string => {
-    if (target) return `${TARGET}${titles.push(page.titles[Number(target)] ?? '') - 1}${LINK_END}`;
+    if (target) return `${TARGET}${titles.push(pieceTitles[Number(target)] ?? '') - 1}${LINK_END}`;
     return citationMark(numbers.get(mark) ?? numbers.set(mark, numbers.size).size - 1);
   };
-  const renumbered = lines.map((line) => line.replace(NUMBERED_MARKS, renumber));
-  const { paragraph, places } = tidied(renumbered, titles);
-  if (!places.length) return paragraph;
-  const marks = [...numbers.keys()];
-  const citations = places.flatMap((place) => {
-    const citation = page.sources[citationNumber(at(marks, place.number))];
-    return citation ? [{ at: place.at, citation }] : [];
-  });
-  return { ...paragraph, citations };
+  // A title holds neither a line break nor a bar.
+  const key = `${lines.join('\n').replace(NUMBERED_MARKS, renumber)}\n${titles.join('|')}`;
+  const body = bodies.get(key, (own) => read(own.split('\n').slice(0, -1), titles));
+  return { body, footnotes: Array.from(numbers.keys(), citationNumber) };
 }

@@ -1,5 +1,5 @@
-import type { Citations } from './citations.js';
-import { GAP, NOTHING } from './marks.js';
+import type { Footnotes } from './footnotes.js';
+import { GAP, NOTHING, type Rewritten } from './marks.js';
 
 const VERBATIM = ['nowiki'];
 const FORMULAS = ['math', 'chem', 'ce', 'hiero'];
@@ -23,11 +23,11 @@ function replacement(name: string, content: string): string {
 }
 
 /** Removes comments, and the tags whose content is not prose. Like MediaWiki, it does so before all else. */
-export function stripTags(wikitext: string, citations: Citations): string {
+export function stripTags(wikitext: string, footnotes: Footnotes): Rewritten {
   const opening = new RegExp(OPENING);
   // Searching once more for an end tag that was missing before would take quadratic time.
   const neverClosed = new Set<string>();
-  let [kept, read] = ['', 0];
+  let [kept, read, inComment] = ['', 0, false];
 
   for (let tag = opening.exec(wikitext); tag; tag = opening.exec(wikitext)) {
     kept += wikitext.slice(read, tag.index);
@@ -35,23 +35,25 @@ export function stripTags(wikitext: string, citations: Citations): string {
     const name = tag[1]?.toLowerCase();
     if (name === undefined) {
       const end = wikitext.indexOf('-->', read);
-      read = end < 0 ? wikitext.length : end + '-->'.length;
+      inComment = end < 0;
+      read = inComment ? wikitext.length : end + '-->'.length;
       if (wikitext[tag.index - 1] === '\n' && wikitext[read] === '\n') read++;
     } else if (tag[0].endsWith('/>') || neverClosed.has(name)) {
-      kept += NOTHING + (name === 'ref' ? citations.add(tag[0]) : '');
+      kept += NOTHING + (name === 'ref' ? footnotes.add(tag[0]) : '');
     } else {
       const closing = new RegExp(`</${name}\\s*>`, 'gi');
       closing.lastIndex = read;
       const end = closing.exec(wikitext);
       if (end) {
         const content = wikitext.slice(read, end.index);
-        kept += replacement(name, content) + (name === 'ref' ? citations.add(tag[0], content) : '');
+        kept += replacement(name, content) + (name === 'ref' ? footnotes.add(tag[0], content) : '');
         // The list at a page's foot may give the citations that its text only names.
-        if (name === 'references') stripTags(content, citations);
+        if (name === 'references') stripTags(content, footnotes);
         read = closing.lastIndex;
       } else neverClosed.add(name);
     }
     opening.lastIndex = read;
   }
-  return kept + wikitext.slice(read);
+  const inTag = /^<[a-z][^>]*$/i.test(wikitext.slice(Math.max(0, wikitext.lastIndexOf('<'))));
+  return { text: kept + wikitext.slice(read), isOpen: inComment || inTag || neverClosed.size > 0 };
 }

@@ -1,0 +1,36 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { serial } from '../../dist/src/serial.js';
+import { Servers } from './servers.js';
+
+/** Neo4j Community has one database, so drills that run side by side need a pair of servers each. */
+export class ServerPool {
+  #idle = [];
+  #given;
+  #inTurn = serial();
+
+  /** Drills that stop no server take turns at the test suite's, if there are any. */
+  constructor({ FACTSTREAM_TEST_KAFKA: kafka, FACTSTREAM_TEST_NEO4J: neo4j }) {
+    this.#given = kafka && neo4j && new Servers({ addresses: { kafka, neo4j } });
+  }
+
+  async use({ stopsServers }, work) {
+    const prepared = (servers) => servers.prepare().then(() => work(servers));
+    if (this.#given && !stopsServers) return this.#inTurn(() => prepared(this.#given));
+    const servers =
+      this.#idle.pop() ?? new Servers({ folder: mkdtempSync(join(tmpdir(), 'factstream-drill-servers-')) });
+    try {
+      const result = await prepared(servers);
+      this.#idle.push(servers);
+      return result;
+    } catch (error) {
+      await servers.close();
+      throw error;
+    }
+  }
+
+  async close() {
+    await Promise.all(this.#idle.splice(0).map((servers) => servers.close()));
+  }
+}

@@ -29,6 +29,8 @@ class LadybugStore implements CypherStore {
   private transactions = 0;
   private writes = 0;
   private lastTurn: Promise<unknown> = Promise.resolve();
+  /** Once a write to its files has failed, LadybugDB may hang at any call. It recovers when it is next opened. */
+  private diskFailure?: UsageError;
 
   constructor(
     private readonly path: string,
@@ -73,12 +75,17 @@ class LadybugStore implements CypherStore {
     });
   }
 
-  close(): Promise<void> {
-    return this.inTurn(async () => {
-      await this.connection.close();
-      await this.database.close();
+  async close(): Promise<void> {
+    try {
+      await this.inTurn(async () => {
+        await this.connection.close();
+        await this.database.close();
+      });
+    } catch (error) {
+      if (error !== this.diskFailure) throw error;
+    } finally {
       this.prose.close();
-    });
+    }
   }
 
   private transaction<T>(begin: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
@@ -98,7 +105,7 @@ class LadybugStore implements CypherStore {
         return result;
       } catch (error) {
         // After most errors LadybugDB has rolled back already, and says so by throwing.
-        await this.connection.run('ROLLBACK').catch(() => undefined);
+        if (!isDiskFailure(error)) await this.connection.run('ROLLBACK').catch(() => undefined);
         throw error;
       }
     });
@@ -119,10 +126,24 @@ class LadybugStore implements CypherStore {
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const turn = this.lastTurn.then(work);
+    const turn = this.lastTurn.then(async () => {
+      if (this.diskFailure) throw this.diskFailure;
+      return work().catch((error: unknown) => {
+        if (!isDiskFailure(error)) throw error;
+        throw (this.diskFailure = new UsageError(
+          `Cannot write to ${this.path}: free some space on its disk, and start again. Nothing is lost`,
+          { cause: error },
+        ));
+      });
+    });
     this.lastTurn = turn.catch(() => undefined);
     return turn;
   }
+}
+
+/** LadybugDB does not tell a full disk from other failures: after a short write it gives a stale `errno`. */
+function isDiskFailure(error: unknown): boolean {
+  return !(error instanceof UsageError) && /IO exception: Cannot write|No space left/.test(String(error));
 }
 
 function queryError(error: Error, timeoutMs: number): UsageError {

@@ -29,8 +29,16 @@ export function portError(error: unknown, uri: string): unknown {
   if (error.code.endsWith('.DatabaseNotFound')) {
     return new UsageError(`Neo4j at ${uri} has no database of that name`);
   }
+  if (/\.(TransactionTimedOut\w*|LockClientStopped)$/.test(error.code)) {
+    return new OutageError(`Neo4j at ${uri} ended a transaction that was held up`);
+  }
+  if (error.code.startsWith('Neo.DatabaseError.Transaction.')) {
+    return new OutageError(
+      `Neo4j at ${uri} cannot commit (${error.code}): if its disk is full, free some space and restart it`,
+    );
+  }
   if (error.code.startsWith('Neo.') && !error.retryable && !isConflict(error)) {
-    const stopping = /\.(Terminated|LockClientStopped|TransactionStartFailed)$/.test(error.code);
+    const stopping = error.code.endsWith('.Terminated');
     if (!stopping) return new Error(`Neo4j at ${uri} failed: ${firstLine(error)}`, { cause: error });
   }
   // The driver's own messages run to paragraphs of advice; the system's error code says as much.

@@ -11,6 +11,8 @@ import { plainRow, userParameters } from './values.js';
 /** The driver's own retries start at a second, and spend half a minute on a server that is down. */
 const ON_CONFLICT = { retries: 12, minTimeout: 10, maxTimeout: 1000, randomize: true };
 const ROWS_A_FETCH = 2000;
+/** A worker that is stopped in a write, or whose machine is gone, would otherwise keep others from its facts for ever. */
+const WRITE_TIMEOUT_MS = 60_000;
 
 /** Neo4j expands `\u` escapes before it parses, so only its plan tells for certain what a query will do. */
 function checkPlan({ operatorType, arguments: { Details = '' }, children }: Plan): void {
@@ -23,6 +25,7 @@ export class Neo4jStore implements CypherStore {
   constructor(
     private readonly driver: Driver,
     private readonly settings: Neo4jSettings,
+    private readonly writeTimeoutMs = WRITE_TIMEOUT_MS,
   ) {}
 
   read<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
@@ -30,7 +33,7 @@ export class Neo4jStore implements CypherStore {
   }
 
   write<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.transaction('WRITE', (bolt) => withStatements(bolt, work));
+    return this.transaction('WRITE', (bolt) => withStatements(bolt, work), { timeout: this.writeTimeoutMs });
   }
 
   async query(

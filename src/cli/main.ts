@@ -22,7 +22,8 @@ import { PACKAGE } from './package.js';
 import { printable } from './terminal.js';
 
 function complain(message: string): void {
-  process.stderr.write(`factstream: ${printable(message).trim()}\n`);
+  const advice = /No space left/i.test(message) ? ' (free some space on that disk, and start again)' : '';
+  process.stderr.write(`factstream: ${printable(message).trim()}${advice}\n`);
 }
 
 const program = withOptions(new Command('factstream'), sharedOptions())

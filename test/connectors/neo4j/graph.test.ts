@@ -3,6 +3,7 @@ import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import neo4j from 'neo4j-driver';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { openNeo4jGraph } from '../../../connectors/neo4j/graph.js';
+import { Neo4jStore } from '../../../connectors/neo4j/neo4j-store.js';
 import { GRAPH_FORMAT } from '../../../schemas/graph.js';
 import { OutageError, UsageError } from '../../../src/ports/errors.js';
 import { neo4jUri } from '../../support/servers.js';
@@ -70,6 +71,18 @@ describe.skipIf(!neo4jUri)('the Neo4j graph', () => {
     for (const page of ['1', '2']) await writePage(graph, write(page, 1, [fact(entity('Q2'))]));
     await writePage(graph, write('1', 1, [], { kind: 'suppress' }));
     expect(await graph.query('MATCH (p:Prose) RETURN p.id AS id')).toEqual([{ id: 'wiki:2' }]);
+  });
+
+  it("frees a stalled writer's locks, and tells it of an outage when it wakes", async () => {
+    const store = new Neo4jStore(neo4j.driver(uri), { uri }, 3000);
+    onTestFinished(() => store.close());
+    const touch = 'MATCH (m:Meta) SET m.format = m.format';
+    const stalled = store.write(async (tx) => {
+      await tx.run(touch);
+      // This returns only once the server has ended the transaction around it.
+      await administer(touch);
+    });
+    await expect(stalled).rejects.toThrow(OutageError);
   });
 
   it('reports an outage, and works again when it ends', async () => {

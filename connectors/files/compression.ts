@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import unbzip2 from 'unbzip2-stream';
+import { bunzip2 } from './bzip2.js';
 
 export type Compression = {
   extension: string;
@@ -27,21 +27,4 @@ export function compressionByName(path: string): Compression | undefined {
 
 export function compressionByContent(head: Buffer): Compression | undefined {
   return COMPRESSIONS.find(({ signature }) => signature.test(head.toString('hex', 0, SIGNATURE_BYTES)));
-}
-
-/** The library's stream is of the old kind, which cannot be pulled: feed it a chunk, and pass on what came out. */
-async function* bunzip2(file: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  const decoder = unbzip2();
-  const blocks: Buffer[] = [];
-  let failure: Error | undefined;
-  decoder.on('data', (block: Buffer) => blocks.push(block));
-  decoder.on('error', (error: Error) => (failure ??= error));
-  for await (const chunk of file) {
-    decoder.write(chunk);
-    yield* blocks.splice(0);
-    if (failure) throw failure;
-  }
-  decoder.end();
-  yield* blocks;
-  if (failure) throw failure;
 }

@@ -3,7 +3,7 @@ import type { Input, InputItem } from '../../src/ports/input.js';
 import { assertReadable, displayName, readBytes, STDIN } from './bytes.js';
 import { assertJsonLines, kindByContent, kindByName, tellsKind, type FileKind } from './file-kind.js';
 import type { InputContext, InputSettings } from './input-settings.js';
-import { readJsonLines } from './json-lines.js';
+import { readRevisionLines } from './revision-lines.js';
 import { peek } from './peek.js';
 import { readSinglePage } from './single-page.js';
 import { readXmlDump } from './xml-dump.js';
@@ -33,7 +33,7 @@ async function* readItems(
     for (const flag of idleFlags(kind, settings)) context.logger.warn(`${flag} does not apply to ${name}`);
     if (kind === 'revisions') {
       assertJsonLines(name, head);
-      yield* readJsonLines(bytes);
+      yield* readRevisionLines(bytes);
     } else if (kind === 'xml') {
       yield* readXmlDump(name, bytes, settings, context.logger);
     } else {

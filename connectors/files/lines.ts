@@ -25,37 +25,41 @@ export function readLines(path: string, maxLineBytes = MAX_MESSAGE_BYTES): Async
   return splitLines(readBytes(path), maxLineBytes);
 }
 
+function lineOf(number: number, pieces: Buffer[], maxLineBytes: number): Line {
+  const whole = Buffer.concat(pieces);
+  const bytes = whole.at(-1) === CR ? whole.subarray(0, -1) : whole;
+  const truncated = bytes.length > maxLineBytes;
+  const garbled = !truncated && (!isUtf8(bytes) || bytes.includes(0));
+  return { number, text: utf8.decode(bytes.subarray(0, maxLineBytes)), truncated, garbled };
+}
+
+/** A line that is too long is given as soon as that is known, since its end may be very far off. */
 export async function* splitLines(
   chunks: AsyncIterable<Buffer>,
   maxLineBytes = MAX_MESSAGE_BYTES,
 ): AsyncGenerator<Line> {
   let pieces: Buffer[] = [];
-  let [size, number] = [0, 0];
-
-  const add = (piece: Buffer): void => {
-    // One byte past the limit is kept, since it may be the CR of a line that just fits.
-    if (size <= maxLineBytes) pieces.push(piece.subarray(0, maxLineBytes + 1 - size));
-    size += piece.length;
-  };
-  const finish = (): Line[] => {
-    const bytes = Buffer.concat(pieces);
-    const length = size === bytes.length && bytes.at(-1) === CR ? size - 1 : size;
-    const text = utf8.decode(bytes.subarray(0, Math.min(length, maxLineBytes)));
-    const truncated = length > maxLineBytes;
-    const garbled = !truncated && (!isUtf8(bytes) || bytes.includes(0));
-    [pieces, size] = [[], 0];
-    number++;
-    return truncated || /\S/.test(text) ? [{ number, text, truncated, garbled }] : [];
+  let [size, number] = [0, 1];
+  // One byte past the limit may be the CR of a line that just fits.
+  const isGiven = (): boolean => size > maxLineBytes + 1;
+  const take = (): Line[] => {
+    const line = lineOf(number, pieces, maxLineBytes);
+    pieces = [];
+    return line.truncated || /\S/.test(line.text) ? [line] : [];
   };
 
   for await (const chunk of chunks) {
-    let start = 0;
-    for (let end = chunk.indexOf(LF); end >= 0; end = chunk.indexOf(LF, start)) {
-      add(chunk.subarray(start, end));
-      start = end + 1;
-      for (const line of finish()) yield line;
+    for (let start = 0; start < chunk.length;) {
+      const end = chunk[start] === LF ? start : chunk.indexOf(LF, start);
+      if (end !== start && !isGiven()) {
+        const piece = chunk.subarray(start, end < 0 ? undefined : end);
+        pieces.push(piece);
+        size += piece.length;
+      }
+      if (pieces.length && (end >= 0 || isGiven())) yield* take();
+      if (end < 0) break;
+      [start, size, number] = [end + 1, 0, number + 1];
     }
-    add(chunk.subarray(start));
   }
-  yield* finish();
+  yield* take();
 }

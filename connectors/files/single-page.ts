@@ -50,19 +50,27 @@ export async function* readSinglePage(
   }
 }
 
+async function* withinLimit(name: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > MAX_TEXT_BYTES)
+      throw new UnreadableError(
+        `${name} is over the limit of 2 MiB for one page: split it, or say what it is with --as`,
+      );
+    yield chunk;
+  }
+}
+
 async function readText(name: string, bytes: AsyncIterable<Buffer>): Promise<string> {
   let [text, last] = ['', 1];
-  for await (const line of splitLines(bytes)) {
+  for await (const line of splitLines(withinLimit(name, bytes))) {
     if (line.garbled)
       throw new UnreadableError(
         `${name} is not UTF-8 text at line ${line.number}: save it as UTF-8, with no NUL`,
       );
     text += '\n'.repeat(Math.min(2, line.number - last)) + line.text;
     last = line.number;
-    if (text.length > MAX_TEXT_BYTES)
-      throw new UnreadableError(
-        `${name} is over the limit of 2 MiB for one page: split it, or say what it is with --as`,
-      );
   }
   return text;
 }

@@ -25,11 +25,13 @@ function parseLine(text: string): unknown[] | undefined {
 /** Streams the items and properties of a dump, in array form or as JSON lines. A bad line throws `UsageError`. */
 export async function* readDump(path: string, site: string): AsyncGenerator<Entity> {
   let isEmpty = true;
-  for await (const { number, text, truncated } of readLines(path, MAX_ENTITY_BYTES)) {
+  for await (const { number, text, truncated, garbled } of readLines(path, MAX_ENTITY_BYTES)) {
     const refusal = (reason: string): UsageError => new UsageError(`${path}:${number}: ${reason}; ${FORM}`);
     if (truncated) throw refusal(`the line is over ${MAX_ENTITY_BYTES} bytes`);
-    if (text.includes('\0'))
-      throw new UsageError(`${path} is not UTF-8 text: give a .json, .gz or .bz2 dump in UTF-8`);
+    if (garbled)
+      throw new UsageError(
+        `${path} is not UTF-8 text at line ${number}: give a .json, .gz or .bz2 dump in UTF-8`,
+      );
     const values = parseLine(text);
     if (!values) throw refusal('the line is not complete JSON');
     if (!values.every(isEntityJson))

@@ -27,7 +27,8 @@ function entityValue(json: Json): Value | undefined {
 function time(json: Json): Value | undefined {
   const parts = timeParts({ time: string(json.time) ?? '' });
   const precision = integer(json.precision);
-  if (!Number.isSafeInteger(parts.year) || Number.isNaN(precision)) return undefined;
+  if (!Number.isSafeInteger(parts.year) || !(precision >= 0)) return undefined;
+  if (parts.month > 12 || parts.day > 31) return undefined;
   // A value may claim a day's precision and still give no day.
   const given = parts.month === 0 ? PRECISION.year : parts.day === 0 ? PRECISION.month : PRECISION.day;
   const julian = lastSegment(string(json.calendarmodel) ?? '') === lastSegment(JULIAN);

@@ -20,7 +20,7 @@ const ids = (letter: 'P' | 'Q'): z.ZodArray<z.ZodType<string>> =>
 
 function boundOf(written: number | string): Bound | undefined {
   const text = String(written).trim();
-  if (text && Number.isFinite(Number(text)))
+  if (/^[\d.e+-]+$/i.test(text) && Number.isFinite(Number(text)))
     return { type: 'quantity', amount: text.replace(/^(?=[\d.])/, '+'), unit: '1' };
   const time = findTimes(text).find(({ start, end }) => end - start === text.length)?.value;
   // In prose 03/04/1900 is read as its year, since its month is unknown. A bound must not widen so.

@@ -1,10 +1,12 @@
 import { UsageError } from '../ports/errors.js';
 
-const QUOTED_OR_COMMENT = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|\/\/[^\r\n]*|\/\*.*?\*\//gs;
+/** The group is the start of one that is never closed. */
+const QUOTED_OR_COMMENT =
+  /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|\/\/[^\r\n]*|\/\*.*?\*\/|(['"`]|\/\*).*/gs;
 const READING_START = /^\s*(MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL)\b/i;
 const LOAD = /\bLOAD\W+(CSV|FROM|WITH\W+HEADERS)\b/i;
 /** Not a property, a parameter or an alias named `call`, nor a subquery. */
-const PROCEDURE_CALL = /(?<![$]|[a-z_]\.|\bAS\s+)\bCALL\b\s*([^\s({,.:)][^(=]*)[(=]/gi;
+const PROCEDURE_CALL = /(?<![$]|[a-z_]\.|\bAS\s+)\bCALL\b\s*([^\s({,.:)][^(=]*)([(=]|$)/gi;
 
 /** A plug-in's functions, such as APOC's, have a namespace, and some run Cypher or read files. */
 const NAMESPACED_CALL = /(?<![\w$"]|\. ?|\bCALL )([a-z_]\w*|"")\s*(?:\.\s*(?:\w+|"")\s*)+\(|""\s*\(/gi;
@@ -32,16 +34,17 @@ export function checkProcedure(name: string): void {
  * text that was checked, whatever its own idea of where a comment ends.
  */
 export function checkReadOnly(cypher: string): string {
-  const text = cypher.replace(QUOTED_OR_COMMENT, (match) =>
-    match.startsWith('/') ? match.replace(/[^\n]/g, ' ') : match,
-  );
+  const text = cypher.replace(QUOTED_OR_COMMENT, (match, unclosed?: string) => {
+    if (unclosed) throw new UsageError(`the query has a ${unclosed} that is never closed`);
+    return match.startsWith('/') ? match.replace(/[^\n]/g, ' ') : match;
+  });
   const code = text.replace(QUOTED_OR_COMMENT, '""').replace(/\s+/g, ' ');
   if (!READING_START.test(code)) {
     throw refusal('a statement that does not start with MATCH, OPTIONAL MATCH, WITH, UNWIND, RETURN or CALL');
   }
   if (/;\s*\S/.test(code)) throw refusal('more than one statement');
   if (LOAD.test(code)) throw refusal('to load files');
-  for (const [, name = ''] of code.matchAll(PROCEDURE_CALL)) checkProcedure(name);
+  for (const [, name = '', opening] of code.matchAll(PROCEDURE_CALL)) if (opening) checkProcedure(name);
   for (const [, namespace = ''] of code.matchAll(NAMESPACED_CALL))
     if (!BUILT_IN_NAMESPACE.test(namespace)) throw refusal("a plug-in's functions");
   return text;

@@ -35,6 +35,7 @@ function endsSentence(text: string, stop: number, next: number): boolean {
   const before = text.slice(Math.max(0, stop - WINDOW), stop);
   const last = LAST_WORD.exec(before)?.[0] ?? '';
   if (/^(?:v|vs|e\.g|i\.e|cf|feat|Mr|Mrs|Dr)$/.test(last)) return false;
+  if (/^(?:Ph|Sc|Litt|LL|Th)$/.test(last) && /^[BDM]$/.test(word)) return false;
   if (/(?:\d [a-z]|°[CF]|War I|&[A-Z])$/.test(before)) return true;
   if (!ABBREVIATIONS.has(last) && !INITIALS.test(last)) return true;
   return opens || (quoted && text[stop + 1] !== ')' && !opening.includes('('));

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { z } from 'zod';
-import { MAX_TEXT_BYTES, Revision } from '../../schemas/revision.js';
+import { MAX_TEXT_BYTES, Mention, Revision } from '../../schemas/revision.js';
 import { BadMessageError } from '../ports/errors.js';
 import { normalizeTimestamp } from './timestamp.js';
 
@@ -98,6 +98,12 @@ function checkText({ kind, text, mentions = [] }: Revision, given: boolean): voi
 const keyword = (field: unknown): unknown => (typeof field === 'string' ? field.trim().toLowerCase() : field);
 const digitsAsString = (field: unknown): unknown => (typeof field === 'number' ? String(field) : field);
 
+/** zod describes every wrong item of a list, and millions of those would fill the memory. */
+function upToFirstWrong(mentions: unknown[]): unknown[] {
+  const wrong = mentions.findIndex((mention) => !Mention.safeParse(mention).success);
+  return wrong < 0 ? mentions : mentions.slice(0, wrong + 1);
+}
+
 /** The prefix keeps a hash from ever being all digits, which would compare as a number. */
 function textHash(text: unknown): string {
   const hash = createHash('sha256').update(typeof text === 'string' ? text : '');
@@ -123,6 +129,7 @@ export function revisionOf(written: object): Revision {
     kind: keyword(fields.kind),
     format: keyword(fields.format),
     ...(fields.title !== undefined && { title: digitsAsString(fields.title) }),
+    ...(Array.isArray(fields.mentions) && { mentions: upToFirstWrong(fields.mentions) }),
   });
   if (!parsed.success) throw refusal(fields, parsed.error.issues[0]);
   checkText(parsed.data, fields.text !== undefined);

@@ -168,6 +168,7 @@ describe('sentences', () => {
     ['He joined [[Stop. Look. Listen]] in May.', 'Roos left.'],
     ['She moved to the U.S.', 'She joined the U.S. Navy with Lt. Col. Roos on Sept. 3, 1950.'],
     ['Roos Jr. (b. Lunsby, c. 1900) has a Ph.D. in law.', '1950 was his year.'],
+    ['She has a Ph. D. in law and a Ph. D from Istrel.', 'Roos has none.'],
     ['He said "I will."', 'Nobody came.'],
     ['Was it the end?', 'Roos thought so.'],
     ["It began in the '60s.", "The Holms' shop sold it."],

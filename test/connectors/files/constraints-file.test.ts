@@ -33,6 +33,7 @@ test.each([
   ['{"property":"P19","type":"value-type"}', 'it needs "classes"'],
   ['{"property":"P19","type":"value-type","classes":["city"]}', '"classes" must be an item id'],
   ['{"property":"P569","type":"range","min":"03/04/1900"}', '"min" must be a number, or a date'],
+  ['{"property":"P569","type":"range","min":"0x10"}', '"min" must be a number, or a date'],
   ['{"property":"P569","type":"range","min":2000,"max":1900}', 'its "min" is above its "max"'],
   ['{"property":"P569","type":"range","min":1950,"max":"1900-01-01"}', 'its "min" is above its "max"'],
   ['{"property":"P69","type":"allowed-qualifiers"}', 'it needs "qualifiers"'],

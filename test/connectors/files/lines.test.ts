@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { assertReadable } from '../../../connectors/files/bytes.js';
-import { readLines } from '../../../connectors/files/lines.js';
+import { readLines, splitLines } from '../../../connectors/files/lines.js';
 import { UsageError } from '../../../src/ports/errors.js';
 
 /** Two bzip2 streams, as in a multistream dump: the lines "one" and "two". */
@@ -53,6 +53,14 @@ test('cuts a line past the limit short, and goes on', async () => {
     [3, 'xxxx', true],
     [4, 'end', false],
   ]);
+});
+
+test('tells of a line past the limit before its end', async () => {
+  async function* unfinished() {
+    yield Buffer.from('123456');
+    throw new Error('read on');
+  }
+  expect((await splitLines(unfinished(), 4).next()).value).toMatchObject({ text: '1234', truncated: true });
 });
 
 test.each([

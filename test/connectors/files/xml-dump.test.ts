@@ -174,6 +174,7 @@ test.each([
   ['a bare tag', TWO.replace('Text 2', '<ref>a</ref>'), 'line 4: malformed XML'],
   ['a wrong closing tag', TWO.replace('2.</text>', '2.</txt>'), 'line 4: malformed XML'],
   ['an unknown entity', TWO.replace('Text 2', '&nbsp;'), 'line 4: malformed XML (undefined entity)'],
+  ['Latin-1', Buffer.from(TWO.replace('Text 2', 'Café'), 'latin1'), 'line 4: it is not UTF-8'],
   ['deep nesting', dump([page(1), '<a>'.repeat(99)]), 'line 4: elements nest'],
   ['a DTD', `${dump([page(1)])}<!DOCTYPE a [<!ENTITY b "c">]>${TWO}`, 'line 5: a DOCTYPE is not read'],
   ['other XML', `${page(1)}\n<api/>`, 'line 2: <api> starts no dump'],

@@ -102,6 +102,7 @@ test('replaces a damaged index, and clears away a build killed long ago', async 
 
 test.each([
   ['', 'is empty'],
+  [Buffer.from('{"id":"Q1"}\n{"id":"Q2","labels":"Café"}', 'latin1'), 'is not UTF-8 text at line 2'],
   ['<mediawiki>', ':1: the line is not complete JSON'],
   ['{"source":"wiki","pageId":1}', ':1: the line is no entity'],
 ])('refuses %j', async (content, reason) => {

@@ -56,6 +56,7 @@ test('leaves out deprecated statements, and values that it has no type for', () 
       { mainsnak: { snaktype: 'somevalue' } },
       { mainsnak: snak('string', 'n123', 'external-id') },
       { mainsnak: snak('string', 'Pier.jpg', 'commonsMedia') },
+      { mainsnak: snak('time', { time: '+1961-13-01T00:00:00Z', precision: 11 }) },
       { mainsnak: snak('globecoordinate', { latitude: 1 }) },
       { mainsnak: item('Q3'), rank: 'preferred', qualifiers: { P2: [{ snaktype: 'novalue' }, item('Q4')] } },
     ),

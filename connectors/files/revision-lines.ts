@@ -16,7 +16,7 @@ function revisionOrReason(json: string): BadItem | { revision: Revision } {
   }
 }
 
-export async function* readJsonLines(bytes: AsyncIterable<Buffer>): AsyncGenerator<InputItem> {
+export async function* readRevisionLines(bytes: AsyncIterable<Buffer>): AsyncGenerator<InputItem> {
   for await (const { number, text, truncated, garbled } of splitLines(bytes)) {
     const place = { number, line: number };
     if (truncated) yield { ...place, reason: TOO_LONG, text };

@@ -1,0 +1,144 @@
+// The parsers of single JSON records.
+import assert from 'node:assert/strict';
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { ZodError } from 'zod';
+import { entityFromJson } from '../../dist/connectors/wikidata/entity-json.js';
+import { changesOf, Envelope } from '../../dist/connectors/wikimedia/events.js';
+import { DeadLetter } from '../../dist/schemas/dead-letter.js';
+import { Entity } from '../../dist/schemas/entity.js';
+import { daySpan } from '../../dist/src/facts/time.js';
+import {
+  groupsTraces,
+  letterTraces,
+  pageFactsTraces,
+  revisionTraces,
+} from '../../dist/src/pipeline/traces.js';
+import { BadMessageError, UsageError } from '../../dist/src/ports/errors.js';
+import { parseRevision } from '../../dist/src/text/revision.js';
+import { parseMessage } from '../../dist/src/topic-follower.js';
+import { damaged, damagedBytes, damagedJson, fragments, sampleLines } from './inputs.js';
+import { unlessRefused } from './text-targets.js';
+
+export const JSON_PARTS = fragments('{¦}¦[¦]¦,¦:¦0,¦{},¦"a":¦null¦1e999¦\\u¦\\ud83d¦\r\n¦\n\n¦#');
+
+const dt = '2024-03-25T10:20:30Z';
+export const REVISION = {
+  ...{
+    source: 'w',
+    pageId: 1,
+    revisionId: '2',
+    timestamp: dt,
+    kind: 'edit',
+    format: 'text',
+    text: 'Holm left.',
+  },
+  ...{ title: 'Holm', url: 'u', subject: 'Q1', subjectAsOf: dt, mentions: [{ start: 0, end: 4, id: 'Q1' }] },
+};
+
+const snak = (type, value) => ({ datavalue: { type, value } });
+export const ENTITIES = [
+  ...sampleLines('wikidata.json')
+    .slice(-4, -1)
+    .map((line) => JSON.parse(line.replace(/,$/, ''))),
+  ...[
+    snak('time', { time: '+1961-07-04T00:00:00Z', precision: 11, calendarmodel: 'Q1985786' }),
+    snak('quantity', { amount: '+1.5', unit: 'Q11573' }),
+    snak('wikibase-entityid', { 'entity-type': 'item', 'numeric-id': 5 }),
+  ].map((mainsnak) => ({ id: 'Q1', claims: { P1: [{ mainsnak }] } })),
+];
+
+const EVENTS = [
+  {
+    ...{ meta: { id: 'a', dt, domain: 'd' }, wiki_id: 'w', page_change_kind: 'move', dt },
+    page: { page_id: 1, page_title: 'Q1', namespace_id: 0, is_redirect: false },
+    revision: { rev_id: 2, is_content_visible: true },
+    prior_state: { page: { page_title: 'A_b', namespace_id: 2 } },
+  },
+  {
+    meta: { dt },
+    database: 'w',
+    page_id: 1,
+    page_title: 'A',
+    page_namespace: 0,
+    rev_id: 2,
+    visibility: { text: false },
+  },
+];
+
+const HEAD = {
+  v: 1,
+  page: { source: 'w', pageId: '1', title: 'Holm' },
+  version: { timestamp: dt, revisionId: '2', kind: 'edit', epoch: 0 },
+};
+const LETTER = {
+  v: 1,
+  at: dt,
+  position: { file: 'f', line: 1 },
+  reason: 'r',
+  value: JSON.stringify(REVISION),
+  truncated: false,
+};
+const messages = fc.oneof(
+  damagedJson([HEAD, LETTER, REVISION]),
+  damaged([JSON.stringify(LETTER)], JSON_PARTS),
+);
+
+/** A purge searches every record for its page, however broken the record is. */
+const tracesOf = (value) => [
+  ...[groupsTraces, pageFactsTraces, letterTraces].flatMap((traces) => traces(Buffer.from(value))),
+  ...revisionTraces(value.toString()),
+];
+
+const readRevision = (json) => unlessRefused(BadMessageError, () => parseRevision(json));
+
+export const RECORD_TARGETS = [
+  {
+    name: 'revisions',
+    inputs: fc.oneof(damagedJson([REVISION]), damaged([JSON.stringify(REVISION)], JSON_PARTS)),
+    check(json) {
+      const revision = readRevision(json);
+      if (revision) assert.deepEqual(parseRevision(JSON.stringify(revision)), revision);
+    },
+    read: readRevision,
+    fragments: JSON_PARTS,
+    frames: ['…', '{"mentions":[…0]}'],
+  },
+  {
+    name: 'stored messages',
+    inputs: fc.oneof(messages, damagedBytes(messages), damagedBytes(messages.map((json) => gzipSync(json)))),
+    check(value) {
+      for (const { key, source, pageId } of tracesOf(value))
+        assert.equal(key, source && pageId ? `${source}:${pageId}` : undefined);
+      const letter = unlessRefused(UsageError, () => parseMessage(DeadLetter, { value }));
+      if (letter) assert.equal(letter.v, 1);
+    },
+    read: tracesOf,
+    fragments: [...JSON_PARTS, '"title":"', '{"title":', '{"title"'],
+  },
+  {
+    name: 'entities',
+    inputs: damagedJson(ENTITIES, ['+1961-13-00T', '-0-00-99', `+${'9'.repeat(30)}-01-01`]),
+    check(json) {
+      const entity = entityFromJson(JSON.parse(json));
+      for (const { value } of entity ? Entity.parse(entity).statements : []) {
+        if (value.type !== 'time') continue;
+        assert.match(value.time, /^[+-]\d+-(0\d|1[0-2])-([0-2]\d|3[01])T/);
+        const [first, last] = daySpan(value);
+        assert(first <= last, 'a time has no days');
+      }
+    },
+  },
+  {
+    name: 'events',
+    inputs: damagedJson(EVENTS, ['2024-02-30T00:00:00Z', '2024-01-01T00:00:00+99:99', 'delete', 'canary']),
+    check(text) {
+      const json = JSON.parse(text);
+      const read = () => changesOf(Envelope.parse(json), json, { wiki: 'w', wikibase: 'w' });
+      for (const { kind, at, id, pageId } of unlessRefused(ZodError, read) ?? []) {
+        assert(Number.isFinite(at));
+        assert.match(kind === 'item' ? id : pageId, /./);
+      }
+    },
+  },
+];

@@ -5,6 +5,9 @@ import { peek } from './peek.js';
 
 export const STDIN = '-';
 
+/** Each read is a trip to another thread, which costs more than the copying at the default size. */
+const CHUNK_BYTES = 256 * 1024;
+
 const REASONS: Record<string, string> = {
   ENOENT: 'no such file',
   ENOTDIR: 'no such file',
@@ -51,7 +54,7 @@ export function assertReadable(path: string): void {
 export async function* readBytes(path: string): AsyncGenerator<Buffer> {
   assertReadable(path);
   let compression: Compression | undefined;
-  const file = path === STDIN ? process.stdin : createReadStream(path);
+  const file = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
   try {
     const { head, bytes } = await peek(file, ({ length }) => length >= SIGNATURE_BYTES);
     compression = compressionByContent(head) ?? compressionByName(path);

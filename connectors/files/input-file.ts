@@ -3,8 +3,8 @@ import type { Input, InputItem } from '../../src/ports/input.js';
 import { assertReadable, displayName, readBytes, STDIN } from './bytes.js';
 import { assertJsonLines, kindByContent, kindByName, tellsKind, type FileKind } from './file-kind.js';
 import type { InputContext, InputSettings } from './input-settings.js';
-import { readRevisionLines } from './revision-lines.js';
 import { peek } from './peek.js';
+import { readRevisionLines } from './revision-lines.js';
 import { readSinglePage } from './single-page.js';
 import { readXmlDump } from './xml-dump.js';
 

@@ -1,4 +1,4 @@
-export interface Peeked {
+interface Peeked {
   head: Buffer;
   /** All the bytes, the head included. */
   bytes: AsyncGenerator<Buffer>;

@@ -21,7 +21,12 @@ export async function readJson(path: string): Promise<Located> {
 
 export async function readJsonLines(path: string): Promise<Located[]> {
   const records: Located[] = [];
-  for await (const line of readLines(path)) records.push(located(line.text, `${path} line ${line.number}`));
+  for await (const { number, text, truncated, garbled } of readLines(path)) {
+    const where = `${path} line ${number}`;
+    if (truncated) throw new UsageError(`${where} is too long: write one record a line`);
+    if (garbled) throw new UsageError(`${where} is not UTF-8 text: save the file as UTF-8`);
+    records.push(located(text, where));
+  }
   if (!records.length) throw new UsageError(`${path} is empty`);
   return records;
 }

@@ -1,7 +1,8 @@
+import { composed } from '../../src/text/unicode.js';
 import type { XmlElement } from './xml-elements.js';
 import { Site } from './xml-site.js';
 
-export interface DumpPage {
+interface DumpPage {
   site: Site;
   id?: string;
   title?: string;
@@ -23,8 +24,7 @@ export type DumpEvent = DumpRevision | 'page-end';
 
 /** As MediaWiki spells a title, which a dump that was edited by hand may not. */
 const spelled = (text: string): string =>
-  text
-    .normalize()
+  composed(text)
     .replace(/[\s_]+/g, ' ')
     .trim();
 

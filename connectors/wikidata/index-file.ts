@@ -2,6 +2,7 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import type { Entity } from '../../schemas/entity.js';
 import { at } from '../../src/lists.js';
 import type { KnowledgeBase, NameIndex } from '../../src/ports/knowledge-base.js';
+import { composed } from '../../src/text/unicode.js';
 import type { Database } from '../embedded/sqlite.js';
 import { lookUpOf, type LookUp } from './look-up.js';
 
@@ -28,10 +29,14 @@ export async function writeIndex(
     const addName = db.prepare('INSERT INTO names VALUES (?, ?, ?)');
     for await (const entity of entities) {
       const { id, label, aliases, title } = entity;
-      const { changes } = addEntity.run(id, title?.normalize() ?? null, JSON.stringify(entity));
+      const { changes } = addEntity.run(
+        id,
+        title === undefined ? null : composed(title),
+        JSON.stringify(entity),
+      );
       if (!changes || !id.startsWith('Q')) continue;
       for (const name of label === undefined ? aliases : [label, ...aliases]) {
-        addName.run(name.normalize(), (name === label ? 0 : 2) + (title ? 0 : 1), Number(id.slice(1)));
+        addName.run(composed(name), (name === label ? 0 : 2) + (title ? 0 : 1), Number(id.slice(1)));
       }
     }
     db.prepare('INSERT INTO dump VALUES (?)').run(fingerprint);

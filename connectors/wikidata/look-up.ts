@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { composed } from '../../src/text/unicode.js';
 import type { Database } from '../embedded/sqlite.js';
 
 /** Gives the answers to those of the keys that have one, in the keys' order. Callers must not change an answer. */
@@ -23,7 +24,7 @@ export function lookUpOf<Answer>(
     const entries: [string, { answer?: Answer } | undefined][] = [];
     for (const key of keys) entries.push([key, known.get(key)]);
     const missing = entries.filter(([, held]) => !held);
-    const rows = missing.length ? statement.all(JSON.stringify(missing.map(([key]) => key.normalize()))) : [];
+    const rows = missing.length ? statement.all(JSON.stringify(missing.map(([key]) => composed(key)))) : [];
     const texts = new Map(
       (rows as { number: number; text: string }[]).map(({ number, text }) => [number, text]),
     );

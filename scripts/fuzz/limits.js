@@ -145,6 +145,38 @@ const CASES = [
     [/born in 1950\."/, /born in 1950 too\."/],
   ],
   [
+    "a revision's other fields",
+    'ingest --strict --input in',
+    () => ({
+      in: Object.entries({ source: 128, pageId: 512, revisionId: 512, title: 1024, url: 4096 })
+        .flatMap(([name, most]) =>
+          [most, most + 1].map((length) => line('A').replace('}', `,"${name}":"${'a'.repeat(length)}"}`)),
+        )
+        .join(''),
+    }),
+    1,
+    [
+      /line 2: source/,
+      /line 4: pageId/,
+      /line 6: revisionId/,
+      /line 8: title/,
+      /line 10: url/,
+      /5 revisions read/,
+    ],
+  ],
+  [
+    "a link's target, and a section's title",
+    'extract in',
+    () => ({
+      in: lines(
+        `${BORN} [[${'a'.repeat(1000)}|at]] [[${'a'.repeat(1001)}|past]] noon.`,
+        `${BORN} too.\n== ${'a'.repeat(MIB)} ==\n${'She left. '.repeat(50_000)}`,
+      ),
+    }),
+    0,
+    [/born in 1950 at noon\./, /born in 1950 too\./],
+  ],
+  [
     'a sentence',
     'extract in',
     () => ({ in: lines(`${BORN} ${'a'.repeat(1990)} cut ${'and '.repeat(500_000)}`, filled('a')) }),
@@ -156,7 +188,27 @@ const CASES = [
     'extract in',
     () => ({ in: lines(`${BORN}. ${times(50_000, (at) => `She paid $${at} in ${1000 + (at % 999)}. `)}`) }),
     0,
-    [/Found \d+ facts?/],
+    [/born in 1950\."/, /Found \d{1,3} facts?/],
+  ],
+  [
+    'a name of a million accents',
+    'extract in',
+    () => {
+      const name = `Lunsby${'\u0301\u0316'.repeat(500_000)}`;
+      return {
+        in: page('A').replace('A', name) + page(`${BORN}.\n\nShe left ${name} then.`),
+        wikidata: WIKIDATA.replace('Lunsby', name),
+      };
+    },
+    0,
+    [/line 1: pageId must be a string of 1 to 512/, /born in 1950\."/],
+  ],
+  [
+    'a page that is all links',
+    'extract in',
+    () => ({ in: lines(`${BORN}. ${times(130_000, (at) => `[[Isle ${at}]] `)}`) }),
+    0,
+    [/born in 1950\."/],
   ],
   [
     'a line of a Wikidata dump',

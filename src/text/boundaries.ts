@@ -1,7 +1,7 @@
-const words = (list: string): Set<string> => new Set(list.split(' '));
+import { wordSet } from './grammar.js';
 
 /** Abbreviations that seldom end a sentence, in their usual letter case: "Rep." is one, but "rep." and "sat." are not. */
-const ABBREVIATIONS = words(
+const ABBREVIATIONS = wordSet(
   'Mr Mrs Ms Messrs Mme Mlle Dr Drs Prof Rev Fr Msgr Hon Rt St Sts Ste Mt Mts Ft Pt Jr Sr Esq Pres Gov Sen Sens ' +
     'Rep Reps Sec Amb Atty Supt Gen Maj Col Lt Lieut Capt Cpt Cmdr Cdr Adm Brig Sgt Cpl Pvt Pfc Spc Ret Inc Ltd ' +
     'Co Corp Bros Dept Univ Assn Assoc Ave Blvd Rd Hwy No Nos Vol Vols Op Fig Ch Art Res Con Amdt Stat Pub Ed ' +
@@ -11,7 +11,7 @@ const ABBREVIATIONS = words(
 );
 
 /** Capitalised only at the start of a sentence, so they show where "in the U.S. He left" ends one. */
-const OPENERS = words(
+const OPENERS = wordSet(
   'He She It They We His Her Its Their Our The This That These Those There An In On At As By For From With Of ' +
     'After Before During Since Until When While Although Though However But If Both Some Many Most Other ' +
     'Later Then Also Following Upon Despite According Because Under Over Between Throughout Prior Among Once',

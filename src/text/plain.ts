@@ -1,51 +1,14 @@
 import type { Mention } from '../../schemas/revision.js';
-import { type Heading, Outline, readHeading } from './outline.js';
-import { NOTE_MARK, type Paragraph, type RunningText } from './paragraph.js';
-import type { Span } from './span.js';
+import { NOTE_MARK } from './note-mark.js';
+import { Outline } from './outline.js';
+import type { Paragraph, RunningText } from './paragraph.js';
+import { blocks, headingOf } from './plain-blocks.js';
 
-interface Line extends Span {
-  text: string;
-  afterBlank: boolean;
-}
-
-/** Nobody wraps text wider than this: longer lines are whole paragraphs. */
-const WIDEST_WRAP = 132;
 /** A mention that starts or ends with this much white space is left out. */
 const MAX_PADDING = 64;
-const EDIT_LINK = '[edit]';
 /** A footnote, a hatnote or a wiki page's footer, as a browser shows it. */
 const NOT_PROSE =
   /^(?:[\^↑] |(?:Main (?:articles?|page)|See also|Further information): |Retrieved from "http)/;
-const BULLET = /^(?:[-*•^↑]|\d{1,2}[.)])\s/;
-const LEADS_ON = /(?:[,;(–—]|\b(?:a|an|and|as|at|by|for|from|in|is|of|on|or|the|to|was|with))$/;
-
-function trimmedLines(text: string): Line[] {
-  const lines: Line[] = [];
-  let afterBlank = true;
-  for (const { 1: raw = '', index } of text.matchAll(/([^\r\n\u2029]*)(?:\r\n?|[\n\u2029]|$)/g)) {
-    const line = raw.trim();
-    const start = index + raw.length - raw.trimStart().length;
-    if (line) lines.push({ text: line, start, end: start + line.length, afterBlank });
-    afterBlank = !line;
-  }
-  return lines;
-}
-
-/** A line such as `== Life ==`, or `Life[edit]` as a browser shows it, which does not tell its level. */
-function headingOf(line: string): Heading | undefined {
-  return line.endsWith(EDIT_LINK)
-    ? { level: 2, title: line.slice(0, -EDIT_LINK.length).trim() }
-    : readHeading(line);
-}
-
-/** Whether a line break only wraps the text, as it does where the next word would not have fitted. */
-function wraps(line: Line, next: Line): boolean {
-  if (next.afterBlank || BULLET.test(next.text) || headingOf(next.text) || headingOf(line.text)) return false;
-  if (/^\p{Ll}/u.test(next.text) || LEADS_ON.test(line.text.slice(-8))) return true;
-  if (line.text.length > WIDEST_WRAP) return !/[.!?:]["'”’)]?$/.test(line.text.slice(-2));
-  const nextWord = /^\S*/.exec(next.text)?.[0] ?? '';
-  return line.text.length + 1 + nextWord.length >= 0.75 * Math.min(next.text.length, WIDEST_WRAP);
-}
 
 function trimMention(text: string, { start, end, id }: Mention): Mention {
   const leading = text.slice(start, Math.min(end, start + MAX_PADDING));
@@ -56,22 +19,6 @@ function trimMention(text: string, { start, end, id }: Mention): Mention {
     trailing.length - trailing.trimEnd().length,
   ];
   return { start: start + before, end: end - after, id };
-}
-
-function blocks(text: string, mentions: Mention[]): Span[] {
-  const spans: Span[] = [];
-  let previous: Line | undefined;
-  let [seen, mentionsEnd] = [0, 0];
-  for (const line of trimmedLines(text)) {
-    for (let mention = mentions[seen]; mention && mention.start < line.start; mention = mentions[++seen]) {
-      mentionsEnd = Math.max(mentionsEnd, mention.end);
-    }
-    const open = spans.at(-1);
-    if (open && previous && (mentionsEnd > line.start || wraps(previous, line))) open.end = line.end;
-    else spans.push({ start: line.start, end: line.end });
-    previous = line;
-  }
-  return spans;
 }
 
 /** Single-spaces `raw` and drops its note marks. The mentions, which start at `offset`, move along with their text. */

@@ -4,7 +4,7 @@ import { MONTH_PATTERN, monthNumber } from './months.js';
 import type { Span } from './span.js';
 import { countsSomething, isYear } from './years.js';
 
-export type TimeMention = Span & { value: TimeValue };
+type TimeMention = Span & { value: TimeValue };
 
 /** A match: its named groups, and the span from the start of one group (or its own) to the end of another. */
 interface Match {

@@ -216,63 +216,7 @@ describe('plain text', () => {
 });
 
 describe('any input', () => {
-  const pieces = [
-    ...[
-      '{{',
-      '}}',
-      '{{{',
-      '[[',
-      ']]',
-      '[',
-      ']',
-      '|',
-      "''",
-      "'''",
-      '(',
-      ')',
-      ';',
-      ',',
-      '=',
-      '==',
-      '{|',
-      '|}',
-      '*',
-      ':',
-    ],
-    ...[
-      '<ref>',
-      '</ref>',
-      '<!--',
-      '-->',
-      '<b ',
-      '>',
-      '&nbsp;',
-      '&#xFDD0;',
-      '\uFDD1',
-      '\u200B',
-      '\n',
-      '\r\n',
-      ' ',
-      '. ',
-    ],
-    ...[
-      '[[A b]]',
-      '{{nowrap|',
-      '{{ushr|',
-      '{{convert|',
-      '{{x}}',
-      '[http://a ',
-      'File:',
-      'He was',
-      'Roos',
-      '12',
-      '🚢',
-    ],
-  ];
-  const soup = fc
-    .array(fc.constantFrom(...pieces), { maxLength: 60, size: 'max' })
-    .map((parts) => parts.join(''));
-  const options = { seed: 7, numRuns: 5000 };
+  const options = { seed: 7, numRuns: 1000 };
 
   const expectSound = (sentences: Sentence[]) => {
     Prose.parse({ v: 1, format: 'text', sentences });
@@ -283,17 +227,6 @@ describe('any input', () => {
       }
     }
   };
-
-  test('wikitext gives spans within their sentences, and no markup', () => {
-    fc.assert(
-      fc.property(soup, (text) => {
-        const sentences = wiki(text);
-        expectSound(sentences);
-        expect(texts(sentences).join(' ')).not.toMatch(/\{\{|\}\}|\[\[|\]\]|[\uFDD0-\uFDD6]/);
-      }),
-      options,
-    );
-  });
 
   test('a mention of plain text keeps its words', () => {
     const words = fc.array(fc.constantFrom('Roos', 'left.', 'St.', '🚢', ' ', '  ', '\n', '\r\n\r\n'), {

@@ -8,7 +8,7 @@ import { MAX_CITATIONS, stripMarks } from './marks.js';
 import { stripTags } from './tags.js';
 
 /** A stretch of a page between blank lines that no markup crosses, so it reads the same wherever it stands. */
-export interface Piece {
+interface Piece {
   blocks: Block[];
   footnotes: Footnote[];
   libraryCalls: number;

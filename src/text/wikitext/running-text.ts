@@ -1,6 +1,7 @@
 import { Memo } from '../../memo.js';
 import type { RunningText } from '../paragraph.js';
-import { markBold, tidyInline } from './inline.js';
+import { markBold } from './bold.js';
+import { tidyInline } from './inline.js';
 import { citationMark, citationNumber, CITATIONS, LINK_END, TARGET, unmark } from './marks.js';
 
 export interface Passage {

@@ -114,6 +114,7 @@ class Scanner {
     } else if (!element.truncated) {
       element.text += text;
       element.truncated = element.text.length > MAX_TEXT_BYTES;
+      if (element.truncated) element.text = element.text.slice(0, MAX_TEXT_BYTES);
     }
   }
 

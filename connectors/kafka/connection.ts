@@ -4,7 +4,7 @@ import { OutageError } from '../../src/ports/errors.js';
 import { createClient, type Client, type Context } from './client.js';
 import { toPortError } from './errors.js';
 
-/** Long enough for a leader election or a new topic. Anything longer is the caller's outage to wait out. */
+/** Long enough for a leader election. Anything longer is the caller's outage to wait out. */
 const RETRY_FOR_MS = 5_000;
 
 /**

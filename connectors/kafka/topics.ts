@@ -1,4 +1,5 @@
 import kafkajs, { type Admin, type ITopicConfig } from 'kafkajs';
+import pRetry from 'p-retry';
 import { MAX_MESSAGE_BYTES, TOPICS, type Topic } from '../../schemas/topics.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { Context } from './client.js';
@@ -9,6 +10,9 @@ const SIZE_LIMIT = 'max.message.bytes';
 /** The broker's limit counts a batch's framing, and what gzip adds to bytes that do not compress. */
 const BATCH_LIMIT_BYTES = MAX_MESSAGE_BYTES + 64 * 1024;
 const NOT_ALLOWED = /_AUTHORIZATION_FAILED$|^POLICY_VIOLATION$/;
+const NOT_LED_YET = /^(NOT_LEADER_FOR_PARTITION|LEADER_NOT_AVAILABLE|UNKNOWN_TOPIC_OR_PARTITION)$/;
+/** A busy broker takes up a new topic's partitions long after it has agreed to create them. */
+const LEADER_WAIT_MS = 60_000;
 
 /** Creates the topics that are missing, and fits those that someone else created. */
 export async function ensureTopics(admin: Admin, { settings, logger }: Context): Promise<void> {
@@ -23,7 +27,7 @@ export async function ensureTopics(admin: Admin, { settings, logger }: Context):
   // The new ones too: a producer may have had one created automatically in the meantime.
   for (const topic of topics) {
     const name = topicName(settings, topic);
-    const partitions = (await admin.fetchTopicOffsets(name)).length;
+    const partitions = await partitionsOnceLed(admin, name);
     if (TOPICS[topic].ordered && partitions !== 1) {
       throw new UsageError(`The Kafka topic ${name} must have one partition, but has ${partitions}`);
     }
@@ -36,6 +40,16 @@ export async function ensureTopics(admin: Admin, { settings, logger }: Context):
       );
     }
   }
+}
+
+function partitionsOnceLed(admin: Admin, name: string): Promise<number> {
+  return pRetry(async () => (await admin.fetchTopicOffsets(name)).length, {
+    retries: Infinity,
+    maxRetryTime: LEADER_WAIT_MS,
+    minTimeout: 50,
+    maxTimeout: 1_000,
+    shouldRetry: ({ error }) => hasType(error, NOT_LED_YET),
+  });
 }
 
 function topicConfig(settings: KafkaSettings, topic: Topic): ITopicConfig {

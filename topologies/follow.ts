@@ -32,7 +32,7 @@ import { turns } from './turns.js';
 
 const [RECONNECT_MS, REPORT_MS, SAVE_MS] = [1000, 10_000, 1000];
 
-export interface FollowPorts {
+interface FollowPorts {
   log: Log;
   wiki: Wiki;
   kb: KnowledgeBase;

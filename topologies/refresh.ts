@@ -14,10 +14,9 @@ import { analysePage } from '../src/pipeline/page-steps.js';
 import { BUILDERS } from '../src/ports/log.js';
 import type { StoredPage } from '../src/ports/graph.js';
 import type { StreamEvent } from './events.js';
-import { orOneByOne } from './operators/batches.js';
 import type { Ended } from './operators/feed.js';
 import { pull } from './operators/pull.js';
-import { deadLetter, settingAside, type SetAside } from './operators/set-aside.js';
+import { deadLetter, orOneByOne, settingAside, type SetAside } from './operators/set-aside.js';
 import { waitOutOutages } from './operators/wait-out-outages.js';
 import { readBatch, writeFacts, type ExtractionPorts } from './operators/write-facts.js';
 

@@ -89,7 +89,7 @@ export class KafkaSubscription implements Subscription {
     this.#assign([]);
     this.#reader.close();
     // If the broker is away, the session timeout ends the membership instead.
-    if (this.#member) await settlesWithin(this.#member.leave(), LEAVE_TIMEOUT_MS).catch(() => undefined);
+    if (this.#member) await waitAtMost(this.#member.leave(), LEAVE_TIMEOUT_MS).catch(() => undefined);
     this.#membership.close();
     this.onClose();
   }
@@ -123,7 +123,7 @@ export class KafkaSubscription implements Subscription {
   async #awaitFetch(ms: number): Promise<void> {
     const fetching = this.#startFetch();
     try {
-      await settlesWithin(fetching, ms);
+      await waitAtMost(fetching, ms);
     } catch (error) {
       if (this.#fetching === fetching) this.#fetching = undefined;
       if (!this.#isClosed) throw error;
@@ -190,14 +190,14 @@ export class KafkaSubscription implements Subscription {
   }
 }
 
-/** Whether `work` finished in time. Throws if it failed in time. */
-async function settlesWithin(work: Promise<void>, ms: number): Promise<boolean> {
+/** Throws if `work` fails in that time. */
+async function waitAtMost(work: Promise<void>, ms: number): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise<boolean>((resolve) => {
-    timer = setTimeout(resolve, Math.min(Math.max(ms, 0), MAX_TIMER_MS), false);
+  const timeout = new Promise<void>((resolve) => {
+    timer = setTimeout(resolve, Math.min(Math.max(ms, 0), MAX_TIMER_MS));
   });
   try {
-    return await Promise.race([work.then(() => true), timeout]);
+    await Promise.race([work, timeout]);
   } finally {
     clearTimeout(timer);
   }

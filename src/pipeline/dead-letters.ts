@@ -6,7 +6,7 @@ import { BUILDERS, type Log } from '../ports/log.js';
 import { readProse } from '../text/prose.js';
 import { parseRevision } from '../text/revision.js';
 import { parseMessage, TopicFollower } from '../topic-follower.js';
-import { revisionMessage } from './revision-message.js';
+import { appendRevisions } from './append-revisions.js';
 
 export function describePosition(position: Position): string {
   if ('file' in position) return `${position.file} line ${position.line}`;
@@ -62,6 +62,11 @@ export class DeadLetters {
     return [...this.#letters.values()];
   }
 
+  /** Those that were neither replayed nor dropped. */
+  async waiting(): Promise<ListedLetter[]> {
+    return (await this.list()).filter(({ settled }) => !settled);
+  }
+
   async whole({ offset }: ListedLetter): Promise<DeadLetter> {
     for await (const record of this.log.read('dead-letters', offset))
       if (record.offset === offset) return parseMessage(DeadLetter, record);
@@ -79,7 +84,7 @@ export class DeadLetters {
     try {
       const revision = parseRevision(letter.value);
       readProse(revision);
-      await this.log.append('revisions', [revisionMessage(revision)]);
+      await appendRevisions(this.log, [revision]);
     } catch (error) {
       if (error instanceof BadMessageError)
         return `${error.message}. Mend it, and give it to "factstream ingest"`;

@@ -26,7 +26,7 @@ export async function readStatus(
   return {
     revisions: Math.max(0, consumed - setAside.length),
     lag,
-    deadLetters: letters.filter(({ settled }) => !settled).length,
+    deadLetters: (await deadLetters.waiting()).length,
     ...(await graph.counts()),
     model: { epoch: models.epoch, rounds: roundsOf(models).length },
     filter: { seen: sum(filter.map(({ seen }) => seen)), dropped: sum(filter.map(({ dropped }) => dropped)) },

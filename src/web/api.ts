@@ -45,7 +45,7 @@ export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
       // When nothing runs, the charts end where the work did.
       const until = health.workers.length ? Date.now() : (monitor.activity.beats.at(-1)?.time ?? Date.now());
       const stepMs = (minutes * 60_000) / SHOWN.stretches;
-      const letters = (await monitor.deadLetters.list()).filter(({ settled }) => !settled);
+      const letters = await monitor.deadLetters.waiting();
       return {
         status,
         health,

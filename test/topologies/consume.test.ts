@@ -9,8 +9,9 @@ import { DeadLetters } from '../../src/pipeline/dead-letters.js';
 import { BadMessageError, OutageError } from '../../src/ports/errors.js';
 import type { LogRecord } from '../../src/ports/log.js';
 import type { StreamEvent } from '../../topologies/events.js';
-import { BATCH, Batches, overlapping } from '../../topologies/operators/batches.js';
+import { BATCH, Batches } from '../../topologies/operators/batches.js';
 import { consume } from '../../topologies/operators/consume.js';
+import { overlapping } from '../../topologies/operators/overlapping.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const numbers = (count: number) => range(count).map(String);

@@ -1,6 +1,4 @@
-import { asyncScheduler, catchError, concatMap, from, mergeMap, map, throwError, toArray } from 'rxjs';
-import type { Observable, OperatorFunction } from 'rxjs';
-import { OutageError, UsageError } from '../../src/ports/errors.js';
+import { asyncScheduler } from 'rxjs';
 import type { LogRecord, Subscription } from '../../src/ports/log.js';
 
 /** A batch's effects show only at its end, so it is sized to take about `ms`. */
@@ -40,29 +38,4 @@ export class Batches {
     this.#size = Math.max(1, Math.min(this.most, 2 * length, fitting));
     this.#last.length = 0;
   }
-}
-
-/** Works on a few items at once, and in the end gives all the results in the items' order. */
-export function overlapping<Item, Result>(
-  atOnce: number,
-  work: (item: Item) => Promise<Result>,
-): OperatorFunction<Item, Result[]> {
-  return (items) =>
-    items.pipe(
-      mergeMap(async (item, index) => ({ index, result: await work(item) }), atOnce),
-      toArray(),
-      map((done) => done.sort((a, b) => a.index - b.index).map(({ result }) => result)),
-    );
-}
-
-/** If a batch fails, one of its items may be at fault, so each is then tried alone. */
-export function orOneByOne<Item, T>(
-  items: readonly Item[],
-  alone: (item: Item) => Observable<T>,
-): OperatorFunction<T, T> {
-  return catchError((error: unknown) =>
-    error instanceof OutageError || error instanceof UsageError
-      ? throwError(() => error)
-      : from(items).pipe(concatMap(alone)),
-  );
 }

@@ -15,10 +15,10 @@ import type { Checkpoints } from '../../src/ports/local-state.js';
 import type { Log, LogRecord, Subscription } from '../../src/ports/log.js';
 import type { StreamEvent } from '../events.js';
 import { Attempts } from './attempts.js';
-import { BATCH, Batches, orOneByOne } from './batches.js';
+import { BATCH, Batches } from './batches.js';
 import type { Ended } from './feed.js';
 import { pull } from './pull.js';
-import { deadLetter, settingAside } from './set-aside.js';
+import { deadLetter, orOneByOne, settingAside } from './set-aside.js';
 import { waitOutOutages } from './wait-out-outages.js';
 
 const POLL_MS = 200;

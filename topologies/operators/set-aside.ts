@@ -1,6 +1,8 @@
 import {
   catchError,
+  concatMap,
   defer,
+  from,
   map,
   tap,
   throwError,
@@ -18,6 +20,19 @@ export const MAX_CRASHES = 3;
 /** When this many messages in a row can't be processed, the fault is the machine's and not theirs. */
 const MAX_IN_A_ROW = 3;
 
+/** An outage or a wrong setting is no fault of a message. */
+const isBlameless = (error: unknown): boolean => error instanceof OutageError || error instanceof UsageError;
+
+/** If a batch fails, one of its items may be at fault, so each is then tried alone. */
+export function orOneByOne<Item, T>(
+  items: readonly Item[],
+  alone: (item: Item) => Observable<T>,
+): MonoTypeOperatorFunction<T> {
+  return catchError((error: unknown) =>
+    isBlameless(error) ? throwError(() => error) : from(items).pipe(concatMap(alone)),
+  );
+}
+
 export function deadLetter(
   log: Log,
   position: Position,
@@ -34,8 +49,8 @@ export type SetAside = <T>(giveUp: (reason: string) => Observable<T>) => MonoTyp
 
 /**
  * Makes the operator for one stream's messages. It hands work that can't succeed over to `giveUp`: at once for a
- * `BadMessageError`, and at the third crash for an unforeseen error. An outage or a wrong setting is no fault of the
- * message, and passes through. So does the failure of the third message in a row.
+ * `BadMessageError`, and at the third crash for an unforeseen error. A blameless error passes through, and so does
+ * the failure of the third message in a row.
  */
 export function settingAside(): SetAside {
   let inARow = 0;
@@ -44,7 +59,7 @@ export function settingAside(): SetAside {
       work.pipe(
         tap({ complete: () => (inARow = 0) }),
         catchError((error: Error) => {
-          if (error instanceof OutageError || error instanceof UsageError) return throwError(() => error);
+          if (isBlameless(error)) return throwError(() => error);
           if (error instanceof BadMessageError) return giveUp(error.message);
           if (number < MAX_CRASHES) return attempt(work, number + 1);
           if (++inARow < MAX_IN_A_ROW) return giveUp(`it failed ${number} times: ${error.message}`);

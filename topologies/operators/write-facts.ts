@@ -6,7 +6,7 @@ import type { Graph, PageWrite } from '../../src/ports/graph.js';
 import { applyLateVerdicts, type ReviewPorts } from '../../src/review/review.js';
 import { reviewedFacts } from '../../src/review/reviewed-facts.js';
 import type { StreamEvent } from '../events.js';
-import { overlapping } from './batches.js';
+import { overlapping } from './overlapping.js';
 
 /** While the tensor process reads one page, this one links the next and decodes the last. */
 const PAGES_AT_ONCE = 3;

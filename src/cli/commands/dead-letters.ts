@@ -8,9 +8,6 @@ import { print } from '../terminal.js';
 
 const SHORT_ID = 8;
 
-const waiting = async (letters: DeadLetters): Promise<ListedLetter[]> =>
-  (await letters.list()).filter(({ settled }) => !settled);
-
 function named(letters: readonly ListedLetter[], start: string): ListedLetter {
   const [letter, other] = letters.filter(({ id }) => id.startsWith(start.trim().toLowerCase()));
   if (letter && !other && start.trim()) return letter;
@@ -21,7 +18,7 @@ function named(letters: readonly ListedLetter[], start: string): ListedLetter {
 
 async function choose(letters: DeadLetters, ids: string[], all = false): Promise<ListedLetter[]> {
   if (all === ids.length > 0) throw new UsageError('Give either ids or --all');
-  const listed = await waiting(letters);
+  const listed = await letters.waiting();
   return all ? listed : [...new Set(ids.map((id) => named(listed, id)))];
 }
 
@@ -34,7 +31,7 @@ export function addDeadLetterCommands(program: Command): void {
     .action(
       action<{ json?: boolean }>(async ({ options, wiring }) => {
         const letters = new DeadLetters(await wiring.existingLog());
-        const listed = await waiting(letters);
+        const listed = await letters.waiting();
         const rows = listed.map(({ id, at, position, reason }) => ({
           id: id.slice(0, SHORT_ID),
           at: shortTime(at),

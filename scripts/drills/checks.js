@@ -22,6 +22,7 @@ export async function measure(deployment) {
   const most = (bytes) => Math.round(Math.max(0, ...bytes) / MB);
   return {
     facts,
+    isSampled: samples.some((own) => own.length > 1),
     growthMb: most(samples.flatMap((own) => own.map(({ live }) => live - own[0].live))),
     rssMb: most(samples.flat().map(({ rss }) => rss)),
   };
@@ -49,8 +50,10 @@ export async function complaints(deployment, revisions, measured, undisturbed) {
   const found = {
     input: !undisturbed.facts.length && 'the undisturbed run found no fact',
     facts:
-      measured.facts.join() !== undisturbed.facts.join() && `${missing} facts are missing, and ${extra} are extra`,
+      measured.facts.join() !== undisturbed.facts.join() &&
+      `${missing} facts are missing, and ${extra} are extra`,
     letters: letters.length && `${letters.length} dead letters, the first because ${letters[0].reason}`,
+    samples: !measured.isSampled && "no worker's memory was measured twice",
     growth: measured.growthMb > MOST_GROWTH_MB && `a worker's live memory grew by ${measured.growthMb} MB`,
     rss:
       measured.rssMb > MOST_RSS_RATIO * undisturbed.rssMb &&

@@ -8,6 +8,8 @@ import { SILENT } from '../../dist/src/ports/logger.js';
 import { DUMP } from './input.js';
 import { Worker } from './worker.js';
 
+/** One process that ingests, builds and refreshes. */
+export const RUN = ['run', '--no-train', '--no-serve'];
 const POLL_MS = 200;
 
 const flags = (settings) =>
@@ -75,7 +77,8 @@ export class Deployment {
   async until(condition, workers = []) {
     while (!(await condition())) {
       const ended = workers.find(({ end }) => end !== undefined);
-      if (ended) throw new Error(`${ended.name} ended (${ended.end}): ${ended.log.trim().split('\n').at(-1)}`);
+      if (ended)
+        throw new Error(`${ended.name} ended (${ended.end}): ${ended.log.trim().split('\n').at(-1)}`);
       if (this.#isClosed) throw new Error('The drill is over');
       await sleep(POLL_MS);
     }

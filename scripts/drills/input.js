@@ -8,12 +8,20 @@ export const ARTICLES = readFileSync(sample('revisions.jsonl'), 'utf8').trim().s
 
 export const keyOf = ({ source, pageId }) => `${source}:${pageId}`;
 
+/** Whether `page`, as the probe tells of it, is that revision. */
+export const isOf = (revision, { key, timestamp }) =>
+  key === keyOf(revision) && Date.parse(timestamp) === Date.parse(revision.timestamp);
+
 export function edited(revision, text = revision.text.split('\n\n')[0]) {
   const timestamp = new Date(Date.parse(revision.timestamp) + 60_000).toISOString();
   return { ...revision, revisionId: revision.revisionId + 1_000_000, timestamp, text };
 }
 
-export const deleted = (revision) => ({ ...edited(revision, ''), revisionId: revision.revisionId, kind: 'delete' });
+export const deleted = (revision) => ({
+  ...edited(revision, ''),
+  revisionId: revision.revisionId,
+  kind: 'delete',
+});
 
 /**
  * Pages from the sample, some soon cut short, restored or deleted. Most have one revision, since the loss of any but

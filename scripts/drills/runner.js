@@ -6,7 +6,7 @@ import { digest } from '../../dist/src/facts/identity.js';
 import { ModelRegistry } from '../../dist/src/model/registry.js';
 import { seededRandom } from '../sample/random.js';
 import { complaints, measure } from './checks.js';
-import { Deployment } from './deployment.js';
+import { Deployment, RUN } from './deployment.js';
 import { history } from './input.js';
 import { ServerPool } from './server-pool.js';
 
@@ -15,11 +15,12 @@ const MOST_MINUTES = 45;
 
 /** Runs drills, and keeps in `out` each one's result, and the files of those that fail. */
 export class Runner {
-  #pool = new ServerPool(process.env);
+  #pool;
   #undisturbed = new Map();
 
   constructor({ out, seed, size, device }) {
     Object.assign(this, { out, seed, size, device });
+    this.#pool = new ServerPool(out, process.env);
   }
 
   /** One that has passed in this folder, with this seed and size, is not run again. */
@@ -56,7 +57,10 @@ export class Runner {
       ]);
       const seconds = Math.round((performance.now() - started) / 1000);
       const measured = await measure(deployment);
-      const undisturbed = await this.#undisturbedRun(revisions, drill.trains && (await servingModel(deployment)));
+      const undisturbed = await this.#undisturbedRun(
+        revisions,
+        drill.trains && (await servingModel(deployment)),
+      );
       const found = await complaints(deployment, revisions, measured, undisturbed);
       const { mustFail = [] } = drill;
       const failures = [
@@ -79,7 +83,7 @@ export class Runner {
       if (existsSync(file) && !model) return JSON.parse(readFileSync(file, 'utf8'));
       const deployment = new Deployment({ folder, device: this.device });
       try {
-        const args = ['run', '--no-train', '--no-serve', '--input', deployment.file(revisions)];
+        const args = [...RUN, '--input', deployment.file(revisions)];
         await deployment.start(args, model ? { model } : {}).succeed();
         const measured = await measure(deployment);
         writeFileSync(file, JSON.stringify(measured));

@@ -1,5 +1,4 @@
 import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { serial } from '../../dist/src/serial.js';
 import { Servers } from './servers.js';
@@ -11,21 +10,23 @@ export class ServerPool {
   #inTurn = serial();
 
   /** Drills that stop no server take turns at the test suite's, if there are any. */
-  constructor({ FACTSTREAM_TEST_KAFKA: kafka, FACTSTREAM_TEST_NEO4J: neo4j }) {
+  constructor(folder, { FACTSTREAM_TEST_KAFKA: kafka, FACTSTREAM_TEST_NEO4J: neo4j }) {
+    this.folder = folder;
     this.#given = kafka && neo4j && new Servers({ addresses: { kafka, neo4j } });
   }
 
   async use({ stopsServers }, work) {
     const prepared = (servers) => servers.prepare().then(() => work(servers));
     if (this.#given && !stopsServers) return this.#inTurn(() => prepared(this.#given));
-    const servers =
-      this.#idle.pop() ?? new Servers({ folder: mkdtempSync(join(tmpdir(), 'factstream-drill-servers-')) });
+    const servers = this.#idle.pop() ?? new Servers({ folder: mkdtempSync(join(this.folder, 'servers-')) });
     try {
       const result = await prepared(servers);
       this.#idle.push(servers);
       return result;
     } catch (error) {
-      await servers.close();
+      // It may have left one of them unable to write.
+      if (stopsServers) await servers.close();
+      else this.#idle.push(servers);
       throw error;
     }
   }

@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import kafkajs from 'kafkajs';
 import neo4j from 'neo4j-driver';
+import pRetry from 'p-retry';
 import { createCluster } from '../../dist/connectors/kafka/kafkajs-internals.js';
 import { startKafka } from '../servers/kafka.js';
 import { startNeo4j } from '../servers/neo4j.js';
@@ -35,6 +36,10 @@ export class Servers {
     this.addresses[name] = this.#running[name].address;
   }
 
+  pid(name) {
+    return runningServer(join(this.folder, name)).pid;
+  }
+
   stop(name) {
     return this.#running[name].stop();
   }
@@ -45,7 +50,7 @@ export class Servers {
 
   /** Has the system refuse the server's every write to a file, until it is started again. */
   refuseWrites(name) {
-    execFileSync('prlimit', ['--fsize=0', `--pid=${runningServer(join(this.folder, name)).pid}`]);
+    execFileSync('prlimit', ['--fsize=0', `--pid=${this.pid(name)}`]);
   }
 
   /** The ids of a consumer group's members, or none while it rebalances. */
@@ -59,7 +64,8 @@ export class Servers {
   evict(groupId) {
     return this.#withCoordinator(groupId, async (coordinator, { members }) => {
       // One may have timed out meanwhile.
-      for (const { memberId } of members) await coordinator.leaveGroup({ groupId, memberId }).catch(() => undefined);
+      for (const { memberId } of members)
+        await coordinator.leaveGroup({ groupId, memberId }).catch(() => undefined);
     });
   }
 
@@ -68,7 +74,12 @@ export class Servers {
     if (this.folder) rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  async #withCoordinator(groupId, work) {
+  /** A new broker's coordinator takes a while to load. */
+  #withCoordinator(groupId, work) {
+    return pRetry(() => this.#askCoordinator(groupId, work), { retries: 30, factor: 1 });
+  }
+
+  async #askCoordinator(groupId, work) {
     const cluster = createCluster(
       new kafkajs.Kafka({ brokers: this.addresses.kafka.split(','), logLevel: kafkajs.logLevel.NOTHING }),
     );

@@ -5,6 +5,9 @@ import { fileURLToPath } from 'node:url';
 const MAIN = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
 const PROBE = new URL('probe.js', import.meta.url).href;
 
+const running = new Set();
+process.on('exit', () => running.forEach((worker) => worker.signal('SIGKILL')));
+
 /** One process of the real command line, which a drill can hold at any boundary that `probe.js` names. */
 export class Worker {
   log = '';
@@ -18,12 +21,23 @@ export class Worker {
   /** `launcher` is a command that runs the rest of its line in its own place. */
   constructor(args, { logFile, launcher = [] }) {
     const env = Object.entries(process.env).filter(([name]) => !/^FACTSTREAM_(?!NATIVE_HOME)/.test(name));
-    const [command, ...rest] = [...launcher, process.execPath, '--expose-gc', '--import', PROBE, MAIN, ...args];
+    const [command, ...rest] = [
+      ...launcher,
+      process.execPath,
+      '--expose-gc',
+      '--import',
+      PROBE,
+      MAIN,
+      ...args,
+    ];
     this.name = args[0];
     this.#child = spawn(command, rest, {
       env: Object.fromEntries(env),
+      // In our process group, a stopped worker could be sent SIGHUP.
+      detached: true,
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
+    running.add(this);
     this.#child.stderr.setEncoding('utf8').on('data', (text) => {
       this.log += text;
       appendFileSync(logFile, text.replace(/^(?=.)/gm, `${this.name} ${this.#child.pid}: `));
@@ -31,7 +45,7 @@ export class Worker {
     this.#child.on('message', (message) => this.#hear(message));
     this.ended = new Promise((resolve) =>
       this.#child.on('close', (code, signal) => resolve((this.end = signal ?? code))),
-    );
+    ).finally(() => running.delete(this));
   }
 
   /** Calls `rule` with the pages at hand, each time the worker is at `point`. It may give an order for the probe. */
@@ -50,10 +64,7 @@ export class Worker {
         return new Promise((release) => resolve({ pages, release }));
       });
     });
-    const outcome = Promise.race([reached, this.ended.then(() => this.#fail(`before it came to "${point}"`))]);
-    // A drill may await it only later.
-    outcome.catch(() => undefined);
-    return outcome;
+    return Promise.race([reached, this.ended.then(() => this.#fail(`before it came to "${point}"`))]);
   }
 
   signal(name) {

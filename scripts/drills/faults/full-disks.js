@@ -1,6 +1,7 @@
 import { ok } from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { RUN } from '../deployment.js';
 import { smallDisk } from '../small-disk.js';
 import { livesThrough } from './outages.js';
 
@@ -23,7 +24,7 @@ const FULL_MS = 4000;
 async function fullDisk({ deployment, revisions }) {
   const { data } = deployment.settings;
   const disk = await smallDisk(data, 256);
-  const args = ['run', '--no-train', '--no-serve', '--input', deployment.file(revisions)];
+  const args = [...RUN, '--input', deployment.file(revisions)];
   const start = () => deployment.start(args, { launcher: disk.launcher });
   let stops = 0;
   try {
@@ -34,7 +35,10 @@ async function fullDisk({ deployment, revisions }) {
       release();
       await deployment.until(() => ADVICE.test(worker.log) || worker.end !== undefined);
       await Promise.race([sleep(FULL_MS), worker.ended]);
-      ok(ADVICE.test(worker.log), `at "${moment}" it gave no advice: ${worker.log.trim().split('\n').at(-1)}`);
+      ok(
+        ADVICE.test(worker.log),
+        `at "${moment}" it gave no advice: ${worker.log.trim().split('\n').at(-1)}`,
+      );
       if (worker.end !== undefined) {
         stops++;
         const refused = start();
@@ -54,7 +58,9 @@ async function fullDisk({ deployment, revisions }) {
   } finally {
     disk.close();
   }
-  return { did: `filled ${MOMENTS.length} times: the worker waited ${MOMENTS.length - stops}, and stopped ${stops}` };
+  return {
+    did: `filled ${MOMENTS.length} times: the worker waited ${MOMENTS.length - stops}, and stopped ${stops}`,
+  };
 }
 
 export const FULL_DISKS = [

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parts } from '../input.js';
+import { RUN } from '../deployment.js';
+import { history, isOf, parts } from '../input.js';
 
 /** A worker publishes its starting model only once. */
 const AT_FIRST_START = ['after append model-chunks', 'after append models'];
@@ -23,6 +24,8 @@ const IN_TRAINING = [
   'inside write',
   'after write',
 ];
+/** Enough for the four batches that a kill may wait for, since batches double. */
+const PAGES_A_LIFE = 8;
 const GROUPS = ['build.revisions', 'build.verdicts', 'train.groups'];
 /** After the other kills, the drill spares the next worker the wait for the dead one's session to time out. */
 const TIMEOUT_EVERY = 10;
@@ -35,12 +38,11 @@ async function kill(deployment, worker) {
 }
 
 /** Each life gets one more file, so that it has revisions to ingest as well as to build. */
-async function kills({ deployment, revisions, random, size }) {
-  const half = Math.floor(revisions.length / 2);
-  const files = [revisions.slice(0, half), ...parts(revisions.slice(half), size.kills)].map((part) =>
-    deployment.file(part),
-  );
-  const start = (count) => deployment.start(['run', '--no-train', '--no-serve', '--input', ...files.slice(0, count)]);
+async function kills({ deployment, random, size }) {
+  const revisions = history(PAGES_A_LIFE * (size.kills + 1), random);
+  const inputs = parts(revisions, size.kills + 1);
+  const files = inputs.map((part) => deployment.file(part));
+  const start = (count) => deployment.start([...RUN, '--input', ...files.slice(0, count)]);
   const atBoundaries = Math.ceil(size.kills * 0.6);
   const first = size.kills > BOUNDARIES.length ? AT_FIRST_START : [];
   const later = Array.from({ length: size.kills - first.length }, (_, i) =>
@@ -53,12 +55,17 @@ async function kills({ deployment, revisions, random, size }) {
     if (moment !== 'random') {
       const nth = first.includes(moment) || moment.endsWith('append revisions') ? 1 : random.between(1, 4);
       await worker.reach(moment, { nth });
-    } else if (startMs && random.chance(0.3)) {
-      await sleep((startMs * random.between(0, 100)) / 100);
     } else {
-      (await worker.reach('before append groups')).release();
-      startMs = performance.now() - started;
-      await sleep(random.between(0, 400));
+      // However fast the machine is, the worker must not finish before it is killed.
+      const last = inputs[life].at(-1);
+      worker.reach('after write', { where: (pages) => pages.some((page) => isOf(last, page)) });
+      if (startMs && random.chance(0.3)) {
+        await sleep((startMs * random.between(0, 100)) / 100);
+      } else {
+        (await worker.reach('before append groups')).release();
+        startMs = performance.now() - started;
+        await sleep(random.between(0, 400));
+      }
     }
     await kill(deployment, worker);
   }
@@ -69,13 +76,23 @@ async function kills({ deployment, revisions, random, size }) {
   release();
   await last.succeed();
   return {
+    revisions,
     did: `${atBoundaries} kills at boundaries, ${size.kills - atBoundaries} at random, 1 of the tensor process`,
   };
 }
 
 async function killsInTraining({ deployment, revisions: all }) {
   const revisions = all.slice(0, 60);
-  const args = ['run', '--no-serve', '--model', 'none', '--steps', '20', '--input', deployment.file(revisions)];
+  const args = [
+    'run',
+    '--no-serve',
+    '--model',
+    'none',
+    '--steps',
+    '20',
+    '--input',
+    deployment.file(revisions),
+  ];
   for (const moment of IN_TRAINING) {
     const worker = deployment.start(args);
     await worker.reach(moment);

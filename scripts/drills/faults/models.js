@@ -59,7 +59,9 @@ async function twoTrainers({ deployment, revisions }) {
   await builder.stop();
   const events = await eventsOf(deployment);
   deepEqual(events.slice(0, 2), ['promoted', 'refused'], 'both first models served');
-  return { did: `${events.length} rounds, of which ${events.filter((event) => event === 'promoted').length} served` };
+  return {
+    did: `${events.length} rounds, of which ${events.filter((event) => event === 'promoted').length} served`,
+  };
 }
 
 export const MODELS = [

@@ -35,7 +35,12 @@ export const livesThrough =
 export const OUTAGES = [
   {
     name: 'neo4j-down',
-    run: livesThrough({ server: 'neo4j', fail: 'kill', point: 'inside write', downMs: DOWN_MINUTES * 60_000 }),
+    run: livesThrough({
+      server: 'neo4j',
+      fail: 'kill',
+      point: 'inside write',
+      downMs: DOWN_MINUTES * 60_000,
+    }),
   },
   { name: 'neo4j-restart', run: livesThrough({ server: 'neo4j', fail: 'stop', point: 'inside write' }) },
   {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
-import { revisionMessage } from '../../../dist/src/pipeline/revision-message.js';
+import { appendRevisions } from '../../../dist/src/pipeline/append-revisions.js';
 import { ARTICLES, deleted, edited, keyOf, parts } from '../input.js';
 
 /** Long enough for a write that no lock holds up. */
@@ -73,7 +73,7 @@ async function lastEvidence({ deployment, size }) {
   const [kept, ...pairs] = twinPages(ARTICLES.slice(0, size.pairs + 1));
   const revisions = [kept, ...pairs].flat();
   const log = await deployment.log();
-  await log.append('revisions', revisions.map(revisionMessage));
+  await appendRevisions(log, revisions);
   const workers = [1, 2].map(() => deployment.join('build'));
   const group = `${deployment.settings.kafkaTopicPrefix}build.revisions`;
   await deployment.until(async () => (await deployment.servers.members(group)).length === 2, workers);
@@ -84,7 +84,7 @@ async function lastEvidence({ deployment, size }) {
     const where = (pages) => pages.some(({ timestamp }) => timestamp === drops[0].timestamp);
     const ready = Promise.all(workers.map((worker) => worker.reach('before write', { where })));
     revisions.push(...drops);
-    await log.append('revisions', drops.map(revisionMessage));
+    await appendRevisions(log, drops);
     const [first, second] = await ready;
     // Every other time, the first transaction is kept open while the second runs.
     const open = i % 2 ? undefined : workers[0].reach('inside write', { where });

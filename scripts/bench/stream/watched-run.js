@@ -1,0 +1,63 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+
+const MAIN = fileURLToPath(new URL('../../../dist/src/cli/main.js', import.meta.url));
+const SAMPLE_MS = 1000;
+
+/** The resident bytes of a process and its children. */
+async function residentBytes(pid) {
+  const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
+  const rows = stdout.split('\n').map((row) => row.trim().split(/\s+/).map(Number));
+  return rows.reduce(
+    (total, [own, parent, kib]) => total + (own === pid || parent === pid ? kib * 1024 : 0),
+    0,
+  );
+}
+
+async function folderBytes(folder) {
+  const names = await readdir(folder, { recursive: true }).catch(() => []);
+  const sizes = await Promise.all(names.map((name) => stat(join(folder, name)).catch(() => ({ size: 0 }))));
+  return sizes.reduce((total, { size }) => total + size, 0);
+}
+
+/** `factstream run`, with its memory and its data folder sampled each second. */
+export function watchedRun(data, args, onMessage = () => {}) {
+  const started = performance.now();
+  const child = spawn(
+    process.execPath,
+    [MAIN, 'run', '--data', data, '--no-serve', '--strict', '--log-format', 'json', ...args],
+    { stdio: ['pipe', 'ignore', 'pipe'] },
+  );
+  const [samples, messages] = [[], []];
+  const seconds = () => (performance.now() - started) / 1000;
+  createInterface(child.stderr).on('line', (line) => {
+    messages.push(line.startsWith('{') ? JSON.parse(line).msg : line);
+    onMessage(messages.at(-1));
+  });
+  const sample = async () => {
+    const [memory, disk] = await Promise.all([residentBytes(child.pid), folderBytes(data)]);
+    samples.push({ seconds: seconds(), memory, disk });
+  };
+  const timer = setInterval(sample, SAMPLE_MS);
+  const ended = once(child, 'close').then(([code]) => {
+    clearInterval(timer);
+    if (code !== 0) throw new Error(`factstream failed:\n${messages.slice(-5).join('\n')}`);
+    const summary = messages.findLast((message) => message.startsWith('Done after'));
+    const built = Number(/([\d,]+) revisions? built/.exec(summary)?.[1].replaceAll(',', '') ?? 0);
+    return { seconds: seconds(), built, samples };
+  });
+  return { input: child.stdin, seconds, ended };
+}
+
+export const mebibytes = (bytes) => Math.round(bytes / 2 ** 20);
+
+/** The most that was seen of `memory` or `disk`, in MiB, between two times. */
+export function peak(samples, kind, from = 0, to = Infinity) {
+  const within = samples.filter(({ seconds }) => seconds > from && seconds <= to);
+  return within.length ? mebibytes(Math.max(...within.map((sample) => sample[kind]))) : '–';
+}

@@ -34,17 +34,18 @@ const ALL = Number.MAX_SAFE_INTEGER;
 /**
  * Files ▶ [revisions]. Each file resumes after the last item that reached the log, if it is unchanged and `setting`
  * is too, which names all else that decides what comes of an item. A file that breaks off is reported, and the
- * next one is read.
+ * next one is read. `pace` runs after each item.
  */
 export function ingest(
   ports: IngestPorts,
   inputs: readonly Input[],
   setting: string,
+  pace: Observable<StreamEvent> = EMPTY,
 ): Observable<StreamEvent> {
   return from(inputs).pipe(
     concatMap((input, i) => {
       const reading = defer(() =>
-        ingestOne(ports, input, `${setting} ${input.identity} ${repeats(inputs, i)}`),
+        ingestOne(ports, input, `${setting} ${input.identity} ${repeats(inputs, i)}`, pace),
       );
       // A single page's reader asks the knowledge base for its subject. A pipe can't be read a second time.
       return input.identity ? reading.pipe(waitOutOutages) : reading;
@@ -67,7 +68,12 @@ function sendInScope(ports: IngestPorts, given: Revision): Observable<StreamEven
   );
 }
 
-function ingestOne(ports: IngestPorts, input: Input, key: string): Observable<StreamEvent> {
+function ingestOne(
+  ports: IngestPorts,
+  input: Input,
+  key: string,
+  pace: Observable<StreamEvent>,
+): Observable<StreamEvent> {
   const { log, checkpoints } = ports;
   const [itemsKey, linesKey, deadKey] = [`items ${key}`, `lines ${key}`, `dead ${key}`];
   const [done, lines] = [checkpoints.get(itemsKey), checkpoints.get(linesKey)];
@@ -103,7 +109,7 @@ function ingestOne(ports: IngestPorts, input: Input, key: string): Observable<St
     done ? of(resumed) : EMPTY,
     pull(
       () => items.next(),
-      (item) => (item.number > done ? send(item) : EMPTY),
+      (item) => (item.number > done ? concat(send(item), pace) : EMPTY),
     ),
   ).pipe(
     tap({ complete: () => save({ [itemsKey]: ALL }) }),

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Topic } from '../../schemas/topics.js';
+import { sum } from '../../src/lists.js';
 import type { Log, LogRecord, Subscription } from '../../src/ports/log.js';
 import { refuseOversized } from '../message-size.js';
 import { SqliteTopics } from './sqlite-topics.js';
@@ -8,6 +9,8 @@ import { SqliteTopics } from './sqlite-topics.js';
 /** How soon a reader sees what another process appended. */
 const POLL_MS = 100;
 const EXPIRE_EVERY_MS = 60_000;
+/** Of each topic of pages, how much is kept once it has been read. */
+const KEPT_BYTES = 128 * 1024 * 1024;
 
 /** Wakes each reader in this process that is waiting for a record. */
 const sleepers = new Set<() => void>();
@@ -18,10 +21,10 @@ const sleepers = new Set<() => void>();
  * Every topic has one partition, so a group gains nothing from a second member: the two would repeat each other's
  * uncommitted records. Retention never drops a record that a subscribed group has not committed.
  */
-export function openSqliteLog(path: string): Log {
+export function openSqliteLog(path: string, keptBytes = KEPT_BYTES): Log {
   const topics = new SqliteTopics(resolve(path));
   let isOpen = true;
-  let expiredAt = -Infinity;
+  let expired = { at: -Infinity, bytesSince: 0 };
 
   async function* read(topic: Topic, offset = 0): AsyncGenerator<LogRecord> {
     const { end } = topics.bounds(topic);
@@ -35,10 +38,11 @@ export function openSqliteLog(path: string): Log {
   return {
     async append(topic, messages) {
       refuseOversized(messages);
-      if (Date.now() - expiredAt >= EXPIRE_EVERY_MS) {
-        topics.expire();
-        expiredAt = Date.now();
+      if (Date.now() - expired.at >= EXPIRE_EVERY_MS || expired.bytesSince > keptBytes / 8) {
+        topics.expire(keptBytes);
+        expired = { at: Date.now(), bytesSince: 0 };
       }
+      expired.bytesSince += sum(messages.map(({ value }) => value.length));
       const first = topics.append(topic, messages);
       wakeSleepers();
       return first;

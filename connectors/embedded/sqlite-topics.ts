@@ -87,11 +87,11 @@ export class SqliteTopics {
     scrubDatabase(this.#db);
   }
 
-  /** Drops the records that are past their topic's retention, and that every group has committed. */
-  expire(): void {
+  /** Drops the records that every group has committed, and that are past their topic's retention or size. */
+  expire(mostBytes: number): void {
     this.#write(() => {
       for (const topic of Object.keys(TOPICS) as Topic[]) {
-        const { retentionMs } = TOPICS[topic];
+        const { retentionMs, ordered } = TOPICS[topic];
         if (retentionMs === undefined) continue;
         const slowest = this.#number(
           'SELECT min(committed) AS n FROM consumer_groups WHERE topic = ?',
@@ -105,7 +105,8 @@ export class SqliteTopics {
           firstNeeded,
           Date.now() - retentionMs,
         );
-        this.#deleteBefore(topic, firstFresh ?? firstNeeded);
+        const firstFitting = ordered ? 0 : this.#firstWithin(topic, firstNeeded, mostBytes);
+        this.#deleteBefore(topic, Math.max(firstFresh ?? firstNeeded, firstFitting));
       }
     });
   }
@@ -116,6 +117,15 @@ export class SqliteTopics {
 
   #end(topic: Topic): number {
     return this.#number('SELECT end_offset AS n FROM topics WHERE topic = ?', topic) ?? 0;
+  }
+
+  /** The offset from which the records before `end` hold no more than `bytes`. */
+  #firstWithin(topic: Topic, end: number, bytes: number): number {
+    const sql = `SELECT max(offset) + 1 AS n FROM (
+                   SELECT offset, sum(length(value)) OVER (ORDER BY offset DESC) AS total
+                   FROM records WHERE topic = ? AND offset < ?
+                 ) WHERE total > ?`;
+    return this.#number(sql, topic, end, bytes) ?? 0;
   }
 
   #deleteBefore(topic: Topic, offset: number): void {

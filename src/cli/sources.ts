@@ -4,6 +4,7 @@ import type { InputSettings } from '../../connectors/files/input-settings.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { follow } from '../../topologies/follow.js';
 import { ingest } from '../../topologies/ingest.js';
+import { pacedByBuilders } from '../../topologies/operators/pace.js';
 import { digest } from '../facts/identity.js';
 import { Scope } from '../following/scope.js';
 import { UsageError } from '../ports/errors.js';
@@ -73,7 +74,7 @@ export async function prepareSource(
       scope: new Scope(rules, kb),
       storeOf: (source: string) => stores.of(source),
     };
-    const files = ingest(ports, inputs, setting);
+    const files = ingest(ports, inputs, setting, builds ? pacedByBuilders(log) : undefined);
     if (!services?.wiki) return files;
     const prefetch = builds && wiring.sites.wikibase !== undefined;
     return follow(

@@ -13,6 +13,7 @@ import { Verdicts } from '../../src/review/verdicts.js';
 import { build } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { ingest } from '../../topologies/ingest.js';
+import { pacedByBuilders } from '../../topologies/operators/pace.js';
 import { system } from '../../topologies/system.js';
 import { train } from '../../topologies/train.js';
 import { linesOf, SAMPLE } from '../support/cli.js';
@@ -71,6 +72,18 @@ const revisions = (count: number) =>
 const ended = () => true;
 
 describe('ingest', () => {
+  test('waits for builders that are far behind', async () => {
+    const ports = await openPorts();
+    const line = linesOf(SAMPLE.revisions)[0];
+    const input = openInput(scratchFile('many.jsonl', `${line}\n`.repeat(400)), {}, { logger: SILENT });
+    const progress = vi.spyOn(ports.log, 'progress');
+    const ingested = typesOf(ingest(ports, [input], '', pacedByBuilders(ports.log)));
+    await vi.waitUntil(() => progress.mock.calls.length > 7, 60_000);
+    expect(await ports.log.progress('revisions', 'build')).toEqual({ consumed: 0, lag: 320 });
+    await collect(build(ports, ended));
+    expect(await ingested).toHaveLength(400);
+  });
+
   test('resumes after the last line that reached the log, and starts again in another scope', async () => {
     const [ports, input] = [await openPorts(), revisions(3)];
     await firstValueFrom(ingest(ports, [input], 'a'));

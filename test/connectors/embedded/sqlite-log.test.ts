@@ -78,6 +78,17 @@ describe('the SQLite log', () => {
     expect(await log.progress('groups', 'new')).toEqual({ consumed: 1, lag: 2 });
   });
 
+  it('keeps all that is unread, and only the newest bytes of what is read', async () => {
+    const small = openSqliteLog(newPath(), 250);
+    onTestFinished(() => small.close());
+    const hundredBytes = { key: 'page', value: Buffer.alloc(100) };
+    const reader = await small.subscribe('revisions', 'build');
+    await small.append('revisions', Array(10).fill(hundredBytes));
+    await reader.commit((await take(reader, 6))[5]!);
+    await small.append('revisions', [hundredBytes]);
+    expect(await small.progress('revisions', 'new')).toEqual({ consumed: 4, lag: 7 });
+  });
+
   it('keeps old revisions that nobody has subscribed to, but not old output', async () => {
     await log.append('revisions', numbered(3));
     await log.append('page-facts', numbered(3));

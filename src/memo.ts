@@ -13,10 +13,6 @@ export class Memo<Result> {
     this.#results = new LRUCache({ maxSize: capacity, sizeCalculation: (_, key) => key.length + OVERHEAD });
   }
 
-  find(key: string): { result: Result } | undefined {
-    return this.#results.get(key);
-  }
-
   get(key: string, work: (key: string) => Result): Result {
     const known = this.#results.get(key);
     if (known) return known.result;
@@ -44,7 +40,14 @@ export function byValue<Args extends unknown[], Result>(
 }
 
 /** The same, for as long as an object lives that never changes. */
-export function byIdentity<Key extends object, Result>(work: (key: Key) => Result): (key: Key) => Result {
+export function byIdentity<Key extends object, Result extends NonNullable<unknown>>(
+  work: (key: Key) => Result,
+): (key: Key) => Result {
   const results = new WeakMap<Key, Result>();
-  return (key) => (results.has(key) ? results : results.set(key, work(key))).get(key)!;
+  return (key) => results.get(key) ?? results.set(key, work(key)).get(key)!;
 }
+
+let lastSerial = 0;
+
+/** Stands for an object in a memo's key. */
+export const serialOf = byIdentity((_: object) => ++lastSerial);

@@ -1,5 +1,7 @@
-import { delayWhen, map, type Observable } from 'rxjs';
-import { analysePage, groupsMessage, parsePage } from '../src/pipeline/page-steps.js';
+import { defer, delayWhen, map, type Observable } from 'rxjs';
+import type { Revision } from '../schemas/revision.js';
+import { isRemoval } from '../src/facts/version.js';
+import { analysePage, groupsMessage, newestOfEachPage, parsePage } from '../src/pipeline/page-steps.js';
 import { BUILDERS, type LogRecord } from '../src/ports/log.js';
 import type { Checkpoints } from '../src/ports/local-state.js';
 import { parseRevision } from '../src/text/revision.js';
@@ -14,21 +16,29 @@ export interface BuildPorts extends ExtractionPorts {
 
 /** [revisions] ▶ parse ▶ link ▶ candidates ▶ label ▶ [groups], and ▶ extract ▶ [page-facts] and the graph. */
 export function build(ports: BuildPorts, upstreamEnded: Ended): Observable<StreamEvent> {
-  const handleBatch = (records: LogRecord[]): Observable<StreamEvent> =>
-    readBatch(ports, records, async ({ value }, extract) => {
-      const page = await analysePage(parsePage(parseRevision(new TextDecoder().decode(value))), ports.kb);
-      const groups = groupsMessage(page, ports.verdicts);
-      return { groups, write: await extract(page) };
+  const buildAll = (revisions: Revision[]): Observable<StreamEvent> => {
+    const teaching = newestOfEachPage(revisions);
+    return readBatch(ports, revisions, async (revision, extract) => {
+      const page = await analysePage(parsePage(revision), ports.kb);
+      const teaches = teaching.has(revision) || isRemoval(revision);
+      const [write, ...groups] = await Promise.all([
+        extract(page),
+        ...(teaches ? [groupsMessage(page, ports.verdicts)] : []),
+      ]);
+      return { groups, write };
     }).pipe(
       delayWhen((built) =>
         ports.log.append(
           'groups',
-          built.map(({ groups }) => groups),
+          built.flatMap(({ groups }) => groups),
         ),
       ),
       map((built) => built.map(({ write }) => write)),
       writeFacts(ports, 'built'),
     );
+  };
+  const handleBatch = (records: LogRecord[]): Observable<StreamEvent> =>
+    defer(() => buildAll(records.map(({ value }) => parseRevision(new TextDecoder().decode(value)))));
   return consume(ports, {
     topic: 'revisions',
     group: BUILDERS,

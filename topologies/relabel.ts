@@ -18,7 +18,7 @@ export function relabel(ports: BuildPorts, upstreamEnded: Ended): Observable<Str
     for (const { version, ...stored } of await ports.graph.pages(pages)) {
       // Groups know no epoch, and a higher one would outrank the same revision when it is built again.
       const page = await analysePage({ ...stored, version: { ...version, epoch: 0 } }, ports.kb);
-      await ports.log.append('groups', [groupsMessage(page, ports.verdicts)]);
+      await ports.log.append('groups', [await groupsMessage(page, ports.verdicts)]);
     }
   }
   return consume(ports, {

@@ -1,4 +1,3 @@
-import type { PageCandidates } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { TrialOutcome } from '../../schemas/trial.js';
 import type { Trial } from '../../src/evaluation/trial.js';
@@ -7,10 +6,12 @@ import type { Logger } from '../../src/ports/logger.js';
 import type { Reader, RoundOutcome, RoundRequest, Trainer, TrialRunner } from '../../src/ports/tensors.js';
 import { serial } from '../../src/serial.js';
 import type { Device, Request } from './protocol.js';
+import { rememberingReadings } from './remembered-readings.js';
 import { TensorProcess } from './tensor-process.js';
 
 /** Reads in one long-lived child process, and trains each round in one of its own, which then gives its memory back. */
 export class Tensors implements Reader, Trainer, TrialRunner {
+  readonly read = rememberingReadings((model, views) => this.#read(model, views));
   readonly #inTurn = serial();
   readonly #processes = new Set<TensorProcess>();
   #reader?: { process: TensorProcess; models: ModelFiles[] };
@@ -32,24 +33,6 @@ export class Tensors implements Reader, Trainer, TrialRunner {
     return this.#backend ?? '';
   }
 
-  read(model: ModelFiles, pages: readonly PageCandidates[]): Promise<Reading[][]> {
-    return this.#inTurn(async () => {
-      const reader = (this.#reader ??= { process: await this.#start(), models: [] });
-      try {
-        // A page is read by a model's own part and by its general one, so each kind has its slot.
-        const slot = Number(model.spec.general);
-        if (reader.models[slot] !== model) await reader.process.ask({ ask: 'load', slot, model });
-        reader.models[slot] = model;
-        return await reader.process.ask<Reading[][]>({ ask: 'read', slot, pages });
-      } catch (error) {
-        // A backend that has failed once is not to be trusted with the next page.
-        this.#end(reader.process);
-        this.#reader = undefined;
-        throw error;
-      }
-    });
-  }
-
   train(round: RoundRequest, onProgress: (share: number) => void): Promise<RoundOutcome | undefined> {
     return this.#inOwnProcess({ ask: 'train', round }, onProgress);
   }
@@ -61,6 +44,26 @@ export class Tensors implements Reader, Trainer, TrialRunner {
   async close(): Promise<void> {
     this.#closed = true;
     for (const child of this.#processes) this.#end(child);
+  }
+
+  /** Requests are sent in turn, but without waiting for answers, so that the process never waits for this one. */
+  async #read(model: ModelFiles, views: string[]): Promise<Reading[][]> {
+    const { answer } = await this.#inTurn(async () => {
+      const reader = (this.#reader ??= { process: await this.#start(), models: [] });
+      // A backend that has failed once is not to be trusted with the next page.
+      const abandon = (error: unknown): never => {
+        this.#end(reader.process);
+        if (this.#reader === reader) this.#reader = undefined;
+        throw error;
+      };
+      // A page is read by a model's own part and by its general one, so each kind has its slot.
+      const slot = Number(model.spec.general);
+      if (reader.models[slot] !== model)
+        await reader.process.ask({ ask: 'load', slot, model }).catch(abandon);
+      reader.models[slot] = model;
+      return { answer: reader.process.ask<Reading[][]>({ ask: 'read', slot, views }).catch(abandon) };
+    });
+    return answer;
   }
 
   async #inOwnProcess<Result>(request: Request, onProgress: (share: number) => void): Promise<Result> {

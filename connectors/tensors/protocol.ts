@@ -1,4 +1,3 @@
-import type { PageCandidates } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { Trial } from '../../src/evaluation/trial.js';
 import type { RoundRequest } from '../../src/ports/tensors.js';
@@ -6,11 +5,11 @@ import type { RoundRequest } from '../../src/ports/tensors.js';
 export const DEVICES = ['auto', 'cuda', 'webgpu', 'cpu', 'wasm'] as const;
 export type Device = (typeof DEVICES)[number];
 
-/** What a parent asks of its tensor process, one request at a time. */
+/** What a parent asks of its tensor process, which answers in order. A view is `PageCandidates` as JSON. */
 export type Request =
   | { ask: 'start'; device: Device }
   | { ask: 'load'; slot: number; model: ModelFiles }
-  | { ask: 'read'; slot: number; pages: readonly PageCandidates[] }
+  | { ask: 'read'; slot: number; views: string[] }
   | { ask: 'train'; round: RoundRequest }
   | { ask: 'trial'; trial: Trial };
 

@@ -12,10 +12,10 @@ interface Pending {
   onProgress?: (share: number) => void;
 }
 
-/** A child process that runs tensors. It answers one request at a time, and its output goes to the debug log. */
+/** A child process that runs tensors. It answers requests in order, and its output goes to the debug log. */
 export class TensorProcess {
   readonly #child: ChildProcess;
-  #pending?: Pending;
+  readonly #pending: Pending[] = [];
   #ended?: Error;
 
   constructor(logger: Logger) {
@@ -23,19 +23,21 @@ export class TensorProcess {
       env: nativeEnvironment(),
       // Out of reach of Ctrl-C, which would look like a crash: the parent decides when it ends.
       detached: true,
-      execArgv: [],
+      // Reading makes many short-lived objects, and a larger nursery halves the time spent collecting them.
+      execArgv: ['--min-semi-space-size=32', '--max-semi-space-size=32'],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     if (this.#child.stderr) createInterface(this.#child.stderr).on('line', (line) => logger.debug(line));
     this.#child.on('message', (reply: Reply) => {
-      if ('progress' in reply) this.#pending?.onProgress?.(reply.progress);
-      else if ('error' in reply) this.#pending?.reject(new (reply.usage ? UsageError : Error)(reply.error));
-      else this.#pending?.resolve(reply.result);
+      if ('progress' in reply) this.#pending[0]?.onProgress?.(reply.progress);
+      else if ('error' in reply)
+        this.#pending.shift()?.reject(new (reply.usage ? UsageError : Error)(reply.error));
+      else this.#pending.shift()?.resolve(reply.result);
     });
     const end = (cause: string): void => {
       this.#ended ??= new Error(`the tensor process ended (${cause})`);
-      this.#pending?.reject(this.#ended);
+      for (const { reject } of this.#pending.splice(0)) reject(this.#ended);
     };
     this.#child.on('error', (error) => end(error.message));
     this.#child.on('exit', (code, signal) => end(signal ?? `exit code ${code}`));
@@ -48,7 +50,7 @@ export class TensorProcess {
   ask<Result>(request: Request, onProgress?: (share: number) => void): Promise<Result> {
     return new Promise((resolve, reject) => {
       if (this.#ended) return reject(this.#ended);
-      this.#pending = { resolve, reject, onProgress };
+      this.#pending.push({ resolve, reject, onProgress });
       this.#child.send(request);
     });
   }

@@ -4,23 +4,28 @@ import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
 import { runTrial } from '../../src/evaluation/run-trial.js';
 import { pageKey } from '../../src/facts/version.js';
 import { at } from '../../src/lists.js';
+import { byIdentity, Memo } from '../../src/memo.js';
 import { withStates, type Encoder } from '../../src/model/encoded-page.js';
 import { ownProperties, partsOf } from '../../src/model/parts.js';
 import { blankSpec } from '../../src/model/profiles.js';
 import { readCandidates } from '../../src/model/reader.js';
 import type { Reading } from '../../src/model/reading.js';
+import type { Sightings } from '../../src/model/screen/screen.js';
 import { holdWeights, releaseWeights } from '../../src/model/tensors/network.js';
 import { runRound } from '../../src/model/training/round.js';
 import { decodeModel, encodeModel } from '../../src/model/model-files.js';
 import type { Model } from '../../src/model/weights.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { RoundOutcome, RoundRequest } from '../../src/ports/tensors.js';
+import { serial } from '../../src/serial.js';
 import { startBackend } from './backend.js';
 import { openMiniLm } from './minilm.js';
 import type { Reply, Request } from './protocol.js';
 
 const parent = process.ppid;
+const inTurn = serial();
 const loaded: Model[] = [];
+const sightingsOf = byIdentity((_: Model): Sightings => new Memo());
 let encoder: Promise<Encoder> | undefined;
 
 function send(reply: Reply): void {
@@ -53,8 +58,9 @@ async function prepared<Page extends PageCandidates>(
   return sizes.encoder ? withStates(pages, await (encoder ??= openMiniLm())) : pages;
 }
 
-async function read(model: Model, pages: readonly PageCandidates[]): Promise<Reading[][]> {
-  return readCandidates(model, await prepared(pages, model.spec));
+async function read(model: Model, views: readonly string[]): Promise<Reading[][]> {
+  const pages = views.map((json) => JSON.parse(json) as PageCandidates);
+  return readCandidates(model, await prepared(pages, model.spec), sightingsOf(model));
 }
 
 async function train({ sample, serving, settings }: RoundRequest): Promise<RoundOutcome | undefined> {
@@ -85,7 +91,7 @@ async function answer(request: Request): Promise<unknown> {
     case 'load':
       return serve(request.slot, load(request.model));
     case 'read':
-      return read(at(loaded, request.slot), request.pages);
+      return read(at(loaded, request.slot), request.views);
     case 'train':
       return train(request.round);
     case 'trial':
@@ -94,7 +100,7 @@ async function answer(request: Request): Promise<unknown> {
 }
 
 process.on('message', (request: Request) => {
-  answer(request).then(
+  inTurn(() => answer(request)).then(
     (result) => send({ result }),
     (error: Error) => send({ error: error.message, usage: error instanceof UsageError }),
   );

@@ -39,3 +39,9 @@ export interface Violation<A extends Atom> {
 export function constraintName({ type, property }: Pick<Constraint, 'type' | 'property'>): string {
   return `${type}:${property}`;
 }
+
+/** The constraints that some of the atoms could break, in their order. */
+export function bindingOn(atoms: readonly Atom[], constraints: readonly Constraint[]): Constraint[] {
+  const properties = new Set(atoms.map(({ property }) => property));
+  return properties.size ? constraints.filter(({ property }) => properties.has(property)) : [];
+}

@@ -1,7 +1,7 @@
 import type { Constraint, ConstraintOf } from '../../schemas/constraint.js';
 import { descends, type Hierarchy } from '../facts/hierarchy.js';
 import { isLocal } from '../facts/identity.js';
-import type { Atom, Subject } from './atom.js';
+import { bindingOn, type Atom, type Subject } from './atom.js';
 
 type ClassConstraint = ConstraintOf<'subject-type' | 'value-type'>;
 
@@ -25,7 +25,7 @@ export function classesToClimb(
   atoms: readonly Atom[],
   subject: Subject,
 ): string[] {
-  return constraints.flatMap((constraint) =>
+  return bindingOn(atoms, constraints).flatMap((constraint) =>
     'relation' in constraint && constraint.relation !== 'direct'
       ? atoms
           .filter(({ property }) => property === constraint.property)

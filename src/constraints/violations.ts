@@ -4,7 +4,7 @@ import { valuesAgree } from '../facts/agreement.js';
 import { qualifierKey } from '../facts/identity.js';
 import { isBefore, yearOf } from '../facts/time.js';
 import { groupBy, pairs } from '../lists.js';
-import type { Atom, Rules, Violation } from './atom.js';
+import { bindingOn, type Atom, type Rules, type Violation } from './atom.js';
 import { hasWrongClass } from './class-checks.js';
 
 /** Whether a value lies wholly below (−1) or above (1) a bound. A plain number bounds a time as a year. */
@@ -140,7 +140,7 @@ export function violationsOf<A extends Atom>(
   holds = ({ isLikely }: A): boolean => isLikely,
 ): Violation<A>[] {
   const atoms = new Atoms(all, holds);
-  return rules.constraints
+  return bindingOn(all, rules.constraints)
     .filter(({ exceptions }) => !exceptions?.includes(rules.subject.id))
     .flatMap((constraint) => offenders(constraint, atoms, rules).map((atoms) => ({ constraint, atoms })));
 }

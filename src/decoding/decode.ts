@@ -83,6 +83,7 @@ export function decode(
   rules: Rules,
   decoder: Decoder,
 ): Decoded {
+  if (!hypotheses.length) return { findings: [], assemblies: [], verdicts: new Map(), violations: [] };
   const verdictsUnder = (violations: Violation<Hypothesis>[]): Map<Hypothesis, Verdict> =>
     new Map(decide(hypotheses, violations, decoder).map((verdict, i) => [at(hypotheses, i), verdict]));
   let violations = violationsOf(hypotheses, rules);

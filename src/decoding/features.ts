@@ -5,11 +5,12 @@ import { logit } from '../model/estimator/logistic.js';
 import type { Hypothesis } from './hypotheses.js';
 
 export type Features = Record<string, number>;
+type Feature = [name: string, value: number];
 
 /** Features that count while all of some hypotheses are accepted. */
 export interface Factor {
   hypotheses: Hypothesis[];
-  features: Features;
+  features: Feature[];
 }
 
 /** With these weights the decoder believes just what the extractor does. */
@@ -34,36 +35,36 @@ const kindOf = ({ owner }: Hypothesis): string => (owner ? 'qualifier' : 'triple
 
 const jointScore = ({ score, owner }: Hypothesis): number => score * (owner?.score ?? 1);
 
-function ownFeatures(hypothesis: Hypothesis, qualifiers: readonly Hypothesis[]): Features {
+function ownFeatures(hypothesis: Hypothesis, qualifiers: readonly Hypothesis[]): Feature[] {
   const { property, value, owner, score, occurrences, places } = hypothesis;
   const best = at(occurrences, 0);
-  const shared = {
-    logit: logit(score),
-    bias: 1,
-    'extractor over screen':
-      ((best.scores.extractor ?? best.scores.screen) - best.scores.screen) / LOGIT_SCALE,
-    [`bias ${owner?.property ?? ''} ${property}`]: 1,
-    places: Math.log(places.length),
-    'second best': scaled(occurrences[1]?.confidence),
-    unlinked: Number(value.type === 'entity' && isLocal(value.id)),
-    'to the day': Number(value.type === 'time' && value.precision >= PRECISION.day),
-  };
+  const { screen, extractor = screen } = best.scores;
+  const shared: Feature[] = [
+    ['logit', logit(score)],
+    ['bias', 1],
+    ['extractor over screen', (extractor - screen) / LOGIT_SCALE],
+    [`bias ${owner?.property ?? ''} ${property}`, 1],
+    ['places', Math.log(places.length)],
+    ['second best', scaled(occurrences[1]?.confidence)],
+    ['unlinked', Number(value.type === 'entity' && isLocal(value.id))],
+    ['to the day', Number(value.type === 'time' && value.precision >= PRECISION.day)],
+  ];
   if (!owner) {
-    return {
+    return [
       ...shared,
-      'first mention': scaled(occurrences.find(({ candidate }) => candidate.occurrence === 0)?.confidence),
-      'first sentence': Number(places.some(({ sentence }) => sentence === 0)),
-      'best qualifier': qualifiers[0]?.score ?? 0,
-    };
+      ['first mention', scaled(occurrences.find(({ candidate }) => candidate.occurrence === 0)?.confidence)],
+      ['first sentence', Number(places.some(({ sentence }) => sentence === 0))],
+      ['best qualifier', qualifiers[0]?.score ?? 0],
+    ];
   }
-  return {
+  return [
     ...shared,
-    role: scaled(best.confidence),
-    reading: scaled(best.reading.confidence),
-    triple: scaled(owner.score),
-    'main sentence': Number(places.some(({ sentence, candidate }) => sentence === candidate.main)),
-    'first mention': Number(places.some(({ candidate }) => candidate.occurrence === 0)),
-  };
+    ['role', scaled(best.confidence)],
+    ['reading', scaled(best.reading.confidence)],
+    ['triple', scaled(owner.score)],
+    ['main sentence', Number(places.some(({ sentence, candidate }) => sentence === candidate.main))],
+    ['first mention', Number(places.some(({ candidate }) => candidate.occurrence === 0))],
+  ];
 }
 
 /** The learned factors of a page. Stored weights are keyed by these names. */
@@ -75,21 +76,24 @@ export function factorsOf(hypotheses: readonly Hypothesis[]): Factor[] {
       for (const one of rivals) {
         const rival = rivals[rivals[0] === one ? 1 : 0];
         const behind = rival ? Math.max(0, scaled(jointScore(rival)) - scaled(jointScore(one))) : 0;
-        Object.assign(own.get(one) ?? {}, {
-          [`behind ${contest}`]: behind,
-          [`ahead of ${contest}`]: Number(rivals[0] === one),
-        });
+        own.get(one)?.push([`behind ${contest}`, behind], [`ahead of ${contest}`, Number(rivals[0] === one)]);
       }
       return pairs(rivals.slice(0, MAX_PAIRED)).map(([a, b]): Factor => {
         const name = `${kindOf(a)} with ${contest}`;
         const properties = [a.property, b.property].sort().join(' ');
-        return { hypotheses: [a, b], features: { [name]: 0.5, [`${name} ${properties}`]: 0.5 } };
+        return {
+          hypotheses: [a, b],
+          features: [
+            [name, 0.5],
+            [`${name} ${properties}`, 0.5],
+          ],
+        };
       });
     }),
   );
-  const single = [...own].map(([one, features]): Factor => {
-    const named = Object.entries(features).map(([name, value]) => [`${kindOf(one)} ${name}`, value] as const);
-    return { hypotheses: [one], features: Object.fromEntries(named) };
-  });
+  const single = [...own].map(([one, features]): Factor => ({
+    hypotheses: [one],
+    features: features.map(([name, value]) => [`${kindOf(one)} ${name}`, value]),
+  }));
   return [...single, ...paired];
 }

@@ -11,13 +11,15 @@ export class FeatureIndex {
   readonly #numbers = new Map<string, number>();
 
   numberOf(name: string): number {
-    if (!this.#numbers.has(name)) this.#numbers.set(name, this.#numbers.size);
-    return this.#numbers.get(name)!;
+    return this.#numbers.get(name) ?? this.#numbers.set(name, this.#numbers.size).size - 1;
   }
 
   /** Constraints count in full, since their strengths are in the same log-odds as the scores. */
   scoring(weights: Features): Scoring {
-    return { weights: Float64Array.from(this.#numbers.keys(), (name) => weights[name] ?? 0), enforcement: 1 };
+    return {
+      weights: new Float64Array([...this.#numbers.keys()].map((name) => weights[name] ?? 0)),
+      enforcement: 1,
+    };
   }
 
   named({ weights }: Scoring): Features {
@@ -39,11 +41,11 @@ export function pageGraph(
   const numbers = new Map(hypotheses.map((one, number) => [one, number]));
   const numbered = (some: Hypothesis[]): number[] => some.map((one) => numbers.get(one)!);
   const learned = factorsOf(hypotheses).map(({ hypotheses, features }): Conjunction => {
-    const entries = Object.entries(features).filter(([, value]) => value !== 0);
-    const indices = Int32Array.from(entries, ([name]) => index.numberOf(name));
+    const entries = features.filter(([, value]) => value !== 0);
+    const indices = new Int32Array(entries.map(([name]) => index.numberOf(name)));
     return {
       variables: numbered(hypotheses),
-      features: { indices, values: Float32Array.from(entries, ([, value]) => value) },
+      features: { indices, values: new Float32Array(entries.map(([, value]) => value)) },
     };
   });
   const rivals = hypotheses.map((): number[] => []);

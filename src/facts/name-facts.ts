@@ -15,7 +15,7 @@ export interface Naming {
   page: PageCandidates;
   constraints: readonly Constraint[];
   /** The subject's item, if it has one, and the properties. */
-  entities: Map<string, Entity>;
+  entities: Pick<Map<string, Entity>, 'get'>;
   /** The model's own, for properties that the knowledge base lacks. */
   labels?: Record<string, string>;
 }

@@ -1,4 +1,5 @@
 import { JULIAN, type TimeValue, type Value } from '../../schemas/value.js';
+import { byIdentity } from '../memo.js';
 
 export const PRECISION = { millennium: 6, century: 7, decade: 8, year: 9, month: 10, day: 11 } as const;
 
@@ -55,12 +56,15 @@ export function dayToDate(day: number): Date {
   return new Date(day * DAY_MS);
 }
 
+const spansOf = byIdentity((value: TimeValue) => ({
+  exact: daySpan(value),
+  named: daySpan({ ...value, calendarmodel: undefined }),
+}));
+
 function endsBefore(a: TimeValue, b: TimeValue): boolean {
   // A year or a month names the same period in both calendars, though their edges lie days apart.
-  const exact = a.precision >= PRECISION.day && b.precision >= PRECISION.day;
-  const span = (value: TimeValue): [number, number] =>
-    daySpan(exact ? value : { ...value, calendarmodel: undefined });
-  return span(a)[1] < span(b)[0];
+  const kind = a.precision >= PRECISION.day && b.precision >= PRECISION.day ? 'exact' : 'named';
+  return spansOf(a)[kind][1] < spansOf(b)[kind][0];
 }
 
 /** Whether both are times, and all that `a` may mean comes before all that `b` may. */

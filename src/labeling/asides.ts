@@ -1,6 +1,6 @@
 import type { LinkedPage, LinkedSentence, NamedEntity } from '../linking/linked-page.js';
 import { at, groupBy } from '../lists.js';
-import { findCandidates } from './candidates.js';
+import { asAside, findCandidates } from './candidates.js';
 import type { View } from './views.js';
 
 export const ASIDE_LIMITS = {
@@ -38,6 +38,6 @@ export function asideViews(page: LinkedPage): View[] {
     const { subject } = first;
     const sentences = [...new Set([first, ...others].map(({ number }) => number))].map((i) => at(short, i));
     const candidates = findCandidates({ subject, subjectImplied: false, sentences, entities });
-    return [{ subject, candidates: { ...candidates, aside: true }, misread: [] }];
+    return [{ subject, candidates: asAside(candidates), misread: [] }];
   });
 }

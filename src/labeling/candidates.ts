@@ -4,7 +4,7 @@ import { typesOf } from '../facts/classes.js';
 import { isLocal, valueKey } from '../facts/identity.js';
 import type { LinkedPage, LinkedSentence, Mention } from '../linking/linked-page.js';
 import { at } from '../lists.js';
-import { byIdentity } from '../memo.js';
+import { byIdentity, Memo, serialOf } from '../memo.js';
 import { splitWords } from '../text/words.js';
 import { saidOfKin, strayPlaces } from './attachment.js';
 import { deniedMentions } from './negation.js';
@@ -26,6 +26,28 @@ const SUPPLEMENTARY = { after: 3, before: 1, sameValue: 2 };
  * function, and it never reads the subject's statements, so no label can leak into the model's input.
  */
 export function findCandidates(page: LinkedPage, limit: number = CANDIDATE_LIMITS.perPage): PageCandidates {
+  return remembered.get(`${limit} ${keyOf(page)}`, () => candidatesOf(page, limit));
+}
+
+/** It holds the views of a few long articles. */
+const remembered = new Memo<PageCandidates>(60_000);
+
+function keyOf({ subject, subjectImplied, sentences, entities }: LinkedPage): string {
+  const serials = [];
+  for (const sentence of sentences) {
+    serials.push(serialOf(sentence));
+    for (const { value } of sentence.mentions) {
+      const item = value.type === 'entity' && entities.get(value.id);
+      serials.push(item ? serialOf(item) : 0);
+    }
+  }
+  return `${JSON.stringify(subject)} ${subjectImplied} ${serials.join()}`;
+}
+
+/** The same candidates, for a subject that is one of the things that the page mentions. */
+export const asAside = byIdentity((page: PageCandidates): PageCandidates => ({ ...page, aside: true }));
+
+function candidatesOf(page: LinkedPage, limit: number): PageCandidates {
   const { referents, sentences } = indexReferents(page);
   const mentioning = referents.map((): number[] => []);
   sentences.forEach(({ mentions }, i) => {

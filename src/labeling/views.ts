@@ -3,7 +3,7 @@ import { valueKey } from '../facts/identity.js';
 import type { LinkedPage, NamedEntity, Topic } from '../linking/linked-page.js';
 import { at } from '../lists.js';
 import type { Reading } from '../model/reading.js';
-import { CANDIDATE_LIMITS, findCandidates } from './candidates.js';
+import { asAside, CANDIDATE_LIMITS, findCandidates } from './candidates.js';
 
 /** A page as the model sees it for one subject. */
 export interface View {
@@ -19,10 +19,7 @@ export function viewsOf(page: LinkedPage): View[] {
   const limit = Math.floor(CANDIDATE_LIMITS.perPage / Math.max(1, topics.length / 2));
   return topics.map(({ subject, sentences, misread }) => ({
     subject,
-    candidates: {
-      ...findCandidates({ subject, subjectImplied: false, sentences, entities }, limit),
-      aside: true,
-    },
+    candidates: asAside(findCandidates({ subject, subjectImplied: false, sentences, entities }, limit)),
     misread,
   }));
 }

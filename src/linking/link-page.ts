@@ -1,32 +1,18 @@
 import type { Entity } from '../../schemas/entity.js';
 import type { Prose } from '../../schemas/prose.js';
 import type { PageRef } from '../../schemas/version.js';
-import { at } from '../lists.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import { normalizeTitle } from '../text/wikitext/links.js';
+import { completeArticle } from './complete-article.js';
 import { degreesIn } from './degrees.js';
 import { Discourse } from './discourse.js';
-import {
-  isSameMention,
-  itemValue,
-  localValue,
-  type LinkedPage,
-  type LinkedSentence,
-  type NamedEntity,
-} from './linked-page.js';
+import { itemValue, localValue, type LinkedPage, type NamedEntity } from './linked-page.js';
 import { lookUpNames } from './lookup.js';
-import {
-  commonWordsOf,
-  completeSentence,
-  markSentence,
-  resolveTargets,
-  unknownNames,
-} from './marked-sentences.js';
+import { commonWordsOf, markSentence, resolveTargets, unknownNames } from './marked-sentences.js';
 import type { MarkedSentence } from './marked-sentences.js';
 import { linkedNames } from './page-names.js';
 import { agreementOf } from './phrases.js';
 import { Gazetteer, type NameContext } from './plain-mentions.js';
-import type { Scan } from './scan.js';
 import { subjectNames, type SubjectNames } from './subject-names.js';
 import { lookUpTerms } from './terms.js';
 import { linkTextNames } from './text-names.js';
@@ -70,20 +56,6 @@ export async function linkPage(page: PageRef, prose: Prose, kb: KnowledgeBase): 
     : linkText({ page, marked, entities, own, degrees }, prose, kb);
 }
 
-const lastLinked = new WeakMap<Scan, LinkedSentence>();
-
-/** The object that the last revision had, if the sentence links as it did then, since later steps remember by it. */
-function asBefore(scan: Scan, sentence: LinkedSentence): LinkedSentence {
-  const last = lastLinked.get(scan);
-  const isSame =
-    last?.section === sentence.section &&
-    last.incomplete === sentence.incomplete &&
-    last.mentions.length === sentence.mentions.length &&
-    last.mentions.every((mention, i) => isSameMention(mention, at(sentence.mentions, i)));
-  if (!isSame) lastLinked.set(scan, sentence);
-  return isSame ? last : sentence;
-}
-
 /** An article is about its subject throughout, so the subject's pronoun is taken to mean it everywhere. */
 async function linkArticle(
   { page, marked, entities, own, degrees }: Required<MarkedPage>,
@@ -104,7 +76,7 @@ async function linkArticle(
     if (item.id !== own.subject.id) entities.set(item.id, item);
   }
   const context: NameContext = { gazetteer, commonWords, local: (name) => localValue(page, name) };
-  const sentences = marked.map((sentence) => asBefore(sentence.scan, completeSentence(sentence, context)));
+  const sentences = completeArticle(page, marked, context);
   return { subject: own.subject, subjectImplied: true, sentences, entities };
 }
 

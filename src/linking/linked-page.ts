@@ -39,11 +39,15 @@ export interface LinkedPage {
   topics?: Topic[];
 }
 
+export function isSameEntity({ id, label }: EntityValue, other: EntityValue | undefined): boolean {
+  return id === other?.id && label === other.label;
+}
+
 export function isSameMention({ start, end, value }: Mention, other: Mention): boolean {
   if (start !== other.start || end !== other.end) return false;
   if (value.type !== 'entity' || other.value.type !== 'entity')
     return valueKey(value) === valueKey(other.value);
-  return value.id === other.value.id && value.label === other.value.label;
+  return isSameEntity(value, other.value);
 }
 
 export function itemValue({ id, label, title }: Entity): NamedEntity {

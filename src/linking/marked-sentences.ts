@@ -1,8 +1,16 @@
 import type { Sentence } from '../../schemas/prose.js';
 import type { PageRef } from '../../schemas/version.js';
+import { at } from '../lists.js';
 import { byIdentity } from '../memo.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
-import { bareTitle, itemValue, localValue, type LinkedSentence, type Mention } from './linked-page.js';
+import {
+  bareTitle,
+  isSameEntity,
+  itemValue,
+  localValue,
+  type LinkedSentence,
+  type Mention,
+} from './linked-page.js';
 import { lookUpLinks } from './lookup.js';
 import type { PageLink } from './page-names.js';
 import { findPlainMentions, type NameContext } from './plain-mentions.js';
@@ -44,9 +52,33 @@ export async function resolveTargets(
 
 const bare = ({ start, end, value }: Mention): Mention => ({ start, end, value });
 
-export function markSentence(
+/** An unchanged sentence has the same list of links in each revision, even where that is empty. */
+const lastMarked = new WeakMap<
+  Sentence['links'],
+  { resolved: ReturnType<Resolve>[]; marked: MarkedSentence }
+>();
+
+/** Gives the object that it gave before, unless the sentence or what it links to has changed. */
+export function markSentence(sentence: Sentence, resolve: Resolve): MarkedSentence {
+  const { text, section, incomplete, links } = sentence;
+  const resolved = links.map((target) => resolve(target, text.slice(target.start, target.end)));
+  const last = lastMarked.get(links);
+  const isSame =
+    last?.marked.text === text &&
+    last.marked.section === section &&
+    last.marked.incomplete === incomplete &&
+    last.resolved.every(
+      ({ value, item }, i) => item === at(resolved, i).item && isSameEntity(value, at(resolved, i).value),
+    );
+  if (isSame) return last.marked;
+  const marked = withLinks(sentence, resolved);
+  lastMarked.set(links, { resolved, marked });
+  return marked;
+}
+
+function withLinks(
   { text: given, section, incomplete, links: targets }: Sentence,
-  resolve: Resolve,
+  resolved: ReturnType<Resolve>[],
 ): MarkedSentence {
   const scan = scanOf(
     given,
@@ -54,12 +86,8 @@ export function markSentence(
   );
   const { text } = scan;
   const links = targets
-    .filter((_, i) => scan.standing[i])
-    .map((target) => {
-      const linkText = text.slice(target.start, target.end);
-      const { value, item } = resolve(target, linkText);
-      return { start: target.start, end: target.end, text: linkText, value, item };
-    });
+    .map(({ start, end }, i) => ({ start, end, text: text.slice(start, end), ...at(resolved, i) }))
+    .filter((_, i) => scan.standing[i]);
   const mentions = withoutOverlaps<Mention>(text, [...links, ...scan.times]).map(bare);
   return { text, section, incomplete, mentions, links, scan };
 }

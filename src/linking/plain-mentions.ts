@@ -1,5 +1,5 @@
 import type { Word } from '../text/words.js';
-import type { Mention, NamedEntity } from './linked-page.js';
+import { isSameEntity, type Mention, type NamedEntity } from './linked-page.js';
 import { binds, isNameWord, MAX_NAME_WORDS, nameLength } from './proper-names.js';
 
 /** What a page's unlinked words can refer to. */
@@ -14,6 +14,15 @@ export class Gazetteer {
     this.#names.set(name, value);
     const opening = openingOf(name);
     this.#longest.set(opening, Math.max(name.length, this.#longest.get(opening) ?? 0));
+  }
+
+  /** The names that mean something else in `other`, or that only one of the two has. */
+  differences(other: Gazetteer): string[] {
+    const names = [];
+    for (const [name, value] of this.#names)
+      if (!isSameEntity(value, other.#names.get(name))) names.push(name);
+    for (const name of other.#names.keys()) if (!this.#names.has(name)) names.push(name);
+    return names;
   }
 
   /** The longest known name that starts at `words[from]`, with its length in words. */

@@ -7,6 +7,7 @@ import { classify, type Group } from './extractor/classifier.js';
 import { encode, sentenceVectors } from './extractor/pcnn.js';
 import { roleLogits, roleSlots } from './extractor/role-head.js';
 import type { Reading, Scores } from './reading.js';
+import type { Sightings } from './screen/screen.js';
 import { shortlist, type Shortlisted } from './shortlist.js';
 import { scoped, withNetwork, type Network } from './tensors/network.js';
 import type { Model } from './weights.js';
@@ -15,8 +16,12 @@ import type { Model } from './weights.js';
 const EXTRACTOR_SHARE = { plain: 0.25, withEncoder: 0.4 };
 
 /** Reads candidates: screens them, selects each one's sentences, classifies it, and gives other mentions roles. */
-export function readCandidates(model: Model, pages: readonly PageCandidates[]): Reading[][] {
-  const shortlists = pages.map((page) => shortlist(model, page));
+export function readCandidates(
+  model: Model,
+  pages: readonly PageCandidates[],
+  remembered?: Sightings,
+): Reading[][] {
+  const shortlists = pages.map((page) => shortlist(model, page, remembered));
   const batches = batchesByLength(shortlists.flat(), ({ views }) => views);
   const read = new Map(
     batches.length

@@ -2,6 +2,7 @@ import type { PageCandidates } from '../../schemas/groups.js';
 import { at, groupBy } from '../lists.js';
 import type { Group } from './extractor/classifier.js';
 import { PageFeatures } from './features.js';
+import { pairsOf } from './screen/pair-cues.js';
 import {
   sightFillers,
   sightPairs,
@@ -9,6 +10,7 @@ import {
   weighPairs,
   type ScreenedFiller,
   type ScreenedPair,
+  type Sightings,
 } from './screen/screen.js';
 import { TokenizedPage, type Site } from './screen/tokens.js';
 import type { Model } from './weights.js';
@@ -74,10 +76,10 @@ function claimsOf(page: PageCandidates, pair: ScreenedPair, roles: ScreenedRole[
   ]);
 }
 
-export function shortlist(model: Model, page: PageCandidates): Shortlisted[] {
+export function shortlist(model: Model, page: PageCandidates, remembered?: Sightings): Shortlisted[] {
   const { knowsWords } = model.spec;
   const [tokenized, features] = [new TokenizedPage(page, knowsWords), new PageFeatures(page)];
-  const pairs = weighPairs(model, tokenized, sightPairs(model, tokenized));
+  const pairs = weighPairs(model, tokenized, sightPairs(model, tokenized, pairsOf(tokenized), remembered));
   const fillers = groupBy(
     weighFillers(model, tokenized, sightFillers(model, tokenized, pairs)),
     ({ pair }) => pair,

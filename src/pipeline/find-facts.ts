@@ -38,13 +38,15 @@ export async function decodeViews(
 ): Promise<(Decoded & Naming)[]> {
   if (!views.some(({ candidates }) => candidates.candidates.length)) return [];
   const { spec } = model;
-  const properties = await propertiesOf(spec, kb);
+  const [properties, readings] = await Promise.all([
+    propertiesOf(spec, kb),
+    reader.read(
+      model,
+      views.map(({ candidates }) => candidates),
+    ),
+  ]);
   const constraints = constraintsOf(spec, properties);
-  const entities = new Map([...mentioned, ...properties]);
-  const readings = await reader.read(
-    model,
-    views.map(({ candidates }) => candidates),
-  );
+  const entities = { get: (id: string) => properties.get(id) ?? mentioned.get(id) };
   const decoded: (Decoded & Naming)[] = [];
   for (const [i, view] of views.entries()) {
     const { subject, candidates: page } = view;
@@ -88,11 +90,12 @@ export async function decodePage(
     if (!part?.spec.properties.some(({ id }) => reports({ property: id }))) return [];
     return (await decodeViews(some, linked, part, ports)).map((decoded) => ({ ...decoded, reports }));
   };
-  return [
-    ...(await pass(views, own, (property) => taught.has(property))),
-    ...(await pass(views, base, (property) => !taught.has(property))),
-    ...(await pass(general ? asideViews(linked) : [], general, () => true)),
-  ];
+  const passes = await Promise.all([
+    pass(views, own, (property) => taught.has(property)),
+    pass(views, base, (property) => !taught.has(property)),
+    pass(general ? asideViews(linked) : [], general, () => true),
+  ]);
+  return passes.flat();
 }
 
 export function factsOf(views: readonly DecodedView[]): PageFact[] {

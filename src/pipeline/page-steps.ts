@@ -1,11 +1,11 @@
-import { pack } from '../../schemas/codec.js';
+import { packAside } from '../../schemas/codec.js';
 import type { GroupsMessage, LabelledPage } from '../../schemas/groups.js';
 import type { PageFactsMessage } from '../../schemas/page-facts.js';
 import type { Prose } from '../../schemas/prose.js';
 import type { Revision } from '../../schemas/revision.js';
 import type { PageRef, PageVersion } from '../../schemas/version.js';
 import { typesOf } from '../facts/classes.js';
-import { isRemoval, pageKey } from '../facts/version.js';
+import { compareVersions, isRemoval, pageKey } from '../facts/version.js';
 import { labelPage } from '../labeling/label-page.js';
 import type { Namesakes } from '../labeling/namesakes.js';
 import { teachable, viewsOf, type View } from '../labeling/views.js';
@@ -34,6 +34,12 @@ export interface AnalysedPage extends ParsedPage {
 
 export function versionOf({ timestamp, revisionId, kind }: Revision): PageVersion {
   return { timestamp, revisionId, kind, epoch: 0 };
+}
+
+/** Of each page's revisions among these, the one that a reader of `groups` would keep. */
+export function newestOfEachPage(revisions: readonly Revision[]): Set<Revision> {
+  const inOrder = revisions.toSorted((a, b) => compareVersions(versionOf(a), versionOf(b)));
+  return new Set(new Map(inOrder.map((revision) => [pageKey(revision), revision])).values());
 }
 
 export function parsePage(revision: Revision): ParsedPage {
@@ -87,7 +93,10 @@ function reviewedGroups(analysed: AnalysedPage, verdicts: Pick<Verdicts, 'about'
   return groups && withVerdicts(groups, verdicts.about(groups.subject), analysed.linked.subjectImplied);
 }
 
-export function groupsMessage(analysed: AnalysedPage, verdicts: Pick<Verdicts, 'about'>): Message {
+export async function groupsMessage(
+  analysed: AnalysedPage,
+  verdicts: Pick<Verdicts, 'about'>,
+): Promise<Message> {
   const { page, version } = analysed;
   const message: GroupsMessage = {
     v: 1,
@@ -95,7 +104,7 @@ export function groupsMessage(analysed: AnalysedPage, verdicts: Pick<Verdicts, '
     version,
     groups: reviewedGroups(analysed, verdicts),
   };
-  return { key: pageKey(page), value: pack(message) };
+  return { key: pageKey(page), value: await packAside(message) };
 }
 
 export function pageFactsMessage({ page, version, facts }: PageWrite): Message {

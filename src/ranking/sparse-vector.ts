@@ -1,4 +1,4 @@
-const FIRST_CAPACITY = 4096;
+const FIRST_CAPACITY = 8;
 
 /** Entries that may repeat an index. Its buffers are reused, and grow only when a move outdoes all before it. */
 export class SparseVector {

@@ -152,7 +152,9 @@ describe('topics', () => {
 
   test('a later topic gives labels too', async () => {
     const page = await read('Ula Fenn rows for Dale. Mira Okel carves. She was born in Saltby.');
-    expect(unpack(GroupsMessage, groupsMessage(page, { about: () => [] }).value).groups).toMatchObject({
+    expect(
+      unpack(GroupsMessage, (await groupsMessage(page, { about: () => [] })).value).groups,
+    ).toMatchObject({
       subject: 'Q1',
       labels: [{ property: 'P19' }],
     });

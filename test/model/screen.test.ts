@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { range } from '../../src/lists.js';
 import { Random } from '../../src/model/random.js';
 import { BagLearner, logSumExp, mentionLogits } from '../../src/model/screen/bag-network.js';
+import { pairsOf } from '../../src/model/screen/pair-cues.js';
 import { sightFillers, sightPairs, weighFillers, weighPairs } from '../../src/model/screen/screen.js';
 import { TokenizedPage } from '../../src/model/screen/tokens.js';
 import { shortlist } from '../../src/model/shortlist.js';
@@ -65,7 +66,7 @@ async function screenAfter(isDropped: () => boolean, afresh = false) {
   training.finish(isDropped);
   const { candidates } = await councillor(75);
   const page = new TokenizedPage(candidates, true);
-  const pairs = weighPairs(model, page, sightPairs(model, page));
+  const pairs = weighPairs(model, page, sightPairs(model, page, pairsOf(page)));
   const fillers = weighFillers(model, page, sightFillers(model, page, pairs));
   const shown = (referent: number) =>
     candidates.referents[referent]!.name || candidates.referents[referent]!.value.time.slice(1, 5);

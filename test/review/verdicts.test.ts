@@ -67,15 +67,15 @@ test('an edit that mends a link ends an accepted fact, and one that rewrites a r
   const ports = await reviewed();
   const edited = await pageOf('She studied at [[Fen|Dale]] until 1903. She studied at Fen.');
   expect(await reviewedFacts(ports, edited, [])).toEqual([]);
-  expect(unpack(GroupsMessage, groupsMessage(edited, ports.verdicts).value).groups).not.toHaveProperty(
-    'rejected',
-  );
+  expect(
+    unpack(GroupsMessage, (await groupsMessage(edited, ports.verdicts)).value).groups,
+  ).not.toHaveProperty('rejected');
   await expect(review(ports, [bare.id], null)).rejects.toThrow('still accepted');
 });
 
 test('verdicts become a label that the filter cannot drop, and a negative', async () => {
   const { page, verdicts } = await reviewed();
-  const groups = unpack(GroupsMessage, groupsMessage(page, verdicts).value).groups!;
+  const groups = unpack(GroupsMessage, (await groupsMessage(page, verdicts)).value).groups!;
   const [spec, referentOf] = [
     specOf(),
     (name: string) => groups.referents.findIndex((one) => one.name === name),

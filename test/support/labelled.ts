@@ -15,8 +15,8 @@ export async function labelledSample() {
   const analysed = await Promise.all(
     linesOf(SAMPLE.revisions).map((line) => analyse(JSON.parse(line), sampleItems)),
   );
-  const messages = analysed
-    .map((page) => groupsMessage(page, { about: () => [] }))
-    .filter(({ value }) => unpack(GroupsMessage, value).groups?.labels.length);
+  const messages = (
+    await Promise.all(analysed.map((page) => groupsMessage(page, { about: () => [] })))
+  ).filter(({ value }) => unpack(GroupsMessage, value).groups?.labels.length);
   return { messages, pages: messages.map(({ value }) => unpack(GroupsMessage, value).groups!) };
 }

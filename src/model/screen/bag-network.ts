@@ -1,6 +1,6 @@
 import { sigmoid } from '../estimator/logistic.js';
 import type { Random } from '../random.js';
-import type { CueBag } from './cues.js';
+import type { CueBag, MentionCues } from './cues.js';
 
 export interface BagWeights {
   /** A row for each hashed cue. Their number is a power of two. */
@@ -23,53 +23,109 @@ const SCALE = 0.2;
 /** Keeps an untrained unit from being dead. */
 const HIDDEN_BIAS = 0.1;
 
-const { fround } = Math;
-
 export function logSumExp(logits: readonly number[]): number {
   const most = Math.max(...logits);
   return most + Math.log(logits.reduce((total, logit) => total + Math.exp(logit - most), 0));
 }
 
-function hiddenOf(
-  { cues, width }: BagWeights,
-  bag: ArrayLike<number>,
-  scale: number,
-  hidden: Float32Array,
-): Float32Array {
+const FLOATS_A_CACHE_LINE = 16;
+/** Keeps reads whose only purpose is to fill the cache from being optimised away. */
+const fetched = new Float64Array(1);
+
+/** Adds each cue's row to `sum`. This is where a page's time goes, mostly in waiting for memory. */
+function addRows({ cues, width }: BagWeights, bag: ArrayLike<number>, sum: Float64Array): void {
   const mask = cues.length / width - 1;
-  hidden.fill(0);
-  let i = 0;
-  // Four rows at once, whose reads from a large table then overlap.
-  for (; i + 3 < bag.length; i += 4) {
-    const a = (bag[i]! & mask) * width;
-    const b = (bag[i + 1]! & mask) * width;
-    const c = (bag[i + 2]! & mask) * width;
-    const d = (bag[i + 3]! & mask) * width;
-    for (let unit = 0; unit < width; unit++)
-      hidden[unit] =
-        fround(fround(fround(hidden[unit]! + cues[a + unit]!) + cues[b + unit]!) + cues[c + unit]!) +
-        cues[d + unit]!;
+  // Asking for all the rows first lets the waits overlap.
+  let touched = 0;
+  for (let i = 0; i < bag.length; i++) {
+    const row = Math.imul(bag[i]! & mask, width);
+    for (let unit = 0; unit < width; unit += FLOATS_A_CACHE_LINE) touched += cues[row + unit]!;
+    touched += cues[row + width - 1]!;
   }
-  for (; i < bag.length; i++)
-    for (let unit = 0, from = (bag[i]! & mask) * width; unit < width; unit++) hidden[unit]! += cues[from++]!;
-  for (let unit = 0; unit < width; unit++) hidden[unit] = Math.max(0, hidden[unit]! * scale + HIDDEN_BIAS);
-  return hidden;
+  fetched[0] = touched;
+  // Eight sums stay in registers. Any past the last unit are dropped.
+  for (let unit = 0; unit < width; unit += 8) {
+    let a = 0,
+      b = 0,
+      c = 0,
+      d = 0,
+      e = 0,
+      f = 0,
+      g = 0,
+      h = 0;
+    for (let i = 0; i < bag.length; i++) {
+      const from = (Math.imul(bag[i]! & mask, width) + unit) | 0;
+      a += cues[from]!;
+      b += cues[(from + 1) | 0]!;
+      c += cues[(from + 2) | 0]!;
+      d += cues[(from + 3) | 0]!;
+      e += cues[(from + 4) | 0]!;
+      f += cues[(from + 5) | 0]!;
+      g += cues[(from + 6) | 0]!;
+      h += cues[(from + 7) | 0]!;
+    }
+    sum[unit]! += a;
+    sum[unit + 1]! += b;
+    sum[unit + 2]! += c;
+    sum[unit + 3]! += d;
+    sum[unit + 4]! += e;
+    sum[unit + 5]! += f;
+    sum[unit + 6]! += g;
+    sum[unit + 7]! += h;
+  }
 }
 
-function logitOf({ outputs, width }: BagWeights, hidden: Float32Array, output: number): number {
+function activate(sum: Float64Array, scale: number): void {
+  for (let unit = 0; unit < sum.length; unit++) sum[unit] = Math.max(0, sum[unit]! * scale + HIDDEN_BIAS);
+}
+
+function logitOf({ outputs, width }: BagWeights, hidden: Float64Array, output: number): number {
   const row = output * (width + 1);
   let logit = outputs[row + width]!;
   for (let unit = 0; unit < width; unit++) logit += outputs[row + unit]! * hidden[unit]!;
   return logit;
 }
 
-let scratch = new Float32Array();
+/** Scores mentions: summed embeddings of the cues, a ReLU, and a linear layer. The weights must not change meanwhile. */
+export class BagReader {
+  readonly #hidden: Float64Array;
+  readonly #active: Int32Array;
+  readonly #sums = new Map<readonly number[], number[]>();
 
-/** A mention's logit for each output: summed embeddings of the cues, a ReLU, and a linear layer. */
-export function logitsOf(weights: BagWeights, { cues }: CueBag, outputs: readonly number[]): number[] {
-  if (scratch.length !== weights.width) scratch = new Float32Array(weights.width);
-  const hidden = hiddenOf(weights, cues, SCALE, scratch);
-  return outputs.map((output) => logitOf(weights, hidden, output));
+  constructor(private readonly weights: BagWeights) {
+    [this.#hidden, this.#active] = [new Float64Array(weights.width), new Int32Array(weights.width)];
+  }
+
+  /** A mention's logit for each output. */
+  logitsOf({ cues, shared = [] }: MentionCues, wanted: readonly number[]): number[] {
+    const { outputs, width } = this.weights;
+    const hidden = this.#hidden;
+    const active = this.#active;
+    const sums = shared.map((part) => this.#sumOf(part));
+    hidden.fill(0);
+    for (const sum of sums) for (let unit = 0; unit < width; unit++) hidden[unit]! += sum[unit]!;
+    addRows(this.weights, cues, hidden);
+    activate(hidden, SCALE);
+    let count = 0;
+    for (let unit = 0; unit < width; unit++) if (hidden[unit]) active[count++] = unit;
+    const logits = [];
+    for (const output of wanted) {
+      const row = output * (width + 1);
+      let logit = outputs[row + width]!;
+      for (let i = 0; i < count; i++) logit += outputs[row + active[i]!]! * hidden[active[i]!]!;
+      logits.push(logit);
+    }
+    return logits;
+  }
+
+  #sumOf(part: readonly number[]): number[] {
+    let sum = this.#sums.get(part);
+    if (sum) return sum;
+    addRows(this.weights, part, this.#hidden.fill(0));
+    this.#sums.set(part, (sum = []));
+    for (let unit = 0; unit < this.#hidden.length; unit++) sum.push(this.#hidden[unit]!);
+    return sum;
+  }
 }
 
 /** For each output, its logit at each mention. */
@@ -78,7 +134,8 @@ export function mentionLogits(
   bags: readonly CueBag[],
   outputs: readonly number[],
 ): number[][] {
-  const byMention = bags.map((bag) => logitsOf(weights, bag, outputs));
+  const reader = new BagReader(weights);
+  const byMention = bags.map((bag) => reader.logitsOf(bag, outputs));
   return outputs.map((_, i) => byMention.map((logits) => logits[i]!));
 }
 
@@ -114,7 +171,7 @@ export class BagLearner {
   readonly #ofCues: Float32Array;
   readonly #ofOutputs: Float32Array;
   readonly #gradient: Float32Array;
-  readonly #scratch: { hidden: Float32Array; kept: number[] }[] = [];
+  readonly #scratch: { hidden: Float64Array; kept: number[] }[] = [];
 
   constructor(
     private readonly weights: BagWeights,
@@ -131,11 +188,12 @@ export class BagLearner {
     const { weights, random } = this;
     const isNameless = random.chance(DROPOUT.naming);
     const mentions = bags.map(({ cues, naming }, i) => {
-      const mention = (this.#scratch[i] ??= { hidden: new Float32Array(weights.width), kept: [] });
+      const mention = (this.#scratch[i] ??= { hidden: new Float64Array(weights.width), kept: [] });
       mention.kept.length = 0;
       for (let cue = isNameless ? naming : 0; cue < cues.length; cue++)
         if (!random.chance(DROPOUT.cue)) mention.kept.push(cues[cue]!);
-      hiddenOf(weights, mention.kept, SCALE / (1 - DROPOUT.cue), mention.hidden);
+      addRows(weights, mention.kept, mention.hidden.fill(0));
+      activate(mention.hidden, SCALE / (1 - DROPOUT.cue));
       return mention;
     });
     const erring: { output: number; errors: number[] }[] = [];
@@ -154,7 +212,7 @@ export class BagLearner {
     });
   }
 
-  #correctOutput(output: number, hidden: Float32Array, error: number, pace: number): void {
+  #correctOutput(output: number, hidden: Float64Array, error: number, pace: number): void {
     const { outputs, width } = this.weights;
     const row = output * (width + 1);
     const step = (pace * RATE * error) / Math.sqrt((this.#ofOutputs[output]! += 0.1 * error * error));

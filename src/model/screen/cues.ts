@@ -1,6 +1,7 @@
 import { isLocal } from '../../facts/identity.js';
 import { SUBJECT } from '../../labeling/candidates.js';
 import { at } from '../../lists.js';
+import { byIdentity } from '../../memo.js';
 import { wordSet } from '../../text/grammar.js';
 import { isCapitalised, lowerWords } from '../../text/words.js';
 import { bucket } from '../features.js';
@@ -13,6 +14,14 @@ export interface CueBag {
   cues: Int32Array;
   naming: number;
 }
+
+/** The same cues, for reading alone. Those that other mentions have too are `shared`, and summed only once. */
+export interface MentionCues {
+  cues: ArrayLike<number>;
+  shared?: readonly (readonly number[])[];
+}
+
+type OwnCues = NonNullable<Token['ownCues']>;
 
 const templates = new Map<string, number>();
 
@@ -29,6 +38,11 @@ export function cueOf(template: string, a: number, b: number, c: number): number
 }
 
 export const signedBucket = (count: number): number => Math.sign(count) * bucket(Math.abs(count));
+
+/** For each sentence, a cue for each of its words that pass. */
+export function wordCues(passes: (token: Token) => boolean): (tokens: readonly Token[]) => readonly number[] {
+  return byIdentity((tokens) => tokens.filter(passes).map(({ stem }) => cueOf('any word', stem, 0, 0)));
+}
 
 /** The last token before `from` that passes, or −1. */
 export function lastBefore(
@@ -53,24 +67,32 @@ const IN_LISTS = wordSet(', and or the');
 const isListed = ({ referent, word }: Token): boolean => referent > SUBJECT || IN_LISTS.has(word);
 
 /** Gathers the cues of one mention. Stored models depend on each template's name and parts. */
-export class Cues {
-  readonly tokens: Token[];
+export class Cues implements MentionCues {
+  readonly tokens: readonly Token[];
+  readonly shared: (readonly number[])[];
+  cues: number[] = [];
+  /** Where `cues` has those that say which thing is meant. */
   #naming: number[] = [];
-  #cues: number[] = [];
+  readonly #own: OwnCues;
 
   /** Starts with what the mention is, what stands around it, and where on the page its sentence is. */
   constructor(
     private readonly page: TokenizedPage,
     private readonly site: Site,
   ) {
-    this.tokens = at(page.sentences, site.sentence);
-    const token = at(this.tokens, site.token);
-    const own = (token.ownCues ??= this.#ownCues());
-    [this.#naming, this.#cues] = [own.naming.slice(), own.cues.slice()];
+    this.tokens = page.tokensOf(site.sentence);
+    this.#own = at(this.tokens, site.token).ownCues ??= this.#ownCues();
+    this.shared = [this.#own.cues];
   }
 
   get bag(): CueBag {
-    return { cues: new Int32Array(this.#naming.concat(this.#cues)), naming: this.#naming.length };
+    const { cues, naming } = this.#own;
+    const all = cues.concat(this.cues, ...this.shared.slice(1));
+    const names = new Set([...naming, ...this.#naming.map((place) => cues.length + place)]);
+    const ordered = [...names]
+      .map((place) => all[place]!)
+      .concat(all.filter((_, place) => !names.has(place)));
+    return { cues: new Int32Array(ordered), naming: names.size };
   }
 
   idAt(token: number): number {
@@ -78,12 +100,13 @@ export class Cues {
   }
 
   add(template: string, a: number | boolean = 0, b: number | boolean = 0, c: number | boolean = 0): void {
-    this.#cues.push(cueOf(template, +a, +b, +c));
+    this.cues.push(cueOf(template, +a, +b, +c));
   }
 
   /** A cue that says which thing is meant. */
   addName(template: string, part: number): void {
-    this.#naming.push(cueOf(template, part, 0, 0));
+    this.#naming.push(this.cues.length);
+    this.add(template, part);
   }
 
   /** The words of a referent's name, and its classes. */
@@ -122,14 +145,16 @@ export class Cues {
       );
   }
 
-  #ownCues(): NonNullable<Token['ownCues']> {
+  #ownCues(): OwnCues {
     this.#addValue();
     this.#addNeighbours();
     this.#addGovernors();
     const { position, section } = at(this.page.page.sentences, this.site.sentence);
     this.add('position', bucket(position));
     for (const word of section ? lowerWords(section).slice(0, 3) : ['']) this.add('section', hashText(word));
-    return { naming: this.#naming, cues: this.#cues };
+    const own = { naming: this.#naming, cues: this.cues };
+    [this.#naming, this.cues] = [[], []];
+    return own;
   }
 
   #addValue(): void {

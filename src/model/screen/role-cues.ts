@@ -3,7 +3,7 @@ import { at } from '../../lists.js';
 import { lowerWords } from '../../text/words.js';
 import { bucket } from '../features.js';
 import { hashText } from '../random.js';
-import { combine, Cues, lastBefore, nearest, signedBucket, type CueBag } from './cues.js';
+import { combine, Cues, lastBefore, nearest, signedBucket, wordCues } from './cues.js';
 import type { Token } from './lexicon.js';
 import type { Site, TokenizedPage } from './tokens.js';
 
@@ -12,10 +12,12 @@ const MAX_SITES = 5;
 
 const longWords = (text: string): string[] => lowerWords(text).filter(({ length }) => length > 3);
 
+const anyWords = wordCues(({ word }) => word.length > 3 && word[0] !== '<');
+
 /** The cues that a mention, anywhere on the page, qualifies one fact. */
 export class RoleCues {
   /** The sentences that mention the fact's value, and those that mention it or a rival. */
-  readonly #own: number[];
+  readonly #own: readonly number[];
   readonly #claimed: number[];
   readonly #years: number[];
   readonly #nameWords: Set<string>;
@@ -27,29 +29,31 @@ export class RoleCues {
     private readonly fact: { property: string; referent: number },
     private readonly rivals: ReadonlySet<number>,
   ) {
-    const sentencesOf = (referent: number): number[] =>
-      at(page.sites, referent).map(({ sentence }) => sentence);
-    this.#own = sentencesOf(fact.referent);
-    this.#claimed = [...this.#own, ...[...rivals].flatMap(sentencesOf)].sort((a, b) => a - b);
+    this.#own = page.sentencesWith(fact.referent);
+    this.#claimed = [fact.referent, ...rivals]
+      .flatMap((one) => page.sentencesWith(one))
+      .sort((a, b) => a - b);
     this.#years = this.#own.slice(0, 3).flatMap((sentence) => this.page.yearsIn(sentence));
     this.#nameWords = new Set(longWords(at(page.page.referents, fact.referent).name));
   }
 
   /** How many sentences lie between a mention and the nearest one of the fact's value. */
-  distanceOf({ sentence }: Site): number {
+  distanceOf({ sentence }: Pick<Site, 'sentence'>): number {
     const positionOf = (i: number): number => at(this.page.page.sentences, i).position;
     return Math.min(...this.#own.map((own) => Math.abs(positionOf(own) - positionOf(sentence))));
   }
 
   sitesOf(filler: number): Site[] {
-    return at(this.page.sites, filler)
-      .map((site) => ({ site, distance: this.distanceOf(site) }))
+    const sentences = this.page.sentencesWith(filler);
+    if (sentences.length === 1) return [this.page.siteOf(filler, sentences[0]!)];
+    return sentences
+      .map((sentence) => ({ sentence, distance: this.distanceOf({ sentence }) }))
       .sort((a, b) => a.distance - b.distance)
       .slice(0, MAX_SITES)
-      .map(({ site }) => site);
+      .map(({ sentence }) => this.page.siteOf(filler, sentence));
   }
 
-  bagAt(site: Site): CueBag {
+  cuesAt(site: Site): Cues {
     const cues = new Cues(this.page, site);
     const { property, referent } = this.fact;
     const value = nearest(cues.tokens, site.token, (token) => token.referent === referent);
@@ -66,7 +70,7 @@ export class RoleCues {
     cues.add('rivals', bucket(this.rivals.size));
     cues.add('value', hashText(at(this.page.page.referents, referent).name), isBeside);
     this.#addYears(cues, site, isBeside);
-    return cues.bag;
+    return cues;
   }
 
   #isRival = ({ referent }: Token): boolean => this.rivals.has(referent);
@@ -116,8 +120,7 @@ export class RoleCues {
     );
     cues.add('echoes value', this.#echoesIn(text));
     cues.add('section echoes value', this.#echoesIn(section));
-    for (const { word, stem } of cues.tokens)
-      if (word.length > 3 && word[0] !== '<') cues.add('any word', stem);
+    cues.shared.push(anyWords(cues.tokens));
     return standing;
   }
 

@@ -1,10 +1,11 @@
 import type { Signature } from '../../../schemas/model.js';
 import { SUBJECT } from '../../labeling/candidates.js';
 import { at, groupBy } from '../../lists.js';
+import type { Memo } from '../../memo.js';
 import type { Model } from '../weights.js';
-import { logitsOf, outputsAbove, type BagWeights } from './bag-network.js';
-import type { CueBag } from './cues.js';
-import { pairsOf, type Pair } from './pair-cues.js';
+import { BagReader, outputsAbove, type BagWeights } from './bag-network.js';
+import type { CueBag, MentionCues } from './cues.js';
+import { pairSignatures, type Pair } from './pair-cues.js';
 import { RoleCues } from './role-cues.js';
 import { fillerStandings, pairStandings } from './standings.js';
 import type { Site, TokenizedPage } from './tokens.js';
@@ -43,28 +44,44 @@ export function stageWeights({ spec, weights }: Model, stage: Stage): BagWeights
 const surestFirst = <T extends { logit: number }>(scored: T[]): T[] =>
   scored.sort((a, b) => b.logit - a.logit);
 
+/** What the screen last made of pairs, by their signatures. It holds for one model. */
+export type Sightings = Memo<ReturnType<typeof outputsAbove>>;
+
+type PairCues = Omit<Pair, 'cues'> & { cues: () => readonly MentionCues[] };
+
 /** The pairs that may hold a property, each judged on its own. */
 export function sightPairs(
   model: Model,
   page: TokenizedPage,
-  pairs: readonly Pair[] = pairsOf(page),
+  pairs: readonly PairCues[],
+  remembered?: Sightings,
 ): ScreenedPair[] {
   const { properties } = model.spec;
   const byType = groupBy(properties.keys(), (i) => at(properties, i).valueType);
-  const weights = stageWeights(model, 'pair');
-  return pairs.flatMap(({ referent, candidates, bags }) => {
+  const reader = new BagReader(stageWeights(model, 'pair'));
+  const signatureOf = remembered && !page.page.aside ? pairSignatures(page) : undefined;
+  return pairs.flatMap((pair) => {
+    const { referent, candidates, cues } = pair;
     const fitting = byType.get(at(page.page.referents, referent).value.type);
     if (!fitting) return [];
-    const byMention = bags().map((bag) => logitsOf(weights, bag, fitting));
-    return outputsAbove(LEAST.pair, byMention).map(({ place, logit, logits }) => {
-      const scored = logits.map((logit, j) => ({ number: at(candidates, j), logit }));
-      return { referent, property: at(fitting, place), logit, candidates: surestFirst(scored) };
-    });
+    const sight = (): ReturnType<typeof outputsAbove> =>
+      outputsAbove(
+        LEAST.pair,
+        cues().map((one) => reader.logitsOf(one, fitting)),
+      );
+    return (signatureOf ? remembered!.get(signatureOf(pair), sight) : sight()).map(
+      ({ place, logit, logits }) => {
+        const scored = logits.map((logit, j) => ({ number: at(candidates, j), logit }));
+        return { referent, property: at(fitting, place), logit, candidates: surestFirst(scored) };
+      },
+    );
   });
 }
 
-const correction = (model: Model, stage: Stage, standing: CueBag, output: number): number =>
-  at(logitsOf(stageWeights(model, stage), standing, [output]), 0);
+function corrector(model: Model, stage: Stage): (standing: CueBag, output: number) => number {
+  const reader = new BagReader(stageWeights(model, stage));
+  return (standing, output) => at(reader.logitsOf(standing, [output]), 0);
+}
 
 /** The same pairs once each has been weighed against the others, less those that fall too low. */
 export function weighPairs(
@@ -74,23 +91,27 @@ export function weighPairs(
 ): ScreenedPair[] {
   const contenders = pairs.filter(({ logit }) => logit >= LEAST.contender);
   if (!contenders.length) return [];
+  const correction = corrector(model, 'pairStanding');
   return pairStandings(page, pairs, model.spec, contenders).flatMap((standing, i) => {
     const pair = at(contenders, i);
-    const logit = pair.logit + correction(model, 'pairStanding', standing, pair.property);
+    const logit = pair.logit + correction(standing, pair.property);
     return logit < LEAST.weighed ? [] : [{ ...pair, logit }];
   });
 }
 
 /** The page's other referents, each with those of a property's roles that fit its type. */
 export function possibleFillers(
-  { page, sites }: TokenizedPage,
+  tokenized: TokenizedPage,
   { roles }: Signature,
   value: number,
 ): { referent: number; roles: string[] }[] {
   const byType = groupBy(roles, ({ valueType }) => valueType);
-  return page.referents.flatMap(({ value: { type } }, referent) => {
+  return tokenized.page.referents.flatMap(({ value: { type } }, referent) => {
     const fitting =
-      referent !== SUBJECT && referent !== value && at(sites, referent).length && byType.get(type);
+      referent !== SUBJECT &&
+      referent !== value &&
+      tokenized.sentencesWith(referent).length &&
+      byType.get(type);
     return fitting ? [{ referent, roles: fitting.map(({ id }) => id) }] : [];
   });
 }
@@ -101,7 +122,7 @@ export function sightFillers(
   page: TokenizedPage,
   pairs: readonly ScreenedPair[],
 ): ScreenedFiller[] {
-  const [{ spec }, weights] = [model, stageWeights(model, 'role')];
+  const [{ spec }, reader] = [model, new BagReader(stageWeights(model, 'role'))];
   const likely = groupBy(
     pairs.filter(({ logit }) => logit > LEAST.rival),
     ({ property }) => property,
@@ -118,7 +139,7 @@ export function sightFillers(
     return possibleFillers(page, signature, pair.referent).flatMap(({ referent, roles }) => {
       const sites = cues.sitesOf(referent);
       const outputs = roles.map((role) => spec.roles.indexOf(role));
-      const byMention = sites.map((site) => logitsOf(weights, cues.bagAt(site), outputs));
+      const byMention = sites.map((site) => reader.logitsOf(cues.cuesAt(site), outputs));
       return outputsAbove(LEAST.filler, byMention).map(({ place, logit, logits }) => {
         const scored = sites.map(({ sentence, token }, j) => ({ sentence, token, logit: at(logits, j) }));
         return { pair, role: at(roles, place), referent, logit, sites: surestFirst(scored) };
@@ -132,9 +153,11 @@ export function weighFillers(
   page: TokenizedPage,
   fillers: readonly ScreenedFiller[],
 ): ScreenedFiller[] {
+  if (!fillers.length) return [];
+  const correction = corrector(model, 'roleStanding');
   return fillerStandings(page, fillers, model.spec).flatMap((standing, i) => {
     const filler = at(fillers, i);
-    const by = correction(model, 'roleStanding', standing, model.spec.roles.indexOf(filler.role));
+    const by = correction(standing, model.spec.roles.indexOf(filler.role));
     const sites = filler.sites.map((site) => ({ ...site, logit: site.logit + by }));
     return filler.logit + by < LEAST.weighed ? [] : [{ ...filler, logit: filler.logit + by, sites }];
   });

@@ -112,7 +112,7 @@ export function fillerStandings(
   fillers: readonly ScreenedFiller[],
   { properties }: ModelSpec,
 ): CueBag[] {
-  const { page, sites } = tokenized;
+  const { page } = tokenized;
   const factOf = ({ pair }: ScreenedFiller): string => `${pair.property} ${pair.referent}`;
   const rivalsOf = rivalry(ranked(fillers), (one) => [
     `role ${factOf(one)} ${one.role}`,
@@ -144,10 +144,7 @@ export function fillerStandings(
     standing.addLogit('second site', filler.sites[1]?.logit);
     standing.addLogit('its fact', pair.logit);
     standing.add('its property', hashText(at(properties, pair.property).id));
-    standing.add(
-      'beside value',
-      at(sites, pair.referent).some(({ sentence }) => sentence === sentenceOf(filler)),
-    );
+    standing.add('beside value', tokenized.sentencesWith(pair.referent).includes(sentenceOf(filler)));
     standing.addLogit('best filler', rival?.logit);
     standing.addLogit('lead over filler', logit - (rival?.logit ?? NO_LOGIT));
     standing.add('filler rank', bucket(rivals.filter((one) => one.logit > logit).length));

@@ -1,4 +1,4 @@
-import type { PageCandidates } from '../../../schemas/groups.js';
+import type { GroupSentence, PageCandidates } from '../../../schemas/groups.js';
 import { timeParts } from '../../facts/time.js';
 import { SUBJECT } from '../../labeling/candidates.js';
 import { at } from '../../lists.js';
@@ -15,9 +15,9 @@ export interface Site {
 /** A page as the screen reads it. */
 export class TokenizedPage<Page extends PageCandidates = PageCandidates> {
   readonly lexicon: Lexicon;
-  readonly sentences: Token[][];
-  /** For each referent, its first mention in each sentence that has it. */
-  readonly sites: Site[][];
+  readonly #tokens: (Token[] | undefined)[];
+  /** For each referent, the sentences that mention it. */
+  readonly #mentioning: number[][];
   readonly #years: (number | undefined)[];
   readonly #yearsIn: number[][] = [];
 
@@ -29,19 +29,27 @@ export class TokenizedPage<Page extends PageCandidates = PageCandidates> {
     this.#years = page.referents.map(({ value }) =>
       value.type === 'time' ? timeParts(value).year : undefined,
     );
-    this.sites = page.referents.map(() => []);
-    this.sentences = page.sentences.map(({ text, mentions }, sentence) => {
-      const tokens: Token[] = [];
-      gapsBetween(mentions, text.length).forEach(({ start, end }, i) => {
-        tokens.push(...this.lexicon.tokens(text.slice(start, end)));
-        const mention = mentions[i];
-        if (!mention) return;
-        const sites = at(this.sites, mention.referent);
-        if (sites.at(-1)?.sentence !== sentence) sites.push({ sentence, token: tokens.length });
-        tokens.push(this.#mention(text.slice(mention.start, mention.end), mention.referent));
-      });
-      return tokens;
+    this.#tokens = page.sentences.map(() => undefined);
+    this.#mentioning = page.referents.map(() => []);
+    page.sentences.forEach(({ mentions }, sentence) => {
+      for (const { referent } of mentions) {
+        const sentences = at(this.#mentioning, referent);
+        if (sentences.at(-1) !== sentence) sentences.push(sentence);
+      }
     });
+  }
+
+  tokensOf(sentence: number): readonly Token[] {
+    return (this.#tokens[sentence] ??= this.#tokenize(at(this.page.sentences, sentence)));
+  }
+
+  sentencesWith(referent: number): readonly number[] {
+    return at(this.#mentioning, referent);
+  }
+
+  /** Its first mention in the sentence, which must have one. */
+  siteOf(referent: number, sentence: number): Site {
+    return { sentence, token: this.tokensOf(sentence).findIndex((token) => token.referent === referent) };
   }
 
   yearOf(referent: number): number | undefined {
@@ -51,6 +59,16 @@ export class TokenizedPage<Page extends PageCandidates = PageCandidates> {
   yearsIn(sentence: number): readonly number[] {
     const { mentions } = at(this.page.sentences, sentence);
     return (this.#yearsIn[sentence] ??= mentions.flatMap(({ referent }) => this.yearOf(referent) ?? []));
+  }
+
+  #tokenize({ text, mentions }: GroupSentence): Token[] {
+    const tokens: Token[] = [];
+    gapsBetween(mentions, text.length).forEach(({ start, end }, i) => {
+      tokens.push(...this.lexicon.tokens(text.slice(start, end)));
+      const mention = mentions[i];
+      if (mention) tokens.push(this.#mention(text.slice(mention.start, mention.end), mention.referent));
+    });
+    return tokens;
   }
 
   #mention(text: string, referent: number): Token {

@@ -33,14 +33,14 @@ export function pairExamples(
   targets: Targets,
   shared: Map<string, BagExample['targets']>,
 ): PairExample[] {
-  return pairsOf(tokenized).map(({ referent, candidates, bags }) => {
+  return pairsOf(tokenized).map(({ referent, candidates, cues }) => {
     const wanted = spec.properties.map((signature) => targets.relation(tokenized.page, referent, signature));
     const key = wanted.map(({ target, weight }) => 2 * target + weight).join();
     const own = shared.get(key) ?? wanted.flatMap((one, output) => (one.weight ? [{ ...one, output }] : []));
     shared.set(key, own);
     const isRejected = tokenized.page.rejected?.some((one) => one.referent === referent);
     const chance = isRejected || wanted.some(({ target }) => target) ? 1 : NEGATIVE_SHARE.pairs;
-    return { referent, candidates, bags: bags(), targets: own, chance };
+    return { referent, candidates, bags: cues().map(({ bag }) => bag), targets: own, chance };
   });
 }
 
@@ -70,7 +70,7 @@ export function roleExamples(
       const farShare = value.type === 'entity' && isLocal(value.id) ? FAR_SHARE.local : FAR_SHARE.any;
       if (!wanted.length || !(isTelling || random.chance(farShare))) return [];
       const chance = isTelling ? 1 : NEGATIVE_SHARE.roles / FAR_SHARE.any;
-      return [{ fact, bags: sites.map((site) => cues.bagAt(site)), targets: wanted, chance }];
+      return [{ fact, bags: sites.map((site) => cues.cuesAt(site).bag), targets: wanted, chance }];
     });
   });
 }

@@ -38,7 +38,7 @@ const sighted = ({ page, pairs, judge }: Unseen): ScreenedPair[] =>
   sightPairs(
     judge,
     page,
-    pairs.map((one) => ({ ...one, bags: () => one.bags })),
+    pairs.map((one) => ({ ...one, cues: () => one.bags })),
   );
 
 export function pairStandingExamples(unseen: Unseen, random: Random): Drawn[] {

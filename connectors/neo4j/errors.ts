@@ -10,11 +10,10 @@ function firstLine(error: unknown): string {
   return (error as Error).message.split(/[\r\n]/)[0] ?? '';
 }
 
-/** Another writer got in the way: it held a lock that closed a cycle, or it made or deleted the same node. */
+/** Another writer got in the way: it held a lock that closed a cycle, or it made or deleted the same node or index. */
 export function isConflict(error: unknown): boolean {
-  return /^Neo\.TransientError\.Transaction\.|\.(EntityNotFound|ConstraintValidationFailed)$/.test(
-    codeOf(error),
-  );
+  const lostRace = /\.(EntityNotFound|ConstraintValidationFailed|EquivalentSchemaRuleAlreadyExists)$/;
+  return codeOf(error).startsWith('Neo.TransientError.Transaction.') || lostRace.test(codeOf(error));
 }
 
 /** Sorts a driver's error by what the caller does next. `uri` must hold no credentials. */

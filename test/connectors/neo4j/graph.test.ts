@@ -43,6 +43,7 @@ describe.skipIf(!neo4jUri)('the Neo4j graph', () => {
   it('sets a database up once, though several workers open it at the same time', async () => {
     await administer('MATCH (m:Meta) DELETE m');
     for (const name of ['fact_id', 'meta_id']) await administer(`DROP CONSTRAINT ${name}`);
+    for (const name of ['page_epoch', 'fact_confidence']) await administer(`DROP INDEX ${name}`);
     const graphs = await Promise.all([1, 2, 3].map(() => openNeo4jGraph({ uri })));
     onTestFinished(async () => void (await Promise.all(graphs.map((graph) => graph.close()))));
     expect(await graphs[0]!.query('MATCH (m:Meta) RETURN m.format AS format')).toEqual([

@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Wiring } from '../../dist/src/cli/wiring.js';
 import { ModelRegistry } from '../../dist/src/model/registry.js';
+import { appendRevisions } from '../../dist/src/pipeline/append-revisions.js';
 import { SILENT } from '../../dist/src/ports/logger.js';
 import { DUMP } from './input.js';
 import { Worker } from './worker.js';
 
 /** One process that ingests, builds and refreshes. */
 export const RUN = ['run', '--no-train', '--no-serve'];
-const POLL_MS = 200;
+const POLL_MS = 400;
 
 const flags = (settings) =>
   Object.entries(settings).flatMap(([name, value]) => [
@@ -61,8 +62,8 @@ export class Deployment {
     return path;
   }
 
-  ingest(revisions) {
-    return this.start(['ingest', '--input', this.file(revisions)]).succeed();
+  async ingest(revisions) {
+    await appendRevisions(await this.log(), revisions);
   }
 
   log() {
@@ -82,6 +83,15 @@ export class Deployment {
       if (this.#isClosed) throw new Error('The drill is over');
       await sleep(POLL_MS);
     }
+  }
+
+  members(group) {
+    return this.servers.members(this.settings.kafkaTopicPrefix + group);
+  }
+
+  /** Waits until a consumer group has settled, with as many members as there are `workers`. */
+  untilGrouped(group, workers) {
+    return this.until(async () => (await this.members(group)).length === workers.length, workers);
   }
 
   /** Waits until `workers` have built every revision with the serving model. Only for Neo4j. */

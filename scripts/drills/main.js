@@ -16,7 +16,7 @@ import { Runner } from './runner.js';
 
 /** The longest come first, so that those which run side by side end together. */
 const DRILLS = [...KILLS, ...OUTAGES, ...SLOW_PAGES, ...WORKERS, ...MODELS, ...FULL_DISKS, CONTROL];
-const SIZES = { full: { pages: 200, kills: 52, pairs: 20 }, short: { pages: 24, kills: 3, pairs: 4 } };
+const SIZES = { full: { pages: 80, kills: 52, pairs: 20 }, short: { pages: 24, kills: 3, pairs: 4 } };
 
 const program = new Command('npm run drills --')
   .description(

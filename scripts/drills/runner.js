@@ -46,7 +46,7 @@ export class Runner {
   async #run(drill, deployment) {
     const started = performance.now();
     const random = seededRandom(1_000_003 * (this.seed + 1));
-    const given = history(this.size.pages, random);
+    const given = history(drill.pages ?? this.size.pages, random);
     const stuck = sleep(MOST_MINUTES * 60_000, undefined, { ref: false }).then(() => {
       throw new Error(`it took over ${MOST_MINUTES} minutes`);
     });

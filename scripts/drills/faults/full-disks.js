@@ -64,7 +64,7 @@ async function fullDisk({ deployment, revisions }) {
 }
 
 export const FULL_DISKS = [
-  { name: 'full-disk', run: fullDisk, embedded: true },
+  { name: 'full-disk', run: fullDisk, embedded: true, pages: 200 },
   {
     name: 'full-server-disks',
     stopsServers: true,

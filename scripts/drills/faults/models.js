@@ -46,8 +46,7 @@ async function twoTrainers({ deployment, revisions }) {
   const log = await deployment.log();
   const trainers = [1, 2].map(() => deployment.join(...TRAIN, '--round-pages', '30'));
   const publishing = Promise.all(trainers.map((trainer) => trainer.reach('after append model-chunks')));
-  const group = `${deployment.settings.kafkaTopicPrefix}train.groups`;
-  await deployment.until(async () => (await deployment.servers.members(group)).length === 2, trainers);
+  await deployment.untilGrouped('train.groups', trainers);
   const builder = deployment.join('build', ...FROM_NOTHING);
   await deployment.ingest(early);
   for (const { release } of await publishing) release();
@@ -65,6 +64,6 @@ async function twoTrainers({ deployment, revisions }) {
 }
 
 export const MODELS = [
-  { name: 'promotions', run: promotions },
-  { name: 'two-trainers', run: twoTrainers, trains: true },
+  { name: 'promotions', run: promotions, pages: 150 },
+  { name: 'two-trainers', run: twoTrainers, trains: true, pages: 200 },
 ];

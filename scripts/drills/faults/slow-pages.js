@@ -7,7 +7,7 @@ const SLOW_MS = 90_000;
 /** The tensor process takes long, and the worker must keep its place in the group. */
 async function slowPage({ deployment, revisions }) {
   await deployment.ingest(revisions);
-  const members = () => deployment.servers.members(`${deployment.settings.kafkaTopicPrefix}build.revisions`);
+  const members = () => deployment.members('build.revisions');
   const worker = deployment.join('build', '--drain');
   const { release } = await worker.reach('after read', { nth: 20 });
   const before = await members();

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
-import { appendRevisions } from '../../../dist/src/pipeline/append-revisions.js';
 import { ARTICLES, deleted, edited, keyOf, parts } from '../input.js';
 
 /** Long enough for a write that no lock holds up. */
@@ -31,24 +30,19 @@ const stoppedAt =
     return { did: `woke after ${seconds} s, wrote its old batch, and rejoined` };
   };
 
-/** Each change comes while the other workers hold a batch that is not committed. */
+/** Each change comes while every worker holds a batch that is not committed. */
 async function joiningAndLeaving({ deployment, revisions }) {
-  await deployment.ingest(revisions);
-  const busy = async (worker) => ({ worker, ...(await worker.reach('after write', { nth: 3 })) });
-  const goOn = ({ worker, release }) => {
-    const next = busy(worker);
-    release();
-    return next;
-  };
-  let held = [];
-  for (let joins = 0; joins < 3; joins++) held.push(await busy(deployment.join('build')));
-  held = await Promise.all(held.map(goOn));
-  await held.shift().worker.stop();
-  held = await Promise.all(held.map(goOn));
-  await held.shift().worker.kill();
-  held.push(await busy(deployment.join('build')));
-  for (const { release } of held) release();
-  const workers = held.map(({ worker }) => worker);
+  const workers = [deployment.join('build')];
+  const join = () => workers.push(deployment.join('build'));
+  const changes = [join, join, () => workers.shift().stop(), () => workers.shift().kill(), join];
+  for (const [i, part] of parts(revisions, changes.length).entries()) {
+    const holding = Promise.all(workers.map((worker) => worker.reach('after write')));
+    await deployment.ingest(part);
+    const held = await holding;
+    await changes[i]();
+    await deployment.untilGrouped('build.revisions', workers);
+    for (const { release } of held) release();
+  }
   await deployment.caughtUp(workers);
   await Promise.all(workers.map((worker) => worker.stop()));
   return { did: '4 workers joined, 1 left and 1 was killed' };
@@ -72,11 +66,9 @@ async function lastEvidence({ deployment, size }) {
   deployment.settings.kafkaPartitions = 2;
   const [kept, ...pairs] = twinPages(ARTICLES.slice(0, size.pairs + 1));
   const revisions = [kept, ...pairs].flat();
-  const log = await deployment.log();
-  await appendRevisions(log, revisions);
+  await deployment.ingest(revisions);
   const workers = [1, 2].map(() => deployment.join('build'));
-  const group = `${deployment.settings.kafkaTopicPrefix}build.revisions`;
-  await deployment.until(async () => (await deployment.servers.members(group)).length === 2, workers);
+  await deployment.untilGrouped('build.revisions', workers);
   await deployment.caughtUp(workers);
 
   for (const [i, [one, other]] of pairs.entries()) {
@@ -84,7 +76,7 @@ async function lastEvidence({ deployment, size }) {
     const where = (pages) => pages.some(({ timestamp }) => timestamp === drops[0].timestamp);
     const ready = Promise.all(workers.map((worker) => worker.reach('before write', { where })));
     revisions.push(...drops);
-    await appendRevisions(log, drops);
+    await deployment.ingest(drops);
     const [first, second] = await ready;
     // Every other time, the first transaction is kept open while the second runs.
     const open = i % 2 ? undefined : workers[0].reach('inside write', { where });

@@ -4,8 +4,16 @@ export interface Kept<Before, After = Before> {
   after: After;
 }
 
-export function sameItems(a: unknown[], b: unknown[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
+/** For plain JSON, at a fraction of the cost of `isDeepStrictEqual`. */
+export function same(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, index) => same(item, b[index]));
+  const [left, right] = [a as Record<string, unknown>, b as Record<string, unknown>];
+  for (const key in left) if (!same(left[key], right[key])) return false;
+  for (const key in right) if (!(key in left)) return false;
+  return true;
 }
 
 /** The new state of those nodes in which any of the properties has changed. */
@@ -13,8 +21,6 @@ export function changed<Before, After>(
   nodes: Kept<Before, After>[],
   properties: readonly (keyof Before & keyof After)[],
 ): After[] {
-  const same = (a: unknown, b: unknown): boolean =>
-    Array.isArray(a) && Array.isArray(b) ? sameItems(a, b) : a === b;
   return nodes
     .filter(({ before, after }) => properties.some((name) => !same(before[name], after[name])))
     .map(({ after }) => after);

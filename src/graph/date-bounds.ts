@@ -8,7 +8,7 @@ const END_TIME = 'P582';
 const [FIRST_DAY] = daySpan(timeValue({ year: 1, month: 1, day: 1 }, PRECISION.day));
 const [LAST_DAY] = daySpan(timeValue({ year: 9999, month: 12, day: 31 }, PRECISION.day));
 
-export type DateBounds = Pick<FactNode, 'startEarliest' | 'startLatest' | 'endEarliest' | 'endLatest'>;
+type DateBounds = Pick<FactNode, 'startEarliest' | 'startLatest' | 'endEarliest' | 'endLatest'>;
 
 /** Clamped to what `YYYY-MM-DD` can say. A null would make a reign that ended in 44 BCE look open-ended. */
 function isoDate(day: number): string {

@@ -1,12 +1,11 @@
 import type { EvidenceNode, PageNode, RemovedReason } from '../../schemas/graph.js';
 import type { Prose } from '../../schemas/prose.js';
 import type { PageVersion } from '../../schemas/version.js';
-import { digest } from '../facts/identity.js';
 import { compareText, compareVersions } from '../facts/version.js';
 import type { PageWrite } from '../ports/graph.js';
-import { sameItems } from './changes.js';
+import { same } from './changes.js';
 import { pageNode, proseOf } from './page-nodes.js';
-import { quotes, statedFacts, type StatedFact } from './stated-facts.js';
+import { quotes, statedFacts, type StatedEvidence, type StatedFact } from './stated-facts.js';
 
 export const MAX_RETIRED_EVIDENCE = 200;
 
@@ -27,8 +26,6 @@ export interface Step {
   dropped: string[];
 }
 
-type StatedEvidence = Pick<EvidenceNode, 'factId' | 'sentences' | 'marks' | 'confidence' | 'violations'>;
-
 function emptyStep(): Step {
   return { written: false, stated: new Map(), added: [], reweighed: [], retired: [], dropped: [] };
 }
@@ -39,13 +36,13 @@ function parseId(id: string): { key: string; generation: number } {
   return { key, generation: Number(generation) };
 }
 
-function statedEvidence(pageId: string, facts: Iterable<StatedFact>): Map<string, StatedEvidence> {
+/** By key. Sentences that are given twice have the higher confidence. */
+function statedEvidence(facts: Iterable<StatedFact>): Map<string, StatedEvidence> {
   const byKey = new Map<string, StatedEvidence>();
-  for (const { node, evidence } of facts) {
-    for (const { sentences, marks, confidence, violations } of evidence) {
-      const key = digest(JSON.stringify([pageId, node.id, sentences]));
-      const highest = Math.max(confidence, byKey.get(key)?.confidence ?? -Infinity);
-      byKey.set(key, { factId: node.id, sentences, marks, confidence: highest, violations });
+  for (const { evidence } of facts) {
+    for (const one of evidence) {
+      const twin = byKey.get(one.key);
+      byKey.set(one.key, twin ? { ...one, confidence: Math.max(one.confidence, twin.confidence) } : one);
     }
   }
   return byKey;
@@ -69,6 +66,7 @@ export class PageDraft {
   /** By key. */
   private readonly live = new Map<string, DraftEvidence>();
   private retired: DraftEvidence[] = [];
+  private stated = new Map<string, StatedFact>();
   private lastChange = 0;
 
   /**
@@ -95,7 +93,7 @@ export class PageDraft {
     const [page, step] = [pageNode(write), emptyStep()];
     if (compareVersions(this.node, page) <= 0) {
       step.written = true;
-      step.stated = statedFacts(page.deleted ? [] : write.facts);
+      step.stated = this.stated = statedFacts(page.id, page.deleted ? [] : write.facts, this.stated);
       this.restate(page, step);
       this.node = page;
       this.written = true;
@@ -115,17 +113,20 @@ export class PageDraft {
     // Writes of one batch may share a millisecond, and the page's history must still sort by time.
     const time = Math.max(Date.now(), this.lastChange + 1);
     const now = new Date(time).toISOString();
-    const source = { revisionId: page.revisionId, url: page.url, model: page.epoch };
-    const unmatched = statedEvidence(page.id, step.stated.values());
+    const unmatched = statedEvidence(step.stated.values());
 
     for (const [key, evidence] of this.live) {
       const stated = unmatched.get(key);
       unmatched.delete(key);
       if (stated) {
         const { confidence, violations } = stated;
-        if (confidence !== evidence.confidence || !sameItems(violations, evidence.violations))
+        if (confidence !== evidence.confidence || !same(violations, evidence.violations))
           step.reweighed.push(evidence.factId);
-        Object.assign(evidence, source, { confidence, violations });
+        evidence.revisionId = page.revisionId;
+        evidence.url = page.url;
+        evidence.model = page.epoch;
+        evidence.confidence = confidence;
+        evidence.violations = violations;
       } else {
         const removal = { removedAt: now, removedBy: page.revisionId };
         this.live.delete(key);

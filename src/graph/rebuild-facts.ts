@@ -14,7 +14,7 @@ export type EvidenceRow = Pick<
   Pick<PageNode, 'source' | 'pageId' | 'title'>;
 
 /** Facts, and in any order the ends of their edges. */
-export interface FactRows<F = FactRow, E = EvidenceRow> {
+interface FactRows<F = FactRow, E = EvidenceRow> {
   facts: F[];
   subjects: { factId: string; node: EntityNode }[];
   values: { factId: string; term: Term }[];

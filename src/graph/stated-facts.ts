@@ -1,9 +1,18 @@
 import type { PageFact } from '../../schemas/fact.js';
 import type { EntityNode, EvidenceNode, FactNode } from '../../schemas/graph.js';
-import { isLocal } from '../facts/identity.js';
+import { digest, isLocal } from '../facts/identity.js';
+import { same } from './changes.js';
 import { dateBounds } from './date-bounds.js';
 import { storableText } from './storable.js';
 import { entityNode, termOf, type Term } from './terms.js';
+
+export interface StatedEvidence extends Pick<
+  EvidenceNode,
+  'factId' | 'sentences' | 'marks' | 'confidence' | 'violations'
+> {
+  /** Stands for the page, the fact and the sentences. */
+  key: string;
+}
 
 /** A fact as one page states it, in the graph's terms. Its status, confidence and violations depend on other pages too. */
 export interface StatedFact {
@@ -11,50 +20,49 @@ export interface StatedFact {
   subject: EntityNode;
   value: Term;
   qualifiers: { property: string; label: string; term: Term }[];
-  evidence: Pick<EvidenceNode, 'sentences' | 'marks' | 'confidence' | 'violations'>[];
+  evidence: StatedEvidence[];
+  /** What it was made from, unless the page lists the fact twice. */
+  source: PageFact | undefined;
 }
 
-/** By id. A fact that is listed twice keeps the evidence of both. */
-export function statedFacts(facts: PageFact[]): Map<string, StatedFact> {
+function statedFact(pageId: string, source: PageFact): StatedFact {
+  const { id, property, qualifiers, wikidata, verdict = null, violations } = source;
+  const label = storableText(source.propertyLabel);
+  return {
+    node: { id, property, label, wikidata, verdict, ...dateBounds(qualifiers) },
+    subject: entityNode(source.subject),
+    value: termOf(source.value),
+    qualifiers: qualifiers.map((qualifier) => ({
+      property: qualifier.property,
+      label: storableText(qualifier.propertyLabel),
+      term: termOf(qualifier.value),
+    })),
+    evidence: source.evidence.map(({ sentences: given, marks = [], confidence }) => {
+      const sentences = given.map(storableText);
+      const key = digest(JSON.stringify([pageId, id, sentences]));
+      return { key, factId: id, sentences, marks: JSON.stringify(marks), confidence, violations };
+    }),
+    source,
+  };
+}
+
+/**
+ * By id. A fact that is listed twice keeps the evidence of both. An edit changes few facts, so the others are taken
+ * from what the page stated `earlier`.
+ */
+export function statedFacts(
+  pageId: string,
+  facts: PageFact[],
+  earlier: Map<string, StatedFact>,
+): Map<string, StatedFact> {
   const stated = new Map<string, StatedFact>();
-  for (const {
-    id,
-    subject,
-    property,
-    propertyLabel,
-    value,
-    qualifiers,
-    wikidata,
-    verdict = null,
-    violations,
-    evidence,
-  } of facts) {
-    stated.set(id, {
-      node: {
-        id,
-        property,
-        label: storableText(propertyLabel),
-        wikidata,
-        verdict,
-        ...dateBounds(qualifiers),
-      },
-      subject: entityNode(subject),
-      value: termOf(value),
-      qualifiers: qualifiers.map((qualifier) => ({
-        property: qualifier.property,
-        label: storableText(qualifier.propertyLabel),
-        term: termOf(qualifier.value),
-      })),
-      evidence: [
-        ...(stated.get(id)?.evidence ?? []),
-        ...evidence.map(({ sentences, marks = [], confidence }) => ({
-          sentences: sentences.map(storableText),
-          marks: JSON.stringify(marks),
-          confidence,
-          violations,
-        })),
-      ],
-    });
+  for (const source of facts) {
+    const [known, twin] = [earlier.get(source.id), stated.get(source.id)];
+    const fact = known && same(known.source, source) ? known : statedFact(pageId, source);
+    stated.set(
+      source.id,
+      twin ? { ...fact, evidence: [...twin.evidence, ...fact.evidence], source: undefined } : fact,
+    );
   }
   return stated;
 }
@@ -71,9 +79,10 @@ export function quotes(fact: StatedFact): boolean {
 }
 
 /** Each entity and literal once. An entity has the last label that it is given. */
-export function termsOf(facts: Iterable<StatedFact>): Term[] {
+export function termsOf(facts: StatedFact[]): Term[] {
   const terms = { Entity: new Map<string, Term>(), Literal: new Map<string, Term>() };
-  for (const fact of facts) {
+  const lastOfEach = [...new Set(facts.toReversed())].reverse();
+  for (const fact of lastOfEach) {
     for (const term of named(fact)) {
       const { kind, node } = term;
       if (node.label !== null || !terms[kind].has(node.id)) terms[kind].set(node.id, term);

@@ -28,15 +28,29 @@ function timeLabel(value: TimeValue): string {
 }
 
 function literalNode(value: Exclude<Value, EntityValue>): LiteralNode {
-  const unset = { number: null, unit: null, time: null, precision: null, calendar: null, year: null };
-  const common = { id: digest(valueKey(value)), type: value.type, ...unset };
+  // Filled in place: spreading it into another object takes longer than its hash.
+  const node: LiteralNode = {
+    id: digest(valueKey(value)),
+    type: value.type,
+    label: '',
+    value: '',
+    number: null,
+    unit: null,
+    time: null,
+    precision: null,
+    calendar: null,
+    year: null,
+  };
+  return Object.assign(node, literalProperties(value));
+}
+
+function literalProperties(value: Exclude<Value, EntityValue>): Partial<LiteralNode> {
   switch (value.type) {
     case 'string':
-      return { ...common, label: storableText(value.value), value: storableText(value.value) };
+      return { label: storableText(value.value), value: storableText(value.value) };
     case 'quantity': {
       const [amount, number] = [storableText(value.amount), Number(value.amount)];
       return {
-        ...common,
         label: amount.replace(/^\+/, ''),
         value: amount,
         number: Number.isFinite(number) ? number : null,
@@ -46,7 +60,6 @@ function literalNode(value: Exclude<Value, EntityValue>): LiteralNode {
     case 'time': {
       const { year } = timeParts(value);
       return {
-        ...common,
         label: timeLabel(value),
         value: value.time,
         time: value.time,

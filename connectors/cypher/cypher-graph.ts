@@ -1,5 +1,4 @@
 import type { Fact } from '../../schemas/fact.js';
-import { PageNode } from '../../schemas/graph.js';
 import { QUERY_TIMEOUT_MS } from '../../src/ports/graph.js';
 import type {
   EraseResult,
@@ -13,15 +12,14 @@ import type {
   StoredPage,
   WriteResult,
 } from '../../src/ports/graph.js';
-import { erasePage, findPages } from './erase-page.js';
+import { erasePage } from './erase-page.js';
 import { readFactBatch, streamFacts, type FactBatch } from './export.js';
-import { readPages, readRecords, setVerdicts, withProse } from './fact-records.js';
-import { columns, names } from './fragments.js';
+import { readRecords } from './fact-records.js';
+import { setVerdicts } from './facts.js';
 import type { CypherStore, Row } from './store.js';
+import { findPages, readPages, readStalePages } from './stored-pages.js';
 import { writePages } from './write-pages.js';
 
-const STALE_PAGES = `MATCH (p:Page) WHERE p.deleted = false AND p.epoch < $epoch
-  RETURN ${columns('p', names(PageNode))} LIMIT $limit`;
 const COUNT_PAGES = 'MATCH (p:Page) WHERE p.deleted = false RETURN count(*) AS total';
 const COUNT_FACTS = 'MATCH (f:Fact) RETURN f.status AS status, count(*) AS total';
 
@@ -34,9 +32,7 @@ export class CypherGraph implements Graph {
   }
 
   stalePages(epoch: number, limit: number): Promise<StoredPage[]> {
-    return this.store.read(async (tx) =>
-      withProse(tx, await tx.run<PageNode>(STALE_PAGES, { epoch, limit })),
-    );
+    return this.store.read((tx) => readStalePages(tx, epoch, limit));
   }
 
   facts(ids: string[]): Promise<FactRecord[]> {

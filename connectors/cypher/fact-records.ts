@@ -1,18 +1,15 @@
-import { EntityNode, EvidenceNode, NODES, PageNode, type FactNode } from '../../schemas/graph.js';
-import { storedPage } from '../../src/graph/page-nodes.js';
+import { EntityNode, EvidenceNode, NODES, type FactNode } from '../../schemas/graph.js';
 import { rebuildRecords, type RecordRows } from '../../src/graph/rebuild-facts.js';
 import { TERM_KINDS, type Term } from '../../src/graph/terms.js';
-import type { FactRecord, StoredPage, VerdictChange } from '../../src/ports/graph.js';
-import { columns, names } from './fragments.js';
+import type { FactRecord } from '../../src/ports/graph.js';
+import { columns, FACT_BY_ID, names } from './fragments.js';
 import type { Transaction } from './store.js';
 
-const BY_ID = 'MATCH (f:Fact {id: $id})';
-const FACT = `${BY_ID}
+const FACT = `${FACT_BY_ID}
   RETURN ${columns('f', ['id', 'property', 'label', 'status', 'wikidata', 'verdict', 'violations'])}`;
-const SUBJECT = `${BY_ID}-[:SUBJECT]->(t:Entity) RETURN f.id AS factId, ${columns('t', names(EntityNode))}`;
-const EVIDENCE = `${BY_ID}<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page)
+const SUBJECT = `${FACT_BY_ID}-[:SUBJECT]->(t:Entity) RETURN f.id AS factId, ${columns('t', names(EntityNode))}`;
+const EVIDENCE = `${FACT_BY_ID}<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page)
   RETURN ${columns('e', names(EvidenceNode))}, p.id AS page, ${columns('p', ['source', 'pageId', 'title'])}`;
-const PAGE = `MATCH (p:Page {id: $id}) WHERE p.deleted = false RETURN ${columns('p', names(PageNode))}`;
 
 /** The values and the qualifiers of the facts that `match` binds as `f`, read by `run`. */
 export async function readValues(
@@ -42,33 +39,7 @@ export async function readRecords(tx: Transaction, ids: string[]): Promise<FactR
   return rebuildRecords({
     facts: wanted.flatMap(({ id }) => facts.get(id) ?? []),
     subjects: subjects.map(({ factId, ...node }) => ({ factId, node })),
-    ...(await readValues((edge) => BY_ID + edge, run)),
+    ...(await readValues((edge) => FACT_BY_ID + edge, run)),
     evidence: await run(EVIDENCE),
   });
-}
-
-export async function withProse(tx: Transaction, pages: PageNode[]): Promise<StoredPage[]> {
-  const prose = await tx.readProse(pages);
-  return pages.flatMap((page, index) => {
-    const packed = prose[index];
-    return packed === undefined ? [] : [storedPage(page, packed)];
-  });
-}
-
-export async function readPages(tx: Transaction, keys: string[]): Promise<StoredPage[]> {
-  return withProse(
-    tx,
-    await tx.each<PageNode>(
-      PAGE,
-      keys.map((id) => ({ id })),
-    ),
-  );
-}
-
-export async function setVerdicts(tx: Transaction, changes: VerdictChange[]): Promise<void> {
-  // In the order in which a page's write locks facts.
-  await tx.each(
-    `${BY_ID} SET f.verdict = $verdict`,
-    changes.toSorted((a, b) => (a.id < b.id ? -1 : 1)),
-  );
 }

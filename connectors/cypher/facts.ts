@@ -1,9 +1,11 @@
 import { FactNode, QualifierEdge } from '../../schemas/graph.js';
+import { compareText } from '../../src/facts/version.js';
 import { changed } from '../../src/graph/changes.js';
 import type { CreatedFact, FactChanges, StoredFact } from '../../src/graph/fact-draft.js';
 import { termsOf, type StatedFact } from '../../src/graph/stated-facts.js';
 import { TERM_KINDS, type Term, type TermKind } from '../../src/graph/terms.js';
-import { assignments, names, propertyMap, update } from './fragments.js';
+import type { VerdictChange } from '../../src/ports/graph.js';
+import { assignments, FACT_BY_ID, names, propertyMap, update } from './fragments.js';
 import type { Transaction } from './store.js';
 import { dropOrphans, putTerms, readTerms } from './terms.js';
 
@@ -12,8 +14,7 @@ const CHANGING = [
   ['confidence', 'status'],
   ['label', 'wikidata', 'verdict', 'violations'],
 ] as const;
-const BY_ID = 'MATCH (f:Fact {id: $id})';
-const DROP = `${BY_ID} DETACH DELETE f`;
+const DROP = `${FACT_BY_ID} DETACH DELETE f`;
 
 const RELATED =
   '(s)-[:RELATED {property: $property, label: $label, factId: $id, confidence: $confidence}]->(v)';
@@ -56,7 +57,7 @@ async function createFacts(tx: Transaction, facts: CreatedFact[]): Promise<void>
   await tx.each(create('Literal'), rows('Literal'));
   for (const kind of TERM_KINDS) {
     await tx.each(
-      `${BY_ID}, (t:${kind} {id: $term}) CREATE (f)-[:QUALIFIER ${propertyMap(names(QualifierEdge))}]->(t)`,
+      `${FACT_BY_ID}, (t:${kind} {id: $term}) CREATE (f)-[:QUALIFIER ${propertyMap(names(QualifierEdge))}]->(t)`,
       qualifierEdges(facts, kind),
     );
   }
@@ -65,7 +66,7 @@ async function createFacts(tx: Transaction, facts: CreatedFact[]): Promise<void>
 async function relabelQualifiers(tx: Transaction, facts: StatedFact[]): Promise<void> {
   for (const kind of TERM_KINDS) {
     await tx.each(
-      `${BY_ID}-[q:QUALIFIER]->(:${kind}) WHERE q.property = $property AND q.label <> $label SET q.label = $label`,
+      `${FACT_BY_ID}-[q:QUALIFIER]->(:${kind}) WHERE q.property = $property AND q.label <> $label SET q.label = $label`,
       qualifierEdges(facts, kind),
     );
   }
@@ -111,4 +112,12 @@ export async function writeFacts(
   await tx.each(RELATE, activated);
   await tx.each(DROP, dropped);
   await dropOrphans(tx, released);
+}
+
+export async function setVerdicts(tx: Transaction, changes: VerdictChange[]): Promise<void> {
+  // In the order in which a page's write locks facts.
+  await tx.each(
+    update('Fact', ['verdict']),
+    changes.toSorted((a, b) => compareText(a.id, b.id)),
+  );
 }

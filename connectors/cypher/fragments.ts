@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import type { NodeLabel } from '../../schemas/graph.js';
 
+export const FACT_BY_ID = 'MATCH (f:Fact {id: $id})';
+
 export function names({ shape }: z.ZodObject): string[] {
   return Object.keys(shape);
 }

@@ -4,7 +4,7 @@ import { TERM_KINDS, type Term, type TermKind } from '../../src/graph/terms.js';
 import { update } from './fragments.js';
 import type { Transaction } from './store.js';
 
-export interface TermRef {
+interface TermRef {
   factId: string;
   kind: TermKind;
   id: string;

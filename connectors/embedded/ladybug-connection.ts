@@ -12,6 +12,7 @@ import { columns, names, parameterNames, propertyMap } from '../cypher/fragments
 import type { Row, Statements } from '../cypher/store.js';
 
 const THREADS = 1;
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 type Parameters = Record<string, LbugValue>;
 
@@ -116,7 +117,8 @@ export class LadybugConnection implements Statements {
     parameters: Row,
     { timeoutMs, maxRows }: Required<QueryLimits>,
   ): Promise<Row[]> {
-    await this.run(`CALL timeout = ${Math.ceil(timeoutMs)}`);
+    // `CALL timeout` may apply the limit to itself, with a clock that was never started, and be interrupted.
+    this.connection.setQueryTimeout(Math.min(Math.ceil(timeoutMs), LONGEST_TIMEOUT_MS));
     try {
       const prepared = await this.connection.prepare(cypher);
       if (prepared.isSuccess() && !prepared.isReadOnly()) throw refusal('to write');

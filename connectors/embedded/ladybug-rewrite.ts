@@ -1,10 +1,16 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { EDGES, NODES } from '../../schemas/graph.js';
+import { at } from '../../src/lists.js';
 import { names } from '../cypher/fragments.js';
 import { LadybugConnection } from './ladybug-connection.js';
 import { ladybugDatabase } from './ladybug-database.js';
 import { TABLES } from './ladybug-schema.js';
+
+/** Fewer deleted rows take little room. */
+export const LEAST_DELETED = 2000;
+/** Rows are numbered as they come, and no number is used again. */
+const EVIDENCE_ROWS = 'MATCH (e:Evidence) RETURN count(e) AS kept, max(offset(id(e))) AS last';
 
 const fields = (variable: string, properties: string[]): string[] =>
   properties.map((name) => `${variable}.${name}`);
@@ -59,6 +65,14 @@ function flush(path: string, flags: string): void {
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** LadybugDB keeps the room of deleted rows. True if most rows are deleted, and the disk has room for a rewrite. */
+export async function isWorthRewriting(connection: LadybugConnection, path: string): Promise<boolean> {
+  const { kept, last } = at(await connection.run<{ kept: number; last: number | null }>(EVIDENCE_ROWS), 0);
+  if ((last ?? 0) - kept < Math.max(kept, LEAST_DELETED)) return false;
+  const { bavail, bsize } = statfsSync(path);
+  return bavail * bsize > 4 * statSync(path).size;
 }
 
 /** A rewrite that was killed leaves a copy of the graph behind. */

@@ -1,33 +1,31 @@
 import type { Database } from '@ladybugdb/core';
-import { PageNode } from '../../schemas/graph.js';
+import type { PageNode } from '../../schemas/graph.js';
 import { checkReadOnly, overtime, refusal } from '../../src/graph/read-only.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { QueryLimits } from '../../src/ports/graph.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
 import { hasGraph, markFormat } from '../cypher/format.js';
-import { columns, names } from '../cypher/fragments.js';
 import type { CypherStore, Row, Transaction } from '../cypher/store.js';
+import { allPages } from '../cypher/stored-pages.js';
+import { CheckpointClock } from './ladybug-checkpoints.js';
 import { LadybugConnection } from './ladybug-connection.js';
 import { ladybugDatabase } from './ladybug-database.js';
 import { ProseFile } from './ladybug-prose.js';
-import { dropDraft, rewriteDatabase } from './ladybug-rewrite.js';
+import { dropDraft, isWorthRewriting, rewriteDatabase } from './ladybug-rewrite.js';
 import { META_TABLE, TABLES } from './ladybug-schema.js';
 import { plainRow } from './ladybug-values.js';
 
-/** Each column that a write updates also holds about 26 KiB until a checkpoint, however little it adds to the log. */
-const WRITES_PER_CHECKPOINT = 500;
 /** A connection frees no prepared statement, and keeps plans that suited the tables while they were small. */
 const TRANSACTIONS_PER_CONNECTION = 50;
 export const IN_MEMORY = ':memory:';
 const BEGIN_WRITE = 'BEGIN TRANSACTION';
 
-const PAGES = `MATCH (p:Page) RETURN ${columns('p', names(PageNode))}`;
-
 /** Transactions take turns: LadybugDB allows one writer, and no checkpoint beside a reader. */
 class LadybugStore implements CypherStore {
   private connection: LadybugConnection;
   private transactions = 0;
-  private writes = 0;
+  private readonly checkpoints: CheckpointClock;
+  private compacts: boolean;
   private lastTurn: Promise<unknown> = Promise.resolve();
   /** Once a write to its files has failed, LadybugDB may hang at any call. It recovers when it is next opened. */
   private diskFailure?: UsageError;
@@ -38,6 +36,8 @@ class LadybugStore implements CypherStore {
     private readonly prose: ProseFile,
   ) {
     this.connection = new LadybugConnection(database);
+    this.checkpoints = new CheckpointClock(path);
+    this.compacts = path !== IN_MEMORY;
   }
 
   read<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
@@ -62,15 +62,8 @@ class LadybugStore implements CypherStore {
   scrub(): Promise<boolean> {
     return this.inTurn(async () => {
       if (this.path === IN_MEMORY) return true;
-      this.prose.scrub(await this.connection.run<PageNode>(PAGES));
-      await this.connection.close();
-      await this.database.close();
-      try {
-        await rewriteDatabase(this.path);
-      } finally {
-        this.database = ladybugDatabase(this.path);
-        this.connection = new LadybugConnection(this.database);
-      }
+      this.prose.scrub(await allPages(this.connection));
+      await this.rewrite();
       return true;
     });
   }
@@ -88,18 +81,35 @@ class LadybugStore implements CypherStore {
     }
   }
 
+  private async rewrite(): Promise<void> {
+    await this.connection.close();
+    await this.database.close();
+    try {
+      await rewriteDatabase(this.path);
+    } finally {
+      this.database = ladybugDatabase(this.path);
+      this.connection = new LadybugConnection(this.database);
+    }
+  }
+
+  private async checkpoint(): Promise<void> {
+    await this.connection.run('CHECKPOINT');
+    if (!this.compacts || !(await isWorthRewriting(this.connection, this.path))) return;
+    // A failed rewrite leaves the graph whole, and costs only room.
+    await this.rewrite().catch(() => (this.compacts = false));
+  }
+
   private transaction<T>(begin: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
     return this.inTurn(async () => {
       if (++this.transactions % TRANSACTIONS_PER_CONNECTION === 0) {
         await this.connection.close();
         this.connection = new LadybugConnection(this.database);
       }
-      if (begin === BEGIN_WRITE && ++this.writes % WRITES_PER_CHECKPOINT === 0)
-        await this.connection.run('CHECKPOINT');
+      if (begin === BEGIN_WRITE && this.checkpoints.dueBeforeWrite()) await this.checkpoint();
       await this.connection.run(begin);
       try {
         const written: PageNode[] = [];
-        const result = await work(this.withProse(written));
+        const result = await work(this.transactionOf(written));
         await this.connection.run('COMMIT');
         this.prose.dropOthers(written);
         return result;
@@ -111,10 +121,13 @@ class LadybugStore implements CypherStore {
     });
   }
 
-  private withProse(written: PageNode[]): Transaction {
+  private transactionOf(written: PageNode[]): Transaction {
     return {
       run: (cypher, parameters) => this.connection.run(cypher, parameters),
-      each: (cypher, parameters) => this.connection.each(cypher, parameters),
+      each: (cypher, parameters) => {
+        this.checkpoints.count(cypher, parameters.length);
+        return this.connection.each(cypher, parameters);
+      },
       lock: (label, ids, properties) => this.connection.lock(label, ids, properties),
       claim: (label, nodes, properties) => this.connection.claim(label, nodes, properties),
       putProse: async (prose) => {

@@ -1,5 +1,7 @@
 // Times writes into a new graph: new pages as it grows, or successive edits of one large page. Then checks its counts.
-// Usage: node scripts/bench/graph-writes.js [--store embedded|neo4j] [--facts N | --edits N] [--batch N] [--json]
+// Usage: node scripts/bench/graph-writes.js [--store neo4j|embedded] [--facts N | --edits N] [--batch N] [--json]
+// --writers N keeps that many batches in flight, as that many workers do.
+// It starts a Neo4j of its own, unless --neo4j URI names an empty one. What it writes there stays.
 import assert from 'node:assert/strict';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -16,24 +18,32 @@ import { inventedEdits, inventedPage } from './invented-pages.js';
 /** A run is reported in this many equal parts: of a million facts, the second lies around 100,000. */
 const PARTS = 15;
 const MIB = 2 ** 20;
+/** Sized as a server that holds a million facts would be, and with the optimising compiler. */
+const NEO4J = {
+  settings: { 'server.memory.pagecache.size': '2g' },
+  jvm: ['-Xms1g', '-Xmx1g', '-XX:TieredStopAtLevel=4'],
+};
 
 const { values: options } = parseArgs({
   options: {
-    store: { type: 'string', default: 'embedded' },
+    store: { type: 'string', multiple: true, default: ['neo4j', 'embedded'] },
+    neo4j: { type: 'string' },
     facts: { type: 'string', default: '1000000' },
     edits: { type: 'string' },
     batch: { type: 'string', default: '64' },
+    writers: { type: 'string', default: '1' },
     json: { type: 'boolean', default: false },
   },
 });
 
+/** Batches are made while the clock is stopped. Several writers need enough of them to fall out of step. */
+const BATCHES_AHEAD = options.writers === '1' ? 1 : 8 * options.writers;
+
 const STORES = {
-  embedded: async (folder) => ({ graph: await openEmbeddedGraph(folder), stop: async () => {} }),
+  embedded: async (folder) => ({ graph: await openEmbeddedGraph(folder) }),
   async neo4j(folder) {
-    const { address, kill } = await startNeo4j({
-      folder,
-      settings: { 'server.memory.pagecache.size': '2g' },
-    });
+    if (options.neo4j) return { graph: await openNeo4jGraph({ uri: options.neo4j }) };
+    const { address, kill } = await startNeo4j({ folder, ...NEO4J });
     return { graph: await openNeo4jGraph({ uri: address }), stop: kill, pid: runningServer(folder).pid };
   },
 };
@@ -99,20 +109,31 @@ function edits(expected) {
   return { unit: 'edits', total: Number(options.edits), next, size: () => 1, end: () => expected.add(last) };
 }
 
+function writeAll(graph, batches) {
+  const writer = async () => {
+    while (batches.length > 0) await graph.writePages(batches.shift());
+  };
+  return Promise.all(range(Number(options.writers)).map(writer));
+}
+
 /** Only `writePages` is timed, not the making of the pages. */
 async function timeParts({ graph, pid }, folder, { unit, total, next, size }) {
   const parts = [];
   let done = 0;
   for (const part of range(PARTS)) {
     const [from, spent] = [done, { wall: 0, client: 0, server: 0 }];
-    while (done < (total * (part + 1)) / PARTS) {
-      const writes = range(Number(options.batch)).map(next);
+    const end = (total * (part + 1)) / PARTS;
+    while (done < end) {
+      const batches = [];
+      while (done < end && batches.length < BATCHES_AHEAD) {
+        batches.push(range(Number(options.batch)).map(next));
+        done += sum(batches.at(-1).map(size));
+      }
       const [started, before] = [performance.now(), cpuMs(pid)];
-      await graph.writePages(writes);
-      const after = cpuMs(pid);
+      await writeAll(graph, batches);
       spent.wall += performance.now() - started;
+      const after = cpuMs(pid);
       for (const side of ['client', 'server']) spent[side] += after[side] - before[side];
-      done += sum(writes.map(size));
     }
     if (done === from) continue;
     const each = (ms) => Number((ms / (done - from)).toFixed(3));
@@ -134,27 +155,52 @@ async function timeParts({ graph, pid }, folder, { unit, total, next, size }) {
   return parts;
 }
 
-assert(Object.hasOwn(STORES, options.store), '--store must be embedded or neo4j');
-const folder = mkdtempSync(join(tmpdir(), 'factstream-bench-'));
-let store;
-try {
-  store = await STORES[options.store](folder);
-  const expected = new Expected();
-  const workload = options.edits ? edits(expected) : newPages(expected);
-  const parts = await timeParts(store, folder, workload);
-  workload.end?.();
-  await expected.check(store.graph);
-  // The first part warms the compilers up.
-  const [early, late] = [parts[1] ?? parts[0], parts.at(-1)];
-  const { unit } = workload;
-  const around = ({ from, to, perSecond }) => `${perSecond} ${unit} a second from ${from} to ${to}`;
-  console.log(
-    options.json
-      ? JSON.stringify({ store: options.store, unit, early, late, parts })
-      : `${options.store}: ${around(early)}, and ${around(late)}. All counts of nodes and edges are right.`,
-  );
-} finally {
-  await store?.graph.close();
-  await store?.stop();
-  rmSync(folder, { recursive: true, force: true });
+async function measure(name) {
+  const folder = mkdtempSync(join(tmpdir(), 'factstream-bench-'));
+  let store;
+  try {
+    store = await STORES[name](folder);
+    const [{ pages }] = await store.graph.query('MATCH (p:Page) RETURN count(*) AS pages');
+    assert.equal(pages, 0, 'the graph must be empty');
+    const expected = new Expected();
+    const workload = options.edits ? edits(expected) : newPages(expected);
+    const parts = await timeParts(store, folder, workload);
+    workload.end?.();
+    await expected.check(store.graph);
+    // The first part warms the compilers up.
+    return { store: name, unit: workload.unit, early: parts[1] ?? parts[0], late: parts.at(-1), parts };
+  } finally {
+    await store?.graph.close();
+    await store?.stop?.();
+    rmSync(folder, { recursive: true, force: true });
+  }
 }
+
+function table(results) {
+  const rows = results.flatMap(({ store, unit, early, late }) =>
+    [early, late].map(({ from, to, perSecond, clientCpuMs, serverCpuMs, peakRssMiB, diskMiB }) =>
+      [store, `${from} to ${to} ${unit}`, perSecond, clientCpuMs, serverCpuMs, peakRssMiB, diskMiB].join(
+        ' | ',
+      ),
+    ),
+  );
+  const head = [
+    'Store',
+    'Size',
+    'A second',
+    'Node CPU, ms each',
+    'Server CPU, ms each',
+    'Node peak, MiB',
+    'Disk, MiB',
+  ];
+  return [head.join(' | '), head.map(() => '---').join(' | '), ...rows].map((row) => `| ${row} |`).join('\n');
+}
+
+for (const name of options.store) assert(Object.hasOwn(STORES, name), '--store must be neo4j or embedded');
+for (const name of ['facts', 'edits', 'batch', 'writers'])
+  assert.match(options[name] ?? '1', /^[1-9]\d*$/, `--${name} must be a whole number above 0`);
+const results = [];
+for (const name of options.store) results.push(await measure(name));
+console.log(
+  options.json ? JSON.stringify(results) : `${table(results)}\nAll counts of nodes and edges are right.`,
+);

@@ -103,7 +103,8 @@ export function* inventedEdits(number) {
   let prose = inventedProse(random, 700);
   let facts = range(100).map(() => inventedFact(random, person(number), prose));
   for (let revision = 1; ; revision++) {
-    yield pageWrite(number, revision, prose, facts);
+    // Each reading of a page makes its facts anew.
+    yield pageWrite(number, revision, prose, JSON.parse(JSON.stringify(facts)));
     prose = { ...prose, sentences: prose.sentences.with(below(random, 700), random.pick(SENTENCES)) };
     if (random.chance(0.5)) {
       const [index, other] = [below(random, facts.length), inventedFact(random, person(number), prose)];

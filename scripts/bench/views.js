@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { RECIPES } from '../../dist/src/browse/cookbook.js';
 import { withWiring } from '../../dist/src/cli/wiring.js';
+import { chunks, range } from '../../dist/src/lists.js';
 import { SILENT } from '../../dist/src/ports/logger.js';
 import { FACTS_A_PAGE, inventedPage } from './invented-pages.js';
 
@@ -14,8 +15,8 @@ const TRIES = 5;
 await withWiring({ data, neo4j }, SILENT, async (wiring) => {
   await wiring.log();
   const graph = await wiring.graph();
-  for (let page = (await graph.counts()).pages; page < facts / FACTS_A_PAGE; page++)
-    await graph.writePages([inventedPage(page)]);
+  const missing = range(Math.ceil(facts / FACTS_A_PAGE)).slice((await graph.counts()).pages);
+  for (const pages of chunks(missing, 64)) await graph.writePages(pages.map(inventedPage));
 });
 
 async function timeViews(ask) {

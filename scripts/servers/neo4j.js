@@ -17,10 +17,11 @@ const OPENS = ['java.nio', 'java.io', 'sun.nio.ch'].map(
  * @param {string} options.folder Holds the settings, the log and the data. Data already there is kept.
  * @param {number} [options.port] Any free port by default.
  * @param {Record<string, string | number | boolean>} [options.settings] `neo4j.conf` settings that replace ours.
+ * @param {string[]} [options.jvm] JVM flags that replace ours.
  * @param {boolean} [options.detached] Whether the server outlives this process.
  * @returns {Promise<import('./server-process.js').Server>}
  */
-export async function startNeo4j({ folder, port, settings = {}, detached = false }) {
+export async function startNeo4j({ folder, port, settings = {}, jvm = [], detached = false }) {
   folder = resolve(folder);
   const jars = await classPath(ARTIFACTS);
   const bolt = `${LOOPBACK}:${await freePort(port)}`;
@@ -45,7 +46,7 @@ export async function startNeo4j({ folder, port, settings = {}, detached = false
     folder,
     address: `bolt://${bolt}`,
     detached,
-    args: [...OPENS, '-cp', jars, ...main, '--console-mode'],
+    args: [...jvm, ...OPENS, '-cp', jars, ...main, '--console-mode'],
     ready: /INFO +Started\./,
   });
 }

@@ -50,3 +50,10 @@ export function evenly<T>(items: readonly T[], count: number): T[] {
   const taken = Math.min(count, items.length);
   return range(taken).map((i) => at(items, Math.floor(((i + 0.5) * items.length) / taken)));
 }
+
+/** `lists.flat()`, which V8 runs several times slower. */
+export function joined<T>(lists: readonly (readonly T[])[]): T[] {
+  const all: T[] = [];
+  for (const list of lists) for (const item of list) all.push(item);
+  return all;
+}

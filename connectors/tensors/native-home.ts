@@ -23,6 +23,8 @@ export function nativeEnvironment(): NodeJS.ProcessEnv {
     TF_FORCE_GPU_ALLOW_GROWTH: 'true',
     // The model's operations are too small to gain from a thread pool, and the trainer and reader share the cores.
     TF_NUM_INTRAOP_THREADS: '1',
+    // oneDNN compiles code for each new shape, and a stream's batches seldom repeat theirs.
+    TF_ENABLE_ONEDNN_OPTS: '0',
     // glibc would otherwise hand every large tensor back to the kernel, and fault it in again at the next step.
     MALLOC_MMAP_THRESHOLD_: String(32 * 1024 * 1024),
     MALLOC_TRIM_THRESHOLD_: String(256 * 1024 * 1024),

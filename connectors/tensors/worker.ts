@@ -87,7 +87,7 @@ async function train({ sample, serving, settings }: RoundRequest): Promise<Round
 async function answer(request: Request): Promise<unknown> {
   switch (request.ask) {
     case 'start':
-      return (await startBackend(request.device)).description;
+      return startBackend(request.device);
     case 'load':
       return serve(request.slot, load(request.model));
     case 'read':

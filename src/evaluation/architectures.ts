@@ -26,7 +26,7 @@ const lstmCnn: Logits = (network, encoded, groups) => {
 /** Zhao et al. 2020, without their knowledge base: the RE less its PCNN, its LSTM across sentences and its gate. */
 const attention: Logits = (network, encoded, groups) => {
   const { tokens, mask } = padTokens(encoded, groups);
-  return outputLogits(network, relationAttention(network, selfAttention(network, tokens, mask), mask));
+  return outputLogits(network, relationAttention(network, selfAttention(network)(tokens, mask), mask));
 };
 
 export const ARCHITECTURES: Record<Architecture, Logits> = {

@@ -1,10 +1,10 @@
 import type { ModelSpec } from '../../schemas/model.js';
 import type { Random } from './random.js';
 
-export const POSITION_ROWS = 128;
-export const CONTEXT_ROWS = 2 ** 13;
+const POSITION_ROWS = 128;
+const CONTEXT_ROWS = 2 ** 13;
 const STANDING_ROWS = 2 ** 13;
-export const INDICATORS = 3;
+const INDICATORS = 3;
 
 export type Shape = readonly [rows: number, columns: number];
 

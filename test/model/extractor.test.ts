@@ -2,8 +2,10 @@ import * as tf from '@tensorflow/tfjs-core';
 import { expect, test } from 'vitest';
 import { startBackend } from '../../connectors/tensors/backend.js';
 import { cosine } from '../../src/model/estimator/logistic.js';
-import { classify } from '../../src/model/extractor/classifier.js';
+import { bucketsOf } from '../../src/model/extractor/buckets.js';
+import { classify, groupLength, type Classified } from '../../src/model/extractor/classifier.js';
 import { encode } from '../../src/model/extractor/pcnn.js';
+import { roleLogits, roleSlots } from '../../src/model/extractor/role-head.js';
 import { encodeSentences } from '../../src/model/extractor/sentence-encoder.js';
 import { PageFeatures, wordFeatures, type View } from '../../src/model/features.js';
 import { hashText, Random } from '../../src/model/random.js';
@@ -108,6 +110,27 @@ test("a group's logits depend on its own sentences, and not on the batch that it
   const alone = logitsOf([first.slice(0, 1)]);
   logitsOf([first.slice(0, 1), ...others]).forEach((logit, i) => expect(logit).toBeCloseTo(alone[i]!, 4));
   expect(logitsOf([first])[0]).not.toBeCloseTo(alone[0]!, 4);
+});
+
+test('groups that are cut into buckets, and asked for some properties, score as they do alone', () => {
+  const views = batch.flatMap(({ views }) => views);
+  const long = Array.from({ length: 40 }, (_, i) => views[i % views.length]!);
+  const groups = [views.slice(0, 1), long, ...views.map((view) => [view])];
+  const asked = groups.map((_, i) => [[2, 0], [1]][i % 2]!);
+  expect(bucketsOf(groups.map(groupLength), spec.sizes.hidden).length).toBeGreaterThan(1);
+  withNetwork(model, (network) => {
+    const encoded = encode(network, views);
+    const rolesOf = (classified: Classified, group: number) =>
+      roleLogits(network, encoded, classified, roleSlots(classified.groups[group]!, group, 0)).dataSync();
+    const together = classify(network, encoded, groups, asked);
+    together.logits.arraySync().forEach((logits, i) => {
+      const alone = classify(network, encoded, [groups[i]!]).logits.dataSync();
+      asked[i]!.forEach((property, column) => expect(logits[column]).toBeCloseTo(alone[property]!, 4));
+    });
+    expect([...rolesOf(together, 1)]).toEqual(
+      [...rolesOf(classify(network, encoded, [long]), 0)].map((logit) => expect.closeTo(logit, 4)),
+    );
+  });
 });
 
 test("only in the paper's profile does the BiLSTM see where the entities stand", () => {

@@ -7,7 +7,7 @@ import type { Choice } from './rewards.js';
 
 const [STEPS, BATCH, SAMPLES] = [400, 64, 3];
 
-export interface AgentSettings {
+interface AgentSettings {
   /** The learning rate and weight decay of a property's own weights. */
   rate: number;
   decay: number;

@@ -1,10 +1,11 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { at, range, sum } from '../../lists.js';
+import { at, joined, range, sum } from '../../lists.js';
 import type { View } from '../features.js';
 import { lstm } from '../tensors/lstm.js';
 import type { Network } from '../tensors/network.js';
-import { gatherRows } from '../tensors/ops.js';
+import { gatherRows, stacked } from '../tensors/ops.js';
 import { relationAttention, selfAttention } from './attention.js';
+import { bucketsOf } from './buckets.js';
 import { placeOf, type EncodedViews } from './pcnn.js';
 
 /** The main sentence, then the supplementary ones that were selected. */
@@ -12,11 +13,16 @@ export type Group = readonly View[];
 
 export interface Classified {
   groups: readonly Group[];
-  /** [groups, properties]. A pair can hold several properties, so each has its own sigmoid. */
+  /** A row for each group, and a column for each property or each asked one. Each has its own sigmoid. */
   logits: tf.Tensor2D;
-  /** [groups, length, hidden]: each group's tokens after self-attention. */
-  tokens: tf.Tensor3D;
+  /** A row for each token after self-attention, with padding between the groups. */
+  tokens: tf.Tensor2D;
+  /** The row of each group's first token. */
+  offsets: number[];
 }
+
+/** For each group, the numbers of some properties. */
+type Asked = readonly (readonly number[])[];
 
 const MASKED = -1e4;
 
@@ -35,9 +41,9 @@ export function padTokens(
     let slot = i * length;
     for (const view of group) {
       const { offset } = placeOf(encoded, view);
-      for (let token = 0; token < view.tokens.bags.length; token++, slot++)
-        [rows[slot], mask[slot]] = [offset + token, 0];
+      for (let token = 0; token < view.tokens.bags.length; token++, slot++) rows[slot] = offset + token;
     }
+    mask.fill(0, i * length, slot);
   });
   return {
     tokens: tf.reshape(gatherRows(encoded.tokens, rows), [groups.length, length, -1]),
@@ -51,16 +57,13 @@ function transform(network: Network, encoded: EncodedViews, groups: readonly Gro
   const rows = range(steps).flatMap((step) =>
     groups.map((group) => placeOf(encoded, group[step] ?? at(group, 0)).row),
   );
-  const inputs = gatherRows(
+  const inputs = gatherRows<tf.Tensor3D>(
     network.dropout('features', tf.concat([encoded.vectors, encoded.contexts], 1)),
     rows,
+    [steps, groups.length],
   );
   const { transformKernel, transformBias } = network.dense;
-  const states = lstm(
-    tf.reshape(inputs, [steps, groups.length, -1]),
-    transformKernel,
-    tf.reshape(transformBias, [-1]),
-  );
+  const states = lstm(inputs, transformKernel, tf.reshape(transformBias, [-1]));
   const last = groups.map(({ length }, i) => (length - 1) * groups.length + i);
   return gatherRows(tf.reshape(states, [steps * groups.length, -1]), last);
 }
@@ -80,22 +83,64 @@ function gate({ dense }: Network, attended: tf.Tensor3D, transformed: tf.Tensor2
 }
 
 /** Each relation's logit from its own vector: [groups, relations, hidden] to [groups, relations]. */
-export function outputLogits(network: Network, vectors: tf.Tensor): tf.Tensor2D {
+export function outputLogits(network: Network, vectors: tf.Tensor, asked?: Asked): tf.Tensor2D {
   const { outputKernel, outputBias } = network.dense;
-  return tf.add(
-    tf.sum(tf.mul(network.dropout('output', vectors), outputKernel), 2),
-    tf.reshape(outputBias, [1, -1]),
-  );
+  const [kernel, bias] = asked
+    ? [rowsFor(asked, outputKernel), tf.reshape(rowsFor(asked, outputBias), [asked.length, -1])]
+    : [outputKernel, tf.reshape(outputBias, [1, -1])];
+  return tf.add(tf.sum(tf.mul(network.dropout('output', vectors), kernel), 2), bias);
 }
 
-/** The relation extractor's verdict on each group. Groups may share views. */
-export function classify(network: Network, encoded: EncodedViews, groups: readonly Group[]): Classified {
-  const padded = padTokens(encoded, groups);
-  const tokens = selfAttention(network, padded.tokens, padded.mask);
-  const gated = gate(
-    network,
-    relationAttention(network, tokens, padded.mask),
-    transform(network, encoded, groups),
-  );
-  return { groups, logits: outputLogits(network, gated), tokens };
+/** Each group's own rows of a weight that has one for each property. */
+function rowsFor(asked: Asked, weight: tf.Tensor2D): tf.Tensor3D {
+  return gatherRows(weight, joined(asked), [asked.length, at(asked, 0).length]);
+}
+
+/**
+ * The relation extractor's verdict on each group. Groups may share views. If `asked` names each group's properties,
+ * only those are scored, and a group's logits come in their order.
+ */
+export function classify(
+  network: Network,
+  encoded: EncodedViews,
+  groups: readonly Group[],
+  asked?: Asked,
+): Classified {
+  const { hidden } = network.spec.sizes;
+  const width = Math.max(1, ...(asked ?? []).map(({ length }) => length));
+  const askedOf = (numbers: readonly number[]): Asked | undefined =>
+    asked && numbers.map((number) => range(width).map((i) => at(asked, number)[i] ?? 0));
+  const groupsOf = (numbers: readonly number[]): Group[] => numbers.map((number) => at(groups, number));
+
+  const buckets = bucketsOf(groups.map(groupLength), hidden);
+  const attend = selfAttention(network);
+  const offsets = range(groups.length);
+  let offset = 0;
+  const read = buckets.map((bucket) => {
+    const { tokens: padded, mask } = padTokens(encoded, groupsOf(bucket));
+    const tokens = attend(padded, mask);
+    for (const number of bucket) {
+      offsets[number] = offset;
+      offset += tokens.shape[1];
+    }
+    const own = askedOf(bucket);
+    const attended = relationAttention(network, tokens, mask, own && rowsFor(own, network.dense.relations));
+    return { rows: tf.reshape<tf.Rank.R2>(tokens, [-1, hidden]), attended };
+  });
+  const order = joined(buckets);
+  const attended = stacked(read.map(({ attended }) => attended));
+  const gated = gate(network, attended, transform(network, encoded, groupsOf(order)));
+  const logits = outputLogits(network, gated, askedOf(order));
+  return {
+    groups,
+    logits:
+      buckets.length > 1
+        ? gatherRows(
+            logits,
+            groups.map((_, number) => order.indexOf(number)),
+          )
+        : logits,
+    tokens: stacked(read.map(({ rows }) => rows)),
+    offsets,
+  };
 }

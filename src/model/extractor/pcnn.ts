@@ -1,8 +1,9 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { at, range } from '../../lists.js';
+import { at } from '../../lists.js';
 import type { View } from '../features.js';
 import type { Network } from '../tensors/network.js';
 import { gatherRows, withZeroRow } from '../tensors/ops.js';
+import { piecewiseMax } from './pooling.js';
 import { positionRows } from './positions.js';
 import { encodeSentences, offsetOf } from './sentence-encoder.js';
 
@@ -31,44 +32,21 @@ function windowRows(lengths: number[], window: number, padding: number): Int32Ar
   return rows;
 }
 
-/**
- * Eq. 7: where each filter peaks before, between and after the two entities, as indices into `activations`.
- * A missing entity is anchored at the start of the sentence, and an empty piece points at the zero row.
- */
-function piecewiseArgmax(activations: Float32Array, filters: number, views: readonly View[]): Int32Array {
-  const peaks = new Int32Array(views.length * 3 * filters).fill(activations.length);
-  let [slot, offset] = [0, 0];
-  for (const { subjectAt, valueAt, tokens } of views) {
-    const cuts = [0, Math.min(subjectAt, valueAt) + 1, Math.max(subjectAt, valueAt) + 1, tokens.bags.length];
-    for (let piece = 0; piece < 3; piece++, slot += filters) {
-      const [first, end] = [(offset + cuts[piece]!) * filters, (offset + cuts[piece + 1]!) * filters];
-      for (let filter = 0; filter < filters && first < end; filter++) {
-        let peak = first + filter;
-        for (let i = peak + filters; i < end; i += filters)
-          if (activations[i]! > activations[peak]!) peak = i;
-        peaks[slot + filter] = peak;
-      }
-    }
-    offset += tokens.bags.length;
-  }
-  return peaks;
-}
-
 /** Encodes views from their words up. */
 export function encode(network: Network, views: readonly View[]): EncodedViews {
   const sentences = encodeSentences(network, views);
-  const { filters, window, position } = network.spec.sizes;
+  const { window, position } = network.spec.sizes;
   const places: EncodedViews['places'] = new Map();
   const stateRows: number[] = [];
 
   views.forEach((view, row) => {
     places.set(view, { row, offset: stateRows.length });
     const first = offsetOf(sentences, view);
-    for (const token of range(view.tokens.bags.length)) stateRows.push(first + token);
+    for (let token = 0; token < view.tokens.bags.length; token++) stateRows.push(first + token);
   });
   const states = gatherRows(sentences.states, stateRows);
   const tokens = withZeroRow(
-    position ? states : tf.add(states, network.embed('positions', views.flatMap(positionRows))),
+    position ? states : tf.add(states, network.embed('positions', positionRows(views))),
   );
 
   const lengths = views.map((view) => view.tokens.bags.length);
@@ -80,9 +58,7 @@ export function encode(network: Network, views: readonly View[]): EncodedViews {
     tf.matMul(windows, network.dense.convolutionKernel),
     network.dense.convolutionBias,
   );
-  const peaks = piecewiseArgmax(activations.dataSync<'float32'>(), filters, views);
-  const pooled = gatherRows(tf.reshape(withZeroRow(activations), [-1, 1]), peaks);
-  const vectors = tf.tanh(tf.reshape<tf.Rank.R2>(pooled, [views.length, 3 * filters]));
+  const vectors = tf.tanh(piecewiseMax(activations, views));
   const contexts = network.embed(
     'contexts',
     views.map(({ context }) => context),

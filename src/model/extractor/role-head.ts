@@ -8,7 +8,7 @@ import type { Classified, Group } from './classifier.js';
 import { placeOf, type EncodedViews } from './pcnn.js';
 
 /** A mention that may qualify a group's fact, if the fact has this property. */
-export interface RoleSlot {
+interface RoleSlot {
   group: number;
   property: number;
   view: View;
@@ -32,19 +32,17 @@ export function roleSlots(views: Group, group: number, property: number): RoleSl
 export function roleLogits(
   network: Network,
   encoded: EncodedViews,
-  { tokens, groups }: Classified,
+  { tokens, offsets, groups }: Classified,
   slots: readonly RoleSlot[],
 ): tf.Tensor2D {
   const { dense } = network;
-  const [, length, hidden] = tokens.shape;
-  const rows = tf.reshape(tokens, [-1, hidden]);
   const mention = gatherRows(
-    rows,
-    slots.map(({ group, token }) => group * length + token),
+    tokens,
+    slots.map(({ group, token }) => at(offsets, group) + token),
   );
   const value = gatherRows(
-    rows,
-    slots.map(({ group }) => group * length + at(at(groups, group), 0).valueAt),
+    tokens,
+    slots.map(({ group }) => at(offsets, group) + at(at(groups, group), 0).valueAt),
   );
   const context = gatherRows(
     encoded.contexts,

@@ -1,14 +1,14 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { at, groupBy, sum } from '../../lists.js';
+import { at, groupBy, joined, sum } from '../../lists.js';
 import { spanStates } from '../encoded-page.js';
 import type { View } from '../features.js';
 import { lstm } from '../tensors/lstm.js';
 import type { Network } from '../tensors/network.js';
-import { gatherRows } from '../tensors/ops.js';
+import { gatherRows, stacked } from '../tensors/ops.js';
 import { positionPairs } from './positions.js';
 
 /** The BiLSTM's state at each token, with the sentences laid end to end. */
-export interface EncodedSentences {
+interface EncodedSentences {
   states: tf.Tensor2D;
   offsets: Map<View, number>;
 }
@@ -40,7 +40,8 @@ function readBlock(network: Network, words: tf.Tensor2D, lengths: number[], back
   lengths.forEach((length, column) => {
     for (let i = 0; i < length; i++, token++) {
       const slot = (backward ? length - 1 - i : i) * batch + column;
-      [tokenAt[slot], slotOf[token]] = [token, slot];
+      tokenAt[slot] = token;
+      slotOf[token] = slot;
     }
   });
   const { dense } = network;
@@ -48,7 +49,7 @@ function readBlock(network: Network, words: tf.Tensor2D, lengths: number[], back
     ? [dense.backwardKernel, dense.backwardBias]
     : [dense.forwardKernel, dense.forwardBias];
   const states = lstm(
-    tf.reshape(gatherRows(words, tokenAt), [steps, batch, -1]),
+    gatherRows<tf.Tensor3D>(words, tokenAt, [steps, batch]),
     kernel,
     tf.reshape(bias, [-1]),
   );
@@ -57,7 +58,7 @@ function readBlock(network: Network, words: tf.Tensor2D, lengths: number[], back
 
 /** Each token's own embedding, plus what the frozen encoder says of it, if the model has one. */
 function wordVectors(network: Network, block: View[]): tf.Tensor2D {
-  const bags = block.flatMap(({ tokens }) => tokens.bags);
+  const bags = joined(block.map(({ tokens }) => tokens.bags));
   const [own, width] = [network.embed('words', bags), network.spec.sizes.encoder];
   if (!width) return own;
   const states = new Float32Array(bags.length * width);
@@ -98,7 +99,7 @@ export function encodeSentences(network: Network, views: readonly View[]): Encod
       1,
     );
   });
-  return { states: network.dropout('states', tf.concat(blocks)), offsets };
+  return { states: network.dropout('states', stacked(blocks)), offsets };
 }
 
 export function offsetOf({ offsets }: EncodedSentences, view: View): number {

@@ -1,35 +1,29 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { at } from '../../lists.js';
-
-/** A backend may register these kernels, with the inputs and outputs of TensorFlow's `BlockLSTMV2` and its gradient. */
-export const FUSED_LSTM = 'FusedLstm';
-export const FUSED_LSTM_GRAD = 'FusedLstmGrad';
+import { hasFused, runFused } from './fused.js';
+import { isLearning } from './ops.js';
 
 /**
  * The hidden states of an LSTM that starts from zeros, over time-major input: [steps, batch, in] to
  * [steps, batch, units]. `kernel` is [in + units, 4 × units], with the gates in the order input, forget, cell, output.
  */
 export function lstm(x: tf.Tensor3D, kernel: tf.Tensor, bias: tf.Tensor): tf.Tensor3D {
-  return tf.getKernel(FUSED_LSTM, tf.getBackend())
-    ? fusedLstm(x, kernel, bias)
-    : portableLstm(x, kernel, bias);
-}
-
-function runKernel(name: string, inputs: tf.Tensor[]): tf.Tensor[] {
-  return tf.engine().runKernel(name, Object.fromEntries(inputs.entries()));
+  if (!hasFused('BlockLSTMV2')) return portableLstm(x, kernel, bias);
+  if (isLearning()) return fusedLstm(x, kernel, bias);
+  return runFused<tf.Tensor[]>('BlockLSTMV2', [x, kernel, bias]).at(-1) as tf.Tensor3D;
 }
 
 const fusedLstm = tf.customGrad<tf.Tensor3D>((...args) => {
   const inputs = args.slice(0, 3) as tf.Tensor[];
-  const outputs = runKernel(FUSED_LSTM, inputs);
+  const outputs = runFused<tf.Tensor[]>('BlockLSTMV2', inputs);
   (args[3] as tf.GradSaveFunc)([...inputs, ...outputs]);
   return {
     value: outputs.at(-1) as tf.Tensor3D,
-    gradFunc: (dy, saved) => runKernel(FUSED_LSTM_GRAD, [...saved, tf.zerosLike(dy), dy]),
+    gradFunc: (dy, saved) => runFused<tf.Tensor[]>('BlockLSTMGradV2', [...saved, tf.zerosLike(dy), dy]),
   };
 });
 
-export function portableLstm(x: tf.Tensor3D, kernel: tf.Tensor, bias: tf.Tensor): tf.Tensor3D {
+function portableLstm(x: tf.Tensor3D, kernel: tf.Tensor, bias: tf.Tensor): tf.Tensor3D {
   const [steps, batch, width] = x.shape;
   const units = bias.size / 4;
   const kernels = tf.split(kernel, [width, units]);

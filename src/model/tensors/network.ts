@@ -5,7 +5,8 @@ import type { Bag } from '../features.js';
 import { PROFILES, type DropoutSite } from '../profiles.js';
 import type { Random } from '../random.js';
 import { denseShapes, tableShapes, type DenseName, type Model, type TableName } from '../weights.js';
-import { lookUpBags, SparseGradient } from './embedding.js';
+import { BagSums } from './bags.js';
+import { SparseGradient } from './embedding.js';
 import { dropout } from './ops.js';
 
 /** A model's weights on the tensor backend, for one forward pass or many. Layers are plain functions of it. */
@@ -16,14 +17,14 @@ export interface Network {
   dropout<T extends tf.Tensor>(site: DropoutSite, x: T): T;
 }
 
-export interface Gradients {
+interface Gradients {
   loss: number;
   dense: Map<DenseName, Float32Array>;
   tables: Map<TableName, SparseGradient>;
 }
 
-function widthOf(spec: ModelSpec, table: TableName): number {
-  return tableShapes(spec)[table][1];
+function sumBags({ spec, weights }: Model, table: TableName, bags: readonly Bag[]): BagSums {
+  return new BagSums(weights[table], tableShapes(spec)[table][1], bags);
 }
 
 const held = new WeakMap<Model, Network['dense']>();
@@ -49,15 +50,11 @@ export function releaseWeights(model: Model): void {
 
 /** Runs `work` on the model with dropout off, and frees every tensor that it made. */
 export function withNetwork<T>(model: Model, work: (network: Network) => T): T {
-  const { spec, weights } = model;
   return scoped(() =>
     work({
-      spec,
+      spec: model.spec,
       dense: held.get(model) ?? upload(model),
-      embed: (table, bags) => {
-        const width = widthOf(spec, table);
-        return tf.tensor2d(lookUpBags(weights[table], width, bags), [bags.length, width]);
-      },
+      embed: (table, bags) => sumBags(model, table, bags).value,
       dropout: (_, x) => x,
     }),
   );
@@ -81,17 +78,16 @@ export function gradientsOf(
     // Tables stay outside the backend. Each lookup hangs on this stand-in, so that backpropagation reaches it.
     const anchor = tf.scalar(0);
     const embed: Network['embed'] = (table, bags) =>
-      tf.customGrad<tf.Tensor2D>(() => ({
-        value: network.embed(table, bags),
-        gradFunc: (dy) => {
-          const width = widthOf(model.spec, table);
-          const gradient =
-            tables.get(table) ?? new SparseGradient(model.weights[table].length / width, width);
+      tf.customGrad<tf.Tensor2D>(() => {
+        const sums = sumBags(model, table, bags);
+        const gradFunc = (dy: tf.Tensor2D): tf.Scalar => {
+          const gradient = tables.get(table) ?? new SparseGradient(dy.shape[1]);
           tables.set(table, gradient);
-          gradient.add(bags, dy.dataSync());
-          return tf.zerosLike(anchor);
-        },
-      }))(anchor);
+          sums.backpropagate(dy, gradient);
+          return tf.scalar(0);
+        };
+        return { value: sums.value, gradFunc };
+      })(anchor);
     const rates = PROFILES[model.spec.profile].dropout;
     const training: Network = {
       ...network,

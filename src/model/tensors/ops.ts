@@ -1,16 +1,34 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { Random } from '../random.js';
 
+/** Whether operations are being recorded for a gradient. Reading can take shorter ways. */
+export function isLearning(): boolean {
+  return tf.engine().state.gradientDepth > 0;
+}
+
 /**
- * The rows of a matrix at the given indices. `tf.gather` has a gradient that WebAssembly lacks a kernel for; a
- * scatter is the same sum, and every backend has it.
+ * The rows of a matrix at the given indices, laid out as `shape`. `tf.gather` has a gradient that WebAssembly lacks a
+ * kernel for; a scatter is the same sum, and every backend has it.
  */
-export function gatherRows(matrix: tf.Tensor, rows: Int32Array | number[]): tf.Tensor2D {
-  const indices = rows instanceof Int32Array ? rows : Int32Array.from(rows);
-  return tf.customGrad<tf.Tensor2D>((x) => ({
-    value: tf.gather(x as tf.Tensor2D, tf.tensor1d(indices, 'int32')),
-    gradFunc: (dy) => tf.scatterND(tf.tensor2d(indices, [indices.length, 1], 'int32'), dy, matrix.shape),
+export function gatherRows<Rows extends tf.Tensor = tf.Tensor2D>(
+  matrix: tf.Tensor,
+  rows: Int32Array | number[],
+  shape = [rows.length],
+): Rows {
+  const engine = tf.engine();
+  const values = rows instanceof Int32Array ? rows : new Int32Array(rows);
+  const indices = engine.makeTensor(values, shape, 'int32');
+  const gather = (): Rows => engine.runKernel(tf.GatherV2, { x: matrix, indices }, { axis: 0, batchDims: 0 });
+  if (!isLearning()) return gather();
+  return tf.customGrad<Rows>(() => ({
+    value: gather(),
+    gradFunc: (dy) => tf.scatterND(engine.makeTensor(values, [...shape, 1], 'int32'), dy, matrix.shape),
   }))(matrix);
+}
+
+/** `tf.concat` copies even a lone tensor's gradient. */
+export function stacked<T extends tf.Tensor>(parts: T[]): T {
+  return parts.length === 1 ? parts[0]! : tf.concat(parts);
 }
 
 /** Appends a row of zeros for padding to point at. Its index is the matrix's former height. */
@@ -18,9 +36,15 @@ export function withZeroRow(matrix: tf.Tensor2D): tf.Tensor2D {
   return tf.concat([matrix, tf.zeros([1, matrix.shape[1]])]);
 }
 
+/** Each draw decides four values, a byte each, so the rate is rounded to 256ths. */
 export function dropout<T extends tf.Tensor>(x: T, rate: number, random: Random): T {
+  const dropped = Math.round(256 * rate);
+  const factors = new Float32Array(256).fill(256 / (256 - dropped), dropped);
   const mask = new Float32Array(x.size);
-  for (let i = 0; i < mask.length; i++) mask[i] = random.next() < rate ? 0 : 1 / (1 - rate);
+  for (let i = 0, bits = 0; i < mask.length; i++) {
+    bits = i % 4 ? bits >> 8 : (random.next() * 2 ** 32) | 0;
+    mask[i] = factors[bits & 255]!;
+  }
   return tf.mul(x, tf.tensor(mask, x.shape));
 }
 

@@ -38,9 +38,9 @@ export class RowAdagrad {
     this.#accumulators.set(table, accumulators);
     for (const [row, gradient] of rows) {
       let squares = 0;
-      for (let i = 0; i < width; i++) squares += gradient[i]! ** 2;
+      for (let i = 0; i < width; i++) squares += gradient[i]! * gradient[i]!;
       const size = rate / Math.sqrt((accumulators[row]! += squares / width));
-      for (let i = 0; i < width; i++) table[row * width + i]! -= size * gradient[i]!;
+      for (let i = 0, to = row * width; i < width; i++) table[to + i]! -= size * gradient[i]!;
     }
   }
 }

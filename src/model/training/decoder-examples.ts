@@ -3,7 +3,8 @@ import { hypothesesOf, type Hypothesis } from '../../decoding/hypotheses.js';
 import type { DecoderExample } from '../../decoding/learn.js';
 import { valuesAgree } from '../../facts/agreement.js';
 import { isLocal } from '../../facts/identity.js';
-import { hasQualifier, wantedOn, type ReadPage } from './held-out.js';
+import type { ReadPage } from './held-out.js';
+import { hasQualifier, wantedOn } from './labelled-facts.js';
 import { UNLABELLED, type Target, type Targets } from './targets.js';
 
 /** A read page's hypotheses, with what its labels say of each. */

@@ -1,6 +1,6 @@
 import type { Agent } from '../../../schemas/filter-samples.js';
 import type { Label } from '../../../schemas/groups.js';
-import { at, chunks, evenly, groupBy, range, sum } from '../../lists.js';
+import { at, chunks, evenly, groupBy, range } from '../../lists.js';
 import { sigmoid } from '../estimator/logistic.js';
 import type { MainState } from '../estimator/labels.js';
 import { noiseFilter, type FilterSettings, type NoiseFilter } from '../estimator/noise-filter.js';
@@ -8,25 +8,20 @@ import { rollOut, type Selection } from '../estimator/rollouts.js';
 import { poolOf, SupplementaryAgent } from '../estimator/supplementary-agent.js';
 import { batchesByLength } from '../extractor/batches.js';
 import { classify } from '../extractor/classifier.js';
-import { encode, sentenceVectors, type EncodedViews } from '../extractor/pcnn.js';
-import { roleLogits, roleSlots } from '../extractor/role-head.js';
+import { encode, sentenceVectors } from '../extractor/pcnn.js';
 import { PageFeatures, type View } from '../features.js';
 import type { Random } from '../random.js';
-import { scoped, withNetwork, type Network } from '../tensors/network.js';
+import { scoped, withNetwork } from '../tensors/network.js';
 import { flatMapInTurns, turn } from '../tensors/turns.js';
 import type { Model } from '../weights.js';
 import type { AgentDecision } from './decisions.js';
 import type { Examples, Positive } from './examples.js';
 import { provenanceOf } from './provenance.js';
+import { selectionLosses } from './selection-losses.js';
 
 const GROUPS_PER_STEP = 16;
 /** How many groups the supplementary agent's rates are measured on. */
 const MEASURED_GROUPS = 1000;
-/** The cross-entropy charged for a qualifier whose sentence the agent left out. */
-const MISSED_QUALIFIER = 3;
-
-const binaryCrossEntropy = (logit: number, target: number): number =>
-  -Math.log(sigmoid(target ? logit : -logit) + 1e-9);
 
 const wholeGroup = ({ example: { page, candidate } }: Positive): View[] =>
   new PageFeatures(page).views(candidate, candidate.supplementary);
@@ -127,14 +122,13 @@ export class EstimatorTraining {
             network,
             encoded,
             batch.map(({ views }) => views),
-          ).logits.arraySync();
+            batch.map(({ positive }) => [positive.property]),
+          ).logits.dataSync();
           const vectorOf = sentenceVectors(encoded);
           return batch.map(({ positive, views }, i) => ({
             ...positive,
             vector: vectorOf(at(views, 0)),
-            reward: sigmoid(
-              at(at(logits, i), positive.property) - Math.log(oversampling.get(positive.property) ?? 1),
-            ),
+            reward: sigmoid(at(logits, i) - Math.log(oversampling.get(positive.property) ?? 1)),
             ...provenanceOf(positive.example.page, positive.label),
           }));
         }),
@@ -150,7 +144,9 @@ export class EstimatorTraining {
       const rewardsOf = (selections: Selection[]): number[] => {
         const rewards = new Map<Selection, number>();
         for (const batch of batchesByLength(selections, ({ views }) => views)) {
-          const losses = scoped(() => this.#crossEntropies(network, encoded, batch, states));
+          const losses = scoped(() =>
+            selectionLosses(network, encoded, batch, states, this.examples.targets),
+          );
           batch.forEach((selection, i) => rewards.set(selection, Math.exp(-at(losses, i))));
         }
         return selections.map((selection) => rewards.get(selection) ?? 0);
@@ -169,43 +165,5 @@ export class EstimatorTraining {
         advantage: outcome.advantage * at(states, outcome.pool).keep,
       })),
     );
-  }
-
-  /** The extractor's loss on each selection: for the relation, for the roles, and for qualifiers left out. */
-  #crossEntropies(
-    network: Network,
-    encoded: EncodedViews,
-    selections: Selection[],
-    positives: Positive[],
-  ): number[] {
-    const classified = classify(
-      network,
-      encoded,
-      selections.map(({ views }) => views),
-    );
-    const losses = classified.logits.arraySync().map((logits, i) => {
-      const { pool, views } = at(selections, i);
-      const { property, label } = at(positives, pool);
-      const reached = label.roles.filter((role) => views.some(({ sentence }) => sentence === role.sentence));
-      const missed =
-        new Set(label.roles.map(({ role }) => role)).size - new Set(reached.map(({ role }) => role)).size;
-      return binaryCrossEntropy(at(logits, property), 1) + MISSED_QUALIFIER * missed;
-    });
-
-    const slots = selections.flatMap(({ pool, views }, i) =>
-      roleSlots(views, i, at(positives, pool).property),
-    );
-    if (!slots.length || !this.model.spec.roles.length) return losses;
-    roleLogits(network, encoded, classified, slots)
-      .arraySync()
-      .forEach((logits, i) => {
-        const { group, view, referent } = at(slots, i);
-        const { example, label } = at(positives, at(selections, group).pool);
-        const targets = this.examples.targets.roles(example.page, label, view.sentence, referent);
-        losses[group]! += sum(
-          targets.map(({ target, weight }, role) => weight * binaryCrossEntropy(at(logits, role), target)),
-        );
-      });
-    return losses;
   }
 }

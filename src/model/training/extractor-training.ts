@@ -20,7 +20,7 @@ const BUCKETS = 4;
 /** How often an example comes with supplementary sentences. They are costly, and matter most where qualifiers do. */
 const WHOLE_GROUP_SHARE = { qualified: 0.6, other: 0.15 };
 
-export interface TrainingGroup {
+interface TrainingGroup {
   example: Example;
   views: Group;
 }

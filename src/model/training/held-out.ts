@@ -1,14 +1,13 @@
 import type { LabelledPage } from '../../../schemas/groups.js';
 import type { HeldOutScore, ModelSpec } from '../../../schemas/model.js';
-import type { Qualifier, Value } from '../../../schemas/value.js';
 import { constraintsOf } from '../../constraints/rules.js';
-import { decode, type Finding } from '../../decoding/decode.js';
+import { decode } from '../../decoding/decode.js';
 import { hypothesesOf } from '../../decoding/hypotheses.js';
 import { valuesAgree } from '../../facts/agreement.js';
-import { at, groupBy } from '../../lists.js';
+import { groupBy } from '../../lists.js';
 import { hashText } from '../random.js';
 import type { Reading } from '../reading.js';
-import { labelledFacts } from './labelled-facts.js';
+import { hasQualifier, wantedOn } from './labelled-facts.js';
 import { FAINT_NEGATIVE, type Targets } from './targets.js';
 
 const HELD_OUT_ONE_IN = 10;
@@ -43,30 +42,6 @@ class F1 {
     const [precision, recall] = [right / (found || 1), recalled / (wanted || 1)];
     return (2 * precision * recall) / (precision + recall || 1);
   }
-}
-
-/** A labelled value of one property, with the qualifiers that its page mentions. */
-interface Wanted {
-  value: Value;
-  qualifiers: Qualifier[];
-  statedRoles: string[];
-}
-
-export function wantedOn(page: LabelledPage, id: string): Wanted[] {
-  const labels = page.labels.filter(({ property }) => property === id);
-  return labelledFacts({ ...page, labels }).map(({ referent, labels: same }) => ({
-    value: at(page.referents, referent).value,
-    qualifiers: same
-      .flatMap(({ fillers }) => fillers)
-      .map(({ role, referent }) => ({ property: role, value: at(page.referents, referent).value })),
-    statedRoles: same.flatMap(({ statedRoles }) => statedRoles),
-  }));
-}
-
-export function hasQualifier(facts: readonly (Wanted | Finding)[], { property, value }: Qualifier): boolean {
-  return facts.some(({ qualifiers }) =>
-    qualifiers.some((q) => q.property === property && valuesAgree(q.value, value)),
-  );
 }
 
 /**

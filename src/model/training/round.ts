@@ -44,7 +44,7 @@ export interface Serving {
   readsOwn?: ReadonlySet<string>;
 }
 
-export interface RoundResult {
+interface RoundResult {
   model: Model;
   report: RoundReport;
   /** What its decoder is to learn from. */

@@ -12,7 +12,7 @@ RUN npm ci --ignore-scripts && npm rebuild @ladybugdb/core
 COPY . .
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
-FROM base
+FROM base AS runtime
 COPY --from=build /opt/factstream/node_modules node_modules
 COPY --from=build /opt/factstream/dist dist
 COPY package.json LICENSE ./
@@ -28,3 +28,32 @@ USER node
 VOLUME /data
 ENTRYPOINT ["factstream"]
 CMD ["--help"]
+
+# libtensorflow 2.9.1, which tfjs-node-gpu downloads, was built for CUDA 11.2 and cuDNN 8.1.
+FROM nvidia/cuda:11.2.2-cudnn8-runtime-ubuntu20.04 AS cuda
+RUN mkdir /libraries \
+    && cp --archive /usr/local/cuda/lib64/*.so* /usr/lib/x86_64-linux-gnu/libcudnn*.so* /libraries
+
+FROM build AS native
+# The binding is compiled if no prebuilt one can be downloaded.
+RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates g++ make python3
+RUN FACTSTREAM_NATIVE_HOME=/opt/native node dist/src/cli/main.js setup-native --from tensorflow
+
+# The libraries are copied out of NVIDIA's image, because its Ubuntu lacks the OpenSSL 3 that LadybugDB needs.
+FROM runtime AS gpu
+USER root
+COPY --from=cuda /libraries /opt/cuda
+COPY --from=native /opt/native /opt/native
+# Vulkan's loader, and what NVIDIA's Vulkan driver links against, are for --device webgpu.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libvulkan1 libegl1 libxext6 \
+    && rm -rf /var/lib/apt/lists/* \
+    && echo /opt/cuda > /etc/ld.so.conf.d/cuda.conf \
+    && ldconfig
+ENV FACTSTREAM_NATIVE_HOME=/opt/native \
+    FACTSTREAM_DEVICE=cuda \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics
+USER node
+
+# Last, so that it is the default target.
+FROM runtime

@@ -79,6 +79,26 @@ services:
     stop_grace_period: 30s
     restart: unless-stopped
 
+  # Takes the place of the one above: docker compose --profile gpu up --scale factstream=0. See docs/devices.md.
+  factstream-gpu:
+    extends: factstream
+    profiles: [gpu]
+    build:
+      context: .
+      target: gpu
+    environment:
+      FACTSTREAM_DEVICE: ${FACTSTREAM_DEVICE:-cuda}
+    networks:
+      default:
+        aliases: [factstream]
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - driver: nvidia
+              count: 1
+              capabilities: [gpu, compute, utility, graphics]
+
   prometheus:
     image: prom/prometheus:v3.5.0
     ports:

@@ -1,5 +1,5 @@
 import type { PageCandidates } from '../../schemas/groups.js';
-import { at, groupBy } from '../lists.js';
+import { at, groupBy, range } from '../lists.js';
 import { sigmoid } from './estimator/logistic.js';
 import { poolOf, selectedViews, SupplementaryAgent } from './estimator/supplementary-agent.js';
 import { batchesByLength } from './extractor/batches.js';
@@ -43,14 +43,16 @@ function readGroups(model: Model, network: Network, batch: Shortlisted[]): [Shor
   const groups: Group[] = batch
     .map(({ views }) => poolOf(views, vectorOf))
     .map((pool) => selectedViews(pool, agent.play(pool)));
-  const classified = classify(network, encoded, groups);
+  const asked = batch.map(({ claims }) => claims.map(({ property }) => property));
+  const classified = classify(network, encoded, groups, asked);
   // A supplementary sentence may speak against a fact, but the main one must state it, since it is the evidence.
-  const supplemented = groups.filter(({ length }) => length > 1);
-  const mains = supplemented.map((views) => views.slice(0, 1));
-  const alone = mains.length ? classify(network, encoded, mains).logits.arraySync() : [];
+  const supplemented = range(groups.length).filter((group) => at(groups, group).length > 1);
+  const mains = supplemented.map((group) => at(groups, group).slice(0, 1));
+  const askedOfMains = supplemented.map((group) => at(asked, group));
+  const alone = mains.length ? classify(network, encoded, mains, askedOfMains).logits.arraySync() : [];
   const logits = classified.logits.arraySync().map((whole, group) => {
-    const main = alone[supplemented.indexOf(at(groups, group))];
-    return main ? whole.map((logit, property) => Math.min(logit, at(main, property))) : whole;
+    const main = alone[supplemented.indexOf(group)];
+    return at(asked, group).map((_, claim) => Math.min(at(whole, claim), main?.[claim] ?? Infinity));
   });
 
   const slots = batch.flatMap(({ claims }, group) =>
@@ -73,10 +75,10 @@ function readGroups(model: Model, network: Network, batch: Shortlisted[]): [Shor
 
   return batch.map((shortlisted, group) => [
     shortlisted,
-    shortlisted.claims.map(({ property, logit, roles }): Reading => ({
+    shortlisted.claims.map(({ property, logit, roles }, claim): Reading => ({
       candidate: shortlisted.number,
       property: at(spec.properties, property).id,
-      ...scored('relation', { screen: logit, extractor: at(at(logits, group), property) }),
+      ...scored('relation', { screen: logit, extractor: at(at(logits, group), claim) }),
       selected: [...new Set([...at(groups, group), ...roles].map(({ sentence }) => sentence))],
       roles: roles.map(({ role, sentence, referent, logit }) => {
         const read = bySite.get([group, property, sentence, referent].join());

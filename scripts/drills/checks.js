@@ -9,9 +9,12 @@ const MOST_GROWTH_MB = 32;
 /** Against the undisturbed run's. */
 const MOST_RSS_RATIO = 1.5;
 
-const READERS = {
-  groups: (value) => unpack(GroupsMessage, value),
-  'page-facts': (value) => JSON.parse(value),
+const lastOfEachPage = (revisions) => [...new Map(revisions.map((one) => [keyOf(one), one])).values()];
+
+const TOPICS = {
+  // Of a page's revisions in one batch, only the newest teaches.
+  groups: { read: (value) => unpack(GroupsMessage, value), owed: lastOfEachPage },
+  'page-facts': { read: (value) => JSON.parse(value), owed: (revisions) => revisions },
 };
 
 /** The lines of `export`, and what the workers' memory did. */
@@ -30,9 +33,10 @@ export async function measure(deployment) {
 
 async function unsent(log, topic, revisions) {
   const name = (page, { revisionId, kind = 'edit' }) => `${keyOf(page)} ${revisionId} ${kind}`;
-  const missing = new Set(revisions.map((revision) => name(revision, revision)));
+  const { read, owed } = TOPICS[topic];
+  const missing = new Set(owed(revisions).map((revision) => name(revision, revision)));
   for await (const { value } of log.scan(topic)) {
-    const { page, version } = READERS[topic](value);
+    const { page, version } = read(value);
     missing.delete(name(page, version));
   }
   return missing.size;
@@ -59,7 +63,7 @@ export async function complaints(deployment, revisions, measured, undisturbed) {
       measured.rssMb > MOST_RSS_RATIO * undisturbed.rssMb &&
       `a worker took ${measured.rssMb} MB, against ${undisturbed.rssMb} MB undisturbed`,
   };
-  for (const topic of Object.keys(READERS)) {
+  for (const topic of Object.keys(TOPICS)) {
     const count = await unsent(log, topic, revisions);
     found[topic] = count && `${count} revisions never reached ${topic}`;
   }

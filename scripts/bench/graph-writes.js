@@ -3,7 +3,7 @@
 // --writers N keeps that many batches in flight, as that many workers do.
 // It starts a Neo4j of its own, unless --neo4j URI names an empty one. What it writes there stays.
 import assert from 'node:assert/strict';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -13,11 +13,11 @@ import { valueKey } from '../../dist/src/facts/identity.js';
 import { range, sum } from '../../dist/src/lists.js';
 import { startNeo4j } from '../servers/neo4j.js';
 import { runningServer } from '../servers/server-process.js';
+import { cpuSeconds, folderBytes, markdownTable, mebibytes } from './figures.js';
 import { inventedEdits, inventedPage } from './invented-pages.js';
 
 /** A run is reported in this many equal parts: of a million facts, the second lies around 100,000. */
 const PARTS = 15;
-const MIB = 2 ** 20;
 /** Sized as a server that holds a million facts would be, and with the optimising compiler. */
 const NEO4J = {
   settings: { 'server.memory.pagecache.size': '2g' },
@@ -51,14 +51,8 @@ const STORES = {
 /** Of this process, and on Linux of the server too. */
 function cpuMs(pid) {
   const { user, system } = process.cpuUsage();
-  const fields =
-    pid && process.platform === 'linux' ? readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ') : [];
-  return { client: (user + system) / 1000, server: 10 * sum(fields.slice(13, 15).map(Number)) };
-}
-
-function folderBytes(folder) {
-  const sizeOf = (name) => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0;
-  return sum(readdirSync(folder, { recursive: true }).map(sizeOf));
+  const server = pid && process.platform === 'linux' ? 1000 * cpuSeconds(pid) : 0;
+  return { client: (user + system) / 1000, server };
 }
 
 /** What the graph must hold of the pages' last writes, by the pattern that counts it. */
@@ -144,7 +138,7 @@ async function timeParts({ graph, pid }, folder, { unit, total, next, size }) {
       clientCpuMs: each(spent.client),
       serverCpuMs: each(spent.server),
       peakRssMiB: Math.round(process.resourceUsage().maxRSS / 1024),
-      diskMiB: Math.round(folderBytes(folder) / MIB),
+      diskMiB: mebibytes(await folderBytes(folder)),
     };
     parts.push(row);
     console.error(
@@ -178,22 +172,17 @@ async function measure(name) {
 
 function table(results) {
   const rows = results.flatMap(({ store, unit, early, late }) =>
-    [early, late].map(({ from, to, perSecond, clientCpuMs, serverCpuMs, peakRssMiB, diskMiB }) =>
-      [store, `${from} to ${to} ${unit}`, perSecond, clientCpuMs, serverCpuMs, peakRssMiB, diskMiB].join(
-        ' | ',
-      ),
-    ),
+    [early, late].map((part) => ({
+      Store: store,
+      Size: `${part.from} to ${part.to} ${unit}`,
+      'A second': part.perSecond,
+      'Node CPU, ms each': part.clientCpuMs,
+      'Server CPU, ms each': part.serverCpuMs,
+      'Node peak, MiB': part.peakRssMiB,
+      'Disk, MiB': part.diskMiB,
+    })),
   );
-  const head = [
-    'Store',
-    'Size',
-    'A second',
-    'Node CPU, ms each',
-    'Server CPU, ms each',
-    'Node peak, MiB',
-    'Disk, MiB',
-  ];
-  return [head.join(' | '), head.map(() => '---').join(' | '), ...rows].map((row) => `| ${row} |`).join('\n');
+  return markdownTable(rows);
 }
 
 for (const name of options.store) assert(Object.hasOwn(STORES, name), '--store must be neo4j or embedded');

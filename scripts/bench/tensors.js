@@ -2,6 +2,7 @@
 // Usage: node scripts/bench/tensors.js [--engines cpu,wasm,webgpu,cuda,torch-cpu,torch-cuda] [--profiles stream,paper]
 //        [--tasks edit,page,train] [--rounds 15] [--inputs MOST] [--threads 2] [--python PATH] [--json]
 import { parseArgs } from 'node:util';
+import { markdownTable } from './figures.js';
 import { compareEngines } from './tensors/compare.js';
 
 const list = (text) => text.split(',');
@@ -17,22 +18,20 @@ const PARSERS = {
 
 function markdownOf({ machine, threads, rows, absent }) {
   const short = (value) => Number(value.toPrecision(3));
-  const tasks = Object.keys(rows[0]?.milliseconds ?? {});
-  const header = ['Profile', 'Engine', ...tasks, 'Parameters', 'Difference'];
-  const lines = rows.map(({ profile, engine, parameters, difference, milliseconds }) => [
-    profile,
-    engine,
-    ...Object.values(milliseconds).map(
-      ({ wall, cpu, batching }) => `${short(wall)} (${short(cpu)})${batching ? ` + ${short(batching)}` : ''}`,
-    ),
-    parameters,
-    difference ? difference.toExponential(0) : 0,
-  ]);
+  const timeOf = ({ wall, cpu, batching }) =>
+    `${short(wall)} (${short(cpu)})${batching ? ` + ${short(batching)}` : ''}`;
+  const shown = rows.map(({ profile, engine, parameters, difference, milliseconds }) => ({
+    Profile: profile,
+    Engine: engine,
+    ...Object.fromEntries(Object.entries(milliseconds).map(([task, time]) => [task, timeOf(time)])),
+    Parameters: parameters,
+    Difference: difference ? difference.toExponential(0) : 0,
+  }));
   return [
     `${machine}; threads: ${threads}. Mean milliseconds, with CPU time in brackets.`,
     "After a plus is PyTorch's time to turn features into index tensors, which the other engines' times include.",
     '',
-    ...[header, header.map(() => '---'), ...lines].map((cells) => `| ${cells.join(' | ')} |`),
+    markdownTable(shown),
     '',
     ...new Set(rows.map(({ engine, description }) => `- ${engine}: ${description}`)),
     ...absent.map(({ engine, reason }) => `- ${engine} did not run: ${reason}`),

@@ -2,6 +2,7 @@
  * One `build` worker against several, on Kafka and Neo4j: pages a second, and where the CPU time went.
  * Each worker, with its tensor process, is pinned to a core. The servers are not. Needs Linux, and `npm run build`.
  */
+import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -16,9 +17,9 @@ import { range, sum } from '../../dist/src/lists.js';
 import { readStatus } from '../../dist/src/pipeline/status.js';
 import { SILENT } from '../../dist/src/ports/logger.js';
 import { Servers } from '../drills/servers.js';
+import { cpuSeconds, markdownTable } from './figures.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
-const TICKS_A_SECOND = Number(execFileSync('getconf', ['CLK_TCK']));
 const POLL_MS = 500;
 const APPEND_RECORDS = 200;
 /** An untimed run on this many comes first, so that the servers' JVMs are warm for both timed ones. */
@@ -52,11 +53,6 @@ const CORES = /Cpus_allowed_list:\s*(.+)/
     return range(last - first + 1).map((i) => first + i);
   });
 
-function cpuSeconds(pid) {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
-  return (Number(fields[11]) + Number(fields[12])) / TICKS_A_SECOND;
-}
-
 const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? [];
 
 /** So far, by column. The producer is this process, which stands in for `ingest`. */
@@ -70,12 +66,6 @@ function cpuOf(workers) {
     Producer: [process.pid],
   };
   return Object.entries(columns).map(([name, own]) => [name, sum(own.map(cpuSeconds))]);
-}
-
-function markdown(rows) {
-  const names = Object.keys(rows[0]);
-  const lines = [names, names.map(() => '---:'), ...rows.map(Object.values)];
-  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
 function start(core, args, prefix) {
@@ -156,7 +146,11 @@ try {
       Math.min(WARM_UP_REVISIONS, options.revisions ?? Infinity),
     );
     const rows = [await measure(1, 'one', staged), await measure(options.workers, 'several', staged)];
-    console.log(`${cpus()[0].model}, ${CORES.length} cores, Node ${process.version}\n\n${markdown(rows)}`);
+    console.log(
+      `${cpus()[0].model}, ${CORES.length} cores, Node ${process.version}\n\n${markdownTable(rows)}`,
+    );
+    for (const column of ['Revisions', 'Facts'])
+      assert.equal(rows[1][column], rows[0][column], `The two runs differ in their ${column.toLowerCase()}`);
   });
 } finally {
   await servers.close();

@@ -57,10 +57,11 @@ function start(name, profile, folder, { python, threads, inputs: most }) {
 /** The largest difference: absolute for logits, and relative for the loss and each weight's gradient norm. */
 function differenceOf(a, b) {
   if (a.parameters !== b.parameters || a.logits.length !== b.logits.length) return Infinity;
+  const weights = Object.keys({ ...a.gradientNorms, ...b.gradientNorms });
   return Math.max(
     ...a.logits.map((logit, i) => Math.abs(logit - b.logits[i])),
     Math.abs(a.loss / b.loss - 1),
-    ...Object.entries(a.gradientNorms).map(([name, norm]) => Math.abs(norm / b.gradientNorms[name] - 1)),
+    ...weights.map((name) => Math.abs(a.gradientNorms[name] / b.gradientNorms[name] - 1)),
   );
 }
 

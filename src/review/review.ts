@@ -14,11 +14,12 @@ export interface ReviewPorts {
   verdicts: Verdicts;
 }
 
-/** Brings the graph into line with the verdicts, for these facts and for those that may inherit from them. */
-export async function applyVerdicts({ graph, verdicts }: ReviewPorts, ids: string[]): Promise<void> {
-  await verdicts.catchUp();
-  const subjects = new Set((await graph.facts(ids)).map(({ subject }) => subject.id));
-  for (const subject of subjects) {
+/** Brings the graph into line with the verdicts, for all facts of these facts' subjects, since they may inherit one. */
+async function applyToSubjects(
+  { graph, verdicts }: ReviewPorts,
+  reviewed: readonly Pick<PageFact, 'subject'>[],
+): Promise<void> {
+  for (const subject of new Set(reviewed.map(({ subject }) => subject.id))) {
     const facts = await graph.facts(await factIdsAbout(graph, subject));
     const changed = facts.filter((fact) => fact.verdict !== verdicts.of(fact));
     if (changed.length)
@@ -26,15 +27,16 @@ export async function applyVerdicts({ graph, verdicts }: ReviewPorts, ids: strin
   }
 }
 
+export async function applyVerdicts(ports: ReviewPorts, ids: string[]): Promise<void> {
+  await ports.verdicts.catchUp();
+  await applyToSubjects(ports, await ports.graph.facts(ids));
+}
+
 /** A review that came while a page was being read could not reach the facts that the page has just brought. */
 export async function applyLateVerdicts(ports: ReviewPorts, written: readonly PageFact[]): Promise<void> {
   await ports.verdicts.catchUp();
   const late = written.filter((fact) => fact.verdict !== ports.verdicts.of(fact));
-  if (late.length)
-    await applyVerdicts(
-      ports,
-      late.map(({ id }) => id),
-    );
+  await applyToSubjects(ports, late);
 }
 
 /** Gives all the facts one verdict, or with null takes theirs back. If one is unknown, none is changed. */
@@ -57,7 +59,8 @@ export async function review(ports: ReviewPorts, ids: string[], verdict: Verdict
     return { key: fact.id, value: Buffer.from(JSON.stringify(message)) };
   });
   await ports.log.append('verdicts', messages);
-  await applyVerdicts(ports, ids);
+  await ports.verdicts.catchUp();
+  await applyToSubjects(ports, facts);
   const heir = verdict ? undefined : facts.find((fact) => ports.verdicts.of(fact));
   if (heir)
     throw new UsageError(

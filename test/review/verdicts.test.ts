@@ -7,7 +7,7 @@ import { GroupsMessage } from '../../schemas/groups.js';
 import { Examples } from '../../src/model/training/examples.js';
 import { Targets } from '../../src/model/training/targets.js';
 import { groupsMessage } from '../../src/pipeline/page-steps.js';
-import { review } from '../../src/review/review.js';
+import { applyLateVerdicts, review } from '../../src/review/review.js';
 import { reviewedFacts } from '../../src/review/reviewed-facts.js';
 import { Verdicts } from '../../src/review/verdicts.js';
 import { entity, exported, fact, said, writePage, year } from '../connectors/graph/writes.js';
@@ -51,6 +51,17 @@ test('a fact inherits from an accepted one that says more, and from a rejected o
   ]);
   await review(ports, [dated.id], null);
   expect((await exported(ports.graph)).flatMap(({ verdict }) => verdict ?? [])).toEqual(['rejected']);
+});
+
+test('a verdict that came while a page was being read reaches the facts that it brought', async () => {
+  const ports = await reviewed();
+  const heir = claim('Q3', PASSED, { P580: year(1900) });
+  const page = { ...ports.page, version: { ...ports.page.version, epoch: 1 }, facts: [heir] };
+  const verdicts = async () => (await exported(ports.graph)).map(({ verdict }) => verdict);
+  await writePage(ports.graph, page);
+  expect(await verdicts()).toEqual([undefined]);
+  await applyLateVerdicts(ports, page.facts);
+  expect(await verdicts()).toEqual(['rejected']);
 });
 
 test('an accepted fact outlasts a model that misses it, but not its sentence', async () => {

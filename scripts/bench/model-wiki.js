@@ -16,8 +16,8 @@ export const MODEL = {
 
 const numberIn = (text, form) => Number(form.exec(text)?.[1]) || undefined;
 export const articleIn = (title) => numberIn(title, /^Page (\d+)$/);
-export const itemIn = (id) => numberIn(id, /^Q(\d+)$/);
-export const isSeeded = (number) => new Random(-number).next() >= MODEL.unseededShare;
+const itemIn = (id) => numberIn(id, /^Q(\d+)$/);
+const isSeeded = (number) => new Random(-number).next() >= MODEL.unseededShare;
 
 /** Zipf's law, with an exponent of 1. */
 const popular = (random) => Math.floor(MODEL.articles ** random.next());

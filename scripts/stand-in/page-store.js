@@ -7,7 +7,7 @@ const REMEMBERED_PAGES = 10_000;
 
 export const memberType = ({ ns }) => ({ [CATEGORY]: 'subcat', [FILE]: 'file' })[ns] ?? 'page';
 
-export const memberKey = (page) =>
+const memberKey = (page) =>
   `${memberType(page)}|${Buffer.from(page.name.toUpperCase()).toString('hex')}|${page.id}`;
 
 /** The live pages of a wiki. A page and its revisions are never changed, only replaced. */

@@ -1,5 +1,5 @@
 /** A set of strings or of numbers that can be read in order. It pays for the order only once it has been read. */
-export class SortedSet {
+class SortedSet {
   #members = new Set();
   #sorted;
 

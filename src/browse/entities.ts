@@ -3,14 +3,14 @@ import type { FactRecord, GraphBrowser } from '../ports/graph.js';
 
 const MOST_FOUND = 20;
 /** A country is the value of a great many facts. */
-export const MOST_FACTS = { about: 200, naming: 40 };
+const MOST_FACTS = { about: 200, naming: 40 };
 
 export interface Found {
   id: string;
   label: string;
 }
 
-export interface EntityFacts extends Found {
+interface EntityFacts extends Found {
   /** Retracted ones too. */
   facts: FactRecord[];
   /** The active facts of other subjects whose value it is. */

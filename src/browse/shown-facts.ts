@@ -1,10 +1,10 @@
 import type { Value } from '../../schemas/value.js';
 import { daySpan } from '../facts/time.js';
-import { revisionUrl } from '../exports/revision-url.js';
 import { termOf } from '../graph/terms.js';
 import type { EvidenceRecord, FactRecord, GraphBrowser } from '../ports/graph.js';
 import { historyOf, type Change } from './changes.js';
 import { citationsOf, pagesByKey, type Cited } from './citations.js';
+import { revisionUrl } from './revision-url.js';
 
 const DAYS_A_YEAR = 365.2425;
 

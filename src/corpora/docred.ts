@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { parseRecord, type Located } from '../evaluation/benchmark.js';
 import { joined, type AnnotatedText } from './annotated-text.js';
+import { parseRecord, type Located } from './located.js';
 
 const index = z.int().nonnegative();
 

@@ -27,7 +27,7 @@ function statementsOf({ text, values }: LinkedText): Map<string, Statement[]> {
   return groupBy(facts, ({ subject }) => subject);
 }
 
-export interface Annotation {
+interface Annotation {
   /** The properties and roles of which every fact was marked. */
   properties: string[];
   roles?: string[];

@@ -87,7 +87,7 @@ export function withGivenSpans(text: AnnotatedText): LinkedText {
   return { text, views, values };
 }
 
-export interface Finding {
+interface Finding {
   /** Read it as a page on its title, and not as a text with no subject. */
   asArticle?: boolean;
   /** Add the annotator's spans that were missed, as links would: for training, never for a test. */

@@ -15,7 +15,7 @@ import type { Model } from '../model/weights.js';
 import { ARCHITECTURES } from './architectures.js';
 import type { TrialSettings } from './trial.js';
 
-export interface Labelled {
+interface Labelled {
   label: number;
   views: Group;
 }

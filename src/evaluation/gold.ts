@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { EntityValue, Value } from '../../schemas/value.js';
+import { parseRecord, type Located } from '../corpora/located.js';
 import { valuesAgree } from '../facts/agreement.js';
 import { isLocal, valueKey } from '../facts/identity.js';
 import { groupBy } from '../lists.js';
-import { parseRecord, type Located } from './benchmark.js';
 
 const Named = EntityValue.extend({ id: z.string().default(''), aliases: z.array(z.string()).default([]) });
 const GoldValue = z.union([Named, Value]);

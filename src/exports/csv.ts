@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Fact } from '../../schemas/fact.js';
+import { revisionUrl } from '../browse/revision-url.js';
 import { describeQualifiers, shownValue } from '../browse/shown-facts.js';
-import { revisionUrl } from './revision-url.js';
 
 /** With no line break at its end. Text that a spreadsheet would take for a formula gets an apostrophe before it. */
 function csvLine(cells: readonly unknown[]): string {

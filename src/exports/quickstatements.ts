@@ -1,6 +1,6 @@
 import type { Fact } from '../../schemas/fact.js';
 import type { Value } from '../../schemas/value.js';
-import { isRevisionLink, revisionUrl } from './revision-url.js';
+import { isRevisionLink, revisionUrl } from '../browse/revision-url.js';
 
 const [IMPORT_URL, REFERENCE_URL] = ['S4656', 'S854'];
 const [ITEM, PROPERTY] = [/^Q[1-9]\d*$/, /^P[1-9]\d*$/];

@@ -1,9 +1,9 @@
 import { DataFactory, Writer, type Literal, type NamedNode, type Quad } from 'n3';
 import type { Fact } from '../../schemas/fact.js';
 import { JULIAN, type TimeValue, type Value } from '../../schemas/value.js';
+import { isRevisionLink, revisionUrl } from '../browse/revision-url.js';
 import { digest, valueKey } from '../facts/identity.js';
 import { dayToDate, daySpan, PRECISION, timeParts } from '../facts/time.js';
-import { isRevisionLink, revisionUrl } from './revision-url.js';
 
 type Namespace = (name: string) => NamedNode;
 

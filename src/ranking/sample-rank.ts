@@ -8,7 +8,7 @@ export interface Lesson<Graph> {
   labels: Labels;
 }
 
-export interface Lessons<Graph> {
+interface Lessons<Graph> {
   labelled: Lesson<Graph>[];
   unlabelled: Graph[];
   /** Sets a graph to its best assignment. */

@@ -6,6 +6,11 @@ import { labelPage } from '../labeling/label-page.js';
 import { at } from '../lists.js';
 import { hashOfValue } from './verdicts.js';
 
+interface Snak {
+  property: string;
+  referent: number;
+}
+
 /**
  * Adds what reviewers said of the page's subject. An accepted fact labels the page as a statement would. A rejected
  * one's triple is a negative, unless a statement or an accepted fact holds it, since then only a qualifier was wrong.
@@ -17,20 +22,11 @@ export function withVerdicts(
 ): LabelledPage {
   if (!verdicts.length) return page;
   const referents = new Map(page.referents.map(({ value }, referent) => [hashOfValue(value), referent]));
-  const found = ({
-    property,
-    value,
-  }: VerdictMessage['qualifiers'][number]): { property: string; referent: number }[] => {
+  const found = ({ property, value }: VerdictMessage['qualifiers'][number]): Snak[] => {
     const referent = referents.get(value);
     return referent === undefined ? [] : [{ property, referent }];
   };
-  const stated = ({
-    property,
-    referent,
-  }: {
-    property: string;
-    referent: number;
-  }): Omit<Statement, 'qualifiers'> => ({
+  const stated = ({ property, referent }: Snak): Omit<Statement, 'qualifiers'> => ({
     property,
     value: at(page.referents, referent).value,
   });

@@ -2,9 +2,9 @@ import type { WikidataStatus } from '../../schemas/fact.js';
 import type { Verdict } from '../../schemas/verdict.js';
 import type { FactRecord, GraphBrowser } from '../ports/graph.js';
 
-export const TO_REVIEW: WikidataStatus[] = ['missing', 'conflicts', 'adds-qualifiers'];
+const TO_REVIEW: WikidataStatus[] = ['missing', 'conflicts', 'adds-qualifiers'];
 
-export interface QueueChoice {
+interface QueueChoice {
   wikidata?: WikidataStatus[];
   properties?: string[];
   minConfidence?: number;
@@ -15,7 +15,7 @@ export interface QueueChoice {
   limit: number;
 }
 
-export interface Queue {
+interface Queue {
   /** How many facts there are to the choice, and to each property of it. */
   total: number;
   properties: { property: string; label: string; facts: number }[];

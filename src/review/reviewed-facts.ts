@@ -1,15 +1,21 @@
 import type { PageFact } from '../../schemas/fact.js';
+import type { PageRef } from '../../schemas/version.js';
 import { wikidataStatus } from '../facts/agreement.js';
 import { valueKey } from '../facts/identity.js';
 import { compareText, pageKey } from '../facts/version.js';
 import { storableId, storableText } from '../graph/storable.js';
-import type { AnalysedPage } from '../pipeline/page-steps.js';
+import type { LinkedPage } from '../linking/linked-page.js';
 import type { ReviewPorts } from './review.js';
+
+interface ReadPage {
+  page: PageRef;
+  linked: LinkedPage;
+}
 
 /** The accepted facts that the model no longer finds, where the sentences that a reviewer read still stand. */
 async function keptFacts(
   { graph, verdicts }: ReviewPorts,
-  { page, linked }: AnalysedPage,
+  { page, linked }: ReadPage,
   found: readonly PageFact[],
 ): Promise<PageFact[]> {
   const key = storableId(pageKey(page));
@@ -45,7 +51,7 @@ async function keptFacts(
 /** A page's facts with their verdicts as of the last `catchUp`, which outlast the model that found them. */
 export async function reviewedFacts(
   ports: ReviewPorts,
-  page: AnalysedPage,
+  page: ReadPage,
   found: readonly PageFact[],
 ): Promise<PageFact[]> {
   return [...found, ...(await keptFacts(ports, page, found))]

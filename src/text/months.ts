@@ -1,5 +1,6 @@
-export const MONTHS =
-  'January February March April May June July August September October November December'.split(' ');
+const MONTHS = 'January February March April May June July August September October November December'.split(
+  ' ',
+);
 
 /** A month's name, in full or cut short, as the source of a regular expression. */
 export const MONTH_PATTERN = `(?:${[

@@ -12,7 +12,7 @@ import { authorised, sameOrigin, type Access } from './guard.js';
 
 const MAX_BODY_BYTES = 64 * 1024;
 
-export interface WebSettings extends Access {
+interface WebSettings extends Access {
   stallSeconds: number;
   /** The page's files, by name. */
   assets: ReadonlyMap<string, string>;

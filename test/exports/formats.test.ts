@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { Parser } from 'n3';
 import { expect, test } from 'vitest';
 import type { Fact } from '../../schemas/fact.js';
+import { revisionUrl } from '../../src/browse/revision-url.js';
 import { CSV_HEADER, csvOf, csvTable } from '../../src/exports/csv.js';
 import { quickStatementOf } from '../../src/exports/quickstatements.js';
 import { rdfOf } from '../../src/exports/rdf.js';
-import { revisionUrl } from '../../src/exports/revision-url.js';
 import { timeValue } from '../../src/facts/time.js';
 import { entity, fact, year } from '../connectors/graph/writes.js';
 

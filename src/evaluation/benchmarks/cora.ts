@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { parseRecord, type Located } from '../../corpora/located.js';
 import { mean, sum } from '../../lists.js';
 import { Random } from '../../model/random.js';
 import { UsageError } from '../../ports/errors.js';
 import { sampleRank, type Lesson, type RankSettings } from '../../ranking/sample-rank.js';
 import { TRUTHS, type Truth } from '../../ranking/truth.js';
-import { parseRecord, type Located, type Report } from '../benchmark.js';
+import type { Report } from '../benchmark.js';
 import { ChainLayout, CitationChain } from '../citations/chain.js';
 import { spread } from '../metrics.js';
 
@@ -79,7 +80,7 @@ function accuracyOf(
   return sum(right) / sum(scored.map(({ tokens }) => tokens.length));
 }
 
-export interface CoraEvaluation {
+interface CoraEvaluation {
   seeds: number[];
   dev: boolean;
   counts?: number[];

@@ -3,13 +3,14 @@ import type { AnnotatedText } from '../../corpora/annotated-text.js';
 import { docRedTexts } from '../../corpora/docred.js';
 import { lessonsOf } from '../../corpora/lessons.js';
 import { withGivenSpans, type LinkedText } from '../../corpora/linked-text.js';
+import type { Located } from '../../corpora/located.js';
 import { valueKey } from '../../facts/identity.js';
 import { sortedUnion, sum } from '../../lists.js';
 import { isHeldOut } from '../../model/training/held-out.js';
 import { trainModel } from '../../pipeline/train-model.js';
 import { UsageError } from '../../ports/errors.js';
 import type { Reader } from '../../ports/tensors.js';
-import type { Located, Report } from '../benchmark.js';
+import type { Report } from '../benchmark.js';
 import { decodeText, Matches, matchRows, thingKey, type ExtractionEvaluation } from '../extraction.js';
 import { limited, split } from '../sampling.js';
 

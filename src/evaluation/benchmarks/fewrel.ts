@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { PageCandidates, Referent } from '../../../schemas/groups.js';
+import { parseRecord, type Located } from '../../corpora/located.js';
 import { at, sum } from '../../lists.js';
 import { PageFeatures } from '../../model/features.js';
-import { parseRecord, type Located } from '../benchmark.js';
 import type { Instance } from '../trial.js';
 
 /** A name, its item, and the tokens of each of its mentions. */

@@ -23,9 +23,9 @@ export const GoogleReRecord = z.object({
 export type GoogleReRecord = z.infer<typeof GoogleReRecord>;
 
 /** A proposed fact, without its votes. */
-export type Proposal = Omit<GoogleReRecord, 'judgments'>;
+type Proposal = Omit<GoogleReRecord, 'judgments'>;
 
-export interface Snippet {
+interface Snippet {
   page: PageCandidates;
   /** The candidates whose value may be the fact's. */
   meant: Candidate[];

@@ -1,7 +1,8 @@
 import { crc32 } from 'node:zlib';
+import { parseRecord, type Located } from '../../corpora/located.js';
 import { at } from '../../lists.js';
 import { PageFeatures } from '../../model/features.js';
-import { parseRecord, type Evaluation, type Located, type Report } from '../benchmark.js';
+import type { Evaluation, Report } from '../benchmark.js';
 import { auc, spread } from '../metrics.js';
 import { limited } from '../sampling.js';
 import type { Instance } from '../trial.js';

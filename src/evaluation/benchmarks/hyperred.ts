@@ -2,10 +2,11 @@ import type { AnnotatedText } from '../../corpora/annotated-text.js';
 import { hyperRedTexts } from '../../corpora/hyperred.js';
 import { lessonsOf } from '../../corpora/lessons.js';
 import { withFoundSpans, withGivenSpans, type LinkedText } from '../../corpora/linked-text.js';
+import type { Located } from '../../corpora/located.js';
 import { valueKey } from '../../facts/identity.js';
 import { sortedUnion } from '../../lists.js';
 import { trainModel } from '../../pipeline/train-model.js';
-import type { Located, Report } from '../benchmark.js';
+import type { Report } from '../benchmark.js';
 import { decodeText, Matches, matchRows, thingKey, type ExtractionEvaluation } from '../extraction.js';
 import { limited } from '../sampling.js';
 

@@ -1,7 +1,8 @@
 import type { FilterName } from '../../../schemas/model.js';
+import { parseRecord, type Located } from '../../corpora/located.js';
 import { at, mean } from '../../lists.js';
 import { UsageError } from '../../ports/errors.js';
-import { parseRecord, type Evaluation, type Located, type Report } from '../benchmark.js';
+import type { Evaluation, Report } from '../benchmark.js';
 import { accuracy, argmax, spread, type Spread } from '../metrics.js';
 import { limited } from '../sampling.js';
 import type { Instance } from '../trial.js';

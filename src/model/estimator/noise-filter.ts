@@ -7,7 +7,7 @@ import { MainAgent } from './main-agent.js';
 import { paperChoices, rememberedChoices } from './rewards.js';
 
 /** What a filter makes of each label. */
-export interface Verdicts {
+interface Verdicts {
   /** How much it believes the label, from 0 to 1. */
   keep: number[];
   dropped: boolean[];

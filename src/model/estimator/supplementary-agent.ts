@@ -9,7 +9,7 @@ import { addAffineGradient, affine, cosine, reinforce, sigmoid } from './logisti
 export const MAX_SUPPLEMENTARY = 3;
 
 /** A sentence that may supplement a main one: the agent's state, in Eq. 2. */
-export interface Option {
+interface Option {
   view: View;
   vector: Float32Array;
   /** Nearness to the main sentence, variety of entities, and likeness to the main sentence. */

@@ -38,7 +38,7 @@ const EASY = { share: 0.1, least: 2000 };
 const CANDIDATES = { heldOut: 60_000, unlabelled: 20_000 };
 
 /** The model that serves, if one does. Its base reads the properties that its own part does not. */
-export interface Serving {
+interface Serving {
   own?: Model;
   base?: Model;
   readsOwn?: ReadonlySet<string>;

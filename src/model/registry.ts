@@ -13,7 +13,7 @@ import { range } from '../lists.js';
 import { UsageError } from '../ports/errors.js';
 import type { Log } from '../ports/log.js';
 import { serial } from '../serial.js';
-import { parseMessage } from '../topic-follower.js';
+import { parseMessage, TopicFollower } from '../topic-follower.js';
 
 /** Under a Kafka broker's default limit for a message. */
 const CHUNK_BYTES = 900_000;
@@ -37,6 +37,11 @@ function hashOf({ spec, weights }: ModelFiles): string {
   return digest(JSON.stringify(spec) + digest(weights));
 }
 
+/** A reader hashes the spec as it parses it, with its keys in the schema's order. */
+function asRead(files: ModelFiles): ModelFiles {
+  return { ...files, spec: ModelSpec.parse(files.spec) };
+}
+
 export function withDecoder({ spec, weights }: ModelFiles, changes: Partial<Decoder>): ModelFiles {
   return { spec: { ...spec, decoder: { ...spec.decoder, ...changes } }, weights };
 }
@@ -46,10 +51,14 @@ export class ModelRegistry {
   readonly #inTurn = serial();
   #recent: Published[] = [];
   readonly #lineage = new Map<number, Omit<Published, 'epoch' | 'manifest'>>();
-  #nextOffset = 0;
+  readonly #follower: TopicFollower;
   #serving?: ServingModel;
 
-  constructor(private readonly log: Log) {}
+  constructor(private readonly log: Log) {
+    this.#follower = new TopicFollower(log, 'models', (record) =>
+      this.#add(parseMessage(ModelsMessage, record)),
+    );
+  }
 
   /** The newest epoch in the log, or 0 before any model. */
   epoch(): Promise<number> {
@@ -128,6 +137,9 @@ export class ModelRegistry {
     return this.#inTurn(async () => {
       const newest = await this.#newest();
       const isStale = since !== undefined && this.#lineage.get(since)?.first !== newest?.first;
+      // An outage may have cut this very call short once its model was out.
+      if (isStale && report.promoted && newest?.manifest.hash === hashOf(asRead(files)))
+        return { epoch: newest.epoch, promoted: true };
       const round = { ...report, promoted: report.promoted && !isStale };
       if (!round.promoted) await this.#announce({ epoch: this.#lastEpoch, round });
       const promoted = round.promoted && (await this.#publish(files, newest?.manifest.origin, { round }));
@@ -139,19 +151,18 @@ export class ModelRegistry {
     return this.#recent.at(-1)?.epoch ?? 0;
   }
 
+  #add({ epoch, manifest, restores, amends }: ModelsMessage): void {
+    if (!manifest || epoch <= this.#lastEpoch) return;
+    const lineage = this.#lineage.get(restores ?? amends ?? 0) ?? {
+      first: epoch,
+      replaced: this.#recent.at(-1)?.first,
+    };
+    this.#lineage.set(epoch, lineage);
+    this.#recent = [...this.#recent, { epoch, manifest, ...lineage }].slice(-MODELS_KEPT);
+  }
+
   async #newest(): Promise<Published | undefined> {
-    for await (const record of this.log.read('models', this.#nextOffset)) {
-      const { epoch, manifest, restores, amends } = parseMessage(ModelsMessage, record);
-      if (manifest && epoch > this.#lastEpoch) {
-        const lineage = this.#lineage.get(restores ?? amends ?? 0) ?? {
-          first: epoch,
-          replaced: this.#recent.at(-1)?.first,
-        };
-        this.#lineage.set(epoch, lineage);
-        this.#recent = [...this.#recent, { epoch, manifest, ...lineage }].slice(-MODELS_KEPT);
-      }
-      this.#nextOffset = record.offset + 1;
-    }
+    await this.#follower.catchUp();
     return this.#recent.at(-1);
   }
 
@@ -165,8 +176,7 @@ export class ModelRegistry {
     cause: Pick<ModelsMessage, 'round' | 'restores' | 'amends'> = {},
   ): Promise<boolean> {
     const epoch = this.#lastEpoch + 1;
-    // A reader hashes the spec as it parses it, with its keys in the schema's order.
-    const files = { ...given, spec: ModelSpec.parse(given.spec) };
+    const files = asRead(given);
     const weights = Buffer.from(files.weights);
     const chunks = range(Math.ceil(weights.length / CHUNK_BYTES))
       .map((i) => weights.subarray(i * CHUNK_BYTES, (i + 1) * CHUNK_BYTES))

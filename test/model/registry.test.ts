@@ -5,6 +5,7 @@ import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { ModelRegistry } from '../../src/model/registry.js';
 import { readModelHistory } from '../../src/model/history.js';
 import { promotedRates, roundsOf } from '../../src/monitoring/filter-rates.js';
+import { OutageError } from '../../src/ports/errors.js';
 import type { Log } from '../../src/ports/log.js';
 import { modelFiles, roundReport } from '../support/models.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -138,6 +139,15 @@ test('a round does not undo a rollback that came while it ran', async () => {
     2,
     { epoch, promoted: false },
   ]);
+});
+
+test('a promotion that an outage cut short is not recorded again as a refused round', async () => {
+  const { log, registry } = open();
+  const files = modelFiles();
+  const cutShort = new ModelRegistry({ ...log, trim: () => Promise.reject(new OutageError('down')) });
+  await expect(cutShort.record(files, roundReport(true), 0)).rejects.toThrow('down');
+  expect(await registry.record(files, roundReport(true), 0)).toEqual({ epoch: 1, promoted: true });
+  expect((await readModelHistory(log)).entries.map(({ event }) => event)).toEqual(['promoted']);
 });
 
 /** A registry whose next manifest is overtaken: `rival` runs once its chunks are in the log. */

@@ -1,7 +1,14 @@
 import { FollowNotes, SentPage, WaitingPage } from '../../schemas/following.js';
 import type { PageRef } from '../../schemas/version.js';
 import type { Backlog, BacklogSize, FollowStore, SentPages } from '../../src/ports/follow-store.js';
-import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
+import {
+  openDatabase,
+  preparingOnce,
+  scrubDatabase,
+  transaction,
+  type Database,
+  type Prepare,
+} from './sqlite.js';
 
 const MIGRATIONS = [
   `CREATE TABLE backlog (
@@ -123,10 +130,11 @@ class SqliteSentPages implements SentPages {
 /** The stores of all sources, in one file. */
 export class FollowStores {
   readonly #db: Database;
-  readonly #statements = new Map<string, ReturnType<Database['prepare']>>();
+  readonly #statement: Prepare;
 
   constructor(path: string) {
     this.#db = openDatabase(path, MIGRATIONS);
+    this.#statement = preparingOnce(this.#db);
     // What a power cut takes from here is only read again, and a busy stream commits many times a second.
     this.#db.exec('PRAGMA synchronous = NORMAL');
   }
@@ -163,8 +171,10 @@ export class FollowStores {
   }
 
   #run<Column>(sql: string, ...parameters: Value[]): Column[] {
-    const statement = this.#statements.get(sql) ?? this.#db.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement.all(...parameters).map((row) => Object.values(row as object)[0] as Column);
+    const statement = this.#statement(sql);
+    if (sql.startsWith('SELECT'))
+      return statement.all(...parameters).map((row) => Object.values(row as object)[0] as Column);
+    statement.run(...parameters);
+    return [];
   }
 }

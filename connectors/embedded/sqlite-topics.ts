@@ -1,6 +1,13 @@
 import { TOPICS, type Topic } from '../../schemas/topics.js';
 import type { LogRecord, Message } from '../../src/ports/log.js';
-import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
+import {
+  openDatabase,
+  preparingOnce,
+  scrubDatabase,
+  transaction,
+  type Database,
+  type Prepare,
+} from './sqlite.js';
 
 const MIGRATIONS = [
   `CREATE TABLE topics (topic TEXT PRIMARY KEY, end_offset INTEGER NOT NULL) STRICT;
@@ -19,10 +26,11 @@ type Parameter = string | number | Buffer;
 /** Topics as tables, each with one partition. A topic holds every offset from its start to its end. */
 export class SqliteTopics {
   readonly #db: Database;
-  readonly #statements = new Map<string, ReturnType<Database['prepare']>>();
+  readonly #statement: Prepare;
 
-  constructor(readonly path: string) {
+  constructor(path: string) {
     this.#db = openDatabase(path, MIGRATIONS);
+    this.#statement = preparingOnce(this.#db);
     this.#db.exec('PRAGMA synchronous = FULL');
   }
 
@@ -143,11 +151,5 @@ export class SqliteTopics {
   #number(sql: string, ...parameters: Parameter[]): number | undefined {
     const row = this.#statement(sql).get(...parameters) as { n: number | null } | undefined;
     return row?.n ?? undefined;
-  }
-
-  #statement(sql: string): ReturnType<Database['prepare']> {
-    const statement = this.#statements.get(sql) ?? this.#db.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
   }
 }

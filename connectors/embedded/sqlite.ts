@@ -8,6 +8,7 @@ const BUSY_TIMEOUT_MS = 60_000;
 const [SQLITE_BUSY, SQLITE_IOERR, SQLITE_FULL] = [5, 10, 13];
 
 export type Database = DatabaseSyncInstance;
+export type Prepare = (sql: string) => ReturnType<Database['prepare']>;
 
 /** Whether another connection holds the lock. */
 export function isBusy(error: unknown): boolean {
@@ -22,7 +23,7 @@ function portError(error: unknown, path: string): unknown {
   return code === SQLITE_FULL || code === SQLITE_IOERR ? noRoom(path, message) : error;
 }
 
-/** Every write goes through `exec` or a statement's `run`. */
+/** Every write must go through `exec` or a statement's `run`. */
 function withPortErrors(db: Database, path: string): Database {
   const replace = <T>(target: T, name: string, value: unknown): T =>
     Object.defineProperty(target, name, { value });
@@ -64,6 +65,16 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
     });
   }
   return db;
+}
+
+/** Prepares each text once, and keeps it for good: values must go in parameters. */
+export function preparingOnce(db: Database): Prepare {
+  const statements = new Map<string, ReturnType<Prepare>>();
+  return (sql) => {
+    const statement = statements.get(sql) ?? db.prepare(sql);
+    statements.set(sql, statement);
+    return statement;
+  };
 }
 
 /** `secure_delete` misses the copies that rows leave when they move between pages, and those in the WAL. */

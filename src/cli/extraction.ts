@@ -1,16 +1,12 @@
 import type { ModelFiles } from '../../schemas/model.js';
-import { ModelRegistry, withDecoder } from '../model/registry.js';
+import { withDecoder } from '../model/registry.js';
 import type { FactPorts } from '../pipeline/find-facts.js';
 import { UsageError } from '../ports/errors.js';
 import type { Wiring } from './wiring.js';
 
-/** The model that the settings name, or else the one that serves, or else the starter, and the ports to extract with it. */
 export async function openExtraction(wiring: Wiring): Promise<{ model: ModelFiles; ports: FactPorts }> {
   const choice = await wiring.decoderChoice();
-  const model =
-    wiring.startingModel() ??
-    (wiring.hasLog ? await new ModelRegistry(await wiring.log()).serving() : undefined)?.files ??
-    wiring.fallbackModel();
+  const model = await wiring.chosenModel();
   if (!model)
     throw new UsageError(
       'Extracting needs a model: pass --model DIR or starter, or the --data folder of a run that trained one',

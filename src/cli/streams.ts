@@ -1,14 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { concat, NEVER, type Observable } from 'rxjs';
+import { concat, EMPTY, NEVER, type Observable } from 'rxjs';
 import { takeSeat } from '../../connectors/embedded/worker-seat.js';
 import type { DecoderChoice, ModelFiles } from '../../schemas/model.js';
-import { build, type BuildPorts } from '../../topologies/build.js';
+import type { BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
-import { feed } from '../../topologies/operators/feed.js';
 import { ActivityReporter } from '../../topologies/operators/report-activity.js';
-import { refresh } from '../../topologies/refresh.js';
-import { relabel } from '../../topologies/relabel.js';
 import { system } from '../../topologies/system.js';
 import { train, type TrainPorts, type TrainSettings } from '../../topologies/train.js';
 import { ModelRegistry } from '../model/registry.js';
@@ -25,7 +22,7 @@ import type { Wiring } from './wiring.js';
 export interface Stream {
   events: Observable<StreamEvent>;
   /** Present where the stream has both the log and the graph. */
-  stores?: { log: Log; graph: Graph; kb: KnowledgeBase };
+  stores?: { log: Log; graph: Graph };
 }
 
 /** How long a worker that ends waits for its last report to reach the log. */
@@ -49,17 +46,12 @@ async function startOf(wiring: Wiring): Promise<Start> {
 }
 
 /** Refuses a choice that only a first model can follow, unless the model that training will start from did. */
-async function checkFirstChoices(
-  wiring: Wiring,
-  { profile, words }: TrainingSettings,
-  start: Start,
-): Promise<void> {
+async function checkFirstChoices(wiring: Wiring, { profile, words }: TrainingSettings): Promise<void> {
   const unusual = Object.entries({ profile, words }).filter(
     ([name, value]) => value && value !== TRAINING_DEFAULTS[name as 'profile' | 'words'],
   );
   if (!unusual.length) return;
-  const serving = wiring.hasLog ? await new ModelRegistry(await wiring.log()).serving() : undefined;
-  const spec = (start.model ?? serving?.files ?? wiring.fallbackModel())?.spec;
+  const spec = (await wiring.chosenModel())?.spec;
   const own = spec && [spec.profile, spec.sizes.encoder ? 'minilm' : spec.knowsWords ? 'clusters' : 'none'];
   const ignored = own && unusual.find(([, value]) => !own.includes(value ?? ''));
   if (ignored)
@@ -138,7 +130,7 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
     throw new UsageError('run needs --input FILE, --wiki NAME or --follow');
   const openSource = await prepareSource(wiring, settings);
   const start = await startOf(wiring);
-  if (settings.train !== false) await checkFirstChoices(wiring, settings, start);
+  if (settings.train !== false) await checkFirstChoices(wiring, settings);
   const ports = await openAllPorts(wiring, start);
   const training = settings.train === false ? undefined : { ports, settings: trainSettings(settings, start) };
   if (!training && !(await ports.models.epoch())) {
@@ -168,23 +160,14 @@ export async function openIngest(wiring: Wiring, settings: SourceSettings): Prom
 
 export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream> {
   const ports = await openAllPorts(wiring, await startOf(wiring));
-  const events = build(ports, () => drain).pipe(
-    feed((ended) => relabel(ports, ended)),
-    feed((ended) => refresh(ports, ended)),
-  );
+  const events = system(drain ? EMPTY : NEVER, ports);
   return { events: await reported(wiring, 'build', ports, events), stores: ports };
 }
 
 export async function openTrain(wiring: Wiring, settings: TrainingSettings, drain: boolean): Promise<Stream> {
   const start = await startOf(wiring);
-  await checkFirstChoices(wiring, settings, start);
+  await checkFirstChoices(wiring, settings);
   const ports = await openModelPorts(wiring, start, await wiring.knowledgeBase('borrow'));
-  return {
-    events: await reported(
-      wiring,
-      'train',
-      ports,
-      train(ports, trainSettings(settings, start), () => drain),
-    ),
-  };
+  const events = train(ports, trainSettings(settings, start), () => drain);
+  return { events: await reported(wiring, 'train', ports, events) };
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { FollowStores } from '../../connectors/embedded/follow-store.js';
 import { openLocalState, type LocalState } from '../../connectors/embedded/local-state.js';
@@ -7,13 +7,13 @@ import { assertReadable } from '../../connectors/files/bytes.js';
 import { cacheFolder } from '../../connectors/files/cache-folder.js';
 import { readConstraints } from '../../connectors/files/constraints-file.js';
 import { readModelFolder } from '../../connectors/files/model-folder.js';
-import type { KafkaSettings } from '../../connectors/kafka/settings.js';
 import { Tensors } from '../../connectors/tensors/index.js';
 import { cachesIn } from '../../connectors/wikidata/answer-cache.js';
 import { fingerprintOf, openDumpIndex, openExistingIndex } from '../../connectors/wikidata/dump-index.js';
 import type { DecoderChoice, ModelFiles } from '../../schemas/model.js';
 import type { PageRef } from '../../schemas/version.js';
 import { digest } from '../facts/identity.js';
+import { ModelRegistry } from '../model/registry.js';
 import { erasingLog } from '../pipeline/erasing-log.js';
 import { UsageError } from '../ports/errors.js';
 import type { Forgetful } from '../ports/forgetful.js';
@@ -21,8 +21,9 @@ import type { Graph, GraphBrowser, GraphEraser } from '../ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Log } from '../ports/log.js';
 import type { Logger } from '../ports/logger.js';
-import type { Services } from './services.js';
+import { kafkaSettings } from './kafka-settings.js';
 import { packaged } from './package.js';
+import type { Services } from './services.js';
 import { DEFAULT_DATA, type Settings } from './settings.js';
 import { sitesOf, type Sites } from './sites.js';
 
@@ -35,6 +36,7 @@ const PROGRESS_ENTITIES = 500_000;
 export class Wiring {
   readonly data: string;
   readonly sites: Sites;
+  #log?: Promise<Log>;
   #services?: Promise<Services>;
   readonly #opened: { close(): unknown }[] = [];
 
@@ -61,7 +63,11 @@ export class Wiring {
     return Boolean(this.settings.kafka) || existsSync(join(this.data, 'log.sqlite'));
   }
 
-  async log(): Promise<Log> {
+  log(): Promise<Log> {
+    return (this.#log ??= this.#openLog());
+  }
+
+  async #openLog(): Promise<Log> {
     if (!this.settings.kafka) return this.keep(erasingLog(openSqliteLog(this.#inData('log.sqlite'))));
     const { openKafkaLog } = await import('../../connectors/kafka/index.js');
     return this.keep(erasingLog(await openKafkaLog(kafkaSettings(this.settings), this.logger)));
@@ -151,6 +157,15 @@ export class Wiring {
     return this.settings.model === undefined ? readModelFolder(packaged('starter')) : undefined;
   }
 
+  /** The model that `--model` names, or else the one that serves, or else the fallback. It publishes none. */
+  async chosenModel(): Promise<ModelFiles | undefined> {
+    return (
+      this.startingModel() ??
+      (this.hasLog ? await new ModelRegistry(await this.log()).serving() : undefined)?.files ??
+      this.fallbackModel()
+    );
+  }
+
   /** What `--decoder` and `--constraints` ask. */
   async decoderChoice(): Promise<DecoderChoice> {
     const { decoder: method, constraints: path } = this.settings;
@@ -212,36 +227,4 @@ export async function withWiring<T>(
   } finally {
     await wiring.close();
   }
-}
-
-function readPem(flag: string, path: string | undefined): string | undefined {
-  try {
-    return path && readFileSync(path, 'utf8');
-  } catch (error) {
-    // The value is not repeated: it may be the key itself, pasted where its path belongs.
-    throw new UsageError(
-      `${flag} must be the path of a readable PEM file (${(error as NodeJS.ErrnoException).code})`,
-    );
-  }
-}
-
-function kafkaSettings(settings: Settings): KafkaSettings {
-  const {
-    kafkaSaslMechanism: mechanism,
-    kafkaUsername: username = '',
-    kafkaPassword: password = '',
-  } = settings;
-  const tls = {
-    ca: readPem('--kafka-ca', settings.kafkaCa),
-    cert: readPem('--kafka-cert', settings.kafkaCert),
-    key: readPem('--kafka-key', settings.kafkaKey),
-  };
-  return {
-    brokers: (settings.kafka ?? '').split(/[\s,]+/).filter(Boolean),
-    topicPrefix: settings.kafkaTopicPrefix,
-    partitions: settings.kafkaPartitions,
-    tls: settings.kafkaTls || Object.values(tls).some(Boolean) ? tls : undefined,
-    sasl:
-      mechanism || username || password ? { mechanism: mechanism ?? 'plain', username, password } : undefined,
-  };
 }

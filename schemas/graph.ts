@@ -86,7 +86,7 @@ export const PageNode = z.object({
 });
 export type PageNode = z.infer<typeof PageNode>;
 
-export const MetaNode = z.object({ id: z.string(), format: z.int() });
+const MetaNode = z.object({ id: z.string(), format: z.int() });
 
 /** Every node is keyed by `id`. A property's name implies its type, on whichever node or edge it stands. */
 export const NODES = {
@@ -100,7 +100,7 @@ export const NODES = {
 export type NodeLabel = keyof typeof NODES;
 
 export const QualifierEdge = z.object({ property: z.string(), label: z.string() });
-export const RelatedEdge = QualifierEdge.extend({ factId: z.string(), confidence: z.number() });
+const RelatedEdge = QualifierEdge.extend({ factId: z.string(), confidence: z.number() });
 
 export const EDGES: Record<string, { from: NodeLabel; to: NodeLabel[]; properties?: z.ZodObject }> = {
   SUBJECT: { from: 'Fact', to: ['Entity'] },

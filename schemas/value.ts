@@ -24,7 +24,7 @@ export type TimeValue = z.infer<typeof TimeValue>;
 export const QuantityValue = z.object({ type: z.literal('quantity'), amount: z.string(), unit: z.string() });
 export type QuantityValue = z.infer<typeof QuantityValue>;
 
-export const StringValue = z.object({ type: z.literal('string'), value: z.string() });
+const StringValue = z.object({ type: z.literal('string'), value: z.string() });
 
 export const Value = z.discriminatedUnion('type', [EntityValue, TimeValue, QuantityValue, StringValue]);
 export type Value = z.infer<typeof Value>;

@@ -3,6 +3,7 @@ import type { PageNode } from '../../schemas/graph.js';
 import { checkReadOnly, overtime, refusal } from '../../src/graph/read-only.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { QueryLimits } from '../../src/ports/graph.js';
+import { serial } from '../../src/serial.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
 import { hasGraph, markFormat } from '../cypher/format.js';
 import type { CypherStore, Row, Transaction } from '../cypher/store.js';
@@ -26,7 +27,7 @@ class LadybugStore implements CypherStore {
   private transactions = 0;
   private readonly checkpoints: CheckpointClock;
   private compacts: boolean;
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private readonly queue = serial();
   /** Once a write to its files has failed, LadybugDB may hang at any call. It recovers when it is next opened. */
   private diskFailure?: UsageError;
 
@@ -139,7 +140,7 @@ class LadybugStore implements CypherStore {
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const turn = this.lastTurn.then(async () => {
+    return this.queue(async () => {
       if (this.diskFailure) throw this.diskFailure;
       return work().catch((error: unknown) => {
         if (!isDiskFailure(error)) throw error;
@@ -149,8 +150,6 @@ class LadybugStore implements CypherStore {
         ));
       });
     });
-    this.lastTurn = turn.catch(() => undefined);
-    return turn;
   }
 }
 

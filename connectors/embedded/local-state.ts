@@ -6,7 +6,7 @@ import { compareVersions, isRemoval, pageKey } from '../../src/facts/version.js'
 import type { Checkpoints, TrainingBuffer } from '../../src/ports/local-state.js';
 import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
 
-export const BUFFER_PAGES = 2000;
+const BUFFER_PAGES = 2000;
 /** Pages with no label are kept apart, the newest of them, and their coming starts no round. */
 const UNLABELLED_SHARE = 0.1;
 

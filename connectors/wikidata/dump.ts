@@ -4,7 +4,7 @@ import { readLines } from '../files/lines.js';
 import { entityFromJson, isEntityJson } from './entity-json.js';
 
 /** Wikidata's largest entities come to about a tenth of this. */
-export const MAX_ENTITY_BYTES = 64 * 1024 * 1024;
+const MAX_ENTITY_BYTES = 64 * 1024 * 1024;
 
 const FORM = 'a Wikidata JSON dump has one entity a line, as `jq -c` writes them';
 

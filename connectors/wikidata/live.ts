@@ -9,7 +9,7 @@ import type { AnswerCache, Answers, Kind } from './answer-cache.js';
 import { MAX_ITEMS_PER_NAME } from './index-file.js';
 import type { Wikibase } from './wikibase.js';
 
-export interface LiveSources {
+interface LiveSources {
   /** Tells this Wikibase from another. */
   name: string;
   wikibase: Wikibase;

@@ -9,7 +9,7 @@ const POLL_MS = 20;
 /** No pause outlasts this, so that a clock which was set back can't stop the requests for good. */
 const LONGEST_PAUSE_MS = 24 * 60 * 60 * 1000;
 
-export interface Turn {
+interface Turn {
   /** Ends the turn. Nobody gets the next before `notBefore`. */
   end(notBefore: number): void;
 }

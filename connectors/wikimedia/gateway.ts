@@ -44,7 +44,7 @@ function backoff(message: string, waitMs: number, Kind = OutageError): Backoff {
   return Object.assign(new Kind(message), { waitMs });
 }
 
-export interface GatewaySettings {
+interface GatewaySettings {
   userAgent: string;
   requestsPerMinute: number;
   budgetFolder: string;

@@ -3,7 +3,7 @@ import type { Settings } from './settings.js';
 import { Terminal, type LogSettings } from './terminal.js';
 import { withWiring, type Wiring } from './wiring.js';
 
-export interface Invocation<Options> {
+interface Invocation<Options> {
   command: Command;
   args: string[];
   options: Options & Settings;

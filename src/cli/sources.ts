@@ -30,7 +30,7 @@ export interface SourceSettings extends InputSettings, ScopeSettings {
   drain?: boolean;
 }
 
-export interface SourcePorts {
+interface SourcePorts {
   log: Log;
   checkpoints: Checkpoints;
   kb: KnowledgeBase;

@@ -9,7 +9,7 @@ const [REDRAW_MS, LOG_MS] = [200, 30_000];
 
 export const STOP_SIGNAL = merge(fromEvent(process, 'SIGINT'), fromEvent(process, 'SIGTERM'));
 
-export interface Watching {
+interface Watching {
   /** The stream has no end of its own, so a signal is the proper way to stop it. */
   endless: boolean;
   strict?: boolean;

@@ -11,7 +11,7 @@ export interface ScopeRules {
   types: string[];
 }
 
-export interface ScopedPage {
+interface ScopedPage {
   pageId: string;
   title?: string;
   categories: string[];

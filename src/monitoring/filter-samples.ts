@@ -6,6 +6,7 @@ import { storableId } from '../graph/storable.js';
 import { evenly } from '../lists.js';
 import type { GraphBrowser } from '../ports/graph.js';
 import type { Log } from '../ports/log.js';
+import { recordAt } from '../record-at.js';
 import type { Round } from './filter-rates.js';
 
 /** Each sentence costs the reading of a page's prose. */
@@ -31,11 +32,9 @@ export function storeSamples(log: Log, samples: FilterSample[]): Promise<number>
   return log.append('filter-samples', [{ key: '', value: pack({ v: 1, samples }) }]);
 }
 
-async function samplesAt(log: Log, wanted: number | undefined): Promise<FilterSample[]> {
-  if (wanted === undefined) return [];
-  for await (const { offset, value } of log.read('filter-samples', wanted))
-    return offset === wanted ? unpack(FilterSamplesMessage, value).samples : [];
-  return [];
+async function samplesAt(log: Log, offset: number | undefined): Promise<FilterSample[]> {
+  const record = offset === undefined ? undefined : await recordAt(log, 'filter-samples', offset);
+  return record ? unpack(FilterSamplesMessage, record.value).samples : [];
 }
 
 /** Some of the sentences that an agent dropped and kept in a round, for these properties or for any. */

@@ -3,6 +3,7 @@ import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import { digest } from '../facts/identity.js';
 import { BadMessageError } from '../ports/errors.js';
 import { BUILDERS, type Log } from '../ports/log.js';
+import { recordAt } from '../record-at.js';
 import { readProse } from '../text/prose.js';
 import { parseRevision } from '../text/revision.js';
 import { parseMessage, TopicFollower } from '../topic-follower.js';
@@ -68,9 +69,8 @@ export class DeadLetters {
   }
 
   async whole({ offset }: ListedLetter): Promise<DeadLetter> {
-    for await (const record of this.log.read('dead-letters', offset))
-      if (record.offset === offset) return parseMessage(DeadLetter, record);
-      else break;
+    const record = await recordAt(this.log, 'dead-letters', offset);
+    if (record) return parseMessage(DeadLetter, record);
     throw new Error('A dead letter expired while it was being read: try again');
   }
 

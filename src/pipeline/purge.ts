@@ -6,7 +6,7 @@ import { Erasures, PAGE_TOPICS, tombstone } from './erasures.js';
 import { planPurge, type PurgePlan, type Stores } from './plan-purge.js';
 import { groupsTraces, letterTraces } from './traces.js';
 
-export interface PurgePorts extends Stores {
+interface PurgePorts extends Stores {
   caches: Forgetful[];
 }
 

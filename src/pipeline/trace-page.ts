@@ -12,7 +12,7 @@ import { Erasures } from './erasures.js';
 import { analysePage, groupsOf } from './page-steps.js';
 import { letterTraces, revisionTraces, type Trace } from './traces.js';
 
-export interface TracePorts {
+interface TracePorts {
   log: Log;
   graph: GraphBrowser & GraphEraser;
   kb: KnowledgeBase;

@@ -34,7 +34,7 @@ export interface Subscription {
   close(): Promise<void>;
 }
 
-export interface LogRewriter {
+interface LogRewriter {
   /** Puts what `replace` gives, if anything, in each record's place, at its offset. Resolves with how many changed. */
   overwrite(topic: Topic, replace: (record: LogRecord) => Message | undefined): Promise<number>;
   /** Rids the log's files of all that was overwritten or trimmed. */

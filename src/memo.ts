@@ -5,7 +5,10 @@ const CAPACITY = 1_000_000;
 /** Charged for each entry, so that short keys are bounded in number too. */
 const OVERHEAD = 20;
 
-/** The newest results of some work, by a key that holds all that decides each. Callers must not change one. */
+/**
+ * The newest results of some work, by a key that holds all that decides each. Callers must not change one.
+ * A failure is not remembered.
+ */
 export class Memo<Result> {
   readonly #results: LRUCache<string, { result: Result }>;
 
@@ -20,6 +23,7 @@ export class Memo<Result> {
     const copy = ` ${key}`.slice(1);
     const result = work(copy);
     this.#results.set(copy, { result });
+    if (result instanceof Promise) result.catch(() => this.#results.delete(copy));
     return result;
   }
 }

@@ -47,7 +47,7 @@ export class Tensors implements Reader, Trainer, TrialRunner {
   }
 
   /** Requests are sent in turn, but without waiting for answers, so that the process never waits for this one. */
-  async #read(model: ModelFiles, views: string[]): Promise<Reading[][]> {
+  async #read(model: ModelFiles, views: Uint8Array[]): Promise<Reading[][]> {
     const { answer } = await this.#inTurn(async () => {
       const reader = (this.#reader ??= { process: await this.#start(), models: [] });
       // A backend that has failed once is not to be trusted with the next page.

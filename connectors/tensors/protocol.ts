@@ -5,11 +5,11 @@ import type { RoundRequest } from '../../src/ports/tensors.js';
 export const DEVICES = ['auto', 'cuda', 'webgpu', 'cpu', 'wasm'] as const;
 export type Device = (typeof DEVICES)[number];
 
-/** What a parent asks of its tensor process, which answers in order. A view is `PageCandidates` as JSON. */
+/** What a parent asks of its tensor process, which answers in order. A view is `PageCandidates` as JSON, in UTF-8. */
 export type Request =
   | { ask: 'start'; device: Device }
   | { ask: 'load'; slot: number; model: ModelFiles }
-  | { ask: 'read'; slot: number; views: string[] }
+  | { ask: 'read'; slot: number; views: Uint8Array[] }
   | { ask: 'train'; round: RoundRequest }
   | { ask: 'trial'; trial: Trial };
 

@@ -58,8 +58,8 @@ async function prepared<Page extends PageCandidates>(
   return sizes.encoder ? withStates(pages, await (encoder ??= openMiniLm())) : pages;
 }
 
-async function read(model: Model, views: readonly string[]): Promise<Reading[][]> {
-  const pages = views.map((json) => JSON.parse(json) as PageCandidates);
+async function read(model: Model, views: readonly Uint8Array[]): Promise<Reading[][]> {
+  const pages = views.map((json) => JSON.parse(new TextDecoder().decode(json)) as PageCandidates);
   return readCandidates(model, await prepared(pages, model.spec), sightingsOf(model));
 }
 

@@ -1,8 +1,10 @@
 import type { Entity } from '../../schemas/entity.js';
+import { byIdentity } from '../memo.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import { itemValue, type NamedEntity } from './linked-page.js';
 import { lookUpLinks } from './lookup.js';
 import type { MarkedSentence } from './marked-sentences.js';
+import type { Scan } from './scan.js';
 
 /** By the title of each one's article. Prose seldom links a degree, and calls it by a common noun or by initials. */
 const DEGREES: Record<string, string[]> = {
@@ -35,17 +37,20 @@ const SPELLINGS = Object.entries(DEGREES).flatMap(([title, names]) =>
   }),
 );
 
+const spellingsIn = byIdentity(({ text }: Scan) =>
+  SPELLINGS.filter(({ name, pattern }) => text.includes(name) && pattern.test(text)),
+);
+
 /** The degrees that a text names and never links, by the words that it uses, and those of their items that the knowledge base has. */
 export async function degreesIn(
   sentences: readonly MarkedSentence[],
   kb: KnowledgeBase,
   local: (name: string) => NamedEntity,
 ): Promise<{ names: [string, NamedEntity][]; items: Entity[] }> {
-  const text = sentences.map(({ text }) => text).join('\n');
-  const linked = new Set(sentences.flatMap(({ links }) => links.map(({ text }) => text)));
-  const used = SPELLINGS.filter(
-    ({ name, pattern }) => text.includes(name) && !linked.has(name) && pattern.test(text),
-  );
+  const spelled = new Set(sentences.flatMap(({ scan }) => spellingsIn(scan)));
+  const isLinked = (name: string): boolean =>
+    sentences.some(({ links }) => links.some(({ text }) => text === name));
+  const used = SPELLINGS.filter((spelling) => spelled.has(spelling) && !isLinked(spelling.name));
   const items = used.length
     ? await lookUpLinks(kb, new Set(used.map(({ title }) => title)))
     : new Map<string, Entity>();

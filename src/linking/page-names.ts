@@ -1,5 +1,7 @@
 import type { Entity } from '../../schemas/entity.js';
 import { HUMAN, typesOf } from '../facts/classes.js';
+import { at } from '../lists.js';
+import { byIdentity } from '../memo.js';
 import { isCapitalised } from '../text/words.js';
 import { bareTitle, type NamedEntity } from './linked-page.js';
 import { surnameOf } from './subject-names.js';
@@ -30,22 +32,27 @@ function surnames(links: PageLink[], commonWords: Set<string>): [string, NamedEn
   return [...bearers].filter((entry): entry is [string, NamedEntity] => entry[1] !== undefined);
 }
 
+/** The firmest kind first. */
+const namesOf = byIdentity(({ text, value, item }: PageLink) => {
+  const own = [value.label, bareTitle(item?.title ?? value.label)];
+  const titles = isCapitalised(text) ? own : [...own, ...own.map((name) => name.toLowerCase())];
+  return [titles, [text], item?.aliases ?? []].map((names) =>
+    names.filter((name) => isDistinctive(name, value)),
+  );
+});
+
 /** The names by which a page may mention again what it has linked. Of two claims to a name, the firmer wins. */
 export function linkedNames(
   links: PageLink[],
   commonWords: Set<string>,
   { bySurname } = { bySurname: true },
 ): Map<string, NamedEntity> {
-  const named = (namesOf: (link: PageLink) => string[]): [string, NamedEntity][] =>
-    links.flatMap((link) => namesOf(link).map((name): [string, NamedEntity] => [name, link.value]));
-  const claims = [
-    ...named(({ text, value, item }) => {
-      const own = [value.label, bareTitle(item?.title ?? value.label)];
-      return isCapitalised(text) ? own : [...own, ...own.map((name) => name.toLowerCase())];
-    }),
-    ...named(({ text }) => [text]),
-    ...named(({ item }) => item?.aliases ?? []),
-    ...(bySurname ? surnames(links, commonWords) : []),
-  ];
-  return new Map(claims.filter(([name, value]) => isDistinctive(name, value)).reverse());
+  const named = new Map<string, NamedEntity>();
+  // The firmest claims are set last.
+  for (const [name, value] of bySurname ? surnames(links, commonWords).reverse() : [])
+    if (isDistinctive(name, value)) named.set(name, value);
+  const lastFirst = links.toReversed();
+  for (const kind of [2, 1, 0])
+    for (const link of lastFirst) for (const name of at(namesOf(link), kind)) named.set(name, link.value);
+  return named;
 }

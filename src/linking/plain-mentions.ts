@@ -54,7 +54,7 @@ export interface NameContext {
 }
 
 /** Whether a word is a name's, given that any word has a capital at the start of a sentence. */
-export function opensName(words: Word[], i: number, commonWords: Set<string>): boolean {
+function opensName(words: Word[], i: number, commonWords: Set<string>): boolean {
   const [word, next] = [words[i], words[i + 1]];
   if (!word || !isNameWord(word)) return false;
   if (word.text === 'No' && next?.text === '.') return nameLength(words, i) > 1;

@@ -11,6 +11,7 @@ import { asideViews } from '../labeling/asides.js';
 import { withoutMisread, type View } from '../labeling/views.js';
 import type { LinkedPage } from '../linking/linked-page.js';
 import { at } from '../lists.js';
+import { Memo, serialOf } from '../memo.js';
 import { generalPart, ownProperties, partsOf } from '../model/parts.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Reader } from '../ports/tensors.js';
@@ -114,10 +115,15 @@ export function factsOf(views: readonly DecodedView[]): PageFact[] {
   return facts.sort((a, b) => compareText(a.id, b.id));
 }
 
-export async function findFacts(
+/** For as many pages as `analysePage` remembers. */
+const found = new Memo<Promise<readonly PageFact[]>>(500);
+
+export function findFacts(
   page: Pick<AnalysedPage, 'linked' | 'views'>,
   model: ModelFiles,
   ports: FactPorts,
-): Promise<PageFact[]> {
-  return factsOf(await decodePage(page, model, ports));
+): Promise<readonly PageFact[]> {
+  const work = async (): Promise<PageFact[]> => factsOf(await decodePage(page, model, ports));
+  const serials = [page.linked, page.views, model, ports.kb].map(serialOf);
+  return ports.kb.isFixed ? found.get(JSON.stringify([serials, ports.properties]), work) : work();
 }

@@ -11,6 +11,7 @@ import type { Namesakes } from '../labeling/namesakes.js';
 import { teachable, viewsOf, type View } from '../labeling/views.js';
 import { linkPage } from '../linking/link-page.js';
 import type { LinkedPage } from '../linking/linked-page.js';
+import { Memo, serialOf } from '../memo.js';
 import type { PageWrite } from '../ports/graph.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Message } from '../ports/log.js';
@@ -48,9 +49,22 @@ export function parsePage(revision: Revision): ParsedPage {
   return { page: { source, pageId, title, url }, version: versionOf(revision), prose };
 }
 
+type Analysis = Omit<AnalysedPage, keyof ParsedPage>;
+
+/** Many edits are reverts, or leave the prose as it was. This holds that of a few long articles. */
+const analyses = new Memo<Promise<Analysis>>(500_000);
+
 export async function analysePage(parsed: ParsedPage, kb: KnowledgeBase): Promise<AnalysedPage> {
-  const linked: LinkedPage = parsed.prose?.sentences.length
-    ? await linkPage(parsed.page, parsed.prose, kb)
+  const { source, pageId, title } = parsed.page;
+  const [page, prose] = [{ source, pageId, title }, parsed.prose && { ...parsed.prose, citations: undefined }];
+  const work = (): Promise<Analysis> => analyse(page, prose, kb);
+  const analysis = kb.isFixed ? analyses.get(JSON.stringify([serialOf(kb), page, prose]), work) : work();
+  return { ...parsed, ...(await analysis) };
+}
+
+async function analyse(page: PageRef, prose: Prose | undefined, kb: KnowledgeBase): Promise<Analysis> {
+  const linked: LinkedPage = prose?.sentences.length
+    ? await linkPage(page, prose, kb)
     : { subjectImplied: false, sentences: [], entities: new Map() };
   const views = viewsOf(linked);
   const names = views
@@ -58,7 +72,7 @@ export async function analysePage(parsed: ParsedPage, kb: KnowledgeBase): Promis
     .flatMap(({ candidates }) =>
       candidates.referents.flatMap(({ value }) => (value.type === 'entity' && value.label) || []),
     );
-  return { ...parsed, linked, views, namesakes: await kb.offline.itemsByName(new Set(names)) };
+  return { linked, views, namesakes: await kb.offline.itemsByName(new Set(names)) };
 }
 
 /** A page is one example to the trainer, so of several topics the one with the most labels teaches. */

@@ -61,7 +61,7 @@ test('successive edits give the same sentences, candidates and facts as starting
   const forgetful = { read: async (_, pages) => readCandidates(model, pages) };
   const following = await newPipeline(tensors);
   const retyped = sampleItems.map((item) => ({ ...item, statements: [statement('P31', ref('Q5'))] }));
-  const [kb, changedKb] = [knowledgeBase(sampleItems), knowledgeBase(retyped)];
+  const [kb, changedKb] = [sampleItems, retyped].map((items) => ({ ...knowledgeBase(items), isFixed: true }));
   const texts = [...history(new Random(8))];
   const outcomes = new Set<string>();
   let [before, reused] = [new Set(), 0];
@@ -75,4 +75,21 @@ test('successive edits give the same sentences, candidates and facts as starting
   }
   expect(outcomes.size).toBeGreaterThan(5);
   expect(reused / texts.length).toBeGreaterThan(0.7);
+});
+
+test('unchanged prose is not read again, unless the knowledge base can change or the reading failed', async () => {
+  const reader = { read: vi.fn(tensors.read).mockRejectedValueOnce(new Error('ended')) };
+  const follow = await newPipeline(reader);
+  const [live, fixed] = [false, true].map((isFixed) => ({ ...knowledgeBase(sampleItems), isFixed }));
+  await expect(follow(first.text, fixed)).rejects.toThrow('ended');
+  const { facts } = await follow(first.text, fixed);
+  expect(facts).not.toEqual([]);
+
+  reader.read.mockClear();
+  expect((await follow(`${first.text}<!-- checked -->`, fixed)).facts).toEqual(facts);
+  expect(reader.read).not.toHaveBeenCalled();
+  await follow(first.text, live);
+  reader.read.mockClear();
+  await follow(first.text, live);
+  expect(reader.read).toHaveBeenCalled();
 });

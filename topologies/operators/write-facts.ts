@@ -8,8 +8,8 @@ import { reviewedFacts } from '../../src/review/reviewed-facts.js';
 import type { StreamEvent } from '../events.js';
 import { overlapping } from './overlapping.js';
 
-/** While the tensor process reads one page, this one links the next and decodes the last. */
-const PAGES_AT_ONCE = 3;
+/** While the tensor process reads some pages, this one links the next and decodes the last. */
+const PAGES_AT_ONCE = 16;
 
 export interface ExtractionPorts extends FactPorts, ReviewPorts {
   graph: Graph;

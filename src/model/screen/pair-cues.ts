@@ -1,6 +1,7 @@
 import type { Candidate } from '../../../schemas/groups.js';
 import { SUBJECT } from '../../labeling/candidates.js';
 import { at, groupBy } from '../../lists.js';
+import { byText } from '../../memo.js';
 import { lowerWords } from '../../text/words.js';
 import { bucket, NONE, topicWords } from '../features.js';
 import { hashText } from '../random.js';
@@ -71,26 +72,30 @@ export function pairsOf(page: TokenizedPage): Pair[] {
   );
 }
 
+let lastNumber = 0;
+/** Stands for a long text that many signatures hold. */
+const numberOf = byText(() => ++lastNumber);
+
 /**
  * For each pair of a page's own subject, a text that holds all that its cues depend on, and none of the numbers that
  * an edit elsewhere would shift.
  */
 export function pairSignatures({ page }: TokenizedPage): (pair: Omit<Pair, 'cues'>) => string {
   const { referents, sentences, candidates } = page;
-  const ofPage = `${at(referents, SUBJECT).name}\n${topicWords(page).join()}`;
+  const ofPage = numberOf(`${at(referents, SUBJECT).name}\n${topicWords(page).join()}`);
   const ofSentences = sentences.map(({ text, section, position, mentions }) => {
     const kindOf = (referent: number): string =>
       referent === SUBJECT ? '' : at(referents, referent).value.type;
     const marks = mentions.map(({ start, end, referent }) => `${start} ${end} ${kindOf(referent)}`);
-    return `${bucket(position)} ${marks.join()} ${section.length} ${text.length} ${section}${text}`;
+    return numberOf(`${bucket(position)} ${marks.join()} ${section.length} ${section}${text}`);
   });
   return (pair) => {
     const { mentions, ...referent } = at(referents, pair.referent);
-    let signature = `${ofPage}\n${bucket(mentions)}${JSON.stringify(referent)}`;
+    let signature = `${ofPage} ${bucket(mentions)}${JSON.stringify(referent)}`;
     for (const number of pair.candidates) {
       const { main, occurrence } = at(candidates, number);
       const place = at(sentences, main).mentions.findIndex(({ referent }) => referent === pair.referent);
-      signature += `${occurrence} ${place} ${at(ofSentences, main)}`;
+      signature += `${occurrence} ${place} ${at(ofSentences, main)};`;
     }
     return signature;
   };

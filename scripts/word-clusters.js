@@ -3,7 +3,7 @@
 // Usage: npm install --no-save @huggingface/transformers && node scripts/word-clusters.js > FILE
 import { pipeline } from '@huggingface/transformers';
 import { chunks, groupBy, range } from '../dist/src/lists.js';
-import { Random } from '../dist/src/model/random.js';
+import { Random } from '../dist/src/random.js';
 
 const [COARSE_CLUSTERS, WORDS_PER_FINE_CLUSTER, ITERATIONS] = [200, 10, 10];
 const random = new Random(0);

@@ -10,7 +10,7 @@ import { Tally } from './cli/tally.js';
 import { Wiring, withWiring } from './cli/wiring.js';
 import { extractPages } from './pipeline/extract.js';
 import { parsePage, type ParsedPage } from './pipeline/page-steps.js';
-import { readStatus, type Status } from './pipeline/status.js';
+import { readStatus, type Status } from './monitoring/status.js';
 import type { GraphReader } from './ports/graph.js';
 import { SILENT, type Logger } from './ports/logger.js';
 import { parseRevision } from './text/revision.js';

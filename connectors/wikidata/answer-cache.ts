@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Entity } from '../../schemas/entity.js';
 import { at } from '../../src/lists.js';
-import { hashText } from '../../src/model/random.js';
+import { hashText } from '../../src/random.js';
 import { openDatabase, scrubDatabase, transaction, type Database } from '../embedded/sqlite.js';
 
 const PRUNED_AT_ONCE = 200;

@@ -20,7 +20,7 @@ import { DEFAULT_COALESCE_SECONDS } from '../../dist/src/cli/settings.js';
 import { sitesOf } from '../../dist/src/cli/sites.js';
 import { Scope } from '../../dist/src/following/scope.js';
 import { linkPage } from '../../dist/src/linking/link-page.js';
-import { Random } from '../../dist/src/model/random.js';
+import { Random } from '../../dist/src/random.js';
 
 import { BUILDERS } from '../../dist/src/ports/log.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../dist/src/ports/knowledge-base.js';

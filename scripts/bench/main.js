@@ -5,21 +5,15 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Argument, program } from 'commander';
+import { markdownTable } from './figures.js';
 import * as streams from './stream/benchmarks.js';
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
-function printTable(rows) {
-  const names = Object.keys(rows[0]);
-  for (const cells of [names, names.map(() => '---'), ...rows.map(Object.values)])
-    console.log(`| ${cells.join(' | ')} |`);
-  console.log();
-}
-
 const stream = (benchmark) => async (files) => {
   const folder = mkdtempSync(join(tmpdir(), 'factstream-bench-'));
   try {
-    (await benchmark(files, folder)).forEach(printTable);
+    for (const rows of await benchmark(files, folder)) console.log(`${markdownTable(rows)}\n`);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -2,7 +2,7 @@
 // Usage: node scripts/bench/sample-facts.js FACTS.jsonl COUNT
 import { readFileSync } from 'node:fs';
 import { describeFact } from '../../dist/src/browse/shown-facts.js';
-import { Random } from '../../dist/src/model/random.js';
+import { Random } from '../../dist/src/random.js';
 
 const [file, count] = process.argv.slice(2);
 const facts = readFileSync(file, 'utf8').trim().split('\n').map(JSON.parse);

@@ -14,7 +14,7 @@ import { Command } from 'commander';
 import { wholeNumber } from '../../dist/src/cli/options.js';
 import { withWiring } from '../../dist/src/cli/wiring.js';
 import { range, sum } from '../../dist/src/lists.js';
-import { readStatus } from '../../dist/src/pipeline/status.js';
+import { readStatus } from '../../dist/src/monitoring/status.js';
 import { SILENT } from '../../dist/src/ports/logger.js';
 import { Servers } from '../drills/servers.js';
 import { cpuSeconds, markdownTable } from './figures.js';

@@ -1,6 +1,6 @@
 // Invented biographies, for what the corpora seldom show: lists of terms, attempts, and qualifiers in a later sentence.
 import { range } from '../../dist/src/lists.js';
-import { Random } from '../../dist/src/model/random.js';
+import { Random } from '../../dist/src/random.js';
 
 const list = (text) => text.split(', ');
 const [GIVEN, FAMILY] = [

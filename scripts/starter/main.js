@@ -12,7 +12,7 @@ import { TRAINING_DEFAULTS } from '../../dist/src/cli/settings.js';
 import { lessonsOf } from '../../dist/src/corpora/lessons.js';
 import { withFoundSpans } from '../../dist/src/corpora/linked-text.js';
 import { groupBy } from '../../dist/src/lists.js';
-import { Random } from '../../dist/src/model/random.js';
+import { Random } from '../../dist/src/random.js';
 import { newestPages } from '../../dist/src/pipeline/extract.js';
 import { analysePage, groupsOf } from '../../dist/src/pipeline/page-steps.js';
 import { trainModel } from '../../dist/src/pipeline/train-model.js';

@@ -2,7 +2,7 @@ import type { WikiLag } from '../following/lag.js';
 import { sum } from '../lists.js';
 import type { ModelEntry } from '../model/history.js';
 import type { FilterRate } from '../monitoring/filter-rates.js';
-import type { Status } from '../pipeline/status.js';
+import type { Status } from '../monitoring/status.js';
 import { printable } from './terminal.js';
 
 export function count(number: number, noun: string): string {

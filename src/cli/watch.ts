@@ -1,5 +1,5 @@
 import { fromEvent, lastValueFrom, merge, takeUntil, takeWhile, tap } from 'rxjs';
-import { readStatus } from '../pipeline/status.js';
+import { readStatus } from '../monitoring/status.js';
 import { describeStatus } from './format.js';
 import type { Stream } from './streams.js';
 import { Tally } from './tally.js';

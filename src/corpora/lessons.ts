@@ -4,7 +4,7 @@ import type { Qualifier } from '../../schemas/value.js';
 import { valueKey } from '../facts/identity.js';
 import { labelPage } from '../labeling/label-page.js';
 import { groupBy } from '../lists.js';
-import { hashText } from '../model/random.js';
+import { hashText } from '../random.js';
 import { isHeldOut } from '../model/training/held-out.js';
 import type { LinkedText } from './linked-text.js';
 

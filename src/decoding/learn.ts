@@ -4,7 +4,7 @@ import { constraintsOf, propertiesOf, rulesFor } from '../constraints/rules.js';
 import { violationsOf } from '../constraints/violations.js';
 import { at } from '../lists.js';
 import { logit } from '../model/estimator/logistic.js';
-import { Random } from '../model/random.js';
+import { Random } from '../random.js';
 import { FAINT_NEGATIVE, type Target } from '../model/training/targets.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import type { BinaryGraph } from '../ranking/binary-graph.js';

@@ -7,7 +7,7 @@ import { groupLength, type Group } from '../model/extractor/classifier.js';
 import { encode, sentenceVectors } from '../model/extractor/pcnn.js';
 import { withNoise } from '../model/features.js';
 import { PROFILES } from '../model/profiles.js';
-import type { Random } from '../model/random.js';
+import type { Random } from '../random.js';
 import { scoped, withNetwork, type Network } from '../model/tensors/network.js';
 import { turn } from '../model/tensors/turns.js';
 import { Descent } from '../model/training/descent.js';

@@ -4,7 +4,7 @@ import type { MainState } from '../model/estimator/labels.js';
 import { noiseFilter } from '../model/estimator/noise-filter.js';
 import type { Group } from '../model/extractor/classifier.js';
 import { blankSpec, PROFILES } from '../model/profiles.js';
-import { Random } from '../model/random.js';
+import { Random } from '../random.js';
 import { pretrainWords } from '../model/training/word-vectors.js';
 import { growModel, type Model } from '../model/weights.js';
 import { joined } from './architectures.js';

@@ -1,4 +1,4 @@
-import { hashText } from '../model/random.js';
+import { hashText } from '../random.js';
 
 /** Up to `limit` items, the same whatever the seed, in their own order. */
 export function limited<T>(items: readonly T[], limit = Infinity): T[] {

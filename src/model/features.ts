@@ -6,7 +6,7 @@ import { isPossessivePronoun } from '../text/grammar.js';
 import type { Span } from '../text/span.js';
 import { gapsBetween, isCapitalised, lowerWords, splitWords } from '../text/words.js';
 import type { EncodedSentence } from './encoded-page.js';
-import { hashText, type Random } from './random.js';
+import { hashText, type Random } from '../random.js';
 
 /** Hashed features, whose embeddings are summed. With no vocabulary, a stream's new words need no new rows. */
 export type Bag = number[];

@@ -1,5 +1,5 @@
 import type { ModelSpec } from '../../schemas/model.js';
-import type { Random } from './random.js';
+import type { Random } from '../random.js';
 
 const POSITION_ROWS = 128;
 const CONTEXT_ROWS = 2 ** 13;

@@ -1,6 +1,6 @@
 import { ModelHistory } from '../model/history.js';
 import { DeadLetters } from '../pipeline/dead-letters.js';
-import { readStatus, type Status } from '../pipeline/status.js';
+import { readStatus, type Status } from './status.js';
 import type { GraphReader } from '../ports/graph.js';
 import { BUILDERS, type Log } from '../ports/log.js';
 import { ActivityHistory } from './activity.js';

@@ -1,4 +1,4 @@
-import type { Random } from '../model/random.js';
+import type { Random } from '../random.js';
 import type { FactorGraph, Scoring } from './factor-graph.js';
 import { Move, type Labels } from './move.js';
 import { TRUTHS, type Truth } from './truth.js';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import type { Settings } from '../../src/cli/settings.js';
-import { Random } from '../../src/model/random.js';
+import { Random } from '../../src/random.js';
 import { factstream, fixedModel, launch, linesOf, parseFacts, SAMPLE, statusOf } from '../support/cli.js';
 import { exported, flags, status } from '../support/deployment.js';
 import { scratchFile, scratchFolder } from '../support/scratch.js';

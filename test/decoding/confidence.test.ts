@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { fitCalibration, UNCALIBRATED } from '../../src/decoding/confidence.js';
 import { range } from '../../src/lists.js';
 import { sigmoid } from '../../src/model/estimator/logistic.js';
-import { Random } from '../../src/model/random.js';
+import { Random } from '../../src/random.js';
 
 test('calibration finds the line that drew the labels', () => {
   const random = new Random(1);

@@ -11,7 +11,7 @@ import {
   SupplementaryAgent,
 } from '../../src/model/estimator/supplementary-agent.js';
 import type { View } from '../../src/model/features.js';
-import { Random } from '../../src/model/random.js';
+import { Random } from '../../src/random.js';
 import { PROFILES } from '../../src/model/profiles.js';
 import { growModel } from '../../src/model/weights.js';
 

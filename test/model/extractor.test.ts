@@ -8,7 +8,7 @@ import { encode } from '../../src/model/extractor/pcnn.js';
 import { roleLogits, roleSlots } from '../../src/model/extractor/role-head.js';
 import { encodeSentences } from '../../src/model/extractor/sentence-encoder.js';
 import { PageFeatures, wordFeatures, type View } from '../../src/model/features.js';
-import { hashText, Random } from '../../src/model/random.js';
+import { hashText, Random } from '../../src/random.js';
 import { readCandidates } from '../../src/model/reader.js';
 import { lookUpBags } from '../../src/model/tensors/embedding.js';
 import { gradientsOf, withNetwork } from '../../src/model/tensors/network.js';

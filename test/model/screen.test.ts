@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { range } from '../../src/lists.js';
-import { Random } from '../../src/model/random.js';
+import { Random } from '../../src/random.js';
 import { BagLearner, logSumExp, mentionLogits } from '../../src/model/screen/bag-network.js';
 import { pairsOf } from '../../src/model/screen/pair-cues.js';
 import { sightFillers, sightPairs, weighFillers, weighPairs } from '../../src/model/screen/screen.js';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { LabelledPage } from '../../schemas/groups.js';
 import { PageFeatures } from '../../src/model/features.js';
-import { Random } from '../../src/model/random.js';
+import { Random } from '../../src/random.js';
 import { Examples } from '../../src/model/training/examples.js';
 import { isHeldOut, scoreHeldOut } from '../../src/model/training/held-out.js';
 import { isNoWorse, runRound } from '../../src/model/training/round.js';

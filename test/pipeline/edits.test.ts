@@ -4,7 +4,7 @@ import { startBackend } from '../../connectors/tensors/backend.js';
 import { Tensors } from '../../connectors/tensors/index.js';
 import { packaged } from '../../src/cli/package.js';
 import { decodeModel } from '../../src/model/model-files.js';
-import { Random } from '../../src/model/random.js';
+import { Random } from '../../src/random.js';
 import { readCandidates } from '../../src/model/reader.js';
 import { SILENT } from '../../src/ports/logger.js';
 import { linesOf, SAMPLE } from '../support/cli.js';

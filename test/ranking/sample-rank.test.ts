@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ChainLayout, CitationChain } from '../../src/evaluation/citations/chain.js';
 import { range, sum } from '../../src/lists.js';
-import { Random } from '../../src/model/random.js';
+import { Random } from '../../src/random.js';
 import { BinaryGraph } from '../../src/ranking/binary-graph.js';
 import { Move } from '../../src/ranking/move.js';
 import { sampleRank } from '../../src/ranking/sample-rank.js';

@@ -1,5 +1,5 @@
 import { range } from '../../src/lists.js';
-import { Random } from '../../src/model/random.js';
+import { Random } from '../../src/random.js';
 
 const SYLLABLES = ['ka', 'lo', 'mir', 'tu', 'ven', 'dra', 'so', 'pel'];
 

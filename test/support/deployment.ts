@@ -1,6 +1,6 @@
 import type { Settings } from '../../src/cli/settings.js';
 import { withWiring } from '../../src/cli/wiring.js';
-import { readStatus } from '../../src/pipeline/status.js';
+import { readStatus } from '../../src/monitoring/status.js';
 import { SILENT } from '../../src/ports/logger.js';
 
 export const flags = (settings: Settings) =>

@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { deserialize, serialize } from 'node:v8';
 import { startBackend } from '../../dist/connectors/tensors/backend.js';
 import { PageFeatures } from '../../dist/src/model/features.js';
-import { Random } from '../../dist/src/model/random.js';
+import { Random } from '../../dist/src/random.js';
 import { gradientsOf } from '../../dist/src/model/tensors/network.js';
 import { Descent } from '../../dist/src/model/training/descent.js';
 import { Examples } from '../../dist/src/model/training/examples.js';

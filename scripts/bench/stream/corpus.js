@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 
 /** The objects of JSON lines, or of a dump's array with one a line. */
-export async function* objectsOf(path) {
+async function* objectsOf(path) {
   const file = createReadStream(path);
   for await (const line of createInterface(path.endsWith('.gz') ? file.pipe(createGunzip()) : file))
     if (line.startsWith('{')) yield JSON.parse(line.replace(/,$/, ''));

@@ -1,10 +1,9 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { folderBytes, mebibytes } from '../figures.js';
 
 const MAIN = fileURLToPath(new URL('../../../dist/src/cli/main.js', import.meta.url));
 const SAMPLE_MS = 1000;
@@ -17,12 +16,6 @@ async function residentBytes(pid) {
     (total, [own, parent, kib]) => total + (own === pid || parent === pid ? kib * 1024 : 0),
     0,
   );
-}
-
-async function folderBytes(folder) {
-  const names = await readdir(folder, { recursive: true }).catch(() => []);
-  const sizes = await Promise.all(names.map((name) => stat(join(folder, name)).catch(() => ({ size: 0 }))));
-  return sizes.reduce((total, { size }) => total + size, 0);
 }
 
 /** `factstream run`, with its memory and its data folder sampled each second. */
@@ -53,8 +46,6 @@ export function watchedRun(data, args, onMessage = () => {}) {
   });
   return { input: child.stdin, seconds, ended };
 }
-
-export const mebibytes = (bytes) => Math.round(bytes / 2 ** 20);
 
 /** The most that was seen of `memory` or `disk`, in MiB, between two times. */
 export function peak(samples, kind, from = 0, to = Infinity) {

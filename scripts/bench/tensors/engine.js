@@ -7,7 +7,7 @@ import { sum } from '../../../dist/src/lists.js';
 import { classify } from '../../../dist/src/model/extractor/classifier.js';
 import { encode, sentenceVectors } from '../../../dist/src/model/extractor/pcnn.js';
 import { roleLogits } from '../../../dist/src/model/extractor/role-head.js';
-import { Random } from '../../../dist/src/model/random.js';
+import { Random } from '../../../dist/src/random.js';
 import { gradientsOf, holdWeights, scoped, withNetwork } from '../../../dist/src/model/tensors/network.js';
 import { weightedCrossEntropy } from '../../../dist/src/model/tensors/ops.js';
 import { turn } from '../../../dist/src/model/tensors/turns.js';

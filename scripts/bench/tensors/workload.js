@@ -4,7 +4,7 @@ import { batchesByLength } from '../../../dist/src/model/extractor/batches.js';
 import { roleSlots } from '../../../dist/src/model/extractor/role-head.js';
 import { NONE } from '../../../dist/src/model/features.js';
 import { blankSpec, PROFILES } from '../../../dist/src/model/profiles.js';
-import { hashText, Random } from '../../../dist/src/model/random.js';
+import { hashText, Random } from '../../../dist/src/random.js';
 import { denseShapes, growModel, tableShapes } from '../../../dist/src/model/weights.js';
 
 const [PROPERTIES, ROLES] = [86, 12];

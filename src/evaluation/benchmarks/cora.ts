@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parseRecord, type Located } from '../../corpora/located.js';
 import { mean, sum } from '../../lists.js';
-import { Random } from '../../model/random.js';
+import { Random } from '../../random.js';
 import { UsageError } from '../../ports/errors.js';
 import { sampleRank, type Lesson, type RankSettings } from '../../ranking/sample-rank.js';
 import { TRUTHS, type Truth } from '../../ranking/truth.js';

@@ -1,7 +1,7 @@
 import type { FilterName } from '../../../schemas/model.js';
 import type { TrialOutcome } from '../../../schemas/trial.js';
 import { at, mean } from '../../lists.js';
-import { Random } from '../../model/random.js';
+import { Random } from '../../random.js';
 import type { Evaluation, Report } from '../benchmark.js';
 import { argmax, macroF1, spread } from '../metrics.js';
 import { limited, split } from '../sampling.js';

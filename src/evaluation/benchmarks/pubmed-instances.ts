@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { NONE, wordFeatures, type Bag, type View } from '../../model/features.js';
 import type { Group } from '../../model/extractor/classifier.js';
-import { hashText } from '../../model/random.js';
+import { hashText } from '../../random.js';
 
 /** The first is the negative class. */
 export const CLASSES = [

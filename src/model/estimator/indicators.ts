@@ -1,5 +1,5 @@
 import { at, groupBy, mean, range } from '../../lists.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import { withinProperties, type MainState } from './labels.js';
 import { cosine, logit } from './logistic.js';
 

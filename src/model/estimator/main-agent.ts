@@ -1,5 +1,5 @@
 import { mean, range } from '../../lists.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import { Adam } from '../tensors/optimizers.js';
 import type { Model } from '../weights.js';
 import { addAffineGradient, affine, reinforce, sigmoid } from './logistic.js';

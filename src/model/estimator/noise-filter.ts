@@ -1,6 +1,6 @@
 import type { FilterName } from '../../../schemas/model.js';
 import { at } from '../../lists.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import type { Model } from '../weights.js';
 import { withinProperties, type MainState } from './labels.js';
 import { MainAgent } from './main-agent.js';

@@ -1,6 +1,6 @@
 import { at, mean, range } from '../../lists.js';
 import type { View } from '../features.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import { selectedViews, type Decision, type Pool, type SupplementaryAgent } from './supplementary-agent.js';
 
 /** The paper's settings: episodes for each group, and roll-outs from each state within one. */

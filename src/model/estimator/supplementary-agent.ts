@@ -1,6 +1,6 @@
 import { at } from '../../lists.js';
 import { NONE, type View } from '../features.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import { Adam } from '../tensors/optimizers.js';
 import type { Model } from '../weights.js';
 import { addAffineGradient, affine, cosine, reinforce, sigmoid } from './logistic.js';

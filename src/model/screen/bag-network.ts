@@ -1,5 +1,5 @@
 import { sigmoid } from '../estimator/logistic.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import type { CueBag, MentionCues } from './cues.js';
 
 export interface BagWeights {

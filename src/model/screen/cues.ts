@@ -5,7 +5,7 @@ import { byIdentity } from '../../memo.js';
 import { wordSet } from '../../text/grammar.js';
 import { isCapitalised, lowerWords } from '../../text/words.js';
 import { bucket } from '../features.js';
-import { hashText } from '../random.js';
+import { hashText } from '../../random.js';
 import type { Token } from './lexicon.js';
 import type { Site, TokenizedPage } from './tokens.js';
 

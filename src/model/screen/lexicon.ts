@@ -2,7 +2,7 @@ import { byText } from '../../memo.js';
 import { isVerb } from '../../text/grammar.js';
 import { lowerWords, splitWords } from '../../text/words.js';
 import { NONE } from '../features.js';
-import { hashText } from '../random.js';
+import { hashText } from '../../random.js';
 import { clustersOf, NO_CLUSTERS, type Clusters } from '../word-clusters.js';
 
 /** A word or a whole mention, hashed once, since many candidates read it. */

@@ -4,7 +4,7 @@ import { at, groupBy } from '../../lists.js';
 import { byText } from '../../memo.js';
 import { lowerWords } from '../../text/words.js';
 import { bucket, NONE, topicWords } from '../features.js';
-import { hashText } from '../random.js';
+import { hashText } from '../../random.js';
 import { cueOf, Cues, lastBefore, nearest, signedBucket, wordCues } from './cues.js';
 import type { Token } from './lexicon.js';
 import type { TokenizedPage } from './tokens.js';

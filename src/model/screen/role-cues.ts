@@ -2,7 +2,7 @@ import { SUBJECT } from '../../labeling/candidates.js';
 import { at } from '../../lists.js';
 import { lowerWords } from '../../text/words.js';
 import { bucket } from '../features.js';
-import { hashText } from '../random.js';
+import { hashText } from '../../random.js';
 import { combine, Cues, lastBefore, nearest, signedBucket, wordCues } from './cues.js';
 import type { Token } from './lexicon.js';
 import type { Site, TokenizedPage } from './tokens.js';

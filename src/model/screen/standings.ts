@@ -2,7 +2,7 @@ import type { ModelSpec } from '../../../schemas/model.js';
 import { at, groupBy, sum } from '../../lists.js';
 import { sigmoid } from '../estimator/logistic.js';
 import { bucket } from '../features.js';
-import { hashText } from '../random.js';
+import { hashText } from '../../random.js';
 import { cueOf, signedBucket, type CueBag } from './cues.js';
 import type { ScreenedFiller, ScreenedPair } from './screen.js';
 import type { TokenizedPage } from './tokens.js';

@@ -3,7 +3,7 @@ import type { ModelSpec } from '../../../schemas/model.js';
 import { at } from '../../lists.js';
 import type { Bag } from '../features.js';
 import { PROFILES, type DropoutSite } from '../profiles.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import { denseShapes, tableShapes, type DenseName, type Model, type TableName } from '../weights.js';
 import { BagSums } from './bags.js';
 import { SparseGradient } from './embedding.js';

@@ -1,6 +1,6 @@
 import type * as tf from '@tensorflow/tfjs-core';
 import { PROFILES } from '../profiles.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import { gradientsOf, type Network } from '../tensors/network.js';
 import { Adam, RowAdagrad } from '../tensors/optimizers.js';
 import type { Model } from '../weights.js';

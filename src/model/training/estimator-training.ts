@@ -10,7 +10,7 @@ import { batchesByLength } from '../extractor/batches.js';
 import { classify } from '../extractor/classifier.js';
 import { encode, sentenceVectors } from '../extractor/pcnn.js';
 import { PageFeatures, type View } from '../features.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import { scoped, withNetwork } from '../tensors/network.js';
 import { flatMapInTurns, turn } from '../tensors/turns.js';
 import type { Model } from '../weights.js';

@@ -1,7 +1,7 @@
 import type { Candidate, Label, LabelledPage } from '../../../schemas/groups.js';
 import type { ModelSpec } from '../../../schemas/model.js';
 import { at, groupBy, range, sum } from '../../lists.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import type { Targets } from './targets.js';
 
 export const BATCH = { positives: 14, qualified: 8, negatives: 42 } as const;

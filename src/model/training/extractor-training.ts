@@ -6,7 +6,7 @@ import { classify, groupLength, type Group } from '../extractor/classifier.js';
 import { encode, sentenceVectors } from '../extractor/pcnn.js';
 import { roleLogits, roleSlots } from '../extractor/role-head.js';
 import { PageFeatures } from '../features.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import { withNetwork, type Network } from '../tensors/network.js';
 import { weightedCrossEntropy } from '../tensors/ops.js';
 import { flatMapInTurns } from '../tensors/turns.js';

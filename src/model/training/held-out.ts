@@ -5,7 +5,7 @@ import { decode } from '../../decoding/decode.js';
 import { hypothesesOf } from '../../decoding/hypotheses.js';
 import { valuesAgree } from '../../facts/agreement.js';
 import { groupBy } from '../../lists.js';
-import { hashText } from '../random.js';
+import { hashText } from '../../random.js';
 import type { Reading } from '../reading.js';
 import { hasQualifier, wantedOn } from './labelled-facts.js';
 import { FAINT_NEGATIVE, type Targets } from './targets.js';

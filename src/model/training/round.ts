@@ -4,7 +4,7 @@ import type { DecoderExample } from '../../decoding/learn.js';
 import { at, chunks, range, sum } from '../../lists.js';
 import { PageFeatures, type Tokens } from '../features.js';
 import { blankSpec, PROFILES } from '../profiles.js';
-import { Random } from '../random.js';
+import { Random } from '../../random.js';
 import { readCandidates } from '../reader.js';
 import { flatMapInTurns } from '../tensors/turns.js';
 import { growModel, type Model } from '../weights.js';

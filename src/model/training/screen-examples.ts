@@ -2,7 +2,7 @@ import type { LabelledPage } from '../../../schemas/groups.js';
 import type { ModelSpec } from '../../../schemas/model.js';
 import { isLocal } from '../../facts/identity.js';
 import { at } from '../../lists.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import type { BagExample } from '../screen/bag-network.js';
 import { pairsOf } from '../screen/pair-cues.js';
 import { RoleCues } from '../screen/role-cues.js';

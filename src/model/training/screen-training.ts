@@ -1,6 +1,6 @@
 import type { Label, LabelledPage } from '../../../schemas/groups.js';
 import { at, range } from '../../lists.js';
-import { hashText, type Random } from '../random.js';
+import { hashText, type Random } from '../../random.js';
 import { BagLearner, logSumExp, mentionLogits } from '../screen/bag-network.js';
 import { stageWeights, type Stage } from '../screen/screen.js';
 import { TokenizedPage } from '../screen/tokens.js';

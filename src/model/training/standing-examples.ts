@@ -1,6 +1,6 @@
 import type { LabelledPage } from '../../../schemas/groups.js';
 import { at } from '../../lists.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import type { CueBag } from '../screen/cues.js';
 import { sightFillers, sightPairs, weighPairs, type ScreenedPair } from '../screen/screen.js';
 import { fillerStandings, pairStandings } from '../screen/standings.js';

@@ -1,7 +1,7 @@
 import { at, groupBy, sum } from '../../lists.js';
 import { sigmoid } from '../estimator/logistic.js';
 import type { Bag, Tokens } from '../features.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../random.js';
 import { lookUpBags } from '../tensors/embedding.js';
 import type { Model } from '../weights.js';
 

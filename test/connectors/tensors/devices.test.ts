@@ -7,7 +7,7 @@ import { Tensors } from '../../../connectors/tensors/index.js';
 import { nativeEnvironment } from '../../../connectors/tensors/native-home.js';
 import type { Device } from '../../../connectors/tensors/protocol.js';
 import { encodeModel } from '../../../src/model/model-files.js';
-import { Random } from '../../../src/model/random.js';
+import { Random } from '../../../src/random.js';
 import { nextSpec } from '../../../src/model/training/signatures.js';
 import { growModel, type Model } from '../../../src/model/weights.js';
 import { UsageError } from '../../../src/ports/errors.js';

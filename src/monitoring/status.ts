@@ -1,9 +1,9 @@
 import { sum } from '../lists.js';
 import { ModelHistory } from '../model/history.js';
-import { promotedRates, roundsOf } from '../monitoring/filter-rates.js';
+import { promotedRates, roundsOf } from './filter-rates.js';
 import type { GraphCounts, GraphReader } from '../ports/graph.js';
 import { BUILDERS, type Log } from '../ports/log.js';
-import { DeadLetters } from './dead-letters.js';
+import { DeadLetters } from '../pipeline/dead-letters.js';
 
 export interface Status extends GraphCounts {
   /** Revisions that `build` has processed, and those that still wait for it. */

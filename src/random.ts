@@ -1,4 +1,4 @@
-import { at } from '../lists.js';
+import { at } from './lists.js';
 
 /** A seeded generator (a Weyl sequence through an integer hash), so that a training round can be repeated. */
 export class Random {

@@ -2,7 +2,6 @@ import type { ModelSpec } from '../../schemas/model.js';
 import type { Spread } from './metrics.js';
 import type { RunTrial } from './trial.js';
 
-
 /** What every benchmark is given beside its data. */
 export interface Evaluation {
   run: RunTrial;

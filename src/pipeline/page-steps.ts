@@ -56,7 +56,10 @@ const analyses = new Memo<Promise<Analysis>>(500_000);
 
 export async function analysePage(parsed: ParsedPage, kb: KnowledgeBase): Promise<AnalysedPage> {
   const { source, pageId, title } = parsed.page;
-  const [page, prose] = [{ source, pageId, title }, parsed.prose && { ...parsed.prose, citations: undefined }];
+  const [page, prose] = [
+    { source, pageId, title },
+    parsed.prose && { ...parsed.prose, citations: undefined },
+  ];
   const work = (): Promise<Analysis> => analyse(page, prose, kb);
   const analysis = kb.isFixed ? analyses.get(JSON.stringify([serialOf(kb), page, prose]), work) : work();
   return { ...parsed, ...(await analysis) };

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { version_core as tfjsVersion } from '@tensorflow/tfjs-core';
 import type { Logger } from '../../src/ports/logger.js';
 import { installPackage, run } from './install.js';
 import { condaPrefix, NATIVE_PACKAGE, nativeHome } from './native-home.js';
@@ -23,7 +23,11 @@ export function setUpNative(source: NativeSource, logger: Logger): void {
 
   logger.info(`Installing ${NATIVE_PACKAGE} in ${home}`);
   rmSync(packageDir, { recursive: true, force: true });
-  installPackage(home, NATIVE_PACKAGE, tfjsVersion);
+  // Importing the library itself would slow the start of every command.
+  const { version } = createRequire(import.meta.url)('@tensorflow/tfjs-core/package.json') as {
+    version: string;
+  };
+  installPackage(home, NATIVE_PACKAGE, version);
 
   if (!conda || source === 'tensorflow') {
     rmSync(condaPrefix(), { recursive: true, force: true });

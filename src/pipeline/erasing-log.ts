@@ -29,16 +29,21 @@ export function erasingLog(log: Log): Log {
 function erasingSubscription(subscription: Subscription, topic: PageTopic, erasures: Erasures): Subscription {
   // Held across an outage of `catchUp`, since the log would not deliver it again.
   let taken: LogRecord | undefined;
+  let isInBatch = false;
   return {
     async next(waitMs) {
       const record = (taken ??= await subscription.next(waitMs));
       if (!record) return undefined;
-      // Records that are taken with no wait are of the same batch as the one before.
-      if (waitMs > 0) await erasures.catchUp();
-      taken = undefined;
+      // Records that are taken with no wait, and with no commit between them, share one look at the erasures.
+      isInBatch &&= waitMs <= 0;
+      if (!isInBatch) await erasures.catchUp();
+      [taken, isInBatch] = [undefined, true];
       return { ...record, ...erasures.replacement(topic, record) };
     },
-    commit: (record) => subscription.commit(record),
+    commit(record) {
+      isInBatch = false;
+      return subscription.commit(record);
+    },
     close: () => subscription.close(),
   };
 }

@@ -149,7 +149,12 @@ describe.skipIf(!canStartBroker)('a broker that demands TLS, a client certificat
 
     broker = await start();
     await vi.waitFor(() => log.append('revisions', numbered(1, { first: 2 })), PATIENCE_MS);
-    expect(texts(await vi.waitFor(() => take(subscription, 2), PATIENCE_MS))).toEqual(['1', '2']);
+    // The second record was handled, so its commit is made up for and it does not come again.
+    expect(texts(await vi.waitFor(() => take(subscription, 1), PATIENCE_MS))).toEqual(['2']);
+    await vi.waitFor(
+      async () => expect((await log.progress('revisions', 'build')).consumed).toBe(2),
+      PATIENCE_MS,
+    );
     expect(output.some((line) => line.startsWith('debug: kafkajs: '))).toBe(true);
   });
 });

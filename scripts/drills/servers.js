@@ -32,7 +32,11 @@ export class Servers {
     const folder = join(this.folder, name);
     if (runningServer(folder)) return;
     const port = Number(this.addresses[name]?.split(':').at(-1) ?? 0);
-    this.#running[name] = await LAUNCHERS[name]({ folder, port });
+    // A killed JVM holds its port for a moment after it is gone from the list of processes.
+    this.#running[name] = await pRetry(() => LAUNCHERS[name]({ folder, port }), {
+      retries: 5,
+      shouldRetry: ({ error }) => error.message.includes('EADDRINUSE'),
+    });
     this.addresses[name] = this.#running[name].address;
   }
 

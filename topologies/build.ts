@@ -1,4 +1,4 @@
-import { defer, delayWhen, map, type Observable } from 'rxjs';
+import { concatMap, defer, type Observable } from 'rxjs';
 import type { Revision } from '../schemas/revision.js';
 import { isRemoval } from '../src/facts/version.js';
 import { analysePage, groupsMessage, newestOfEachPage, parsePage } from '../src/pipeline/page-steps.js';
@@ -27,13 +27,13 @@ export function build(ports: BuildPorts, upstreamEnded: Ended): Observable<Strea
       ]);
       return { groups, write };
     }).pipe(
-      delayWhen((built) =>
-        ports.log.append(
+      concatMap(async (built) => {
+        await ports.log.append(
           'groups',
           built.flatMap(({ groups }) => groups),
-        ),
-      ),
-      map((built) => built.map(({ write }) => write)),
+        );
+        return built.map(({ write }) => write);
+      }),
       writeFacts(ports, 'built'),
     );
   };

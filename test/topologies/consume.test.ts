@@ -105,13 +105,13 @@ describe('Batches', () => {
 test('overlapping works on a few at once, and keeps their order', async () => {
   const finish: (() => void)[] = [];
   const work = (item: number) => new Promise<number>((resolve) => finish.push(() => resolve(item)));
-  const results = firstValueFrom(from([0, 1, 2]).pipe(overlapping(2, work)));
+  const results = firstValueFrom(from([0, 1, 2]).pipe(overlapping(2, work), toArray()));
   await vi.waitFor(() => expect(finish).toHaveLength(2));
   finish[1]!();
   await vi.waitFor(() => expect(finish).toHaveLength(3));
   for (const index of [2, 0]) finish[index]!();
   expect(await results).toEqual([0, 1, 2]);
-  expect(await firstValueFrom(of().pipe(overlapping(2, work)))).toEqual([]);
+  expect(await firstValueFrom(of().pipe(overlapping(2, work), toArray()))).toEqual([]);
 });
 
 describe('consume', () => {

@@ -107,6 +107,26 @@ describe('build', () => {
     expect(await ports.log.progress('revisions', 'build')).toEqual({ consumed: 1, lag: 0 });
   });
 
+  test('writes the start of a batch while its end is being read, and counts each page once if that then fails', async () => {
+    const ports = await openPorts();
+    await ports.models.adopt(modelFiles());
+    await collect(ingest(ports, [revisions(3)], ''));
+    let fail!: (error: Error) => void;
+    const read: Reader['read'] = async (_, pages) => pages.map(() => []);
+    // The first batch has one revision, and the second two.
+    ports.reader.read
+      .mockImplementationOnce(read)
+      .mockImplementationOnce(read)
+      .mockImplementationOnce(() => new Promise((_, reject) => (fail = reject)));
+    const written = vi.spyOn(ports.graph, 'writePages');
+    const types = typesOf(build(ports, ended));
+    await vi.waitUntil(() => fail && written.mock.settledResults[1]?.type === 'fulfilled', 60_000);
+    expect(await ports.log.progress('revisions', 'build')).toEqual({ consumed: 1, lag: 2 });
+    fail(new Error('SIGSEGV'));
+    expect(await types).toEqual(['built', 'built', 'built']);
+    expect(written.mock.calls.map(([writes]) => writes.length)).toEqual([1, 1, 1, 1]);
+  });
+
   test('sets aside a page that crashes the reader three times, and goes on', async () => {
     const ports = await openPorts();
     await ports.models.adopt(modelFiles());

@@ -1,4 +1,14 @@
-import { concatMap, defer, from, mergeAll, type Observable, type OperatorFunction } from 'rxjs';
+import {
+  bufferTime,
+  concatMap,
+  defer,
+  filter,
+  from,
+  mergeAll,
+  toArray,
+  type Observable,
+  type OperatorFunction,
+} from 'rxjs';
 import type { ModelRegistry, ServingModel } from '../../src/model/registry.js';
 import { findFacts, type FactPorts } from '../../src/pipeline/find-facts.js';
 import { pageFactsMessage, type AnalysedPage } from '../../src/pipeline/page-steps.js';
@@ -10,6 +20,8 @@ import { overlapping } from './overlapping.js';
 
 /** While the tensor process reads some pages, this one links the next and decodes the last. */
 const PAGES_AT_ONCE = 16;
+/** What has been read is written this often, so that the tensor process has work during a write too. */
+const PART_MS = 1000;
 
 export interface ExtractionPorts extends FactPorts, ReviewPorts {
   graph: Graph;
@@ -27,7 +39,7 @@ function extractor(ports: ExtractionPorts, model: ServingModel | undefined): Ext
   };
 }
 
-/** Works on a batch with the model that serves and the verdicts that stand at its start, so models swap between pages. */
+/** Works on a batch with the model that serves at its start, and gives the results in order, in one or more parts. */
 export function readBatch<Item, Result>(
   ports: ExtractionPorts,
   items: readonly Item[],
@@ -37,6 +49,8 @@ export function readBatch<Item, Result>(
     concatMap(([model]) =>
       from(items).pipe(overlapping(PAGES_AT_ONCE, (item) => work(item, extractor(ports, model)))),
     ),
+    bufferTime(PART_MS),
+    filter((part) => part.length > 0),
   );
 }
 
@@ -58,5 +72,6 @@ export function writeFacts(
       retracted: retracted.length,
     }));
   };
-  return (batches) => batches.pipe(concatMap(write), mergeAll());
+  // A batch that fails comes again, so its pages are counted only at its end.
+  return (parts) => parts.pipe(concatMap(write), mergeAll(), toArray(), mergeAll());
 }

@@ -1,6 +1,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
+import { HEAP_GROWTH } from '../../src/heap-growth.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { Logger } from '../../src/ports/logger.js';
 import { nativeEnvironment } from './native-home.js';
@@ -24,7 +25,7 @@ export class TensorProcess {
       // Out of reach of Ctrl-C, which would look like a crash: the parent decides when it ends.
       detached: true,
       // Reading makes many short-lived objects, and a larger nursery halves the time spent collecting them.
-      execArgv: ['--min-semi-space-size=32', '--max-semi-space-size=32'],
+      execArgv: ['--min-semi-space-size=32', '--max-semi-space-size=32', HEAP_GROWTH],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });

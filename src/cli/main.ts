@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
+import { HEAP_GROWTH } from '../heap-growth.js';
 import { BadMessageError, UsageError } from '../ports/errors.js';
 import { addDeadLetterCommands } from './commands/dead-letters.js';
 import { addDemoCommand } from './commands/demo.js';
@@ -20,6 +22,8 @@ import { addTraceCommand } from './commands/trace.js';
 import { settleEnvironment, sharedOptions, withOptions } from './options.js';
 import { PACKAGE } from './package.js';
 import { printable } from './terminal.js';
+
+setFlagsFromString(HEAP_GROWTH);
 
 function complain(message: string): void {
   const advice = /No space left/i.test(message) ? ' (free some space on that disk, and start again)' : '';

@@ -54,4 +54,4 @@ export function byIdentity<Key extends object, Result extends NonNullable<unknow
 let lastSerial = 0;
 
 /** Stands for an object in a memo's key. */
-export const serialOf = byIdentity((_: object) => ++lastSerial);
+export const serialOf = byIdentity<object, number>(() => ++lastSerial);

@@ -13,6 +13,8 @@ const REMEMBERED_BYTES = 8_000_000;
 /** Takes each view as JSON, which also passes between processes faster than objects do. */
 type Read = (model: ModelFiles, views: Uint8Array[]) => Promise<Reading[][]>;
 
+type Readings = LRUCache<number, { json: Buffer; readings: Promise<Reading[]> }>;
+
 /** A checksum and a comparison cost a tenth of a digest that could stand alone. */
 const serialized = byIdentity((page: PageCandidates) => {
   const json = Buffer.from(JSON.stringify(page));
@@ -21,9 +23,9 @@ const serialized = byIdentity((page: PageCandidates) => {
 
 /** Reads only the views that the same model has not read lately, and is not reading now. */
 export function rememberingReadings(read: Read): Reader['read'] {
-  const knownTo = byIdentity(
-    (_: ModelFiles) =>
-      new LRUCache<number, { json: Buffer; readings: Promise<Reading[]> }>({
+  const knownTo = byIdentity<ModelFiles, Readings>(
+    () =>
+      new LRUCache({
         maxSize: REMEMBERED_BYTES,
         sizeCalculation: ({ json }) => json.length,
       }),

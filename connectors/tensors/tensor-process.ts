@@ -9,7 +9,7 @@ import type { Reply, Request } from './protocol.js';
 
 interface Pending {
   resolve(result: unknown): void;
-  reject(error: Error): void;
+  reject: (error: Error) => void;
   onProgress?: (share: number) => void;
 }
 

@@ -25,7 +25,7 @@ import type { Reply, Request } from './protocol.js';
 const parent = process.ppid;
 const inTurn = serial();
 const loaded: Model[] = [];
-const sightingsOf = byIdentity((_: Model): Sightings => new Memo());
+const sightingsOf = byIdentity<Model, Sightings>(() => new Memo());
 let encoder: Promise<Encoder> | undefined;
 
 function send(reply: Reply): void {

@@ -3,19 +3,18 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { sum } from '../../../dist/src/lists.js';
 import { folderBytes, mebibytes } from '../figures.js';
 
 const MAIN = fileURLToPath(new URL('../../../dist/src/cli/main.js', import.meta.url));
 const SAMPLE_MS = 1000;
 
-/** The resident bytes of a process and its children. */
+/** The resident bytes of a process with its children, and of those alone. */
 async function residentBytes(pid) {
   const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
   const rows = stdout.split('\n').map((row) => row.trim().split(/\s+/).map(Number));
-  return rows.reduce(
-    (total, [own, parent, kib]) => total + (own === pid || parent === pid ? kib * 1024 : 0),
-    0,
-  );
+  const where = (column) => sum(rows.filter((row) => row[column] === pid).map(([, , kib]) => kib * 1024));
+  return { memory: where(0) + where(1), tensors: where(1) };
 }
 
 /** `factstream run`, with its memory and its data folder sampled each second. */
@@ -33,8 +32,8 @@ export function watchedRun(data, args, onMessage = () => {}) {
     onMessage(messages.at(-1));
   });
   const sample = async () => {
-    const [memory, disk] = await Promise.all([residentBytes(child.pid), folderBytes(data)]);
-    samples.push({ seconds: seconds(), memory, disk });
+    const [resident, disk] = await Promise.all([residentBytes(child.pid), folderBytes(data)]);
+    samples.push({ seconds: seconds(), ...resident, disk });
   };
   const timer = setInterval(sample, SAMPLE_MS);
   const ended = once(child, 'close').then(([code]) => {
@@ -47,7 +46,7 @@ export function watchedRun(data, args, onMessage = () => {}) {
   return { input: child.stdin, seconds, ended };
 }
 
-/** The most that was seen of `memory` or `disk`, in MiB, between two times. */
+/** The most that was seen of `memory`, `tensors` or `disk`, in MiB, between two times. */
 export function peak(samples, kind, from = 0, to = Infinity) {
   const within = samples.filter(({ seconds }) => seconds > from && seconds <= to);
   return within.length ? mebibytes(Math.max(...within.map((sample) => sample[kind]))) : '–';

@@ -22,6 +22,7 @@ const pagesOf = (stdout: string) =>
 
 function untagged(_: string, value) {
   if (value?.bytes) return new Int8Array(Buffer.from(value.bytes, 'base64'));
+  if (neo4j.isInt(value?.day)) return new neo4j.types.Date(value.year, value.month, value.day);
   return value?.integer ? neo4j.int(value.integer) : value;
 }
 

@@ -6,7 +6,7 @@ import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import type { Topic } from '../../schemas/topics.js';
 import { range } from '../../src/lists.js';
 import { DeadLetters } from '../../src/pipeline/dead-letters.js';
-import { BadMessageError, OutageError } from '../../src/ports/errors.js';
+import { BadMessageError, OutageError, RequestFault } from '../../src/ports/errors.js';
 import type { LogRecord } from '../../src/ports/log.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { BATCH, Batches } from '../../topologies/operators/batches.js';
@@ -134,6 +134,17 @@ describe('consume', () => {
       if (tried.length === 2) throw new OutageError('down');
     });
     expect(tried).toEqual(['0', '1 2', '1 2']);
+  });
+
+  test('puts off a record that a server keeps failing on, until it is the last', async () => {
+    stopClock();
+    const { live, tried, letters, progress } = await open(['a', 'faulty', 'b']);
+    const events = await live((batch) => {
+      if (batch.includes('faulty') && tried.length < 10) throw new RequestFault('500');
+    });
+    expect(tried).toEqual(['a', 'faulty b', ...Array(3).fill('faulty'), 'b', ...Array(4).fill('faulty')]);
+    expect(events.filter(({ type }) => type === 'notice')).toHaveLength(1);
+    expect([await letters(), await progress()]).toEqual([[], { consumed: 4, lag: 0 }]);
   });
 
   test('sets aside only the bad record of a batch', async () => {

@@ -18,6 +18,7 @@ import { Attempts } from './attempts.js';
 import { BATCH, Batches } from './batches.js';
 import type { Ended } from './feed.js';
 import { pull } from './pull.js';
+import { puttingOff } from './put-off.js';
 import { deadLetter, orOneByOne, settingAside } from './set-aside.js';
 import { waitOutOutages } from './wait-out-outages.js';
 
@@ -54,7 +55,7 @@ export function consume({ log, checkpoints }: Ports, consumer: Consumer): Observ
     const giveUp = (reason: string): Observable<StreamEvent> =>
       deadLetter(log, { topic, partition, offset }, reason, value.toString());
     const work = defer(() => handle(record)).pipe(setAside(giveUp));
-    return attempts.counting(record, work, giveUp).pipe(waitOutOutages);
+    return attempts.counting(record, work, giveUp).pipe(puttingOff(log, group, record), waitOutOutages);
   }
 
   function consuming(subscription: Subscription): Observable<StreamEvent> {

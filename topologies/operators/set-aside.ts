@@ -11,7 +11,7 @@ import {
 } from 'rxjs';
 import type { Position } from '../../schemas/dead-letter.js';
 import { sendDeadLetter } from '../../src/pipeline/dead-letters.js';
-import { BadMessageError, OutageError, UsageError } from '../../src/ports/errors.js';
+import { BadMessageError, OutageError, RequestFault, UsageError } from '../../src/ports/errors.js';
 import type { Log } from '../../src/ports/log.js';
 import type { StreamEvent } from '../events.js';
 import { waitOutOutages } from './wait-out-outages.js';
@@ -29,7 +29,9 @@ export function orOneByOne<Item, T>(
   alone: (item: Item) => Observable<T>,
 ): MonoTypeOperatorFunction<T> {
   return catchError((error: unknown) =>
-    isBlameless(error) ? throwError(() => error) : from(items).pipe(concatMap(alone)),
+    isBlameless(error) && !(error instanceof RequestFault)
+      ? throwError(() => error)
+      : from(items).pipe(concatMap(alone)),
   );
 }
 

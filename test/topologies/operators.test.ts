@@ -1,4 +1,4 @@
-import { defer, lastValueFrom, map, NEVER, of, throwError, timer, take } from 'rxjs';
+import { concat, defer, lastValueFrom, map, NEVER, of, throwError, timer, take } from 'rxjs';
 import { TestScheduler } from 'rxjs/testing';
 import { describe, expect, test } from 'vitest';
 import { BadMessageError, OutageError, UsageError } from '../../src/ports/errors.js';
@@ -6,6 +6,7 @@ import { feed } from '../../topologies/operators/feed.js';
 import { pull } from '../../topologies/operators/pull.js';
 import { settingAside } from '../../topologies/operators/set-aside.js';
 import { waitOutOutages } from '../../topologies/operators/wait-out-outages.js';
+import { writeFacts } from '../../topologies/operators/write-facts.js';
 
 const inVirtualTime: TestScheduler['run'] = (body) =>
   new TestScheduler((actual, expected) => expect(actual).toEqual(expected)).run(body);
@@ -122,3 +123,20 @@ test('feed runs both at once, and tells the second when the first has ended', ()
       );
     expectObservable(cold('-a-|').pipe(feed(downstream))).toBe('-an--(y|)');
   }));
+
+test('a batch fails only once the write of its last part has ended', async () => {
+  let isWritten = false;
+  const writePages = async () => {
+    await lastValueFrom(timer(10));
+    isWritten = true;
+    return [];
+  };
+  const ports = {
+    log: { append: async () => 0 },
+    graph: { writePages },
+    verdicts: { catchUp: async () => {} },
+  };
+  const parts = concat(of([]), failing(new OutageError('down')));
+  await expect(lastValueFrom(parts.pipe(writeFacts(ports, 'built')))).rejects.toThrow('down');
+  expect(isWritten).toBe(true);
+});

@@ -2,9 +2,12 @@ import {
   bufferTime,
   concatMap,
   defer,
+  dematerialize,
   filter,
   from,
+  materialize,
   mergeAll,
+  of,
   toArray,
   type Observable,
   type OperatorFunction,
@@ -72,6 +75,14 @@ export function writeFacts(
       retracted: retracted.length,
     }));
   };
-  // A batch that fails comes again, so its pages are counted only at its end.
-  return (parts) => parts.pipe(concatMap(write), mergeAll(), toArray(), mergeAll());
+  return (parts) =>
+    parts.pipe(
+      // A failure waits its turn too, or the batch would come again while one of its writes is under way.
+      materialize(),
+      concatMap((part) => of(part).pipe(dematerialize(), concatMap(write))),
+      mergeAll(),
+      // A batch that fails comes again, so its pages are counted only at its end.
+      toArray(),
+      mergeAll(),
+    );
 }

@@ -39,6 +39,8 @@ const entityIds = ({ value, qualifiers }: Statement): string[] =>
 /** A live Wikibase, behind its cache and its seed. */
 export class LiveKnowledgeBase implements KnowledgeBase {
   readonly offline: NameIndex;
+  /** For each fetch that is under way, the keys that have expired since it began. */
+  readonly #overtaken = new Set<Set<string>>();
 
   constructor(private readonly sources: LiveSources) {
     this.offline = sources.seed;
@@ -117,9 +119,12 @@ export class LiveKnowledgeBase implements KnowledgeBase {
   }
 
   expire({ id, titles = [] }: { id?: string; titles?: string[] }): void {
-    const { cache } = this.sources;
-    if (id) for (const kind of ['entity', 'id'] as const) cache.expire(kind, id);
-    for (const title of titles) cache.expire('title', title);
+    const expire = (kind: Kind, key: string): void => {
+      this.sources.cache.expire(kind, key);
+      for (const keys of this.#overtaken) keys.add(`${kind} ${key}`);
+    };
+    if (id) for (const kind of ['entity', 'id'] as const) expire(kind, id);
+    for (const title of titles) expire('title', title);
   }
 
   fingerprint(): string {
@@ -170,9 +175,11 @@ export class LiveKnowledgeBase implements KnowledgeBase {
 
   /** The answer holds whole items, which are wanted next. */
   async #sitelinks(titles: string[]): Promise<Map<string, string>> {
-    const asked = Date.now();
-    const items = await this.sources.wikibase.itemsByTitle(titles.map((title) => title.normalize()));
-    this.sources.cache.put('entity', new Map([...items.values()].map((item) => [item.id, item])), asked);
+    const items = await this.#fetchAndKeep(
+      'entity',
+      () => this.sources.wikibase.itemsByTitle(titles.map((title) => title.normalize())),
+      (_, item) => item.id,
+    );
     return new Map(
       titles.flatMap((title) => {
         const item = items.get(title.normalize());
@@ -188,11 +195,27 @@ export class LiveKnowledgeBase implements KnowledgeBase {
     for (const [key, answer] of (await seeded?.(unknown)) ?? [])
       if (answer !== undefined) answers.set(key, answer);
     for (const wanted of chunks([...stale, ...unknown.filter((key) => !answers.has(key))], atOnce)) {
-      const asked = Date.now();
-      const fetched = await fetch(wanted);
-      cache.put(kind, fetched, asked);
-      for (const [key, answer] of fetched) answers.set(key, answer);
+      for (const [key, answer] of await this.#fetchAndKeep(kind, () => fetch(wanted)))
+        answers.set(key, answer);
     }
     return answers;
+  }
+
+  /** An answer whose key expired on the way may be from before the change, so it is used but not kept. */
+  async #fetchAndKeep<K extends Kind, Answer extends Answers[K]>(
+    kind: K,
+    fetch: () => Promise<Map<string, Answer>>,
+    keyOf: (asked: string, answer: Answer) => string = (asked) => asked,
+  ): Promise<Map<string, Answer>> {
+    const [started, expired] = [Date.now(), new Set<string>()];
+    this.#overtaken.add(expired);
+    try {
+      const answers = await fetch();
+      const keyed = [...answers].map(([asked, answer]) => [keyOf(asked, answer), answer] as const);
+      this.sources.cache.put(kind, new Map(keyed.filter(([key]) => !expired.has(`${kind} ${key}`))), started);
+      return answers;
+    } finally {
+      this.#overtaken.delete(expired);
+    }
   }
 }

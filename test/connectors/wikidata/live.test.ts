@@ -119,6 +119,18 @@ test('a seed answers with no request, and never again for an item that has chang
   expect((await settled(kb.entities(['Q3']))).get('Q3')?.id).toBe('Q2');
 });
 
+test('an answer is not kept if a change was heard of while it was on its way', async () => {
+  const { folder, kb, settled } = setUp();
+  const lookups = Promise.all([kb.entities(['Q1', 'Q3']), kb.itemsByTitle(['Lunsby', 'Velmark'])]);
+  await Promise.race([lookups, new Promise((resolve) => process.nextTick(resolve))]);
+  for (const id of ['Q1', 'Q2']) kb.expire({ id, titles: ['Lunsby'] });
+  await settled(lookups);
+  const [cache] = cachesIn(folder);
+  expect(cache!.get('entity', ['Q1', 'Q2', 'Q3', 'Q5']).unknown).toEqual(['Q1', 'Q2']);
+  expect(cache!.get('title', ['Lunsby', 'Velmark']).unknown).toEqual(['Lunsby']);
+  cache!.close();
+});
+
 test('an outage is never cached as "no such item"', async () => {
   const { faults, kb, settled } = setUp();
   faults.always('wikidata', 'drop');

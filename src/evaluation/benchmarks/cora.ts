@@ -108,7 +108,7 @@ export function evaluateCora(
         const [started, drawn] = [performance.now(), new Random(seed).shuffled(train)];
         const run = {
           labelled: drawn.slice(0, count),
-          unlabelled: [...drawn.slice(count), ...of('dev')],
+          unlabelled: [...drawn.slice(count), ...(dev ? [] : of('dev'))],
           scored,
         };
         const accuracy = accuracyOf(run, fields, truth, seed);
@@ -137,7 +137,7 @@ export function evaluateCora(
   return {
     caption:
       `Token accuracy in percent on ${scored.length} citations, with no constraint at test time. The other training ` +
-      'citations and the development ones are the unlabelled data.',
+      `citations${dev ? '' : ' and the development ones'} are the unlabelled data.`,
     rows: [...measured, ...published],
   };
 }

@@ -10,6 +10,8 @@ import { COMPARED, isLearned, settingsFor } from './compared-filters.js';
 import type { Subjected } from './fewrel.js';
 import { filterScores, type Checked } from './filter-scores.js';
 
+const percent = (share: number): string => `${Number((100 * share).toPrecision(12))}%`;
+
 const FLIPPED_SHARES = [0.1, 0.2, 0.4];
 const EPOCHS = 4;
 /** Above the highest share that is flipped, so that it only guards against losing a class. */
@@ -48,7 +50,7 @@ export async function evaluateFlippedLabels(
       seeds.map(async (seed) => {
         const train = flipLabels(clean, classes, share, seed);
         const settings = settingsFor(filter, { wrongShare: share, cap: SDE_CAP }, { profile, epochs, seed });
-        const outcome = await run(`${100 * share}% flipped, filter ${filter}, seed ${seed}`, {
+        const outcome = await run(`${percent(share)} flipped, filter ${filter}, seed ${seed}`, {
           classes,
           train,
           test,
@@ -88,7 +90,7 @@ export async function evaluateFlippedLabels(
       'Random and small-loss dropping are told the share that was flipped, and the SDE is not. F1 is the macro average ' +
       'in percent, and "won back" is the share of the F1 that the noise cost.',
     rows: table.map(({ share, filter, results }) => ({
-      flipped: `${100 * share}%`,
+      flipped: `${percent(share)}`,
       filter,
       ...filterScores(results),
       F1: spread(

@@ -24,7 +24,10 @@ export class Servers {
   async prepare() {
     if (this.folder) await Promise.all(Object.keys(LAUNCHERS).map((name) => this.start(name)));
     const driver = neo4j.driver(this.addresses.neo4j);
-    await driver.executeQuery('MATCH (n) DETACH DELETE n').finally(() => driver.close());
+    await driver
+      .session()
+      .run('MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 2000 ROWS')
+      .finally(() => driver.close());
   }
 
   /** A server comes back on its port, with its data. */

@@ -33,7 +33,9 @@ const runs = DECODER_NAMES.map((method) => ({
 }));
 let [pages, readingMs] = [0, 0];
 
-for await (const parsed of newestPages(readPageFile(revisions, {}, { logger: SILENT }, console.error))) {
+for await (const parsed of newestPages(
+  readPageFile(revisions, {}, { logger: { ...SILENT, warn: console.error } }),
+)) {
   let started = performance.now();
   const page = await analysePage(parsed, kb);
   const readings = await tensors.read(

@@ -40,8 +40,7 @@ async function replayPages() {
   const revisions = readPageFile(
     join(data, 'replay/revisions.jsonl.gz'),
     {},
-    { logger: SILENT },
-    console.error,
+    { logger: { ...SILENT, warn: console.error } },
   );
   const pages = [];
   for await (const page of newestPages(revisions)) pages.push(groupsOf(await analysePage(page, kb)) ?? []);

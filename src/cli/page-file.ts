@@ -5,12 +5,12 @@ import { parsePage, type ParsedPage } from '../pipeline/page-steps.js';
 import { BadMessageError, UsageError } from '../ports/errors.js';
 import type { InputItem } from '../ports/input.js';
 
-/** The pages of a file of any kind. What is no revision goes to `onBad`. */
+/** The pages of a file of any kind. What is no revision is skipped, with a warning. */
 export async function* readPageFile(
   path: string,
   settings: InputSettings,
   context: InputContext,
-  onBad: (line: number, reason: string) => void,
+  onSkip?: () => void,
 ): AsyncGenerator<ParsedPage> {
   const input = openInput(path, settings, { ...context, alone: true });
   let [items, pages] = [0, 0];
@@ -18,7 +18,8 @@ export async function* readPageFile(
     items++;
     const page = pageOrReason(item);
     if (typeof page === 'string') {
-      onBad(item.line, page);
+      context.logger.warn(`Skipped ${path} line ${item.line}: ${page}`);
+      onSkip?.();
       continue;
     }
     pages++;

@@ -71,10 +71,8 @@ function addGold(command: Command): void {
         const gold = new Gold(await readJsonLines(goldFile));
         const [scores, funnel] = [new GoldScores(gold, options.complete === true), new Funnel(gold)];
         const { model, ports } = await openExtraction(wiring);
-        const skip = (line: number, reason: string): void =>
-          logger.warn(`Skipped ${input} line ${line}: ${reason}`);
         for await (const parsed of newestPages(
-          readPageFile(input, options, { logger, kb: async () => ports.kb }, skip),
+          readPageFile(input, options, { logger, kb: async () => ports.kb }),
         )) {
           const page = await analysePage(parsed, ports.kb);
           const views = await decodePage(page, model, ports);

@@ -39,9 +39,8 @@ const recordsIn = async (path: string, stem?: string): Promise<Located[]> =>
 async function labelledPages(path: string, wiring: Wiring): Promise<LabelledPage[]> {
   const { logger } = wiring;
   const kb = await wiring.linkingBase('borrow');
-  const skip = (line: number, reason: string): void => logger.warn(`Skipped ${path} line ${line}: ${reason}`);
   const pages: LabelledPage[] = [];
-  for await (const page of newestPages(readPageFile(path, {}, { logger, kb: async () => kb }, skip))) {
+  for await (const page of newestPages(readPageFile(path, {}, { logger, kb: async () => kb }))) {
     const groups = groupsOf(await analysePage(page, kb));
     if (groups) pages.push(groups);
   }

@@ -62,14 +62,10 @@ export function addExtractCommand(program: Command): void {
         if (file !== undefined) assertReadable(file);
         const wiki = file === undefined ? (await wiring.services()).wiki : undefined;
         let skipped = 0;
-        const skip = (line: number, reason: string): void => {
-          skipped++;
-          logger.warn(`Skipped ${file} line ${line}: ${reason}`);
-        };
         const { model, ports } = await openExtraction(wiring);
         const pages = wiki
           ? readWikiPage(wiki, titleIn(options.page ?? ''), ports.kb)
-          : readPageFile(file ?? '', options, { logger, kb: async () => ports.kb }, skip);
+          : readPageFile(file ?? '', options, { logger, kb: async () => ports.kb }, () => skipped++);
         const found = await (options.explain
           ? printExplanations(explainPages(pages, model, ports), options.json)
           : printFacts(await extractPages(pages, model, ports)));

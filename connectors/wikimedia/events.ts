@@ -33,7 +33,6 @@ const PageChangeEvent = z.object({
   prior_state: z
     .object({
       page: z.object({ page_title: Title.optional(), namespace_id: z.int().optional() }).optional(),
-      revision: z.object({ is_content_visible: z.boolean().optional() }).optional(),
     })
     .optional(),
 });

@@ -161,14 +161,14 @@ describe('consume', () => {
     stopClock();
     const { live, tried, letters, progress } = await open(['a', 'b', 'poison', 'c']);
     while ((await progress()).lag) await live((batch) => (batch.includes('poison') ? 'dies' : undefined));
-    const thrice = Array(3).fill('poison');
-    expect(tried).toEqual(['a', 'b poison', 'b', ...thrice, 'c poison', 'c', ...thrice]);
+    const times = (count) => Array(count).fill('poison');
+    expect(tried).toEqual(['a', 'b poison', 'b', ...times(3), 'c poison', 'c', ...times(9)]);
     expect(await letters()).toMatchObject([{ reason: 'it crashed the worker 3 times' }]);
   });
 
   test('blames no record for kills that come soon after each start', async () => {
     const { live, letters } = await open(numbers(4));
-    for (let kills = 0; kills < 7; kills++) await live(() => 'dies');
+    for (let kills = 0; kills < 40; kills++) await live(() => 'dies');
     const handled: string[] = [];
     await live((batch) => void handled.push(...batch));
     expect([handled.sort(), await letters()]).toEqual([numbers(4), []]);

@@ -7,6 +7,8 @@ import type { Log, LogRecord } from '../../src/ports/log.js';
 import { BATCH } from './batches.js';
 import { MAX_CRASHES } from './set-aside.js';
 
+const MAX_POSTPONEMENTS = 3;
+
 const keyOf = (name: string, { topic, partition }: LogRecord): string => `${name} ${topic} ${partition}`;
 
 /** Notes on disk what one consumer is at, so that a record which takes the whole process down is set aside in the end. */
@@ -61,13 +63,15 @@ export class Attempts {
 
   /**
    * A worker that is killed soon after each start dies on the same record each time, through no fault of that record.
-   * So where order does not matter, it first goes to the back of its topic, once.
+   * So where order does not matter, it first goes to the back of its topic, a few times: once is too few for a worker
+   * that is killed dozens of times in a row.
    */
   #postpone({ topic, offset, key, value }: LogRecord): Observable<never> | undefined {
-    const endKey = `postponed ${digest(value)}`;
-    const end = this.checkpoints.get(endKey);
-    if (TOPICS[topic].ordered || (end && end !== offset + 1)) return undefined;
-    this.checkpoints.set({ [endKey]: offset + 1 });
+    const [endKey, timesKey] = [`postponed ${digest(value)}`, `postponements ${digest(value)}`];
+    const isRepeat = this.checkpoints.get(endKey) === offset + 1;
+    const times = this.checkpoints.get(timesKey) + (isRepeat ? 0 : 1);
+    if (TOPICS[topic].ordered || times > MAX_POSTPONEMENTS) return undefined;
+    this.checkpoints.set({ [endKey]: offset + 1, [timesKey]: times });
     return defer(() => this.log.append(topic, [{ key, value }])).pipe(ignoreElements());
   }
 }

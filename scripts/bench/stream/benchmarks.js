@@ -75,8 +75,11 @@ export async function rounds({ revisions, wikidata }, folder) {
   });
   for (let edit = 1; ends.length < ROUNDS; edit++) {
     const timestamp = new Date(Date.UTC(2100, 0, edit)).toISOString();
+    // The sentence names the subject, since an edit that changes no group starts no round.
     for (const { text, ...page } of chosen)
-      input.write(asLine({ ...page, timestamp, text: `${text}\n\nIt was noted in ${1900 + edit}.` }));
+      input.write(
+        asLine({ ...page, timestamp, text: `${page.title} was noted in ${1900 + edit}.\n\n${text}` }),
+      );
     await Promise.race([once(training, 'ended'), ended]);
   }
   input.end();

@@ -70,7 +70,7 @@ export async function rounds({ revisions, wikidata }, folder) {
     String,
   );
   const [training, ends] = [new EventEmitter(), []];
-  const { input, seconds, ended } = await run(join(folder, 'data'), wikidata, args, (message) => {
+  const { input, seconds, ended, stop } = await run(join(folder, 'data'), wikidata, args, (message) => {
     if (message.includes('the round took')) training.emit('ended', ends.push(seconds()));
   });
   for (let edit = 1; ends.length < ROUNDS; edit++) {
@@ -82,7 +82,8 @@ export async function rounds({ revisions, wikidata }, folder) {
       );
     await Promise.race([once(training, 'ended'), ended]);
   }
-  input.end();
+  // Left to end, it would go on training until it had caught up with the edits.
+  input.end(stop);
   const [{ samples }, each] = [await ended, ROUNDS / PARTS];
   const stretches = ends.slice(0, ROUNDS).filter((_, i) => (i + 1) % each === 0);
   return [levelsOf(samples, stretches, (i) => ({ Rounds: `${i * each + 1}–${(i + 1) * each}` }))];

@@ -38,12 +38,12 @@ export function watchedRun(data, args, onMessage = () => {}) {
   const timer = setInterval(sample, SAMPLE_MS);
   const ended = once(child, 'close').then(([code]) => {
     clearInterval(timer);
-    if (code !== 0) throw new Error(`factstream failed:\n${messages.slice(-5).join('\n')}`);
+    if (code !== 0 && !child.killed) throw new Error(`factstream failed:\n${messages.slice(-5).join('\n')}`);
     const summary = messages.findLast((message) => message.startsWith('Done after'));
     const built = Number(/([\d,]+) revisions? built/.exec(summary)?.[1].replaceAll(',', '') ?? 0);
     return { seconds: seconds(), built, samples };
   });
-  return { input: child.stdin, seconds, ended };
+  return { input: child.stdin, seconds, ended, stop: () => child.kill() };
 }
 
 /** The most that was seen of `memory`, `tensors` or `disk`, in MiB, between two times. */

@@ -90,7 +90,7 @@ export async function evaluateFlippedLabels(
       'Random and small-loss dropping are told the share that was flipped, and the SDE is not. F1 is the macro average ' +
       'in percent, and "won back" is the share of the F1 that the noise cost.',
     rows: table.map(({ share, filter, results }) => ({
-      flipped: `${percent(share)}`,
+      flipped: percent(share),
       filter,
       ...filterScores(results),
       F1: spread(

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { fileBytes } from './ladybug-database.js';
 
 /** Each column that a write updates holds about 26 KiB, however little it adds to the log. */
 const MOST_WRITES = 500;
@@ -6,10 +6,6 @@ const MOST_WRITES = 500;
 const MOST_UPDATES = 30_000;
 /** A checkpoint takes longer as the file grows, however few rows are new. So the log may grow as large as the file. */
 const LOG_BYTES = { least: 4 * 2 ** 20, most: 64 * 2 ** 20 };
-
-function fileBytes(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-}
 
 /** Says when to checkpoint the database at `path`, which empties its log and frees the memory that changes hold. */
 export class CheckpointClock {

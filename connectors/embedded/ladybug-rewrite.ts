@@ -75,6 +75,12 @@ export async function isWorthRewriting(connection: LadybugConnection, path: stri
   return bavail * bsize > 4 * statSync(path).size;
 }
 
+/** LadybugDB keeps the room of deleted rows. */
+export async function isMostlyDeleted(connection: LadybugConnection): Promise<boolean> {
+  const { kept, last } = at(await connection.run<{ kept: number; last: number | null }>(EVIDENCE_ROWS), 0);
+  return (last ?? 0) - kept >= Math.max(kept, LEAST_DELETED);
+}
+
 /** A rewrite that was killed leaves a copy of the graph behind. */
 export function dropDraft(path: string): void {
   rmSync(draftFolder(path), { recursive: true, force: true });

@@ -1,6 +1,11 @@
 import { Neo4jError } from 'neo4j-driver';
+import { placeAt, placeOfWord, queryFailure } from '../../src/graph/query-failure.js';
 import { refusal } from '../../src/graph/read-only.js';
 import { OutageError, UsageError } from '../../src/ports/errors.js';
+
+/** What the driver says of a server that is older than the filter which we set on its notifications. */
+const TOO_OLD = /upgrade to Neo4j|Unknown Bolt protocol version/i;
+const POSITION = /^(.*) \(line \d+, column \d+ \(offset: (\d+)\)\)\r?\n/s;
 
 function codeOf(error: unknown): string {
   return error instanceof Neo4jError ? error.code : '';
@@ -16,9 +21,26 @@ export function isConflict(error: unknown): boolean {
   return codeOf(error).startsWith('Neo.TransientError.Transaction.') || lostRace.test(codeOf(error));
 }
 
+/** A server that caches what a user may do, as with LDAP, wants a new connection from time to time. */
+function isLapsedLogin(error: unknown): boolean {
+  return codeOf(error).endsWith('.Security.AuthorizationExpired');
+}
+
+/** The same transaction may well succeed at once. */
+export function isRetryable(error: unknown): boolean {
+  return isConflict(error) || isLapsedLogin(error);
+}
+
 /** Sorts a driver's error by what the caller does next. `uri` must hold no credentials. */
 export function portError(error: unknown, uri: string): unknown {
   if (!(error instanceof Neo4jError)) return error;
+  if (!error.code.startsWith('Neo.') && TOO_OLD.test(error.message)) {
+    return new UsageError(`Neo4j at ${uri} is too old: factstream needs 5.7 or newer`);
+  }
+  if (isLapsedLogin(error)) return new OutageError(`Neo4j at ${uri} asks for a new login`);
+  if (error.code.endsWith('.Security.CredentialsExpired')) {
+    return new UsageError(`Neo4j at ${uri} wants this user's password to be changed first`);
+  }
   if (error.code.endsWith('.Security.Forbidden')) {
     return new UsageError(`Neo4j at ${uri} does not allow this user to do that`);
   }
@@ -45,10 +67,19 @@ export function portError(error: unknown, uri: string): unknown {
   return new OutageError(`cannot reach Neo4j at ${uri}${reason === 'N/A' ? '' : ` (${reason})`}`);
 }
 
-/** Turns what is wrong with a user's query into a `UsageError`, and leaves other errors alone. */
-export function queryError(error: unknown): unknown {
+/**
+ * Turns what is wrong with a user's query into a `UsageError`, and leaves other errors alone. The server counts
+ * positions from the start of `prefix`, which it was sent before the query.
+ */
+export function queryError(error: unknown, cypher = '', prefix = ''): unknown {
   const code = codeOf(error);
   if (code.endsWith('.Statement.AccessMode')) return refusal('to write');
   const usersFault = /^Neo\.\w+\.(Statement|Procedure|Request)\.|MemoryError$|TransactionTimedOut/.test(code);
-  return usersFault ? new UsageError(`the query failed: ${firstLine(error)}`) : error;
+  if (!usersFault) return error;
+  const { message } = error as Error;
+  const [, reason, offset] = POSITION.exec(message) ?? [];
+  if (reason) return queryFailure(reason, placeAt(cypher, Math.max(0, Number(offset) - prefix.length)));
+  const parameter = /^Expected parameter\(s\): (\w+)/.exec(message)?.[1];
+  // A value that can't be parsed is quoted below the reason, with a caret below that.
+  return queryFailure(message.replace(/\s*\^\s*$/, ''), parameter && placeOfWord(cypher, `$${parameter}`));
 }

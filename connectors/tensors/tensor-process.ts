@@ -4,8 +4,12 @@ import { createInterface } from 'node:readline';
 import { HEAP_GROWTH } from '../../src/heap-growth.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { Logger } from '../../src/ports/logger.js';
+import { wasmFlags } from '../address-space.js';
 import { nativeEnvironment } from './native-home.js';
 import type { Reply, Request } from './protocol.js';
+
+/** Of a limited address space, what the WebAssembly backend's tensors may take. */
+const WASM_SHARE = 1 / 3;
 
 interface Pending {
   resolve(result: unknown): void;
@@ -25,7 +29,12 @@ export class TensorProcess {
       // Out of reach of Ctrl-C, which would look like a crash: the parent decides when it ends.
       detached: true,
       // Reading makes many short-lived objects, and a larger nursery halves the time spent collecting them.
-      execArgv: ['--min-semi-space-size=32', '--max-semi-space-size=32', HEAP_GROWTH],
+      execArgv: [
+        '--min-semi-space-size=32',
+        '--max-semi-space-size=32',
+        HEAP_GROWTH,
+        ...wasmFlags(WASM_SHARE),
+      ],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });

@@ -1,4 +1,5 @@
 import { UsageError } from '../ports/errors.js';
+import { lineAt, placeAt } from './query-failure.js';
 
 /** The group is the start of one that is never closed. */
 const QUOTED_OR_COMMENT =
@@ -34,13 +35,17 @@ export function checkProcedure(name: string): void {
  * text that was checked, whatever its own idea of where a comment ends.
  */
 export function checkReadOnly(cypher: string): string {
-  const text = cypher.replace(QUOTED_OR_COMMENT, (match, unclosed?: string) => {
-    if (unclosed) throw new UsageError(`the query has a ${unclosed} that is never closed`);
+  const text = cypher.replace(QUOTED_OR_COMMENT, (match, unclosed: string | undefined, index: number) => {
+    if (unclosed)
+      throw new UsageError(
+        `the query has a ${unclosed} in line ${lineAt(cypher, index)} that is never closed`,
+      );
     return match.startsWith('/') ? match.replace(/[^\n]/g, ' ') : match;
   });
   const code = text.replace(QUOTED_OR_COMMENT, '""').replace(/\s+/g, ' ');
   if (!READING_START.test(code)) {
-    throw refusal('a statement that does not start with MATCH, OPTIONAL MATCH, WITH, UNWIND, RETURN or CALL');
+    const start = code.trim() ? placeAt(text, 0) : 'an empty statement';
+    throw refusal(`${start}: start with MATCH, OPTIONAL MATCH, WITH, UNWIND, RETURN or CALL`);
   }
   if (/;\s*\S/.test(code)) throw refusal('more than one statement');
   if (LOAD.test(code)) throw refusal('to load files');

@@ -15,8 +15,8 @@ interface Turn {
 }
 
 /**
- * The right to send the next request to one service. A server counts by address, so every factstream of this user
- * shares it: a turn is a transaction on one file, which the system ends however its holder dies.
+ * The right to send the next request to one service. A server counts by contact or by address, so every factstream of
+ * this user shares it: a turn is a transaction on one file, which the system ends however its holder dies.
  */
 export class Budget {
   readonly #db: Database;

@@ -15,10 +15,27 @@ const Title = z.string().transform((title) => title.replaceAll('_', ' '));
 
 /** What every event has. */
 export const Envelope = z.object({
-  meta: z.object({ id: z.string().optional(), dt: Time, domain: z.string().optional() }),
+  meta: z.object({
+    id: z.string().optional(),
+    dt: Time,
+    domain: z.string().optional(),
+    topic: z.string().optional(),
+    partition: z.int().optional(),
+  }),
   wiki_id: z.string().optional(),
   database: z.string().optional(),
 });
+export type Envelope = z.infer<typeof Envelope>;
+
+const RECENT_MS = 60_000;
+
+/** Canaries are filled in from the schemas' examples, so they look like edits to English Wikipedia. */
+const isCanary = ({ meta }: Envelope): boolean => meta.domain === 'canary';
+
+/** Of any wiki. */
+export function isRecentEdit(event: Envelope): boolean {
+  return event.wiki_id !== undefined && !isCanary(event) && Date.now() - event.meta.dt < RECENT_MS;
+}
 
 const PageChangeEvent = z.object({
   page_change_kind: z.string(),
@@ -79,13 +96,9 @@ function pageChange(event: PageChangeEvent): PageChange[] {
 }
 
 /** What an event of either stream means to us, which is nothing for most. Throws if one of ours is malformed. */
-export function changesOf(
-  { meta, wiki_id: wikiId, database }: z.infer<typeof Envelope>,
-  json: unknown,
-  { wiki, wikibase }: Followed,
-): Change[] {
-  // Canaries are filled in from the schemas' examples, so they look like edits to English Wikipedia.
-  if (meta.domain === 'canary') return [];
+export function changesOf(envelope: Envelope, json: unknown, { wiki, wikibase }: Followed): Change[] {
+  const { meta, wiki_id: wikiId, database } = envelope;
+  if (isCanary(envelope)) return [];
   if (wikiId === undefined) {
     if (database !== wiki || database === undefined) return [];
     const { page_id: pageId, page_title: title, rev_id: revisionId, ...event } = VisibilityEvent.parse(json);

@@ -6,11 +6,11 @@ import type { Logger } from '../../src/ports/logger.js';
 import { Budget } from './budget.js';
 import { isWikimedia } from './endpoints.js';
 import { retryAfterMs, unreachable } from './http.js';
+import { Maxlag } from './maxlag.js';
 
 /** Page text comes first: a lookup can wait, and is often cached by then. */
 export const PRIORITY = { listing: 0, lookup: 1, text: 2 } as const;
 
-const MAXLAG_SECONDS = 5;
 /** Wikimedia's 200 a minute, whatever the settings say. */
 const SHORTEST_GAP_MS = 303;
 /** The robot policy: a rest after a reply that took over a second. */
@@ -24,7 +24,15 @@ const WRONG_REQUEST = /^(?:no-such-entity|badvalue|unknown_|not-recognized|reada
 const BUSY = /^(?:ratelimited|readonly)/;
 
 const Envelope = z.object({
-  error: z.object({ code: z.string(), info: z.string().optional(), id: z.string().optional() }).optional(),
+  error: z
+    .object({
+      code: z.string(),
+      info: z.string().optional(),
+      id: z.string().optional(),
+      type: z.string().optional(),
+      lag: z.number().optional(),
+    })
+    .optional(),
 });
 
 /** The API refused this request as it stands, so there is no use in repeating it. */
@@ -57,6 +65,7 @@ export class Gateway {
   readonly #closing = new AbortController();
   /** The APIs that have answered as one. After that, no strange answer is blamed on the user's settings. */
   readonly #proven = new Set<string>();
+  readonly #maxlag = new Maxlag();
   #announcedUntil = 0;
 
   constructor(
@@ -119,8 +128,16 @@ export class Gateway {
 
     const json = parseJson(body);
     const { error } = Envelope.safeParse(json).data ?? {};
-    if (error?.code === 'maxlag')
-      throw backoff(`The databases of ${host} lag`, Math.max(REST_MS, retryAfterMs(response, 0)));
+    if (error?.code === 'maxlag') {
+      const isQueryService = error.type === 'wikibase-queryservice';
+      if (isQueryService) this.#maxlag.raiseOver(endpoint, error.lag);
+      throw backoff(
+        isQueryService
+          ? `The query service of ${host} lags, which reads can ignore`
+          : `The databases of ${host} lag`,
+        Math.max(REST_MS, retryAfterMs(response, 0)),
+      );
+    }
     if (error && WRONG_REQUEST.test(error.code)) throw new ApiError(host, error);
     if (error)
       throw backoff(
@@ -138,7 +155,7 @@ export class Gateway {
   async #fetch(url: URL): Promise<{ response: Response; body: string }> {
     const endpoint = url.origin + url.pathname;
     const query = new URLSearchParams(url.searchParams);
-    query.set('maxlag', String(MAXLAG_SECONDS));
+    query.set('maxlag', String(this.#maxlag.of(endpoint)));
     const get = `${endpoint}?${query.toString()}`;
     const headers = { 'User-Agent': this.settings.userAgent, 'Accept-Encoding': 'gzip' };
     const post = {

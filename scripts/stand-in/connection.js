@@ -13,15 +13,18 @@ export class Connection {
   #ended = false;
   #timer;
   #onEnd;
+  #perSecond;
+  #sent = 0;
 
   /** @param {{ topic: import('./topic.js').Topic, offset: number }[]} assignments */
-  constructor(assignments, { cutMs, signal, onEnd }) {
+  constructor(assignments, { cutMs, perSecond, signal, onEnd }) {
     this.#cursors = assignments.map(({ topic, offset }) => ({
       topic,
       next: offset < 0 ? topic.end : offset,
       position: { topic: topic.name, partition: 0, offset },
     }));
     this.#onEnd = onEnd;
+    this.#perSecond = perSecond;
     this.#timer = Number.isFinite(cutMs) ? setTimeout(() => this.cut(0), cutMs) : undefined;
     this.body = new ReadableStream(
       {
@@ -69,6 +72,10 @@ export class Connection {
   }
 
   async #pull() {
+    // History takes time to send, and small topics reach the present meanwhile.
+    const sendingMs = (1000 * this.#sent) / this.#perSecond;
+    this.#sent = 0;
+    if (sendingMs > 0) await new Promise((resolve) => setTimeout(resolve, sendingMs));
     while (!this.#ended) {
       const text = this.#stalled ? '' : this.#interjections.splice(0).join('') + this.#frames();
       if (text) {
@@ -91,6 +98,7 @@ export class Connection {
       }
     }
     this.#framesLeft -= frames.length;
+    this.#sent += frames.length;
     return frames.join('');
   }
 

@@ -16,6 +16,14 @@ const FAULTS = {
     const error = { code: 'maxlag', info: `Waiting for db1: ${lag} seconds lagged.`, host: 'db1', lag };
     return apiError({ ...error, type: 'db' }, {}, { ...retryAfter(seconds), 'x-database-lag': String(lag) });
   },
+  /** Wikidata counts a minute of its SPARQL service's lag as a second, for reads too. */
+  'query-service'({ lag: queryserviceLag = 626 }, answer, { params }) {
+    const lag = queryserviceLag / 60;
+    if (!(Number(params.maxlag) < lag)) return answer();
+    const error = { code: 'maxlag', info: `Waiting for all: ${lag} seconds lagged.`, host: 'all', lag };
+    const headers = { ...retryAfter(5), 'x-database-lag': String(Math.trunc(lag)) };
+    return apiError({ ...error, type: 'wikibase-queryservice', queryserviceLag }, {}, headers);
+  },
   async 'cut-json'(_, answer, { service }) {
     if (service === 'events') throw new Error('Use stream.garbage() to damage the stream');
     const whole = answer();
@@ -26,13 +34,13 @@ const FAULTS = {
 
 /**
  * @typedef {'wiki' | 'wikidata' | 'events'} Service
- * @typedef {429 | 503 | 'maxlag' | 'slow' | 'drop' | 'html' | 'cut-json'} Kind
+ * @typedef {429 | 503 | 'maxlag' | 'query-service' | 'slow' | 'drop' | 'html' | 'cut-json'} Kind
  * @typedef {object} Options
  * @property {number} [times] How many requests meet the fault.
  * @property {(params: Record<string, string>) => boolean} [when] Which requests do.
  * @property {number | null} [retryAfter] In seconds, for 429, 503 and `maxlag`.
  * @property {number} [ms] The delay before the reply; 1,500 for `slow`.
- * @property {number} [lag] In seconds, for `maxlag`.
+ * @property {number} [lag] In seconds, for `maxlag` and `query-service`.
  * @property {number} [status] For `html`.
  */
 export class Faults {

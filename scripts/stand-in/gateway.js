@@ -1,13 +1,17 @@
 import { html, plainText, tooManyRequests } from './replies.js';
 
 const GENERIC_AGENT = /^(|node|undici|(node-fetch|axios|got|curl|python-requests|wikibase-sdk)\b\S*)$/i;
-const CONTACT = /https?:\/\/\S+|[^\s@(]+@[^\s@]+\.\w+/;
+/** As Wikimedia's edge reads a User-Agent: an email address first, or a URL up to its first colon or the like. */
+const CONTACTS = [/[\w.+-]+@[\w-]*[a-z][\w-]*\.[a-z]{2,}/i, /https?:\/\/[\w\-/.%]+/];
 const APIS = ['wiki', 'wikidata'];
 const MINUTE_MS = 60_000;
 
+const contactOf = (agent) => CONTACTS.map((pattern) => pattern.exec(agent)?.[0]).find(Boolean);
+
 /** Stands before the services: enforces what Wikimedia enforces, and logs each breach of its robot policy. */
 export class Gateway {
-  #admitted = [];
+  /** The times of the last minute's requests, by contact. */
+  #admitted = new Map();
   #lastSecond = [];
   #inFlight = 0;
   /** For each service, until when each rule bars requests. */
@@ -45,6 +49,11 @@ export class Gateway {
     }
   }
 
+  /** Another client, at another address, spends all that its contact may in this minute. */
+  crowd(agent) {
+    this.#admitted.set(contactOf(agent), Array(this.#limits.perMinute).fill(Date.now()));
+  }
+
   #checkWaits({ service, time }) {
     for (const [rule, until] of Object.entries(this.#barred[service])) {
       if (time < until) this.#log.violation(rule, service, `${until - time} ms early`);
@@ -78,11 +87,14 @@ export class Gateway {
   /** The minute slides, so a client that passes here passes however the real minutes are aligned. */
   #spend({ service, headers, time }) {
     const { perMinute, perMinuteWithoutContact } = this.#limits;
-    const limit = CONTACT.test(headers['user-agent']) ? perMinute : perMinuteWithoutContact;
-    while (this.#admitted[0] <= time - MINUTE_MS) this.#admitted.shift();
-    if (this.#admitted.length < limit) return void this.#admitted.push(time);
+    const contact = contactOf(headers['user-agent']);
+    const limit = contact ? perMinute : perMinuteWithoutContact;
+    const admitted = this.#admitted.get(contact) ?? [];
+    this.#admitted.set(contact, admitted);
+    while (admitted[0] <= time - MINUTE_MS) admitted.shift();
+    if (admitted.length < limit) return void admitted.push(time);
     this.#log.violation('per-minute', service, `over ${limit} requests in a minute`);
-    return tooManyRequests(Math.ceil(((this.#admitted.at(-limit) ?? time) + MINUTE_MS - time) / 1_000));
+    return tooManyRequests(Math.ceil(((admitted.at(-limit) ?? time) + MINUTE_MS - time) / 1_000));
   }
 
   /** The APIs share their budget, so a 429 from one bars both. Lag and outages are each service's own. */

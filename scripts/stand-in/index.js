@@ -83,7 +83,7 @@ export function createStandIn({ wiki: id = 'enwiki', entities = [], limits: ours
     server = undefined;
   }
 
-  return { fetch, listen, close, wiki, wikidata, stream, faults, log, limits };
+  return { fetch, listen, close, wiki, wikidata, stream, gateway, faults, log, limits };
 }
 
 async function formOf(request) {

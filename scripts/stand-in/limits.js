@@ -14,6 +14,7 @@ export const LIMITS = {
   maxEntityNumber: 2_147_483_647,
   streamConnections: 2,
   streamCutMs: 15 * 60_000,
+  streamEventsPerSecond: Infinity,
   latencyMs: 0,
   eventsPerTopic: 100_000,
   loggedRequests: 1_000,

@@ -123,7 +123,12 @@ export class Stream {
     const topics = names.flatMap((name) => this.#topics.get(name));
     const connection = new Connection(
       topics.map((topic) => ({ topic, offset: topic.seek(wanted(topic)) })),
-      { cutMs: this.#limits.streamCutMs, signal, onEnd: () => this.#connections.delete(connection) },
+      {
+        cutMs: this.#limits.streamCutMs,
+        perSecond: this.#limits.streamEventsPerSecond,
+        signal,
+        onEnd: () => this.#connections.delete(connection),
+      },
     );
     this.#connections.add(connection);
     return new Response(connection.body, { headers: { 'content-type': 'text/event-stream; charset=utf-8' } });

@@ -3,9 +3,9 @@ import { AnswerCache, cacheFile } from '../../connectors/wikidata/answer-cache.j
 import { LiveKnowledgeBase } from '../../connectors/wikidata/live.js';
 import { Wikibase } from '../../connectors/wikidata/wikibase.js';
 import { ActionApi } from '../../connectors/wikimedia/action-api.js';
+import { userAgent } from '../../connectors/wikimedia/contact.js';
 import { EventStreams } from '../../connectors/wikimedia/event-streams.js';
 import { Gateway } from '../../connectors/wikimedia/gateway.js';
-import { userAgent } from '../../connectors/wikimedia/http.js';
 import { MediaWiki } from '../../connectors/wikimedia/mediawiki.js';
 import { RecentChanges } from '../../connectors/wikimedia/recent-changes.js';
 import { isWikimedia } from '../../connectors/wikimedia/endpoints.js';
@@ -30,9 +30,10 @@ export class Services {
     private readonly logger: Logger,
   ) {
     const { contact, requestsPerMinute = DEFAULT_REQUESTS_PER_MINUTE } = settings;
+    const onWikimedia = [sites.wiki, sites.wikibase].some((url) => url && isWikimedia(url));
     this.#gateway = new Gateway(
       {
-        userAgent: userAgent(PACKAGE.version, contact),
+        userAgent: userAgent(PACKAGE.version, contact, onWikimedia),
         requestsPerMinute,
         budgetFolder: cacheFolder('budgets'),
       },
@@ -72,7 +73,8 @@ export class Services {
     ];
     if (events && (wiki || wikibase)) {
       const followed = { wiki: wiki?.id, wikibase: wikibase?.id };
-      feeds.push(new EventStreams(events, followed, this.#gateway.settings.userAgent, this.logger));
+      const server = { url: events, isBusy: isWikimedia(events) };
+      feeds.push(new EventStreams(server, followed, this.#gateway.settings.userAgent, this.logger));
     }
     if (this.#wikiApi && !wiki) feeds.push(new RecentChanges(this.#wikiApi, 'pages'));
     if (this.#wikibaseApi && !wikibase) feeds.push(new RecentChanges(this.#wikibaseApi, 'items'));

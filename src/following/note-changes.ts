@@ -5,7 +5,7 @@ import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Change, ItemChange, PageChange } from '../ports/wiki.js';
 import type { Scope } from './scope.js';
 
-/** A Wikibase refuses a request with `maxlag` when its replicas are five seconds behind. */
+/** A Wikibase passes over a replica that is more than some five seconds behind. */
 const ITEM_LAG_MS = 10_000;
 
 export interface Following {

@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { userAgent } from '../../../connectors/wikimedia/http.js';
 import { range } from '../../../src/lists.js';
 import { OutageError, UsageError } from '../../../src/ports/errors.js';
 import { CONTACT, itemJson, virtualSites } from '../../support/stand-in.js';
@@ -86,11 +85,16 @@ test('posts a query that is too long for a URL', async () => {
   expect(log.violations).toEqual([]);
 });
 
-test('a contact is required, and stays within its header', () => {
-  expect(() => userAgent('1', ' ')).toThrow('pass --contact');
-  expect(() => userAgent('1', 'me')).toThrow('an email address or a URL');
-  expect(() => userAgent('1', 'a@example.org\r\nX-Other: 1')).toThrow('on one line');
-  expect(userAgent('1', 'https://example.org/wiki/User:Åsa_(bot)')).toContain(
-    '(https://example.org/wiki/User:%C3%85sa_%28bot%29)',
-  );
+test('the lag of Wikidata’s query service holds up neither reads nor the start', async () => {
+  const { standIn, services, kb, settled, pass, log, warnings } = setUp();
+  standIn.faults.always('wikidata', 'query-service', { lag: 3 * 60 * 60 });
+  expect(await settled(services.feeds())).toHaveLength(1);
+  expect((await settled(kb.entities(['Q1']))).get('Q1')?.label).toBe('Lunsby');
+  expect([log.violations, warnings]).toEqual([[], [expect.stringContaining('The query service of')]]);
+
+  standIn.faults.restore();
+  await pass(600);
+  await settled(kb.entities(['Q2']));
+  const sent = log.recent.map(({ service, params }) => `${service} ${params.maxlag}`);
+  expect(sent).toEqual(['wiki 5', 'wikidata 5', 'wikidata 195', 'wikidata 195', 'wikidata 5']);
 });

@@ -22,9 +22,17 @@ function parseLine(text: string): unknown[] | undefined {
   }
 }
 
-/** Streams the items and properties of a dump, in array form or as JSON lines. A bad line throws `UsageError`. */
+/**
+ * Streams the items and properties of a dump, in array form or as JSON lines. A bad line throws `UsageError`, and so
+ * does an array that never ends: every item after the cut would pass for one that Wikidata lacks.
+ */
 export async function* readDump(path: string, site: string): AsyncGenerator<Entity> {
-  let isEmpty = true;
+  let [lastLine, isInArray] = [0, false];
+  const cutShort = (): UsageError =>
+    new UsageError(
+      `${path} is cut short after line ${lastLine}, as its array has no closing "]": download it again. ` +
+        'If you meant to take only the start of a dump, add a last line of "]"',
+    );
   for await (const { number, text, truncated, garbled } of readLines(path, MAX_ENTITY_BYTES)) {
     const refusal = (reason: string): UsageError => new UsageError(`${path}:${number}: ${reason}; ${FORM}`);
     if (truncated) throw refusal(`the line is over ${MAX_ENTITY_BYTES} bytes`);
@@ -36,11 +44,14 @@ export async function* readDump(path: string, site: string): AsyncGenerator<Enti
     if (!values) throw refusal('the line is not complete JSON');
     if (!values.every(isEntityJson))
       throw refusal('the line is no entity, as it lacks an "id" such as "Q42"');
-    isEmpty = false;
+    const opens = text.trimStart().startsWith('[');
+    if (opens && isInArray) throw cutShort();
+    [lastLine, isInArray] = [number, (opens || isInArray) && !text.trimEnd().endsWith(']')];
     for (const value of values) {
       const entity = entityFromJson(value, site);
       if (entity) yield entity;
     }
   }
-  if (isEmpty) throw new UsageError(`${path} is empty; ${FORM}`);
+  if (isInArray) throw cutShort();
+  if (!lastLine) throw new UsageError(`${path} is empty; ${FORM}`);
 }

@@ -34,7 +34,9 @@ async function labels(opening: Promise<KnowledgeBase> | KnowledgeBase | undefine
 
 test.each([
   ['array.json', `[\n${town},\n${property}\n]\n`],
-  ['unfinished.json', `[\r\n${town},\r\n${property},\r\n`],
+  ['closed-head.json', `\uFEFF[\r\n${town},\r\n${property},\r\n]\r\n\r\n`],
+  ['grepped.json', `${town},\n${property},\n`],
+  ['two-arrays.json', `[\n${town}\n]\n[\n${property}\n]\n`],
   ['one-line.json', `[${town},${property}]`],
   ['lines.jsonl.gz', gzipSync(`${town}\n{"id":"L1"}\n${property}`)],
 ])('reads %s', async (name, content) => {
@@ -103,6 +105,9 @@ test('replaces a damaged index, and clears away a build killed long ago', async 
 test.each([
   ['', 'is empty'],
   [Buffer.from('{"id":"Q1"}\n{"id":"Q2","labels":"Café"}', 'latin1'), 'is not UTF-8 text at line 2'],
+  [`[\n${town},\n${property},\n`, 'is cut short after line 3'],
+  [`[\n${town}`, 'is cut short after line 2'],
+  [`[\n${town},\n[\n${property}\n]`, 'is cut short after line 2'],
   ['<mediawiki>', ':1: the line is not complete JSON'],
   ['{"source":"wiki","pageId":1}', ':1: the line is no entity'],
 ])('refuses %j', async (content, reason) => {

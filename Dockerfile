@@ -22,8 +22,7 @@ RUN chmod +x dist/src/cli/main.js \
     && ln -s /opt/factstream/dist/src/cli/main.js /usr/local/bin/factstream \
     && install -d -o node -g node /data
 ENV NODE_ENV=production \
-    FACTSTREAM_DATA=/data \
-    FACTSTREAM_WIKIDATA=/opt/factstream/sample/wikidata.json
+    FACTSTREAM_DATA=/data
 USER node
 VOLUME /data
 ENTRYPOINT ["factstream"]

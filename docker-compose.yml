@@ -58,6 +58,8 @@ services:
       FACTSTREAM_NEO4J: bolt://neo4j:7687
       FACTSTREAM_NEO4J_USER: neo4j
       FACTSTREAM_NEO4J_PASSWORD: ${FACTSTREAM_NEO4J_PASSWORD}
+      # Passed on only where .env sets it.
+      FACTSTREAM_WIKIDATA:
       FACTSTREAM_HOST: 0.0.0.0
       FACTSTREAM_PORT: 7390
       FACTSTREAM_ALLOW_HOST: factstream

@@ -1,15 +1,21 @@
-import kafkajs, { type Admin, type ITopicConfig } from 'kafkajs';
+import type { Admin } from 'kafkajs';
 import pRetry from 'p-retry';
-import { MAX_MESSAGE_BYTES, TOPICS, type Topic } from '../../schemas/topics.js';
+import { TOPICS, type Topic } from '../../schemas/topics.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { Context } from './client.js';
 import { hasType } from './errors.js';
 import { DEFAULT_PARTITIONS, topicName, type KafkaSettings } from './settings.js';
+import {
+  BATCH_LIMIT_BYTES,
+  entriesOf,
+  REFUSED_CONFIG,
+  retentionOf,
+  SIZE_LIMIT,
+  TopicConfig,
+} from './topic-config.js';
 
-const SIZE_LIMIT = 'max.message.bytes';
-/** The broker's limit counts a batch's framing, and what gzip adds to bytes that do not compress. */
-const BATCH_LIMIT_BYTES = MAX_MESSAGE_BYTES + 64 * 1024;
-const NOT_ALLOWED = /_AUTHORIZATION_FAILED$|^POLICY_VIOLATION$/;
+/** The limit counts a batch as it is compressed, and this holds the largest page. */
+const ENOUGH_BYTES = 4 * 2 ** 20;
 const NOT_LED_YET = /^(NOT_LEADER_FOR_PARTITION|LEADER_NOT_AVAILABLE|UNKNOWN_TOPIC_OR_PARTITION)$/;
 /** A busy broker takes up a new topic's partitions long after it has agreed to create them. */
 const LEADER_WAIT_MS = 60_000;
@@ -19,11 +25,9 @@ export async function ensureTopics(admin: Admin, { settings, logger }: Context):
   const existing = new Set(await admin.listTopics());
   const topics = Object.keys(TOPICS) as Topic[];
   const missing = topics.filter((topic) => !existing.has(topicName(settings, topic)));
-  if (missing.length > 0) {
-    const configs = missing.map((topic) => topicConfig(settings, topic));
-    await admin.createTopics({ topics: configs, waitForLeaders: false });
-  }
+  if (missing.length > 0) await createTopics(admin, settings, missing);
 
+  const cramped: string[] = [];
   // The new ones too: a producer may have had one created automatically in the meantime.
   for (const topic of topics) {
     const name = topicName(settings, topic);
@@ -31,14 +35,33 @@ export async function ensureTopics(admin: Admin, { settings, logger }: Context):
     if (TOPICS[topic].ordered && partitions !== 1) {
       throw new UsageError(`The Kafka topic ${name} must have one partition, but has ${partitions}`);
     }
-    try {
-      await raiseSizeLimit(admin, name);
-    } catch (error) {
-      if (!hasType(error, NOT_ALLOWED)) throw error;
-      logger.warn(
-        `Not allowed to configure the Kafka topic ${name}: large pages need ${SIZE_LIMIT}=${BATCH_LIMIT_BYTES}`,
-      );
-    }
+    const config = await TopicConfig.read(admin, name);
+    if (TOPICS[topic].retentionMs === undefined) await config?.keepRecords(retentionOf(topic));
+    if (((await config?.raiseSizeLimit()) ?? 0) < ENOUGH_BYTES) cramped.push(name);
+  }
+  if (cramped.length > 0) {
+    logger.warn(
+      `Not allowed to configure the Kafka topics ${cramped.join(', ')}: large pages need ${SIZE_LIMIT}=${ENOUGH_BYTES} or more`,
+    );
+  }
+}
+
+async function createTopics(admin: Admin, settings: KafkaSettings, topics: Topic[]): Promise<void> {
+  const create = (more: Record<string, string>): Promise<boolean> =>
+    admin.createTopics({
+      topics: topics.map((topic) => ({
+        topic: topicName(settings, topic),
+        numPartitions: TOPICS[topic].ordered ? 1 : (settings.partitions ?? DEFAULT_PARTITIONS),
+        configEntries: entriesOf({ ...retentionOf(topic), ...more }),
+      })),
+      waitForLeaders: false,
+    });
+  try {
+    await create({ [SIZE_LIMIT]: String(BATCH_LIMIT_BYTES) });
+  } catch (error) {
+    if (!hasType(error, REFUSED_CONFIG)) throw error;
+    // The cluster caps the limit, which is then raised from its default.
+    await create({});
   }
 }
 
@@ -50,34 +73,4 @@ function partitionsOnceLed(admin: Admin, name: string): Promise<number> {
     maxTimeout: 1_000,
     shouldRetry: ({ error }) => hasType(error, NOT_LED_YET),
   });
-}
-
-function topicConfig(settings: KafkaSettings, topic: Topic): ITopicConfig {
-  const { ordered, retentionMs = -1 } = TOPICS[topic];
-  const config = {
-    'cleanup.policy': 'delete',
-    'retention.ms': retentionMs,
-    ...(retentionMs < 0 && { 'retention.bytes': -1 }),
-    [SIZE_LIMIT]: BATCH_LIMIT_BYTES,
-  };
-  return {
-    topic: topicName(settings, topic),
-    numPartitions: ordered ? 1 : (settings.partitions ?? DEFAULT_PARTITIONS),
-    configEntries: Object.entries(config).map(([name, value]) => ({ name, value: String(value) })),
-  };
-}
-
-async function raiseSizeLimit(admin: Admin, name: string): Promise<void> {
-  const resource = { type: kafkajs.ConfigResourceTypes.TOPIC, name };
-  const { resources } = await admin.describeConfigs({ resources: [resource], includeSynonyms: false });
-  const entries = resources.flatMap(({ configEntries }) => configEntries);
-  const limit = entries.find(({ configName }) => configName === SIZE_LIMIT);
-  if (Number(limit?.configValue) >= BATCH_LIMIT_BYTES) return;
-
-  // `alterConfigs` resets whatever it is not given.
-  const kept = entries
-    .filter((entry) => entry !== limit && entry.configSource === kafkajs.ConfigSource.TOPIC_CONFIG)
-    .map(({ configName, configValue }) => ({ name: configName, value: configValue }));
-  const configEntries = [...kept, { name: SIZE_LIMIT, value: String(BATCH_LIMIT_BYTES) }];
-  await admin.alterConfigs({ validateOnly: false, resources: [{ ...resource, configEntries }] });
 }

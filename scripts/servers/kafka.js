@@ -1,13 +1,15 @@
 import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { classPath } from './jars.js';
 import { SMALL_JVM, startJava, writeProperties } from './java-process.js';
 import { freePort, LOOPBACK } from './ports.js';
 
 const ARTIFACTS = ['org.apache.kafka:kafka_2.13:4.1.1', 'org.slf4j:slf4j-simple:1.7.36'];
+
+export const kafkaJars = () => classPath(ARTIFACTS);
 
 /**
  * Starts a one-node KRaft cluster on loopback. Its address is `host:port`.
@@ -17,12 +19,20 @@ const ARTIFACTS = ['org.apache.kafka:kafka_2.13:4.1.1', 'org.slf4j:slf4j-simple:
  * @param {Record<string, string | number | boolean>} [options.settings] Broker settings that replace ours.
  *   The listener for clients is named `CLIENT`.
  * @param {string[]} [options.formatOptions] For `kafka-storage format` on the first start, such as `--add-scram`.
+ * @param {string[]} [options.plugins] Folders of classes that the settings name.
  * @param {boolean} [options.detached] Whether the server outlives this process.
  * @returns {Promise<import('./server-process.js').Server>}
  */
-export async function startKafka({ folder, port, settings = {}, formatOptions = [], detached = false }) {
+export async function startKafka({
+  folder,
+  port,
+  settings = {},
+  formatOptions = [],
+  plugins = [],
+  detached = false,
+}) {
   folder = resolve(folder);
-  const jars = await classPath(ARTIFACTS);
+  const jars = [await kafkaJars(), ...plugins].join(delimiter);
   const address = `${LOOPBACK}:${await freePort(port)}`;
   const controller = `${LOOPBACK}:${await freePort()}`;
   const data = join(folder, 'data');

@@ -23,6 +23,8 @@ export interface Fetched {
   next: number;
 }
 
+const NO_COMMIT = -1;
+
 /** Reads records and offsets without joining a consumer group. */
 export class Reader {
   readonly #cluster: Connection<Cluster>;
@@ -43,10 +45,13 @@ export class Reader {
     });
   }
 
-  /** For each partition, where the group would resume, and where the records end. */
-  async groupPositions(topic: Topic, group: string): Promise<(Position & { end: number })[]> {
+  /** For each partition, where the group would resume, what it has committed if anything, and where the records end. */
+  async groupPositions(
+    topic: Topic,
+    group: string,
+  ): Promise<(Position & { committed?: number; end: number })[]> {
     const id = groupId(this.context.settings, topic, group);
-    const committed = await this.#withTopic(topic, async (cluster, name, partitions) => {
+    const commits = await this.#withTopic(topic, async (cluster, name, partitions) => {
       const coordinator = await cluster.findGroupCoordinator({ groupId: id });
       const { responses } = await coordinator.offsetFetch({
         groupId: id,
@@ -58,8 +63,9 @@ export class Reader {
     const ends = await this.offsets(topic, 'end');
     return [...ends].map(([partition, end]) => {
       const start = starts.get(partition) ?? 0;
-      const offset = committed.get(partition) ?? start;
-      return { partition, offset: offset < start || offset > end ? start : offset, end };
+      const offset = commits.get(partition) ?? NO_COMMIT;
+      const committed = offset === NO_COMMIT ? undefined : offset;
+      return { partition, offset: offset < start || offset > end ? start : offset, committed, end };
     });
   }
 

@@ -4,6 +4,7 @@ import type { LogRecord, Subscription } from '../../src/ports/log.js';
 import type { Context } from './client.js';
 import { Connection } from './connection.js';
 import { Cursor } from './cursor.js';
+import type { Expired } from './expired.js';
 import { Member } from './member.js';
 import { Reader, type Position } from './reader.js';
 import { serial } from '../../src/serial.js';
@@ -38,6 +39,7 @@ export class KafkaSubscription implements Subscription {
     private readonly topic: Topic,
     private readonly group: string,
     private readonly onClose: () => void,
+    private readonly onExpired?: (expired: Expired) => Promise<void>,
   ) {
     const { settings } = context;
     this.#reader = new Reader(context);
@@ -153,10 +155,19 @@ export class KafkaSubscription implements Subscription {
   async #createCursors(): Promise<void> {
     const assigned = this.#assigned;
     const positions = await this.#reader.groupPositions(this.topic, this.group);
+    const wanted = positions.filter(
+      ({ partition }) => assigned.includes(partition) && !this.#cursors.has(partition),
+    );
+    for (const { partition, offset: to, committed } of wanted) {
+      const finished = this.#finished.get(partition);
+      const from = finished === undefined ? committed : Math.max(finished, committed ?? 0);
+      if ((from ?? 0) < to) await this.onExpired?.({ partition, from, to });
+    }
     if (assigned !== this.#assigned) return;
-    for (const { partition, offset, end } of positions) {
-      if (!assigned.includes(partition) || this.#cursors.has(partition)) continue;
+    for (const { partition, offset, committed = 0, end } of wanted) {
       const cursor = new Cursor(partition, offset);
+      // So that the step over expired records is committed, and told only once.
+      cursor.committed = Math.min(committed, offset);
       const finished = this.#finished.get(partition) ?? 0;
       // An offset past the end is of a topic that has since been deleted.
       if (finished > end) this.#finished.delete(partition);

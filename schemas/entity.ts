@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import { Qualifier, Value } from './value.js';
 
-export const Statement = z.object({ property: z.string(), value: Value, qualifiers: z.array(Qualifier) });
+export const Statement = z.object({
+  property: z.string(),
+  value: Value,
+  qualifiers: z.array(Qualifier),
+  /** The properties of its other qualifiers: "unknown value", "no value", or of a type that is not read. */
+  unread: z.array(z.string()).optional(),
+});
 export type Statement = z.infer<typeof Statement>;
 
 /** An item or a property of the knowledge base, cut down to what factstream reads. */
@@ -14,5 +20,8 @@ export const Entity = z.object({
   title: z.string().optional(),
   /** Those that have a value and are not deprecated. */
   statements: z.array(Statement),
+  deprecated: z.array(Statement.pick({ property: true, value: true })).optional(),
+  /** The properties of its other statements: "unknown value", "no value", or of a type that is not read. */
+  unread: z.array(z.string()).optional(),
 });
 export type Entity = z.infer<typeof Entity>;

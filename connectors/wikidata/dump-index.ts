@@ -1,16 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { Entity } from '../../schemas/entity.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { KnowledgeBase } from '../../src/ports/knowledge-base.js';
+import type { Logger } from '../../src/ports/logger.js';
 import { assertReadable, STDIN } from '../files/bytes.js';
 import { readDump } from './dump.js';
 import { DEFAULT_SITE } from './entity-json.js';
 import { DumpIndex, writeIndex } from './index-file.js';
 
-/** The number rises whenever the tables, or what is read of an entity, change. */
+/** The number rises whenever an older index can no longer link and label. */
 const INDEX_FILE = 'wikidata-1.sqlite';
 const BUILD_PREFIX = 'building-';
 const PROGRESS_STEP = 10_000;
@@ -69,11 +70,36 @@ export async function openDumpIndex(
 ): Promise<KnowledgeBase> {
   assertReadable(dumpPath);
   const fingerprint = fingerprintOf(dumpPath, site);
-  const path = join(indexDir, INDEX_FILE);
-  const existing = openIndexFile(path);
+  const existing = openIndexFile(join(indexDir, INDEX_FILE));
   if (existing?.fingerprint() === fingerprint) return existing;
   await existing?.close();
+  return buildIndex(dumpPath, indexDir, fingerprint, site, onProgress);
+}
 
+/**
+ * The same knowledge base, with its items' deprecated and unread statements. An index from before those were kept is
+ * built again in its place, from the dump that its fingerprint names.
+ */
+export async function withWholeItems(kb: KnowledgeBase, logger: Logger): Promise<KnowledgeBase> {
+  if (!(kb instanceof DumpIndex) || kb.hasWholeItems) return kb;
+  const fingerprint = kb.fingerprint() ?? '';
+  const [, site = '', dumpPath = ''] = /^(.+?) \d+ {2}\d+ (.+)$/s.exec(fingerprint) ?? [];
+  if (!existsSync(dumpPath) || fingerprintOf(dumpPath, site) !== fingerprint)
+    throw new UsageError(
+      'The Wikidata index lacks deprecated statements, and its dump has moved or changed: pass --wikidata FILE or URL',
+    );
+  logger.info(`Indexing ${dumpPath} once more, for its deprecated statements`);
+  return buildIndex(dumpPath, dirname(kb.path), fingerprint, site);
+}
+
+async function buildIndex(
+  dumpPath: string,
+  indexDir: string,
+  fingerprint: string,
+  site: string,
+  onProgress: (entities: number) => void = () => {},
+): Promise<KnowledgeBase> {
+  const path = join(indexDir, INDEX_FILE);
   const building = join(indexDir, `${BUILD_PREFIX}${randomUUID()}.sqlite`);
   try {
     mkdirSync(indexDir, { recursive: true });

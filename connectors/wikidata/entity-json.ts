@@ -52,23 +52,32 @@ function snakValue(snak: Json): Value | undefined {
   return isText && typeof value === 'string' ? { type: 'string', value } : undefined;
 }
 
-function qualifiers(json: unknown): Qualifier[] {
-  return Object.entries(map(json)).flatMap(([property, snaks]) =>
-    list(snaks).flatMap((snak) => {
+function qualifiers(json: unknown): Pick<Statement, 'qualifiers' | 'unread'> {
+  const [read, unread] = [[] as Qualifier[], new Set<string>()];
+  for (const [property, snaks] of Object.entries(map(json)))
+    for (const snak of list(snaks)) {
       const value = snakValue(map(snak));
-      return value ? [{ property, value }] : [];
-    }),
-  );
+      if (value) read.push({ property, value });
+      else unread.add(property);
+    }
+  return { qualifiers: read, ...(unread.size > 0 && { unread: [...unread] }) };
 }
 
-function statements(json: unknown): Statement[] {
-  return Object.entries(map(json)).flatMap(([property, claims]) =>
-    list(claims).flatMap((claimJson) => {
-      const claim = map(claimJson);
-      const value = claim.rank === 'deprecated' ? undefined : snakValue(map(claim.mainsnak));
-      return value ? [{ property, value, qualifiers: qualifiers(claim.qualifiers) }] : [];
-    }),
-  );
+function statements(json: unknown): Pick<Entity, 'statements' | 'deprecated' | 'unread'> {
+  const [read, deprecated, unread] = [[] as Statement[], [] as Qualifier[], new Set<string>()];
+  for (const [property, claims] of Object.entries(map(json)))
+    for (const claim of list(claims).map(map)) {
+      const value = snakValue(map(claim.mainsnak));
+      if (claim.rank === 'deprecated') {
+        if (value) deprecated.push({ property, value });
+      } else if (value) read.push({ property, value, ...qualifiers(claim.qualifiers) });
+      else unread.add(property);
+    }
+  return {
+    statements: read,
+    ...(deprecated.length > 0 && { deprecated }),
+    ...(unread.size > 0 && { unread: [...unread] }),
+  };
 }
 
 /** Whether this is shaped as any Wikibase entity, though perhaps of a kind that we do not read, such as a lexeme. */
@@ -95,6 +104,6 @@ export function entityFromJson(entityJson: unknown, site = DEFAULT_SITE): Entity
     ...(label !== undefined && { label }),
     aliases: [...new Set([...otherNames, ...aliasNames])].filter((name) => name !== label),
     ...(title !== undefined && { title }),
-    statements: statements(json.claims),
+    ...statements(json.claims),
   };
 }

@@ -8,6 +8,8 @@ import { lookUpOf, type LookUp } from './look-up.js';
 
 export const MAX_ITEMS_PER_NAME = 10;
 const ARTICLES_AT_ONCE = 500;
+/** The `user_version` from which entities have their `deprecated` and `unread`. */
+const WHOLE_ITEMS = 2;
 
 /** `names.rank` puts the likelier meanings of a name first: labels before aliases, articles before bare items. */
 const TABLES = `
@@ -25,6 +27,7 @@ export async function writeIndex(
   try {
     // No write-ahead log: the index must be one file to be renamed, and a failed build is thrown away whole.
     db.exec(`PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -65536; BEGIN; ${TABLES}`);
+    db.exec(`PRAGMA user_version = ${WHOLE_ITEMS}`);
     const addEntity = db.prepare('INSERT OR IGNORE INTO entities VALUES (?, ?, ?)');
     const addName = db.prepare('INSERT INTO names VALUES (?, ?, ?)');
     for await (const entity of entities) {
@@ -78,6 +81,16 @@ export class DumpIndex implements KnowledgeBase {
   fingerprint(): string | undefined {
     return (this.db.prepare('SELECT fingerprint FROM dump').get() as { fingerprint: string } | undefined)
       ?.fingerprint;
+  }
+
+  get path(): string {
+    return this.db.location() ?? '';
+  }
+
+  get hasWholeItems(): boolean {
+    return (
+      (this.db.prepare('PRAGMA user_version').get() as { user_version: number }).user_version >= WHOLE_ITEMS
+    );
   }
 
   async entities(ids: Iterable<string>): Promise<Map<string, Entity>> {

@@ -65,6 +65,7 @@ test('leaves out deprecated statements, and values that it has no type for', () 
       property: 'P1',
       value: { type: 'entity', id: 'Q3' },
       qualifiers: [{ property: 'P2', value: { type: 'entity', id: 'Q4' } }],
+      unread: ['P2'],
     },
   ]);
 });

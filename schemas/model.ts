@@ -138,7 +138,10 @@ export const Manifest = z.object({
 });
 export type Manifest = z.infer<typeof Manifest>;
 
-/** A value of the `models` topic: a promotion, an import, a rollback or an amendment (no round), or a refused round (no manifest). */
+/**
+ * A value of the `models` topic: a promotion, an import, a rollback or an amendment (no round), or a refused round or a
+ * choice of properties (no manifest).
+ */
 export const ModelsMessage = z.object({
   v: z.literal(1),
   /** The epoch that serves from here on. Of two manifests with one epoch, the first counts. */
@@ -148,7 +151,9 @@ export const ModelsMessage = z.object({
   round: RoundReport.optional(),
   /** The earlier epoch whose model this one is. */
   restores: z.int().optional(),
-  /** The earlier epoch whose model this one is, but for its decoder's method or constraints. */
+  /** The earlier epoch whose model this one is, but for its decoder's method, its constraints or its properties. */
   amends: z.int().optional(),
+  /** From the next epoch on, only the facts of these are kept; with none, all are. */
+  properties: z.array(z.string()).optional(),
 });
 export type ModelsMessage = z.infer<typeof ModelsMessage>;

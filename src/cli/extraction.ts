@@ -12,8 +12,9 @@ export async function openExtraction(wiring: Wiring): Promise<{ model: ModelFile
       'Extracting needs a model: pass --model DIR or starter, or the --data folder of a run that trained one',
     );
   const kb = await wiring.linkingBase('borrow');
+  const { property } = wiring.settings;
   return {
     model: withDecoder(model, choice),
-    ports: { kb, reader: wiring.tensors(), properties: wiring.settings.property },
+    ports: { kb, reader: wiring.tensors(), properties: property?.length ? property : undefined },
   };
 }

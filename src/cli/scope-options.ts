@@ -47,6 +47,19 @@ export function propertyOption(description = 'keep only the facts of these prope
   return option('--property <id...>', description).argParser(ids('P', 'P69'));
 }
 
+/** The `--property` of the commands that write the graph. */
+export function keptPropertyOption(): Option {
+  const properties = ids('P', 'P69, or all');
+  return option(
+    '--property <id...>',
+    'keep only the facts of these properties, such as P69, in later runs too; all keeps every one again',
+  ).argParser((text, earlier?: string[]) => {
+    const isAll = text.trim().toLowerCase() === 'all';
+    if (earlier && (isAll || !earlier.length)) throw new InvalidArgumentError('Give either ids or all.');
+    return isAll ? [] : properties(text, earlier);
+  });
+}
+
 /** A title as people give one: with underscores, in brackets, or as the page's URL. */
 export function titleIn(text: string): string {
   const given = text.trim();

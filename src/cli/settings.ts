@@ -29,7 +29,7 @@ export interface Settings {
   /** An email address or a URL, for the User-Agent. Any live site needs it. */
   contact?: string;
   requestsPerMinute?: number;
-  /** Keep only the facts of these properties. */
+  /** Keep only the facts of these properties. A run's choice holds for later runs, until an empty list lifts it. */
   property?: string[];
   /** A model folder to start from, `starter` or `none`. By default the one that serves, or else the starter. */
   model?: string;
@@ -38,6 +38,8 @@ export interface Settings {
   /** A file of constraints, which take the place of those that the model was given before. */
   constraints?: string;
   device?: Device;
+  /** Take over a graph that another log built, or fill a lost one from a log that lacks its oldest revisions. */
+  rebuild?: boolean;
   /** Brokers as `host:port`, joined by commas. They replace the embedded log. */
   kafka?: string;
   kafkaTopicPrefix?: string;

@@ -9,7 +9,7 @@ import {
   type RoundReport,
 } from '../../schemas/model.js';
 import { digest } from '../facts/identity.js';
-import { range } from '../lists.js';
+import { range, sortedUnion } from '../lists.js';
 import { UsageError } from '../ports/errors.js';
 import type { Log } from '../ports/log.js';
 import { serial } from '../serial.js';
@@ -23,10 +23,11 @@ export const MODELS_KEPT = 5;
 export interface ServingModel {
   epoch: number;
   files: ModelFiles;
+  /** If given, the facts of other properties are left out. */
+  properties?: readonly string[];
 }
 
-interface Published {
-  epoch: number;
+interface Published extends Omit<ServingModel, 'files'> {
   manifest: Manifest;
   /** The epoch at which its weights first served, and the same for the model that those replaced. */
   first: number;
@@ -50,9 +51,11 @@ export function withDecoder({ spec, weights }: ModelFiles, changes: Partial<Deco
 export class ModelRegistry {
   readonly #inTurn = serial();
   #recent: Published[] = [];
-  readonly #lineage = new Map<number, Omit<Published, 'epoch' | 'manifest'>>();
+  readonly #lineage = new Map<number, Pick<Published, 'first' | 'replaced'>>();
   readonly #follower: TopicFollower;
   #serving?: ServingModel;
+  /** The last choice, which the next epoch takes. */
+  #properties?: readonly string[];
 
   constructor(private readonly log: Log) {
     this.#follower = new TopicFollower(log, 'models', (record) =>
@@ -70,7 +73,8 @@ export class ModelRegistry {
     return this.#inTurn(async () => {
       const newest = await this.#newest();
       if (newest && newest.epoch !== this.#serving?.epoch) {
-        this.#serving = { epoch: newest.epoch, files: await this.#download(newest.manifest) };
+        const { epoch, manifest, properties } = newest;
+        this.#serving = { epoch, files: await this.#download(manifest), properties };
       }
       return this.#serving;
     });
@@ -86,13 +90,29 @@ export class ModelRegistry {
     });
   }
 
-  /** Makes the serving model decode as the user has chosen, as a new epoch, unless it does already. */
+  /**
+   * Has every later epoch keep only the facts of these properties, or with an empty list all facts. With no list, the
+   * last choice stands. Gives the one that then does.
+   */
+  chooseProperties(chosen?: readonly string[]): Promise<readonly string[] | undefined> {
+    return this.#inTurn(async () => {
+      await this.#newest();
+      const properties = chosen && sortedUnion([chosen]);
+      if (properties && !isDeepStrictEqual(properties, this.#properties ?? []))
+        await this.#announce({ epoch: this.#lastEpoch, properties });
+      await this.#newest();
+      return this.#properties;
+    });
+  }
+
+  /** Makes the serving model follow the user's decoder and properties, as a new epoch, unless it does already. */
   amend(choice: DecoderChoice): Promise<void> {
     return this.#inTurn(async () => {
       for (let serving; (serving = await this.#newest());) {
-        const { epoch, manifest } = serving;
+        const { epoch, manifest, properties } = serving;
         const { decoder } = manifest.spec;
-        if (isDeepStrictEqual(decoder, JSON.parse(JSON.stringify({ ...decoder, ...choice })))) return;
+        const chosen: unknown = JSON.parse(JSON.stringify({ ...decoder, ...choice }));
+        if (isDeepStrictEqual([decoder, properties], [chosen, this.#properties])) return;
         const files = withDecoder(await this.#download(manifest), choice);
         if (await this.#publish(files, manifest.origin, { amends: epoch })) return;
       }
@@ -151,14 +171,16 @@ export class ModelRegistry {
     return this.#recent.at(-1)?.epoch ?? 0;
   }
 
-  #add({ epoch, manifest, restores, amends }: ModelsMessage): void {
+  #add({ epoch, manifest, restores, amends, properties }: ModelsMessage): void {
+    if (properties) this.#properties = properties.length ? properties : undefined;
     if (!manifest || epoch <= this.#lastEpoch) return;
     const lineage = this.#lineage.get(restores ?? amends ?? 0) ?? {
       first: epoch,
       replaced: this.#recent.at(-1)?.first,
     };
     this.#lineage.set(epoch, lineage);
-    this.#recent = [...this.#recent, { epoch, manifest, ...lineage }].slice(-MODELS_KEPT);
+    const published = { epoch, manifest, properties: this.#properties, ...lineage };
+    this.#recent = [...this.#recent, published].slice(-MODELS_KEPT);
   }
 
   async #newest(): Promise<Published | undefined> {

@@ -10,7 +10,7 @@ import {
   trainingOptions,
   withOptions,
 } from '../options.js';
-import { propertyOption, scopeOptions } from '../scope-options.js';
+import { keptPropertyOption, scopeOptions } from '../scope-options.js';
 import { checkServerSettings, serve, serverOptions, WEB_GROUP, type ServerSettings } from '../serving.js';
 import type { TrainingSettings } from '../settings.js';
 import { openBuild, openIngest, openRun, openTrain, type RunSettings } from '../streams.js';
@@ -19,6 +19,8 @@ import { watch } from '../watch.js';
 const input = (): Option =>
   option('--input <file...>', 'JSON lines, XML dumps, wikitext or text: plain, .gz or .bz2; - is stdin');
 const strict = (): Option => option('--strict', 'exit 1 if there is a dead letter');
+const rebuild = (): Option =>
+  option('--rebuild', 'go on though the log and the graph do not belong together, and rebuild what can be');
 const drain = (): Option => option('--drain', 'end once the topic is consumed, instead of waiting for more');
 
 const sourceOptions = (): Option[] => [...scopeOptions(), ...siteOptions(), ...followOptions()];
@@ -31,9 +33,10 @@ export function addStreamCommands(program: Command): void {
     ...inputOptions(),
     option('--follow', 'go on with whatever arrives on the revisions topic'),
     ...sourceOptions(),
-    propertyOption(),
+    keptPropertyOption(),
     option('--no-train', 'keep the serving model as it is'),
     strict(),
+    rebuild(),
     ...trainingOptions(),
     ...decoderOptions(),
     option('--no-serve', 'serve no web page').helpGroup(WEB_GROUP),
@@ -71,7 +74,13 @@ export function addStreamCommands(program: Command): void {
       ),
     );
 
-  withOptions(program.command('build'), [drain(), strict(), propertyOption(), ...siteOptions()])
+  withOptions(program.command('build'), [
+    drain(),
+    strict(),
+    rebuild(),
+    keptPropertyOption(),
+    ...siteOptions(),
+  ])
     .description('label revisions and write their facts; several can share Kafka and Neo4j')
     .action(
       action<{ drain?: boolean; strict?: boolean }>(

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Settings } from './settings.js';
 import { Terminal, type LogSettings } from './terminal.js';
+import { ignoredVariables } from './variables.js';
 import { withWiring, type Wiring } from './wiring.js';
 
 interface Invocation<Options> {
@@ -18,6 +19,7 @@ export function action<Options>(
   return async function () {
     const options = this.optsWithGlobals<Options & Settings & LogSettings>();
     const terminal = new Terminal(options);
+    for (const warning of ignoredVariables(this, process.env)) terminal.logger.warn(warning);
     process.exitCode =
       (await withWiring(options, terminal.logger, (wiring) =>
         work({ command: this, args: this.args, options, wiring, terminal }),

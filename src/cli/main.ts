@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 
+import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { HEAP_GROWTH } from '../heap-growth.js';
@@ -19,10 +20,13 @@ import { addServeCommand } from './commands/serve.js';
 import { addStatusCommand } from './commands/status.js';
 import { addStreamCommands } from './commands/stream.js';
 import { addTraceCommand } from './commands/trace.js';
-import { settleEnvironment, sharedOptions, withOptions } from './options.js';
+import { sharedOptions, withOptions } from './options.js';
 import { PACKAGE } from './package.js';
+import { relaunchIfLimited } from './relaunch.js';
 import { printable } from './terminal.js';
+import { bindVariables } from './variables.js';
 
+await relaunchIfLimited(fileURLToPath(import.meta.url));
 setFlagsFromString(HEAP_GROWTH);
 
 function complain(message: string): void {
@@ -68,7 +72,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  settleEnvironment(program, process.env);
+  bindVariables(program, process.env);
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {

@@ -2,7 +2,6 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_PARTITIONS, SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
 import { DEVICES } from '../../connectors/tensors/protocol.js';
 import { DECODER_NAMES, FILTER_NAMES, PROFILE_NAMES, WORD_SOURCES } from '../../schemas/model.js';
-import { UsageError } from '../ports/errors.js';
 import {
   DEFAULT_CACHE_DAYS,
   DEFAULT_COALESCE_SECONDS,
@@ -11,26 +10,14 @@ import {
   TRAINING_DEFAULTS,
 } from './settings.js';
 import { LOG_FORMATS, LOG_LEVELS } from './terminal.js';
+import { variable } from './variables.js';
 
-const PREFIX = 'FACTSTREAM_';
 const LIVE_GROUP = 'Live sites:';
 
-/** A flag that is also the environment variable `FACTSTREAM_<NAME>`. */
+/** A flag that is also an environment variable, whose name `bindVariables` settles. */
 export function option(flags: string, description: string): Option {
   const declared = new Option(flags, description);
-  return declared.env(PREFIX + declared.name().toUpperCase().replaceAll('-', '_'));
-}
-
-/** Commander takes a switch's variable as on whenever it is set, even to `false`, and an empty one as a value. */
-export function settleEnvironment(command: Command, env: NodeJS.ProcessEnv): void {
-  for (const { envVar = '', required } of command.options) {
-    const value = env[envVar]?.trim().toLowerCase();
-    if (value === undefined) continue;
-    if (value === '' || (!required && ['0', 'false', 'no', 'off'].includes(value))) delete env[envVar];
-    else if (!required && !['1', 'true', 'yes', 'on'].includes(value))
-      throw new UsageError(`${envVar} must be true or false`);
-  }
-  for (const subcommand of command.commands) settleEnvironment(subcommand, env);
+  return declared.env(variable(declared.name()));
 }
 
 export function numberWhere(expected: string, fits: (number: number) => boolean): (text: string) => number {
@@ -89,7 +76,10 @@ export function siteOptions(): Option[] {
   const positive = numberWhere('a number above 0', (number) => number > 0 && number < Infinity);
   return [
     option('--wiki <name|url>', 'a live wiki: enwiki, or the URL of any MediaWiki'),
-    option('--contact <email|url>', "how a site's operators can reach you; any live site needs it"),
+    option(
+      '--contact <email|url>',
+      'your own email address, or a URL of your own, for the User-Agent; any live site needs it',
+    ),
     option('--wikidata-seed <file>', 'a dump that spares a live Wikibase most requests'),
     option(
       '--wikidata-site <name>',

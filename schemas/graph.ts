@@ -82,6 +82,8 @@ export const PageNode = z.object({
   title: z.string().nullable(),
   url: z.string().nullable(),
   ...PageVersion.shape,
+  arrival: z.string().nullable(),
+  snapshot: z.boolean().nullable(),
   deleted: z.boolean(),
 });
 export type PageNode = z.infer<typeof PageNode>;

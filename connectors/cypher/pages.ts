@@ -9,8 +9,8 @@ import { names, update } from './fragments.js';
 import type { Transaction } from './store.js';
 import { quotingFacts } from './terms.js';
 
-const VERSION = ['url', 'timestamp', 'revisionId'] as const;
-const REST = ['title', 'kind', 'epoch', 'deleted'] as const;
+const VERSION = ['url', 'timestamp', 'revisionId', 'arrival'] as const;
+const REST = ['title', 'kind', 'epoch', 'deleted', 'snapshot'] as const;
 
 /** Locks and reads the pages, and makes the writes in memory: one step for each. */
 export async function draftPages(

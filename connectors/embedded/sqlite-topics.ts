@@ -23,6 +23,11 @@ const MIGRATIONS = [
 
 type Parameter = string | number | Buffer;
 
+interface Row extends Pick<LogRecord, 'offset' | 'appendedAt'> {
+  key: Uint8Array | null;
+  value: Uint8Array | null;
+}
+
 /** Topics as tables, each with one partition. A topic holds every offset from its start to its end. */
 export class SqliteTopics {
   readonly #db: Database;
@@ -37,7 +42,13 @@ export class SqliteTopics {
   append(topic: Topic, messages: Message[]): number {
     return this.#write(() => {
       const first = this.#end(topic);
-      const now = Date.now();
+      const last = this.#number(
+        'SELECT appended_at AS n FROM records WHERE topic = ? AND offset = ?',
+        topic,
+        first - 1,
+      );
+      // These times order a page's tied revisions, so they must not follow a clock that is set back.
+      const now = Math.max(Date.now(), last ?? 0);
       messages.forEach(({ key, value }, index) => {
         this.#run(
           'INSERT INTO records VALUES (?, ?, ?, ?, ?)',
@@ -56,11 +67,11 @@ export class SqliteTopics {
   /** The first record that is kept at or after `offset`. */
   recordFrom(topic: Topic, offset: number): LogRecord | undefined {
     const row = this.#statement(
-      'SELECT offset, key, value FROM records WHERE topic = ? AND offset >= ? ORDER BY offset LIMIT 1',
-    ).get(topic, offset) as { offset: number; key: Uint8Array | null; value: Uint8Array | null } | undefined;
+      'SELECT offset, appended_at AS appendedAt, key, value FROM records WHERE topic = ? AND offset >= ? ORDER BY offset LIMIT 1',
+    ).get(topic, offset) as Row | undefined;
     if (!row) return undefined;
     const key = Buffer.from(row.key ?? []).toString();
-    return { topic, partition: 0, offset: row.offset, key, value: Buffer.from(row.value ?? []) };
+    return { ...row, topic, partition: 0, key, value: Buffer.from(row.value ?? []) };
   }
 
   bounds(topic: Topic): { start: number; end: number } {

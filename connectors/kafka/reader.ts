@@ -130,10 +130,11 @@ function byPartition(topics: { partitions: PartitionOffset[] }[]): Map<number, n
 function decode(topic: Topic, fetchOffset: string, answer: { partition: number }): Fetched {
   const { partition } = answer;
   const batch = new FetchedBatch(topic, fetchOffset, answer);
-  const records = batch.messages.map(({ key, value, offset }) => ({
+  const records = batch.messages.map(({ key, value, offset, timestamp }) => ({
     topic,
     partition,
     offset: Number(offset),
+    appendedAt: Math.max(0, Number(timestamp)),
     key: key?.toString() ?? '',
     value: value ?? Buffer.alloc(0),
   }));

@@ -1,7 +1,6 @@
 import type { EvidenceNode, PageNode, RemovedReason } from '../../schemas/graph.js';
 import type { Prose } from '../../schemas/prose.js';
-import type { PageVersion } from '../../schemas/version.js';
-import { compareText, compareVersions } from '../facts/version.js';
+import { compareText, compareVersions, isSameRevision } from '../facts/version.js';
 import type { PageWrite } from '../ports/graph.js';
 import { same } from './changes.js';
 import { pageNode, proseOf } from './page-nodes.js';
@@ -48,9 +47,9 @@ function statedEvidence(facts: Iterable<StatedFact>): Map<string, StatedEvidence
   return byKey;
 }
 
-function removedReason(before: PageVersion, after: PageVersion): RemovedReason {
+function removedReason(before: PageNode, after: PageNode): RemovedReason {
   if (after.kind === 'delete' || after.kind === 'suppress') return after.kind;
-  return compareVersions({ ...before, epoch: after.epoch }, after) === 0 ? 'model' : 'edit';
+  return isSameRevision(before, after) ? 'model' : 'edit';
 }
 
 function newestFirst(a: StoredEvidence, b: StoredEvidence): number {

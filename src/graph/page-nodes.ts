@@ -20,6 +20,8 @@ export function pageNode({ page, version }: PageWrite): PageNode {
     revisionId: storableText(version.revisionId),
     kind: version.kind,
     epoch: version.epoch,
+    arrival: version.arrival ?? null,
+    snapshot: version.snapshot ?? null,
     deleted: isRemoval(version),
   };
 }
@@ -30,10 +32,17 @@ export function proseOf({ version, prose = NO_PROSE }: PageWrite): Prose | undef
 }
 
 export function pageHead(node: PageNode): PageHead {
-  const { source, pageId, title, url, timestamp, revisionId, kind, epoch } = node;
+  const { source, pageId, title, url, timestamp, revisionId, kind, epoch, arrival, snapshot } = node;
   return {
     page: { source, pageId, ...(title !== null && { title }), ...(url !== null && { url }) },
-    version: { timestamp, revisionId, kind, epoch },
+    version: {
+      timestamp,
+      revisionId,
+      kind,
+      epoch,
+      ...(arrival && { arrival }),
+      ...(snapshot && { snapshot }),
+    },
   };
 }
 

@@ -13,6 +13,8 @@ export interface LogRecord extends Message {
   partition: number;
   /** Rises from 0 in each partition. */
   offset: number;
+  /** By its producer's clock, in milliseconds. */
+  appendedAt: number;
 }
 
 /** One member of a consumer group. Records are pulled, so a slow reader holds no backlog. */

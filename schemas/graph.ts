@@ -4,7 +4,7 @@ import { Verdict } from './verdict.js';
 import { PageVersion } from './version.js';
 
 /** Stored in each graph. Raise it with any change that an older factstream would misread. */
-export const GRAPH_FORMAT = 1;
+export const GRAPH_FORMAT = 2;
 
 const Day = z.iso.date().nullable();
 
@@ -85,10 +85,26 @@ export const PageNode = z.object({
   arrival: z.string().nullable(),
   snapshot: z.boolean().nullable(),
   deleted: z.boolean(),
+  /** The graph's, when the page was last read. */
+  generation: z.int(),
 });
 export type PageNode = z.infer<typeof PageNode>;
 
-const MetaNode = z.object({ id: z.string(), format: z.int() });
+/** What a graph was made from. */
+export const GraphIdentity = z.object({
+  graphId: z.string(),
+  /** Null until a builder has opened it. */
+  logId: z.string().nullable(),
+  /** What its pages are linked against: empty for none, and null until a builder has said. */
+  knowledgeBase: z.string().nullable(),
+  /** Rises with each other log or knowledge base, which makes every page stale. */
+  generation: z.int(),
+  /** At least this many of the log's revisions were built. */
+  built: z.int(),
+});
+export type GraphIdentity = z.infer<typeof GraphIdentity>;
+
+const MetaNode = z.object({ id: z.string(), format: z.int(), ...GraphIdentity.shape });
 
 /** Every node is keyed by `id`. A property's name implies its type, on whichever node or edge it stands. */
 export const NODES = {

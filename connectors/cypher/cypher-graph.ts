@@ -1,4 +1,6 @@
 import type { Fact } from '../../schemas/fact.js';
+import type { GraphIdentity } from '../../schemas/graph.js';
+import { sum } from '../../src/lists.js';
 import { QUERY_TIMEOUT_MS } from '../../src/ports/graph.js';
 import type {
   EraseResult,
@@ -7,6 +9,7 @@ import type {
   VerdictChange,
   Graph,
   GraphCounts,
+  GraphState,
   PageHead,
   PageWrite,
   StoredPage,
@@ -16,23 +19,52 @@ import { erasePage } from './erase-page.js';
 import { readFactBatch, streamFacts, type FactBatch } from './export.js';
 import { readRecords } from './fact-records.js';
 import { setVerdicts } from './facts.js';
+import { markBuilt, readIdentity, readState, replaceIdentity } from './identity.js';
 import type { CypherStore, Row } from './store.js';
 import { findPages, readPages, readStalePages } from './stored-pages.js';
+import { WriteLoad } from './write-load.js';
 import { writePages } from './write-pages.js';
 
 const COUNT_PAGES = 'MATCH (p:Page) WHERE p.deleted = false RETURN count(*) AS total';
-const COUNT_FACTS = 'MATCH (f:Fact) RETURN f.status AS status, count(*) AS total';
+const COUNT_FACTS = 'MATCH (f:Fact) RETURN f.status AS status, f.verdict AS verdict, count(*) AS total';
+/** A purge is one page, and is not tried again by itself. */
+const PURGE_PATIENCE = 16;
 
 /** The graph port over either store. */
 export class CypherGraph implements Graph {
+  readonly #load = new WriteLoad();
+  #bound?: GraphIdentity;
+
   constructor(private readonly store: CypherStore) {}
 
   writePages(writes: PageWrite[]): Promise<WriteResult[]> {
-    return this.store.write((tx) => writePages(tx, writes));
+    return this.#load.write(writes, (part, patience) =>
+      this.store.write(async (tx) => {
+        const { generation } = await readIdentity(tx, this.#bound);
+        return writePages(tx, part, generation);
+      }, patience),
+    );
   }
 
   stalePages(epoch: number, limit: number): Promise<StoredPage[]> {
-    return this.store.read((tx) => readStalePages(tx, epoch, limit));
+    return this.store.read(async (tx) => {
+      const { generation } = await readIdentity(tx, this.#bound);
+      return readStalePages(tx, { epoch, generation }, limit);
+    });
+  }
+
+  state(): Promise<GraphState> {
+    return this.store.read(readState);
+  }
+
+  async bind(before: GraphIdentity, after: GraphIdentity): Promise<boolean> {
+    const isReplaced = await this.store.write((tx) => replaceIdentity(tx, before, after));
+    if (isReplaced) this.#bound = after;
+    return isReplaced;
+  }
+
+  markBuilt(built: number): Promise<void> {
+    return this.store.write((tx) => markBuilt(tx, built, this.#bound));
   }
 
   facts(ids: string[]): Promise<FactRecord[]> {
@@ -52,7 +84,7 @@ export class CypherGraph implements Graph {
   }
 
   erasePage(head: PageHead): Promise<EraseResult> {
-    return this.store.write((tx) => erasePage(tx, head));
+    return this.store.write((tx) => erasePage(tx, head), PURGE_PATIENCE);
   }
 
   scrub(): Promise<boolean> {
@@ -63,8 +95,8 @@ export class CypherGraph implements Graph {
     return this.store.read((tx) => readFactBatch(tx, id));
   }
 
-  activeFacts(): AsyncIterable<Fact> {
-    return streamFacts((id) => this.factsAfter(id));
+  activeFacts(including?: { rejected?: boolean }): AsyncIterable<Fact> {
+    return streamFacts((id) => this.factsAfter(id), including);
   }
 
   query(
@@ -75,12 +107,24 @@ export class CypherGraph implements Graph {
     return this.store.query(cypher, parameters, { timeoutMs, maxRows });
   }
 
+  select(cypher: string, parameters?: Row): Promise<Row[]> {
+    return this.query(this.store.narrow(cypher), parameters);
+  }
+
   counts(): Promise<GraphCounts> {
     return this.store.read(async (tx) => {
       const [pages] = await tx.run<{ total: number }>(COUNT_PAGES);
-      const facts = await tx.run<{ status: string; total: number }>(COUNT_FACTS);
-      const total = (status: string): number => facts.find((row) => row.status === status)?.total ?? 0;
-      return { pages: pages?.total ?? 0, facts: { active: total('active'), retracted: total('retracted') } };
+      const facts = await tx.run<{ status: string; verdict: string | null; total: number }>(COUNT_FACTS);
+      const total = (rows: typeof facts): number => sum(rows.map(({ total }) => total));
+      const active = facts.filter(({ status }) => status === 'active');
+      return {
+        pages: pages?.total ?? 0,
+        facts: {
+          active: total(active),
+          rejected: total(active.filter(({ verdict }) => verdict === 'rejected')),
+          retracted: total(facts) - total(active),
+        },
+      };
     });
   }
 

@@ -1,13 +1,17 @@
 import { at } from '../../src/lists.js';
 import type { EraseResult, PageHead } from '../../src/ports/graph.js';
+import { readIdentity } from './identity.js';
 import { draftPages } from './pages.js';
 import type { Transaction } from './store.js';
 import { storeDrafts } from './write-pages.js';
 
 export async function erasePage(tx: Transaction, { page, version }: PageHead): Promise<EraseResult> {
-  const { pages, steps } = await draftPages(tx, [
-    { page, version: { ...version, kind: 'suppress' }, facts: [] },
-  ]);
+  const { generation } = await readIdentity(tx);
+  const { pages, steps } = await draftPages(
+    tx,
+    [{ page, version: { ...version, kind: 'suppress' }, facts: [] }],
+    generation,
+  );
   const draft = at(pages, 0);
   const { facts } = await storeDrafts(tx, pages, [...steps, draft.dropRetired()]);
   return {

@@ -20,7 +20,6 @@ const READ_SUPPORT = `MATCH (:Fact {id: $id})<-[:SUPPORTS]-(e:Evidence)
   RETURN ${columns('e', ['id', 'factId', 'live', 'confidence', 'violations'])}`;
 const ADD = `MATCH (f:Fact {id: $factId}), (p:Page {id: $page})
   CREATE (f)<-[:SUPPORTS]-(:Evidence ${propertyMap(names(EvidenceNode))})-[:ON_PAGE]->(p)`;
-const DROP = 'MATCH (e:Evidence {id: $id}) DETACH DELETE e';
 
 export function readEvidence(
   tx: Transaction,
@@ -52,5 +51,5 @@ export async function writeEvidence(tx: Transaction, pages: PageDraft[]): Promis
     REWORD,
     kept.map(({ after }) => after).filter((evidence) => 'text' in evidence),
   );
-  await tx.each(DROP, [...gone.values()]);
+  await tx.drop('Evidence', [...gone.keys()], 'is emptied');
 }

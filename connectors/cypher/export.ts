@@ -43,10 +43,13 @@ export async function readFactBatch(tx: Transaction, after: string): Promise<Fac
 }
 
 /** No transaction stays open between batches, so a slow reader holds up no writer. */
-export async function* streamFacts(batchAfter: (id: string) => Promise<FactBatch>): AsyncGenerator<Fact> {
+export async function* streamFacts(
+  batchAfter: (id: string) => Promise<FactBatch>,
+  { rejected = false } = {},
+): AsyncGenerator<Fact> {
   for (let after: string | undefined = ''; after !== undefined;) {
     const batch: FactBatch = await batchAfter(after);
-    yield* batch.facts;
+    yield* batch.facts.filter(({ verdict }) => rejected || verdict !== 'rejected');
     after = batch.next;
   }
 }

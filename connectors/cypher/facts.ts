@@ -1,5 +1,4 @@
 import { FactNode, QualifierEdge } from '../../schemas/graph.js';
-import { compareText } from '../../src/facts/version.js';
 import { changed } from '../../src/graph/changes.js';
 import type { CreatedFact, FactChanges, StoredFact } from '../../src/graph/fact-draft.js';
 import { termsOf, type StatedFact } from '../../src/graph/stated-facts.js';
@@ -14,7 +13,6 @@ const CHANGING = [
   ['confidence', 'status'],
   ['label', 'wikidata', 'verdict', 'violations'],
 ] as const;
-const DROP = `${FACT_BY_ID} DETACH DELETE f`;
 
 const RELATED =
   '(s)-[:RELATED {property: $property, label: $label, factId: $id, confidence: $confidence}]->(v)';
@@ -49,10 +47,10 @@ async function createFacts(tx: Transaction, facts: CreatedFact[]): Promise<void>
       .filter(({ value }) => value.kind === kind)
       .map(({ node, subject, value }) => ({ ...node, subject: subject.id, term: value.node.id }));
   const relations = rows('Entity');
-  await tx.each(`${create('Entity')}, ${RELATED}`, relations.filter(isActive));
+  await tx.each(`${create('Entity')}, ${RELATED}`, relations.filter(stands));
   await tx.each(
     create('Entity'),
-    relations.filter((fact) => !isActive(fact)),
+    relations.filter((fact) => !stands(fact)),
   );
   await tx.each(create('Literal'), rows('Literal'));
   for (const kind of TERM_KINDS) {
@@ -72,8 +70,9 @@ async function relabelQualifiers(tx: Transaction, facts: StatedFact[]): Promise<
   }
 }
 
-function isActive({ status }: StoredFact): boolean {
-  return status === 'active';
+/** Whether it has a `RELATED` edge, if its value is an entity. */
+function stands({ status, verdict }: StoredFact): boolean {
+  return status === 'active' && verdict !== 'rejected';
 }
 
 async function readRelations(tx: Transaction, facts: StoredFact[]): Promise<Relation[]> {
@@ -88,11 +87,14 @@ export async function writeFacts(
   { created, kept, restated, dropped }: FactChanges,
   named: Term[],
 ): Promise<void> {
-  const wasActive = kept.filter(({ before }) => isActive(before));
-  const wasNot = kept.filter(({ before }) => !isActive(before));
-  const activated = await readRelations(tx, changed(wasNot, ['status']));
-  const retracted = await readRelations(tx, [...changed(wasActive, ['status']), ...dropped.filter(isActive)]);
-  const reweighed = await readRelations(tx, changed(wasActive, ['label', 'confidence']).filter(isActive));
+  const stood = kept.filter(({ before }) => stands(before));
+  const risen = kept
+    .filter(({ before, after }) => !stands(before) && stands(after))
+    .map(({ after }) => after);
+  const fallen = stood.map(({ after }) => after).filter((fact) => !stands(fact));
+  const activated = await readRelations(tx, risen);
+  const retracted = await readRelations(tx, [...fallen, ...dropped.filter(stands)]);
+  const reweighed = await readRelations(tx, changed(stood, ['label', 'confidence']).filter(stands));
   const released = await readTerms(
     tx,
     dropped.map(({ id }) => id),
@@ -110,14 +112,20 @@ export async function writeFacts(
   await tx.each(UPDATE_RELATED, reweighed);
   await tx.each(UNRELATE, retracted);
   await tx.each(RELATE, activated);
-  await tx.each(DROP, dropped);
+  await tx.drop(
+    'Fact',
+    dropped.map(({ id }) => id),
+    'is emptied',
+  );
   await dropOrphans(tx, released);
 }
 
 export async function setVerdicts(tx: Transaction, changes: VerdictChange[]): Promise<void> {
-  // In the order in which a page's write locks facts.
-  await tx.each(
-    update('Fact', ['verdict']),
-    changes.toSorted((a, b) => compareText(a.id, b.id)),
-  );
+  const verdicts = new Map(changes.map(({ id, verdict }) => [id, verdict]));
+  const stored = await lockFacts(tx, [...verdicts.keys()]);
+  const kept = stored.map((before) => ({
+    before,
+    after: { ...before, verdict: verdicts.get(before.id) ?? null },
+  }));
+  await writeFacts(tx, { created: [], kept, restated: [], dropped: [] }, []);
 }

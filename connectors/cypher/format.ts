@@ -1,21 +1,16 @@
 import { GRAPH_FORMAT } from '../../schemas/graph.js';
 import { UsageError } from '../../src/ports/errors.js';
-import type { CypherStore } from './store.js';
 
-/** Whether the store holds a graph that is fully set up. One of a newer format is refused. */
-export async function hasGraph(store: CypherStore, where: string): Promise<boolean> {
-  const [meta] = await store.read((tx) =>
-    tx.run<{ format: number }>("MATCH (m:Meta {id: 'factstream'}) RETURN m.format AS format"),
-  );
+export const READ_FORMAT = "MATCH (m:Meta {id: 'factstream'}) RETURN m.format AS format";
+
+/** Format 1 related the ends of rejected facts too. */
+export const UNRELATE_REJECTED = `MATCH (f:Fact)-[:SUBJECT]->(s:Entity)-[r:RELATED]->(:Entity)
+  WHERE f.verdict = 'rejected' AND r.factId = f.id DELETE r`;
+
+/** What `READ_FORMAT` found, or 0 where no graph is fully set up. A newer format is refused. */
+export function formatOf([meta]: { format: number }[], where: string): number {
   if (meta && meta.format > GRAPH_FORMAT) {
     throw new UsageError(`the graph in ${where} was written by a newer factstream: upgrade to open it`);
   }
-  return meta !== undefined;
-}
-
-/** The last step of setting a store up, so that an interrupted set-up is repeated. */
-export async function markFormat(store: CypherStore): Promise<void> {
-  await store.write((tx) =>
-    tx.run(`MERGE (m:Meta {id: 'factstream'}) ON CREATE SET m.format = ${GRAPH_FORMAT}`),
-  );
+  return meta?.format ?? 0;
 }

@@ -10,14 +10,15 @@ import type { Transaction } from './store.js';
 import { quotingFacts } from './terms.js';
 
 const VERSION = ['url', 'timestamp', 'revisionId', 'arrival'] as const;
-const REST = ['title', 'kind', 'epoch', 'deleted', 'snapshot'] as const;
+const REST = ['title', 'kind', 'epoch', 'deleted', 'snapshot', 'generation'] as const;
 
 /** Locks and reads the pages, and makes the writes in memory: one step for each. */
 export async function draftPages(
   tx: Transaction,
   writes: PageWrite[],
+  generation: number,
 ): Promise<{ pages: PageDraft[]; steps: Step[] }> {
-  const nodes = writes.map(pageNode);
+  const nodes = writes.map((write) => pageNode(write, generation));
   const firsts = new Map(nodes.toReversed().map((node) => [node.id, node]));
   const found = await tx.claim<PageNode>('Page', [...firsts.values()], names(PageNode));
   const stored = new Map(found.map((node) => [node.id, node]));
@@ -37,7 +38,7 @@ export async function draftPages(
       drafts.get(id) ??
       new PageDraft({ node: stored.get(id) ?? first, evidence: evidenceOf.get(id) ?? [] }, quoting);
     drafts.set(id, draft);
-    return draft.write(write);
+    return draft.write(write, generation);
   });
   return { pages: [...drafts.values()], steps };
 }

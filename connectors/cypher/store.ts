@@ -1,4 +1,5 @@
 import type { NodeLabel, PageNode } from '../../schemas/graph.js';
+import { OutageError } from '../../src/ports/errors.js';
 import type { QueryLimits } from '../../src/ports/graph.js';
 
 export type Row = Record<string, unknown>;
@@ -34,14 +35,28 @@ export interface ProseAccess {
   readProse(pages: PageNode[]): Promise<(Uint8Array | undefined)[]>;
 }
 
-export type Transaction = Statements & ProseAccess;
+/** What becomes of a node to which a user has added an edge, a label or a property. */
+export type Held = 'stays' | 'is emptied';
+
+export interface Transaction extends Statements, ProseAccess {
+  /** Deletes the nodes with the edges that factstream gave them, and nothing that a user has added. */
+  drop(label: NodeLabel, ids: string[], held: Held): Promise<void>;
+}
+
+/** A transaction took more time or memory than the store allows. */
+export class OverloadError extends OutageError {}
+
+export const MOST_PATIENCE = 1024;
 
 /** All that differs between the stores. `work` may be repeated after a conflict. */
 export interface CypherStore {
   read<T>(work: (tx: Transaction) => Promise<T>): Promise<T>;
-  write<T>(work: (tx: Transaction) => Promise<T>): Promise<T>;
+  /** `patience` multiplies the time that it may take. */
+  write<T>(work: (tx: Transaction) => Promise<T>, patience?: number): Promise<T>;
   /** A user's query, as `GraphReader.query` describes it. */
   query(cypher: string, parameters: Row, limits: Required<QueryLimits>): Promise<Row[]>;
+  /** Narrows a query to the nodes that factstream wrote, as a transaction does with each statement. */
+  narrow(cypher: string): string;
   /** As `GraphEraser.scrub` describes it. */
   scrub(): Promise<boolean>;
   close(): Promise<void>;

@@ -8,7 +8,8 @@ import type { Statements, Transaction } from './store.js';
 const RETURN_PAGE = `RETURN ${columns('p', names(PageNode))}`;
 const BY_ID = `MATCH (p:Page {id: $id}) WHERE p.deleted = false ${RETURN_PAGE}`;
 const BY_NAME = `MATCH (p:Page) WHERE p.id = $id OR p.title = $title ${RETURN_PAGE} ORDER BY id`;
-const STALE = `MATCH (p:Page) WHERE p.deleted = false AND p.epoch < $epoch ${RETURN_PAGE} LIMIT $limit`;
+const olderBy = (name: string): string =>
+  `MATCH (p:Page) WHERE p.deleted = false AND p.${name} < $${name} ${RETURN_PAGE} LIMIT $limit`;
 
 async function withProse(tx: Transaction, pages: PageNode[]): Promise<StoredPage[]> {
   const prose = await tx.readProse(pages);
@@ -23,8 +24,17 @@ export async function readPages(tx: Transaction, ids: string[]): Promise<StoredP
   return withProse(tx, await tx.each<PageNode>(BY_ID, wanted));
 }
 
-export async function readStalePages(tx: Transaction, epoch: number, limit: number): Promise<StoredPage[]> {
-  return withProse(tx, await tx.run<PageNode>(STALE, { epoch, limit }));
+export async function readStalePages(
+  tx: Transaction,
+  { epoch, generation }: Pick<PageNode, 'epoch' | 'generation'>,
+  limit: number,
+): Promise<StoredPage[]> {
+  // Apart, since no index serves both.
+  const pages = [
+    ...(await tx.run<PageNode>(olderBy('epoch'), { epoch, limit })),
+    ...(generation ? await tx.run<PageNode>(olderBy('generation'), { generation, limit }) : []),
+  ];
+  return withProse(tx, [...new Map(pages.map((page) => [page.id, page])).values()].slice(0, limit));
 }
 
 export async function findPages(tx: Transaction, name: string): Promise<PageHead[]> {

@@ -1,8 +1,9 @@
 import type { EntityNode } from '../../schemas/graph.js';
 import { isLocal } from '../../src/facts/identity.js';
 import { TERM_KINDS, type Term, type TermKind } from '../../src/graph/terms.js';
+import { groupBy } from '../../src/lists.js';
 import { update } from './fragments.js';
-import type { Transaction } from './store.js';
+import type { Held, Transaction } from './store.js';
 
 interface TermRef {
   factId: string;
@@ -67,14 +68,23 @@ export async function putTerms(
   }
 }
 
-/** Deletes those of the terms that no fact points at. */
+/** Deletes those of the terms that no fact points at. A page's own words go even if a user holds their node. */
 export async function dropOrphans(tx: Transaction, terms: TermRef[]): Promise<void> {
   for (const kind of TERM_KINDS) {
     const unused = EDGES_TO[kind].map((edge) => `NOT EXISTS { MATCH (t)<-[:${edge}]-(:Fact) }`).join(' AND ');
     const ids = new Set(terms.filter((term) => term.kind === kind).map(({ id }) => id));
-    await tx.each(
-      `MATCH (t:${kind} {id: $id}) WHERE ${unused} DETACH DELETE t`,
+    const orphans = await tx.each<{ id: string; type?: string }>(
+      `MATCH (t:${kind} {id: $id}) WHERE ${unused} RETURN t.id AS id${kind === 'Literal' ? ', t.type AS type' : ''}`,
       [...ids].map((id) => ({ id })),
     );
+    const byFate = groupBy(orphans, ({ id, type }): Held =>
+      isLocal(id) || type === 'string' ? 'is emptied' : 'stays',
+    );
+    for (const [held, some] of byFate)
+      await tx.drop(
+        kind,
+        some.map(({ id }) => id),
+        held,
+      );
   }
 }

@@ -59,7 +59,11 @@ export async function storeDrafts(
 }
 
 /** Locks are taken in one order, each kind by id: pages, facts, then entities and literals. */
-export async function writePages(tx: Transaction, writes: PageWrite[]): Promise<WriteResult[]> {
-  const { pages, steps } = await draftPages(tx, writes);
+export async function writePages(
+  tx: Transaction,
+  writes: PageWrite[],
+  generation: number,
+): Promise<WriteResult[]> {
+  const { pages, steps } = await draftPages(tx, writes, generation);
   return (await storeDrafts(tx, pages, steps)).results;
 }

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutageError, UsageError } from '../../src/ports/errors.js';
 import { QUERY_TIMEOUT_MS, type Graph, type GraphBrowser, type GraphEraser } from '../../src/ports/graph.js';
+import { SILENT, type Logger } from '../../src/ports/logger.js';
 import { streamFacts } from '../cypher/export.js';
 import { readHolder, tryLock, type FolderLock } from './folder-lock.js';
 import { IN_MEMORY, openLadybugGraph } from './ladybug-store.js';
@@ -39,7 +40,7 @@ async function lockForWriting(dataDir: string): Promise<FolderLock> {
 }
 
 /** Owns the folder's graph until it is closed, and meanwhile answers other processes' reads and purges. */
-export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
+export async function openEmbeddedGraph(dataDir: string, logger: Logger = SILENT): Promise<Graph> {
   try {
     mkdirSync(dataDir, { recursive: true });
   } catch (error) {
@@ -52,7 +53,7 @@ export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
     for (const step of undo.splice(0).reverse()) await step();
   };
   try {
-    const graph = await openLadybugGraph(graphFile(dataDir));
+    const graph = await openLadybugGraph(graphFile(dataDir), logger);
     undo.push(() => graph.close());
     const server = await serveOthers(graph);
     undo.push(() => server.stop());
@@ -60,7 +61,11 @@ export async function openEmbeddedGraph(dataDir: string): Promise<Graph> {
     return {
       writePages: (writes) => graph.writePages(writes),
       stalePages: (epoch, limit) => graph.stalePages(epoch, limit),
-      activeFacts: () => graph.activeFacts(),
+      state: () => graph.state(),
+      bind: (before, after) => graph.bind(before, after),
+      markBuilt: (built) => graph.markBuilt(built),
+      activeFacts: (including) => graph.activeFacts(including),
+      select: (cypher, parameters) => graph.select(cypher, parameters),
       query: (cypher, parameters, limits) => graph.query(cypher, parameters, limits),
       facts: (ids) => graph.facts(ids),
       pages: (ids) => graph.pages(ids),
@@ -106,7 +111,11 @@ export async function openEmbeddedGraphReader(dataDir: string): Promise<GraphBro
     openLadybugGraph(existsSync(graphFile(dataDir)) ? graphFile(dataDir) : IN_MEMORY),
   );
   return {
-    activeFacts: () => streamFacts((after) => ask(dataDir, visit, { ask: 'facts', after })),
+    state: () => ask(dataDir, visit, { ask: 'state' }),
+    activeFacts: (including) =>
+      streamFacts((after) => ask(dataDir, visit, { ask: 'facts', after }), including),
+    select: (cypher, parameters = {}) =>
+      ask(dataDir, visit, { ask: 'query', cypher, parameters, limits: {} }),
     query: (cypher, parameters = {}, limits = {}) =>
       ask(
         dataDir,

@@ -50,6 +50,10 @@ export class ProseFile {
     scrubDatabase(this.db);
   }
 
+  isEmpty(): boolean {
+    return !this.db.prepare('SELECT 1 FROM prose LIMIT 1').get();
+  }
+
   read(page: PageNode): Uint8Array | undefined {
     const select = this.db.prepare('SELECT packed FROM prose WHERE page = ? AND revision = ?');
     return (select.get(...keyOf(page)) as { packed: Uint8Array } | undefined)?.packed;

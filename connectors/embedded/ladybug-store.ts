@@ -1,19 +1,22 @@
 import type { Database } from '@ladybugdb/core';
 import type { PageNode } from '../../schemas/graph.js';
-import { checkReadOnly, overtime, refusal } from '../../src/graph/read-only.js';
+import { checkReadOnly } from '../../src/graph/read-only.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { QueryLimits } from '../../src/ports/graph.js';
+import { SILENT, type Logger } from '../../src/ports/logger.js';
 import { serial } from '../../src/serial.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
-import { hasGraph, markFormat } from '../cypher/format.js';
+import { disownWithoutProse } from '../cypher/identity.js';
 import type { CypherStore, Row, Transaction } from '../cypher/store.js';
 import { allPages } from '../cypher/stored-pages.js';
 import { CheckpointClock } from './ladybug-checkpoints.js';
+import { Compactor } from './ladybug-compactor.js';
 import { LadybugConnection } from './ladybug-connection.js';
-import { ladybugDatabase } from './ladybug-database.js';
+import { assertRoomToGrow, ladybugDatabase } from './ladybug-database.js';
+import { queryError } from './ladybug-errors.js';
 import { ProseFile } from './ladybug-prose.js';
-import { dropDraft, isWorthRewriting, rewriteDatabase } from './ladybug-rewrite.js';
-import { META_TABLE, TABLES } from './ladybug-schema.js';
+import { dropDraft, rewriteDatabase } from './ladybug-rewrite.js';
+import { setUp } from './ladybug-set-up.js';
 import { plainRow } from './ladybug-values.js';
 
 /** A connection frees no prepared statement, and keeps plans that suited the tables while they were small. */
@@ -26,7 +29,7 @@ class LadybugStore implements CypherStore {
   private connection: LadybugConnection;
   private transactions = 0;
   private readonly checkpoints: CheckpointClock;
-  private compacts: boolean;
+  private readonly compactor?: Compactor;
   private readonly queue = serial();
   /** Once a write to its files has failed, LadybugDB may hang at any call. It recovers when it is next opened. */
   private diskFailure?: UsageError;
@@ -35,10 +38,11 @@ class LadybugStore implements CypherStore {
     private readonly path: string,
     private database: Database,
     private readonly prose: ProseFile,
+    logger: Logger,
   ) {
     this.connection = new LadybugConnection(database);
     this.checkpoints = new CheckpointClock(path);
-    this.compacts = path !== IN_MEMORY;
+    if (path !== IN_MEMORY) this.compactor = new Compactor(path, logger);
   }
 
   read<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
@@ -55,9 +59,14 @@ class LadybugStore implements CypherStore {
       try {
         return (await this.connection.runUntrusted(checked, parameters, limits)).map(plainRow);
       } catch (error) {
-        throw queryError(error as Error, limits.timeoutMs);
+        throw queryError(error as Error, checked, limits.timeoutMs);
       }
     });
+  }
+
+  /** Nobody else writes to it. */
+  narrow(cypher: string): string {
+    return cypher;
   }
 
   scrub(): Promise<boolean> {
@@ -95,9 +104,7 @@ class LadybugStore implements CypherStore {
 
   private async checkpoint(): Promise<void> {
     await this.connection.run('CHECKPOINT');
-    if (!this.compacts || !(await isWorthRewriting(this.connection, this.path))) return;
-    // A failed rewrite leaves the graph whole, and costs only room.
-    await this.rewrite().catch(() => (this.compacts = false));
+    await this.compactor?.compactIfDue(this.connection, () => this.rewrite());
   }
 
   private transaction<T>(begin: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
@@ -123,15 +130,23 @@ class LadybugStore implements CypherStore {
   }
 
   private transactionOf(written: PageNode[]): Transaction {
+    const each: Transaction['each'] = (cypher, parameters) => {
+      this.checkpoints.count(cypher, parameters.length);
+      return this.connection.each(cypher, parameters);
+    };
     return {
       run: (cypher, parameters) => this.connection.run(cypher, parameters),
-      each: (cypher, parameters) => {
-        this.checkpoints.count(cypher, parameters.length);
-        return this.connection.each(cypher, parameters);
-      },
+      each,
       lock: (label, ids, properties) => this.connection.lock(label, ids, properties),
       claim: (label, nodes, properties) => this.connection.claim(label, nodes, properties),
+      drop: async (label, ids) => {
+        await each(
+          `MATCH (n:${label} {id: $id}) DETACH DELETE n`,
+          ids.map((id) => ({ id })),
+        );
+      },
       putProse: async (prose) => {
+        assertRoomToGrow(this.path);
         this.prose.add(prose);
         for (const { page } of prose) written.push(page);
       },
@@ -158,15 +173,8 @@ function isDiskFailure(error: unknown): boolean {
   return !(error instanceof UsageError) && /IO exception: Cannot write|No space left/.test(String(error));
 }
 
-function queryError(error: Error, timeoutMs: number): UsageError {
-  if (error instanceof UsageError) return error;
-  if (/read-only transaction/i.test(error.message)) return refusal('to write');
-  if (error.message.startsWith('Interrupted')) return overtime(timeoutMs);
-  return new UsageError(`the query failed: ${error.message.split('\n')[0]}`);
-}
-
 /** Opens or creates the database at `path`, or `IN_MEMORY`. The caller sees to it that nobody else has it open. */
-export async function openLadybugGraph(path: string): Promise<CypherGraph> {
+export async function openLadybugGraph(path: string, logger: Logger = SILENT): Promise<CypherGraph> {
   if (path !== IN_MEMORY) dropDraft(path);
   const database = ladybugDatabase(path);
   let prose: ProseFile;
@@ -177,15 +185,10 @@ export async function openLadybugGraph(path: string): Promise<CypherGraph> {
     await database.close().catch(() => undefined);
     throw new UsageError(`cannot open the graph ${path}: ${(error as Error).message.split('\n')[0]}`);
   }
-  const store = new LadybugStore(path, database, prose);
+  const store = new LadybugStore(path, database, prose, logger);
   try {
-    await store.write((tx) => tx.run(META_TABLE));
-    if (!(await hasGraph(store, path))) {
-      await store.write(async (tx) => {
-        for (const table of TABLES) await tx.run(table);
-      });
-      await markFormat(store);
-    }
+    await setUp(store, path);
+    if (prose.isEmpty()) await store.write(disownWithoutProse);
   } catch (error) {
     await store.close();
     throw error;

@@ -15,6 +15,7 @@ export const LOOPBACK = '127.0.0.1';
 /** What another process may ask. Each is answered whole and is safe to repeat, so it can be asked again elsewhere. */
 export const OwnerRequest = z.discriminatedUnion('ask', [
   z.object({ ask: z.literal('counts') }),
+  z.object({ ask: z.literal('state') }),
   z.object({ ask: z.literal('facts'), after: z.string() }),
   z.object({
     ask: z.literal('query'),
@@ -44,6 +45,8 @@ export function answer(graph: CypherGraph, request: OwnerRequest): Promise<unkno
   switch (request.ask) {
     case 'counts':
       return graph.counts();
+    case 'state':
+      return graph.state();
     case 'facts':
       return graph.factsAfter(request.after);
     case 'query':

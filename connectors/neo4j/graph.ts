@@ -1,29 +1,16 @@
 import { once } from 'node:events';
 import neo4j, { type Driver } from 'neo4j-driver';
-import { NODES } from '../../schemas/graph.js';
 import { OutageError } from '../../src/ports/errors.js';
 import type { Graph } from '../../src/ports/graph.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
-import { hasGraph, markFormat } from '../cypher/format.js';
 import { portError } from './errors.js';
 import { Neo4jStore } from './neo4j-store.js';
+import { setUp } from './set-up.js';
 import { parseSettings, type Neo4jSettings } from './settings.js';
 
 export type { Neo4jSettings };
 
 const CONNECT_TIMEOUT_MS = 8000;
-
-/** Without the constraints, two writers that `MERGE` one id would each create a node. */
-const SCHEMA = [
-  ...[...Object.keys(NODES), 'Prose'].map(
-    (label) =>
-      `CREATE CONSTRAINT ${label.toLowerCase()}_id IF NOT EXISTS FOR (n:${label}) REQUIRE n.id IS UNIQUE`,
-  ),
-  'CREATE INDEX page_epoch IF NOT EXISTS FOR (p:Page) ON (p.deleted, p.epoch)',
-  'CREATE INDEX fact_confidence IF NOT EXISTS FOR (f:Fact) ON (f.confidence)',
-  'CREATE INDEX evidence_added IF NOT EXISTS FOR (e:Evidence) ON (e.addedAt)',
-  'CREATE INDEX evidence_removed IF NOT EXISTS FOR (e:Evidence) ON (e.removedAt)',
-];
 
 /** The driver's timeout covers the socket only, and not a server that accepts it and then says nothing. */
 async function connect(driver: Driver, { uri, database }: Neo4jSettings): Promise<void> {
@@ -54,10 +41,7 @@ export async function openNeo4jGraph(given: Neo4jSettings): Promise<Graph> {
   const store = new Neo4jStore(driver, settings);
   try {
     await connect(driver, settings);
-    if (!(await hasGraph(store, uri))) {
-      for (const statement of SCHEMA) await store.write((tx) => tx.run(statement));
-      await markFormat(store);
-    }
+    await setUp(store, uri);
   } catch (error) {
     await store.close();
     throw error;

@@ -1,9 +1,11 @@
-import type { Driver, Plan, SessionMode, Transaction as BoltTransaction } from 'neo4j-driver';
+import type { Driver, Plan, Session, SessionMode, Transaction as BoltTransaction } from 'neo4j-driver';
 import pRetry from 'p-retry';
 import { checkProcedure, checkReadOnly, overtime, refusal } from '../../src/graph/read-only.js';
 import type { QueryLimits } from '../../src/ports/graph.js';
 import type { CypherStore, Row, Transaction } from '../cypher/store.js';
-import { isConflict, portError, queryError } from './errors.js';
+import { isRetryable, portError, queryError } from './errors.js';
+import { onOwnNodes } from './own-nodes.js';
+import { clashError, overloadError } from './write-errors.js';
 import type { Neo4jSettings } from './settings.js';
 import { withStatements } from './statements.js';
 import { plainRow, userParameters } from './values.js';
@@ -11,6 +13,7 @@ import { plainRow, userParameters } from './values.js';
 /** The driver's own retries start at a second, and spend half a minute on a server that is down. */
 const ON_CONFLICT = { retries: 12, minTimeout: 10, maxTimeout: 1000, randomize: true };
 const ROWS_A_FETCH = 2000;
+const EXPLAIN = 'EXPLAIN ';
 /** A worker that is stopped in a write, or whose machine is gone, would otherwise keep others from its facts for ever. */
 const WRITE_TIMEOUT_MS = 60_000;
 
@@ -32,8 +35,20 @@ export class Neo4jStore implements CypherStore {
     return this.transaction('READ', (bolt) => withStatements(bolt, work));
   }
 
-  write<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.transaction('WRITE', (bolt) => withStatements(bolt, work), { timeout: this.writeTimeoutMs });
+  write<T>(work: (tx: Transaction) => Promise<T>, patience = 1): Promise<T> {
+    const timeout = this.writeTimeoutMs * patience;
+    return this.transaction('WRITE', (bolt) => withStatements(bolt, work), { timeout });
+  }
+
+  /** Runs a statement as it is, on all of the database, with no time limit. It may commit in batches. */
+  administer<Result>(cypher: string, mode: SessionMode = 'WRITE'): Promise<Result[]> {
+    return this.inSession(mode, -1, async (session) =>
+      (await session.run(cypher)).records.map((record) => record.toObject() as Result),
+    );
+  }
+
+  narrow(cypher: string): string {
+    return onOwnNodes(cypher);
   }
 
   async query(
@@ -45,7 +60,7 @@ export class Neo4jStore implements CypherStore {
     const started = performance.now();
     const read = async (bolt: BoltTransaction): Promise<Row[]> => {
       try {
-        const { summary } = await bolt.run(`EXPLAIN ${checked}`, values);
+        const { summary } = await bolt.run(EXPLAIN + checked, values);
         if (summary.queryType !== 'r') throw refusal('to write');
         if (summary.plan) checkPlan(summary.plan);
         const rows: Row[] = [];
@@ -54,7 +69,9 @@ export class Neo4jStore implements CypherStore {
         return rows;
       } catch (error) {
         // The server has several names for a transaction that it has ended.
-        throw performance.now() - started >= timeoutMs ? overtime(timeoutMs) : queryError(error);
+        throw performance.now() - started >= timeoutMs
+          ? overtime(timeoutMs)
+          : queryError(error, checked, EXPLAIN);
       }
     };
     return this.transaction('READ', read, {
@@ -72,10 +89,29 @@ export class Neo4jStore implements CypherStore {
     return this.driver.close();
   }
 
-  private async transaction<T>(
+  private transaction<T>(
     mode: SessionMode,
     work: (bolt: BoltTransaction) => Promise<T>,
     { timeout, fetchSize = -1 }: { timeout?: number; fetchSize?: number } = {},
+  ): Promise<T> {
+    return this.inSession(mode, fetchSize, async (session) => {
+      const started = performance.now();
+      try {
+        const bolt = await session.beginTransaction({ timeout });
+        const result = await work(bolt);
+        await bolt.commit();
+        return result;
+      } catch (error) {
+        const isLate = performance.now() - started >= (timeout ?? Infinity);
+        throw (mode === 'WRITE' && overloadError(error, isLate, this.settings.uri)) || error;
+      }
+    });
+  }
+
+  private async inSession<T>(
+    mode: SessionMode,
+    fetchSize: number,
+    work: (session: Session) => Promise<T>,
   ): Promise<T> {
     const attempt = async (): Promise<T> => {
       const session = this.driver.session({
@@ -86,18 +122,15 @@ export class Neo4jStore implements CypherStore {
         fetchSize,
       });
       try {
-        const bolt = await session.beginTransaction({ timeout });
-        const result = await work(bolt);
-        await bolt.commit();
-        return result;
+        return await work(session);
       } finally {
         await session.close();
       }
     };
     try {
-      return await pRetry(attempt, { ...ON_CONFLICT, shouldRetry: ({ error }) => isConflict(error) });
+      return await pRetry(attempt, { ...ON_CONFLICT, shouldRetry: ({ error }) => isRetryable(error) });
     } catch (error) {
-      throw portError(error, this.settings.uri);
+      throw clashError(error, this.settings.uri) ?? portError(error, this.settings.uri);
     }
   }
 }

@@ -4,6 +4,7 @@ import { NODES } from '../../schemas/graph.js';
 import { compareText } from '../../src/facts/version.js';
 import { assignments, columns, names, parameterNames } from '../cypher/fragments.js';
 import type { Row, Statements, Transaction } from '../cypher/store.js';
+import { dropOwnNodes, onOwnNodes } from './own-nodes.js';
 import { proseNodes } from './prose.js';
 import { typedValue } from './values.js';
 
@@ -26,7 +27,7 @@ export async function withStatements<T>(
     for (const statement of sent.splice(0)) await statement;
   };
   const send = async <Result>(cypher: string, parameters: Row): Promise<Result[]> =>
-    (await bolt.run(cypher, parameters)).records.map((record) => record.toObject() as Result);
+    (await bolt.run(onOwnNodes(cypher), parameters)).records.map((record) => record.toObject() as Result);
 
   const tx: Statements = {
     run: (cypher, parameters = {}) =>
@@ -54,13 +55,13 @@ export async function withStatements<T>(
     claim(label, nodes, properties) {
       const rest = names(NODES[label]).filter((name) => name !== 'id');
       return tx.each(
-        `MERGE (n:${label} {id: $id}) ON CREATE SET ${assignments('n', rest)} ON MATCH SET n._lock = true
+        `MERGE (n:${label} {id: $id}) ON CREATE SET n:${label}, ${assignments('n', rest)} ON MATCH SET n._lock = true
           WITH n WHERE n._lock REMOVE n._lock RETURN ${columns('n', properties)}`,
         nodes.toSorted((a, b) => compareText(a.id, b.id)),
       );
     },
   };
-  const result = await work({ ...tx, ...proseNodes(tx) });
+  const result = await work({ ...tx, ...proseNodes(tx), drop: (...nodes) => dropOwnNodes(tx, ...nodes) });
   await drain();
   return result;
 }

@@ -88,7 +88,7 @@ export class Wiring {
       return this.keep(await openNeo4jGraph({ uri, user, password, database }));
     }
     const { openEmbeddedGraph } = await import('../../connectors/embedded/graph.js');
-    return this.keep(await openEmbeddedGraph(this.data));
+    return this.keep(await openEmbeddedGraph(this.data, this.logger));
   }
 
   async graphReader(): Promise<GraphBrowser & GraphEraser> {

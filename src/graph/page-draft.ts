@@ -88,9 +88,11 @@ export class PageDraft {
     return [...this.live.values(), ...this.retired];
   }
 
-  write(write: PageWrite): Step {
-    const [page, step] = [pageNode(write), emptyStep()];
-    if (compareVersions(this.node, page) <= 0) {
+  write(write: PageWrite, generation: number): Step {
+    const [page, step] = [pageNode(write, generation), emptyStep()];
+    // An earlier generation's epochs may be those of another log.
+    const held = this.node.generation < generation ? { ...this.node, epoch: 0 } : this.node;
+    if (compareVersions(held, page) <= 0) {
       step.written = true;
       step.stated = this.stated = statedFacts(page.id, page.deleted ? [] : write.facts, this.stated);
       this.restate(page, step);

@@ -7,7 +7,7 @@ import { storableId, storableOrNull, storableText } from './storable.js';
 
 const NO_PROSE: Prose = { v: 1, format: 'text', sentences: [] };
 
-export function pageNode({ page, version }: PageWrite): PageNode {
+export function pageNode({ page, version }: PageWrite, generation: number): PageNode {
   // A title, and the URL made from it, may be the very name that was suppressed.
   const { title, url } = version.kind === 'suppress' ? { title: undefined, url: undefined } : page;
   return {
@@ -23,6 +23,7 @@ export function pageNode({ page, version }: PageWrite): PageNode {
     arrival: version.arrival ?? null,
     snapshot: version.snapshot ?? null,
     deleted: isRemoval(version),
+    generation,
   };
 }
 

@@ -93,7 +93,7 @@ export async function tracePage({ log, graph, kb }: TracePorts, names: string[])
   const [[head], [page = names[0] ?? '']] = [heads, pages];
   const id = storableId(page);
   const [stored] = await graph.pages([id]);
-  const rows = await graph.query(
+  const rows = await graph.select(
     'MATCH (:Page {id: $id})<-[:ON_PAGE]-(e:Evidence) RETURN DISTINCT e.factId AS id',
     { id },
   );

@@ -1,5 +1,5 @@
 import type { Evidence, Fact, Mark, PageFact } from '../../schemas/fact.js';
-import type { EvidenceNode, FactNode } from '../../schemas/graph.js';
+import type { EvidenceNode, FactNode, GraphIdentity } from '../../schemas/graph.js';
 import type { Verdict } from '../../schemas/verdict.js';
 import type { Prose } from '../../schemas/prose.js';
 import type { PageRef, PageVersion } from '../../schemas/version.js';
@@ -32,7 +32,16 @@ export interface WriteResult {
 export interface GraphCounts {
   /** Pages that are not deleted. */
   pages: number;
-  facts: { active: number; retracted: number };
+  /** `rejected` says how many of the active ones are. */
+  facts: { active: number; rejected: number; retracted: number };
+}
+
+export interface GraphState {
+  identity: GraphIdentity;
+  /** It has no page, not even a deleted one. */
+  isEmpty: boolean;
+  /** The newest model that has read a page in this generation, or 0. */
+  epoch: number;
 }
 
 export interface QueryLimits {
@@ -44,8 +53,8 @@ export interface QueryLimits {
 export const QUERY_TIMEOUT_MS = 60_000;
 
 export interface GraphReader {
-  /** In id order, streamed. */
-  activeFacts(): AsyncIterable<Fact>;
+  /** In id order, streamed. Rejected ones come only if they are asked for. */
+  activeFacts(including?: { rejected?: boolean }): AsyncIterable<Fact>;
   /** Read-only Cypher. Rows hold plain JSON, with dates as `YYYY-MM-DD`. A wrong or writing query throws `UsageError`. */
   query(
     cypher: string,
@@ -77,6 +86,9 @@ export interface VerdictChange {
 
 /** What people who explore and review need of a graph, also beside the process that writes it. */
 export interface GraphBrowser extends GraphReader {
+  /** As `query`, for factstream's own Cypher: a label matches none of the nodes that a user has added. */
+  select(cypher: string, parameters?: Record<string, unknown>): Promise<Record<string, unknown>[]>;
+  state(): Promise<GraphState>;
   /** In the order asked, less those that it lacks. */
   facts(ids: string[]): Promise<FactRecord[]>;
   /** By the ids of their nodes, less those that are deleted. */
@@ -93,7 +105,7 @@ export interface EraseResult {
 }
 
 /** What a purge needs of a graph, also beside the process that writes it. */
-export interface GraphEraser {
+export interface GraphEraser extends Pick<GraphBrowser, 'state'> {
   /** The pages, removed ones too, whose `source:pageId` or title is `name`. */
   findPages(name: string): Promise<PageHead[]>;
   /** Suppresses that version, then deletes the page's retired evidence, and the facts that had no other. */
@@ -105,10 +117,17 @@ export interface GraphEraser {
 /** Calls may overlap. Any of them may throw `OutageError`, and may then be repeated. */
 export interface Graph extends GraphBrowser, GraphEraser {
   /**
-   * Writes each page whole, unless the graph holds a newer version, and all in one transaction. A page may come several
-   * times: results and graph are as if each write had come alone, in turn.
+   * Writes each page whole, unless the graph holds a newer version, and all in one transaction if the store can take
+   * it. A page may come several times: results and graph are as if each write had come alone, in turn.
    */
   writePages(writes: PageWrite[]): Promise<WriteResult[]>;
-  /** Up to `limit` pages, not deleted, that a model older than `epoch` read last. */
+  /** Up to `limit` pages, not deleted, that were last read by a model older than `epoch`, or in an earlier generation. */
   stalePages(epoch: number, limit: number): Promise<StoredPage[]>;
+  /**
+   * Gives the graph the identity `after`, unless it has another than `before` by now. From then on, the methods of
+   * this interface throw `UsageError` once another process has changed more of it than `built`.
+   */
+  bind(before: GraphIdentity, after: GraphIdentity): Promise<boolean>;
+  /** Raises the identity's `built`. */
+  markBuilt(built: number): Promise<void>;
 }

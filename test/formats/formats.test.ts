@@ -3,6 +3,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import neo4j from 'neo4j-driver';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { openEmbeddedGraph } from '../../connectors/embedded/graph.js';
+import { openNeo4jGraph } from '../../connectors/neo4j/graph.js';
+import type { Graph } from '../../src/ports/graph.js';
+import { column, exported } from '../connectors/graph/writes.js';
+import { administer } from '../connectors/neo4j/support.js';
 import { factstream, linesOf, parseFacts, SAMPLE, statusOf } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
 import { neo4jUri } from '../support/servers.js';
@@ -43,7 +48,8 @@ describe.each(releases)('what release %s stored', (release) => {
   test('its data folder gives the answers that it gave then', async () => {
     const pathOf = unpacked(release);
     for (const [command, then] of Object.entries(JSON.parse(readFileSync(pathOf('answers.json'), 'utf8')))) {
-      const now = await factstream([...command.split(' '), '--data', pathOf('data')]);
+      const verdicts = /^(export|changes)/.test(command) ? ['--verdict', 'accepted,rejected,unreviewed'] : [];
+      const now = await factstream([...command.split(' '), ...verdicts, '--data', pathOf('data')]);
       expect(objectsOf(now), command).toMatchObject(then as object[]);
     }
   });
@@ -85,5 +91,59 @@ describe.each(releases)('what release %s stored', (release) => {
     const graph = JSON.parse(readFileSync(unpacked(release)('neo4j.json'), 'utf8'), untagged);
     await loadIntoNeo4j(graph);
     expect(objectsOf(await factstream(['export', '--neo4j', neo4jUri!]))).toMatchObject(graph.facts);
+  });
+});
+
+describe('a graph of format 1', () => {
+  async function expectRelatedToBeUnrejected(graph: Graph) {
+    const facts = (await exported(graph, { rejected: true })).filter(({ value }) => value.type === 'entity');
+    const standing = facts.filter(({ verdict }) => verdict !== 'rejected').map(({ id }) => id);
+    expect(standing).toHaveLength(facts.length - 1);
+    const related =
+      'MATCH (:Entity)-[r:RELATED]->(:Entity) WHERE r.factId IS NOT NULL RETURN r.factId AS id ORDER BY id';
+    expect(await column(graph, related)).toEqual(standing);
+  }
+
+  test('in LadybugDB loses the edge of its rejected fact, and can still be rewritten', async () => {
+    const graph = await openEmbeddedGraph(unpacked('1')('data'));
+    onTestFinished(() => graph.close());
+    const pages = await graph.stalePages(100, 100);
+    await graph.scrub();
+    await expectRelatedToBeUnrejected(graph);
+    expect(await graph.stalePages(100, 100)).toEqual(pages);
+    expect(pages).toHaveLength((await graph.counts()).pages);
+  });
+
+  test.skipIf(!neo4jUri)("in Neo4j does too, and is told from its user's nodes", async () => {
+    const stored = JSON.parse(readFileSync(unpacked('1')('neo4j.json'), 'utf8'), untagged);
+    await loadIntoNeo4j(stored);
+    const constraints = () =>
+      administer("SHOW CONSTRAINTS YIELD name WHERE NOT name STARTS WITH 'factstream'");
+    for (const label of ['Fact', 'Entity']) {
+      const name = label.toLowerCase();
+      await administer(`DROP INDEX factstream_${name}_lookup IF EXISTS`);
+      await administer(`CREATE CONSTRAINT ${name}_id FOR (n:${label}) REQUIRE n.id IS UNIQUE`);
+      onTestFinished(async () => void (await administer(`DROP CONSTRAINT ${name}_id IF EXISTS`)));
+    }
+    await administer(`MATCH (f:Fact {status: 'active'})-[:VALUE]->(v:Entity) WITH f, v LIMIT 1 SET f.verdict = 'rejected'
+      CREATE (:Entity {id: 'mine', mine: true})-[:RELATED]->(v), (:Page {id: 'home', deleted: false, mine: true})`);
+    const theirs = () =>
+      administer('MATCH (n {mine: true}) RETURN labels(n), properties(n), COUNT { (n)--() }');
+    const before = await theirs();
+
+    const [graph, ...others] = await Promise.all([1, 2].map(() => openNeo4jGraph({ uri: neo4jUri! })));
+    onTestFinished(async () => void (await Promise.all([graph!, ...others].map((one) => one.close()))));
+    await expectRelatedToBeUnrejected(graph!);
+    expect(await constraints()).toEqual([{ name: 'entity_id' }]);
+    expect(await administer('MATCH (n) WHERE size(labels(n)) = 1 RETURN n.mine AS mine')).toEqual([
+      { mine: true },
+      { mine: true },
+    ]);
+    const pages = await graph!.stalePages(100, 100);
+    expect([pages.length, (await graph!.counts()).pages]).toEqual([4, 4]);
+
+    for (const page of pages) await graph!.erasePage(page);
+    expect((await graph!.counts()).facts).toEqual({ active: 0, rejected: 0, retracted: 0 });
+    expect(await theirs()).toEqual(before);
   });
 });

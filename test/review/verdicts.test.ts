@@ -44,20 +44,23 @@ test('a fact inherits from an accepted one that says more, and from a rejected o
   const ports = await reviewed();
   const others = [bare, claim('Q2', '', { P582: year(1904) }), claim('Q3', '', { P580: year(1900) })];
   expect(others.map((one) => ports.verdicts.of(one))).toEqual(['accepted', undefined, 'rejected']);
-  expect((await exported(ports.graph)).map(({ verdict }) => verdict).sort()).toEqual([
+  expect((await exported(ports.graph, { rejected: true })).map(({ verdict }) => verdict).sort()).toEqual([
     'accepted',
     'accepted',
     'rejected',
   ]);
   await review(ports, [dated.id], null);
-  expect((await exported(ports.graph)).flatMap(({ verdict }) => verdict ?? [])).toEqual(['rejected']);
+  expect((await exported(ports.graph, { rejected: true })).flatMap(({ verdict }) => verdict ?? [])).toEqual([
+    'rejected',
+  ]);
 });
 
 test('a verdict that came while a page was being read reaches the facts that it brought', async () => {
   const ports = await reviewed();
   const heir = claim('Q3', PASSED, { P580: year(1900) });
   const page = { ...ports.page, version: { ...ports.page.version, epoch: 1 }, facts: [heir] };
-  const verdicts = async () => (await exported(ports.graph)).map(({ verdict }) => verdict);
+  const verdicts = async () =>
+    (await exported(ports.graph, { rejected: true })).map(({ verdict }) => verdict);
   await writePage(ports.graph, page);
   expect(await verdicts()).toEqual([undefined]);
   await applyLateVerdicts(ports, page.facts);

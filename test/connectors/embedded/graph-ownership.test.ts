@@ -26,7 +26,7 @@ import { column, entity, exported, fact, said, write, writePage, year } from '..
 
 const CHILD = fileURLToPath(new URL('graph-writer.mjs', import.meta.url));
 const page = write('1', 1, [fact(entity('Q2'))]);
-const ONE_FACT = { pages: 1, facts: { active: 1, retracted: 0 } };
+const ONE_FACT = { pages: 1, facts: { active: 1, rejected: 0, retracted: 0 } };
 
 let dataDir: string;
 beforeEach(() => {

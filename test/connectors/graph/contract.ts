@@ -8,6 +8,7 @@ import { erasureContract } from './erasure.contract.js';
 import { modelContract } from './model.contract.js';
 import { queryContract } from './query.contract.js';
 import { suppressionContract } from './suppression.contract.js';
+import { verdictsContract } from './verdicts.contract.js';
 import { writingContract } from './writing.contract.js';
 
 /** A store under test. `empty` leaves `graph` open and without pages. */
@@ -32,6 +33,7 @@ export function graphContract(open: () => Promise<Graph>, emptied: (graph: Graph
   batchesContract(subject);
   suppressionContract(subject);
   erasureContract(subject);
+  verdictsContract(subject);
   modelContract(subject);
   queryContract(subject);
   browsingContract(subject);

@@ -62,6 +62,7 @@ export function modelContract(store: Subject): void {
               title: 'Page 20408',
               url,
               deleted: false,
+              generation: 0,
             },
             ...{ timestamp: '2020-01-01T05:45:00.000Z', revisionId: '345', kind: 'edit', epoch: 1 },
           },

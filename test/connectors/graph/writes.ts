@@ -68,9 +68,9 @@ export async function writePage(graph: Graph, write: PageWrite): Promise<WriteRe
   return at(await graph.writePages([write]), 0);
 }
 
-export async function exported(graph: GraphReader): Promise<Fact[]> {
+export async function exported(graph: GraphReader, including = {}): Promise<Fact[]> {
   const facts: Fact[] = [];
-  for await (const fact of graph.activeFacts()) facts.push(fact);
+  for await (const fact of graph.activeFacts(including)) facts.push(fact);
   return facts;
 }
 

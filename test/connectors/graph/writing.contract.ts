@@ -16,7 +16,7 @@ export function writingContract(store: Subject): void {
       await writePage(graph, write('1', 1, [paris]));
       const edit = await writePage(graph, write('1', 2, [warsaw]));
       expect(edit).toEqual({ written: true, added: [warsaw.id], retracted: [paris.id] });
-      expect(await graph.counts()).toEqual({ pages: 1, facts: { active: 1, retracted: 1 } });
+      expect(await graph.counts()).toEqual({ pages: 1, facts: { active: 1, rejected: 0, retracted: 1 } });
       expect(await column(graph, RELATED)).toEqual([warsaw.id]);
 
       const revert = await writePage(graph, write('1', 3, [paris]));
@@ -48,7 +48,7 @@ export function writingContract(store: Subject): void {
       await writePage(graph, write('1', 2, [paris]));
       expect((await writePage(graph, write('1', 2, [], { kind: 'delete' }))).retracted).toEqual([paris.id]);
       expect((await writePage(graph, write('1', 2, [paris], { epoch: 9 }))).written).toBe(false);
-      expect(await graph.counts()).toEqual({ pages: 0, facts: { active: 0, retracted: 1 } });
+      expect(await graph.counts()).toEqual({ pages: 0, facts: { active: 0, rejected: 0, retracted: 1 } });
       expect(await graph.query(EVIDENCE, { id: paris.id })).toMatchObject([{ reason: 'delete' }]);
       expect((await writePage(graph, write('1', 3, [paris]))).added).toEqual([paris.id]);
     });
@@ -100,7 +100,7 @@ export function writingContract(store: Subject): void {
           ['1', '2'].map((page) => writePage(graph, write(page, revision + 1, []))),
         );
         expect(drops.flatMap(({ retracted }) => retracted)).toEqual([paris.id, warsaw.id].sort());
-        expect((await graph.counts()).facts).toEqual({ active: 0, retracted: 2 });
+        expect((await graph.counts()).facts).toEqual({ active: 0, rejected: 0, retracted: 2 });
       }
     });
 
@@ -132,7 +132,7 @@ export function writingContract(store: Subject): void {
       expect(await graph.query(EVIDENCE, { id: oldest.id })).toHaveLength(1);
       await writePage(graph, write('1', 3, []));
       expect(await graph.query(EVIDENCE, { id: paris.id })).toHaveLength(MAX_RETIRED_EVIDENCE);
-      expect((await graph.counts()).facts).toEqual({ active: 1, retracted: 1 });
+      expect((await graph.counts()).facts).toEqual({ active: 1, rejected: 0, retracted: 1 });
       expect(await column(graph, 'MATCH (e:Entity) RETURN e.id AS id ORDER BY id')).toEqual([
         'Q1',
         'Q8',

@@ -9,11 +9,7 @@ import { OutageError, UsageError } from '../../../src/ports/errors.js';
 import { neo4jUri } from '../../support/servers.js';
 import { graphContract } from '../graph/contract.js';
 import { entity, fact, write, writePage } from '../graph/writes.js';
-
-async function administer(cypher: string): Promise<void> {
-  const driver = neo4j.driver(neo4jUri!, undefined, { telemetryDisabled: true });
-  await driver.executeQuery(cypher).finally(() => driver.close());
-}
+import { administer } from './support.js';
 
 /** A loopback port that can be cut, with every connection to it, and restored. */
 async function cuttablePort(accept: (socket: Socket) => void) {
@@ -42,8 +38,8 @@ describe.skipIf(!neo4jUri)('the Neo4j graph', () => {
 
   it('sets a database up once, though several workers open it at the same time', async () => {
     await administer('MATCH (m:Meta) DELETE m');
-    for (const name of ['fact_id', 'meta_id']) await administer(`DROP CONSTRAINT ${name}`);
-    for (const name of ['page_epoch', 'fact_confidence']) await administer(`DROP INDEX ${name}`);
+    for (const name of ['fact_id', 'meta_id']) await administer(`DROP CONSTRAINT factstream_${name}`);
+    for (const name of ['page_epoch', 'fact_confidence']) await administer(`DROP INDEX factstream_${name}`);
     const graphs = await Promise.all([1, 2, 3].map(() => openNeo4jGraph({ uri })));
     onTestFinished(async () => void (await Promise.all(graphs.map((graph) => graph.close()))));
     expect(await graphs[0]!.query('MATCH (m:Meta) RETURN m.format AS format')).toEqual([
@@ -54,7 +50,7 @@ describe.skipIf(!neo4jUri)('the Neo4j graph', () => {
   it('refuses a newer format, and a database that does not exist', async () => {
     await expect(openNeo4jGraph({ uri, database: 'absent' })).rejects.toThrow(UsageError);
     await administer(`MATCH (m:Meta) SET m.format = ${GRAPH_FORMAT + 1}`);
-    onTestFinished(() => administer(`MATCH (m:Meta) SET m.format = ${GRAPH_FORMAT}`));
+    onTestFinished(async () => void (await administer(`MATCH (m:Meta) SET m.format = ${GRAPH_FORMAT}`)));
     await expect(openNeo4jGraph({ uri })).rejects.toThrow(/newer factstream/);
   });
 

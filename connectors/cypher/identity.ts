@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { GRAPH_FORMAT, GraphIdentity } from '../../schemas/graph.js';
+import { same } from '../../src/graph/changes.js';
+import { UsageError } from '../../src/ports/errors.js';
+import type { GraphState } from '../../src/ports/graph.js';
+import { assignments, columns, names, update } from './fragments.js';
+import type { Statements } from './store.js';
+
+const META = { id: 'factstream' };
+const FIELDS = names(GraphIdentity);
+const READ = `MATCH (m:Meta {id: $id}) RETURN ${columns('m', FIELDS)}`;
+const ANY_PAGE = 'MATCH (p:Page) RETURN p.id AS id LIMIT 1';
+const NEWEST_EPOCH = `MATCH (p:Page) WHERE p.deleted = false AND p.epoch > 0 AND p.generation = $generation
+  RETURN p.epoch AS epoch ORDER BY epoch DESC LIMIT 1`;
+
+/** The last step of setting a store up or migrating it, so that one which was interrupted is repeated. */
+export async function createIdentity(tx: Statements): Promise<void> {
+  const meta = {
+    ...META,
+    format: GRAPH_FORMAT,
+    graphId: randomUUID(),
+    logId: null,
+    knowledgeBase: null,
+    generation: 0,
+    built: 0,
+  };
+  await tx.claim('Meta', [meta], ['id']);
+  await tx.each(
+    `MATCH (m:Meta {id: $id}) WHERE m.format < $format SET ${assignments('m', ['format', ...FIELDS])}`,
+    [meta],
+  );
+}
+
+/** A worker that is `bound` to an identity must not go on once the graph has another. */
+function checked(found: GraphIdentity | undefined, bound: GraphIdentity | undefined): GraphIdentity {
+  if (!found || (bound && found.graphId !== bound.graphId))
+    throw new UsageError('The graph was deleted or replaced while it was open: start again');
+  if (bound && found.logId !== bound.logId)
+    throw new UsageError('Another deployment has taken the graph over: give this one a graph of its own');
+  if (bound && found.generation !== bound.generation)
+    throw new UsageError(
+      'Another worker has given the graph other settings: start this one again with the same --wikidata',
+    );
+  return found;
+}
+
+export async function readIdentity(tx: Statements, bound?: GraphIdentity): Promise<GraphIdentity> {
+  const [found] = await tx.each<GraphIdentity>(READ, [META]);
+  return checked(found, bound);
+}
+
+export async function readState(tx: Statements): Promise<GraphState> {
+  const identity = await readIdentity(tx);
+  const [newest] = await tx.run<{ epoch: number }>(NEWEST_EPOCH, { generation: identity.generation });
+  return { identity, isEmpty: !(await tx.run(ANY_PAGE)).length, epoch: newest?.epoch ?? 0 };
+}
+
+export async function replaceIdentity(
+  tx: Statements,
+  before: GraphIdentity,
+  after: GraphIdentity,
+): Promise<boolean> {
+  const [found] = await tx.lock<GraphIdentity>('Meta', [META.id], FIELDS);
+  if (!same(found, before)) return false;
+  if (!same(before, after)) await tx.each(update('Meta', FIELDS), [{ ...META, ...after }]);
+  return true;
+}
+
+export async function markBuilt(tx: Statements, built: number, bound?: GraphIdentity): Promise<void> {
+  const [found] = await tx.lock<GraphIdentity>('Meta', [META.id], FIELDS);
+  if (checked(found, bound).built < built) await tx.each(update('Meta', ['built']), [{ ...META, built }]);
+}
+
+/** A graph whose pages have lost their prose can't be refreshed, so it counts as another, which the log fills again. */
+export async function disownWithoutProse(tx: Statements): Promise<void> {
+  const hasPages =
+    (await tx.run('MATCH (p:Page) WHERE p.deleted = false RETURN p.id AS id LIMIT 1')).length > 0;
+  if (hasPages) await tx.each(update('Meta', ['graphId']), [{ ...META, graphId: randomUUID() }]);
+}

@@ -1,0 +1,27 @@
+import { GRAPH_FORMAT } from '../../schemas/graph.js';
+import { formatOf, READ_FORMAT, UNRELATE_REJECTED } from '../cypher/format.js';
+import { createIdentity } from '../cypher/identity.js';
+import type { CypherStore } from '../cypher/store.js';
+import { META_TABLE, TABLES } from './ladybug-schema.js';
+
+const FROM_FORMAT_1 = [
+  ...['arrival STRING', 'snapshot BOOLEAN', 'generation INT64 DEFAULT 0'].map(
+    (column) => `ALTER TABLE Page ADD IF NOT EXISTS ${column}`,
+  ),
+  ...['graphId STRING', 'logId STRING', 'knowledgeBase STRING', 'generation INT64', 'built INT64'].map(
+    (column) => `ALTER TABLE Meta ADD IF NOT EXISTS ${column}`,
+  ),
+  UNRELATE_REJECTED,
+];
+
+/** Makes a new database's tables, or migrates its graph. Each step is safe to repeat. */
+export async function setUp(store: CypherStore, path: string): Promise<void> {
+  await store.write((tx) => tx.run(META_TABLE));
+  const format = formatOf(await store.read((tx) => tx.run(READ_FORMAT)), path);
+  if (format === GRAPH_FORMAT) return;
+  await store.write(async (tx) => {
+    // A set-up of format 1 that was cut short has its tables too.
+    for (const statement of [...TABLES, ...FROM_FORMAT_1]) await tx.run(statement);
+  });
+  await store.write(createIdentity);
+}

@@ -1,0 +1,92 @@
+import { GRAPH_FORMAT } from '../../schemas/graph.js';
+import { formatOf, READ_FORMAT, UNRELATE_REJECTED } from '../cypher/format.js';
+import { createIdentity } from '../cypher/identity.js';
+import type { Neo4jStore } from './neo4j-store.js';
+import { LABELS, onOwnNodes, OWN_PREFIX } from './own-nodes.js';
+
+/** For users' queries, which go by the model's labels. */
+const LOOKED_UP = ['Fact', 'Entity', 'Literal', 'Evidence', 'Page'];
+const INDEXES = {
+  page_epoch: ['Page', 'n.deleted, n.epoch'],
+  page_generation: ['Page', 'n.deleted, n.generation'],
+  fact_confidence: ['Fact', 'n.confidence'],
+  evidence_added: ['Evidence', 'n.addedAt'],
+  evidence_removed: ['Evidence', 'n.removedAt'],
+} as const;
+
+const having = (...properties: string[]): string =>
+  properties.map((name) => `n.${name} IS NOT NULL`).join(' AND ');
+
+/** Format 1 did not mark its nodes. A page is told by its properties, and all else hangs on one, in this order. */
+const FORMAT_1_NODES = {
+  Page: having('source', 'pageId', 'timestamp', 'revisionId', 'kind', 'epoch', 'deleted'),
+  Prose: `${having('packed')} AND EXISTS { MATCH (p:Page) WHERE p.id = n.id }`,
+  Evidence: `${having('factId', 'addedAt', 'addedBy')} AND EXISTS { MATCH (n)-[:ON_PAGE]->(:Page) }`,
+  Fact: 'EXISTS { MATCH (n)<-[:SUPPORTS]-(e:Evidence) WHERE e.factId = n.id }',
+  Entity: `${having('id')} AND EXISTS { MATCH (n)<-[:SUBJECT|VALUE|QUALIFIER]-(:Fact) }`,
+  Literal: `${having('id', 'type', 'value')} AND EXISTS { MATCH (n)<-[:VALUE|QUALIFIER]-(:Fact) }`,
+  Meta: "n.id = 'factstream'",
+};
+
+async function markFormat1Nodes(store: Neo4jStore): Promise<void> {
+  for (const [label, isOurs] of Object.entries(FORMAT_1_NODES)) {
+    const own = `n:${OWN_PREFIX}${label}`;
+    await store.administer(`MATCH (n:${label}) WHERE NOT ${own} AND ${onOwnNodes(isOurs)}
+      CALL { WITH n SET ${own}${label === 'Page' ? ', n.generation = 0' : ''} } IN TRANSACTIONS`);
+  }
+  await store.administer(onOwnNodes(UNRELATE_REJECTED));
+}
+
+/** Without the constraints, two writers that `MERGE` one id would each create a node. */
+async function createOwnSchema(store: Neo4jStore): Promise<void> {
+  for (const label of LABELS)
+    await store.administer(`CREATE CONSTRAINT factstream_${label.toLowerCase()}_id IF NOT EXISTS
+      FOR (n:${OWN_PREFIX}${label}) REQUIRE n.id IS UNIQUE`);
+  for (const [name, [label, properties]] of Object.entries(INDEXES))
+    await store.administer(
+      `CREATE INDEX factstream_${name} IF NOT EXISTS FOR (n:${OWN_PREFIX}${label}) ON (${properties})`,
+    );
+}
+
+/** Those of the labels that no node of the user's has. The schema of any other is the user's to decide. */
+async function oursAlone(store: Neo4jStore, labels: string[]): Promise<string[]> {
+  const alone: string[] = [];
+  for (const label of labels) {
+    const others = `MATCH (n:${label}) WHERE NOT n:${OWN_PREFIX}${label} RETURN 1 LIMIT 1`;
+    if (!(await store.administer(others)).length) alone.push(label);
+  }
+  return alone;
+}
+
+/** Format 1 constrained the model's labels, and so the user's nodes too. */
+async function dropFormat1Constraints(store: Neo4jStore): Promise<void> {
+  const labels = await oursAlone(store, LABELS);
+  const constraints = await store.administer<{ name: string; label: string }>(
+    `SHOW UNIQUE CONSTRAINTS YIELD name, labelsOrTypes, properties
+     WHERE properties = ['id'] AND name = toLower(labelsOrTypes[0]) + '_id' RETURN name, labelsOrTypes[0] AS label`,
+  );
+  for (const { name } of constraints.filter(({ label }) => labels.includes(label)))
+    await store.administer(`DROP CONSTRAINT ${name} IF EXISTS`);
+}
+
+async function createLookups(store: Neo4jStore): Promise<void> {
+  for (const label of await oursAlone(store, LOOKED_UP))
+    await store.administer(
+      `CREATE INDEX factstream_${label.toLowerCase()}_lookup IF NOT EXISTS FOR (n:${label}) ON (n.id)`,
+    );
+}
+
+/** Sets a database up, or migrates its graph. Each step is safe to repeat, also beside another worker. */
+export async function setUp(store: Neo4jStore, uri: string): Promise<void> {
+  const format = formatOf(await store.administer(READ_FORMAT, 'READ'), uri);
+  if (format === GRAPH_FORMAT) return;
+  // Neo4j lists a node's labels in the order in which it met them, and queries take `labels(n)[0]` for its kind.
+  await store.administer(`CREATE (n:${LABELS.join(':')}) DELETE n`);
+  await createOwnSchema(store);
+  if (format === 1) {
+    await markFormat1Nodes(store);
+    await dropFormat1Constraints(store);
+  }
+  await createLookups(store);
+  await store.write(createIdentity);
+}

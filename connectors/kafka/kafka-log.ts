@@ -1,10 +1,11 @@
 import type { Topic } from '../../schemas/topics.js';
 import { OutageError } from '../../src/ports/errors.js';
-import type { Log, LogRecord } from '../../src/ports/log.js';
+import { BUILDERS, type Log, type LogRecord } from '../../src/ports/log.js';
 import type { Logger } from '../../src/ports/logger.js';
 import { refuseOversized } from '../message-size.js';
 import { probeBrokers } from './client.js';
 import { Connection } from './connection.js';
+import { reportExpiredRevisions } from './expired.js';
 import { Reader } from './reader.js';
 import { checkSettings, topicName, type KafkaSettings } from './settings.js';
 import { KafkaSubscription } from './subscription.js';
@@ -52,15 +53,21 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
     }
   }
 
-  return {
+  const log: Log = {
     async append(topic, messages) {
       refuseOversized(messages);
       return (await writer.append(topic, messages)) ?? edgeOf(topic, 'end');
     },
 
     async subscribe(topic, group) {
-      const subscription = new KafkaSubscription(context, topic, group, () =>
-        subscriptions.delete(subscription),
+      const subscription = new KafkaSubscription(
+        context,
+        topic,
+        group,
+        () => subscriptions.delete(subscription),
+        topic === 'revisions' && group === BUILDERS
+          ? (expired) => reportExpiredRevisions(log, logger, expired)
+          : undefined,
       );
       subscriptions.add(subscription);
       try {
@@ -105,4 +112,5 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
       for (const part of [writer, reader, admin]) part.close();
     },
   };
+  return log;
 }

@@ -57,6 +57,8 @@ export const FollowNotes = z.object({
   setting: z.string().optional(),
   /** Whether the pages that came from files were checked against the wiki. */
   followed: z.boolean().default(false),
+  /** When all were last queued to be checked, for a feed that leaves changes out. */
+  checkedAt: z.number().optional(),
   /** By the name of the feed. */
   positions: z.record(z.string(), FeedPosition).default({}),
   /** How far the scope's pages are listed: to a title, or all the way. */

@@ -19,7 +19,7 @@ import { readLag } from '../src/following/lag.js';
 import { completeScope, listScope } from '../src/following/listing.js';
 import { noteChange, type Following } from '../src/following/note-changes.js';
 import type { Scope } from '../src/following/scope.js';
-import { bridgeGap, checkUnfollowed, queueListed, resume } from '../src/following/start.js';
+import { bridgeGap, checkDaily, checkUnfollowed, queueListed, resume } from '../src/following/start.js';
 import type { FollowStore } from '../src/ports/follow-store.js';
 import type { KnowledgeBase } from '../src/ports/knowledge-base.js';
 import type { Log } from '../src/ports/log.js';
@@ -117,6 +117,7 @@ function listen(follower: Follower, changeFeed: ChangeFeed, until: number): Obse
       for (const change of changes) noteChange(follower, change);
       store.note({ positions: { ...store.notes().positions, [changeFeed.name]: position } });
     });
+    if (changeFeed.omitsSuppressions) checkDaily(store);
     if (position.time >= until) reached.next();
   };
   const connection = defer(() => {

@@ -58,9 +58,10 @@ function pageChanges(row: Row): PageChange[] {
   return logtype === 'delete' || logtype === 'import' ? [{ kind: 'restore', ...page }] : [];
 }
 
-/** The changes of a site that has no event stream, polled from its API. Suppressions are not listed there. */
+/** The changes of a site that has no event stream, polled from its API. */
 export class RecentChanges implements ChangeFeed {
   readonly name: string;
+  readonly omitsSuppressions: boolean;
   /** Wikimedia's. MediaWiki's default is 90 days. */
   readonly historyMs = 30 * 24 * 60 * 60 * 1000;
 
@@ -69,6 +70,7 @@ export class RecentChanges implements ChangeFeed {
     private readonly of: 'pages' | 'items',
   ) {
     this.name = `${api.url.href} ${of}`;
+    this.omitsSuppressions = of === 'pages';
   }
 
   read(position: FeedPosition): Observable<ChangeBatch> {

@@ -3,6 +3,8 @@ import type { FollowStore } from '../ports/follow-store.js';
 import type { ChangeFeed } from '../ports/wiki.js';
 import type { Listed } from './listing.js';
 
+const CHECK_MS = 24 * 60 * 60 * 1000;
+
 export interface Start {
   /** Stands for all that decides what comes of a page: the scope, the knowledge base, the log and the graph. */
   setting: string;
@@ -45,6 +47,15 @@ export function checkUnfollowed(store: FollowStore): void {
   store.atomically(() => {
     store.backlog.addSent(false);
     store.note({ followed: true });
+  });
+}
+
+/** Only asking for a page shows that it went with no word in the feed. That takes one request for fifty pages. */
+export function checkDaily(store: FollowStore): void {
+  if (Date.now() - (store.notes().checkedAt ?? 0) < CHECK_MS) return;
+  store.atomically(() => {
+    store.backlog.addSent(false);
+    store.note({ checkedAt: Date.now() });
   });
 }
 

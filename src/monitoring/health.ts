@@ -15,6 +15,8 @@ export interface Health {
 const progressed = ({ done }: Beat): boolean =>
   done.read + done.built + done.refreshed + done.deadLetters > 0;
 
+const wikiLag = (beat?: Beat): number => beat?.wikiLagSeconds ?? 0;
+
 /** Whether the newest beats have all been so, for this long. Time in which no worker ran does not count. */
 function hasLasted(beats: readonly Beat[], holds: (beat: Beat) => boolean, now: number, ms: number): boolean {
   const run = beats.slice(beats.findLastIndex((beat) => !holds(beat)) + 1);
@@ -56,9 +58,11 @@ export function healthOf(
     const own = beats.filter((beat) => beat.worker === worker);
     const isStuck = (holds: (beat: Beat) => boolean): boolean =>
       hasLasted(own, (beat) => holds(beat) && !progressed(beat), now, stallMs);
+    // A narrow scope may have no page in a long stretch of the wiki's history.
+    const gaining = new Set(own.filter((beat, i) => wikiLag(beat) < wikiLag(own[i - 1])));
     if (isStuck((beat) => beat.outage !== undefined))
       problems.push(`${worker} waits for a service: ${outage}`);
-    else if (isStuck((beat) => (beat.wikiLagSeconds ?? 0) > stallSeconds))
+    else if (isStuck((beat) => wikiLag(beat) > stallSeconds && !gaining.has(beat)))
       problems.push(
         `${worker} is behind its wiki, and read nothing in ${stallSeconds} s: run "factstream doctor" with its settings`,
       );

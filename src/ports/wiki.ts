@@ -76,6 +76,8 @@ export interface ChangeFeed {
   name: string;
   /** How far back it is sure to reach. */
   historyMs: number;
+  /** A page that is suppressed goes with no word of it here. */
+  omitsSuppressions?: boolean;
   /** What came after `position`. It completes when the server ends the connection, or fails with `OutageError`. */
   read(position: FeedPosition): Observable<ChangeBatch>;
 }

@@ -49,6 +49,12 @@ test.each([
   ['a follower that was killed', [beat(1, { wikiLagSeconds: 5 })], 0, 'has died'],
   ['a follower that was stopped', [beat(1, { wikiLagSeconds: 5, ended: true })], 0, undefined],
   ['a long outage', tenMinutes({ outage: 'cannot reach Neo4j' }), 0, 'cannot reach Neo4j'],
+  [
+    'a wiki that is being caught up with',
+    range(11).map((minute) => beat(minute, { wikiLagSeconds: 9000 - minute * 600 })),
+    0,
+    undefined,
+  ],
   ['a wiki that gives nothing', tenMinutes({ wikiLagSeconds: 900 }), 0, 'behind its wiki'],
 ])('health, with %s', (_, beats, lag, problem) => {
   expect(healthOf(beats, lag, 10 * MINUTE)).toMatchObject({

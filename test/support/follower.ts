@@ -3,6 +3,7 @@ import type { Subscription } from 'rxjs';
 import { expect, onTestFinished } from 'vitest';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import type { Revision } from '../../schemas/revision.js';
+import type { Settings } from '../../src/cli/settings.js';
 import { compareVersions, isRemoval } from '../../src/facts/version.js';
 import type { ScopeRules } from '../../src/following/scope.js';
 import { versionOf } from '../../src/pipeline/page-steps.js';
@@ -21,7 +22,7 @@ const ENTITIES = [
 ];
 
 /** A follower of the stand-in, on a virtual clock. */
-export function setUp(limits = {}) {
+export function setUp(limits = {}, siteSettings: Settings = {}) {
   const sites = virtualSites({ entities: ENTITIES, limits });
   const topics = openSqliteLog(join(sites.folder, 'log'));
   const events: StreamEvent[] = [];
@@ -34,7 +35,7 @@ export function setUp(limits = {}) {
   });
 
   function open(rules: Partial<ScopeRules> = {}, settings: Partial<FollowSettings> = {}) {
-    const { services, wiki, kb } = sites.connect();
+    const { services, wiki, kb } = sites.connect(siteSettings);
     const log = { ...topics, progress: async () => ({ consumed: 0, ...builders }) };
     const ports = { log, wiki, feeds: () => services.feeds(), ...admission(rules, kb, sites.folder) };
     const defaults = {

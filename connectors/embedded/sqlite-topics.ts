@@ -93,6 +93,12 @@ export class SqliteTopics {
     this.#write(() => this.#run(sql, topic, group, offset));
   }
 
+  rewind(topic: Topic, group: string): void {
+    this.#write(() =>
+      this.#run('UPDATE consumer_groups SET committed = 0 WHERE topic = ? AND name = ?', topic, group),
+    );
+  }
+
   trim(topic: Topic, offset: number): void {
     this.#write(() => this.#deleteBefore(topic, offset));
   }

@@ -19,6 +19,7 @@ export type Topic =
   | 'dead-letters'
   | 'erasures'
   | 'verdicts'
+  | 'identity'
   | 'activity'
   | 'filter-samples';
 
@@ -31,6 +32,7 @@ export const TOPICS: Record<Topic, TopicSettings> = {
   'dead-letters': { ordered: true, retentionMs: 90 * DAY_MS },
   erasures: { ordered: true },
   verdicts: { ordered: true },
+  identity: { ordered: true },
   activity: { ordered: true, retentionMs: 7 * DAY_MS },
   'filter-samples': { ordered: true, retentionMs: 90 * DAY_MS },
 };

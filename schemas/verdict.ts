@@ -19,5 +19,18 @@ export const VerdictMessage = z.object({
   pages: z.array(z.string()),
   /** The main sentences that were read. */
   sentences: z.array(z.string()),
+  /** The rest is what makes an accepted fact again in a new graph. Format 1 has none of it. */
+  evidence: z
+    .array(
+      z.object({
+        page: z.string(),
+        sentences: z.array(z.string()),
+        confidence: z.number(),
+      }),
+    )
+    .optional(),
+  /** By id. */
+  propertyNames: z.record(z.string(), z.string()).optional(),
+  conflicts: z.boolean().optional(),
 });
 export type VerdictMessage = z.infer<typeof VerdictMessage>;

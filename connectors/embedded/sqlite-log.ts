@@ -63,6 +63,11 @@ export function openSqliteLog(path: string, keptBytes = KEPT_BYTES): Log {
       return { consumed, lag: end - consumed };
     },
 
+    async rewind(topic, group) {
+      topics.rewind(topic, group);
+      return true;
+    },
+
     async trim(topic, offset) {
       topics.trim(topic, offset);
     },

@@ -7,6 +7,7 @@ import { probeBrokers } from './client.js';
 import { Connection } from './connection.js';
 import { reportExpiredRevisions } from './expired.js';
 import { Reader } from './reader.js';
+import { setGroupOffsets } from './rewind.js';
 import { checkSettings, topicName, type KafkaSettings } from './settings.js';
 import { KafkaSubscription } from './subscription.js';
 import { ensureTopics } from './topics.js';
@@ -95,6 +96,10 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
         consumed: positions.reduce((sum, { offset }) => sum + offset, 0),
         lag: positions.reduce((sum, { offset, end }) => sum + end - offset, 0),
       };
+    },
+
+    async rewind(topic, group) {
+      return setGroupOffsets(context, topic, group, await reader.offsets(topic, 'start'));
     },
 
     trim(topic, offset) {

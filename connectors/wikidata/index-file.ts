@@ -4,6 +4,7 @@ import { at } from '../../src/lists.js';
 import type { KnowledgeBase, NameIndex } from '../../src/ports/knowledge-base.js';
 import { composed } from '../../src/text/unicode.js';
 import type { Database } from '../embedded/sqlite.js';
+import { identityOf } from './index-identity.js';
 import { lookUpOf, type LookUp } from './look-up.js';
 
 export const MAX_ITEMS_PER_NAME = 10;
@@ -81,6 +82,10 @@ export class DumpIndex implements KnowledgeBase {
   fingerprint(): string | undefined {
     return (this.db.prepare('SELECT fingerprint FROM dump').get() as { fingerprint: string } | undefined)
       ?.fingerprint;
+  }
+
+  identity(): string {
+    return identityOf(this.db, this.fingerprint() ?? '');
   }
 
   get path(): string {

@@ -131,6 +131,11 @@ export class LiveKnowledgeBase implements KnowledgeBase {
     return `${this.sources.name} ${this.sources.seed.fingerprint()}`;
   }
 
+  /** To follow a Wikibase from where its dump ends is to keep the same knowledge base. */
+  identity(): string {
+    return this.sources.seed.identity() ?? this.sources.name;
+  }
+
   async close(): Promise<void> {
     this.sources.cache.close();
     await this.sources.seed.close();

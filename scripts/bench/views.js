@@ -6,6 +6,8 @@ import { createInterface } from 'node:readline';
 import { RECIPES } from '../../dist/src/browse/cookbook.js';
 import { withWiring } from '../../dist/src/cli/wiring.js';
 import { chunks, range } from '../../dist/src/lists.js';
+import { ModelRegistry } from '../../dist/src/model/registry.js';
+import { pairStores } from '../../dist/src/pipeline/pairing.js';
 import { SILENT } from '../../dist/src/ports/logger.js';
 import { FACTS_A_PAGE, inventedPage } from './invented-pages.js';
 
@@ -13,8 +15,10 @@ const [data, facts = 100_000, neo4j] = process.argv.slice(2);
 const TRIES = 5;
 
 await withWiring({ data, neo4j }, SILENT, async (wiring) => {
-  await wiring.log();
-  const graph = await wiring.graph();
+  const [log, graph] = [await wiring.log(), await wiring.graph()];
+  const models = new ModelRegistry(log);
+  await pairStores({ log, graph, models }, SILENT);
+  await models.adopt(wiring.fallbackModel());
   const missing = range(Math.ceil(facts / FACTS_A_PAGE)).slice((await graph.counts()).pages);
   for (const pages of chunks(missing, 64)) await graph.writePages(pages.map(inventedPage));
 });

@@ -140,7 +140,7 @@ function checkups(wiring: Wiring): Checkup[] {
       mend: 'Mend the log and the graph first',
       async look() {
         if (!monitor) return undefined;
-        const [{ workers, problems }, { deadLetters }] = [await monitor.health(), await monitor.status()];
+        const [{ deadLetters }, { workers, problems }] = [await monitor.status(), await monitor.health()];
         const mends = [...problems, ...(deadLetters ? ['See "factstream dead-letters list"'] : [])];
         return {
           detail: `${count(workers.length, 'worker')} running, and ${count(deadLetters, 'dead letter')}`,

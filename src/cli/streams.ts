@@ -5,13 +5,16 @@ import type { DecoderChoice, ModelFiles } from '../../schemas/model.js';
 import type { BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
+import { keepPaired } from '../../topologies/operators/keep-paired.js';
 import { ActivityReporter } from '../../topologies/operators/report-activity.js';
 import { system } from '../../topologies/system.js';
 import { train, type TrainPorts, type TrainSettings } from '../../topologies/train.js';
 import { ModelRegistry } from '../model/registry.js';
+import { FIRST_INTAKE, identifyLog } from '../pipeline/log-identity.js';
+import { chooseKnowledgeBase, pairStores, recordProgress } from '../pipeline/pairing.js';
 import type { Graph } from '../ports/graph.js';
 import { Verdicts } from '../review/verdicts.js';
-import { BUILDERS, type Log } from '../ports/log.js';
+import type { Log } from '../ports/log.js';
 import { UsageError } from '../ports/errors.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import { TRAINING_DEFAULTS, type TrainingSettings } from './settings.js';
@@ -25,8 +28,8 @@ export interface Stream {
   stores?: { log: Log; graph: Graph };
 }
 
-/** How long a worker that ends waits for its last report to reach the log. */
-const LAST_REPORT_MS = 3000;
+/** How long a worker that ends waits for each last note to reach its store. */
+const LAST_NOTE_MS = 3000;
 
 export interface RunSettings extends TrainingSettings, SourceSettings {
   /** Go on with whatever arrives on the `revisions` topic. */
@@ -79,6 +82,11 @@ async function openModelPorts(
   const tensors = wiring.tensors();
   await tensors.probe();
   const first = model ?? ((await models.epoch()) ? undefined : wiring.fallbackModel());
+  const properties = await models.chooseProperties(wiring.settings.property);
+  if (properties)
+    wiring.logger.info(
+      `Keeping only the facts of ${properties.join(', ')}, until a run is given --property all`,
+    );
   if (first) await models.adopt(first);
   await models.amend(decoder);
   const { checkpoints, buffer } = wiring.localState();
@@ -87,10 +95,23 @@ async function openModelPorts(
 
 /** The graph comes first: a second process on an embedded folder must be refused before it changes anything. */
 async function openAllPorts(wiring: Wiring, start: Start): Promise<BuildPorts & TrainPorts> {
-  const graph = await wiring.graph();
+  const { logger, settings } = wiring;
+  const [graph, log] = [await wiring.graph(), await wiring.log()];
+  const stores = { log, graph, models: new ModelRegistry(log) };
+  await pairStores(stores, logger, settings.rebuild);
   const kb = await wiring.linkingBase('adopt');
+  await chooseKnowledgeBase(graph, { identity: kb.identity(), mayBeNew: wiring.hasIndexed }, logger);
+  atClose(wiring, () => recordProgress(stores));
   const ports = await openModelPorts(wiring, start, kb);
-  return { ...ports, graph, properties: wiring.settings.property, verdicts: new Verdicts(ports.log) };
+  return { ...ports, graph, verdicts: new Verdicts(log) };
+}
+
+/** A last note to the stores, which may be down. */
+function atClose(wiring: Wiring, note: () => Promise<void>): void {
+  wiring.keep({
+    close: () =>
+      Promise.race([note().catch(() => undefined), sleep(LAST_NOTE_MS, undefined, { ref: false })]),
+  });
 }
 
 async function reported(
@@ -101,28 +122,18 @@ async function reported(
 ): Promise<Observable<StreamEvent>> {
   const reporter = new ActivityReporter(ports, wiring.keep(takeSeat(wiring.data, role)).name);
   await reporter.report();
-  wiring.keep({
-    close: () =>
-      Promise.race([
-        reporter.report(true).catch(() => undefined),
-        sleep(LAST_REPORT_MS, undefined, { ref: false }),
-      ]),
-  });
+  atClose(wiring, () => reporter.report(true));
   return events.pipe(reporter.operator);
 }
 
 /**
- * Revisions that were read for another log, knowledge base, graph or choice of properties must be read again.
- * A graph that is empty after revisions were built is a new one.
+ * Revisions that were read for another log, knowledge base or graph must be read again. Data folders keep hashes of
+ * this text, so a change of its form would have all of them read their input again.
  */
-async function settingOf(
-  wiring: Wiring,
-  { log, graph, kb, checkpoints, properties }: BuildPorts,
-): Promise<string> {
-  const key = `graphs ${wiring.graphName}`;
-  const { consumed } = await log.progress('revisions', BUILDERS);
-  if (consumed && !(await graph.counts()).pages) checkpoints.set({ [key]: checkpoints.get(key) + 1 });
-  return `${wiring.logName} ${kb.fingerprint()} ${wiring.graphName} ${checkpoints.get(key)} ${properties?.toSorted().join()}`;
+async function settingOf(wiring: Wiring, log: Log, kb?: KnowledgeBase): Promise<string> {
+  const { intake } = await identifyLog(log);
+  if (kb) return `${wiring.logName} ${kb.fingerprint()} ${wiring.graphName} ${intake} undefined`;
+  return intake === FIRST_INTAKE ? wiring.logName : `${wiring.logName} ${intake}`;
 }
 
 export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Required<Stream>> {
@@ -138,9 +149,14 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
       'With --no-train and no model, pages are stored but no fact is found: pass --model DIR or starter',
     );
   }
-  const source = openSource({ ...ports, setting: await settingOf(wiring, ports), builds: true });
+  const source = openSource({
+    ...ports,
+    setting: await settingOf(wiring, ports.log, ports.kb),
+    builds: true,
+  });
   const events = system(settings.follow ? concat(source, NEVER) : source, ports, training).pipe(
     failIfUnreadable,
+    keepPaired(ports),
   );
   return { events: await reported(wiring, 'run', ports, events), stores: ports };
 }
@@ -154,13 +170,15 @@ export async function openIngest(wiring: Wiring, settings: SourceSettings): Prom
     checkpoints: wiring.localState().checkpoints,
     kb: await wiring.knowledgeBase('borrow'),
   };
-  const events = openSource({ ...ports, setting: wiring.logName, builds: false }).pipe(failIfUnreadable);
+  const events = openSource({ ...ports, setting: await settingOf(wiring, ports.log), builds: false }).pipe(
+    failIfUnreadable,
+  );
   return { events: await reported(wiring, 'ingest', ports, events) };
 }
 
 export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream> {
   const ports = await openAllPorts(wiring, await startOf(wiring));
-  const events = system(drain ? EMPTY : NEVER, ports);
+  const events = system(drain ? EMPTY : NEVER, ports).pipe(keepPaired(ports));
   return { events: await reported(wiring, 'build', ports, events), stores: ports };
 }
 

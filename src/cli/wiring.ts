@@ -14,6 +14,7 @@ import type { DecoderChoice, ModelFiles } from '../../schemas/model.js';
 import type { PageRef } from '../../schemas/version.js';
 import { digest } from '../facts/identity.js';
 import { ModelRegistry } from '../model/registry.js';
+import { assertOwnGraph } from '../pipeline/drift.js';
 import { erasingLog } from '../pipeline/erasing-log.js';
 import { UsageError } from '../ports/errors.js';
 import type { Forgetful } from '../ports/forgetful.js';
@@ -36,6 +37,8 @@ const PROGRESS_ENTITIES = 500_000;
 export class Wiring {
   readonly data: string;
   readonly sites: Sites;
+  /** Whether a dump was indexed as the data folder's own, in the place of another or of none. */
+  hasIndexed = false;
   #log?: Promise<Log>;
   #services?: Promise<Services>;
   readonly #opened: { close(): unknown }[] = [];
@@ -97,6 +100,13 @@ export class Wiring {
     return this.keep(await openEmbeddedGraphReader(this.data));
   }
 
+  /** For a command that changes both. Throws `UsageError` if the graph is another deployment's. */
+  async ownStores(): Promise<{ log: Log; graph: GraphBrowser & GraphEraser }> {
+    const stores = { log: await this.existingLog(), graph: await this.graphReader() };
+    await assertOwnGraph({ ...stores, models: new ModelRegistry(stores.log) });
+    return stores;
+  }
+
   /** Throws `UsageError` unless a contact is given. */
   services(): Promise<Services> {
     return (this.#services ??= import('./services.js').then(({ Services }) =>
@@ -127,6 +137,7 @@ export class Wiring {
       if (entities % PROGRESS_ENTITIES === 0) this.logger.info(`Indexed ${entities} entities of ${dump}`);
     };
     const home = use === 'adopt' ? folder : cacheFolder('wikidata', digest(resolve(dump)));
+    this.hasIndexed = use === 'adopt';
     return openDumpIndex(dump, home, report, site);
   }
 

@@ -65,8 +65,9 @@ export async function metricsOf(monitor: Monitor): Promise<Registry> {
     Gauge,
     'facts',
     'Facts in the graph',
-    Object.entries(status.facts).map(([status, total]) => [{ status }, total]),
+    (['active', 'retracted'] as const).map((name) => [{ status: name }, status.facts[name]]),
   );
+  add(Gauge, 'facts_rejected', 'Active facts that a reviewer rejected', status.facts.rejected);
   add(
     Gauge,
     'dead_letters_waiting',

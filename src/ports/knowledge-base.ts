@@ -29,6 +29,8 @@ export interface KnowledgeBase extends NameIndex {
   expire(what: { id?: string; titles?: string[] }): void;
   /** Changes whenever the answers may have, other than by a live Wikibase's own edits. */
   fingerprint(): string | undefined;
+  /** Tells knowledge bases apart, wherever each is kept. It may take long, once. */
+  identity(): string | undefined;
   close(): Promise<void>;
 }
 
@@ -42,5 +44,6 @@ export const EMPTY_KNOWLEDGE_BASE: KnowledgeBase = {
   articles: async function* () {},
   expire: () => undefined,
   fingerprint: () => undefined,
+  identity: () => undefined,
   close: async () => undefined,
 };

@@ -60,6 +60,8 @@ export interface Log {
   scan(topic: Topic): AsyncIterable<LogRecord>;
   /** Over all partitions: how many records the group has got past, and how many are still ahead of it. */
   progress(topic: Topic, group: string): Promise<{ consumed: number; lag: number }>;
+  /** Puts the group back at the oldest record that is kept. False where the log refuses, as it has a member. */
+  rewind(topic: Topic, group: string): Promise<boolean>;
   /** Frees the records of an ordered topic that come before `offset`. */
   trim(topic: Topic, offset: number): Promise<void>;
   /** Absent where a record can't be changed. */

@@ -2,11 +2,13 @@ import type { PageFact } from '../../schemas/fact.js';
 import type { Verdict, VerdictMessage } from '../../schemas/verdict.js';
 import { factIdsAbout } from '../browse/entities.js';
 import { digest } from '../facts/identity.js';
-import { sortedUnion } from '../lists.js';
+import { chunks, sortedUnion } from '../lists.js';
 import { UsageError } from '../ports/errors.js';
-import type { GraphBrowser } from '../ports/graph.js';
-import type { Log } from '../ports/log.js';
+import type { FactRecord, GraphBrowser } from '../ports/graph.js';
+import type { Log, Message } from '../ports/log.js';
 import { hashed, type Verdicts } from './verdicts.js';
+
+const ADOPTED_AT_ONCE = 500;
 
 export interface ReviewPorts {
   log: Log;
@@ -39,6 +41,43 @@ export async function applyLateVerdicts(ports: ReviewPorts, written: readonly Pa
   await applyToSubjects(ports, late);
 }
 
+function verdictMessage(fact: FactRecord, verdict: Verdict | null): Message {
+  const read = fact.evidence.filter(({ live }) => live);
+  const message: VerdictMessage = {
+    v: 1,
+    at: new Date().toISOString(),
+    verdict,
+    ...hashed(fact),
+    pages: sortedUnion([read.map(({ page }) => page)]),
+    sentences: sortedUnion([read.map(({ text }) => digest(text))]),
+    ...(verdict === 'accepted' && {
+      evidence: read.map(({ page, sentences, confidence }) => ({
+        page,
+        sentences: sentences.map(digest),
+        confidence,
+      })),
+      propertyNames: Object.fromEntries(
+        [fact, ...fact.qualifiers].map((one) => [one.property, one.propertyLabel]),
+      ),
+      conflicts: fact.wikidata === 'conflicts',
+    }),
+  };
+  return { key: fact.id, value: Buffer.from(JSON.stringify(message)) };
+}
+
+/** Puts the verdicts that only the graph has on the log, which takes that graph over from another. */
+export async function adoptVerdicts({ log, graph, verdicts }: ReviewPorts): Promise<void> {
+  await verdicts.catchUp();
+  const rows = await graph.select('MATCH (f:Fact) WHERE f.verdict IS NOT NULL RETURN f.id AS id');
+  for (const some of chunks(rows, ADOPTED_AT_ONCE)) {
+    const facts = (await graph.facts(some.map(({ id }) => String(id)))).filter((fact) => !verdicts.of(fact));
+    await log.append(
+      'verdicts',
+      facts.map((fact) => verdictMessage(fact, fact.verdict ?? null)),
+    );
+  }
+}
+
 /** Gives all the facts one verdict, or with null takes theirs back. If one is unknown, none is changed. */
 export async function review(ports: ReviewPorts, ids: string[], verdict: Verdict | null): Promise<void> {
   const facts = await ports.graph.facts(ids);
@@ -48,17 +87,10 @@ export async function review(ports: ReviewPorts, ids: string[], verdict: Verdict
     throw new UsageError(
       `There is no fact ${unknown.slice(0, 40)}: "factstream review list" gives their ids`,
     );
-  const at = new Date().toISOString();
-  const messages = facts.map((fact) => {
-    const read = fact.evidence.filter(({ live }) => live);
-    const [pages, sentences] = [
-      sortedUnion([read.map(({ page }) => page)]),
-      sortedUnion([read.map(({ text }) => digest(text))]),
-    ];
-    const message: VerdictMessage = { v: 1, at, verdict, ...hashed(fact), pages, sentences };
-    return { key: fact.id, value: Buffer.from(JSON.stringify(message)) };
-  });
-  await ports.log.append('verdicts', messages);
+  await ports.log.append(
+    'verdicts',
+    facts.map((fact) => verdictMessage(fact, verdict)),
+  );
   await ports.verdicts.catchUp();
   await applyToSubjects(ports, facts);
   const heir = verdict ? undefined : facts.find((fact) => ports.verdicts.of(fact));

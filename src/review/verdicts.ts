@@ -37,7 +37,7 @@ function implies(a: Hashed, b: Hashed): boolean {
 export class Verdicts {
   /** By subject, then by fact, the oldest first. */
   readonly #standing = new Map<string, Map<string, VerdictMessage>>();
-  readonly #byPage = new Map<string, Set<string>>();
+  readonly #byPage = new Map<string, Map<string, VerdictMessage>>();
   readonly catchUp: () => Promise<void>;
 
   constructor(log: Log) {
@@ -51,9 +51,9 @@ export class Verdicts {
     return [...(this.#standing.get(digest(subjectId))?.values() ?? [])];
   }
 
-  /** The ids of the accepted facts that a page stated. */
-  acceptedOn(page: string): string[] {
-    return [...(this.#byPage.get(page) ?? [])];
+  /** Those of the accepted facts that a page stated. */
+  acceptedOn(page: string): VerdictMessage[] {
+    return [...(this.#byPage.get(page)?.values() ?? [])];
   }
 
   /**
@@ -79,6 +79,9 @@ export class Verdicts {
     own.delete(fact);
     if (verdict) own.set(fact, message);
     for (const page of verdict === 'accepted' ? pages : [])
-      this.#byPage.set(page, (this.#byPage.get(page) ?? new Set<string>()).add(fact));
+      this.#byPage.set(
+        page,
+        (this.#byPage.get(page) ?? new Map<string, VerdictMessage>()).set(fact, message),
+      );
   }
 }

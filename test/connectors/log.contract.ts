@@ -160,6 +160,17 @@ export function logContract(createStore: () => () => Promise<Log>): void {
     expect(new Set(texts(await take(await log.subscribe('revisions', 'audit'), 12))).size).toBe(12);
   });
 
+  it('gives a group that was rewound every record again', async () => {
+    await log.append('revisions', numbered(3));
+    const subscription = await log.subscribe('revisions', 'build');
+    await commitBatch(subscription, await take(subscription, 3));
+    // Only Kafka knows of members.
+    if (!log.rewriter) expect(await log.rewind('revisions', 'build')).toBe(false);
+    await subscription.close();
+    expect(await log.rewind('revisions', 'build')).toBe(true);
+    expect(await log.progress('revisions', 'build')).toEqual({ consumed: 0, lag: 3 });
+  });
+
   it('ends a wait when its subscription closes', async () => {
     const subscription = await log.subscribe('revisions', 'build');
     const waiting = subscription.next(10 * PATIENCE_MS);

@@ -77,6 +77,39 @@ test('an accepted fact outlasts a model that misses it, but not its sentence', a
   ]);
 });
 
+test.each([
+  ['', (message) => message, 0.5],
+  [' of format 1', (message) => ({ ...message, evidence: undefined, propertyNames: undefined }), 1],
+])(
+  'a verdict%s brings an accepted fact back in a new graph, while its sentence stands',
+  async (_, stored, confidence) => {
+    const { log, page } = await reviewed();
+    const [copy, graph] = [
+      openSqliteLog(join(scratchFolder(), 'log')),
+      await openEmbeddedGraph(scratchFolder()),
+    ];
+    onTestFinished(async () => void (await Promise.all([copy.close(), graph.close()])));
+    for await (const { key, value } of log.read('verdicts'))
+      await copy.append('verdicts', [
+        { key, value: Buffer.from(JSON.stringify(stored(JSON.parse(String(value))))) },
+      ]);
+    const ports = { log: copy, graph, verdicts: new Verdicts(copy) };
+    await ports.verdicts.catchUp();
+    expect(await reviewedFacts(ports, page, [])).toMatchObject([
+      {
+        id: dated.id,
+        subject: { id: 'Q1', label: 'Runa' },
+        value: { id: 'Q2', label: 'Dale' },
+        qualifiers: [{ property: 'P582', value: year(1903) }],
+        wikidata: 'missing',
+        verdict: 'accepted',
+        evidence: [said(STUDIED, confidence)],
+      },
+    ]);
+    expect(await reviewedFacts(ports, await pageOf('She left Dale in 1903.'), [])).toEqual([]);
+  },
+);
+
 test('an edit that mends a link ends an accepted fact, and one that rewrites a rejected sentence ends its negative', async () => {
   const ports = await reviewed();
   const edited = await pageOf('She studied at [[Fen|Dale]] until 1903. She studied at Fen.');
@@ -113,5 +146,5 @@ test('one unknown id changes nothing, and the topic holds no name', async () => 
   const records = [];
   for await (const { value } of ports.log.read('verdicts')) records.push(String(value));
   expect(records).toHaveLength(2);
-  expect(records.join()).not.toMatch(/label|Dale|Q2|1903-/);
+  expect(records.join()).not.toMatch(/label of Q|Dale|Q2|1903-/);
 });

@@ -26,7 +26,7 @@ const PAGES_AT_ONCE = 16;
 /** What has been read is written this often, so that the tensor process has work during a write too. */
 const PART_MS = 1000;
 
-export interface ExtractionPorts extends FactPorts, ReviewPorts {
+export interface ExtractionPorts extends Omit<FactPorts, 'properties'>, ReviewPorts {
   graph: Graph;
   models: ModelRegistry;
 }
@@ -35,7 +35,9 @@ export type Extract = (page: AnalysedPage) => Promise<PageWrite>;
 
 function extractor(ports: ExtractionPorts, model: ServingModel | undefined): Extract {
   return async (analysed) => {
-    const found = model ? await findFacts(analysed, model.files, ports) : [];
+    const found = model
+      ? await findFacts(analysed, model.files, { ...ports, properties: model.properties })
+      : [];
     const { page, version, prose } = analysed;
     const facts = await reviewedFacts(ports, analysed, found);
     return { page, version: { ...version, epoch: model?.epoch ?? 0 }, prose, facts };

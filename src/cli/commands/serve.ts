@@ -11,7 +11,7 @@ export function addServeCommand(program: Command): void {
     .action(
       action<ServerSettings>(async ({ options, wiring }) => {
         checkServerSettings(options);
-        const stores = { log: await wiring.existingLog(), graph: await wiring.graphReader() };
+        const stores = await wiring.ownStores();
         const stopped = firstValueFrom(STOP_SIGNAL);
         await serve(wiring, stores, options);
         await stopped;

@@ -21,7 +21,11 @@ function Figures({
   status: { revisions, lag, pages, facts, model, filter, deadLetters },
 }: Overview): JSX.Element {
   const figures = [
-    ['Active facts', number(facts.active), `${number(facts.retracted)} retracted`],
+    [
+      'Active facts',
+      number(facts.active),
+      `${facts.rejected ? `${number(facts.rejected)} of them rejected, ` : ''}${number(facts.retracted)} retracted`,
+    ],
     ['Pages', number(pages), `from ${number(revisions)} revisions`],
     ['Lag', number(lag), 'revisions waiting'],
     [

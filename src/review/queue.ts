@@ -1,4 +1,4 @@
-import type { WikidataStatus } from '../../schemas/fact.js';
+import { WikidataStatus } from '../../schemas/fact.js';
 import type { Verdict } from '../../schemas/verdict.js';
 import type { FactRecord, GraphBrowser } from '../ports/graph.js';
 
@@ -24,15 +24,16 @@ interface Queue {
 }
 
 export async function readQueue(graph: GraphBrowser, choice: QueueChoice): Promise<Queue> {
-  const { wikidata = TO_REVIEW, properties, minConfidence = 0, verdict, after, limit } = choice;
+  const { properties, minConfidence = 0, verdict, after, limit } = choice;
+  const { wikidata = verdict ? WikidataStatus.options : TO_REVIEW } = choice;
   const match = `MATCH (f:Fact) WHERE f.status = 'active' AND f.wikidata IN $wikidata AND f.confidence >= $least
     AND ${verdict ? 'f.verdict = $verdict' : 'f.verdict IS NULL'}`;
   const parameters = { wikidata, least: minConfidence, ...(verdict && { verdict }) };
-  const counting = graph.query(
+  const counting = graph.select(
     `${match} RETURN f.property AS property, max(f.label) AS label, count(*) AS facts ORDER BY facts DESC, property`,
     parameters,
   ) as Promise<Queue['properties']>;
-  const listing = graph.query(
+  const listing = graph.select(
     `${match} ${properties ? 'AND f.property IN $properties' : ''}
      ${after ? 'AND (f.confidence < $confidence OR (f.confidence = $confidence AND f.id > $id))' : ''}
      RETURN f.id AS id, f.confidence AS confidence ORDER BY confidence DESC, id LIMIT ${Math.trunc(limit)}`,

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
-import { readLines } from '../../../connectors/files/lines.js';
+import { readBytes, STDIN } from '../../../connectors/files/bytes.js';
 import { VERDICTS, type Verdict } from '../../../schemas/verdict.js';
 import { describeFact, explainFact, type ExplainedFact } from '../../browse/shown-facts.js';
 import type { Selection } from '../../exports/selection.js';
 import { plainFact } from '../../graph/rebuild-facts.js';
 import { UsageError } from '../../ports/errors.js';
 import type { FactRecord } from '../../ports/graph.js';
+import { readFactList, rejectedAmong, type Listed } from '../../review/fact-list.js';
 import { readQueue } from '../../review/queue.js';
 import { review } from '../../review/review.js';
 import { Verdicts } from '../../review/verdicts.js';
@@ -17,22 +18,19 @@ import { confidenceOption, wikidataStatusOption } from '../selection-options.js'
 import { print, printable } from '../terminal.js';
 
 const MOST_AT_ONCE = 100_000;
-const ID = /^\s*(?:\{\s*"id"\s*:\s*)?"?([\da-f]{32})\b/i;
+const MOST_BYTES = 400 * 1024 * 1024;
 
-/** The id that starts each line, so that the lines of `review list --json` and of a CSV export will do. */
-async function idsOnStdin(): Promise<string[]> {
-  const ids: string[] = [];
-  for await (const { number, text } of readLines('-')) {
-    // A spreadsheet may end its rows with CR alone, and write an empty one as its separators.
-    for (const row of text.split('\r').filter((row) => /[^\s,;]/.test(row))) {
-      const id = ID.exec(row)?.[1];
-      if (!id && (ids.length || !/^\s*"?id\b/i.test(row)))
-        throw new UsageError(`Line ${number} of the input does not start with a fact's id`);
-      if (id && ids.push(id) > MOST_AT_ONCE)
-        throw new UsageError(`Review at most ${MOST_AT_ONCE} facts at once`);
-    }
+async function listedOnStdin(): Promise<Listed[]> {
+  const tooMany = new UsageError(`Review at most ${MOST_AT_ONCE} facts at once`);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of readBytes(STDIN)) {
+    if ((size += chunk.length) > MOST_BYTES) throw tooMany;
+    chunks.push(chunk);
   }
-  return ids;
+  const listed = readFactList(Buffer.concat(chunks));
+  if (listed.length > MOST_AT_ONCE) throw tooMany;
+  return listed;
 }
 
 function describe(fact: FactRecord, { evidence }: ExplainedFact): string {
@@ -101,15 +99,19 @@ export function addReviewCommands(program: Command): void {
     parent
       .command(name)
       .description(description)
-      .argument('<id...>', '- reads one from each line of standard input')
+      .argument('<id...>', '- reads ids, JSON lines or CSV from standard input')
       .action(
         action(async ({ args, wiring }) => {
-          const given = args.includes('-')
-            ? [...args.filter((id) => id !== '-'), ...(await idsOnStdin())]
-            : args;
-          const ids = [...new Set(given.map((id) => id.trim().toLowerCase()))];
-          const log = await wiring.existingLog();
-          await review({ log, graph: await wiring.graphReader(), verdicts: new Verdicts(log) }, ids, verdict);
+          const listed = args.includes(STDIN) ? await listedOnStdin() : [];
+          const [log, graph] = [await wiring.existingLog(), await wiring.graphReader()];
+          const spared = verdict === 'accepted' ? await rejectedAmong(listed, graph) : new Set();
+          const named = args.filter((id) => id !== STDIN).map((id) => id.trim().toLowerCase());
+          const ids = [...new Set([...named, ...listed.map(({ id }) => id).filter((id) => !spared.has(id))])];
+          await review({ log, graph, verdicts: new Verdicts(log) }, ids, verdict);
+          if (spared.size)
+            wiring.logger.warn(
+              `Passed over ${count(spared.size, 'rejected fact')} in the list. To accept one, give its id alone`,
+            );
           await print(`${count(ids.length, 'fact')} ${verdict ?? 'cleared'}`);
         }),
       );

@@ -53,7 +53,7 @@ async function momentsAfter(graph: GraphBrowser, { at, id }: Moment): Promise<Mo
   for (const time of ['e.addedAt', 'e.removedAt']) {
     const cypher = `MATCH (e:Evidence) WHERE ${time} >= $at AND (${time} > $at OR e.factId > $id)
       RETURN DISTINCT ${time} AS at, e.factId AS id ORDER BY at, id LIMIT ${BATCH}`;
-    found.push(...((await graph.query(cypher, { at, id })) as unknown as Moment[]));
+    found.push(...((await graph.select(cypher, { at, id })) as unknown as Moment[]));
   }
   const distinct = new Map(found.map((moment) => [keyOf(moment), moment]));
   return [...distinct.values()].sort((a, b) => compareText(keyOf(a), keyOf(b))).slice(0, BATCH);

@@ -1,5 +1,6 @@
 import { storableId } from '../graph/storable.js';
 import type { FactRecord, GraphBrowser } from '../ports/graph.js';
+import { notRejected } from './not-rejected.js';
 
 const MOST_FOUND = 20;
 /** A country is the value of a great many facts. */
@@ -21,7 +22,7 @@ interface EntityFacts extends Found {
 
 /** By id, or by any part of a label in any letter case. Items come before bare names, and short labels first. */
 export async function searchEntities(graph: GraphBrowser, text: string): Promise<Found[]> {
-  const rows = await graph.query(
+  const rows = await graph.select(
     `MATCH (e:Entity) ${text.trim() && 'WHERE e.id = $id OR toLower(e.label) CONTAINS $words'}
      RETURN e.id AS id, coalesce(e.label, e.id) AS label, e.id STARTS WITH 'local:' AS bare, size(e.label) AS length
      ORDER BY bare, length, label, id LIMIT ${MOST_FOUND}`,
@@ -34,10 +35,15 @@ async function factIds(
   graph: GraphBrowser,
   entity: string,
   edge: 'SUBJECT' | 'VALUE',
+  withRejected: boolean,
   limit?: number,
 ): Promise<string[]> {
-  const rows = await graph.query(
-    `MATCH (:Entity {id: $id})<-[:${edge}]-(f:Fact) ${edge === 'VALUE' ? "WHERE f.status = 'active'" : ''}
+  const conditions = [
+    ...(edge === 'VALUE' ? ["f.status = 'active'"] : []),
+    ...(withRejected ? [] : [notRejected('f')]),
+  ];
+  const rows = await graph.select(
+    `MATCH (:Entity {id: $id})<-[:${edge}]-(f:Fact) ${conditions.length ? `WHERE ${conditions.join(' AND ')}` : ''}
      RETURN f.id AS id, f.status AS status, f.confidence AS confidence ORDER BY status, confidence DESC, id
      ${limit ? `LIMIT ${limit}` : ''}`,
     { id: storableId(entity) },
@@ -46,15 +52,19 @@ async function factIds(
 }
 
 export const factIdsAbout = (graph: GraphBrowser, entity: string): Promise<string[]> =>
-  factIds(graph, entity, 'SUBJECT');
+  factIds(graph, entity, 'SUBJECT', true);
 
-export async function readEntity(graph: GraphBrowser, id: string): Promise<EntityFacts | undefined> {
-  const [entity] = await graph.query('MATCH (e:Entity {id: $id}) RETURN coalesce(e.label, e.id) AS label', {
+export async function readEntity(
+  graph: GraphBrowser,
+  id: string,
+  withRejected = false,
+): Promise<EntityFacts | undefined> {
+  const [entity] = await graph.select('MATCH (e:Entity {id: $id}) RETURN coalesce(e.label, e.id) AS label', {
     id: storableId(id),
   });
   if (!entity) return undefined;
-  const about = await factIds(graph, id, 'SUBJECT', MOST_FACTS.about + 1);
-  const naming = await factIds(graph, id, 'VALUE', MOST_FACTS.naming + 1);
+  const about = await factIds(graph, id, 'SUBJECT', withRejected, MOST_FACTS.about + 1);
+  const naming = await factIds(graph, id, 'VALUE', withRejected, MOST_FACTS.naming + 1);
   return {
     id,
     label: String(entity.label),

@@ -89,7 +89,7 @@ export function describeStatus({
 }: Status): string[] {
   return [
     `${count(revisions, 'revision')} of ${count(pages, 'page')}${lag ? `, and ${lag} waiting` : ''}`,
-    `${count(facts.active, 'active fact')} and ${facts.retracted} retracted`,
+    `${count(facts.active, 'active fact')}${facts.rejected ? ` (${facts.rejected} of them rejected)` : ''} and ${facts.retracted} retracted`,
     model.epoch ? `model ${model.epoch} serves` : 'no model yet',
     `the filter dropped ${filter.dropped} of ${count(filter.seen, 'label')}`,
     count(deadLetters, 'dead letter'),

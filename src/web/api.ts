@@ -4,6 +4,7 @@ import { AGENTS } from '../../schemas/filter-samples.js';
 import { Verdict } from '../../schemas/verdict.js';
 import { RECIPES } from '../browse/cookbook.js';
 import { readEntity, searchEntities } from '../browse/entities.js';
+import { parametersFor } from '../browse/recipe-parameters.js';
 import { explainFact, shownFact } from '../browse/shown-facts.js';
 import { csvTable } from '../exports/csv.js';
 import { ratesOf, roundsOf } from '../monitoring/filter-rates.js';
@@ -64,7 +65,7 @@ export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
     }),
 
     properties: call({}, async () => {
-      const rows = await graph.query(
+      const rows = await graph.select(
         'MATCH (f:Fact) RETURN DISTINCT f.property AS property, f.label AS label',
       );
       return Object.fromEntries(rows.map(({ property, label }) => [String(property), String(label)]));
@@ -81,8 +82,8 @@ export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
 
     search: call({ text: z.string().max(200) }, ({ text }) => searchEntities(graph, text)),
 
-    entity: call({ id: z.string() }, async ({ id }) => {
-      const entity = await readEntity(graph, id);
+    entity: call({ id: z.string(), rejected: z.boolean().optional() }, async ({ id, rejected }) => {
+      const entity = await readEntity(graph, id, rejected);
       if (!entity)
         throw new UsageError(
           'The graph has no such entity. It may have lost its last fact, so search for it by name',
@@ -103,9 +104,10 @@ export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
       async ({ cypher, parameters }) => {
         if (queries >= CONSOLE.atOnce)
           throw new UsageError('Other queries are still running: try again when they have ended');
+        const values = parametersFor(cypher, parameters);
         queries++;
         const limits = { timeoutMs: CONSOLE.timeoutMs, maxRows: CONSOLE.maxRows + 1 };
-        const found = await graph.query(cypher, parameters, limits).finally(() => queries--);
+        const found = await graph.query(cypher, values, limits).finally(() => queries--);
         const rows = found.slice(0, CONSOLE.maxRows);
         return { rows, csv: csvTable(rows), more: found.length > rows.length };
       },

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { cookbookMarkdown, recipeNamed } from '../../browse/cookbook.js';
+import { parametersFor } from '../../browse/recipe-parameters.js';
 import { csvTable } from '../../exports/csv.js';
 import { UsageError } from '../../ports/errors.js';
 import { QUERY_TIMEOUT_MS } from '../../ports/graph.js';
@@ -72,9 +73,10 @@ export function addQueryCommands(program: Command): void {
       action<QueryOptions>(async ({ args: [cypher], options, wiring }) => {
         const { format, param, timeout, maxRows } = options;
         const statement = statementOf(cypher, options);
+        const parameters = parametersFor(statement, param);
         const rows = await (
           await wiring.graphReader()
-        ).query(statement, param, { timeoutMs: timeout * 1000, maxRows: maxRows + 1 });
+        ).query(statement, parameters, { timeoutMs: timeout * 1000, maxRows: maxRows + 1 });
         if (rows.length > maxRows)
           throw new UsageError(
             `the query has more than ${maxRows} rows: give it a LIMIT, or raise --max-rows`,

@@ -95,10 +95,11 @@ function Entity({ label, facts: all, namedBy, more }: Answer<'entity'>): JSX.Ele
   );
   const active = facts.filter(({ status }) => status === 'active');
   const [form, setForm] = useState<'table' | 'timeline' | 'graph'>('table');
-  const [chosen, setChosen] = useState<ShownFact | undefined>(facts[0] ?? namedBy[0]);
+  const [picked, setPicked] = useState<string>();
+  const chosen = [...facts, ...namedBy].find(({ id }) => id === picked) ?? facts[0] ?? namedBy[0];
   const card = useRef<HTMLDivElement>(null);
   const choose = (fact: ShownFact): void => {
-    setChosen(fact);
+    setPicked(fact.id);
     card.current?.scrollIntoView({ block: 'nearest' });
   };
   const picking = { chosen: chosen?.id, choose };
@@ -117,7 +118,8 @@ function Entity({ label, facts: all, namedBy, more }: Answer<'entity'>): JSX.Ele
   if (!chosen)
     return (
       <Empty>
-        {label} only qualifies other facts. Find those in Query, by their <code>QUALIFIER</code> edges.
+        {label} has only rejected facts, or only qualifies others. Find those in Query, by their{' '}
+        <code>QUALIFIER</code> edges.
       </Empty>
     );
   return (
@@ -151,11 +153,21 @@ function Entity({ label, facts: all, namedBy, more }: Answer<'entity'>): JSX.Ele
 }
 
 export function Explore({ id }: { id?: string }): JSX.Element {
-  const asked = useAnswer('entity', id ? { id } : undefined);
+  const [rejected, setRejected] = useState(false);
+  const asked = useAnswer('entity', id ? { id, rejected } : undefined);
   return (
     <>
       <Search key={id} isAlone={!id} />
-      {id && <Loaded asked={asked}>{(entity) => <Entity key={id} {...entity} />}</Loaded>}
+      {id && (
+        <>
+          <Loaded asked={asked}>{(entity) => <Entity key={id} {...entity} />}</Loaded>
+          <p>
+            <button aria-pressed={rejected} onClick={() => setRejected(!rejected)}>
+              Show rejected facts
+            </button>
+          </p>
+        </>
+      )}
     </>
   );
 }

@@ -34,7 +34,11 @@ export function selectionOptions(): Option[] {
   return [
     propertyOption(),
     confidenceOption(),
-    someOf('--verdict <verdict...>', 'keep only the facts with this verdict', VERDICT_CHOICES),
+    someOf(
+      '--verdict <verdict...>',
+      'keep only the facts with this verdict (default: all but rejected)',
+      VERDICT_CHOICES,
+    ),
     wikidataStatusOption(),
   ];
 }

@@ -3,6 +3,7 @@ import { clearLine, cursorTo } from 'node:readline';
 import { Writable } from 'node:stream';
 import { pino } from 'pino';
 import { prettyFactory } from 'pino-pretty';
+import { escapeControls } from '../exports/controls.js';
 import type { Logger } from '../ports/logger.js';
 
 export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
@@ -20,7 +21,7 @@ export function printable(text: string): string {
 
 /** Data goes to stdout, at the pace at which it is read. */
 export async function print(line: string): Promise<void> {
-  if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain');
+  if (!process.stdout.write(`${escapeControls(line)}\n`)) await once(process.stdout, 'drain');
 }
 
 /** Standard error: the log, and below it on a terminal one line of progress that is drawn over and over. */

@@ -1,7 +1,7 @@
 import { DataFactory, Writer, type Literal, type NamedNode, type Quad } from 'n3';
 import type { Fact } from '../../schemas/fact.js';
 import { JULIAN, type TimeValue, type Value } from '../../schemas/value.js';
-import { isRevisionLink, revisionUrl } from '../browse/revision-url.js';
+import { referenceProperty, revisionUrl } from '../browse/revision-url.js';
 import { digest, valueKey } from '../facts/identity.js';
 import { dayToDate, daySpan, PRECISION, timeParts } from '../facts/time.js';
 
@@ -12,6 +12,7 @@ const within =
   (name) =>
     DataFactory.namedNode(base + encodeURIComponent(name));
 const literal = (text: string, type?: NamedNode): Literal => DataFactory.literal(text, type);
+const english = (text: string): Literal => DataFactory.literal(text, 'en');
 
 const wd = within('http://www.wikidata.org/entity/');
 const prop = (path: string): Namespace => within(`http://www.wikidata.org/prop/${path}`);
@@ -81,6 +82,10 @@ function quadsOf(fact: Fact): Quad[] {
     own('fact')(fact.id),
     fact.verdict === 'rejected',
   ];
+  // An item that the knowledge base lacks has its id for a label.
+  const name = ({ id, label = id }: { id: string; label?: string }): void => {
+    if (label !== id) say(entity(id), [LABEL, english(label)]);
+  };
   const snak = (
     { property, value }: { property: string; value: Value },
     place: 'statement' | 'qualifier',
@@ -89,11 +94,15 @@ function quadsOf(fact: Fact): Quad[] {
     say(statement, [prop(`${place}/`)(property), simpleValue(value)]);
     if (details.length) say(statement, [prop(`${place}/value/`)(property), node]);
     say(node, ...details);
-    if (value.type === 'entity' && value.label) say(entity(value.id), [LABEL, literal(value.label)]);
+    if (value.type === 'entity') name(value);
   };
 
-  say(subject, [LABEL, literal(fact.subject.label)], [p(fact.property), statement]);
-  if (!isRejected) say(subject, [wdt(fact.property), simpleValue(fact.value)]);
+  name(fact.subject);
+  say(subject, [p(fact.property), statement]);
+  if (!isRejected) {
+    say(subject, [wdt(fact.property), simpleValue(fact.value)]);
+    say(statement, [TYPE, wikibase('BestRank')]);
+  }
   say(
     statement,
     [TYPE, wikibase('Statement')],
@@ -107,8 +116,8 @@ function quadsOf(fact: Fact): Quad[] {
   for (const evidence of fact.evidence) {
     const [reference, link] = [own('reference')(digest(JSON.stringify(evidence))), revisionUrl(evidence)];
     say(statement, [DERIVED, reference]);
-    say(reference, [TYPE, wikibase('Reference')], [pr('P1683'), literal(evidence.sentences.join(' '))]);
-    if (link) say(reference, [pr(isRevisionLink(link) ? 'P4656' : 'P854'), DataFactory.namedNode(link)]);
+    say(reference, [TYPE, wikibase('Reference')], [pr('P1683'), english(evidence.sentences.join(' '))]);
+    if (link) say(reference, [pr(referenceProperty(link)), DataFactory.namedNode(link)]);
   }
   return quads;
 }

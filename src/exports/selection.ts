@@ -3,7 +3,7 @@ import { VERDICTS } from '../../schemas/verdict.js';
 
 export const VERDICT_CHOICES = [...VERDICTS, 'unreviewed'] as const;
 
-/** Which facts are wanted. What is left out lets all through. */
+/** Which facts are wanted. What is left out lets all through, but for rejected facts. */
 export interface Selection {
   property?: string[];
   minConfidence?: number;
@@ -18,7 +18,7 @@ export function isSelected(
   return (
     fact.confidence >= minConfidence &&
     (property?.includes(fact.property) ?? true) &&
-    (verdict?.includes(fact.verdict ?? 'unreviewed') ?? true) &&
+    (verdict?.includes(fact.verdict ?? 'unreviewed') ?? fact.verdict !== 'rejected') &&
     (wikidataStatus?.includes(fact.wikidata) ?? true)
   );
 }

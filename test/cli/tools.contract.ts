@@ -96,11 +96,12 @@ export function toolsContract(open: () => Promise<Settings>) {
       parse(await exported('--format', 'csv', '--verdict', 'Accepted'), { columns: true }),
     ).toMatchObject([{ id: fact.id, verdict: 'accepted' }]);
     const news = parseFacts(await exported('--wikidata-status', 'missing,adds-qualifiers'));
-    expect((await exported('--format', 'quickstatements')).trim().split('\n')).toHaveLength(news.length - 1);
+    const batch = await exported('--format', 'quickstatements', '--wikidata', SAMPLE.wikidata);
+    expect(batch.trim().split('\n')).toHaveLength(news.length);
     const statements = new Parser()
       .parse(await exported('--format', 'rdf'))
       .filter(({ object }) => object.value.endsWith('#Statement'));
-    expect(statements).toHaveLength((await status(settings)).facts.active);
+    expect(statements).toHaveLength((await status(settings)).facts.active - 1);
     await soon(() =>
       withWiring(settings, SILENT, async (wiring) => {
         const pages = [];

@@ -1,18 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
+import { withWholeItems } from '../../../connectors/wikidata/dump-index.js';
 import { ChangeReader, type Change } from '../../browse/changes.js';
 import { describeFact } from '../../browse/shown-facts.js';
-import { EXPORT_FORMATS, type ExportFormat } from '../../exports/formats.js';
+import { EXPORT_FORMATS, exportFacts, type ExportFormat } from '../../exports/formats.js';
 import { isSelected, type Selection } from '../../exports/selection.js';
 import { plainFact } from '../../graph/rebuild-facts.js';
 import { OutageError, UsageError } from '../../ports/errors.js';
+import type { KnowledgeBase } from '../../ports/knowledge-base.js';
 import { action } from '../action.js';
 import { count, shortTime } from '../format.js';
-import { option, withOptions } from '../options.js';
+import { option, siteOptions, withOptions } from '../options.js';
 import { selectionOptions } from '../selection-options.js';
 import { sinceTime } from '../since.js';
 import { print, printable } from '../terminal.js';
 import { STOP_SIGNAL } from '../watch.js';
+import type { Wiring } from '../wiring.js';
 
 const POLL_MS = 1000;
 
@@ -24,29 +27,41 @@ const CHANGE_FORMATS = {
     ),
 };
 
+async function wholeItems(wiring: Wiring): Promise<KnowledgeBase> {
+  const kb = await wiring.knowledgeBase('borrow');
+  if (!kb.fingerprint())
+    throw new UsageError(
+      'Each command is checked against its item, so this format needs --wikidata FILE or URL, or the --wiki that the run had',
+    );
+  const whole = await withWholeItems(kb, wiring.logger);
+  return whole === kb ? kb : wiring.keep(whole);
+}
+
 export function addExportCommands(program: Command): void {
   withOptions(program.command('export'), [
     option('--format <format>', 'rdf is N-Triples').choices(Object.keys(EXPORT_FORMATS)).default('jsonl'),
     ...selectionOptions(),
+    ...siteOptions(),
   ])
-    .description('print the active facts')
+    .description('print the active facts, less the rejected ones')
     .addHelpText('after', '\nExample:\n  factstream export --format quickstatements --verdict accepted')
+    .hook('preAction', (command) => {
+      // A run's seed may be a variable where its wiki was a flag, and a seed alone is refused.
+      if (command.getOptionValue('format') !== 'quickstatements')
+        command.setOptionValue('wikidataSeed', undefined);
+    })
     .action(
-      action<Selection & { format: keyof typeof EXPORT_FORMATS }>(async ({ options, wiring }) => {
-        const { header, write, defaults }: ExportFormat = EXPORT_FORMATS[options.format];
-        const [graph, selection] = [await wiring.graphReader(), { ...defaults, ...options }];
-        let left = 0;
-        if (header) await print(header);
-        for await (const fact of graph.activeFacts()) {
-          if (!isSelected(fact, selection)) continue;
-          const text = write(fact);
-          if (text === undefined) left++;
-          else await print(text);
-        }
-        if (left)
-          wiring.logger.warn(
-            `Left out ${count(left, 'fact')} whose subject or value this format can't write`,
-          );
+      action<Selection & { format: ExportFormat }>(async ({ options, wiring }) => {
+        const omissions = new Map<string, { what: string; reason: string; times: number }>();
+        const leaveOut = (what: string, reason: string): void => {
+          const key = `${what} ${reason}`;
+          omissions.set(key, { what, reason, times: (omissions.get(key)?.times ?? 0) + 1 });
+        };
+        const facts = (await wiring.graphReader()).activeFacts({ rejected: true });
+        const context = { selection: options, knowledgeBase: () => wholeItems(wiring), leaveOut };
+        for await (const line of exportFacts(facts, options.format, context)) await print(line);
+        for (const { what, reason, times } of omissions.values())
+          wiring.logger.warn(`Left out ${count(times, what)}: ${reason}`);
       }),
     );
 

@@ -5,6 +5,26 @@ const CAPACITY = 1_000_000;
 /** Charged for each entry, so that short keys are bounded in number too. */
 const OVERHEAD = 20;
 
+interface Cache {
+  clear(): void;
+}
+
+const caches = new Set<WeakRef<Cache>>();
+const collected = new FinalizationRegistry<WeakRef<Cache>>((cache) => caches.delete(cache));
+
+/** Marks a cache that may hold a page's words, so that `forgetAll` reaches it. */
+export function forgettable<Kind extends Cache>(cache: Kind): Kind {
+  const reference = new WeakRef(cache);
+  caches.add(reference);
+  collected.register(cache, reference);
+  return cache;
+}
+
+/** Empties this process's caches. They are kept by text and not by page, so no one page can be taken out. */
+export function forgetAll(): void {
+  for (const cache of caches) cache.deref()?.clear();
+}
+
 /**
  * The newest results of some work, by a key that holds all that decides each. Callers must not change one.
  * A failure is not remembered.
@@ -13,7 +33,9 @@ export class Memo<Result> {
   readonly #results: LRUCache<string, { result: Result }>;
 
   constructor(capacity = CAPACITY) {
-    this.#results = new LRUCache({ maxSize: capacity, sizeCalculation: (_, key) => key.length + OVERHEAD });
+    this.#results = forgettable(
+      new LRUCache({ maxSize: capacity, sizeCalculation: (_, key) => key.length + OVERHEAD }),
+    );
   }
 
   get(key: string, work: (key: string) => Result): Result {

@@ -1,6 +1,7 @@
 import type { ModelFiles } from '../../schemas/model.js';
 import type { TrialOutcome } from '../../schemas/trial.js';
 import type { Trial } from '../../src/evaluation/trial.js';
+import { forgettable } from '../../src/memo.js';
 import type { Reading } from '../../src/model/reading.js';
 import type { Logger } from '../../src/ports/logger.js';
 import type { Reader, RoundOutcome, RoundRequest, Trainer, TrialRunner } from '../../src/ports/tensors.js';
@@ -14,7 +15,7 @@ export class Tensors implements Reader, Trainer, TrialRunner {
   readonly read = rememberingReadings((model, views) => this.#read(model, views));
   readonly #inTurn = serial();
   readonly #processes = new Set<TensorProcess>();
-  #reader?: { process: TensorProcess; models: ModelFiles[] };
+  #reader?: { process: TensorProcess; models: ModelFiles[]; lastAnswer?: Promise<unknown> };
   #spare?: TensorProcess;
   #backend?: string;
   #closed = false;
@@ -22,7 +23,9 @@ export class Tensors implements Reader, Trainer, TrialRunner {
   constructor(
     private readonly device: Device,
     private readonly logger: Logger,
-  ) {}
+  ) {
+    forgettable(this);
+  }
 
   /**
    * Starts the backend now, so that a missing one is reported before any work is done, and keeps its process for the
@@ -41,6 +44,16 @@ export class Tensors implements Reader, Trainer, TrialRunner {
     return this.#inOwnProcess({ ask: 'trial', trial }, onProgress);
   }
 
+  /** Ends the reading process, and so all that it remembers of pages, once it has answered. The next read starts one. */
+  clear(): void {
+    void this.#inTurn(async () => {
+      const reader = this.#reader;
+      this.#reader = undefined;
+      await Promise.allSettled([reader?.lastAnswer]);
+      if (reader) this.#end(reader.process);
+    });
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
     for (const child of this.#processes) this.#end(child);
@@ -49,7 +62,8 @@ export class Tensors implements Reader, Trainer, TrialRunner {
   /** Requests are sent in turn, but without waiting for answers, so that the process never waits for this one. */
   async #read(model: ModelFiles, views: Uint8Array[]): Promise<Reading[][]> {
     const { answer } = await this.#inTurn(async () => {
-      const reader = (this.#reader ??= { process: await this.#start(), models: [] });
+      this.#reader ??= { process: await this.#start(), models: [] };
+      const reader = this.#reader;
       // A backend that has failed once is not to be trusted with the next page.
       const abandon = (error: unknown): never => {
         this.#end(reader.process);
@@ -61,7 +75,9 @@ export class Tensors implements Reader, Trainer, TrialRunner {
       if (reader.models[slot] !== model)
         await reader.process.ask({ ask: 'load', slot, model }).catch(abandon);
       reader.models[slot] = model;
-      return { answer: reader.process.ask<Reading[][]>({ ask: 'read', slot, views }).catch(abandon) };
+      const answer = reader.process.ask<Reading[][]>({ ask: 'read', slot, views }).catch(abandon);
+      reader.lastAnswer = answer;
+      return { answer };
     });
     return answer;
   }

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { PageCandidates } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import { at } from '../../src/lists.js';
-import { byIdentity } from '../../src/memo.js';
+import { byIdentity, forgettable } from '../../src/memo.js';
 import type { Reading } from '../../src/model/reading.js';
 import type { Reader } from '../../src/ports/tensors.js';
 
@@ -23,12 +23,13 @@ const serialized = byIdentity((page: PageCandidates) => {
 
 /** Reads only the views that the same model has not read lately, and is not reading now. */
 export function rememberingReadings(read: Read): Reader['read'] {
-  const knownTo = byIdentity<ModelFiles, Readings>(
-    () =>
+  const knownTo = byIdentity<ModelFiles, Readings>(() =>
+    forgettable(
       new LRUCache({
         maxSize: REMEMBERED_BYTES,
         sizeCalculation: ({ json }) => json.length,
       }),
+    ),
   );
   return (model: ModelFiles, pages: readonly PageCandidates[]) => {
     const known = knownTo(model);

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { forgettable } from '../../src/memo.js';
 import { composed } from '../../src/text/unicode.js';
 import type { Database } from '../embedded/sqlite.js';
 
@@ -19,7 +20,7 @@ export function lookUpOf<Answer>(
     `WITH answers AS MATERIALIZED (SELECT wanted.key AS number, (${select}) AS text FROM json_each(?) AS wanted)
      SELECT number, text FROM answers WHERE text IS NOT NULL`,
   );
-  const known = new LRUCache<string, { answer?: Answer }>({ maxSize: REMEMBERED.maxSize });
+  const known = forgettable(new LRUCache<string, { answer?: Answer }>({ maxSize: REMEMBERED.maxSize }));
   return (keys) => {
     const entries: [string, { answer?: Answer } | undefined][] = [];
     for (const key of keys) entries.push([key, known.get(key)]);

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { PageRef } from '../../schemas/version.js';
 import { pageKey } from '../facts/version.js';
 import { at } from '../lists.js';
+import { forgettable } from '../memo.js';
 import { isSameMention, type LinkedSentence } from './linked-page.js';
 import { completeSentence, type MarkedSentence } from './marked-sentences.js';
 import type { NameContext } from './plain-mentions.js';
@@ -15,10 +16,12 @@ interface Completed {
 }
 
 /** The last revision of each page that was linked lately. */
-const lastCompleted = new LRUCache<string, Completed>({
-  maxSize: 4000,
-  sizeCalculation: ({ sentences }) => sentences.size + 1,
-});
+const lastCompleted = forgettable(
+  new LRUCache<string, Completed>({
+    maxSize: 4000,
+    sizeCalculation: ({ sentences }) => sentences.size + 1,
+  }),
+);
 
 /** Tells the sentences whose plain mentions can't differ between two contexts of one page. */
 function unaffected(before: NameContext, now: NameContext): (sentence: MarkedSentence) => boolean {

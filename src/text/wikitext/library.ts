@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import wtf from 'wtf_wikipedia';
+import { forgettable } from '../../memo.js';
 import { GAP } from './marks.js';
 import type { TemplateCall } from './template-call.js';
 
@@ -39,7 +40,7 @@ const FIRST_STAND_IN = 0xfde0;
 const STAND_INS = /[\uFDE0-\uFDEF]/g;
 const MAX_ARGUMENTS = 16;
 
-const answers = new LRUCache<string, string>({ max: 10_000 });
+const answers = forgettable(new LRUCache<string, string>({ max: 10_000 }));
 
 /** The wikitext that a template expands to, or '' if the library fails on it. */
 function ask(source: string): string {

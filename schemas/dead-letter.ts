@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PageRef } from './version.js';
 
 export const Position = z.union([
   z.object({ file: z.string(), line: z.int() }),
@@ -18,5 +19,7 @@ export const DeadLetter = z.object({
   value: z.string(),
   /** `value` is only its start; the whole is still at `position`. */
   truncated: z.boolean(),
+  /** The pages that the whole showed, where it was cut. */
+  pages: z.array(PageRef.pick({ source: true, pageId: true, title: true }).partial()).optional(),
 });
 export type DeadLetter = z.infer<typeof DeadLetter>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { REVISION_KINDS } from './version.js';
+import { PageVersion, REVISION_KINDS } from './version.js';
 
 /** MediaWiki's own limit for a page. */
 export const MAX_TEXT_BYTES = 2 * 1024 * 1024;
@@ -26,8 +26,12 @@ export const Revision = z.object({
   /** A copy of the subject's item that was cached before this time is out of date. */
   subjectAsOf: z.string().optional(),
   mentions: z.array(Mention).optional(),
+  /** What factstream itself notes on a message. */
+  factstream: PageVersion.pick({ arrival: true, snapshot: true }).optional(),
 });
 export type Revision = z.infer<typeof Revision>;
 
 /** A revision as a caller writes it. */
-export type RevisionInput = Omit<z.input<typeof Revision>, 'revisionId'> & { revisionId?: string | number };
+export type RevisionInput = Omit<z.input<typeof Revision>, 'revisionId' | 'factstream'> & {
+  revisionId?: string | number;
+};

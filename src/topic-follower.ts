@@ -22,14 +22,14 @@ export class TopicFollower {
   constructor(
     private readonly log: Log,
     private readonly topic: Topic,
-    private readonly take: (record: LogRecord) => void,
+    private readonly take: (record: LogRecord) => unknown,
     private next = 0,
   ) {}
 
   catchUp(): Promise<void> {
     return this.#inTurn(async () => {
       for await (const record of this.log.read(this.topic, this.next)) {
-        this.take(record);
+        await this.take(record);
         this.next = record.offset + 1;
       }
     });

@@ -1,18 +1,16 @@
 import { concatMap, defer, type Observable } from 'rxjs';
 import type { Revision } from '../schemas/revision.js';
 import { isRemoval } from '../src/facts/version.js';
+import { arrivedRevision } from '../src/pipeline/arrival.js';
 import { analysePage, groupsMessage, newestOfEachPage, parsePage } from '../src/pipeline/page-steps.js';
 import { BUILDERS, type LogRecord } from '../src/ports/log.js';
-import type { Checkpoints } from '../src/ports/local-state.js';
-import { parseRevision } from '../src/text/revision.js';
 import type { StreamEvent } from './events.js';
+import type { ConsumerPorts } from './operators/attempts.js';
 import { consume } from './operators/consume.js';
 import type { Ended } from './operators/feed.js';
 import { readBatch, writeFacts, type ExtractionPorts } from './operators/write-facts.js';
 
-export interface BuildPorts extends ExtractionPorts {
-  checkpoints: Checkpoints;
-}
+export interface BuildPorts extends ExtractionPorts, ConsumerPorts {}
 
 /** [revisions] ▶ parse ▶ link ▶ candidates ▶ label ▶ [groups], and ▶ extract ▶ [page-facts] and the graph. */
 export function build(ports: BuildPorts, upstreamEnded: Ended): Observable<StreamEvent> {
@@ -38,7 +36,7 @@ export function build(ports: BuildPorts, upstreamEnded: Ended): Observable<Strea
     );
   };
   const handleBatch = (records: LogRecord[]): Observable<StreamEvent> =>
-    defer(() => buildAll(records.map(({ value }) => parseRevision(new TextDecoder().decode(value)))));
+    defer(() => buildAll(records.map(arrivedRevision)));
   return consume(ports, {
     topic: 'revisions',
     group: BUILDERS,

@@ -14,22 +14,21 @@ import {
 } from 'rxjs';
 import type { Revision } from '../schemas/revision.js';
 import { admit, remember, type Admission } from '../src/following/admit.js';
+import type { ErasingLog } from '../src/pipeline/erasing-log.js';
 import { UnreadableError, type Input, type InputItem } from '../src/ports/input.js';
 import type { Checkpoints } from '../src/ports/local-state.js';
 import type { Log } from '../src/ports/log.js';
 import type { StreamEvent } from './events.js';
 import { append } from './operators/append.js';
+import { Bookmark } from './operators/bookmark.js';
 import { pull } from './operators/pull.js';
 import { deadLetter, settingAside } from './operators/set-aside.js';
 import { waitOutOutages } from './operators/wait-out-outages.js';
 
 export interface IngestPorts extends Admission {
-  log: Log;
+  log: Log & Partial<ErasingLog>;
   checkpoints: Checkpoints;
 }
-
-/** The count of a file that was read to its end, which need not be unpacked again. */
-const ALL = Number.MAX_SAFE_INTEGER;
 
 /**
  * Files ▶ [revisions]. Each file resumes after the last item that reached the log, if it is unchanged and `setting`
@@ -42,27 +41,30 @@ export function ingest(
   setting: string,
   pace: Observable<StreamEvent> = EMPTY,
 ): Observable<StreamEvent> {
-  return from(inputs).pipe(
-    concatMap((input, i) => {
-      const reading = defer(() =>
-        ingestOne(ports, input, `${setting} ${input.identity} ${repeats(inputs, i)}`, pace),
-      );
+  const bookmarks: Bookmark[] = [];
+  for (const input of inputs) bookmarks.push(new Bookmark(ports.checkpoints, input, setting, bookmarks));
+  return from(bookmarks).pipe(
+    concatMap((bookmark) => {
+      const reading = defer(() => ingestOne(ports, bookmark, pace));
       // A single page's reader asks the knowledge base for its subject. A pipe can't be read a second time.
-      return input.identity ? reading.pipe(waitOutOutages) : reading;
+      return bookmark.input.identity ? reading.pipe(waitOutOutages) : reading;
     }),
   );
 }
 
-/** A file that is named twice is read twice. */
-function repeats(inputs: readonly Input[], index: number): number {
-  return inputs.slice(0, index).filter(({ identity }) => identity === inputs[index]?.identity).length;
+/** A line that was copied from the log, or from a dead letter, arrives anew. */
+function withoutArrival(revision: Revision): Revision {
+  return { ...revision, factstream: revision.factstream?.snapshot ? { snapshot: true } : undefined };
 }
 
 function sendInScope(ports: IngestPorts, given: Revision): Observable<StreamEvent> {
-  return defer(() => admit(ports, given)).pipe(
+  // Remembering a purged revision would bring its title back to the disk.
+  const note = async (revision: Revision): Promise<void> =>
+    ports.log.bars?.(revision) ? undefined : remember(ports, revision);
+  return defer(() => admit(ports, withoutArrival(given))).pipe(
     concatMap((revision) =>
       revision
-        ? append(ports.log, revision).pipe(delayWhen(() => remember(ports, revision)))
+        ? append(ports.log, revision).pipe(delayWhen(() => note(revision)))
         : of<StreamEvent>({ type: 'out-of-scope' }),
     ),
   );
@@ -70,24 +72,19 @@ function sendInScope(ports: IngestPorts, given: Revision): Observable<StreamEven
 
 function ingestOne(
   ports: IngestPorts,
-  input: Input,
-  key: string,
+  bookmark: Bookmark,
   pace: Observable<StreamEvent>,
 ): Observable<StreamEvent> {
-  const { log, checkpoints } = ports;
-  const [itemsKey, linesKey, deadKey] = [`items ${key}`, `lines ${key}`, `dead ${key}`];
-  const [done, lines] = [checkpoints.get(itemsKey), checkpoints.get(linesKey)];
-  let deadLetters = checkpoints.get(deadKey);
-  const resumed: StreamEvent = { type: 'resumed', input: input.name, lines, deadLetters };
-  if (done === ALL) return of(resumed);
-  const save = (values: Record<string, number>): void => {
-    if (input.identity) checkpoints.set(values);
-  };
+  const { input } = bookmark;
+  const { items: done, isFinished, ...earlier } = bookmark.open();
+  const resumed: StreamEvent = { type: 'resumed', input: input.name, ...earlier };
+  if (isFinished) return of(resumed);
 
+  let { deadLetters } = earlier;
   const setAside = settingAside();
   const send = (item: InputItem): Observable<StreamEvent> => {
     const refuse = (reason: string, text: string): Observable<StreamEvent> =>
-      deadLetter(log, { file: input.name, line: item.line }, reason, text);
+      deadLetter(ports.log, { file: input.name, line: item.line }, reason, text);
     const sent =
       'revision' in item
         ? sendInScope(ports, item.revision).pipe(
@@ -98,8 +95,7 @@ function ingestOne(
       waitOutOutages,
       tap(({ type }) => {
         if (type === 'dead-letter') deadLetters++;
-        if (type !== 'outage')
-          save({ [itemsKey]: item.number, [linesKey]: item.line, [deadKey]: deadLetters });
+        if (type !== 'outage') bookmark.pass(item, deadLetters);
       }),
     );
   };
@@ -112,7 +108,7 @@ function ingestOne(
       (item) => (item.number > done ? concat(send(item), pace) : EMPTY),
     ),
   ).pipe(
-    tap({ complete: () => save({ [itemsKey]: ALL }) }),
+    tap({ complete: () => bookmark.finish() }),
     catchError((error: unknown) =>
       error instanceof UnreadableError
         ? of<StreamEvent>({ type: 'unreadable', error })

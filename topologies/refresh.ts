@@ -16,6 +16,7 @@ import type { StoredPage } from '../src/ports/graph.js';
 import type { StreamEvent } from './events.js';
 import type { Ended } from './operators/feed.js';
 import { pull } from './operators/pull.js';
+import { PutOffPages } from './operators/put-off-pages.js';
 import { deadLetter, orOneByOne, settingAside, type SetAside } from './operators/set-aside.js';
 import { waitOutOutages } from './operators/wait-out-outages.js';
 import { readBatch, writeFacts, type ExtractionPorts } from './operators/write-facts.js';
@@ -36,19 +37,21 @@ interface StalePages {
  */
 export function refresh(ports: ExtractionPorts, upstreamEnded: Ended): Observable<StreamEvent> {
   const setAside = settingAside();
+  const putOff = new PutOffPages();
   const findStale = async (): Promise<IteratorResult<StalePages>> => {
     const ended = upstreamEnded();
     const epoch = await ports.models.epoch();
-    const pages = epoch ? await ports.graph.stalePages(epoch, BATCH_PAGES) : [];
+    const pages = epoch
+      ? await putOff.next((limit) => ports.graph.stalePages(epoch, limit), BATCH_PAGES, ended)
+      : [];
     return { value: { epoch, pages }, done: ended && !pages.length };
   };
   return pull(findStale, ({ epoch, pages }) => {
     if (!pages.length) return timer(IDLE_MS).pipe(ignoreElements());
     const started = asyncScheduler.now();
-    return concat(
-      refreshAll(ports, pages).pipe(orOneByOne(pages, (page) => refreshPage(ports, page, epoch, setAside))),
-      giveWay(ports, started),
-    );
+    const alone = (page: StoredPage): Observable<StreamEvent> =>
+      refreshPage(ports, page, epoch, setAside).pipe(putOff.onFaults(page), waitOutOutages);
+    return concat(refreshAll(ports, pages).pipe(orOneByOne(pages, alone)), giveWay(ports, started));
   }).pipe(waitOutOutages);
 }
 

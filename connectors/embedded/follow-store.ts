@@ -1,5 +1,6 @@
 import { FollowNotes, SentPage, WaitingPage } from '../../schemas/following.js';
 import type { PageRef } from '../../schemas/version.js';
+import { isAhead } from '../../src/facts/version.js';
 import type { Backlog, BacklogSize, FollowStore, SentPages } from '../../src/ports/follow-store.js';
 import {
   openDatabase,
@@ -106,7 +107,10 @@ class SqliteSentPages implements SentPages {
 
   get(pageId: string): SentPage | undefined {
     const [json] = this.run('SELECT page FROM sent WHERE source = ? AND pageId = ?', pageId);
-    return json === undefined ? undefined : SentPage.parse(JSON.parse(json));
+    if (json === undefined) return undefined;
+    const page = SentPage.parse(JSON.parse(json));
+    // Format 1 let in times that have not come, and what is sent next must not be dated after one.
+    return isAhead(page.timestamp) ? { ...page, timestamp: new Date(0).toISOString() } : page;
   }
 
   put(page: SentPage): void {

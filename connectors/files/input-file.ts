@@ -1,4 +1,6 @@
-import { realpathSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
+import { digest } from '../../src/facts/identity.js';
 import type { Input, InputItem } from '../../src/ports/input.js';
 import { assertReadable, displayName, readBytes, STDIN } from './bytes.js';
 import { assertJsonLines, kindByContent, kindByName, tellsKind, type FileKind } from './file-kind.js';
@@ -14,11 +16,18 @@ export function openInput(path: string, settings: InputSettings, context: InputC
   const stat = path === STDIN ? undefined : statSync(path);
   const { as, source, latestOnly, title, subject } = settings;
   const reading = JSON.stringify({ as, source, latestOnly, title, subject });
+  const place = stat?.isFile() ? realpathSync(path) : STDIN;
   return {
     name: displayName(path),
-    identity: stat?.isFile() ? `${realpathSync(path)} ${stat.size} ${stat.mtimeMs} ${reading}` : undefined,
+    place,
+    identity: stat?.isFile() ? `${place} ${contentOf(path, stat)} ${reading}` : undefined,
     items: () => readItems(path, settings, context),
   };
+}
+
+/** A file that may be one page can change under the same size and time, and is small enough to hash. */
+function contentOf(path: string, { size, mtimeMs }: Stats): string {
+  return `${size > MAX_TEXT_BYTES ? size : digest(readFileSync(path))} ${mtimeMs}`;
 }
 
 async function* readItems(

@@ -1,6 +1,7 @@
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync, type Stats } from 'node:fs';
 import { MAX_TEXT_BYTES, type Revision } from '../../schemas/revision.js';
 import { digest } from '../../src/facts/identity.js';
+import { isAhead } from '../../src/facts/version.js';
 import { lookUpNames } from '../../src/linking/lookup.js';
 import { BadMessageError } from '../../src/ports/errors.js';
 import { UnreadableError, type InputItem } from '../../src/ports/input.js';
@@ -35,11 +36,12 @@ export async function* readSinglePage(
   const fields = {
     source,
     pageId: alone ? (path === STDIN ? 'stdin' : name) : ownId(),
-    timestamp: file?.mtime ?? new Date(),
+    timestamp: file ? timeOf(file) : new Date(),
     format: format ?? (/\[\[|\{\{|'''/.test(text) ? 'wikitext' : 'text'),
     text,
     title,
     subject,
+    factstream: file && { snapshot: true },
   };
   if (!alone && !settings.as) logger.info(`Reading ${displayName(path)} as one page of ${fields.format}`);
   try {
@@ -48,6 +50,11 @@ export async function* readSinglePage(
     if (!(error instanceof BadMessageError)) throw error;
     throw new UnreadableError(`${displayName(path)}: ${error.message}`);
   }
+}
+
+/** A file from a machine with a wrong clock is still read. */
+function timeOf({ mtime, ctime }: Stats): Date {
+  return [mtime, ctime].find((time) => !isAhead(time.toISOString())) ?? new Date();
 }
 
 async function* withinLimit(name: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

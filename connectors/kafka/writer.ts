@@ -17,6 +17,8 @@ export class Writer {
   readonly #producer: Connection<Producer>;
   /** By topic: concurrent sends would be reordered by compression and retries. */
   readonly #turns = new Map<Topic, ReturnType<typeof serial>>();
+  /** Records' times order a page's tied revisions, so they must not follow a clock that is set back. */
+  #time = 0;
 
   constructor(private readonly context: Context) {
     this.#producer = new Connection(context, async (kafka) => {
@@ -40,8 +42,10 @@ export class Writer {
     return inTurn(async () => {
       let first: number | undefined;
       for (const batch of batches(messages)) {
+        this.#time = Math.max(this.#time, Date.now());
+        const timed = batch.map((message) => ({ ...message, timestamp: String(this.#time) }));
         const [written] = await this.#producer.use((producer) =>
-          producer.send({ ...target, messages: batch }),
+          producer.send({ ...target, messages: timed }),
         );
         first ??= Number(written?.baseOffset);
       }

@@ -70,3 +70,8 @@ export function compareVersions(a: Version, b: Version): number {
     compareIds(a.revisionId, b.revisionId) || REVISION_KINDS.indexOf(a.kind) - REVISION_KINDS.indexOf(b.kind);
   return byTime || (idsDecide(a, b) ? byId || byArrival : byArrival || byId) || a.epoch - b.epoch;
 }
+
+/** Whether `next` takes the place of `held`, for a caller that meets them in the order of the input. */
+export function displaces(next: Omit<Version, 'epoch'>, held: Omit<Version, 'epoch'>): boolean {
+  return compareVersions({ ...next, epoch: 0, arrival: '1' }, { ...held, epoch: 0, arrival: '0' }) > 0;
+}

@@ -2,12 +2,15 @@ import { DeadLetter, type Position } from '../../schemas/dead-letter.js';
 import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import { digest } from '../facts/identity.js';
 import { BadMessageError } from '../ports/errors.js';
-import { BUILDERS, type Log } from '../ports/log.js';
+import { BUILDERS, type Log, type Message } from '../ports/log.js';
 import { recordAt } from '../record-at.js';
 import { readProse } from '../text/prose.js';
 import { parseRevision } from '../text/revision.js';
 import { parseMessage, TopicFollower } from '../topic-follower.js';
 import { appendRevisions } from './append-revisions.js';
+import { revisionTraces } from './traces.js';
+
+const MAX_PAGES = 100;
 
 export function describePosition(position: Position): string {
   if ('file' in position) return `${position.file} line ${position.line}`;
@@ -24,7 +27,14 @@ export async function sendDeadLetter(
 ): Promise<DeadLetter> {
   const kept = value.slice(0, MAX_TEXT_BYTES);
   const truncated = kept.length < value.length;
-  const letter: DeadLetter = { v: 1, at: new Date().toISOString(), position, reason, value: kept, truncated };
+  // A page's id may follow its text, and a purge must still find the letter.
+  const pages = truncated
+    ? revisionTraces(value)
+        .slice(0, MAX_PAGES)
+        .map(({ source, pageId, title }) => ({ source, pageId, title }))
+    : undefined;
+  const at = new Date().toISOString();
+  const letter: DeadLetter = { v: 1, at, position, reason, value: kept, truncated, ...(pages && { pages }) };
   // Delivery is at least once, and this key lets a reader count each letter once.
   const key = digest(JSON.stringify(position) + kept);
   await log.append('dead-letters', [{ key, value: Buffer.from(JSON.stringify(letter)) }]);
@@ -34,7 +44,12 @@ export async function sendDeadLetter(
 /** The key of a letter's copy that says that it was replayed or dropped. */
 const SETTLED = ' settled';
 
-export interface ListedLetter extends Omit<DeadLetter, 'v' | 'value'> {
+/** The same for a letter and for that copy. */
+export function letterId({ key }: Message): string {
+  return key.replace(SETTLED, '');
+}
+
+export interface ListedLetter extends Omit<DeadLetter, 'v' | 'value' | 'pages'> {
   id: string;
   offset: number;
   settled: boolean;
@@ -48,7 +63,7 @@ export class DeadLetters {
   constructor(private readonly log: Log) {
     this.#follower = new TopicFollower(log, 'dead-letters', (record) => {
       const { at, position, reason, truncated } = parseMessage(DeadLetter, record);
-      const id = record.key.replace(SETTLED, '');
+      const id = letterId(record);
       const settled = id !== record.key || (this.#letters.get(id)?.settled ?? false);
       this.#letters.set(id, { id, at, position, reason, truncated, offset: record.offset, settled });
     });

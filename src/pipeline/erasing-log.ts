@@ -1,14 +1,25 @@
+import type { Revision } from '../../schemas/revision.js';
 import type { Log, LogRecord, Subscription } from '../ports/log.js';
 import { Erasures, isPageTopic, type PageTopic } from './erasures.js';
+import { versionOf } from './page-steps.js';
+import { headTrace } from './traces.js';
+
+export interface ErasingLog extends Log {
+  /** As of the last append. */
+  bars(revision: Revision): boolean;
+}
 
 /**
  * The log as the topologies use it, so that no replay brings back what was purged. A barred record is appended, and
  * delivered, as a suppression of its version. A barred dead letter is not appended.
  */
-export function erasingLog(log: Log): Log {
+export function erasingLog(log: Log): ErasingLog {
   const erasures = new Erasures(log);
   return {
     ...log,
+
+    bars: (revision) =>
+      Boolean(erasures.covering(headTrace({ page: revision, version: versionOf(revision) }))),
 
     async append(topic, messages) {
       if (topic !== 'dead-letters' && !isPageTopic(topic)) return log.append(topic, messages);

@@ -2,13 +2,24 @@ import { pack } from '../../schemas/codec.js';
 import { Erasure } from '../../schemas/erasure.js';
 import type { GroupsMessage } from '../../schemas/groups.js';
 import type { Topic } from '../../schemas/topics.js';
+import type { PageVersion } from '../../schemas/version.js';
 import { digest } from '../facts/identity.js';
-import { compareVersions, pageKey } from '../facts/version.js';
+import { isAhead, pageKey } from '../facts/version.js';
 import type { PageHead } from '../ports/graph.js';
 import type { Log, Message } from '../ports/log.js';
 import { parseMessage, TopicFollower } from '../topic-follower.js';
+import { justAfter } from './arrival.js';
+import { barPage, bars, readHistory } from './barring.js';
+import { letterId } from './dead-letters.js';
 import { pageFactsMessage } from './page-steps.js';
-import { groupsTraces, letterTraces, pageFactsTraces, revisionTraces, type Trace } from './traces.js';
+import {
+  groupsTraces,
+  headTrace,
+  letterTraces,
+  pageFactsTraces,
+  revisionTraces,
+  type Trace,
+} from './traces.js';
 
 /** The topics whose records each hold one version of a page. */
 export const PAGE_TOPICS = ['revisions', 'groups', 'page-facts'] as const;
@@ -23,8 +34,9 @@ export function tombstone(topic: PageTopic, { page, version }: PageHead): Messag
   const key = pageKey(page);
   if (topic === 'page-facts') return pageFactsMessage({ page, version, facts: [] });
   if (topic === 'groups') return { key, value: pack({ v: 1, page, version } satisfies GroupsMessage) };
-  const { timestamp, revisionId, kind } = version;
-  return { key, value: Buffer.from(JSON.stringify({ ...page, revisionId, timestamp, kind })) };
+  const { timestamp, revisionId, kind, arrival, snapshot } = version;
+  const factstream = arrival || snapshot ? { arrival, snapshot } : undefined;
+  return { key, value: Buffer.from(JSON.stringify({ ...page, revisionId, timestamp, kind, factstream })) };
 }
 
 /** A trace with no page id goes by its title. */
@@ -37,13 +49,22 @@ export function isOfPage(trace: Trace, { page, titles }: Pick<Erasure, 'page' | 
     : pageId === page.pageId;
 }
 
-/** Where a trace shows too little to tell, it is covered. */
-function covers(erasure: Erasure, trace: Trace): boolean {
-  const { version, scope } = erasure;
-  const { timestamp = version.timestamp, revisionId = version.revisionId } = trace;
-  if (!isOfPage(trace, erasure)) return false;
-  if (scope === 'page') return compareVersions({ ...version, timestamp, revisionId }, version) <= 0;
-  return trace.revisionId === undefined ? timestamp === version.timestamp : revisionId === version.revisionId;
+/** Format 1 barred a frozen page up to its mistyped time. This bars what that purge had before it. */
+async function thawed(log: Log, erasure: Erasure): Promise<Erasure> {
+  const at = Date.parse(erasure.at);
+  if (erasure.scope !== 'page' || !isAhead(erasure.version.timestamp, at)) return erasure;
+  const history = await readHistory(log, (trace) => isOfPage(trace, erasure), at);
+  return { ...erasure, ...barPage(history, [headTrace(erasure)], [], at) };
+}
+
+/** The version of the suppression that stands in for a barred one. */
+function standIn({ version, scope }: Erasure, trace: Trace): PageVersion {
+  const { timestamp = '', revisionId = '', arrival, snapshot } = trace;
+  // A malformed record never was a version of its page, so it must not displace one.
+  if (trace.refused) return version;
+  // Nor may a replay of a purged page displace a revision that has come since.
+  const place = scope === 'page' ? { arrival: version.arrival ?? justAfter() } : { arrival, snapshot };
+  return { timestamp, revisionId, kind: 'suppress', epoch: 0, ...place };
 }
 
 /** All that purges have barred, as of the last `catchUp`. */
@@ -52,7 +73,9 @@ export class Erasures {
   readonly #follower: TopicFollower;
 
   constructor(log: Log) {
-    this.#follower = new TopicFollower(log, 'erasures', (record) => this.add(parseMessage(Erasure, record)));
+    this.#follower = new TopicFollower(log, 'erasures', async (record) =>
+      this.add(await thawed(log, parseMessage(Erasure, record))),
+    );
   }
 
   catchUp(): Promise<void> {
@@ -70,21 +93,23 @@ export class Erasures {
 
   covering(trace: Trace): Erasure | undefined {
     const candidates = trace.key === undefined ? this.all() : this.#byPage.get(trace.key);
-    return candidates?.find((erasure) => covers(erasure, trace));
+    return candidates?.find((erasure) => isOfPage(trace, erasure) && bars(erasure, trace));
   }
 
-  barsLetter({ value }: Message): boolean {
-    return this.#byPage.size > 0 && letterTraces(value).some((trace) => this.covering(trace));
+  barsLetter(letter: Message): boolean {
+    if (!this.#byPage.size) return false;
+    const id = letterId(letter);
+    return (
+      letterTraces(letter.value).some((trace) => this.covering(trace)) ||
+      this.all().some(({ letters }) => letters?.includes(id))
+    );
   }
 
   /** The tombstone that must take the message's place, if it is barred. */
   replacement(topic: PageTopic, message: Message): Message | undefined {
     for (const trace of this.#suspectTraces(topic, message)) {
       const erasure = this.covering(trace);
-      if (!erasure) continue;
-      // A malformed record never was a version of its page, so it must not displace one.
-      const { timestamp = '', revisionId = '' } = trace.refused ? erasure.version : trace;
-      return tombstone(topic, { ...erasure, version: { ...erasure.version, timestamp, revisionId } });
+      if (erasure) return tombstone(topic, { page: erasure.page, version: standIn(erasure, trace) });
     }
     return undefined;
   }

@@ -4,7 +4,7 @@ import type { ModelFiles } from '../../schemas/model.js';
 import { Prose } from '../../schemas/prose.js';
 import type { PageRef } from '../../schemas/version.js';
 import { explain, type Explanation } from '../decoding/explain.js';
-import { compareText, compareVersions, pageKey } from '../facts/version.js';
+import { compareText, displaces, pageKey } from '../facts/version.js';
 import { compareEvidence } from '../graph/rebuild-facts.js';
 import { sortedUnion } from '../lists.js';
 import { decodePage, findFacts, type FactPorts } from './find-facts.js';
@@ -17,7 +17,7 @@ export async function* newestPages(pages: Pages): AsyncGenerator<ParsedPage> {
   const newest = new Map<string, Omit<ParsedPage, 'prose'> & { packed?: Buffer }>();
   for await (const { page, version, prose } of pages) {
     const held = newest.get(pageKey(page));
-    if (held && compareVersions(version, held.version) < 0) continue;
+    if (held && !displaces(version, held.version)) continue;
     newest.set(pageKey(page), { page, version, packed: prose && pack(prose) });
   }
 

@@ -33,14 +33,19 @@ export interface AnalysedPage extends ParsedPage {
   namesakes: Namesakes;
 }
 
-export function versionOf({ timestamp, revisionId, kind }: Revision): PageVersion {
-  return { timestamp, revisionId, kind, epoch: 0 };
+export function versionOf({ timestamp, revisionId, kind, factstream }: Revision): PageVersion {
+  return { timestamp, revisionId, kind, epoch: 0, ...factstream };
 }
 
 /** Of each page's revisions among these, the one that a reader of `groups` would keep. */
 export function newestOfEachPage(revisions: readonly Revision[]): Set<Revision> {
-  const inOrder = revisions.toSorted((a, b) => compareVersions(versionOf(a), versionOf(b)));
-  return new Set(new Map(inOrder.map((revision) => [pageKey(revision), revision])).values());
+  const newest = new Map<string, Revision>();
+  for (const revision of revisions) {
+    const held = newest.get(pageKey(revision));
+    if (!held || compareVersions(versionOf(held), versionOf(revision)) <= 0)
+      newest.set(pageKey(revision), revision);
+  }
+  return new Set(newest.values());
 }
 
 export function parsePage(revision: Revision): ParsedPage {

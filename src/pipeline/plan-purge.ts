@@ -1,18 +1,15 @@
 import type { Erasure } from '../../schemas/erasure.js';
-import type { PageVersion } from '../../schemas/version.js';
 import { digest } from '../facts/identity.js';
 import { compareVersions, pageKey } from '../facts/version.js';
+import { sortedUnion } from '../lists.js';
 import { UsageError } from '../ports/errors.js';
 import type { GraphEraser } from '../ports/graph.js';
 import type { TrainingBuffer } from '../ports/local-state.js';
 import type { Log } from '../ports/log.js';
+import { barPage, readHistory, suppression, UNKNOWN, type History } from './barring.js';
+import { letterId } from './dead-letters.js';
 import { Erasures, isOfPage } from './erasures.js';
-import { groupsTraces, headTrace, letterTraces, revisionTraces, type Trace } from './traces.js';
-
-/** For a version whose time nothing shows: it displaces no other. */
-const EARLIEST = '0001-01-01T00:00:00.000Z';
-/** Ranks above numbers and text hashes, so that it covers whichever id a malformed line hides. */
-const UNKNOWN = 'unknown';
+import { groupsTraces, headTrace, letterTraces, readLetter, type Trace } from './traces.js';
 
 export interface Stores {
   log: Log;
@@ -26,17 +23,34 @@ export interface PurgePlan {
   seen: boolean;
 }
 
-/** In the order in which a revision travels, so that one which moves on meanwhile is still met. */
-async function findTraces({ log, graph, buffer }: Stores, name: string): Promise<Trace[]> {
-  const found: Trace[] = [];
-  const keep = (traces: Trace[]): void => {
-    found.push(...traces.filter(({ key, title }) => key === name || title === name));
-  };
-  for await (const { value } of log.scan('revisions')) keep(revisionTraces(new TextDecoder().decode(value)));
-  for await (const { value } of log.scan('dead-letters')) keep(letterTraces(value));
-  keep(buffer.sample().flatMap(groupsTraces));
-  return [...found, ...(await graph.findPages(name)).map(headTrace)];
+/** What each store shows of a page. */
+interface Found {
+  history: History;
+  letters: Trace[];
+  heads: Trace[];
 }
+
+/** In the order in which a revision travels, so that one which moves on meanwhile is still met. */
+async function find({ log, graph, buffer }: Stores, name: string): Promise<Found> {
+  // A record that lacks its source or its page id can be told only once the page is known.
+  const isWanted = ({ key, title }: Trace): boolean => key === undefined || key === name || title === name;
+  const history = await readHistory(log, isWanted);
+  const letters: Trace[] = [];
+  for await (const { value } of log.scan('dead-letters'))
+    letters.push(...letterTraces(value).filter(isWanted));
+  const heads = [...buffer.sample().flatMap(groupsTraces), ...(await graph.findPages(name)).map(headTrace)];
+  return { history, letters, heads: heads.filter(isWanted) };
+}
+
+function only({ history, letters, heads }: Found, isKept: (trace: Trace) => boolean): Found {
+  return {
+    history: { ...history, traces: history.traces.filter(isKept) },
+    letters: letters.filter(isKept),
+    heads: heads.filter(isKept),
+  };
+}
+
+const tracesOf = ({ history, letters, heads }: Found): Trace[] => [...history.traces, ...letters, ...heads];
 
 function onlyPage(name: string, traces: Trace[], earlier: Erasure[]): Erasure['page'] {
   const purged = earlier.filter(
@@ -58,41 +72,65 @@ function onlyPage(name: string, traces: Trace[], earlier: Erasure[]): Erasure['p
   throw new UsageError(`No page is known as "${name}": give its exact title, or source:pageId`);
 }
 
-function suppression({ timestamp = EARLIEST, revisionId = UNKNOWN }: Trace): PageVersion {
-  return { timestamp, revisionId, kind: 'suppress', epoch: 0 };
+/**
+ * A raw line break in a text cuts a revision into several letters, and only the first shows its page. Gives the ids of
+ * the others: those that follow it in its file, show no page, and end in one that closes the object.
+ */
+async function restOfLines(log: Log, isOwn: (trace: Trace) => boolean): Promise<string[]> {
+  const found: string[] = [];
+  let open: { file: string; line: number; ids: string[] } | undefined;
+  for await (const record of log.scan('dead-letters')) {
+    const letter = readLetter(record.value);
+    if (!letter || !('file' in letter.position)) continue;
+    const [{ file, line }, traces] = [letter.position, letterTraces(record.value)];
+    const isClosed = letter.value.trimEnd().endsWith('}');
+    const isNext = open?.file === file && line > open.line && !letter.value.trimStart().startsWith('{');
+    if (open && isNext && traces.every(({ pageId }) => pageId === undefined)) {
+      open = { file, line, ids: [...open.ids, letterId(record)] };
+      if (isClosed) found.push(...open.ids);
+    } else {
+      open = traces.some(isOwn) ? { file, line, ids: [] } : undefined;
+    }
+    if (isClosed) open = undefined;
+  }
+  return found;
 }
 
 /** Works out what to bar, and changes nothing. `name` is `source:pageId`, or else a title. */
 export async function planPurge(stores: Stores, name: string, revisionId?: string): Promise<PurgePlan> {
   const erasures = new Erasures(stores.log);
   await erasures.catchUp();
-  const named = await findTraces(stores, name);
-  const page = onlyPage(name, named, erasures.all());
+  const named = await find(stores, name);
+  const page = onlyPage(name, tracesOf(named), erasures.all());
   const key = pageKey(page);
   const earlier = erasures.all().filter((erasure) => pageKey(erasure.page) === key);
-  const traces = [...named, ...(key === name ? [] : await findTraces(stores, key))].filter((trace) =>
-    isOfPage(trace, { page, titles: [digest(name)] }),
-  );
-  const hashes = new Set([
-    ...earlier.flatMap((erasure) => erasure.titles),
-    ...traces.flatMap(({ title }) => (title === undefined ? [] : digest(title))),
+  const keyed = key === name ? named : await find(stores, key);
+  const titles = sortedUnion([
+    ...earlier.map((erasure) => erasure.titles),
+    [...tracesOf(named), ...tracesOf(keyed)]
+      .filter((trace) => isOfPage(trace, { page, titles: [digest(name)] }))
+      .flatMap(({ title }) => (title === undefined ? [] : digest(title))),
   ]);
-  const titles = [...hashes];
+  const isOwn = (trace: Trace): boolean => isOfPage(trace, { page, titles });
+  const found = only(keyed, isOwn);
 
-  // A letter that lacks its source or its page id can be told only now.
-  for await (const { value } of stores.log.scan('dead-letters')) {
-    traces.push(...letterTraces(value).filter((trace) => !trace.key && isOfPage(trace, { page, titles })));
-  }
-
-  const targets = [...traces, ...earlier.map(headTrace)].filter(
-    (trace) => revisionId === undefined || trace.revisionId === revisionId,
-  );
-  // A refused revision never was the current one, so purging it alone must leave the current one standing.
-  const dated = revisionId === undefined ? targets : targets.filter(({ refused }) => !refused);
-  const version = dated.map(suppression).sort(compareVersions).at(-1) ?? suppression({ revisionId });
+  const isTarget = (trace: Trace): boolean => revisionId === undefined || trace.revisionId === revisionId;
+  const targets = [...tracesOf(found), ...earlier.map(headTrace)].filter(isTarget);
+  const letters = await restOfLines(stores.log, (trace) => isOwn(trace) && isTarget(trace));
+  const now = new Date();
+  const bar =
+    revisionId === undefined
+      ? barPage(found.history, found.heads, [...found.letters, ...earlier.map(headTrace)], now.getTime())
+      : barRevision(targets, revisionId);
   const scope = revisionId === undefined ? 'page' : 'revision';
   return {
-    erasure: { v: 1, at: new Date().toISOString(), page, version, scope, titles },
+    erasure: { v: 1, at: now.toISOString(), page, ...bar, scope, titles, ...(letters.length && { letters }) },
     seen: targets.length > 0,
   };
+}
+
+/** A refused revision never was the current one, so purging it alone must leave the current one standing. */
+function barRevision(traces: Trace[], revisionId: string): Pick<Erasure, 'version'> {
+  const versions = traces.filter(({ refused }) => !refused).map(suppression);
+  return { version: versions.sort(compareVersions).at(-1) ?? suppression({ revisionId }) };
 }

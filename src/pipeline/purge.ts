@@ -2,6 +2,7 @@ import { pageKey } from '../facts/version.js';
 import type { Forgetful } from '../ports/forgetful.js';
 import type { EraseResult } from '../ports/graph.js';
 import type { Log } from '../ports/log.js';
+import { letterId } from './dead-letters.js';
 import { Erasures, PAGE_TOPICS, tombstone } from './erasures.js';
 import { planPurge, type PurgePlan, type Stores } from './plan-purge.js';
 import { groupsTraces, letterTraces } from './traces.js';
@@ -27,8 +28,8 @@ export interface PurgeReport extends PurgePlan {
 async function eraseLetters(log: Log, barred: Erasures): Promise<PurgeReport['deadLetters']> {
   const [erased, anonymous, kept] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for await (const record of log.read('dead-letters')) {
-    if (barred.barsLetter(record)) erased.add(record.key);
-    else if (!letterTraces(record.value).length) anonymous.add(record.key);
+    if (barred.barsLetter(record)) erased.add(letterId(record));
+    else if (!letterTraces(record.value).length) anonymous.add(letterId(record));
   }
   if (erased.size) {
     let end = 0;

@@ -4,8 +4,10 @@ import { GroupsMessage } from '../../schemas/groups.js';
 import { PageFactsMessage } from '../../schemas/page-facts.js';
 import { Revision } from '../../schemas/revision.js';
 import type { PageHead } from '../ports/graph.js';
+import type { LogRecord } from '../ports/log.js';
 import { parseRevision } from '../text/revision.js';
 import { normalizeTimestamp } from '../text/timestamp.js';
+import { arrivalOf } from './arrival.js';
 
 /** What a record shows of the page and the revision that it came from. A malformed one may show only a part. */
 export interface Trace {
@@ -16,11 +18,17 @@ export interface Trace {
   title?: string;
   revisionId?: string;
   timestamp?: string;
+  arrival?: string;
+  snapshot?: boolean;
   /** It was set aside, or will be, so it is no version of its page. */
   refused?: boolean;
 }
 
-const FIELD = /"(source|pageId|title|revisionId|timestamp)"\s*:\s*("(?:[^"\\]|\\.){0,2048}"|-?\d+)/g;
+const FIELDS = ['source', 'pageId', 'title', 'revisionId', 'timestamp'] as const;
+const FIELD = /"(source|page_?id|title|revision_?id|timestamp)"\s*:\s*("(?:[^"\\]|\\.){0,2048}"|-?\d+)/gi;
+/** As Python or JavaScript prints an object. */
+const PRINTED_FIELD =
+  /[{,]\s{0,9}'?(source|page_?id|title|revision_?id|timestamp)'?\s*:\s*("[^"]{0,2048}"|'[^']{0,2048}'|-?\d+)/gi;
 /** An array of revisions, or a lost line break, puts several on one line. */
 const NEXT_REVISION = new RegExp(`\\{(?=\\s*"(?:${Object.keys(Revision.shape).join('|')})"\\s*:)`);
 
@@ -37,13 +45,17 @@ function withKey(trace: Trace): Trace {
 }
 
 export function headTrace({ page: { source, pageId, title }, version }: PageHead): Trace {
-  return withKey({ source, pageId, title, revisionId: version.revisionId, timestamp: version.timestamp });
+  const { revisionId, timestamp, arrival, snapshot } = version;
+  return withKey({ source, pageId, title, revisionId, timestamp, arrival, snapshot });
 }
 
 function salvage(json: string): Trace {
-  const fields: Record<string, string | undefined> = {};
-  for (const [, name = '', value = ''] of json.matchAll(FIELD)) {
-    fields[name] ??= unlessItFails(() => String(JSON.parse(value))) || undefined;
+  const fields: Partial<Record<(typeof FIELDS)[number], string>> = {};
+  const written = [...json.matchAll(FIELD)];
+  for (const [, spelled = '', value = ''] of written.length ? written : json.matchAll(PRINTED_FIELD)) {
+    const name = FIELDS.find((field) => field.toLowerCase() === spelled.replace('_', '').toLowerCase());
+    const read = (): string => (value.startsWith("'") ? value.slice(1, -1) : String(JSON.parse(value)));
+    if (name) fields[name] ??= unlessItFails(read) || undefined;
   }
   const timestamp = unlessItFails(() => normalizeTimestamp(fields.timestamp ?? ''));
   return withKey({ ...fields, source: fields.source?.trim(), timestamp, refused: true });
@@ -52,7 +64,8 @@ function salvage(json: string): Trace {
 /** The traces in a line of input, or in a value of the `revisions` topic, however broken it is. */
 export function revisionTraces(json: string): Trace[] {
   const revision = unlessItFails(() => parseRevision(json));
-  if (revision) return [headTrace({ page: revision, version: { ...revision, epoch: 0 } })];
+  if (revision)
+    return [headTrace({ page: revision, version: { ...revision, ...revision.factstream, epoch: 0 } })];
   // Without its NULs, UTF-16 that was read as UTF-8 shows its ASCII.
   return json
     .replaceAll('\0', '')
@@ -61,11 +74,25 @@ export function revisionTraces(json: string): Trace[] {
     .filter(({ pageId, title }) => pageId ?? title);
 }
 
+export function recordTraces(record: LogRecord): Trace[] {
+  return revisionTraces(new TextDecoder().decode(record.value)).map((trace) => ({
+    ...trace,
+    arrival: trace.arrival ?? arrivalOf(record),
+  }));
+}
+
+export function readLetter(value: Buffer): DeadLetter | undefined {
+  return unlessItFails(() => DeadLetter.parse(JSON.parse(value.toString())));
+}
+
 export function letterTraces(value: Buffer): Trace[] {
-  const letter = unlessItFails(() => DeadLetter.parse(JSON.parse(value.toString())));
+  const letter = readLetter(value);
   if (!letter) return [];
   const traces = 'page' in letter.position ? [{ key: letter.position.page }] : revisionTraces(letter.value);
-  return traces.map((trace) => ({ ...trace, refused: true }));
+  const cutOff = (letter.pages ?? [])
+    .map(withKey)
+    .filter(({ key }) => !key || !traces.some((trace) => trace.key === key));
+  return [...traces, ...cutOff].map((trace) => ({ ...trace, refused: true }));
 }
 
 export function groupsTraces(value: Uint8Array): Trace[] {

@@ -20,6 +20,8 @@ export type InputItem = (BadItem | { revision: Revision }) & {
 /** A source of revisions, read as they are asked for. */
 export interface Input {
   name: string;
+  /** Where it is read from, whatever that holds now. */
+  place: string;
   /** Equal only for equal items, so that reading can resume. A pipe has none. */
   identity?: string;
   /** Throws `UnreadableError` where the rest cannot be read. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { z } from 'zod';
 import { MAX_TEXT_BYTES, Mention, Revision } from '../../schemas/revision.js';
+import { isAhead } from '../facts/version.js';
 import { BadMessageError } from '../ports/errors.js';
 import { normalizeTimestamp } from './timestamp.js';
 
@@ -19,6 +20,7 @@ const EXPECTED: Record<keyof Revision, string> = {
   subject: 'an item id such as "Q42"',
   subjectAsOf: 'a string such as "2018-10-23T11:48:16Z"',
   mentions: 'a list such as [{"start":0,"end":8,"id":"Q42"}]',
+  factstream: 'left out, since factstream keeps that field for itself',
 };
 
 /** Tools that export tables write an absent value as an empty string. */
@@ -95,6 +97,15 @@ function checkText({ kind, text, mentions = [] }: Revision, given: boolean): voi
   }
 }
 
+/** A time that has not come yet would outrank every later edit of its page. */
+function eventTime(written: string): string {
+  const timestamp = normalizeTimestamp(written);
+  if (!isAhead(timestamp)) return timestamp;
+  throw new BadMessageError(
+    `timestamp ${timestamp} is over a day in the future: give the time of the edit, or set this machine's clock`,
+  );
+}
+
 const keyword = (field: unknown): unknown => (typeof field === 'string' ? field.trim().toLowerCase() : field);
 const digitsAsString = (field: unknown): unknown => (typeof field === 'number' ? String(field) : field);
 
@@ -136,7 +147,7 @@ export function revisionOf(written: object): Revision {
   const { timestamp, subjectAsOf } = parsed.data;
   return {
     ...parsed.data,
-    timestamp: normalizeTimestamp(timestamp),
+    timestamp: eventTime(timestamp),
     ...(subjectAsOf && { subjectAsOf: normalizeTimestamp(subjectAsOf) }),
   };
 }

@@ -1,63 +1,15 @@
-import { join } from 'node:path';
-import { concat, lastValueFrom } from 'rxjs';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { openEmbeddedGraph } from '../../connectors/embedded/graph.js';
-import { openLocalState } from '../../connectors/embedded/local-state.js';
-import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
-import { openInput } from '../../connectors/files/input-file.js';
-import { ModelRegistry } from '../../src/model/registry.js';
+import { expect, test, vi } from 'vitest';
+import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import { DeadLetters } from '../../src/pipeline/dead-letters.js';
-import { erasingLog } from '../../src/pipeline/erasing-log.js';
 import { purge } from '../../src/pipeline/purge.js';
 import { revisionTraces } from '../../src/pipeline/traces.js';
 import { OutageError, UsageError } from '../../src/ports/errors.js';
-import { SILENT } from '../../src/ports/logger.js';
-import { Verdicts } from '../../src/review/verdicts.js';
-import { build } from '../../topologies/build.js';
-import { ingest } from '../../topologies/ingest.js';
 import { collect, message, take, texts } from '../connectors/log.contract.js';
-import { admission } from '../support/following.js';
-import { scratchFile, scratchFolder } from '../support/scratch.js';
+import { line, openPipeline as open } from '../support/pipeline.js';
+import { scratchFile } from '../support/scratch.js';
 
 const revision = (pageId: number, revisionId: number, text: string, title = `Page ${pageId}`) =>
   JSON.stringify({ source: 'w', pageId, title, revisionId, timestamp: `2024-01-0${revisionId}`, text });
-
-async function open() {
-  const folder = scratchFolder();
-  const [raw, graph, state] = [
-    openSqliteLog(join(folder, 'log')),
-    await openEmbeddedGraph(folder),
-    openLocalState(join(folder, 'state')),
-  ];
-  onTestFinished(async () => void (await Promise.all([raw.close(), graph.close(), state.close()])));
-  // The graph's own tests cover its rewrite, which is slow.
-  vi.spyOn(graph, 'scrub').mockResolvedValue(true);
-  const log = erasingLog(raw);
-  const ports = {
-    log,
-    graph,
-    ...state,
-    caches: [{ forget: vi.fn() }],
-    ...admission(),
-    reader: { read: async (_, pages) => pages.map(() => []), close: async () => {} },
-    models: new ModelRegistry(log),
-    verdicts: new Verdicts(log),
-  };
-  const context = { logger: SILENT, kb: async () => ports.kb };
-  const ingesting = (lines: string[]) =>
-    ingest(ports, [openInput(scratchFile('in.jsonl', lines.join('\n')), {}, context)], String(Math.random()));
-  const building = build(ports, () => true);
-  return {
-    ports,
-    raw,
-    enqueue: (...lines: string[]) => lastValueFrom(ingesting(lines)),
-    run: (...lines: string[]) => lastValueFrom(concat(ingesting(lines), building)),
-    prose: async () => (await graph.stalePages(1, 9)).map(({ prose }) => prose.sentences[0]?.text).sort(),
-    letters: async (letters = new DeadLetters(raw)) =>
-      Promise.all((await letters.list()).map(async (one) => (await letters.whole(one)).value)),
-    revisions: async () => texts(await collect(raw.scan('revisions'))).join(),
-  };
-}
 
 test('a page stays erased on replay, with the revisions that were waiting, until a newer one comes', async () => {
   const { ports, run, enqueue, prose, revisions } = await open();
@@ -103,16 +55,20 @@ test('where records cannot be changed, a subscriber gets a suppression in their 
   });
   await expect(subscription.next(0)).rejects.toThrow(OutageError);
   const version = { revisionId: '1', timestamp: '2024-01-01T00:00:00.000Z', kind: 'suppress' };
-  const page = { source: 'w', pageId: '1' };
-  expect(JSON.parse(texts(await take(subscription, 1))[0]!)).toEqual({ ...page, ...version });
+  const [page, arrival] = [{ source: 'w', pageId: '1' }, expect.any(String)];
+  expect(JSON.parse(texts(await take(subscription, 1))[0]!)).toEqual({
+    ...page,
+    ...version,
+    factstream: { arrival },
+  });
   expect(texts(await collect(raw.scan('page-facts'))).map((json) => JSON.parse(json))).toEqual([
-    { v: 1, page, version: { ...version, epoch: 0 }, facts: [] },
+    { v: 1, page, version: { ...version, epoch: 0, arrival }, facts: [] },
   ]);
 });
 
 test('a page that is only in dead letters is purged, and only its newer letters come after', async () => {
   const { ports, run, letters } = await open();
-  const cut = (line: string) => line.slice(0, -3);
+  const cut = (text: string) => text.slice(0, -3);
   const other = cut(revision(11, 1, 'Other.'));
   const lines = [
     cut(revision(1, 1, 'Secret.')),
@@ -133,6 +89,42 @@ test('a page takes along its newer letters that lack a source', async () => {
   await run(revision(1, 1, 'First.'), '{"pageId":1,"timestamp":"2024-02-02","text":"Secret."}');
   await purge(ports, 'w:1');
   expect(await letters()).toEqual([]);
+});
+
+test('a page takes all its letters, dropped ones too, and a replay brings none back', async () => {
+  const { ports, runFiles, letters } = await open();
+  const others = ['junk', line('Other.', { pageId: 2, timestamp: undefined })];
+  const lines = [
+    line('Hello.', { revisionId: 1 }),
+    line('SECRET', { revisionId: 2, timestamp: undefined }),
+    line('SECRET', { revisionId: 'zz', timestamp: '03/04/2024' }),
+    line('SECRET', { revisionId: 4, timestamp: '2204-01-01' }),
+    line('SECRET', { revisionId: 'v5', timestamp: '2024-05-01', kind: 'edited' }),
+    JSON.stringify({ text: 'SECRET'.padEnd(MAX_TEXT_BYTES + 1), source: 'w', pageId: 1 }),
+    '{"Source":"w","page_id":1,"text":"SECRET"}',
+    "{'source': 'w', 'pageId': 1, 'text': 'SECRET'}",
+    '{"source":"w","pageId":1,"text":"SECRET one.\nSECRET two.\n\nSECRET three."}',
+    ...others,
+  ];
+  const path = scratchFile('in.jsonl', lines.join('\n'));
+  await runFiles(path);
+  const listed = new DeadLetters(ports.log);
+  await listed.settle((await listed.list())[0]!);
+
+  expect((await purge(ports, 'w:1')).deadLetters).toEqual({ erased: 10, anonymous: 1 });
+  expect(await letters()).toEqual(others);
+  // A file that is named twice is read again.
+  await runFiles(path, path);
+  expect(await letters()).toEqual(others);
+});
+
+test('a bad revision that comes after a purge is listed', async () => {
+  const { ports, run, letters } = await open();
+  await run(line('Hello.', { revisionId: 1 }));
+  await purge(ports, 'w:1');
+  const bad = line('New.', { revisionId: 2, timestamp: undefined });
+  await run(bad);
+  expect(await letters()).toEqual([bad]);
 });
 
 test('purging a malformed revision leaves the current one', async () => {
@@ -159,6 +151,14 @@ test.each([
     ['w:1'],
   ],
   ['no page', 'junk', []],
-])('the pages in a malformed line are recognised: %s', (_, line, keys) => {
-  expect(revisionTraces(line).map(({ key }) => key)).toEqual(keys);
+])('the pages in a malformed line are recognised: %s', (_, text, keys) => {
+  expect(revisionTraces(text).map(({ key }) => key)).toEqual(keys);
+});
+
+test('a replay does not bring a purged title back to the list of sent pages', async () => {
+  const { ports, run } = await open();
+  await run(revision(1, 1, 'Secret.'));
+  await purge({ ...ports, caches: [ports.stores] }, 'w:1');
+  await run(revision(1, 1, 'Secret.'));
+  expect(ports.storeOf('w').sent.get('1')).toBeUndefined();
 });

@@ -14,5 +14,5 @@ export function admission(
   const stores = new FollowStores(join(folder, 'follow'));
   onTestFinished(() => stores.close());
   const scope = new Scope({ titles: [], categories: [], categoryDepth: 0, types: [], ...rules }, kb);
-  return { kb, scope, storeOf: (source: string) => stores.of(source) };
+  return { kb, scope, stores, storeOf: (source: string) => stores.of(source) };
 }

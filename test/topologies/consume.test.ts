@@ -26,9 +26,12 @@ async function open(values: string[], topic: Topic = 'revisions') {
   );
   const tried: string[] = [];
   const disk = { isFull: false };
+  let ranOut = false;
 
   /** One process's life. `work` sees each batch, and may throw, or have the process die or be stopped. */
-  function live(work: (batch: string[]) => 'dies' | 'is stopped' | Promise<void> | void = () => {}) {
+  function live(
+    work: (batch: string[]) => 'dies' | 'runs out of memory' | 'is stopped' | Promise<void> | void = () => {},
+  ) {
     let isDead = false;
     const end = new Subject<void>();
     const checkpoints = {
@@ -38,18 +41,27 @@ async function open(values: string[], topic: Topic = 'revisions') {
         if (!isDead) state.checkpoints.set(counts);
       },
     };
+    let isWatched = false;
+    const memory = {
+      ranOut: () => ranOut,
+      async start() {
+        [isWatched, ranOut] = [true, false];
+        return { stop: () => (isWatched = false) };
+      },
+    };
     const handleBatch = (records: LogRecord[]) =>
       defer(async (): Promise<StreamEvent> => {
         const batch = records.map(({ value }) => value.toString());
         tried.push(batch.join(' '));
         const fate = await work(batch);
-        isDead = fate === 'dies';
+        isDead = fate === 'dies' || fate === 'runs out of memory';
+        if (isWatched) ranOut = fate === 'runs out of memory';
         if (fate) end.next();
         return { type: 'ingested' };
       });
     const handle = (record: LogRecord) => handleBatch([record]);
     const consumer = { topic, group: 'g', upstreamEnded: () => true, handle, handleBatch };
-    return lastValueFrom(consume({ log, checkpoints }, consumer).pipe(takeUntil(end), toArray()));
+    return lastValueFrom(consume({ log, checkpoints, memory }, consumer).pipe(takeUntil(end), toArray()));
   }
   return {
     log,
@@ -157,13 +169,28 @@ describe('consume', () => {
     expect([await letters(), await progress()]).toMatchObject([[{ position: { offset: 4 } }], { lag: 0 }]);
   });
 
-  test('finds the record of a batch that takes its process down, and sets it aside in the end', async () => {
+  test('finds the record of a batch that uses up the memory, and sets it aside', async () => {
     stopClock();
     const { live, tried, letters, progress } = await open(['a', 'b', 'poison', 'c']);
-    while ((await progress()).lag) await live((batch) => (batch.includes('poison') ? 'dies' : undefined));
-    const times = (count) => Array(count).fill('poison');
-    expect(tried).toEqual(['a', 'b poison', 'b', ...times(3), 'c poison', 'c', ...times(9)]);
-    expect(await letters()).toMatchObject([{ reason: 'it crashed the worker 3 times' }]);
+    while ((await progress()).lag)
+      await live((batch) => (batch.includes('poison') ? 'runs out of memory' : undefined));
+    expect(tried).toEqual(['a', 'b poison', 'b', 'poison', 'poison', 'poison', 'c']);
+    expect(await letters()).toMatchObject([
+      { position: { offset: 2 }, reason: expect.stringContaining('memory') },
+    ]);
+  });
+
+  test('never gives up a record that is in hand at every kill, and lets the others pass it', async () => {
+    stopClock();
+    const { live, letters, progress } = await open(['slow', 'a']);
+    const handled: string[] = [];
+    const handle = (batch: string[]) => void handled.push(...batch);
+    for (let kills = 0; kills < 30; kills++)
+      await live((batch) => (batch.includes('slow') ? 'dies' : handle(batch)));
+    expect(handled).toEqual(['a']);
+    const [notice] = await live(handle);
+    expect(notice).toMatchObject({ message: expect.stringMatching(/died \d+ times at revisions offset 2/) });
+    expect([handled, await letters(), (await progress()).lag]).toEqual([['a', 'slow'], [], 0]);
   });
 
   test('blames no record for kills that come soon after each start', async () => {
@@ -175,11 +202,16 @@ describe('consume', () => {
   });
 
   test('never moves a record of an ordered topic, and does not count a stop as a crash', async () => {
-    const { live, tried, letters, progress } = await open(['poison'], 'verdicts');
+    const { live, tried, letters, progress } = await open(['first', 'second'], 'verdicts');
     for (let stops = 0; stops < 4; stops++) await live(() => 'is stopped');
-    while ((await progress()).lag) await live(() => 'dies');
-    expect([tried.length, await progress()]).toEqual([7, { consumed: 1, lag: 0 }]);
-    expect(await letters()).toHaveLength(1);
+    for (let kills = 0; kills < 2; kills++) await live(() => 'dies');
+    expect(await live(() => 'dies')).toEqual([]);
+    await live();
+    expect([tried.slice(-2), await letters(), await progress()]).toEqual([
+      ['first', 'second'],
+      [],
+      { consumed: 2, lag: 0 },
+    ]);
   });
 
   test('does not count as crashes the attempts that a full disk cut short', async () => {

@@ -1,77 +1,99 @@
-import { defer, ignoreElements, tap, type Observable } from 'rxjs';
-import { TOPICS } from '../../schemas/topics.js';
-import { digest } from '../../src/facts/identity.js';
+import { concat, concatMap, defer, finalize, of, tap, type Observable } from 'rxjs';
 import { OutageError } from '../../src/ports/errors.js';
 import type { Checkpoints } from '../../src/ports/local-state.js';
 import type { Log, LogRecord } from '../../src/ports/log.js';
+import type { MemoryWatch } from '../../src/ports/memory-watch.js';
+import type { StreamEvent } from '../events.js';
 import { BATCH } from './batches.js';
+import { sendToBack } from './put-off.js';
 import { MAX_CRASHES } from './set-aside.js';
 
-const MAX_POSTPONEMENTS = 3;
+export interface ConsumerPorts {
+  log: Log;
+  checkpoints: Checkpoints;
+  /** Without it, no record is ever blamed for its worker's death. */
+  memory?: MemoryWatch;
+}
 
+const watchOf = ({ topic, partition }: LogRecord): string => `${topic}-${partition}`;
+const nameOf = ({ topic, offset, key }: LogRecord): string =>
+  `${topic} offset ${offset}${key && ` (${key})`}`;
 const keyOf = (name: string, { topic, partition }: LogRecord): string => `${name} ${topic} ${partition}`;
 
-/** Notes on disk what one consumer is at, so that a record which takes the whole process down is set aside in the end. */
+/** Notes on disk what one consumer is at, so that a record which takes the whole process down does not hold up the rest. */
 export class Attempts {
   /** The record that this process tried last. It has not died of it, even if a full disk kept it from noting so. */
   #last?: LogRecord;
 
   constructor(
-    private readonly log: Log,
-    private readonly checkpoints: Checkpoints,
+    private readonly ports: ConsumerPorts,
+    private readonly group: string,
   ) {}
 
   /** Takes the batch's last record of each partition. */
   beginBatch(lasts: LogRecord[]): void {
-    this.checkpoints.set(
+    this.ports.checkpoints.set(
       Object.fromEntries(lasts.map((last) => [keyOf('batch end', last), last.offset + 1])),
     );
   }
 
   /** Such a batch was never committed, and may have taken its worker down. Only a record alone can be blamed. */
   wasInBatch(record: LogRecord): boolean {
-    const toEnd = this.checkpoints.get(keyOf('batch end', record)) - record.offset;
+    const toEnd = this.ports.checkpoints.get(keyOf('batch end', record)) - record.offset;
     return toEnd > 0 && toEnd <= BATCH.records;
   }
 
-  /** Runs `work` on a record alone, unless that has too often been the end of the process. */
-  counting<T>(
+  /**
+   * Runs `work` on a record alone, unless that has too often been the end of the process. A kill looks just like a
+   * crash, so the record is given up only if it was seen to use up the memory. Otherwise it gives way, and stays.
+   */
+  counting(
     record: LogRecord,
-    work: Observable<T>,
-    giveUp: (reason: string) => Observable<T>,
-  ): Observable<T> {
-    const { checkpoints } = this;
-    const [offsetKey, crashesKey] = [keyOf('attempted', record), keyOf('crashes', record)];
+    work: Observable<StreamEvent>,
+    giveUp: (reason: string) => Observable<StreamEvent>,
+  ): Observable<StreamEvent> {
+    const { checkpoints, memory } = this.ports;
+    const [offsetKey, deathsKey] = [keyOf('attempted', record), keyOf('crashes', record)];
     const survive = (): void => {
       try {
-        checkpoints.set({ [crashesKey]: 0 });
+        checkpoints.set({ [deathsKey]: 0 });
       } catch (error) {
         if (!(error instanceof OutageError)) throw error;
       }
     };
+    const attempt = (deaths: number): Observable<StreamEvent> =>
+      defer(() => {
+        // Count a death in advance, and take it back on any end that this process lives to see.
+        checkpoints.set({ [offsetKey]: record.offset, [deathsKey]: deaths + 1 });
+        this.#last = record;
+        return (deaths ? this.#watched(record, work) : work).pipe(
+          tap({ complete: survive, error: survive, unsubscribe: survive }),
+        );
+      });
     return defer(() => {
       const isResumed = record !== this.#last && checkpoints.get(offsetKey) === record.offset;
-      const crashes = isResumed ? checkpoints.get(crashesKey) : 0;
-      if (crashes >= MAX_CRASHES)
-        return this.#postpone(record) ?? giveUp(`it crashed the worker ${crashes} times`);
-      // Count a crash in advance, and take it back on any end that this process lives to see.
-      checkpoints.set({ [offsetKey]: record.offset, [crashesKey]: crashes + 1 });
-      this.#last = record;
-      return work.pipe(tap({ complete: survive, error: survive, unsubscribe: survive }));
+      const deaths = isResumed ? checkpoints.get(deathsKey) : 0;
+      if (deaths < MAX_CRASHES) return attempt(deaths);
+      if (memory?.ranOut(watchOf(record)))
+        return giveUp('it used up the memory of the worker: split the page, or give the worker more');
+      const told = (outcome: string): Observable<StreamEvent> =>
+        of({
+          type: 'notice',
+          message: `The worker died ${deaths} times at ${nameOf(record)}, which ${outcome}`,
+        });
+      return defer(() => sendToBack(this.ports.log, this.group, record)).pipe(
+        concatMap((isSent) =>
+          isSent ? told('is put off') : concat(told('is tried again'), attempt(deaths)),
+        ),
+      );
     });
   }
 
-  /**
-   * A worker that is killed soon after each start dies on the same record each time, through no fault of that record.
-   * So where order does not matter, it first goes to the back of its topic, a few times: once is too few for a worker
-   * that is killed dozens of times in a row.
-   */
-  #postpone({ topic, offset, key, value }: LogRecord): Observable<never> | undefined {
-    const [endKey, timesKey] = [`postponed ${digest(value)}`, `postponements ${digest(value)}`];
-    const isRepeat = this.checkpoints.get(endKey) === offset + 1;
-    const times = this.checkpoints.get(timesKey) + (isRepeat ? 0 : 1);
-    if (TOPICS[topic].ordered || times > MAX_POSTPONEMENTS) return undefined;
-    this.checkpoints.set({ [endKey]: offset + 1, [timesKey]: times });
-    return defer(() => this.log.append(topic, [{ key, value }])).pipe(ignoreElements());
+  #watched<T>(record: LogRecord, work: Observable<T>): Observable<T> {
+    const { memory } = this.ports;
+    if (!memory) return work;
+    return defer(() => memory.start(watchOf(record))).pipe(
+      concatMap((watch) => work.pipe(finalize(() => watch.stop()))),
+    );
   }
 }

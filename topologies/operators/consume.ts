@@ -11,14 +11,14 @@ import {
   type Observable,
 } from 'rxjs';
 import type { Topic } from '../../schemas/topics.js';
-import type { Checkpoints } from '../../src/ports/local-state.js';
-import type { Log, LogRecord, Subscription } from '../../src/ports/log.js';
+import { keepingArrival } from '../../src/pipeline/arrival.js';
+import type { LogRecord, Subscription } from '../../src/ports/log.js';
 import type { StreamEvent } from '../events.js';
-import { Attempts } from './attempts.js';
+import { Attempts, type ConsumerPorts } from './attempts.js';
 import { BATCH, Batches } from './batches.js';
 import type { Ended } from './feed.js';
 import { pull } from './pull.js';
-import { puttingOff } from './put-off.js';
+import { puttingOff, sendToBack } from './put-off.js';
 import { deadLetter, orOneByOne, settingAside } from './set-aside.js';
 import { waitOutOutages } from './wait-out-outages.js';
 
@@ -36,26 +36,25 @@ export interface Consumer {
   between?: Observable<StreamEvent>;
 }
 
-interface Ports {
-  log: Log;
-  checkpoints: Checkpoints;
-}
-
 /**
  * Handles a topic's records in order, and commits each only once its handler has completed. An outage is waited out,
  * and a bad record becomes a dead letter. Completes when the upstream has ended and no lag is left.
  */
-export function consume({ log, checkpoints }: Ports, consumer: Consumer): Observable<StreamEvent> {
+export function consume(ports: ConsumerPorts, consumer: Consumer): Observable<StreamEvent> {
+  const { log } = ports;
   const { topic, group, upstreamEnded, handle, handleBatch, between = EMPTY } = consumer;
   const setAside = settingAside();
-  const attempts = new Attempts(log, checkpoints);
+  const attempts = new Attempts(ports, group);
 
   function guarded(record: LogRecord): Observable<StreamEvent> {
-    const { partition, offset, value } = record;
+    const { partition, offset, key } = record;
     const giveUp = (reason: string): Observable<StreamEvent> =>
-      deadLetter(log, { topic, partition, offset }, reason, value.toString());
+      deadLetter(log, { topic, partition, offset }, reason, keepingArrival(record).value.toString());
     const work = defer(() => handle(record)).pipe(setAside(giveUp));
-    return attempts.counting(record, work, giveUp).pipe(puttingOff(log, group, record), waitOutOutages);
+    return attempts.counting(record, work, giveUp).pipe(
+      puttingOff(key, () => sendToBack(log, group, record)),
+      waitOutOutages,
+    );
   }
 
   function consuming(subscription: Subscription): Observable<StreamEvent> {

@@ -1,25 +1,33 @@
 import { catchError, type OperatorFunction } from 'rxjs';
 import { TOPICS } from '../../schemas/topics.js';
+import { keepingArrival } from '../../src/pipeline/arrival.js';
 import { RequestFault } from '../../src/ports/errors.js';
 import type { Log, LogRecord } from '../../src/ports/log.js';
 import type { StreamEvent } from '../events.js';
 
 const MAX_FAULTS = 3;
+/** How long a page waits that has no topic to go to the back of. */
+export const PUT_OFF_MS = 5 * 60_000;
+
+/** Appends the record again, if others wait behind it and their order does not matter. Tells whether it did. */
+export async function sendToBack(log: Log, group: string, record: LogRecord): Promise<boolean> {
+  const { topic } = record;
+  if (TOPICS[topic].ordered || (await log.progress(topic, group)).lag <= 1) return false;
+  await log.append(topic, [keepingArrival(record)]);
+  return true;
+}
 
 /**
- * Sends a record that a server keeps failing on to the back of its topic, while others wait behind it. It is never
- * set aside, since a server that is going down fails in the same way. One operator counts one record's faults.
+ * Puts off a page that a server keeps failing on, if `putOff` can. It is never set aside, since a server that is going
+ * down fails in the same way. One operator counts one page's faults.
  */
 export function puttingOff(
-  log: Log,
-  group: string,
-  { topic, key, value }: LogRecord,
+  page: string,
+  putOff: (fault: RequestFault) => boolean | Promise<boolean>,
 ): OperatorFunction<StreamEvent, StreamEvent> {
   let faults = 0;
   return catchError(async (error: unknown): Promise<StreamEvent> => {
-    if (!(error instanceof RequestFault) || TOPICS[topic].ordered || ++faults < MAX_FAULTS) throw error;
-    if ((await log.progress(topic, group)).lag <= 1) throw error;
-    await log.append(topic, [{ key, value }]);
-    return { type: 'notice', message: `Page ${key} is put off, and will be tried again: ${error.message}` };
+    if (!(error instanceof RequestFault) || ++faults < MAX_FAULTS || !(await putOff(error))) throw error;
+    return { type: 'notice', message: `Page ${page} is put off, and will be tried again: ${error.message}` };
   });
 }

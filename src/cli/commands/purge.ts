@@ -31,7 +31,7 @@ function remainingLines({ erasure, graph, deadLetters, records }: PurgeReport): 
     records === undefined &&
       'Kafka: the records on revisions, groups and page-facts until their retention ends (7 days by default), ' +
         'and trimmed dead letters until the broker deletes their segment',
-    records === undefined && "other workers' data folders: their caches, until purge is run in each",
+    records === undefined && "stopped workers' data folders: their caches, until each is started again",
     !graph.scrubbed && 'Neo4j: bytes in its store files and transaction logs, which no query reaches',
     deadLetters.anonymous > 0 && `dead letters: ${deadLetters.anonymous} in which no page can be recognised`,
     'models: what they learned from it, as weights with no text',
@@ -61,9 +61,9 @@ export function addPurgeCommand(program: Command): void {
     .argument('<page>', 'source:pageId, or a title')
     .action(
       action<{ revision?: string }>(async ({ args: [name = ''], options, wiring }) => {
-        const log = await wiring.existingLog();
+        const stores = await wiring.ownStores();
         const { buffer } = wiring.localState();
-        const ports = { log, buffer, graph: await wiring.graphReader(), caches: wiring.caches() };
+        const ports = { ...stores, buffer, caches: wiring.caches() };
         const report = await purge(ports, name, options.revision).catch((error: unknown) => {
           // A wiki's title may be given as in its URL.
           if (!(error instanceof UsageError) || titleIn(name) === name || name.includes(':')) throw error;

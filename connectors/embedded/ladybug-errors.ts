@@ -7,10 +7,13 @@ const SYNTAX = /^Parser exception: (.*) \(line: (\d+), offset: (\d+)\)\n/s;
 const UNKNOWN_NAME =
   /(?:Variable|find property|Table|function) (\S+) (?:is not in scope|for|does not exist)|^Parameter (\S+) not found/;
 
-/** LadybugDB counts in code points, from the start of the line. */
+/** LadybugDB counts in code points, from the start of the line, once it has dropped the query's leading space. */
 function indexOf(cypher: string, line: number, offset: number): number {
-  const lines = cypher.split(/(?<=\n)/);
-  return [...lines.slice(0, line - 1), ...[...(lines[line - 1] ?? '')].slice(0, offset)].join('').length;
+  const lines = cypher.trimStart().split(/(?<=\n)/);
+  return (
+    cypher.search(/\S/) +
+    [...lines.slice(0, line - 1), ...[...(lines[line - 1] ?? '')].slice(0, offset)].join('').length
+  );
 }
 
 /** Says what is wrong with a user's query, and where. */

@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, statfsSync, statSync } from 'node:fs';
+import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { EDGES, NODES } from '../../schemas/graph.js';
 import { at } from '../../src/lists.js';
@@ -65,14 +65,6 @@ function flush(path: string, flags: string): void {
   } finally {
     closeSync(descriptor);
   }
-}
-
-/** LadybugDB keeps the room of deleted rows. True if most rows are deleted, and the disk has room for a rewrite. */
-export async function isWorthRewriting(connection: LadybugConnection, path: string): Promise<boolean> {
-  const { kept, last } = at(await connection.run<{ kept: number; last: number | null }>(EVIDENCE_ROWS), 0);
-  if ((last ?? 0) - kept < Math.max(kept, LEAST_DELETED)) return false;
-  const { bavail, bsize } = statfsSync(path);
-  return bavail * bsize > 4 * statSync(path).size;
 }
 
 /** LadybugDB keeps the room of deleted rows. */

@@ -16,7 +16,7 @@ function firstLine(error: unknown): string {
 }
 
 /** Another writer got in the way: it held a lock that closed a cycle, or it made or deleted the same node or index. */
-export function isConflict(error: unknown): boolean {
+function isConflict(error: unknown): boolean {
   const lostRace = /\.(EntityNotFound|ConstraintValidationFailed|EquivalentSchemaRuleAlreadyExists)$/;
   return codeOf(error).startsWith('Neo.TransientError.Transaction.') || lostRace.test(codeOf(error));
 }
@@ -71,7 +71,7 @@ export function portError(error: unknown, uri: string): unknown {
  * Turns what is wrong with a user's query into a `UsageError`, and leaves other errors alone. The server counts
  * positions from the start of `prefix`, which it was sent before the query.
  */
-export function queryError(error: unknown, cypher = '', prefix = ''): unknown {
+export function queryError(error: unknown, cypher: string, prefix: string): unknown {
   const code = codeOf(error);
   if (code.endsWith('.Statement.AccessMode')) return refusal('to write');
   const usersFault = /^Neo\.\w+\.(Statement|Procedure|Request)\.|MemoryError$|TransactionTimedOut/.test(code);

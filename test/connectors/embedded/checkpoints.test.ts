@@ -51,7 +51,7 @@ test('a checkpoint gives back the room of deleted rows once they are the most', 
   const before = await exported(graph);
   expect(await lastRow()).toEqual([evidence.length]);
 
-  for (let i = 0; i < 500; i++) await graph.writePages([]);
+  for (let i = 0; i < 500; i++) await graph.setVerdicts([]);
   expect(await lastRow()).toEqual([MAX_RETIRED_EVIDENCE]);
   expect(await exported(graph)).toEqual(before);
   expect((await writePage(graph, write('1', 3, []))).retracted).toEqual(before.map(({ id }) => id));

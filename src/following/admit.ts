@@ -1,6 +1,6 @@
 import type { SentPage } from '../../schemas/following.js';
 import type { Revision } from '../../schemas/revision.js';
-import { compareVersions, isRemoval } from '../facts/version.js';
+import { displaces, isRemoval } from '../facts/version.js';
 import type { FollowStore } from '../ports/follow-store.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import { normalizeTitle } from '../text/wikitext/links.js';
@@ -35,9 +35,10 @@ export async function admit(
   const page = { pageId: `${source}:${pageId}`, title: title && normalizeTitle(title), item };
   if ((await scope.select([{ ...page, categories: categoriesOf(revision) }])).length) return revision;
   const sent = storeOf(source).sent.get(pageId);
-  return sent && !isRemoval(sent)
-    ? { ...revision, kind: 'delete', text: '', mentions: undefined }
-    : undefined;
+  if (!sent || isRemoval(sent) || !displaces({ ...revision, ...revision.factstream }, sent)) return undefined;
+  // Under the revision's own id, the deletion would outrank it for good, also once the scope takes it in.
+  const revisionId = `${revision.revisionId.slice(0, 100)} out of scope`;
+  return { ...revision, revisionId, kind: 'delete', text: '', mentions: undefined };
 }
 
 /** Notes a file's revision as sent, so that a live wiki can take over its page. */
@@ -45,7 +46,7 @@ export async function remember({ kb, storeOf }: Admission, revision: Revision): 
   const { pageId, title, subject: item } = revision;
   const store = storeOf(revision.source);
   const held = store.sent.get(pageId);
-  if (held && compareVersions({ ...revision, epoch: 0 }, { ...held, epoch: 0 }) < 0) return;
+  if (held && !displaces({ ...revision, ...revision.factstream }, held)) return;
   const [subject] = (await subjectIds(isRemoval(revision) ? [] : [{ title, item }], kb.offline)).values();
   store.atomically(() => {
     store.sent.put({ ...held, ...asSent(revision) });

@@ -4,6 +4,7 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { expect, test } from 'vitest';
+import { AnswerCache, cacheFile } from '../../connectors/wikidata/answer-cache.js';
 import { openDumpIndex, openExistingIndex, withWholeItems } from '../../connectors/wikidata/dump-index.js';
 import { SILENT } from '../../src/ports/logger.js';
 import { snakOf } from '../exports/quickstatements-model.js';
@@ -74,6 +75,16 @@ test("QuickStatements checks the first release's facts against deprecated statem
   expect(stdout.match(/^Q/gm)).toHaveLength(
     JSON.parse(await factstream(['status', '--json', '--data', data])).facts.active - counted,
   );
+});
+
+test('QuickStatements does not make do with the seed of a live Wikibase', async () => {
+  const { data } = firstRelease();
+  await (await openDumpIndex(SAMPLE.wikidata, join(data, 'wikidata'))).close();
+  new AnswerCache(cacheFile(join(data, 'wikidata'), 'live'), 1).close();
+  expect(await attempt(['export', '--format', 'quickstatements', '--data', data])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('the --wiki that the run had'),
+  });
 });
 
 test('an old index whose dump is gone says what to pass', async () => {

@@ -120,7 +120,7 @@ export function toolsContract(open: () => Promise<Settings>) {
     const { source, pageId } = fact.evidence[0];
     await factstream([
       'ingest',
-      ...input([JSON.stringify({ source, pageId, timestamp: '2030-01-01', kind: 'delete' })]),
+      ...input([JSON.stringify({ source, pageId, timestamp: new Date().toISOString(), kind: 'delete' })]),
       ...where,
     ]);
     await soon(() => expect(follower.output.stdout).toContain('"retracted"'));

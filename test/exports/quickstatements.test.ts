@@ -7,6 +7,7 @@ import { contradicts, valuesAgree, wikidataStatus } from '../../src/facts/agreem
 import { isBefore } from '../../src/facts/time.js';
 import { entity, fact } from '../connectors/graph/writes.js';
 import { item, knowledgeBase, ref, statement } from '../support/pages.js';
+import { claim, itemJson, virtualSites } from '../support/stand-in.js';
 import { runBatch, snakOf } from './quickstatements-model.js';
 import { exported } from './support.js';
 
@@ -85,6 +86,16 @@ test('a fact is checked against its item as it is now, and not as it was', async
   expect((await batch(facts, claimsOf(['P39 Q2 P580 1995-01-03', 'P19 Q3']))).lines).toEqual([
     'Q1\tP39\tQ2\tP582\t+1999-00-00T00:00:00Z/9',
   ]);
+});
+
+test('a live Wikibase is asked, whatever its seed says', async () => {
+  const claims = { P39: [claim('Q2', 'deprecated')] };
+  const { connect, settled } = virtualSites({ entities: [itemJson('Q1', 'Runa Holm', {}, { claims })] });
+  const { kb } = connect({}, { ...knowledgeBase([itemOf({})]), fingerprint: () => 'seed' });
+  expect(await settled(exported(factsOf(['P39 Q2', 'P39 Q3'], {}), 'quickstatements', {}, kb))).toEqual({
+    lines: ['Q1\tP39\tQ3'],
+    leftOut: [expect.stringContaining('deprecated')],
+  });
 });
 
 test('a statement that names a merged item is not made again', async () => {

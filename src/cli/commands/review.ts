@@ -103,7 +103,7 @@ export function addReviewCommands(program: Command): void {
       .action(
         action(async ({ args, wiring }) => {
           const listed = args.includes(STDIN) ? await listedOnStdin() : [];
-          const [log, graph] = [await wiring.existingLog(), await wiring.graphReader()];
+          const { log, graph } = await wiring.ownStores();
           const spared = verdict === 'accepted' ? await rejectedAmong(listed, graph) : new Set();
           const named = args.filter((id) => id !== STDIN).map((id) => id.trim().toLowerCase());
           const ids = [...new Set([...named, ...listed.map(({ id }) => id).filter((id) => !spared.has(id))])];

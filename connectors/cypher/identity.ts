@@ -10,8 +10,8 @@ const META = { id: 'factstream' };
 const FIELDS = names(GraphIdentity);
 const READ = `MATCH (m:Meta {id: $id}) RETURN ${columns('m', FIELDS)}`;
 const ANY_PAGE = 'MATCH (p:Page) RETURN p.id AS id LIMIT 1';
-const NEWEST_EPOCH = `MATCH (p:Page) WHERE p.deleted = false AND p.epoch > 0 AND p.generation = $generation
-  RETURN p.epoch AS epoch ORDER BY epoch DESC LIMIT 1`;
+const NEWEST_EPOCH = `MATCH (p:Page) WHERE p.deleted = false AND p.epoch > 0
+  RETURN p.epoch AS epoch, p.generation AS generation ORDER BY epoch DESC LIMIT 1`;
 
 /** The last step of setting a store up or migrating it, so that one which was interrupted is repeated. */
 export async function createIdentity(tx: Statements): Promise<void> {
@@ -51,8 +51,9 @@ export async function readIdentity(tx: Statements, bound?: GraphIdentity): Promi
 
 export async function readState(tx: Statements): Promise<GraphState> {
   const identity = await readIdentity(tx);
-  const [newest] = await tx.run<{ epoch: number }>(NEWEST_EPOCH, { generation: identity.generation });
-  return { identity, isEmpty: !(await tx.run(ANY_PAGE)).length, epoch: newest?.epoch ?? 0 };
+  const [newest] = await tx.run<{ epoch: number; generation: number }>(NEWEST_EPOCH);
+  const epoch = newest?.generation === identity.generation ? newest.epoch : 0;
+  return { identity, isEmpty: !(await tx.run(ANY_PAGE)).length, epoch };
 }
 
 export async function replaceIdentity(

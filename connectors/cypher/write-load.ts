@@ -15,22 +15,22 @@ export class WriteLoad {
 
   async write(writes: PageWrite[], transact: Transact): Promise<WriteResult[]> {
     const results: WriteResult[] = [];
-    while (results.length < writes.length) {
+    do {
       const part = writes.slice(results.length, results.length + this.#pages);
       const keys = part.map(({ page }) => pageKey(page));
-      const patience = Math.max(...keys.map((key) => this.#patience.get(key) ?? 1));
+      const patience = Math.max(1, ...keys.map((key) => this.#patience.get(key) ?? 1));
       try {
         results.push(...(await transact(part, patience)));
         for (const key of keys) this.#patience.delete(key);
         if (part.length === this.#pages) this.#pages++;
       } catch (error) {
         if (!(error instanceof OverloadError)) throw error;
-        this.#pages = Math.ceil(part.length / 2);
+        this.#pages = Math.ceil(part.length / 2) || 1;
         if (part.length > 1) continue;
         this.#patience.set(at(keys, 0), Math.min(2 * patience, MOST_PATIENCE));
         throw error;
       }
-    }
+    } while (results.length < writes.length);
     return results;
   }
 }

@@ -40,7 +40,7 @@ export interface GraphState {
   identity: GraphIdentity;
   /** It has no page, not even a deleted one. */
   isEmpty: boolean;
-  /** The newest model that has read a page in this generation, or 0. */
+  /** The highest that any page has, or 0 if that page is of an earlier generation. */
   epoch: number;
 }
 

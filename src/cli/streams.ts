@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { concat, EMPTY, NEVER, type Observable } from 'rxjs';
+import { memoryWatch } from '../../connectors/embedded/memory-watch.js';
 import { takeSeat } from '../../connectors/embedded/worker-seat.js';
 import type { DecoderChoice, ModelFiles } from '../../schemas/model.js';
 import type { BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
+import { forgettingPurged } from '../../topologies/forget.js';
 import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
 import { keepPaired } from '../../topologies/operators/keep-paired.js';
 import { ActivityReporter } from '../../topologies/operators/report-activity.js';
@@ -76,7 +78,7 @@ async function openModelPorts(
   wiring: Wiring,
   { model, decoder }: Start,
   kb: KnowledgeBase,
-): Promise<TrainPorts & Pick<BuildPorts, 'reader'>> {
+): Promise<TrainPorts & Pick<BuildPorts, 'reader' | 'memory'>> {
   const log = await wiring.log();
   const models = new ModelRegistry(log);
   const tensors = wiring.tensors();
@@ -90,7 +92,8 @@ async function openModelPorts(
   if (first) await models.adopt(first);
   await models.amend(decoder);
   const { checkpoints, buffer } = wiring.localState();
-  return { log, models, kb, checkpoints, buffer, reader: tensors, trainer: tensors };
+  const memory = memoryWatch(wiring.data);
+  return { log, models, kb, checkpoints, buffer, memory, reader: tensors, trainer: tensors };
 }
 
 /** The graph comes first: a second process on an embedded folder must be refused before it changes anything. */
@@ -123,7 +126,11 @@ async function reported(
   const reporter = new ActivityReporter(ports, wiring.keep(takeSeat(wiring.data, role)).name);
   await reporter.report();
   atClose(wiring, () => reporter.report(true));
-  return events.pipe(reporter.operator);
+  const forgetting = forgettingPurged({
+    ...ports,
+    openFolder: () => ({ buffer: wiring.localState().buffer, caches: wiring.caches() }),
+  });
+  return events.pipe(forgetting, reporter.operator);
 }
 
 /**

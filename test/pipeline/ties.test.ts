@@ -13,6 +13,7 @@ import { parseRevision } from '../../src/text/revision.js';
 import { sendToBack } from '../../topologies/operators/put-off.js';
 import { newPrefix, openForTest } from '../connectors/kafka/support.js';
 import { collect, message } from '../connectors/log.contract.js';
+import { admission } from '../support/following.js';
 import { atTime, line, openPipeline } from '../support/pipeline.js';
 import { scratchFile } from '../support/scratch.js';
 import { kafkaBrokers } from '../support/servers.js';
@@ -188,4 +189,18 @@ describe('a purge', () => {
     await run(...tied);
     expect(await prose()).toEqual([]);
   });
+});
+
+test('a page that a narrower scope took out comes back with the wider one', async () => {
+  const { ports, run, prose } = await openPipeline();
+  const [whole, narrow] = [ports.scope, admission({ titles: ['Fen'] }).scope];
+  for (const [scope, expected] of [
+    [whole, ['Dale.']],
+    [narrow, []],
+    [whole, ['Dale.']],
+  ] as const) {
+    ports.scope = scope;
+    await run(line('Dale.', { title: 'Dale', revisionId: 7 }));
+    expect(await prose()).toEqual(expected);
+  }
 });

@@ -10,8 +10,9 @@ const META = { id: 'factstream' };
 const FIELDS = names(GraphIdentity);
 const READ = `MATCH (m:Meta {id: $id}) RETURN ${columns('m', FIELDS)}`;
 const ANY_PAGE = 'MATCH (p:Page) RETURN p.id AS id LIMIT 1';
+/** Neo4j takes the order from its index only if both of that index's properties are named. */
 const NEWEST_EPOCH = `MATCH (p:Page) WHERE p.deleted = false AND p.epoch > 0
-  RETURN p.epoch AS epoch, p.generation AS generation ORDER BY epoch DESC LIMIT 1`;
+  RETURN p.deleted AS deleted, p.epoch AS epoch, p.generation AS generation ORDER BY deleted DESC, epoch DESC LIMIT 1`;
 
 /** The last step of setting a store up or migrating it, so that one which was interrupted is repeated. */
 export async function createIdentity(tx: Statements): Promise<void> {

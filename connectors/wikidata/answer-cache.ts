@@ -127,10 +127,12 @@ export function cacheFile(folder: string, name: string): string {
   return join(folder, `cache-${name}.sqlite`);
 }
 
+const cacheNames = (folder: string): string[] =>
+  existsSync(folder) ? readdirSync(folder).filter((name) => /^cache-.*\.sqlite$/.test(name)) : [];
+
+export const hasCache = (folder: string): boolean => cacheNames(folder).length > 0;
+
 /** The caches of every Wikibase that was asked from this folder. */
 export function cachesIn(folder: string): AnswerCache[] {
-  const names = existsSync(folder)
-    ? readdirSync(folder).filter((name) => /^cache-.*\.sqlite$/.test(name))
-    : [];
-  return names.map((name) => new AnswerCache(join(folder, name), Infinity));
+  return cacheNames(folder).map((name) => new AnswerCache(join(folder, name), Infinity));
 }

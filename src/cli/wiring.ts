@@ -8,7 +8,7 @@ import { cacheFolder } from '../../connectors/files/cache-folder.js';
 import { readConstraints } from '../../connectors/files/constraints-file.js';
 import { readModelFolder } from '../../connectors/files/model-folder.js';
 import { Tensors } from '../../connectors/tensors/index.js';
-import { cachesIn } from '../../connectors/wikidata/answer-cache.js';
+import { cachesIn, hasCache } from '../../connectors/wikidata/answer-cache.js';
 import { fingerprintOf, openDumpIndex, openExistingIndex } from '../../connectors/wikidata/dump-index.js';
 import type { DecoderChoice, ModelFiles } from '../../schemas/model.js';
 import type { PageRef } from '../../schemas/version.js';
@@ -29,6 +29,12 @@ import { DEFAULT_DATA, type Settings } from './settings.js';
 import { sitesOf, type Sites } from './sites.js';
 
 const PROGRESS_ENTITIES = 500_000;
+
+/**
+ * How a command uses the data folder's knowledge base. A builder may `adopt` the dump named as the folder's own. Other
+ * workers `share` the cache of a live Wikibase with it. A command that would only `borrow` leaves nothing new there.
+ */
+type Use = 'adopt' | 'share' | 'borrow';
 
 /**
  * Opens the connector that the settings choose for each port, and closes them all in the end. The drivers are
@@ -114,19 +120,24 @@ export class Wiring {
     ));
   }
 
-  /** Only a command that writes to the data folder may `adopt` the dump named as that folder's own. */
-  async knowledgeBase(use: 'adopt' | 'borrow'): Promise<KnowledgeBase> {
+  /** Whether the folder's workers have asked a live Wikibase, of which its dump is then only the seed. */
+  get hasAskedWikibase(): boolean {
+    return hasCache(join(this.data, 'wikidata'));
+  }
+
+  async knowledgeBase(use: Use): Promise<KnowledgeBase> {
     const folder = join(this.data, 'wikidata');
     const services = this.sites.wikibase && (await this.services());
     // The folder's dump may be of another Wikibase than a URL names.
     const isWanted = !services || this.sites.dump !== undefined || this.settings.wikidata === undefined;
     const index = isWanted ? await this.#dumpIndex(folder, use) : undefined;
-    const home = use === 'adopt' || existsSync(folder) ? folder : cacheFolder('wikidata');
+    const isInFolder = { adopt: true, share: existsSync(folder), borrow: this.hasAskedWikibase }[use];
+    const home = isInFolder ? folder : cacheFolder('wikidata');
     const dump = index ?? EMPTY_KNOWLEDGE_BASE;
     return this.keep(services?.knowledgeBase(home, dump) ?? dump);
   }
 
-  async #dumpIndex(folder: string, use: 'adopt' | 'borrow'): Promise<KnowledgeBase | undefined> {
+  async #dumpIndex(folder: string, use: Use): Promise<KnowledgeBase | undefined> {
     const { dump, site } = this.sites;
     const index = openExistingIndex(folder);
     if (dump === undefined) return index;
@@ -142,7 +153,7 @@ export class Wiring {
   }
 
   /** The knowledge base of a command that finds facts. */
-  async linkingBase(use: 'adopt' | 'borrow'): Promise<KnowledgeBase> {
+  async linkingBase(use: Use): Promise<KnowledgeBase> {
     const kb = await this.knowledgeBase(use);
     if (!kb.fingerprint())
       this.logger.warn('With no --wikidata, nothing is linked to items and nothing can be learned');

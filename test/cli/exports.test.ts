@@ -3,15 +3,17 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { AnswerCache, cacheFile } from '../../connectors/wikidata/answer-cache.js';
 import { openDumpIndex, openExistingIndex, withWholeItems } from '../../connectors/wikidata/dump-index.js';
+import { createStandIn } from '../../scripts/stand-in/index.js';
 import { SILENT } from '../../src/ports/logger.js';
 import { snakOf } from '../exports/quickstatements-model.js';
 import { attempt, factstream, linesOf, parseFacts, SAMPLE } from '../support/cli.js';
 import { exported } from '../support/deployment.js';
 import { firstRelease } from '../support/first-release.js';
 import { scratchFile, scratchFolder } from '../support/scratch.js';
+import { CONTACT } from '../support/stand-in.js';
 
 /** Indexes a dump as the first release did. */
 async function oldIndex(dump: string, folder: string) {
@@ -28,7 +30,9 @@ test('accepting an export leaves a rejected fact rejected, and out of later expo
   const rows: Record<string, string>[] = parse(await factstream(['export', '--format', 'csv', ...where]), {
     columns: true,
   });
-  const [wrong, right] = [rows[0]!, rows.find(({ subject }) => subject !== rows[0]!.subject)!];
+  // One that would never wait for review.
+  const wrong = rows.find(({ wikidata }) => wikidata === 'known')!;
+  const right = rows.find(({ subject }) => subject !== wrong.subject)!;
   await factstream(['review', 'reject', wrong.id!, ...where]);
   const stdin = stringify([wrong, { ...right, sentences: 'Two\nlines' }], {
     header: true,
@@ -38,15 +42,17 @@ test('accepting an export leaves a rejected fact rejected, and out of later expo
     stdout: '1 fact accepted\n',
     stderr: expect.stringContaining('Passed over 1 rejected fact'),
   });
-  const [usual, rejected, changes] = [
+  const [usual, rejected, listed, changes] = [
     await factstream(['export', ...where], { env: { FACTSTREAM_FORMAT: 'table' } }),
     await factstream(['export', '--verdict', 'rejected', ...where]),
+    await factstream(['review', 'list', '--verdict', 'rejected', ...where]),
     await factstream(['changes', '--since', '2000-01-01', ...where]),
   ];
   expect(
-    [usual, rejected, changes].map((text) => [wrong, right].map(({ id }) => text.includes(id!))),
+    [usual, rejected, listed, changes].map((text) => [wrong, right].map(({ id }) => text.includes(id!))),
   ).toEqual([
     [false, true],
+    [true, false],
     [true, false],
     [false, true],
   ]);
@@ -83,8 +89,22 @@ test('QuickStatements does not make do with the seed of a live Wikibase', async 
   new AnswerCache(cacheFile(join(data, 'wikidata'), 'live'), 1).close();
   expect(await attempt(['export', '--format', 'quickstatements', '--data', data])).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('the --wiki that the run had'),
+    stderr: expect.stringContaining('--wiki'),
   });
+});
+
+test("a look at a live Wikibase does not make a seed of the folder's dump", async () => {
+  const { data } = firstRelease();
+  await (await openDumpIndex(SAMPLE.wikidata, join(data, 'wikidata'))).close();
+  const standIn = createStandIn({ entities: [] });
+  onTestFinished(() => standIn.close());
+  const live = ['--wikidata', (await standIn.listen()).wikidata, '--contact', CONTACT];
+  const batch = (...more: string[]) =>
+    factstream(['export', '--format', 'quickstatements', '--data', data, ...more], {
+      env: { XDG_CACHE_HOME: scratchFolder() },
+    });
+  expect(await batch(...live)).toBe('');
+  expect(await batch()).toMatch(/^Q\d+\tP/);
 });
 
 test('an old index whose dump is gone says what to pass', async () => {

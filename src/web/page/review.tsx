@@ -188,7 +188,8 @@ export function Review(): JSX.Element {
             <Empty>
               No such fact waits. Facts are compared with Wikidata only in a run with <code>--wikidata</code>.
               To pass on what you accepted, run{' '}
-              <code>factstream export --format quickstatements --verdict accepted</code>.
+              <code>factstream export --format quickstatements --verdict accepted</code>, with the{' '}
+              <code>--wiki</code> and <code>--contact</code> of a live run.
             </Empty>
           ) : (
             <Empty>No such fact has been {verdict}. Choose Waiting to review some.</Empty>

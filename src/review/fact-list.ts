@@ -37,7 +37,9 @@ function fromJson(text: string, line: number): Listed[] {
   try {
     rows = Row.array().parse([JSON.parse(text)].flat());
   } catch {
-    throw new UsageError(`Line ${line} of the input is not whole JSON with a fact's "id"`);
+    throw new UsageError(
+      `Line ${line} of the input is not whole JSON with a fact's "id": give one object a line, as "jq -c" does, or an array`,
+    );
   }
   return rows.map(({ id, verdict }) => ({ id: idIn(id, line), verdict: verdict ?? '' }));
 }
@@ -85,8 +87,10 @@ function delimiterOf(line: string): string | undefined {
 
 /** The facts of a list of ids, of JSON lines, or of CSV as `export` writes it or a spreadsheet saves it. */
 export function readFactList(bytes: Buffer): Listed[] {
-  const text = decoded(bytes);
+  // Excel takes the delimiter from such a first line.
+  const text = decoded(bytes).replace(/^sep=.(?=[\r\n])/i, '');
   const first = text.match(/[^\r\n]+/g)?.find((line) => !isBlank(line)) ?? '';
+  if (first.trim() === '[') return fromJson(text, 1);
   if (/^\s*[{[]/.test(first)) return fromLines(text);
   const delimiter = delimiterOf(first);
   return delimiter ? fromCsv(text, delimiter) : fromLines(text);

@@ -20,11 +20,13 @@ test.each([
   ['with a mark, CRLF and empty rows', `\uFEFF\r\n${csv(TURNED, { record_delimiter: '\r\n' })},,\r\n\r\n`],
   ['with CR alone', csv(TURNED, { record_delimiter: '\r' })],
   ['with semicolons, all quoted', csv(TURNED, { delimiter: ';', quoted: true })],
+  ['with a line that names its delimiter', `sep=;\r\n${csv(TURNED, { delimiter: ';' })}`],
   ['in capitals', csv(TURNED).toUpperCase()],
   ['with tabs, in UTF-16', Buffer.from(`\uFEFF${csv(TURNED, { delimiter: '\t' })}`, 'utf16le')],
   ['joined to another', csv().replace(/\n(?=b{32})/, '\nid,sentences,verdict\n')],
   ['as JSON lines', ROWS.map(({ id, ...rest }) => JSON.stringify({ ...rest, id })).join('\r\n')],
   ['as a JSON array', JSON.stringify(ROWS)],
+  ['as an indented JSON array', JSON.stringify(ROWS, null, 2)],
 ])('a table is read %s', (_, input) => {
   expect(read(input)).toEqual([
     { id: a, verdict: '' },
@@ -43,6 +45,7 @@ test.each([
   [`fact,page\n${a},x`, /Line 1 .* a column named id/],
   [`id,page\n${a},"cut`, /not whole CSV/],
   [`{"id":"${a}"}\n{"id":"${b}","sub`, /Line 2 .* not whole JSON/],
+  [JSON.stringify({ id: a }, null, 2), /Line 1 .* one object a line/],
 ])('%j is refused', (input, message) => {
   expect(() => read(input)).toThrow(message);
 });

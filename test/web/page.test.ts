@@ -120,7 +120,7 @@ describe.skipIf(!executablePath)('the web page, in Chromium', () => {
     await sees(page, 'refuses to write');
   });
 
-  test('Review takes verdicts by keyboard, and undoes one', async () => {
+  test('Review takes verdicts by keyboard and undoes one, and Explore shows a rejected fact only if asked', async () => {
     const [page, { facts }] = [await open('review'), await server.ask('queue')];
     await page.locator('mark.value').first().waitFor();
     for (const key of 'arjau') await page.keyboard.press(key, { delay: 30 });
@@ -133,6 +133,13 @@ describe.skipIf(!executablePath)('the web page, in Chromium', () => {
       .toEqual([`${facts[0].id} accepted`, `${facts[1].id} rejected`].sort());
     await click(page, 'Rejected');
     await sees(page, '1 of 1,');
+
+    await page.goto(`${server.url}#/explore/${encodeURIComponent(facts[1].subject.id)}`);
+    const rejected = page.locator('tr .badge.rejected');
+    await page.getByRole('button', { name: 'Timeline' }).waitFor();
+    expect(await rejected.count()).toBe(0);
+    await click(page, 'Show rejected facts');
+    await rejected.first().waitFor();
   });
 
   test.each(['monitor', 'explore/Q9000000116', 'query', 'review'])('%s fits a phone', async (view) => {

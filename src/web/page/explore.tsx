@@ -118,7 +118,7 @@ function Entity({ label, facts: all, namedBy, more }: Answer<'entity'>): JSX.Ele
   if (!chosen)
     return (
       <Empty>
-        {label} has only rejected facts, or only qualifies others. Find those in Query, by their{' '}
+        {label} has only rejected facts, or only qualifies other facts. Query finds the latter by their{' '}
         <code>QUALIFIER</code> edges.
       </Empty>
     );

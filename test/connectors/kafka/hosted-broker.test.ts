@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,14 +11,12 @@ import { kafkaJars, startKafka } from '../../../scripts/servers/kafka.js';
 import { DeadLetters } from '../../../src/pipeline/dead-letters.js';
 import { BadMessageError, UsageError } from '../../../src/ports/errors.js';
 import { BUILDERS } from '../../../src/ports/log.js';
+import { program } from '../../support/programs.js';
 import { collect, numbered, PATIENCE_MS, take, texts } from '../log.contract.js';
 import { failureOf, newPrefix, openForTest } from './support.js';
 
 const POLICY = fileURLToPath(new URL('HostedPolicy.java', import.meta.url));
-const canStartBroker =
-  process.env.FACTSTREAM_TEST_SERVERS !== 'none' &&
-  !missingTool() &&
-  spawnSync('javac', ['-version']).status === 0;
+const canStartBroker = process.env.FACTSTREAM_TEST_SERVERS !== 'none' && program('javac') && !missingTool();
 
 describe.skipIf(!canStartBroker)('a broker with a policy on topics', () => {
   let folder: string;

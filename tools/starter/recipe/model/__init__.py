@@ -1,0 +1,1 @@
+"""The network: a pretrained encoder, and heads for mentions, coreference, relations and qualifier roles."""

@@ -1,0 +1,64 @@
+import json
+from dataclasses import replace
+
+import pytest
+import torch
+
+from recipe.inventory import HOME, PROPERTIES
+from recipe.losses import relation_loss
+from recipe.markup import parse_passage
+from recipe.model.reader import Reader
+from recipe.pairing import Pairing
+from recipe.pretrained import pretrained_file
+from recipe.sample import sample_of
+from recipe.train import Progress, Trainer
+from recipe.trust import PROPERTY_INDEX
+from recipe.window import window_of
+from recipe.words import WORD, Vocabulary, shape_of
+
+SAMPLE = sample_of(
+    parse_passage("[p1 Runa] left, and [>p1 she] wed [p2 Ivar] in [t1 1901].\n= p1 P26 p2 P580 t1")
+)
+UNMARKED = torch.zeros(len(PROPERTIES))
+
+
+@pytest.fixture(scope="module")
+def vocabulary():
+    return Vocabulary(pretrained_file("vocab.txt"))
+
+
+def test_words_are_cut_as_the_product_cuts_them(vocabulary):
+    fixture = json.loads((HOME / "../../test/fixtures/word-pieces.json").read_text(encoding="utf-8"))
+    assert [[shape_of(word), *vocabulary.pieces(word)] for word in WORD.findall(fixture["text"])] == fixture[
+        "words"
+    ]
+
+
+def test_a_sure_fact_that_is_not_marked_costs_much_only_in_a_complete_corpus(vocabulary):
+    def cost(corpus):
+        window = window_of([replace(SAMPLE, corpus=corpus, facts=[])], vocabulary)
+        pairing = Pairing(window.mentions, across_parts=False)
+        logits = torch.full((len(pairing.bags), len(PROPERTIES)), -30.0)
+        logits[0, PROPERTY_INDEX["P26"]] = 8
+        return relation_loss(window, pairing, logits, UNMARKED).item()
+
+    assert cost("passages") == pytest.approx(8, abs=0.01)
+    assert cost("distant") < 0.1
+
+
+def test_every_task_learns_and_a_resumed_run_takes_the_same_step(vocabulary, tmp_path):
+    def trainer():
+        torch.manual_seed(0)
+        reader = Reader()
+        reader.encoder.load_pretrained(pretrained_file("model.safetensors"))
+        return Trainer(reader, Progress(), tmp_path / "checkpoint.pt")
+
+    def step(one):
+        return one.step([window_of([SAMPLE], vocabulary)], {"passages": UNMARKED}, 1e-4)
+
+    running = trainer()
+    first, *_, last = (step(running) for _ in range(4))
+    assert all(last[task] < first[task] for task in ("spans", "coreference", "relations", "roles"))
+    running.save()
+    resumed = trainer()
+    assert [step(resumed), step(resumed)] == [step(running), step(running)]

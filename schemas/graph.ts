@@ -17,6 +17,8 @@ export const FactNode = z.object({
   status: z.enum(['active', 'retracted']),
   wikidata: WikidataStatus,
   verdict: Verdict.nullable(),
+  /** When it was last rejected, or ceased to be. */
+  overturnedAt: z.string().nullable(),
   /** The constraints that any of its live evidence breaks. */
   violations: z.array(z.string()),
   startEarliest: Day,

@@ -10,9 +10,9 @@ import {
   type Observable,
 } from 'rxjs';
 import { pageKey } from '../src/facts/version.js';
-import { analysePage } from '../src/pipeline/page-steps.js';
+import { analysePage, groupsMessage } from '../src/pipeline/page-steps.js';
 import { BUILDERS } from '../src/ports/log.js';
-import type { StoredPage } from '../src/ports/graph.js';
+import type { StalePage } from '../src/ports/graph.js';
 import type { StreamEvent } from './events.js';
 import type { Ended } from './operators/feed.js';
 import { pull } from './operators/pull.js';
@@ -26,9 +26,9 @@ const IDLE_MS = 500;
 /** The share of a worker's time that refreshing takes while revisions are waiting. */
 const BUSY_SHARE = 0.1;
 
-interface StalePages {
+interface StaleBatch {
   epoch: number;
-  pages: StoredPage[];
+  pages: StalePage[];
 }
 
 /**
@@ -38,7 +38,7 @@ interface StalePages {
 export function refresh(ports: ExtractionPorts, upstreamEnded: Ended): Observable<StreamEvent> {
   const setAside = settingAside();
   const putOff = new PutOffPages();
-  const findStale = async (): Promise<IteratorResult<StalePages>> => {
+  const findStale = async (): Promise<IteratorResult<StaleBatch>> => {
     const ended = upstreamEnded();
     const epoch = await ports.models.epoch();
     const pages = epoch
@@ -49,21 +49,23 @@ export function refresh(ports: ExtractionPorts, upstreamEnded: Ended): Observabl
   return pull(findStale, ({ epoch, pages }) => {
     if (!pages.length) return timer(IDLE_MS).pipe(ignoreElements());
     const started = asyncScheduler.now();
-    const alone = (page: StoredPage): Observable<StreamEvent> =>
+    const alone = (page: StalePage): Observable<StreamEvent> =>
       refreshPage(ports, page, epoch, setAside).pipe(putOff.onFaults(page), waitOutOutages);
     return concat(refreshAll(ports, pages).pipe(orOneByOne(pages, alone)), giveWay(ports, started));
   }).pipe(waitOutOutages);
 }
 
-function refreshAll(ports: ExtractionPorts, pages: StoredPage[]): Observable<StreamEvent> {
-  return readBatch(ports, pages, async (page, extract) => extract(await analysePage(page, ports.kb))).pipe(
-    writeFacts(ports, 'refreshed'),
-  );
+function refreshAll(ports: ExtractionPorts, pages: StalePage[]): Observable<StreamEvent> {
+  return readBatch(ports, pages, async (stale, extract) => {
+    const page = await analysePage(stale, ports.kb);
+    if (stale.needsLabels) await ports.log.append('groups', [await groupsMessage(page, ports.verdicts)]);
+    return extract(page);
+  }).pipe(writeFacts(ports, 'refreshed'));
 }
 
 function refreshPage(
   ports: ExtractionPorts,
-  stored: StoredPage,
+  stored: StalePage,
   epoch: number,
   setAside: SetAside,
 ): Observable<StreamEvent> {

@@ -50,9 +50,8 @@ class PutOffVerdicts {
 export function relabel(ports: BuildPorts, upstreamEnded: Ended): Observable<StreamEvent> {
   const putOff = new PutOffVerdicts(ports.checkpoints);
 
-  async function label({ version, ...stored }: StoredPage): Promise<void> {
-    // Groups know no epoch, and a higher one would outrank the same revision when it is built again.
-    const page = await analysePage({ ...stored, version: { ...version, epoch: 0 } }, ports.kb);
+  async function label(stored: StoredPage): Promise<void> {
+    const page = await analysePage(stored, ports.kb);
     await ports.log.append('groups', [await groupsMessage(page, ports.verdicts)]);
   }
 

@@ -12,6 +12,7 @@ import type {
   GraphState,
   PageHead,
   PageWrite,
+  StalePage,
   StoredPage,
   WriteResult,
 } from '../../src/ports/graph.js';
@@ -46,7 +47,7 @@ export class CypherGraph implements Graph {
     );
   }
 
-  stalePages(epoch: number, limit: number): Promise<StoredPage[]> {
+  stalePages(epoch: number, limit: number): Promise<StalePage[]> {
     return this.store.read(async (tx) => {
       const { generation } = await readIdentity(tx, this.#bound);
       return readStalePages(tx, { epoch, generation }, limit);

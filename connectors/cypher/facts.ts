@@ -128,4 +128,11 @@ export async function setVerdicts(tx: Transaction, changes: VerdictChange[]): Pr
     after: { ...before, verdict: verdicts.get(before.id) ?? null },
   }));
   await writeFacts(tx, { created: [], kept, restated: [], dropped: [] }, []);
+  const overturnedAt = new Date().toISOString();
+  await tx.each(
+    update('Fact', ['overturnedAt']),
+    kept
+      .filter(({ before, after }) => (before.verdict === 'rejected') !== (after.verdict === 'rejected'))
+      .map(({ after }) => ({ id: after.id, overturnedAt })),
+  );
 }

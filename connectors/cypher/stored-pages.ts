@@ -1,7 +1,7 @@
 import { PageNode } from '../../schemas/graph.js';
 import { pageHead, storedPage } from '../../src/graph/page-nodes.js';
 import { storableId, storableText } from '../../src/graph/storable.js';
-import type { PageHead, StoredPage } from '../../src/ports/graph.js';
+import type { PageHead, StalePage, StoredPage } from '../../src/ports/graph.js';
 import { columns, names } from './fragments.js';
 import type { Statements, Transaction } from './store.js';
 
@@ -28,13 +28,24 @@ export async function readStalePages(
   tx: Transaction,
   { epoch, generation }: Pick<PageNode, 'epoch' | 'generation'>,
   limit: number,
-): Promise<StoredPage[]> {
+): Promise<StalePage[]> {
   // Apart, since no index serves both.
   const pages = [
     ...(await tx.run<PageNode>(olderBy('epoch'), { epoch, limit })),
     ...(generation ? await tx.run<PageNode>(olderBy('generation'), { generation, limit }) : []),
   ];
-  return withProse(tx, [...new Map(pages.map((page) => [page.id, page])).values()].slice(0, limit));
+  const some = [...new Map(pages.map((page) => [page.id, page])).values()].slice(0, limit);
+  const [earlier, current] = [
+    await withProse(
+      tx,
+      some.filter((page) => page.generation < generation),
+    ),
+    await withProse(
+      tx,
+      some.filter((page) => page.generation >= generation),
+    ),
+  ];
+  return [...earlier.map((page): StalePage => ({ ...page, needsLabels: true })), ...current];
 }
 
 export async function findPages(tx: Transaction, name: string): Promise<PageHead[]> {

@@ -11,6 +11,7 @@ const FROM_FORMAT_1 = [
   ...['graphId STRING', 'logId STRING', 'knowledgeBase STRING', 'generation INT64', 'built INT64'].map(
     (column) => `ALTER TABLE Meta ADD IF NOT EXISTS ${column}`,
   ),
+  'ALTER TABLE Fact ADD IF NOT EXISTS overturnedAt STRING',
   UNRELATE_REJECTED,
 ];
 

@@ -10,6 +10,7 @@ const INDEXES = {
   page_epoch: ['Page', 'n.deleted, n.epoch'],
   page_generation: ['Page', 'n.deleted, n.generation'],
   fact_confidence: ['Fact', 'n.confidence'],
+  fact_overturned: ['Fact', 'n.overturnedAt'],
   evidence_added: ['Evidence', 'n.addedAt'],
   evidence_removed: ['Evidence', 'n.removedAt'],
 } as const;

@@ -1,13 +1,16 @@
-import type { Observable } from 'rxjs';
+import { concat, defer, type Observable } from 'rxjs';
 import { openInput } from '../../connectors/files/input-file.js';
 import type { InputSettings } from '../../connectors/files/input-settings.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { follow } from '../../topologies/follow.js';
 import { ingest } from '../../topologies/ingest.js';
 import { pacedByBuilders } from '../../topologies/operators/pace.js';
+import { waitOutOutages } from '../../topologies/operators/wait-out-outages.js';
 import { digest } from '../facts/identity.js';
+import { noteKept, noticeLoss, recallSent } from '../following/recall.js';
 import { Scope } from '../following/scope.js';
 import { UsageError } from '../ports/errors.js';
+import type { GraphBrowser } from '../ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Checkpoints } from '../ports/local-state.js';
 import type { Log } from '../ports/log.js';
@@ -15,6 +18,9 @@ import { readScope, type ScopeSettings } from './scope-options.js';
 import { DEFAULT_COALESCE_SECONDS } from './settings.js';
 import { sinceTime } from './since.js';
 import type { Wiring } from './wiring.js';
+
+const RECALLED =
+  "follow.sqlite was lost, so the graph's pages are taken as sent. On a wiki, start with --backfill to find newer pages";
 
 /** Where revisions come from: files first, and then the live wiki. */
 export interface SourceSettings extends InputSettings, ScopeSettings {
@@ -36,8 +42,8 @@ interface SourcePorts {
   kb: KnowledgeBase;
   /** Names all beyond the scope that decides what comes of a revision. When it changes, pages are read again. */
   setting: string;
-  /** Whether this process builds too. */
-  builds: boolean;
+  /** Present if this process builds too. */
+  graph?: GraphBrowser;
 }
 
 /** Checks the settings before any store is opened, and gives what makes the source once they are. */
@@ -61,12 +67,19 @@ export async function prepareSource(
   );
   if (needsWiki && !services) throw new UsageError(`--${needsWiki[0]} needs a live wiki: pass --wiki`);
 
-  return ({ log, checkpoints, kb, builds, ...rest }) => {
+  return ({ log, checkpoints, kb, graph, ...rest }) => {
     if (rules.types.length && !kb.fingerprint())
       throw new UsageError('--type needs --wikidata, which knows the types');
     opened = kb;
     const setting = digest(rest.setting + JSON.stringify(rules));
+    const builds = graph !== undefined;
+    const isLost = noticeLoss(checkpoints, {
+      exists: () => wiring.hasFollowStores,
+      follows: services?.wiki !== undefined,
+      canRecall: builds,
+    });
     const stores = wiring.followStores();
+    if (!isLost) noteKept(checkpoints);
     const ports = {
       log,
       checkpoints,
@@ -74,7 +87,15 @@ export async function prepareSource(
       scope: new Scope(rules, kb),
       storeOf: (source: string) => stores.of(source),
     };
-    const files = ingest(ports, inputs, setting, builds ? pacedByBuilders(log) : undefined);
+    const recall = async (from: GraphBrowser): Promise<StreamEvent> => {
+      await recallSent(ports, from);
+      noteKept(checkpoints);
+      return { type: 'notice', message: RECALLED };
+    };
+    const files = concat(
+      isLost && graph ? defer(() => recall(graph)).pipe(waitOutOutages) : [],
+      ingest(ports, inputs, setting, builds ? pacedByBuilders(log) : undefined),
+    );
     if (!services?.wiki) return files;
     const prefetch = builds && wiring.sites.wikibase !== undefined;
     return follow(

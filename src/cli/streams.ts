@@ -159,7 +159,6 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
   const source = openSource({
     ...ports,
     setting: await settingOf(wiring, ports.log, ports.kb),
-    builds: true,
   });
   const events = system(settings.follow ? concat(source, NEVER) : source, ports, training).pipe(
     failIfUnreadable,
@@ -177,9 +176,7 @@ export async function openIngest(wiring: Wiring, settings: SourceSettings): Prom
     checkpoints: wiring.localState().checkpoints,
     kb: await wiring.knowledgeBase('borrow'),
   };
-  const events = openSource({ ...ports, setting: await settingOf(wiring, ports.log), builds: false }).pipe(
-    failIfUnreadable,
-  );
+  const events = openSource({ ...ports, setting: await settingOf(wiring, ports.log) }).pipe(failIfUnreadable);
   return { events: await reported(wiring, 'ingest', ports, events) };
 }
 

@@ -29,7 +29,7 @@ function statedFact(pageId: string, source: PageFact): StatedFact {
   const { id, property, qualifiers, wikidata, verdict = null, violations } = source;
   const label = storableText(source.propertyLabel);
   return {
-    node: { id, property, label, wikidata, verdict, ...dateBounds(qualifiers) },
+    node: { id, property, label, wikidata, verdict, overturnedAt: null, ...dateBounds(qualifiers) },
     subject: entityNode(source.subject),
     value: termOf(source.value),
     qualifiers: qualifiers.map((qualifier) => ({

@@ -41,12 +41,32 @@ export async function sendDeadLetter(
   return letter;
 }
 
-/** The key of a letter's copy that says that it was replayed or dropped. */
+/** The key of a letter's copy that says that it was replayed. */
 const SETTLED = ' settled';
 
 /** The same for a letter and for that copy. */
 export function letterId({ key }: Message): string {
   return key.replace(SETTLED, '');
+}
+
+export function isSettled({ key }: Message): boolean {
+  return key.endsWith(SETTLED);
+}
+
+/**
+ * A log frees only a topic's start, so the letters to keep are appended again before it is trimmed. A crash between
+ * the two leaves copies, which readers tell by their key.
+ */
+export async function removeLetters(log: Log, goes: (letter: Message) => boolean): Promise<void> {
+  const kept = new Set<string>();
+  let end = 0;
+  for await (const record of log.read('dead-letters')) {
+    end = record.offset + 1;
+    if (goes(record) || kept.has(record.key)) continue;
+    kept.add(record.key);
+    await log.append('dead-letters', [record]);
+  }
+  await log.trim('dead-letters', end);
 }
 
 export interface ListedLetter extends Omit<DeadLetter, 'v' | 'value' | 'pages'> {
@@ -64,7 +84,7 @@ export class DeadLetters {
     this.#follower = new TopicFollower(log, 'dead-letters', (record) => {
       const { at, position, reason, truncated } = parseMessage(DeadLetter, record);
       const id = letterId(record);
-      const settled = id !== record.key || (this.#letters.get(id)?.settled ?? false);
+      const settled = isSettled(record) || (this.#letters.get(id)?.settled ?? false);
       this.#letters.set(id, { id, at, position, reason, truncated, offset: record.offset, settled });
     });
   }
@@ -78,7 +98,7 @@ export class DeadLetters {
     return [...this.#letters.values()];
   }
 
-  /** Those that were neither replayed nor dropped. */
+  /** Those that were not replayed. */
   async waiting(): Promise<ListedLetter[]> {
     return (await this.list()).filter(({ settled }) => !settled);
   }
@@ -105,18 +125,17 @@ export class DeadLetters {
         return `${error.message}. Mend it, and give it to "factstream ingest"`;
       throw error;
     }
-    await this.#markSettled(listed, letter);
+    await this.log.append('dead-letters', [
+      { key: listed.id + SETTLED, value: Buffer.from(JSON.stringify(letter)) },
+    ]);
     return undefined;
   }
 
-  /** Takes it off the list. The topic keeps it for as long as any other. */
-  async settle(listed: ListedLetter): Promise<void> {
-    await this.#markSettled(listed, await this.whole(listed));
-  }
-
-  async #markSettled({ id }: ListedLetter, letter: DeadLetter): Promise<void> {
-    await this.log.append('dead-letters', [
-      { key: id + SETTLED, value: Buffer.from(JSON.stringify(letter)) },
-    ]);
+  /** Erases them, since a letter that shows no page may hold words that no purge can find. */
+  async drop(listed: readonly ListedLetter[]): Promise<void> {
+    if (!listed.length) return;
+    const ids = new Set(listed.map(({ id }) => id));
+    await removeLetters(this.log, (letter) => ids.has(letterId(letter)));
+    await this.log.rewriter?.scrub();
   }
 }

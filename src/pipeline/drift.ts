@@ -17,6 +17,8 @@ export interface Comparison {
   state: GraphState;
   /** How many revisions the builders have got past. */
   consumed: number;
+  /** Whether the log ever gave a graph a page. `consumed` can't tell: it lags after a kill, and retention raises it. */
+  hasBuilt: boolean;
   /** The graph holds what this log never built. */
   isForeign: boolean;
   /** The graph may lack what this log has built. */
@@ -34,27 +36,30 @@ export async function compareStores({ log, graph, models }: PairedStores): Promi
   // Each is read before the one that a running builder moves first, so none can seem to be ahead.
   const recorded = await readLogIdentity(log);
   const state = await graph.state();
+  const written = await log.progress('page-facts', BUILDERS);
+  const hasBuilt = written.consumed + written.lag > 0;
   const [{ consumed, lag }, epoch] = [await log.progress('revisions', BUILDERS), await models.epoch()];
   const { graphId, logId, built } = state.identity;
   const named = recorded ?? (await readLogIdentity(log));
   // A graph of format 1 names no log. It is this one's if this one has built, and into no other.
-  const isOwn = logId === null ? consumed > 0 && !recorded?.graphId : logId === named?.logId;
+  const isOwn = logId === null ? hasBuilt && !recorded?.graphId : logId === named?.logId;
   return {
     recorded,
     state,
     consumed,
+    hasBuilt,
     isForeign: !state.isEmpty && (!isOwn || built > consumed + lag || state.epoch > epoch),
     isBehind: recorded?.graphId
       ? recorded.graphId !== graphId || recorded.built > (state.isEmpty ? 0 : built)
-      : state.isEmpty && consumed > 0,
+      : state.isEmpty && hasBuilt && consumed > 0,
   };
 }
 
 /** What an operator should know, if the two have drifted apart. */
 export async function findDrift(stores: PairedStores): Promise<string | undefined> {
-  const { isForeign, isBehind, consumed } = await compareStores(stores);
+  const { isForeign, isBehind, hasBuilt } = await compareStores(stores);
   if (isForeign) return FOREIGN_GRAPH;
-  return isBehind && consumed
+  return isBehind && hasBuilt
     ? `${LOST_GRAPH}. Name the right one with --data or --neo4j, or start "run" or "build" to fill this one`
     : undefined;
 }
@@ -62,4 +67,10 @@ export async function findDrift(stores: PairedStores): Promise<string | undefine
 /** For a command that changes the graph, and is no builder. */
 export async function assertOwnGraph(stores: PairedStores): Promise<void> {
   if ((await compareStores(stores)).isForeign) throw new UsageError(FOREIGN_GRAPH);
+}
+
+/** For a purge, which in any other graph would report success and leave the text where it is. */
+export async function assertNoDrift(stores: PairedStores): Promise<void> {
+  const drift = await findDrift(stores);
+  if (drift) throw new UsageError(drift);
 }

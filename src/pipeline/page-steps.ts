@@ -123,7 +123,8 @@ export async function groupsMessage(
   const message: GroupsMessage = {
     v: 1,
     page,
-    version,
+    // Groups know no epoch, and a stored page's would outrank the same revision when it is built again.
+    version: { ...version, epoch: 0 },
     groups: reviewedGroups(analysed, verdicts),
   };
   return { key: pageKey(page), value: await packAside(message) };

@@ -73,8 +73,8 @@ export async function pairStores(
 ): Promise<LogIdentity> {
   for (let tries = 0; tries < PATIENCE.tries; tries++) {
     const found = await compareStores(stores);
-    const { isForeign, isBehind, consumed } = found;
-    const isShort = isBehind && !(await hasEveryRevision(stores.log));
+    const { isForeign, isBehind, hasBuilt } = found;
+    const isShort = isBehind && hasBuilt && !(await hasEveryRevision(stores.log));
     if (isForeign && !rebuild) throw new UsageError(FOREIGN_GRAPH);
     if (isShort && !rebuild)
       throw new UsageError(
@@ -84,7 +84,7 @@ export async function pairStores(
     const paired = await pair(stores, found, isForeign || isShort);
     if (paired) {
       if (isForeign) logger.warn("The graph is now this log's, and every page that it holds is read again");
-      else if (isBehind && consumed) logger.warn(`${LOST_GRAPH}. It is built again from the log`);
+      else if (isBehind && hasBuilt) logger.warn(`${LOST_GRAPH}. It is built again from the log`);
       return paired;
     }
     await sleep(PATIENCE.waitMs);

@@ -2,7 +2,7 @@ import { pageKey } from '../facts/version.js';
 import type { Forgetful } from '../ports/forgetful.js';
 import type { EraseResult } from '../ports/graph.js';
 import type { Log } from '../ports/log.js';
-import { letterId } from './dead-letters.js';
+import { isSettled, letterId, removeLetters } from './dead-letters.js';
 import { Erasures, PAGE_TOPICS, tombstone } from './erasures.js';
 import { planPurge, type PurgePlan, type Stores } from './plan-purge.js';
 import { groupsTraces, letterTraces } from './traces.js';
@@ -21,27 +21,17 @@ export interface PurgeReport extends PurgePlan {
   records?: number;
 }
 
-/**
- * A log frees only a topic's start, so the letters to keep are appended again before it is trimmed. A crash between
- * the two leaves copies, which readers tell by their key.
- */
 async function eraseLetters(log: Log, barred: Erasures): Promise<PurgeReport['deadLetters']> {
-  const [erased, anonymous, kept] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const [erased, anonymous] = [new Set<string>(), new Set<string>()];
   for await (const record of log.read('dead-letters')) {
-    if (barred.barsLetter(record)) erased.add(letterId(record));
-    else if (!letterTraces(record.value).length) anonymous.add(letterId(record));
+    const isAnonymous = !letterTraces(record.value).length;
+    // Format 1 only hid the letters that it dropped, and nobody can list them to drop them again.
+    if (barred.barsLetter(record) || (isAnonymous && isSettled(record))) erased.add(letterId(record));
+    else if (isAnonymous) anonymous.add(letterId(record));
   }
-  if (erased.size) {
-    let end = 0;
-    for await (const record of log.read('dead-letters')) {
-      end = record.offset + 1;
-      if (barred.barsLetter(record) || kept.has(record.key)) continue;
-      kept.add(record.key);
-      await log.append('dead-letters', [record]);
-    }
-    await log.trim('dead-letters', end);
-  }
-  return { erased: erased.size, anonymous: anonymous.size };
+  if (erased.size)
+    await removeLetters(log, (letter) => erased.has(letterId(letter)) || barred.barsLetter(letter));
+  return { erased: erased.size, anonymous: [...anonymous].filter((id) => !erased.has(id)).length };
 }
 
 async function overwriteRecords({ rewriter }: Log, barred: Erasures): Promise<number | undefined> {

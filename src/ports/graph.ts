@@ -13,6 +13,11 @@ export interface StoredPage extends PageHead {
   prose: Prose;
 }
 
+export interface StalePage extends StoredPage {
+  /** It was read with another knowledge base or log, so its training labels are stale too. */
+  needsLabels?: true;
+}
+
 /** A page's whole state. A deleted or suppressed page has no prose and no facts. */
 export interface PageWrite {
   page: PageRef;
@@ -122,7 +127,7 @@ export interface Graph extends GraphBrowser, GraphEraser {
    */
   writePages(writes: PageWrite[]): Promise<WriteResult[]>;
   /** Up to `limit` pages, not deleted, that were last read by a model older than `epoch`, or in an earlier generation. */
-  stalePages(epoch: number, limit: number): Promise<StoredPage[]>;
+  stalePages(epoch: number, limit: number): Promise<StalePage[]>;
   /**
    * Gives the graph the identity `after`, unless it has another than `before` by now. From then on, the methods of
    * this interface throw `UsageError` once another process has changed more of it than `built`.

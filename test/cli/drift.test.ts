@@ -3,14 +3,20 @@ import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { unpack } from '../../schemas/codec.js';
+import { GroupsMessage } from '../../schemas/groups.js';
 import type { Settings } from '../../src/cli/settings.js';
 import { Wiring, withWiring } from '../../src/cli/wiring.js';
+import { noticeLoss } from '../../src/following/recall.js';
+import { checkUnfollowed } from '../../src/following/start.js';
 import { run, type RunOptions } from '../../src/index.js';
 import { Monitor } from '../../src/monitoring/monitor.js';
 import { chooseKnowledgeBase } from '../../src/pipeline/pairing.js';
+import { purge } from '../../src/pipeline/purge.js';
 import { SILENT } from '../../src/ports/logger.js';
 import { review } from '../../src/review/review.js';
 import { Verdicts } from '../../src/review/verdicts.js';
+import { collect, message } from '../connectors/log.contract.js';
 import { wipe } from '../connectors/neo4j/support.js';
 import { attempt, factstream, linesOf, parseFacts, SAMPLE } from '../support/cli.js';
 import { exported, flags } from '../support/deployment.js';
@@ -95,6 +101,15 @@ describe('a graph that is behind its log', () => {
     ).toEqual([]);
   });
 
+  test('is refused by a purge, which would leave the text in the right one', async () => {
+    const where = copyOf(late);
+    restore(early.data, where.data, 'graph.lbug');
+    expect(await attempt(['purge', `samplewiki:${PAGE_IDS[0]}`, ...flags(where)])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('The graph lacks what this log has built'),
+    });
+  });
+
   test('gets its prose back, so that it can still be read again', async () => {
     const where = copyOf(early);
     remove(where.data, 'graph.lbug-prose');
@@ -146,15 +161,59 @@ test('a new log and graph get the files that the data folder has read before', a
   expect(await exported(where)).toBe(early.facts);
 });
 
+test('a first builder starts on a topic whose oldest records have expired', async () => {
+  const where = { data: scratchFolder() };
+  await withWiring(where, SILENT, async (wiring) => {
+    const log = await wiring.log();
+    await log.append('revisions', [message('w:1', 'expired')]);
+    await log.trim('revisions', 1);
+  });
+  await build(where, [first]);
+  expect(await exported(where)).toBe(early.facts);
+});
+
+test('a first builder starts on a graph that only a purge has written', async () => {
+  const where = { data: scratchFolder() };
+  await withWiring(where, SILENT, async (wiring) => {
+    const [log, graph] = [await wiring.log(), await wiring.graph()];
+    await log.append('revisions', [{ key: '', value: Buffer.from(LINES[3]!) }]);
+    const { title } = JSON.parse(LINES[3]!);
+    await purge({ log, graph, buffer: wiring.localState().buffer, caches: [] }, title);
+  });
+  await build(where, [first]);
+  expect(await exported(where)).toBe(early.facts);
+});
+
+test('a lost list of sent pages is made again from the graph, to be checked against a wiki', async () => {
+  const where = copyOf(early);
+  remove(where.data, 'follow.');
+  await withWiring(where, SILENT, async (wiring) => {
+    const ingestOfWiki = { exists: () => wiring.hasFollowStores, follows: true, canRecall: false };
+    expect(() => noticeLoss(wiring.localState().checkpoints, ingestOfWiki)).toThrow('start "run" once');
+  });
+  await build(where, [nothing]);
+  await withWiring(where, SILENT, async (wiring) => {
+    const store = wiring.followStores().of('samplewiki');
+    checkUnfollowed(store);
+    expect(store.backlog.size().loading).toBe(3);
+    expect(store.sent.get(PAGE_IDS[0]!)?.revisionId).toBe(String(JSON.parse(LINES[0]!).revisionId));
+  });
+});
+
 describe('a knowledge base', () => {
   const dump = readFileSync(SAMPLE.wikidata, 'utf8');
 
-  test('that is another has every stored page read again', async () => {
+  test('that is another has every stored page read and labelled again', async () => {
     const school = parseFacts(early.facts).find(({ property }) => property === 'P69')!.propertyLabel;
     const wikidata = scratchFile('other.json', dump.replaceAll(`"${school}"`, '"went to"'));
     const where = copyOf(early);
     expect(await build(where, [nothing], { wikidata })).toMatchObject({ revisions: 3, model: { epoch: 1 } });
     expect(await exported(where)).toBe(early.facts.replaceAll(`"${school}"`, '"went to"'));
+    const groups = await withWiring(where, SILENT, async (wiring) =>
+      (await collect((await wiring.log()).scan('groups'))).map(({ value }) => unpack(GroupsMessage, value)),
+    );
+    const labelled = groups.map(({ page, version }) => JSON.stringify([page, version]));
+    expect(labelled.slice(3).sort()).toEqual(labelled.slice(0, 3).sort());
   });
 
   test('is the same in a packed copy', async () => {

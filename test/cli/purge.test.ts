@@ -136,7 +136,7 @@ test('purge leaves no byte of a page in the data folder of a running stream, nor
     '  dead letters: 1',
     '  log: 3 records',
     'Remains:',
-    '  dead letters: 1 in which no page can be recognised',
+    '  dead letters: 1 in which no page can be recognised, until "dead-letters drop" erases them',
   ]);
   expect(storesHolding(data, needles)).toEqual([]);
 

@@ -4,12 +4,19 @@ import { DeadLetters } from '../../src/pipeline/dead-letters.js';
 import { purge } from '../../src/pipeline/purge.js';
 import { revisionTraces } from '../../src/pipeline/traces.js';
 import { OutageError, UsageError } from '../../src/ports/errors.js';
+import type { Log } from '../../src/ports/log.js';
 import { collect, message, take, texts } from '../connectors/log.contract.js';
 import { line, openPipeline as open } from '../support/pipeline.js';
 import { scratchFile } from '../support/scratch.js';
 
 const revision = (pageId: number, revisionId: number, text: string, title = `Page ${pageId}`) =>
   JSON.stringify({ source: 'w', pageId, title, revisionId, timestamp: `2024-01-0${revisionId}`, text });
+
+/** As the first release dropped one. */
+async function hideFirstLetter(log: Log) {
+  const [letter] = await collect(log.read('dead-letters'));
+  await log.append('dead-letters', [{ key: `${letter!.key} settled`, value: letter!.value }]);
+}
 
 test('a page stays erased on replay, with the revisions that were waiting, until a newer one comes', async () => {
   const { ports, run, enqueue, prose, revisions } = await open();
@@ -91,7 +98,7 @@ test('a page takes along its newer letters that lack a source', async () => {
   expect(await letters()).toEqual([]);
 });
 
-test('a page takes all its letters, dropped ones too, and a replay brings none back', async () => {
+test('a page takes all its letters, hidden ones too, and a replay brings none back', async () => {
   const { ports, runFiles, letters } = await open();
   const others = ['junk', line('Other.', { pageId: 2, timestamp: undefined })];
   const lines = [
@@ -108,14 +115,24 @@ test('a page takes all its letters, dropped ones too, and a replay brings none b
   ];
   const path = scratchFile('in.jsonl', lines.join('\n'));
   await runFiles(path);
-  const listed = new DeadLetters(ports.log);
-  await listed.settle((await listed.list())[0]!);
+  await hideFirstLetter(ports.log);
 
   expect((await purge(ports, 'w:1')).deadLetters).toEqual({ erased: 10, anonymous: 1 });
   expect(await letters()).toEqual(others);
   // A file that is named twice is read again.
   await runFiles(path, path);
   expect(await letters()).toEqual(others);
+});
+
+test('a letter that shows no page is erased by a drop, or by a purge if it was only hidden', async () => {
+  const { ports, raw, run, letters } = await open();
+  await run(line('Hello.'), 'SECRET hidden', 'SECRET dropped', 'junk');
+  await hideFirstLetter(ports.log);
+  const listed = new DeadLetters(ports.log);
+  await listed.drop((await listed.waiting()).slice(0, 1));
+  expect((await purge(ports, 'w:1')).deadLetters).toEqual({ erased: 1, anonymous: 1 });
+  expect(texts(await collect(raw.read('dead-letters'))).join()).not.toContain('SECRET');
+  expect(await letters()).toEqual(['junk']);
 });
 
 test('a bad revision that comes after a purge is listed', async () => {

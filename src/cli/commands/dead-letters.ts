@@ -63,13 +63,13 @@ export function addDeadLetterCommands(program: Command): void {
     );
 
   withOptions(parent.command('drop'), [option('--all', 'drop every one')])
-    .description('take letters off the list')
+    .description('erase letters for good')
     .argument('[id...]', 'as "dead-letters list" gives them')
     .action(
       action<{ all?: boolean }>(async ({ args, options: { all }, wiring }) => {
         const letters = new DeadLetters(await wiring.existingLog());
         const chosen = await choose(letters, args, all);
-        for (const letter of chosen) await letters.settle(letter);
+        await letters.drop(chosen);
         await print(`Dropped ${count(chosen.length, 'dead letter')}`);
       }),
     );

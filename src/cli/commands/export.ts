@@ -3,10 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { cachesIn } from '../../../connectors/wikidata/answer-cache.js';
 import { withWholeItems } from '../../../connectors/wikidata/dump-index.js';
-import { ChangeReader, type Change } from '../../browse/changes.js';
+import { ChangeReader, type Change, type VerdictTurn } from '../../browse/changes.js';
 import { describeFact } from '../../browse/shown-facts.js';
 import { EXPORT_FORMATS, exportFacts, type ExportFormat } from '../../exports/formats.js';
-import { isSelected, type Selection } from '../../exports/selection.js';
+import type { Selection } from '../../exports/selection.js';
 import { plainFact } from '../../graph/rebuild-facts.js';
 import { OutageError, UsageError } from '../../ports/errors.js';
 import type { KnowledgeBase } from '../../ports/knowledge-base.js';
@@ -22,8 +22,8 @@ import type { Wiring } from '../wiring.js';
 const POLL_MS = 1000;
 
 const CHANGE_FORMATS = {
-  jsonl: ({ fact, ...change }: Change) => JSON.stringify({ ...change, fact: plainFact(fact) }),
-  text: ({ at, change, reason, fact }: Change) =>
+  jsonl: ({ fact, ...change }: Change | VerdictTurn) => JSON.stringify({ ...change, fact: plainFact(fact) }),
+  text: ({ at, change, reason, fact }: Change | VerdictTurn) =>
     printable(
       `${shortTime(at)} ${change === 'added' ? '+' : '-'} ${describeFact(fact)}${reason ? ` [${reason}]` : ''}`,
     ),
@@ -88,14 +88,14 @@ export function addExportCommands(program: Command): void {
           if (since === undefined && !follow)
             throw new UsageError('changes needs --since TIME, --follow, or both');
           const from = sinceTime(since ?? '0s');
-          const reader = new ChangeReader(await wiring.graphReader(), from);
+          const reader = new ChangeReader(await wiring.graphReader(), from, options);
           let isFollowing = follow;
           const signal = follow ? STOP_SIGNAL.subscribe(() => (isFollowing = false)) : undefined;
           do {
             try {
               for await (const change of reader.next())
                 if (follow && !isFollowing) break;
-                else if (isSelected(change.fact, options)) await print(CHANGE_FORMATS[format](change));
+                else await print(CHANGE_FORMATS[format](change));
             } catch (error) {
               if (!follow || !(error instanceof OutageError)) throw error;
               wiring.logger.warn(`${error.message} (trying again)`);

@@ -1,5 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { pageKey } from '../../facts/version.js';
+import { ModelRegistry } from '../../model/registry.js';
+import { assertNoDrift } from '../../pipeline/drift.js';
 import { purge, type PurgeReport } from '../../pipeline/purge.js';
 import { UsageError } from '../../ports/errors.js';
 import { action } from '../action.js';
@@ -33,7 +35,8 @@ function remainingLines({ erasure, graph, deadLetters, records }: PurgeReport): 
         'and trimmed dead letters until the broker deletes their segment',
     records === undefined && "stopped workers' data folders: their caches, until each is started again",
     !graph.scrubbed && 'Neo4j: bytes in its store files and transaction logs, which no query reaches',
-    deadLetters.anonymous > 0 && `dead letters: ${deadLetters.anonymous} in which no page can be recognised`,
+    deadLetters.anonymous > 0 &&
+      `dead letters: ${deadLetters.anonymous} in which no page can be recognised, until "dead-letters drop" erases them`,
     'models: what they learned from it, as weights with no text',
     "the page's id, its version and a hash of its title, which keep a replay from bringing it back",
     'your input files, the Wikidata index, exports and backups',
@@ -61,7 +64,8 @@ export function addPurgeCommand(program: Command): void {
     .argument('<page>', 'source:pageId, or a title')
     .action(
       action<{ revision?: string }>(async ({ args: [name = ''], options, wiring }) => {
-        const stores = await wiring.ownStores();
+        const stores = { log: await wiring.existingLog(), graph: await wiring.graphReader() };
+        await assertNoDrift({ ...stores, models: new ModelRegistry(stores.log) });
         const { buffer } = wiring.localState();
         const ports = { ...stores, buffer, caches: wiring.caches() };
         const report = await purge(ports, name, options.revision).catch((error: unknown) => {

@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
+import { ChangeReader } from '../../../src/browse/changes.js';
 import type { Subject } from './contract.js';
 import { column, entity, exported, fact, said, write, writePage } from './writes.js';
 
@@ -22,6 +24,35 @@ export function verdictsContract(subject: Subject): void {
         await graph.setVerdicts([{ id: wrong.id, verdict }]);
         expect(await related()).toEqual(['Q2', 'Q3']);
       }
+    });
+
+    it('is retracted for whoever has had it from the changes, and is added again once it is cleared', async () => {
+      const { graph } = subject;
+      const told = async (reader: ChangeReader) => {
+        const lines = [];
+        for await (const { change, fact, reason = '' } of reader.next())
+          lines.push(`${change} ${fact.id} ${reason}`.trim());
+        return lines;
+      };
+      const judge = async (verdict: 'rejected' | null) => {
+        await graph.setVerdicts([{ id: wrong.id, verdict }]);
+        await sleep(2);
+      };
+      const follower = new ChangeReader(graph, '2000');
+      await writePage(graph, write('1', 1, [wrong]));
+      expect(await told(follower)).toEqual([`added ${wrong.id}`]);
+      await sleep(2);
+      const since = new Date().toISOString();
+
+      await judge('rejected');
+      for (const reader of [follower, new ChangeReader(graph, since)])
+        expect(await told(reader)).toEqual([`retracted ${wrong.id} rejected`]);
+      expect(await told(new ChangeReader(graph, '2000'))).toEqual([]);
+      expect(await told(new ChangeReader(graph, since, { verdict: ['rejected', 'unreviewed'] }))).toEqual([]);
+
+      await judge(null);
+      for (const reader of [follower, new ChangeReader(graph, '2000')])
+        expect(await told(reader)).toEqual([`added ${wrong.id}`]);
     });
 
     it('gets no edge from a write that creates it, reweighs it or brings it back', async () => {

@@ -174,7 +174,7 @@ export async function openIngest(wiring: Wiring, settings: SourceSettings): Prom
   const ports = {
     log: await wiring.log(),
     checkpoints: wiring.localState().checkpoints,
-    kb: await wiring.knowledgeBase('borrow'),
+    kb: await wiring.knowledgeBase('share'),
   };
   const events = openSource({ ...ports, setting: await settingOf(wiring, ports.log) }).pipe(failIfUnreadable);
   return { events: await reported(wiring, 'ingest', ports, events) };
@@ -189,7 +189,7 @@ export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream>
 export async function openTrain(wiring: Wiring, settings: TrainingSettings, drain: boolean): Promise<Stream> {
   const start = await startOf(wiring);
   await checkFirstChoices(wiring, settings);
-  const ports = await openModelPorts(wiring, start, await wiring.knowledgeBase('borrow'));
+  const ports = await openModelPorts(wiring, start, await wiring.knowledgeBase('share'));
   const events = train(ports, trainSettings(settings, start), () => drain);
   return { events: await reported(wiring, 'train', ports, events) };
 }

@@ -8,6 +8,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { openEmbeddedGraph, openEmbeddedGraphReader } from '../../connectors/embedded/graph.js';
 import { withWiring } from '../../src/cli/wiring.js';
 import { range } from '../../src/lists.js';
+import { ModelRegistry } from '../../src/model/registry.js';
+import { chooseKnowledgeBase, pairStores } from '../../src/pipeline/pairing.js';
 import { groupsTraces } from '../../src/pipeline/traces.js';
 import { SILENT } from '../../src/ports/logger.js';
 import { entity, exported, fact, said, write, writePage } from '../connectors/graph/writes.js';
@@ -106,17 +108,23 @@ function storesHolding(data: string, needles: (string | Buffer)[]): string[] {
 test('purge leaves no byte of a page in the data folder of a running stream, nor does a replay', async () => {
   const settings = { data: scratchFolder() };
   const { data } = settings;
-  // No model is at hand, so the facts of an earlier revision are written directly.
+  // No model is at hand, so the facts of an earlier revision are written directly, as a builder of this log would.
   const graph = await openEmbeddedGraph(data);
+  await withWiring({ data, wikidata: SAMPLE.wikidata }, SILENT, async (wiring) => {
+    const log = await wiring.log();
+    await pairStores({ log, graph, models: new ModelRegistry(log) }, SILENT);
+    const identity = (await wiring.knowledgeBase('adopt')).identity();
+    await chooseKnowledgeBase(graph, { identity, mayBeNew: false }, SILENT);
+  });
   const facts = [
     fact(entity(`local:${MARKER}`, MARKER)),
     fact(entity('Q2'), { evidence: [said(`${MARKER}.`)] }),
   ];
   await writePage(graph, {
-    ...write('', 0, facts, { timestamp: '2001-01-01T00:00:00.000Z' }),
+    ...write('', 0, facts, { timestamp: '2001-01-01T00:00:00.000Z', epoch: 0 }),
     page: { source: first.source, pageId: String(first.pageId) },
   });
-  await writePage(graph, write('other', 1, [fact(entity('Q2'))]));
+  await writePage(graph, write('other', 1, [fact(entity('Q2'))], { epoch: 0 }));
   await graph.close();
   await follow(settings);
   const needles = [MARKER, ...gzippedPieces(data)];

@@ -1,7 +1,5 @@
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { cachesIn } from '../../../connectors/wikidata/answer-cache.js';
 import { withWholeItems } from '../../../connectors/wikidata/dump-index.js';
 import { ChangeReader, type Change, type VerdictTurn } from '../../browse/changes.js';
 import { describeFact } from '../../browse/shown-facts.js';
@@ -32,13 +30,10 @@ const CHANGE_FORMATS = {
 async function wholeItems(wiring: Wiring): Promise<KnowledgeBase> {
   const kb = await wiring.knowledgeBase('borrow');
   // The dump of a folder that has followed a live Wikibase is only its seed, and older than the facts.
-  const isSeed =
-    !wiring.sites.wikibase &&
-    wiring.settings.wikidata === undefined &&
-    cachesIn(join(wiring.data, 'wikidata')).map((cache) => wiring.keep(cache)).length > 0;
+  const isSeed = !wiring.sites.wikibase && wiring.settings.wikidata === undefined && wiring.hasAskedWikibase;
   if (!kb.fingerprint() || isSeed)
     throw new UsageError(
-      'Each command is checked against its item, so this format needs --wikidata FILE or URL, or the --wiki that the run had',
+      "Each command is checked against its item, so this format needs a knowledge base: add the live run's --wiki and --contact, or --wikidata FILE or URL",
     );
   const whole = await withWholeItems(kb, wiring.logger);
   return whole === kb ? kb : wiring.keep(whole);

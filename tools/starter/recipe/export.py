@@ -84,7 +84,7 @@ def export(reader: Reader, vocabulary: Path, folder: Path) -> None:
             quantize_dynamic(
                 exact,
                 folder / f"{name}.onnx",
-                ["MatMul", "Gather"] if name == "encoder" else ["MatMul"],
+                ["MatMul"],
                 per_channel=True,
                 reduce_range=True,
                 weight_type=QuantType.QInt8,

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from .model.layout import Layout
 from .model.reader import Reader
+from .pretrained import in_bytes
 
 
 class Graph(nn.Module):
@@ -19,8 +20,15 @@ class Graph(nn.Module):
 class EncoderGraph(Graph):
     inputs, outputs = ("pieces", "shapes", "first", "last"), ("states", "kinds")
 
+    def __init__(self, reader: Reader) -> None:
+        super().__init__(reader)
+        # ONNX Runtime would give the whole table one scale, which is several times coarser.
+        steps, scales = in_bytes(reader.encoder.pieces.weight)
+        self.steps, self.scales = nn.Buffer(steps), nn.Buffer(scales)
+
     def forward(self, pieces: Tensor, shapes: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, Tensor]:
-        states = self.reader.encoder.embed(pieces, shapes, torch.ones_like(pieces).cumsum(0) - 1)
+        embeddings = self.steps[pieces].float() * self.scales[pieces]
+        states = self.reader.encoder.embed(embeddings, shapes, torch.ones_like(pieces).cumsum(0) - 1)
         for layer in self.reader.encoder.layers:
             states = layer(states, None)
         return states, self.reader.spans(states, first, last)

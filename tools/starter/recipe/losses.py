@@ -66,6 +66,11 @@ def relation_loss(window: Window, pairing: Pairing, logits: Tensor, marking: Ten
     floors = torch.tensor([trust.rivals if pair in related else trust.silence for pair in pairing.bags])
     guessed = torch.tensor([GUESSED_PAIR if min(pair) < 0 else 1.0 for pair in pairing.bags])
     noticed = torch.maximum(of_part[parts], floors.unsqueeze(1)) * guessed.unsqueeze(1)
+    peers = torch.zeros_like(of_part)
+    for fact in window.facts:
+        if fact.belief and (bag := pairing.bags.get((fact.subject, fact.value))) is not None:
+            peers[parts[bag], PROPERTY_INDEX[fact.property]] = trust.peers
+    noticed = torch.maximum(noticed, peers[parts])
     is_marked = torch.zeros(len(pairing.bags), len(PROPERTIES), dtype=torch.bool)
     for fact in window.facts:
         if (bag := pairing.bags.get((fact.subject, fact.value))) is not None:

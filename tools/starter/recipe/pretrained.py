@@ -24,12 +24,18 @@ def vocabulary_in(work: Path) -> Path:
     return path
 
 
+def in_bytes(table: Tensor) -> tuple[Tensor, Tensor]:
+    """Signed bytes, and a scale for each row."""
+    scales = table.abs().amax(1, keepdim=True) / 127
+    return (table / scales).round().to(torch.int8), scales
+
+
 def piece_embeddings_in(work: Path) -> Tensor:
     """Kept at a byte a weight, as they are served."""
     if not (path := work / "pieces.safetensors").exists():
         exact = load_file(pretrained_file("model.safetensors"))["embeddings.word_embeddings.weight"]
-        scales = exact.abs().amax(1, keepdim=True) / 127
+        steps, scales = in_bytes(exact)
         work.mkdir(parents=True, exist_ok=True)
-        save_file({"steps": (exact / scales).round().to(torch.int8), "scales": scales}, path)
+        save_file({"steps": steps, "scales": scales}, path)
     kept = load_file(path)
     return kept["steps"] * kept["scales"]

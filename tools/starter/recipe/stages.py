@@ -49,5 +49,5 @@ _THOROUGH = _BROAD | {
 
 STAGES = {
     "broad": Stage(3_000_000, (2.2e-4, 1.2e-4), _BROAD),
-    "thorough": Stage(3_600_000, (1.5e-4, 0), _THOROUGH),
+    "thorough": Stage(3_400_000, (1.5e-4, 0), _THOROUGH),
 }

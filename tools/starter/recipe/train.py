@@ -19,12 +19,18 @@ from .window import Window
 from .words import Vocabulary
 
 BATCH_PIECES = 1000
-HEAD_RATE = 5
-"""As a multiple of the encoder's."""
 GUESS_AFTER = 250_000
 REPORT_SECONDS = 120
 
 log = logging.getLogger(__name__)
+
+
+def _rate_of(weight: str) -> float:
+    """As a multiple of the encoder's."""
+    if weight.startswith(("properties.described", "properties.any")):
+        # A step of these moves every property's logit at once.
+        return 0.3
+    return 1 if weight.startswith("encoder.") and "shapes" not in weight else 4
 
 
 @dataclass
@@ -43,10 +49,9 @@ class Trainer:
         self.reader, self.progress, self.checkpoint = reader, progress, checkpoint
         trained = [(name, weight) for name, weight in reader.named_parameters() if weight.requires_grad]
         self.weights = [weight for _, weight in trained]
-        pretrained = {name for name, _ in trained if name.startswith("encoder.") and "shapes" not in name}
         groups = [
-            {"params": [weight for name, weight in trained if name in pretrained], "scale": 1},
-            {"params": [weight for name, weight in trained if name not in pretrained], "scale": HEAD_RATE},
+            {"params": [weight for name, weight in trained if _rate_of(name) == scale], "scale": scale}
+            for scale in sorted({_rate_of(name) for name, _ in trained})
         ]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), eps=1e-7, weight_decay=0.01, fused=True)
         if checkpoint.exists():

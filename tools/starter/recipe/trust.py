@@ -21,6 +21,8 @@ class Trust:
     """What its silence is worth: the chance that it marks a fact of a property that it did not look for."""
     rivals: float = 0.8
     """The same, where it marks another fact between the same two things."""
+    peers: float = 0.0
+    """The same, where it marks another fact of the same property. This teaches which two things a wording relates."""
     has_facts: bool = True
 
 
@@ -28,11 +30,11 @@ TRUST = {
     "passages": Trust(ALL_KINDS, 1.0, True, silence=1.0, rivals=1.0),
     "redocred": Trust(NAMES + "tn", 1.0, True, silence=0.2, rivals=0.2),
     "docred": Trust(NAMES + "tn", 1.0, True, silence=0.15, rivals=0.15),
-    "fire": Trust("p", 0.5, silence=0.2),
-    "hyperred": Trust(spans=0.5, silence=0.05, rivals=0.6),
-    "complextred": Trust(silence=0.05, rivals=0.6),
-    "knowledgenet": Trust(silence=0.05, rivals=0.6),
-    "distant": Trust(silence=0.05),
+    "fire": Trust("p", 0.5, silence=0.2, peers=0.8),
+    "hyperred": Trust(spans=0.5, silence=0.05, rivals=0.6, peers=0.8),
+    "complextred": Trust(silence=0.05, rivals=0.6, peers=0.8),
+    "knowledgenet": Trust(silence=0.05, rivals=0.6, peers=0.6),
+    "distant": Trust(silence=0.05, peers=0.6),
     "few-nerd": Trust(spans=0.5, has_facts=False),
     "gap": Trust(coreference=True, has_facts=False),
     "coreference": Trust(coreference=True, has_facts=False),

@@ -13,7 +13,9 @@ from ..text import Text
 
 Row = dict[str, Any]
 
-PRONOUN = re.compile(r"he|him|his|she|her|it|its|they|them|their|(?:him|her|it)self", re.IGNORECASE)
+PRONOUN = re.compile(
+    r"he|him|his|she|her|it|its|they|them|their|who|whose|which|(?:him|her|it)self", re.IGNORECASE
+)
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -51,7 +53,9 @@ def narrow_kinds(text: Text) -> Text:
         limits += [
             QUALIFIERS[p].value for fact in text.facts for p, q in fact.qualifiers if q == mention.thing
         ]
-        limits.append("rctnx" if words.islower() else mention.kinds)
         for limit in limits:
             mention.kinds = "".join(kind for kind in mention.kinds if kind in limit) or mention.kinds
+        if words.islower():
+            # "The actor" and "who" stand for a person, and name none.
+            mention.kinds = "".join(kind for kind in mention.kinds if kind in "rctnx") or ">"
     return text

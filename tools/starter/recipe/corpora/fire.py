@@ -1,4 +1,4 @@
-"""FIRE (Hamad et al. 2024): financial news, with its own relations put as Wikidata's properties."""
+"""FIRE: financial news, with its own relations put as Wikidata's properties."""
 
 import re
 from collections.abc import Iterator

@@ -53,13 +53,13 @@ class Encoder(nn.Module):
         self.embedded = _norm()
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
 
-    def embed(self, pieces: Tensor, shapes: Tensor, positions: Tensor) -> Tensor:
-        states: Tensor = self.embedded(self.pieces(pieces) + self.shapes(shapes) + self.positions(positions))
+    def embed(self, embeddings: Tensor, shapes: Tensor, positions: Tensor) -> Tensor:
+        states: Tensor = self.embedded(embeddings + self.shapes(shapes) + self.positions(positions))
         return states
 
     def forward(self, pieces: Tensor, shapes: Tensor, lengths: list[int]) -> Tensor:
         states = self.embed(
-            pieces, shapes, torch.cat([torch.arange(n, device=pieces.device) for n in lengths])
+            self.pieces(pieces), shapes, torch.cat([torch.arange(n, device=pieces.device) for n in lengths])
         )
         for layer in self.layers:
             states = layer(states, lengths)

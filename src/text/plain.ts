@@ -3,6 +3,7 @@ import { NOTE_MARK } from './note-mark.js';
 import { Outline } from './outline.js';
 import type { Paragraph, RunningText } from './paragraph.js';
 import { blocks, headingOf } from './plain-blocks.js';
+import { INVISIBLE } from './unicode.js';
 
 /** A mention that starts or ends with this much white space is left out. */
 const MAX_PADDING = 64;
@@ -21,7 +22,19 @@ function trimMention(text: string, { start, end, id }: Mention): Mention {
   return { start: start + before, end: end - after, id };
 }
 
-/** Single-spaces `raw` and drops its note marks. The mentions, which start at `offset`, move along with their text. */
+/** A word that a line's end has cut in two. */
+const BROKEN_WORD =
+  /(?<=([\p{L}\p{N}]))[-‐\u00AD][ \t]*(?:\r\n?|\n)[ \t]*(?=([\p{L}\p{N}]))(?!(?:and|or|to)\s)/gu;
+
+/** A hyphen between two letters of one case is the printer's. "Saint-Denis" and "1990-1995" keep theirs. */
+function* lineBreaksInWords(raw: string): Generator<[start: number, end: number]> {
+  for (const { 0: written, 1: before, 2: after, index } of raw.matchAll(BROKEN_WORD)) {
+    const isPrinters = /^(?:\p{L}\p{Ll}|\p{Lu}{2})$/u.test(`${before}${after}`);
+    yield [isPrinters ? index : index + 1, index + written.length];
+  }
+}
+
+/** Single-spaces `raw`, and drops its note marks, invisible characters and breaks within words. The mentions, which start at `offset`, move along with their text. */
 function tidied(raw: string, offset: number, mentions: Mention[]): RunningText {
   const dropped = new Uint8Array(raw.length);
   for (const { 0: mark, index } of raw.matchAll(NOTE_MARK)) dropped.fill(1, index, index + mark.length);
@@ -31,11 +44,20 @@ function tidied(raw: string, offset: number, mentions: Mention[]): RunningText {
     dropped.fill(0, Math.max(covered, start - offset), end - offset);
     covered = Math.max(covered, end - offset);
   }
+  for (const { 0: character, index } of raw.matchAll(INVISIBLE))
+    if (!/[\t-\r]/.test(character)) dropped[index] = 1;
+  let joined = '';
+  for (const [start, end] of lineBreaksInWords(raw)) {
+    dropped.fill(1, start, end);
+    joined += raw.slice(joined.length, start).padEnd(end - joined.length, '-');
+  }
+  // A byte-order mark counts as white space, though it parts no words.
+  joined = (joined + raw.slice(joined.length)).replaceAll('\uFEFF', '-');
 
   const positions = new Int32Array(raw.length);
   const words: string[] = [];
   let length = 0;
-  for (const { 0: written, index } of raw.matchAll(/\S+/g)) {
+  for (const { 0: written, index } of joined.matchAll(/\S+/g)) {
     let word = '';
     for (let i = 0; i < written.length; i++) {
       positions[index + i] = length + word.length;

@@ -1,5 +1,6 @@
 import { decodeHTMLStrict } from 'entities';
 import { NOTE_MARK } from '../note-mark.js';
+import { INVISIBLE } from '../unicode.js';
 import { GAP, NOTHING, stripMarks } from './marks.js';
 
 const EXTERNAL_LINK = /\[(?:https?:|ftp:|mailto:|\/\/)[^\s[\]]*(?: ([^[\]]*))?\]/gi;
@@ -9,7 +10,6 @@ const SPACING_TAG = /^(?:br|p|div|li|dd|dt|hr|center)$/i;
 const TAG = '\uFDD7';
 const POWER = /(?<=\d)<sup>(?=[−-]?\d)/gi;
 const BETWEEN_DIGITS = /(?<=\d)[\uFDD5-\uFDD7]+(?=\d)/g;
-const INVISIBLE = /[\u00AD\u200B\u200E\u200F\u202A-\u202E\u2060\uFEFF\p{Cc}]/gu;
 
 /** What is left of "(German: {{IPA|…}}; born 1950)" once the template is gone: no words, or a label alone. */
 function isLeftover(clause: string): boolean {

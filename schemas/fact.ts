@@ -26,6 +26,8 @@ export const Fact = z.object({
   qualifiers: z.array(Qualifier.extend({ propertyLabel: z.string() })),
   confidence: z.number(),
   wikidata: WikidataStatus,
+  /** No sentence states it: it follows from other facts, whose sentences are its evidence. */
+  inferred: z.literal(true).optional(),
   verdict: Verdict.optional(),
   /** The constraints that it breaks, such as `single-value:P19`, sorted. */
   violations: z.array(z.string()),

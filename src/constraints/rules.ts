@@ -1,6 +1,6 @@
 import type { Constraint } from '../../schemas/constraint.js';
 import type { Entity } from '../../schemas/entity.js';
-import type { ModelSpec, Signature } from '../../schemas/model.js';
+import type { Decoder, ModelSpec, Signature } from '../../schemas/model.js';
 import { loadHierarchy } from '../facts/hierarchy.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import { constraintName, type Atom, type Rules, type Subject } from './atom.js';
@@ -24,7 +24,9 @@ const BUILT_IN: Constraint[] = [
   { type: 'one-owner', property: ACADEMIC_DEGREE, source: 'text', strength: STRENGTH.usual },
 ];
 
-function seenConstraints({ id, singleValued, subjectClasses, valueClasses }: Signature): Constraint[] {
+type Seen = Pick<Signature, 'id' | 'singleValued' | 'subjectClasses' | 'valueClasses'>;
+
+function seenConstraints({ id, singleValued, subjectClasses, valueClasses }: Seen): Constraint[] {
   const common = { property: id, source: 'seen', strength: STRENGTH.seen } as const;
   const ofClasses = (type: 'subject-type' | 'value-type', classes?: string[]): Constraint[] =>
     classes ? [{ ...common, type, classes, relation: 'direct' }] : [];
@@ -40,7 +42,7 @@ function seenConstraints({ id, singleValued, subjectClasses, valueClasses }: Sig
  * roles. A user's constraint takes the place of any other of its type and property.
  */
 export function constraintsOf(
-  spec: ModelSpec,
+  spec: { properties: readonly Seen[]; decoder: Pick<Decoder, 'constraints'> },
   properties: ReadonlyMap<string, Entity> = new Map(),
 ): Constraint[] {
   const declaring = new Map([...properties].filter(([, entity]) => declaresConstraints(entity)));

@@ -11,6 +11,7 @@ export async function lookUpMeanings(
   kb: KnowledgeBase,
   names: Set<string>,
   index: NameIndex,
+  mayBeAlias = isTelling,
 ): Promise<Map<string, Entity[]>> {
   const titled = await index.itemsByTitle(names);
   const called = await index.itemsByName([...names].filter((name) => !titled.has(name)));
@@ -22,7 +23,7 @@ export async function lookUpMeanings(
     const ids = titled.has(name) ? [titled.get(name) ?? ''] : (called.get(name) ?? []);
     const options = ids.flatMap((id) => items.get(id) ?? []);
     const labelled = options.filter(({ label }) => label === name);
-    const meanings = titled.has(name) || (!labelled.length && isTelling(name)) ? options : labelled;
+    const meanings = titled.has(name) || (!labelled.length && mayBeAlias(name)) ? options : labelled;
     if (meanings.length) found.set(name, meanings);
   }
   return found;

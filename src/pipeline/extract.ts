@@ -1,5 +1,5 @@
 import { pack, unpack } from '../../schemas/codec.js';
-import type { Fact } from '../../schemas/fact.js';
+import type { Fact, PageFact } from '../../schemas/fact.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import { Prose } from '../../schemas/prose.js';
 import type { PageRef } from '../../schemas/version.js';
@@ -7,10 +7,12 @@ import { explain, type Explanation } from '../decoding/explain.js';
 import { compareText, displaces, pageKey } from '../facts/version.js';
 import { compareEvidence } from '../graph/rebuild-facts.js';
 import { sortedUnion } from '../lists.js';
-import { decodePage, findFacts, type FactPorts } from './find-facts.js';
+import { decodePage, type FactPorts } from './find-facts.js';
 import { analysePage, type ParsedPage } from './page-steps.js';
 
 type Pages = AsyncIterable<ParsedPage> | Iterable<ParsedPage>;
+
+export type FactFinder = (page: ParsedPage) => Promise<readonly PageFact[]>;
 
 /** Each page's newest revision. They are held packed until the last is known. */
 export async function* newestPages(pages: Pages): AsyncGenerator<ParsedPage> {
@@ -26,14 +28,14 @@ export async function* newestPages(pages: Pages): AsyncGenerator<ParsedPage> {
 }
 
 /** The facts of each page's newest revision, as `export` would list them. No graph is involved. */
-export async function extractPages(pages: Pages, model: ModelFiles, ports: FactPorts): Promise<Fact[]> {
+export async function extractPages(pages: Pages, factsOn: FactFinder): Promise<Fact[]> {
   const facts = new Map<string, Fact>();
   for await (const parsed of newestPages(pages)) {
     const { page, version } = parsed;
-    const analysed = await analysePage(parsed, ports.kb);
-    for (const { evidence, wikidata, violations, ...named } of await findFacts(analysed, model, ports)) {
+    for (const { evidence, wikidata, violations, ...named } of await factsOn(parsed)) {
       const fact = facts.get(named.id) ?? { ...named, confidence: 0, wikidata, violations, evidence: [] };
       fact.violations = sortedUnion([fact.violations, violations]);
+      if (!named.inferred) delete fact.inferred;
       facts.set(fact.id, fact);
       for (const { sentences, confidence } of evidence) {
         fact.confidence = Math.max(fact.confidence, confidence);

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { assertReadable } from '../../../connectors/files/bytes.js';
 import type { InputSettings } from '../../../connectors/files/input-settings.js';
-import type { Fact } from '../../../schemas/fact.js';
-import type { Explanation } from '../../decoding/explain.js';
 import { explainPages, extractPages } from '../../pipeline/extract.js';
+import type { ParsedPage } from '../../pipeline/page-steps.js';
 import { UsageError } from '../../ports/errors.js';
+import type { KnowledgeBase } from '../../ports/knowledge-base.js';
 import { action } from '../action.js';
 import { describeExplanation } from '../describe-explanation.js';
-import { openExtraction } from '../extraction.js';
+import { openExtraction, openFactFinder } from '../extraction.js';
 import { count } from '../format.js';
 import { inputOptions } from '../input-options.js';
 import { decoderOptions, option, siteOptions, withOptions } from '../options.js';
@@ -15,6 +15,7 @@ import { readPageFile } from '../page-file.js';
 import { propertyOption, titleIn } from '../scope-options.js';
 import { print } from '../terminal.js';
 import { readWikiPage } from '../wiki-page.js';
+import type { Wiring } from '../wiring.js';
 
 interface ExtractOptions extends InputSettings {
   page?: string;
@@ -23,15 +24,20 @@ interface ExtractOptions extends InputSettings {
   json?: boolean;
 }
 
-async function printFacts(facts: Fact[]): Promise<number> {
+type Pages = (kb: KnowledgeBase) => AsyncIterable<ParsedPage>;
+
+async function printFacts(wiring: Wiring, pages: Pages): Promise<number> {
+  const { factsOn, kb } = await openFactFinder(wiring);
+  const facts = await extractPages(pages(kb), factsOn);
   for (const fact of facts) await print(JSON.stringify(fact));
   return facts.length;
 }
 
 /** Gives how many were facts. */
-async function printExplanations(explanations: AsyncIterable<Explanation>, json = false): Promise<number> {
+async function printExplanations(wiring: Wiring, pages: Pages, json = false): Promise<number> {
+  const { model, ports } = await openExtraction(wiring);
   let facts = 0;
-  for await (const explanation of explanations) {
+  for await (const explanation of explainPages(pages(ports.kb), model, ports)) {
     facts += Number(explanation.accepted);
     await print(json ? JSON.stringify(explanation) : describeExplanation(explanation));
   }
@@ -62,13 +68,13 @@ export function addExtractCommand(program: Command): void {
         if (file !== undefined) assertReadable(file);
         const wiki = file === undefined ? (await wiring.services()).wiki : undefined;
         let skipped = 0;
-        const { model, ports } = await openExtraction(wiring);
-        const pages = wiki
-          ? readWikiPage(wiki, titleIn(options.page ?? ''), ports.kb)
-          : readPageFile(file ?? '', options, { logger, kb: async () => ports.kb }, () => skipped++);
+        const pages = (kb: KnowledgeBase): AsyncIterable<ParsedPage> =>
+          wiki
+            ? readWikiPage(wiki, titleIn(options.page ?? ''), kb)
+            : readPageFile(file ?? '', options, { logger, kb: async () => kb }, () => skipped++);
         const found = await (options.explain
-          ? printExplanations(explainPages(pages, model, ports), options.json)
-          : printFacts(await extractPages(pages, model, ports)));
+          ? printExplanations(wiring, pages, options.json)
+          : printFacts(wiring, pages));
         logger.info(
           `Found ${count(found, 'fact')}${skipped ? `, and skipped ${count(skipped, 'line')}` : ''}`,
         );

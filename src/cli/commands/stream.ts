@@ -50,7 +50,7 @@ export function addStreamCommands(program: Command): void {
     .addHelpText(
       'after',
       '\nExamples:\n  factstream run --input revisions.jsonl.gz --wikidata dump.json.gz --data wiki\n' +
-        '  factstream run --wiki enwiki --contact you@example.org --category "Polish physicists" --backfill',
+        '  factstream run --wiki enwiki --contact "$YOUR_EMAIL" --category "Polish physicists" --backfill',
     )
     .action(
       action<RunSettings & ServerSettings & { strict?: boolean; serve: boolean }>(

@@ -1,0 +1,65 @@
+import type { Entity } from '../../schemas/entity.js';
+import type { Prose, Sentence } from '../../schemas/prose.js';
+import type { Kind } from '../../schemas/reader.js';
+import type { Qualifier, Value } from '../../schemas/value.js';
+import type { PageRef } from '../../schemas/version.js';
+import type { Span } from '../text/span.js';
+
+/** The number of the sentence of a mention that stands in the page's title. */
+export const TITLE = -1;
+
+export type Link = Pick<Sentence['links'][number], 'id' | 'title'>;
+
+export interface Mention extends Span {
+  sentence: number;
+  text: string;
+  kind: Kind;
+  /** The chance of each kind. */
+  kinds: Partial<Record<Kind, number>>;
+  link?: Link;
+  /** The mention in its window that the encoder takes for the same thing. */
+  antecedent?: Mention;
+}
+
+/** What some mentions all stand for: an entity, a time or a quantity. */
+export interface Thing {
+  value: Value;
+  /** In the order of the text. */
+  mentions: Mention[];
+  item?: Entity;
+  /** What "after" or "about" before a date makes of it. */
+  hedge?: Qualifier;
+}
+
+export interface RoleScore {
+  role: string;
+  mention: Mention;
+  logit: number;
+}
+
+/** What two mentions in one window say of a property. */
+export interface Candidate {
+  window: number;
+  subject: Mention;
+  property: string;
+  value: Mention;
+  logit: number;
+  roles: RoleScore[];
+}
+
+/** A page on its way through the reader. Each stage adds a layer, and changes none. */
+export interface Document {
+  page: PageRef;
+  prose: Prose;
+  mentions: Mention[];
+  candidates: Candidate[];
+  /** By mention. A reference to nothing named has none, nor has a time or a number that can't be read. */
+  things: ReadonlyMap<Mention, Thing>;
+}
+
+export type Parsed = Pick<Document, 'page' | 'prose'>;
+export type Encoded = Omit<Document, 'things'>;
+
+export function inTextOrder(a: Mention, b: Mention): number {
+  return a.sentence - b.sentence || a.start - b.start || b.end - a.end;
+}

@@ -1,0 +1,18 @@
+import type { Qualifier, QuantityValue, TimeValue } from '../../schemas/value.js';
+import type { Span } from '../text/span.js';
+
+/** All that the reader knows of a language beyond what its encoder has learned. */
+export interface Language {
+  /** Those that are dates by their spelling. */
+  datesIn(sentence: string): Span[];
+  /** Reads a span that is known to be a time. */
+  timeAt(sentence: string, span: Span): { value: TimeValue; hedge?: Qualifier } | undefined;
+  /** Reads a span that is known to be a number or an ordinal. */
+  quantityAt(sentence: string, span: Span): QuantityValue | undefined;
+  /** The same for two spellings of one name. */
+  nameKey(name: string): string;
+  /** The keys of what a person or an organization of this name may be called for short. */
+  shortNames(name: string, kind: 'person' | 'organization'): string[];
+  /** The title of the article on a thing that prose calls by initials or a common noun, as it does a degree. */
+  titleOf(term: string): string | undefined;
+}

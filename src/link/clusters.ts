@@ -1,0 +1,109 @@
+import type { Kind } from '../../schemas/reader.js';
+import { inTextOrder, TITLE, type Mention } from '../core/document.js';
+import type { Language } from '../core/language.js';
+import { best } from '../core/odds.js';
+import { groupBy, sum } from '../lists.js';
+
+export const isLiteral = ({ kind }: Mention): boolean => kind === 'time' || kind === 'quantity';
+export const isName = (mention: Mention): boolean => mention.kind !== 'reference' && !isLiteral(mention);
+
+/** The chance that the thing that these all mention is of one of some kinds. It is 1 where none of them says. */
+export function chanceOf(kinds: readonly Kind[], mentions: readonly Mention[]): number {
+  const telling = mentions.filter(({ kind, sentence }) => kind !== 'reference' && sentence !== TITLE);
+  const total = sum(telling.flatMap((mention) => kinds.map((kind) => mention.kinds[kind] ?? 0)));
+  return telling.length ? total / telling.length : 1;
+}
+
+export function kindOf(mentions: readonly Mention[]): Kind {
+  return (
+    best(new Set(mentions.filter(isName).map(({ kind }) => kind)), (kind) => chanceOf([kind], mentions)) ??
+    'other'
+  );
+}
+
+/** The page's title, or else the name of most words, in ordinary case if the text has it so. */
+export function fullestName(mentions: readonly Mention[]): string {
+  const fullness = ({ text, sentence }: Mention): number =>
+    sentence === TITLE ? Infinity : text.split(' ').length + (text === text.toUpperCase() ? 0 : 0.5);
+  return best(mentions.filter(isName), fullness)?.text ?? '';
+}
+
+/** Disjoint sets of mentions, none of which holds links to two things. */
+class Clusters {
+  readonly #members = new Map<Mention, { mentions: Mention[]; target?: string }>();
+
+  constructor(mentions: readonly Mention[], targetOf: (mention: Mention) => string | undefined) {
+    for (const mention of mentions)
+      this.#members.set(mention, { mentions: [mention], target: targetOf(mention) });
+  }
+
+  join(a: Mention, b: Mention): boolean {
+    const [small, large] = [this.#members.get(a), this.#members.get(b)].sort(
+      (x, y) => (x?.mentions.length ?? 0) - (y?.mentions.length ?? 0),
+    );
+    if (!small || !large || small === large) return small === large;
+    if (small.target && large.target && small.target !== large.target) return false;
+    large.target ??= small.target;
+    for (const mention of small.mentions) {
+      large.mentions.push(mention);
+      this.#members.set(mention, large);
+    }
+    return true;
+  }
+
+  /** Those with a name, in the order of their first mentions. */
+  list(): Mention[][] {
+    return [...new Set(this.#members.values())]
+      .map(({ mentions }) => mentions.toSorted(inTextOrder))
+      .filter((mentions) => mentions.some(isName))
+      .sort((a, b) => inTextOrder(a[0]!, b[0]!));
+  }
+}
+
+function joinAlike(
+  clusters: Clusters,
+  mentions: readonly Mention[],
+  keyOf: (mention: Mention) => string | undefined,
+): void {
+  for (const [key, [first, ...others]] of groupBy(mentions, keyOf))
+    if (key && first) for (const other of others) clusters.join(first, other);
+}
+
+/** A name stands for the thing that last bore it in full or for short, but for the page's subject before any other. */
+function joinByName(clusters: Clusters, language: Language): void {
+  const bearers = new Map<string, { mention: Mention; kind: Kind; isShort: boolean }>();
+  for (const mentions of clusters.list()) {
+    const [mention, kind] = [mentions[0]!, kindOf(mentions)];
+    const bearer = bearers.get(language.nameKey(fullestName(mentions)));
+    const isSame =
+      bearer && (!bearer.isShort || bearer.kind === kind) && clusters.join(bearer.mention, mention);
+    if (isSame && bearer.isShort) continue;
+    const names = [...new Set(mentions.filter(isName).map(({ text }) => text))];
+    const shorts =
+      kind === 'person' || kind === 'organization'
+        ? names.flatMap((name) => language.shortNames(name, kind))
+        : [];
+    for (const key of new Set([...shorts, ...names.map((name) => language.nameKey(name))])) {
+      const [held, isShort] = [bearers.get(key), shorts.includes(key)];
+      const isKept = held && (held.mention.sentence === TITLE || (!held.isShort && isShort));
+      if (!isKept) bearers.set(key, { mention: isSame ? bearer.mention : mention, kind, isShort });
+    }
+  }
+}
+
+/**
+ * Joins a page's names and references into one cluster for each thing: by their links, then by the encoder's
+ * antecedents within a window, and then by name across windows.
+ */
+export function clustersOf(
+  mentions: readonly Mention[],
+  targetOf: (mention: Mention) => string | undefined,
+  language: Language,
+): Mention[][] {
+  const entities = mentions.filter((mention) => !isLiteral(mention));
+  const clusters = new Clusters(entities, targetOf);
+  joinAlike(clusters, entities, targetOf);
+  for (const mention of entities) if (mention.antecedent) clusters.join(mention, mention.antecedent);
+  joinByName(clusters, language);
+  return clusters.list();
+}

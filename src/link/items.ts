@@ -1,0 +1,52 @@
+import type { Entity } from '../../schemas/entity.js';
+import { TITLE, type Encoded, type Mention } from '../core/document.js';
+import type { Language } from '../core/language.js';
+import { HUMAN, typesOf } from '../facts/classes.js';
+import { lookUpMeanings } from '../linking/lookup.js';
+import { settleByContext } from '../linking/namesakes.js';
+import { at } from '../lists.js';
+import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import { chanceOf, fullestName, isName, kindOf } from './clusters.js';
+
+/** How many of a name's sentences may tell it from its namesakes. */
+const CONTEXT = 3;
+const SURE = 0.9;
+
+/** What a thing may be called in the knowledge base, the likeliest first. A short name could be anybody's. */
+function namesOf(mentions: readonly Mention[], language: Language): string[] {
+  const [name, kind] = [fullestName(mentions), kindOf(mentions)];
+  if (kind === 'person') return [name];
+  const term = kind === 'concept' || kind === 'other' ? language.titleOf(name) : undefined;
+  const capitalised = name.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
+  const others = kind === 'place' ? mentions.filter(isName).map(({ text }) => text) : [];
+  return [...new Set([term ?? name, capitalised, ...others])];
+}
+
+function fits(item: Entity, mentions: readonly Mention[]): boolean {
+  const [types, person] = [typesOf(item), chanceOf(['person'], mentions)];
+  return !types.length || (types.includes(HUMAN) ? person > 1 - SURE : person < SURE);
+}
+
+/** The item of each cluster that has no link, where one of its names means one beyond doubt. */
+export async function itemsByName(
+  clusters: readonly Mention[][],
+  { prose }: Encoded,
+  kb: KnowledgeBase,
+  language: Language,
+): Promise<Map<Mention[], Entity>> {
+  const names = clusters.map((mentions) => namesOf(mentions, language));
+  // A wiki's budget can't pay for asking after every name, and its links name what matters.
+  const index = prose.format === 'text' ? kb : kb.offline;
+  const meanings = await lookUpMeanings(kb, new Set(names.flat()), index, () => true);
+  const items = new Map<Mention[], Entity>();
+  clusters.forEach((mentions, n) => {
+    const options = at(names, n)
+      .map((name) => (meanings.get(name) ?? []).filter((item) => fits(item, mentions)))
+      .find(({ length }) => length);
+    const sentences = mentions.filter(({ sentence }) => sentence !== TITLE).slice(0, CONTEXT);
+    const context = sentences.map(({ sentence }) => at(prose.sentences, sentence).text);
+    const item = options?.length === 1 ? options[0] : options && settleByContext(options, context);
+    if (item) items.set(mentions, item);
+  });
+  return items;
+}

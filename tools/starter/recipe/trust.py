@@ -28,6 +28,7 @@ class Trust:
 
 TRUST = {
     "passages": Trust(ALL_KINDS, 1.0, True, silence=1.0, rivals=1.0),
+    "contrasts": Trust(ALL_KINDS, 1.0, True, silence=1.0, rivals=1.0),
     "redocred": Trust(NAMES + "tn", 1.0, True, silence=0.2, rivals=0.2),
     "docred": Trust(NAMES + "tn", 1.0, True, silence=0.15, rivals=0.15),
     "fire": Trust("p", 0.5, silence=0.2, peers=0.8),

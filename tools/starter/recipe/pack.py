@@ -4,6 +4,7 @@ import json
 import lzma
 from pathlib import Path
 
+from . import contrasts
 from .closure import close
 from .corpora import distant, docred, fire, hyperred, knowledgenet, mentions, passages
 from .corpora.files import wikidata_properties
@@ -50,6 +51,6 @@ def pack(data: Path, work: Path) -> None:
 def unpack(work: Path) -> list[Sample]:
     """The packed samples, and our own passages, which need no packing to travel."""
     packed = read_samples(work / SAMPLES)
-    own = [sample_of(text) for text in passages.read()]
+    own = [sample_of(text) for text in (*passages.read(), *contrasts.read())]
     close(own, packed)
     return packed + own

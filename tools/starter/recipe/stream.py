@@ -17,6 +17,16 @@ LONGEST_JOINED = 150
 """In words."""
 
 
+def _name_words(sample: Sample) -> set[str]:
+    return {
+        word.lower()
+        for mention in sample.mentions
+        if mention.kinds in ("p", "o", "l")
+        for word in sample.words[mention.start : mention.end]
+        if word[0].isupper()
+    }
+
+
 @dataclass
 class Position:
     """How far the stream has come, so that a resumed run goes on to texts that it has not seen."""
@@ -65,6 +75,11 @@ class Stream:
         samples, room = [self._take(corpus, random)], random.randint(0, LONGEST_JOINED)
         while not samples[0].title and not self._peek(corpus).title:
             if sum(len(sample.words) for sample in [*samples, self._peek(corpus)]) > room:
+                break
+            # Generated names come from small pools, and a neighbour's namesake would make a short name ambiguous.
+            if corpus == "contrasts" and any(
+                _name_words(s) & _name_words(self._peek(corpus)) for s in samples
+            ):
                 break
             samples.append(self._take(corpus, random))
         window = window_of(samples, self.vocabulary)

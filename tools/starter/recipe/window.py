@@ -72,7 +72,8 @@ def _add(window: Window, sample: Sample, vocabulary: Vocabulary, names: dict[str
         for m in sample.mentions
         if m.kinds != ">" and m.thing is not None
     ]
-    known = {thing: names[name] for name, thing in named if name in names and sample.corpus == "passages"}
+    is_own = sample.corpus in ("passages", "contrasts")
+    known = {thing: names[name] for name, thing in named if name in names and is_own}
 
     def renumbered(thing: int) -> int:
         return known.get(thing, 1000 * part + thing)

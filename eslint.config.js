@@ -19,7 +19,7 @@ export default defineConfig(
   tseslint.configs.recommended,
   { rules: { 'no-undef': 'off', eqeqeq: 'error' } },
   {
-    files: ['{schemas,src,connectors,topologies}/**/*.{ts,tsx}'],
+    files: ['{schemas,src,connectors,topologies,tools}/**/*.{ts,tsx}'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

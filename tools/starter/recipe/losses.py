@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from .annotate import find_mentions, layout_of, may_precede, resolve, with_none
+from .closure import INVERSES
 from .inventory import ALL_KINDS, ENDED, PROPERTIES, ROLES
 from .model.reader import Reader
 from .pairing import Pairing, pool
@@ -53,6 +54,19 @@ def coreference_loss(mentions: list[Span], logits: Tensor, across_parts: bool) -
     )
 
 
+def _chances_of_subjects(window: Window, pairing: Pairing) -> Tensor:
+    """By pair and property, where one thing's facts were looked for. They are the same facts from the other side."""
+    chances = torch.zeros(len(pairing.bags), len(PROPERTIES))
+    for thing, judged in window.judged_of.items():
+        onward = [bag for (subject, _), bag in pairing.bags.items() if subject == thing]
+        back = [bag for (_, value), bag in pairing.bags.items() if value == thing]
+        for prop, chance in judged.items():
+            chances[onward, PROPERTY_INDEX[prop]] = chance
+            if INVERSES.get(INVERSES.get(prop, "")) == prop:
+                chances[back, PROPERTY_INDEX[INVERSES[prop]]] = chance
+    return chances
+
+
 def relation_loss(window: Window, pairing: Pairing, logits: Tensor, marking: Tensor) -> Tensor:
     """A fact is marked if it is stated and its corpus noticed (Elkan and Noto 2008). So a sure, unmarked one costs little."""
     trust = TRUST[window.corpus]
@@ -65,7 +79,8 @@ def relation_loss(window: Window, pairing: Pairing, logits: Tensor, marking: Ten
     parts = [pairing.mentions[pairing.of_thing[subject][0]].part for subject, _ in pairing.bags]
     floors = torch.tensor([trust.rivals if pair in related else trust.silence for pair in pairing.bags])
     guessed = torch.tensor([GUESSED_PAIR if min(pair) < 0 else 1.0 for pair in pairing.bags])
-    noticed = torch.maximum(of_part[parts], floors.unsqueeze(1)) * guessed.unsqueeze(1)
+    looked_for = torch.maximum(of_part[parts], _chances_of_subjects(window, pairing))
+    noticed = torch.maximum(looked_for, floors.unsqueeze(1)) * guessed.unsqueeze(1)
     peers = torch.zeros_like(of_part)
     for fact in window.facts:
         if fact.belief and (bag := pairing.bags.get((fact.subject, fact.value))) is not None:

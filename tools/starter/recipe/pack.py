@@ -6,7 +6,7 @@ from pathlib import Path
 
 from . import contrasts
 from .closure import close
-from .corpora import distant, docred, fire, hyperred, knowledgenet, mentions, passages
+from .corpora import articles, distant, docred, fire, hyperred, knowledgenet, mentions, passages
 from .corpora.files import wikidata_properties
 from .inventory import PROPERTIES
 from .sample import Sample, sample_of
@@ -36,7 +36,7 @@ def pack(data: Path, work: Path) -> None:
         for corpus in (docred, hyperred, knowledgenet, fire, distant, mentions)
         for text in corpus.read(data)
     ]
-    samples = [sample_of(text) for text in texts]
+    samples = [sample_of(text) for text in [*texts, *articles.read(data, work)]]
     close(samples, samples)
     work.mkdir(parents=True, exist_ok=True)
     write_samples(samples, work / SAMPLES)

@@ -23,6 +23,7 @@ class Sample:
     judged: list[str] = field(default_factory=list)
     sentences: list[int] = field(default_factory=list)
     held_out: bool = False
+    judged_of_subject: dict[str, float] = field(default_factory=dict)
 
 
 def sample_of(text: Text) -> Sample:
@@ -47,4 +48,5 @@ def sample_of(text: Text) -> Sample:
         text.judged,
         [bisect_left(starts, start) for start in text.sentences],
         text.held_out,
+        text.judged_of_subject,
     )

@@ -45,3 +45,5 @@ class Text:
     sentences: list[int] = field(default_factory=list)
     """Where each starts, in a corpus that says."""
     held_out: bool = False
+    judged_of_subject: dict[str, float] = field(default_factory=dict)
+    """By property, the chance that a fact of the title's subject is marked."""

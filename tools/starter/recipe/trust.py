@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from .inventory import ALL_KINDS, NAMES, PROPERTIES
+from .inventory import ALL_KINDS, NAMES, PROPERTIES, SINGLE_VALUED
 from .sample import Sample
 
 
@@ -36,6 +36,7 @@ TRUST = {
     "complextred": Trust(silence=0.05, rivals=0.6, peers=0.8),
     "knowledgenet": Trust(silence=0.05, rivals=0.6, peers=0.6),
     "distant": Trust(silence=0.05, peers=0.6),
+    "articles": Trust(spans=0.1, silence=0.02, rivals=0.3),
     "few-nerd": Trust(spans=0.5, has_facts=False),
     "gap": Trust(coreference=True, has_facts=False),
     "coreference": Trust(coreference=True, has_facts=False),
@@ -47,6 +48,13 @@ THOROUGH = 0.98
 """The chance that a corpus marks a fact of a property that it looked for."""
 PRIOR_FACTS = 0.02
 """A text's worth of facts, half of them marked, which steadies the rate of a rare property."""
+
+
+def infobox_chance(prop: str, is_found: bool) -> float:
+    """That an infobox has a fact of a property that it lists. Prose that states none of its values may disagree with it."""
+    if not is_found:
+        return 0.5
+    return 0.95 if prop in SINGLE_VALUED | {"P19", "P20", "P102", "P740"} else 0.8
 
 
 def _facts_a_text(samples: list[Sample], corpus: str, belief: float | None) -> dict[str, float]:

@@ -37,6 +37,8 @@ class Window:
     part_starts: list[int] = field(default_factory=list)
     """Short samples share a window, each as a part."""
     judged: list[list[str]] = field(default_factory=list)
+    judged_of: dict[int, dict[str, float]] = field(default_factory=dict)
+    """By thing and property, the chance that a fact is marked."""
 
     def candidates(self) -> list[tuple[int, int]]:
         """Every span that could be a mention."""
@@ -87,6 +89,7 @@ def _add(window: Window, sample: Sample, vocabulary: Vocabulary, names: dict[str
             True,
         )
         if sample.subject is not None:
+            window.judged_of[renumbered(sample.subject)] = sample.judged_of_subject
             window.mentions.append(
                 Span(
                     heading[0][0], heading[len(sample.title) - 1][1], NAMES, renumbered(sample.subject), part

@@ -19,35 +19,39 @@ class Stage:
 
 
 _BROAD: dict[str, float] = {
-    "docred": 28,
-    "redocred": 6,
-    "passages": 20,
-    "distant": 22,
-    "hyperred": 7,
-    "knowledgenet": 5,
-    "complextred": 3,
-    "fire": 2.5,
-    "gap": 3,
-    "coreference": 2,
-    "few-nerd": 1.5,
+    "docred": 26,
+    "redocred": 5,
+    "passages": 15,
+    "contrasts": 9,
+    "articles": 11,
+    "distant": 19,
+    "hyperred": 6,
+    "knowledgenet": 3.5,
+    "complextred": 2,
+    "fire": 2,
+    "gap": 2,
+    "coreference": 1.2,
+    "few-nerd": 0.8,
 }
 
 # The end of training leans on the corpora that mark every fact, and on qualifiers.
-_THOROUGH = _BROAD | {
-    "docred": 23,
-    "redocred": 11,
-    "passages": 27,
-    "distant": 16,
-    "hyperred": 11,
-    "knowledgenet": 3,
-    "complextred": 2.5,
-    "fire": 2,
-    "gap": 2.5,
-    "coreference": 1.5,
-    "few-nerd": 0.5,
+_THOROUGH: dict[str, float] = {
+    "docred": 20,
+    "redocred": 9,
+    "passages": 18,
+    "contrasts": 10,
+    "articles": 12,
+    "distant": 14,
+    "hyperred": 10,
+    "knowledgenet": 2,
+    "complextred": 1.5,
+    "fire": 1.5,
+    "gap": 1.2,
+    "coreference": 0.6,
+    "few-nerd": 0.2,
 }
 
 STAGES = {
-    "broad": Stage(3_000_000, (2.2e-4, 1.2e-4), _BROAD),
-    "thorough": Stage(3_400_000, (1.5e-4, 0), _THOROUGH),
+    "broad": Stage(2_600_000, (2.2e-4, 1.4e-4), _BROAD),
+    "thorough": Stage(3_700_000, (1.5e-4, 0), _THOROUGH),
 }

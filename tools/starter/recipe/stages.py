@@ -36,9 +36,9 @@ _BROAD: dict[str, float] = {
 
 # The end of training leans on the corpora that mark every fact, and on qualifiers.
 _THOROUGH: dict[str, float] = {
-    "docred": 20,
+    "docred": 19,
     "redocred": 9,
-    "passages": 18,
+    "passages": 21,
     "contrasts": 10,
     "articles": 12,
     "distant": 14,
@@ -53,5 +53,5 @@ _THOROUGH: dict[str, float] = {
 
 STAGES = {
     "broad": Stage(2_600_000, (2.2e-4, 1.4e-4), _BROAD),
-    "thorough": Stage(3_700_000, (1.5e-4, 0), _THOROUGH),
+    "thorough": Stage(2_750_000, (1.5e-4, 0), _THOROUGH),
 }

@@ -19,6 +19,8 @@ export const FactNode = z.object({
   verdict: Verdict.nullable(),
   /** When it was last rejected, or ceased to be. */
   overturnedAt: z.string().nullable(),
+  /** All its live evidence is; once retracted, all its evidence was. */
+  inferred: z.boolean(),
   /** The constraints that any of its live evidence breaks. */
   violations: z.array(z.string()),
   startEarliest: Day,
@@ -66,6 +68,8 @@ export const EvidenceNode = z.object({
   /** The epoch of the model that read it last. */
   model: z.int(),
   confidence: z.number(),
+  /** Its sentences state what the fact follows from, and not the fact. */
+  inferred: z.boolean(),
   violations: z.array(z.string()),
   live: z.boolean(),
   addedAt: z.string(),

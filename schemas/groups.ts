@@ -1,57 +1,31 @@
 import { z } from 'zod';
+import { Kind } from './encoder.js';
+import { Sentence } from './prose.js';
 import { Value } from './value.js';
 import { PageRef, PageVersion } from './version.js';
 
-/** Something that a page mentions, however often. Number 0 is the page's subject. */
-export const Referent = z.object({
+export const LabelledThing = z.object({
   value: Value,
-  /** An entity's title or name. */
-  name: z.string(),
-  /** An item's classes (P31). The subject's are withheld: they are among its statements. */
+  kind: Kind,
+  /** An item's classes (P31). */
   types: z.array(z.string()),
-  mentions: z.int(),
+  /** In the order of the text. Sentence -1 is the page's title. */
+  mentions: z.array(z.object({ sentence: z.int(), start: z.int(), end: z.int(), kind: Kind })),
+  /** How many different values it has for each property. Present where the page states one of its statements. */
+  stated: z.record(z.string(), z.int()).optional(),
 });
-export type Referent = z.infer<typeof Referent>;
+export type LabelledThing = z.infer<typeof LabelledThing>;
 
-export const GroupSentence = z.object({
-  /** Counts sentences from the top of the page. */
-  position: z.int(),
-  text: z.string(),
-  section: z.string(),
-  mentions: z.array(z.object({ start: z.int(), end: z.int(), referent: z.int() })),
-  /** An unknown template left a gap among its words. */
-  incomplete: z.literal(true).optional(),
-});
-export type GroupSentence = z.infer<typeof GroupSentence>;
+/** Its numbers are places among a page's things. */
+export const Triple = z.object({ subject: z.int(), property: z.string(), value: z.int() });
+export type Triple = z.infer<typeof Triple>;
 
-/** A sentence group: the subject and a value in a main sentence, and the sentences that may supplement it. */
-export const Candidate = z.object({
-  referent: z.int(),
-  /** How many earlier sentences mention the value. */
-  occurrence: z.int(),
-  main: z.int(),
-  supplementary: z.array(z.int()),
-});
-export type Candidate = z.infer<typeof Candidate>;
-
-/** All that the model sees of a page, in training and in extraction alike. Numbers index its lists. */
-export const PageCandidates = z.object({
-  referents: z.array(Referent),
-  sentences: z.array(GroupSentence),
-  candidates: z.array(Candidate),
-  /** The subject is one of the things that the page mentions, and not its stated subject. */
-  aside: z.literal(true).optional(),
-});
-export type PageCandidates = z.infer<typeof PageCandidates>;
-
-/** A distant label: the knowledge base holds this property for the candidate's pair. */
-export const Label = z.object({
-  candidate: z.int(),
-  property: z.string(),
-  /** The statement's qualifiers, wherever the group's sentences mention them. */
-  roles: z.array(z.object({ role: z.string(), sentence: z.int(), referent: z.int() })),
-  /** The same, wherever the page mentions them. */
-  fillers: z.array(z.object({ role: z.string(), referent: z.int() })),
+/** A distant label: the knowledge base holds this property for two things that the page mentions together. */
+export const Label = Triple.extend({
+  /** The sentences that the weak rule takes for main ones. */
+  mains: z.array(z.int()),
+  /** The statement's qualifiers that the page mentions. */
+  qualifiers: z.array(z.object({ role: z.string(), thing: z.int() })),
   /** The qualifier properties that the statement has, mentioned or not. */
   statedRoles: z.array(z.string()),
   /** A reviewer accepted the fact, so the noise filter has no say. */
@@ -59,26 +33,30 @@ export const Label = z.object({
 });
 export type Label = z.infer<typeof Label>;
 
-export const LabelledPage = PageCandidates.extend({
-  subject: z.string(),
-  subjectTypes: z.array(z.string()),
-  /** How many different values the subject has for each property. */
-  stated: z.record(z.string(), z.int()),
-  /** The properties of which an annotator has marked every fact, with all its qualifiers. */
-  annotated: z.array(z.string()).optional(),
-  /** The pairs of which a reviewer said that they do not hold a property. */
-  rejected: z.array(z.object({ referent: z.int(), property: z.string() })).optional(),
+/** A page's text, things and labels. It holds nothing of a model's, so any encoder can read it again. */
+export const LabelledPage = z.object({
+  title: z.string().optional(),
+  /** The thing that the page is stated to be about. */
+  subject: z.int().optional(),
+  sentences: z.array(Sentence.pick({ text: true, section: true, paragraph: true, incomplete: true })),
+  things: z.array(LabelledThing),
   /** A page with none, and none rejected, teaches only the decoder. */
   labels: z.array(Label),
+  /** The triples that hold, but have no main sentence. They are neither for nor against. */
+  unstated: z.array(Triple).optional(),
+  /** The triples that a reviewer said are false. */
+  rejected: z.array(Triple).optional(),
+  /** The properties of which an annotator has marked every fact, with all its qualifiers. */
+  annotated: z.array(z.string()).optional(),
 });
 export type LabelledPage = z.infer<typeof LabelledPage>;
 
 /** A value of the `groups` topic: a page's whole set, which replaces that of any older version. */
 export const GroupsMessage = z.object({
-  v: z.literal(1),
+  v: z.literal(2),
   page: PageRef,
   version: PageVersion,
-  /** Absent where the page is gone, or has no candidate. */
+  /** Absent where the page is gone, or has nothing to learn from. */
   groups: LabelledPage.optional(),
 });
 export type GroupsMessage = z.infer<typeof GroupsMessage>;

@@ -1,100 +1,66 @@
 import { z } from 'zod';
-import { Constraint } from './constraint.js';
+import { Calibrations, Decoder } from './decoder.js';
+import { PropertySpec, QualifierSpec } from './encoder.js';
 
-const ValueType = z.enum(['entity', 'time', 'quantity', 'string']);
+/** Whose facts: those of a page's stated subject, or those of any other thing. */
+export const Scope = z.enum(['subject', 'other']);
+export type Scope = z.infer<typeof Scope>;
 
-/** What the statements seen in training say of a property. */
-export const Signature = z.object({
-  id: z.string(),
-  valueType: ValueType,
-  /** The most pages that taught it in one round. */
-  pages: z.int(),
-  singleValued: z.boolean(),
-  /** Present where its subjects or values keep to a few classes. */
+/** What a model knows of a property. */
+export const Signature = PropertySpec.extend({
+  /** Its row of the pair scorer was tuned with the encoder, and no round changes it. */
+  tuned: z.literal(true).optional(),
+  /** Where rounds have taught it to the extractor, which reads it nowhere else. */
+  taught: z.array(Scope),
+  /** The qualifier properties that they taught with it. */
+  roles: z.array(z.string()),
+  /** Present where the subjects or values of a property that was not tuned keep to a few classes. */
   subjectClasses: z.array(z.string()).optional(),
   valueClasses: z.array(z.string()).optional(),
-  /** The qualifier properties that it takes. */
-  roles: z.array(z.object({ id: z.string(), valueType: ValueType })),
 });
 export type Signature = z.infer<typeof Signature>;
 
-export const PROFILE_NAMES = ['stream', 'paper'] as const;
-
-/** What a model knows of words before it is trained. */
-export const WORD_SOURCES = ['clusters', 'minilm', 'none'] as const;
-export type WordSource = (typeof WORD_SOURCES)[number];
+/** The extractor on the encoder's states, the paper's as published, and that one cut down for quick benchmarks. */
+export const PROFILE_NAMES = ['stream', 'paper', 'small'] as const;
 
 /** The noise filter, the same with the paper's state and reward, and the plain ones that it is measured against. */
 export const FILTER_NAMES = ['sde', 'sde-paper', 'small-loss', 'random', 'none'] as const;
 export type FilterName = (typeof FILTER_NAMES)[number];
 
-export const DECODER_NAMES = ['samplerank', 'greedy', 'independent'] as const;
-
-/** A line that turns log-odds into those of being right. */
-export const Calibration = z.object({ slope: z.number(), bias: z.number() });
-export type Calibration = z.infer<typeof Calibration>;
-
-/** How a page's readings become its facts. */
-export const Decoder = z.object({
-  method: z.enum(DECODER_NAMES),
-  /** The user's own. */
-  constraints: z.array(Constraint),
-  /** SampleRank's weights, and the calibration of its margins and of the readings' own scores. Without them it decodes greedily. */
-  learned: z
-    .object({ weights: z.record(z.string(), z.number()), margins: Calibration, scores: Calibration })
-    .optional(),
-});
-export type Decoder = z.infer<typeof Decoder>;
-
-/** What a user may set of a decoder. What is left out stays as the model has it. */
-export type DecoderChoice = Partial<Pick<Decoder, 'method' | 'constraints'>>;
-
 const size = z.int().positive();
 
-/** The shape of every weight follows from it. */
-const PartSpec = z.object({
-  v: z.literal(1),
+/** The `model.json` of a model folder. The shape of every weight follows from it. */
+export const ModelSpec = z.object({
+  v: z.literal(2),
+  /** The hash of its encoder's files. */
+  encoder: z.string(),
   profile: z.enum(PROFILE_NAMES),
   sizes: z.object({
-    featureRows: size,
-    embedding: size,
+    /** Present where a BiLSTM reads hashed words. Otherwise two transformer layers read the encoder's states. */
+    words: z.object({ rows: size, width: size }).optional(),
     /** Present where position embeddings enter the BiLSTM. Otherwise they are added to its states. */
     position: size.optional(),
-    /** Present where the states of a frozen encoder are added to the words' embeddings. */
-    encoder: size.optional(),
     hidden: size,
     filters: size,
     window: size,
     heads: size,
-    /** The screen's hidden units, and the rows of its tables of cues, which are powers of two. */
-    screen: size,
-    pairRows: size,
-    roleRows: size,
   }),
-  /** Whether words come with their pre-trained clusters. */
-  knowsWords: z.boolean(),
-  /** These two lists only grow, since their positions are rows of the weights. */
+  /** The positions in these two lists are rows of the weights. */
   properties: z.array(Signature),
-  roles: z.array(z.string()),
-  /** Added to the logits, so that a score of one half is where held-out F1 is best. */
-  calibration: z.object({ relation: z.number(), role: z.number() }),
+  roles: z.array(QualifierSpec),
+  calibration: Calibrations,
   decoder: Decoder,
-  /** It was trained on facts between any two things, and not only on those of pages' subjects. */
-  general: z.boolean(),
-  /** It was trained on texts with no stated subject. */
-  knowsTopics: z.literal(true).optional(),
-  /** The names of its properties and roles, where it was told them. */
-  labels: z.record(z.string(), z.string()).optional(),
 });
-
-/** The `model.json` of a model folder. A base's weights are the last `bytes` of the model's. */
-export const ModelSpec = PartSpec.extend({ base: z.object({ spec: PartSpec, bytes: size }).optional() });
 export type ModelSpec = z.infer<typeof ModelSpec>;
+
+/** An encoder's graphs, vocabulary and spec, by file name. */
+export type EncoderFiles = Record<string, Uint8Array>;
 
 export interface ModelFiles {
   spec: ModelSpec;
-  /** Gzipped: tables as a float32 scale and signed bytes for each row, and all else as float32. */
+  /** The pair scorer, the extractor and the noise filter, gzipped. */
   weights: Uint8Array;
+  encoder: EncoderFiles;
 }
 
 /** F1 against the distant labels of subjects that training never saw. */
@@ -127,23 +93,38 @@ export const RoundReport = z.object({
 });
 export type RoundReport = z.infer<typeof RoundReport>;
 
+/** Where an encoder starts on the `model-chunks` topic, and the hashes of each file's chunks. */
+export const StoredEncoder = z.object({ offset: z.int(), files: z.record(z.string(), z.array(z.string())) });
+export type StoredEncoder = z.infer<typeof StoredEncoder>;
+
 export const Manifest = z.object({
   hash: z.string(),
   /** The hash of the imported model that this one is, or was trained from. */
   origin: z.string().optional(),
   spec: ModelSpec,
-  /** Where its weights start on the `model-chunks` topic, and the hash of each chunk. */
+  /** Where its weights start on the `model-weights` topic, and the hash of each chunk. */
   offset: z.int(),
   chunks: z.array(z.string()),
+  encoder: StoredEncoder,
 });
 export type Manifest = z.infer<typeof Manifest>;
 
+/** How far the stored pages of an earlier format have been labelled again. */
+export const Relabelling = z.object({
+  /** The graph's, which changes with its knowledge base. */
+  generation: z.int(),
+  /** The id of the last page. They go in the order of their ids. */
+  upTo: z.string(),
+  done: z.boolean(),
+});
+export type Relabelling = z.infer<typeof Relabelling>;
+
 /**
- * A value of the `models` topic: a promotion, an import, a rollback or an amendment (no round), or a refused round or a
- * choice of properties (no manifest).
+ * A value of the `models` topic: a promotion, an import, a rollback or an amendment (no round), or a refused round, a
+ * choice of properties or a note on relabelling (no manifest).
  */
 export const ModelsMessage = z.object({
-  v: z.literal(1),
+  v: z.literal(2),
   /** The epoch that serves from here on. Of two manifests with one epoch, the first counts. */
   epoch: z.int(),
   at: z.string(),
@@ -155,5 +136,8 @@ export const ModelsMessage = z.object({
   amends: z.int().optional(),
   /** From the next epoch on, only the facts of these are kept; with none, all are. */
   properties: z.array(z.string()).optional(),
+  /** The epoch of a model that can no longer run. This one reads new edits for it, and leaves its facts standing. */
+  standsIn: z.int().optional(),
+  relabelled: Relabelling.optional(),
 });
 export type ModelsMessage = z.infer<typeof ModelsMessage>;

@@ -16,6 +16,7 @@ export type Topic =
   | 'page-facts'
   | 'models'
   | 'model-chunks'
+  | 'model-weights'
   | 'dead-letters'
   | 'erasures'
   | 'verdicts'
@@ -29,6 +30,7 @@ export const TOPICS: Record<Topic, TopicSettings> = {
   'page-facts': { ordered: false, retentionMs: 7 * DAY_MS },
   models: { ordered: true },
   'model-chunks': { ordered: true },
+  'model-weights': { ordered: true },
   'dead-letters': { ordered: true, retentionMs: 90 * DAY_MS },
   erasures: { ordered: true },
   verdicts: { ordered: true },

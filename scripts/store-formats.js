@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import neo4j from 'neo4j-driver';
-import { writeModelFolder } from '../dist/connectors/files/model-folder.js';
+import { readModelFolder, writeModelFolder } from '../dist/connectors/files/model-folder.js';
 import { encodeModel } from '../dist/src/model/model-files.js';
 import { blankSpec } from '../dist/src/model/profiles.js';
 import { growModel } from '../dist/src/model/weights.js';
@@ -14,7 +14,6 @@ import { Random } from '../dist/src/random.js';
 import { startNeo4j } from './servers/neo4j.js';
 
 const PAGES = { embedded: 40, neo4j: 3 };
-const SMALL = { featureRows: 512, pairRows: 1024, roleRows: 1024, embedding: 16, hidden: 16, filters: 16 };
 /** Each prints JSON lines that do not depend on the day. */
 const QUESTIONS = [
   'export',
@@ -44,9 +43,9 @@ const RUN = 'run --no-serve --input - --as revisions --wikidata wikidata.json';
 const answerTo = (command) => linesOf(factstream(command)).map((line) => JSON.parse(line));
 
 function storeDataFolder() {
-  const spec = blankSpec('stream');
-  const blank = growModel({ ...spec, sizes: { ...spec.sizes, ...SMALL } }, undefined, new Random(0));
-  writeModelFolder(join(cwd, 'blank'), encodeModel(blank));
+  const { spec, encoder } = readModelFolder(pathOf('starter'));
+  const blank = growModel(blankSpec('small', spec.encoder), undefined, new Random(0));
+  writeModelFolder(join(cwd, 'blank'), { ...encodeModel(blank), encoder });
   factstream(`${RUN} --data data --model blank --steps 200`, revisions.slice(0, PAGES.embedded));
   factstream(`${RUN} --data data --no-train`, [...edits, '{"pageId": 1, "text": 7}']);
   const [accepted, rejected] = answerTo('review list --json --data data');

@@ -2,7 +2,7 @@ import { lastValueFrom, tap } from 'rxjs';
 
 import type { Fact } from '../schemas/fact.js';
 import type { RevisionInput } from '../schemas/revision.js';
-import { openFactFinder } from './cli/extraction.js';
+import { factFinder, openExtraction } from './cli/extraction.js';
 import type { Settings, TrainingSettings } from './cli/settings.js';
 import type { SourceSettings } from './cli/sources.js';
 import { openRun } from './cli/streams.js';
@@ -46,8 +46,7 @@ export function extract(
     for await (const revision of revisions) yield parsePage(parseRevision(JSON.stringify(revision)));
   }
   return withWiring(options, logger, async (wiring) => {
-    const { factsOn } = await openFactFinder(wiring);
-    return extractPages(pages(), factsOn);
+    return extractPages(pages(), factFinder(await openExtraction(wiring)));
   });
 }
 

@@ -22,6 +22,20 @@ export function chunks<T>(items: readonly T[], size: number): T[][] {
   );
 }
 
+/** Runs of items, each as long as fits. An item that is too large by itself is a run. */
+export function runsOf<T>(items: readonly T[], size: (item: T) => number, limit: number): T[][] {
+  const runs: T[][] = [];
+  let room = -Infinity;
+  for (const item of items) {
+    if ((room -= size(item)) < 0) {
+      runs.push([]);
+      room = limit - size(item);
+    }
+    runs.at(-1)?.push(item);
+  }
+  return runs;
+}
+
 /** Each two of the items, once. */
 export function pairs<T>(items: readonly T[]): [T, T][] {
   return items.flatMap((a, i) => items.slice(i + 1).map((b): [T, T] => [a, b]));

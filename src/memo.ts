@@ -56,15 +56,6 @@ export function byText<Result>(work: (text: string) => Result, capacity?: number
   return (text) => memo.get(text, work);
 }
 
-/** The same, for any arguments that JSON can hold. */
-export function byValue<Args extends unknown[], Result>(
-  work: (...args: Args) => Result,
-  capacity?: number,
-): (...args: Args) => Result {
-  const remembered = byText((key) => work(...(JSON.parse(key) as Args)), capacity);
-  return (...args) => remembered(JSON.stringify(args));
-}
-
 /** The same, for as long as an object lives that never changes. */
 export function byIdentity<Key extends object, Result extends NonNullable<unknown>>(
   work: (key: Key) => Result,

@@ -1,10 +1,11 @@
-import { concatMap, defer, type Observable } from 'rxjs';
+import { concatAll, concatMap, defer, type Observable } from 'rxjs';
 import type { Revision } from '../schemas/revision.js';
-import { isRemoval } from '../src/facts/version.js';
+import { isRemoval, pageKey } from '../src/facts/version.js';
 import { arrivedRevision } from '../src/pipeline/arrival.js';
-import { analysePage, groupsMessage, newestOfEachPage, parsePage } from '../src/pipeline/page-steps.js';
+import { groupsMessage, newestOfEachPage, parsePage } from '../src/pipeline/page-steps.js';
 import { BUILDERS, type LogRecord } from '../src/ports/log.js';
 import type { StreamEvent } from './events.js';
+import { replayedPages } from './migrate/replays.js';
 import type { ConsumerPorts } from './operators/attempts.js';
 import { consume } from './operators/consume.js';
 import type { Ended } from './operators/feed.js';
@@ -12,18 +13,13 @@ import { readBatch, writeFacts, type ExtractionPorts } from './operators/write-f
 
 export interface BuildPorts extends ExtractionPorts, ConsumerPorts {}
 
-/** [revisions] ▶ parse ▶ link ▶ candidates ▶ label ▶ [groups], and ▶ extract ▶ [page-facts] and the graph. */
+/** [revisions] ▶ parse ▶ encode ▶ extract ▶ link ▶ label ▶ [groups], and ▶ decode ▶ [page-facts] and the graph. */
 export function build(ports: BuildPorts, upstreamEnded: Ended): Observable<StreamEvent> {
-  const buildAll = (revisions: Revision[]): Observable<StreamEvent> => {
-    const teaching = newestOfEachPage(revisions);
-    return readBatch(ports, revisions, async (revision, extract) => {
-      const page = await analysePage(parsePage(revision), ports.kb);
+  const buildAll = (revisions: Revision[], teaching: Set<Revision>): Observable<StreamEvent> =>
+    readBatch(ports, revisions, async (revision, extract) => {
+      const { read, write } = await extract(parsePage(revision));
       const teaches = teaching.has(revision) || isRemoval(revision);
-      const [write, ...groups] = await Promise.all([
-        extract(page),
-        ...(teaches ? [groupsMessage(page, ports.verdicts)] : []),
-      ]);
-      return { groups, write };
+      return { groups: teaches ? [await groupsMessage(read, ports)] : [], write };
     }).pipe(
       concatMap(async (built) => {
         await ports.log.append(
@@ -34,9 +30,14 @@ export function build(ports: BuildPorts, upstreamEnded: Ended): Observable<Strea
       }),
       writeFacts(ports, 'built'),
     );
-  };
   const handleBatch = (records: LogRecord[]): Observable<StreamEvent> =>
-    defer(() => buildAll(records.map(arrivedRevision)));
+    defer(async () => {
+      const revisions = records.map(arrivedRevision);
+      const newest = newestOfEachPage(revisions);
+      const replayed = await replayedPages(ports, newest);
+      const isNew = (revision: Revision): boolean => isRemoval(revision) || !replayed.has(pageKey(revision));
+      return buildAll(revisions.filter(isNew), newest);
+    }).pipe(concatAll());
   return consume(ports, {
     topic: 'revisions',
     group: BUILDERS,

@@ -4,7 +4,7 @@ import type { WikiLag } from '../src/following/lag.js';
 
 /** What the topologies report as they work. */
 export type StreamEvent =
-  | { type: 'ingested' | 'out-of-scope' }
+  | { type: 'ingested' | 'out-of-scope' | 'relabelled' }
   | ({ type: 'following'; source: string } & WikiLag)
   | { type: 'notice'; message: string }
   /** An earlier run had read this much of an input. */

@@ -41,7 +41,7 @@ export function forgettingPurged(ports: ForgetPorts): MonoTypeOperatorFunction<S
   function eraseFromFolder(erasures: Erasure[]): void {
     const { buffer, caches } = (folder ??= ports.openFolder());
     for (const { page, version } of erasures) {
-      buffer.put({ v: 1, page, version });
+      buffer.put({ v: 2, page, version });
       // By its revision, since the page may have come back meanwhile.
       for (const cache of caches) cache.forget(page, version.revisionId);
     }

@@ -1,20 +1,10 @@
-import {
-  asyncScheduler,
-  concat,
-  concatMap,
-  defer,
-  EMPTY,
-  ignoreElements,
-  of,
-  timer,
-  type Observable,
-} from 'rxjs';
+import { asyncScheduler, concat, ignoreElements, of, timer, type Observable } from 'rxjs';
 import { pageKey } from '../src/facts/version.js';
-import { analysePage, groupsMessage } from '../src/pipeline/page-steps.js';
-import { BUILDERS } from '../src/ports/log.js';
+import { groupsMessage } from '../src/pipeline/page-steps.js';
 import type { StalePage } from '../src/ports/graph.js';
 import type { StreamEvent } from './events.js';
 import type { Ended } from './operators/feed.js';
+import { giveWay } from './operators/give-way.js';
 import { pull } from './operators/pull.js';
 import { PutOffPages } from './operators/put-off-pages.js';
 import { deadLetter, orOneByOne, settingAside, type SetAside } from './operators/set-aside.js';
@@ -23,8 +13,6 @@ import { readBatch, writeFacts, type ExtractionPorts } from './operators/write-f
 
 const BATCH_PAGES = 16;
 const IDLE_MS = 500;
-/** The share of a worker's time that refreshing takes while revisions are waiting. */
-const BUSY_SHARE = 0.1;
 
 interface StaleBatch {
   epoch: number;
@@ -33,17 +21,18 @@ interface StaleBatch {
 
 /**
  * Reads again, from their stored prose, the pages that an older model read, always towards the newest epoch.
- * Completes when the upstream has ended and no page is stale.
+ * A model that only stands in for a retired one reads none. Completes when the upstream has ended and no page is stale.
  */
 export function refresh(ports: ExtractionPorts, upstreamEnded: Ended): Observable<StreamEvent> {
   const setAside = settingAside();
   const putOff = new PutOffPages();
   const findStale = async (): Promise<IteratorResult<StaleBatch>> => {
     const ended = upstreamEnded();
-    const epoch = await ports.models.epoch();
-    const pages = epoch
-      ? await putOff.next((limit) => ports.graph.stalePages(epoch, limit), BATCH_PAGES, ended)
-      : [];
+    const { epoch, standsIn } = await ports.models.state();
+    const pages =
+      epoch && !standsIn
+        ? await putOff.next((limit) => ports.graph.stalePages(epoch, limit), BATCH_PAGES, ended)
+        : [];
     return { value: { epoch, pages }, done: ended && !pages.length };
   };
   return pull(findStale, ({ epoch, pages }) => {
@@ -51,15 +40,15 @@ export function refresh(ports: ExtractionPorts, upstreamEnded: Ended): Observabl
     const started = asyncScheduler.now();
     const alone = (page: StalePage): Observable<StreamEvent> =>
       refreshPage(ports, page, epoch, setAside).pipe(putOff.onFaults(page), waitOutOutages);
-    return concat(refreshAll(ports, pages).pipe(orOneByOne(pages, alone)), giveWay(ports, started));
+    return concat(refreshAll(ports, pages).pipe(orOneByOne(pages, alone)), giveWay(ports.log, started));
   }).pipe(waitOutOutages);
 }
 
 function refreshAll(ports: ExtractionPorts, pages: StalePage[]): Observable<StreamEvent> {
   return readBatch(ports, pages, async (stale, extract) => {
-    const page = await analysePage(stale, ports.kb);
-    if (stale.needsLabels) await ports.log.append('groups', [await groupsMessage(page, ports.verdicts)]);
-    return extract(page);
+    const { read, write } = await extract(stale);
+    if (stale.needsLabels) await ports.log.append('groups', [await groupsMessage(read, ports)]);
+    return write;
   }).pipe(writeFacts(ports, 'refreshed'));
 }
 
@@ -78,11 +67,4 @@ function refreshPage(
       ),
     );
   return refreshAll(ports, [stored]).pipe(setAside(giveUp));
-}
-
-function giveWay({ log }: ExtractionPorts, started: number): Observable<never> {
-  return defer(() => log.progress('revisions', BUILDERS)).pipe(
-    concatMap(({ lag }) => (lag ? timer((asyncScheduler.now() - started) * (1 / BUSY_SHARE - 1)) : EMPTY)),
-    ignoreElements(),
-  );
 }

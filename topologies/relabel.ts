@@ -12,7 +12,7 @@ import {
 import { VerdictMessage } from '../schemas/verdict.js';
 import { pageKey } from '../src/facts/version.js';
 import { range } from '../src/lists.js';
-import { analysePage, groupsMessage } from '../src/pipeline/page-steps.js';
+import { groupsMessage, readPage } from '../src/pipeline/page-steps.js';
 import type { StoredPage } from '../src/ports/graph.js';
 import type { Checkpoints } from '../src/ports/local-state.js';
 import { BUILDERS, type LogRecord } from '../src/ports/log.js';
@@ -51,8 +51,8 @@ export function relabel(ports: BuildPorts, upstreamEnded: Ended): Observable<Str
   const putOff = new PutOffVerdicts(ports.checkpoints);
 
   async function label(stored: StoredPage): Promise<void> {
-    const page = await analysePage(stored, ports.kb);
-    await ports.log.append('groups', [await groupsMessage(page, ports.verdicts)]);
+    const page = await readPage(stored, (await ports.models.serving())?.files ?? ports.starter(), ports);
+    await ports.log.append('groups', [await groupsMessage(page, ports)]);
   }
 
   function take(record: LogRecord): Observable<StreamEvent> {

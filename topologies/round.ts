@@ -1,8 +1,8 @@
 import { concat, concatMap, defer, merge, of, retry, Subject, tap, type Observable } from 'rxjs';
-import type { DecoderChoice } from '../schemas/model.js';
-import { generalPart, withBase } from '../src/model/parts.js';
+import type { DecoderChoice } from '../schemas/decoder.js';
+import type { ModelFiles } from '../schemas/model.js';
 import type { ModelRegistry, ServingModel } from '../src/model/registry.js';
-import type { RoundSettings } from '../src/model/training/settings.js';
+import type { RoundSettings } from '../src/train/settings.js';
 import { storeSamples } from '../src/monitoring/filter-samples.js';
 import { withLearnedDecoder } from '../src/pipeline/train-model.js';
 import type { KnowledgeBase } from '../src/ports/knowledge-base.js';
@@ -20,11 +20,13 @@ export interface RoundPorts {
   models: ModelRegistry;
   /** For the properties' constraints. */
   kb: KnowledgeBase;
+  /** A first model takes its encoder and its transformer layers. */
+  starter: () => ModelFiles;
 }
 
 /** A sample of the buffer ▶ the trainer ▶ [models]. */
 export function round(
-  { log, buffer, trainer, models, kb }: RoundPorts,
+  { log, buffer, trainer, models, kb, starter }: RoundPorts,
   given: RoundSettings & { decoder?: DecoderChoice },
 ): Observable<StreamEvent> {
   const sample = buffer.sample();
@@ -37,7 +39,7 @@ export function round(
     defer(async (): Promise<StreamEvent> => {
       const { epoch, promoted } = outcome
         ? await models.record(
-            withBase(await withLearnedDecoder(outcome, settings, kb), serving && generalPart(serving.files)),
+            await withLearnedDecoder(outcome, settings, kb),
             { ...outcome.report, samples: await storeSamples(log, outcome.samples) },
             serving?.epoch ?? 0,
           )
@@ -46,9 +48,19 @@ export function round(
       return { type: 'round-ended', epoch, report: outcome && { ...outcome.report, promoted } };
     }).pipe(waitOutOutages);
 
-  const training = defer(() => models.serving()).pipe(
-    concatMap((serving) =>
-      defer(() => trainer.train({ sample, serving: serving?.files, settings }, report)).pipe(
+  const startingPoint = async (): Promise<{ serving?: ServingModel; afresh: boolean }> => {
+    const [{ standsIn }, serving] = [await models.state(), await models.serving()];
+    // A retired model's successor is a first model too, where it is to have another profile than the starter.
+    return {
+      serving,
+      afresh: !serving || (standsIn !== undefined && serving.files.spec.profile !== given.profile),
+    };
+  };
+  const training = defer(startingPoint).pipe(
+    concatMap(({ serving, afresh }) =>
+      defer(() =>
+        trainer.train({ sample, from: serving?.files ?? starter(), afresh, settings }, report),
+      ).pipe(
         retry(MAX_CRASHES - 1),
         concatMap((outcome) => publish(outcome, serving)),
       ),

@@ -1,6 +1,7 @@
 import { identity, type Observable } from 'rxjs';
 import { build, type BuildPorts } from './build.js';
 import type { StreamEvent } from './events.js';
+import { relabelStored } from './migrate/relabel-stored.js';
 import { feed } from './operators/feed.js';
 import { refresh } from './refresh.js';
 import { relabel } from './relabel.js';
@@ -13,12 +14,15 @@ import { train, type TrainPorts, type TrainSettings } from './train.js';
 export function system(
   source: Observable<StreamEvent>,
   ports: BuildPorts,
-  training?: { ports: TrainPorts; settings: TrainSettings },
+  training?: { ports: TrainPorts; settings: TrainSettings } | 'elsewhere',
 ): Observable<StreamEvent> {
   return source.pipe(
     feed((ended) => build(ports, ended)),
     feed((ended) => relabel(ports, ended)),
-    training ? feed((ended) => train(training.ports, training.settings, ended)) : identity,
+    training ? feed(() => relabelStored(ports)) : identity,
+    typeof training === 'object'
+      ? feed((ended) => train(training.ports, training.settings, ended))
+      : identity,
     feed((ended) => refresh(ports, ended)),
   );
 }

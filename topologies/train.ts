@@ -1,15 +1,15 @@
-import { asyncScheduler, concat, concatMap, defer, EMPTY, tap, type Observable } from 'rxjs';
-import { unpack } from '../schemas/codec.js';
-import { GroupsMessage } from '../schemas/groups.js';
-import type { DecoderChoice } from '../schemas/model.js';
-import type { RoundSettings } from '../src/model/training/settings.js';
+import { asyncScheduler, concat, defer, EMPTY, tap, type Observable } from 'rxjs';
+import type { GroupsMessage } from '../schemas/groups.js';
+import type { DecoderChoice } from '../schemas/decoder.js';
+import type { RoundSettings } from '../src/train/settings.js';
+import { readGroups } from '../src/migrate/format-1.js';
 import { BadMessageError } from '../src/ports/errors.js';
 import type { Checkpoints } from '../src/ports/local-state.js';
 import { TRAINERS } from '../src/ports/log.js';
 import type { StreamEvent } from './events.js';
+import { Successor } from './migrate/successor.js';
 import { consume } from './operators/consume.js';
 import type { Ended } from './operators/feed.js';
-import { waitOutOutages } from './operators/wait-out-outages.js';
 import { round, type RoundPorts } from './round.js';
 
 export interface TrainPorts extends RoundPorts {
@@ -36,19 +36,17 @@ export function train(
   const { buffer, models } = ports;
   return defer(() => {
     let lastRound = asyncScheduler.now();
-    const whenDue = defer(() => {
+    const rounds = new Successor(
+      ports,
+      defer(() => round(ports, settings)).pipe(tap({ complete: () => (lastRound = asyncScheduler.now()) })),
+    );
+    const whenDue = rounds.roundIf(() => {
       const { total, trained } = buffer.changes();
       const late = asyncScheduler.now() - lastRound >= settings.roundMinutes * 60_000;
-      const due = total - trained >= (late ? 1 : Math.max(settings.roundPages, trained));
-      return due
-        ? round(ports, settings).pipe(tap({ complete: () => (lastRound = asyncScheduler.now()) }))
-        : EMPTY;
+      return total - trained >= (late ? 1 : Math.max(settings.roundPages, trained));
     });
-    const last = defer(() => models.epoch()).pipe(
-      concatMap((epoch) =>
-        buffer.changes().total > buffer.changes().trained || !epoch ? round(ports, settings) : EMPTY,
-      ),
-      waitOutOutages,
+    const last = rounds.roundIf(
+      async () => buffer.changes().total > buffer.changes().trained || !(await models.epoch()),
     );
     const handle = ({ value }: { value: Buffer }): Observable<never> => {
       buffer.put(parseGroups(value));
@@ -63,7 +61,7 @@ export function train(
 
 function parseGroups(value: Buffer): GroupsMessage {
   try {
-    return unpack(GroupsMessage, value);
+    return readGroups(value);
   } catch {
     throw new BadMessageError('it is not a groups message that this factstream reads');
   }

@@ -9,7 +9,7 @@ const STORED = names(EvidenceNode.omit({ text: true, sentences: true, marks: tru
 /** Properties that change together. LadybugDB pays for each that is set, changed or not. */
 const CHANGING = [
   ['revisionId', 'url'],
-  ['model', 'confidence', 'violations'],
+  ['model', 'confidence', 'inferred', 'violations'],
   ['live', 'removedAt', 'removedBy', 'removedReason'],
 ] as const;
 /** Erased, or dropped and then added under the same id. */
@@ -17,7 +17,7 @@ const REWORD = update('Evidence', ['text', 'sentences', 'marks', 'addedAt', 'add
 
 const READ = `MATCH (p:Page {id: $id})<-[:ON_PAGE]-(e:Evidence) RETURN p.id AS page, ${columns('e', STORED)}`;
 const READ_SUPPORT = `MATCH (:Fact {id: $id})<-[:SUPPORTS]-(e:Evidence)
-  RETURN ${columns('e', ['id', 'factId', 'live', 'confidence', 'violations'])}`;
+  RETURN ${columns('e', ['id', 'factId', 'live', 'confidence', 'inferred', 'violations'])}`;
 const ADD = `MATCH (f:Fact {id: $factId}), (p:Page {id: $page})
   CREATE (f)<-[:SUPPORTS]-(:Evidence ${propertyMap(names(EvidenceNode))})-[:ON_PAGE]->(p)`;
 

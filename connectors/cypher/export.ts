@@ -15,7 +15,7 @@ export interface FactBatch {
 }
 
 const FACTS = `MATCH (f:Fact) WHERE f.id > $after AND f.status = 'active'
-  RETURN ${columns('f', ['id', 'property', 'label', 'wikidata', 'verdict', 'violations'])} ORDER BY id LIMIT ${EXPORT_BATCH}`;
+  RETURN ${columns('f', ['id', 'property', 'label', 'wikidata', 'inferred', 'verdict', 'violations'])} ORDER BY id LIMIT ${EXPORT_BATCH}`;
 const IN_RANGE = "f.id > $after AND f.id <= $last AND f.status = 'active'";
 const SUBJECTS = `MATCH (f:Fact)-[:SUBJECT]->(t:Entity) WHERE ${IN_RANGE}
   RETURN f.id AS factId, ${columns('t', names(EntityNode))}`;

@@ -6,7 +6,7 @@ import { columns, FACT_BY_ID, names } from './fragments.js';
 import type { Transaction } from './store.js';
 
 const FACT = `${FACT_BY_ID}
-  RETURN ${columns('f', ['id', 'property', 'label', 'status', 'wikidata', 'verdict', 'violations'])}`;
+  RETURN ${columns('f', ['id', 'property', 'label', 'status', 'wikidata', 'inferred', 'verdict', 'violations'])}`;
 const SUBJECT = `${FACT_BY_ID}-[:SUBJECT]->(t:Entity) RETURN f.id AS factId, ${columns('t', names(EntityNode))}`;
 const EVIDENCE = `${FACT_BY_ID}<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page)
   RETURN ${columns('e', names(EvidenceNode))}, p.id AS page, ${columns('p', ['source', 'pageId', 'title'])}`;

@@ -11,7 +11,7 @@ import { dropOrphans, putTerms, readTerms } from './terms.js';
 /** Properties that change together. */
 const CHANGING = [
   ['confidence', 'status'],
-  ['label', 'wikidata', 'verdict', 'violations'],
+  ['label', 'wikidata', 'inferred', 'verdict', 'violations'],
 ] as const;
 
 const RELATED =

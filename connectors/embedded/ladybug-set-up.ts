@@ -12,6 +12,9 @@ const FROM_FORMAT_1 = [
     (column) => `ALTER TABLE Meta ADD IF NOT EXISTS ${column}`,
   ),
   'ALTER TABLE Fact ADD IF NOT EXISTS overturnedAt STRING',
+  ...['Fact', 'Evidence'].map(
+    (table) => `ALTER TABLE ${table} ADD IF NOT EXISTS inferred BOOLEAN DEFAULT false`,
+  ),
   UNRELATE_REJECTED,
 ];
 

@@ -20,6 +20,11 @@ const MIGRATIONS = [
    CREATE TABLE taught (
      page TEXT NOT NULL REFERENCES messages ON DELETE CASCADE, property TEXT NOT NULL, PRIMARY KEY (page, property)
    ) WITHOUT ROWID;`,
+  // Groups of format 1 teach nothing, and their pages are labelled again. The versions stay, with the removals' markers.
+  `DELETE FROM taught;
+   DELETE FROM messages;
+   UPDATE pages SET digest = NULL, arrival = 0;
+   DELETE FROM counters WHERE key IN ('changes', 'trained');`,
 ];
 
 /** The oldest of the pages whose rarest property is the commonest: what the sample can best do without. */

@@ -2,7 +2,7 @@ import { realpathSync, statSync, type Stats } from 'node:fs';
 import { MAX_TEXT_BYTES, type Revision } from '../../schemas/revision.js';
 import { digest } from '../../src/facts/identity.js';
 import { isAhead } from '../../src/facts/version.js';
-import { lookUpNames } from '../../src/linking/lookup.js';
+import { lookUpNames } from '../../src/link/lookup.js';
 import { BadMessageError } from '../../src/ports/errors.js';
 import { UnreadableError, type InputItem } from '../../src/ports/input.js';
 import type { KnowledgeBase } from '../../src/ports/knowledge-base.js';

@@ -11,7 +11,7 @@ import { topicName } from './settings.js';
 const BATCH_BYTES = 512 * 1024;
 const BATCH_MESSAGES = 2_000;
 /** Gzip would gain little on these. The others get it, since every client reads it. */
-const PACKED = new Set<Topic>(['groups', 'filter-samples', 'model-chunks']);
+const PACKED = new Set<Topic>(['groups', 'filter-samples', 'model-chunks', 'model-weights']);
 
 export class Writer {
   readonly #producer: Connection<Producer>;

@@ -29,11 +29,18 @@ const FORMAT_1_NODES = {
   Meta: "n.id = 'factstream'",
 };
 
+/** What those nodes lacked. */
+const ADDED: Record<string, string> = {
+  Page: 'n.generation = 0',
+  Evidence: 'n.inferred = false',
+  Fact: 'n.inferred = false',
+};
+
 async function markFormat1Nodes(store: Neo4jStore): Promise<void> {
   for (const [label, isOurs] of Object.entries(FORMAT_1_NODES)) {
     const own = `n:${OWN_PREFIX}${label}`;
     await store.administer(`MATCH (n:${label}) WHERE NOT ${own} AND ${onOwnNodes(isOurs)}
-      CALL { WITH n SET ${own}${label === 'Page' ? ', n.generation = 0' : ''} } IN TRANSACTIONS`);
+      CALL { WITH n SET ${[own, ADDED[label]].filter(Boolean).join(', ')} } IN TRANSACTIONS`);
   }
   await store.administer(onOwnNodes(UNRELATE_REJECTED));
 }

@@ -1,27 +1,28 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import ort, { type InferenceSession, type Tensor } from 'onnxruntime-node';
-import { ReaderSpec } from '../../schemas/reader.js';
-import type {
-  EncodedMentions,
-  EncodedWindow,
-  Encoder,
-  Matrix,
-  PieceSpan,
-  RoleQuestion,
+import { EncoderSpec } from '../../schemas/encoder.js';
+import type { EncoderFiles } from '../../schemas/model.js';
+import {
+  PAIR_WIDTH,
+  STATE_WIDTH,
+  type EncodedMentions,
+  type Encoder,
+  type Matrix,
+  type MentionPair,
+  type PieceSpan,
+  type RoleQuestion,
 } from '../../src/core/encoder.js';
-import { UsageError } from '../../src/ports/errors.js';
-import { SPEC_FILE } from './folder.js';
+import { at } from '../../src/lists.js';
 
-const GRAPHS = ['encoder', 'mentions', 'pairs', 'roles'] as const;
+const GRAPHS = ['pieces', 'encoder', 'mentions', 'pairs', 'roles', 'layers'] as const;
 type Graphs = Record<(typeof GRAPHS)[number], InferenceSession>;
 type Feeds = Record<string, Tensor>;
-type Pair = readonly [number, number];
 
-function integers(numbers: readonly number[], shape = [numbers.length]): Tensor {
-  const data = new BigInt64Array(numbers.length);
-  numbers.forEach((number, n) => (data[n] = BigInt(number)));
-  return new ort.Tensor('int64', data, shape);
+function integers(numbers: ArrayLike<number>, shape = [numbers.length]): Tensor {
+  return new ort.Tensor('int32', new Int32Array(numbers), shape);
+}
+
+function floats({ data, columns }: Matrix): Tensor {
+  return new ort.Tensor('float32', data, [data.length / columns, columns]);
 }
 
 function matrixOf({ data, dims }: Tensor): Matrix {
@@ -32,77 +33,99 @@ function bounds(spans: readonly PieceSpan[]): Feeds {
   return { first: integers(spans.map(({ first }) => first)), last: integers(spans.map(({ last }) => last)) };
 }
 
+/** `outputs` must be the graph's first few, as this version of the runtime names its results by their places. */
 async function run<Name extends string>(
   graph: InferenceSession,
   feeds: Feeds,
+  ...outputs: Name[]
 ): Promise<Record<Name, Tensor>> {
-  return (await graph.run(feeds)) as Record<Name, Tensor>;
+  return (await graph.run(feeds, outputs)) as Record<Name, Tensor>;
 }
 
-async function encodeMentions(graphs: Graphs, window: Feeds): Promise<EncodedMentions> {
-  const { vectors, antecedents } = await run<'vectors' | 'antecedents'>(graphs.mentions, window);
-  const onPairs = async (output: 'pairs' | 'properties', pairs: readonly Pair[]): Promise<Tensor> => {
-    const [subjects, values] = [
-      integers(pairs.map(([subject]) => subject)),
-      integers(pairs.map(([, value]) => value)),
-    ];
-    return (await run<typeof output>(graphs.pairs, { ...window, vectors, subjects, values }))[output];
-  };
+const UNUSED_SCORER = new Float32Array(PAIR_WIDTH + 1);
 
+async function encodeMentions(
+  graphs: Graphs,
+  window: Feeds,
+  rowOfProperty: (property: string) => number,
+): Promise<EncodedMentions> {
+  const { vectors, antecedents } = await run(graphs.mentions, window, 'vectors', 'antecedents');
+  const onPairs = async (
+    output: 'pairs' | 'properties',
+    pairs: readonly MentionPair[],
+    scorer: Float32Array = UNUSED_SCORER,
+  ): Promise<Tensor> => {
+    const feeds = {
+      ...window,
+      vectors,
+      subjects: integers(pairs.map(([subject]) => subject)),
+      values: integers(pairs.map(([, value]) => value)),
+      scorer: floats({ data: scorer, columns: PAIR_WIDTH + 1 }),
+    };
+    return (await run(graphs.pairs, feeds, ...new Set(['properties', output] as const)))[output];
+  };
   async function roles(questions: readonly RoleQuestion[]): Promise<Matrix> {
-    const [pairs, rows] = [[] as Pair[], new Map<string, number>()];
-    const rowOf = (...pair: Pair): number =>
-      rows.get(pair.join()) ?? rows.set(pair.join(), pairs.push(pair) - 1).size - 1;
-    const sides = questions.flatMap(({ subject, value, qualifier }) => [
-      rowOf(subject, value),
-      rowOf(subject, qualifier),
-      rowOf(value, qualifier),
-    ]);
+    const [pairs, rows] = [[] as MentionPair[], new Map<number, number>()];
+    const rowOf = (a: number, b: number): number => {
+      const key = a * at(vectors.dims, 0) + b;
+      return rows.get(key) ?? rows.set(key, pairs.push([a, b]) - 1).size - 1;
+    };
+    const sides: number[] = [];
+    for (const { subject, value, qualifier } of questions)
+      sides.push(rowOf(subject, value), rowOf(subject, qualifier), rowOf(value, qualifier));
     const feeds = {
       pairs: await onPairs('pairs', pairs),
       triangles: integers(sides, [questions.length, 3]),
-      properties: integers(questions.map(({ property }) => property)),
+      properties: integers(questions.map(({ property }) => rowOfProperty(property))),
     };
-    return matrixOf((await run<'roles'>(graphs.roles, feeds)).roles);
+    return matrixOf((await run(graphs.roles, feeds, 'roles')).roles);
   }
-
   return {
     antecedents: matrixOf(antecedents),
-    properties: async (pairs) => matrixOf(await onPairs('properties', pairs)),
+    vectors: async (pairs) => matrixOf(await onPairs('pairs', pairs)),
+    properties: async (pairs, scorer) => matrixOf(await onPairs('properties', pairs, scorer)),
     roles,
   };
 }
 
-/** Opens a folder that the starter's recipe exported. Throws `UsageError` unless it is whole. */
-export async function openEncoder(folder: string): Promise<Encoder> {
-  const textOf = (name: string): string => new TextDecoder().decode(readFileSync(join(folder, name)));
-  try {
-    const spec = ReaderSpec.parse(JSON.parse(textOf(SPEC_FILE)));
-    const vocabulary = textOf('vocab.txt').trimEnd().split(/\r?\n/);
-    const sessions = GRAPHS.map(async (name) => [
-      name,
-      await ort.InferenceSession.create(join(folder, `${name}.onnx`), { intraOpNumThreads: 1 }),
-    ]);
-    const graphs = Object.fromEntries(await Promise.all(sessions)) as Graphs;
-    return {
-      spec,
-      vocabulary,
-      async encode(ids, shapes, spans): Promise<EncodedWindow> {
-        const pieces = integers(ids);
-        const { states, kinds } = await run<'states' | 'kinds'>(graphs.encoder, {
-          pieces,
-          shapes: integers(shapes),
-          ...bounds(spans),
-        });
-        return {
-          kinds: matrixOf(kinds),
-          mentions: (mentions) => encodeMentions(graphs, { pieces, states, ...bounds(mentions) }),
-        };
-      },
-    };
-  } catch (error) {
-    throw new UsageError(
-      `${folder} is not a whole encoder folder (${(error as Error).message}): export it again`,
-    );
-  }
+/** Opens the files that the starter's recipe exported. */
+export async function openEncoder(files: EncoderFiles): Promise<Encoder> {
+  const fileOf = (name: string): Uint8Array => {
+    if (!files[name]) throw new Error(`its encoder lacks ${name}`);
+    return files[name];
+  };
+  const textOf = (name: string): string => new TextDecoder().decode(fileOf(name));
+  const spec = EncoderSpec.parse(JSON.parse(textOf('encoder.json')));
+  const sessions = GRAPHS.map(async (name) => [
+    name,
+    await ort.InferenceSession.create(fileOf(`${name}.onnx`), { intraOpNumThreads: 1 }),
+  ]);
+  const graphs = Object.fromEntries(await Promise.all(sessions)) as Graphs;
+  const rows = new Map(spec.properties.map(({ id }, row) => [id, row]));
+  // The role head has one more row, for a property that it was not tuned with.
+  const rowOfProperty = (property: string): number => rows.get(property) ?? rows.size;
+  return {
+    spec,
+    vocabulary: textOf('vocab.txt').trimEnd().split('\n'),
+    async encode(ids, shapes, spans) {
+      const pieces = integers(ids);
+      const { embeddings } = await run(graphs.pieces, { pieces }, 'embeddings');
+      const feeds = { embeddings, shapes: integers(shapes), ...bounds(spans) };
+      const { states, lower, kinds } = await run(graphs.encoder, feeds, 'states', 'lower', 'kinds');
+      return {
+        kinds: matrixOf(kinds),
+        states: lower.data as Int8Array,
+        mentions: (mentions) =>
+          encodeMentions(graphs, { pieces, states, ...bounds(mentions) }, rowOfProperty),
+      };
+    },
+    async transform(states, owners, weights) {
+      const feeds = {
+        ...Object.fromEntries(Object.entries(weights).map(([name, matrix]) => [name, floats(matrix)])),
+        lower: floats({ data: states, columns: STATE_WIDTH }),
+        owners: integers(owners),
+      };
+      return (await run(graphs.layers, feeds, 'upper')).upper.data as Float32Array;
+    },
+  };
 }

@@ -1,15 +1,16 @@
 import type { ModelFiles } from '../../schemas/model.js';
+import type { Parsed } from '../../src/core/document.js';
 import type { Trial } from '../../src/evaluation/trial.js';
 import type { RoundRequest } from '../../src/ports/tensors.js';
 
 export const DEVICES = ['auto', 'cuda', 'webgpu', 'cpu', 'wasm'] as const;
 export type Device = (typeof DEVICES)[number];
 
-/** What a parent asks of its tensor process, which answers in order. A view is `PageCandidates` as JSON, in UTF-8. */
+/** What a parent asks of its tensor process, which answers in order. */
 export type Request =
   | { ask: 'start'; device: Device }
-  | { ask: 'load'; slot: number; model: ModelFiles }
-  | { ask: 'read'; slot: number; views: Uint8Array[] }
+  | { ask: 'load'; model: ModelFiles }
+  | { ask: 'read'; page: Parsed }
   | { ask: 'train'; round: RoundRequest }
   | { ask: 'trial'; trial: Trial };
 

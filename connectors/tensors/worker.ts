@@ -1,32 +1,32 @@
+import * as tf from '@tensorflow/tfjs-core';
 import { unpack } from '../../schemas/codec.js';
-import { GroupsMessage, type PageCandidates } from '../../schemas/groups.js';
-import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
+import { GroupsMessage } from '../../schemas/groups.js';
+import type { ModelFiles } from '../../schemas/model.js';
+import type { Encoder } from '../../src/core/encoder.js';
 import { runTrial } from '../../src/evaluation/run-trial.js';
+import { pageReader } from '../../src/extract/page-reader.js';
+import { holdWeights, releaseWeights } from '../../src/extract/tensors/network.js';
 import { pageKey } from '../../src/facts/version.js';
+import { en } from '../../src/lang/en/index.js';
 import { at } from '../../src/lists.js';
-import { byIdentity, Memo } from '../../src/memo.js';
-import { withStates, type Encoder } from '../../src/model/encoded-page.js';
-import { ownProperties, partsOf } from '../../src/model/parts.js';
-import { blankSpec } from '../../src/model/profiles.js';
-import { readCandidates } from '../../src/model/reader.js';
-import type { Reading } from '../../src/model/reading.js';
-import type { Sightings } from '../../src/model/screen/screen.js';
-import { holdWeights, releaseWeights } from '../../src/model/tensors/network.js';
-import { runRound } from '../../src/model/training/round.js';
 import { decodeModel, encodeModel } from '../../src/model/model-files.js';
 import type { Model } from '../../src/model/weights.js';
 import { UsageError } from '../../src/ports/errors.js';
 import type { RoundOutcome, RoundRequest } from '../../src/ports/tensors.js';
 import { serial } from '../../src/serial.js';
+import { runRound } from '../../src/train/round.js';
+import { openEncoder } from '../onnx/encoder.js';
 import { startBackend } from './backend.js';
-import { openMiniLm } from './minilm.js';
 import type { Reply, Request } from './protocol.js';
+
+interface Loaded {
+  model: Model;
+  encoder: Encoder;
+}
 
 const parent = process.ppid;
 const inTurn = serial();
-const loaded: Model[] = [];
-const sightingsOf = byIdentity<Model, Sightings>(() => new Memo());
-let encoder: Promise<Encoder> | undefined;
+let serving: (Loaded & { read: ReturnType<typeof pageReader> }) | undefined;
 
 function send(reply: Reply): void {
   process.send?.(reply);
@@ -38,50 +38,32 @@ function report(progress: number): void {
   send({ progress });
 }
 
-function load(files: ModelFiles): Model {
+async function load(files: ModelFiles): Promise<Loaded> {
   try {
-    return decodeModel(files);
+    const same = serving?.model.spec.encoder === files.spec.encoder ? serving.encoder : undefined;
+    return { model: decodeModel(files), encoder: same ?? (await openEncoder(files.encoder)) };
   } catch (error) {
     throw new UsageError(`The model is damaged: ${(error as Error).message}`);
   }
 }
 
-function serve(slot: number, model: Model): void {
-  if (loaded[slot]) releaseWeights(loaded[slot]);
-  loaded[slot] = holdWeights(model);
+function serve({ model, encoder }: Loaded): void {
+  if (serving) releaseWeights(serving.model);
+  serving = { model: holdWeights(model), encoder, read: pageReader(model, encoder, en) };
 }
 
-async function prepared<Page extends PageCandidates>(
-  pages: readonly Page[],
-  { sizes }: ModelSpec,
-): Promise<readonly Page[]> {
-  return sizes.encoder ? withStates(pages, await (encoder ??= openMiniLm())) : pages;
-}
-
-async function read(model: Model, views: readonly Uint8Array[]): Promise<Reading[][]> {
-  const pages = views.map((json) => JSON.parse(new TextDecoder().decode(json)) as PageCandidates);
-  return readCandidates(model, await prepared(pages, model.spec), sightingsOf(model));
-}
-
-async function train({ sample, serving, settings }: RoundRequest): Promise<RoundOutcome | undefined> {
+/** The encoder's files are left for the parent to add. */
+async function train({ sample, from, afresh, settings }: RoundRequest): Promise<RoundOutcome | undefined> {
   const messages = sample.flatMap((message) => {
     const { page, groups } = unpack(GroupsMessage, message);
     return groups ? [{ key: pageKey(page), groups }] : [];
   });
-  const pages = await prepared(
-    messages.map(({ groups }) => groups),
-    serving?.spec ?? blankSpec(settings.profile, settings.words),
-  );
-  const { own, base } = serving ? partsOf(serving) : {};
-  const parts = {
-    own: own && load(own),
-    base: base && load(base),
-    readsOwn: serving && ownProperties(serving.spec),
-  };
-  const result = await runRound(pages, parts, settings, report);
+  const [pages, { model, encoder }] = [messages.map(({ groups }) => groups), await load(from)];
+  const start = { from: model, afresh, encoder, language: en, trainsLayers: tf.getBackend() !== 'wasm' };
+  const result = await runRound(pages, start, settings, report);
   if (!result) return undefined;
   const samples = result.samples.map((one) => ({ ...one, page: at(messages, pages.indexOf(one.page)).key }));
-  return { ...result, model: encodeModel(result.model), samples };
+  return { ...result, model: { ...encodeModel(result.model), encoder: {} }, samples };
 }
 
 async function answer(request: Request): Promise<unknown> {
@@ -89,13 +71,13 @@ async function answer(request: Request): Promise<unknown> {
     case 'start':
       return startBackend(request.device);
     case 'load':
-      return serve(request.slot, load(request.model));
+      return serve(await load(request.model));
     case 'read':
-      return read(at(loaded, request.slot), request.views);
+      return serving?.read(request.page);
     case 'train':
       return train(request.round);
     case 'trial':
-      return runTrial(request.trial, report);
+      return runTrial(request.trial, report, request.trial.from && (await load(request.trial.from)));
   }
 }
 

@@ -18,14 +18,17 @@ import { readScope } from '../../dist/src/cli/scope-options.js';
 import { Services } from '../../dist/src/cli/services.js';
 import { DEFAULT_COALESCE_SECONDS } from '../../dist/src/cli/settings.js';
 import { sitesOf } from '../../dist/src/cli/sites.js';
+import { TITLE } from '../../dist/src/core/document.js';
 import { Scope } from '../../dist/src/following/scope.js';
-import { linkPage } from '../../dist/src/linking/link-page.js';
+import { en } from '../../dist/src/lang/en/index.js';
+import { clustersOf } from '../../dist/src/link/clusters.js';
+import { link } from '../../dist/src/link/things.js';
+import { groupsOf, parsePage } from '../../dist/src/pipeline/page-steps.js';
 import { Random } from '../../dist/src/random.js';
 
 import { BUILDERS } from '../../dist/src/ports/log.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../dist/src/ports/knowledge-base.js';
 import { SILENT } from '../../dist/src/ports/logger.js';
-import { readProse } from '../../dist/src/text/prose.js';
 import { parseRevision } from '../../dist/src/text/revision.js';
 import { follow } from '../../dist/topologies/follow.js';
 import { consume } from '../../dist/topologies/operators/consume.js';
@@ -91,6 +94,26 @@ function noteBuilt({ pageId, revisionId }) {
   else unbuilt.delete(Number(pageId));
 }
 
+/** The model's pages are all links, so those and the title are what the encoder would find. */
+async function linkAndLabel(revision, kb) {
+  const { page, prose } = parsePage(revision);
+  const mentionOf = (sentence, { start, end, id, title }) => ({
+    sentence,
+    start,
+    end,
+    text: title,
+    kind: 'other',
+    kinds: {},
+    link: { id, title },
+  });
+  const mentions = [
+    mentionOf(TITLE, { start: 0, end: page.title.length, id: prose.subject, title: page.title }),
+    ...prose.sentences.flatMap(({ links }, sentence) => links.map((one) => mentionOf(sentence, one))),
+  ];
+  const encoded = { page, prose, mentions, clusters: clustersOf(mentions, en), candidates: [] };
+  return groupsOf(await link(encoded, kb, en), kb);
+}
+
 const settings = { ...urlsOf('http://127.0.0.1'), contact: 'day@example.org' };
 const services = new Services(sitesOf(settings), settings, SILENT);
 const dump = options.seeded ? seed(EMPTY_KNOWLEDGE_BASE) : EMPTY_KNOWLEDGE_BASE;
@@ -114,9 +137,7 @@ const building = consume(
     upstreamEnded: () => false,
     handle({ value, offset }) {
       const revision = parseRevision(value.toString());
-      return defer(
-        async () => offset % LINKED_ONE_IN || linkPage(revision, readProse(revision), builderBase),
-      ).pipe(
+      return defer(async () => offset % LINKED_ONE_IN || linkAndLabel(revision, builderBase)).pipe(
         concatMap(() => timer(EXTRACTION_MS)),
         tap(() => noteBuilt(revision)),
         ignoreElements(),

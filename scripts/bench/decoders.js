@@ -5,12 +5,11 @@ import { join } from 'node:path';
 import { readModelFolder } from '../../dist/connectors/files/model-folder.js';
 import { Tensors } from '../../dist/connectors/tensors/index.js';
 import { openDumpIndex } from '../../dist/connectors/wikidata/dump-index.js';
-import { DECODER_NAMES } from '../../dist/schemas/model.js';
+import { DECODER_NAMES } from '../../dist/schemas/decoder.js';
 import { readPageFile } from '../../dist/src/cli/page-file.js';
-import { withDecoder } from '../../dist/src/model/registry.js';
 import { newestPages } from '../../dist/src/pipeline/extract.js';
 import { findFacts } from '../../dist/src/pipeline/find-facts.js';
-import { analysePage } from '../../dist/src/pipeline/page-steps.js';
+import { readPage } from '../../dist/src/pipeline/page-steps.js';
 import { SILENT } from '../../dist/src/ports/logger.js';
 
 const [folder, dump, revisions, out] = process.argv.slice(2);
@@ -27,7 +26,7 @@ const [model, kb, tensors] = [
 ];
 const runs = DECODER_NAMES.map((method) => ({
   method,
-  model: withDecoder(model, { method }),
+  spec: { ...model.spec, decoder: { ...model.spec.decoder, method } },
   facts: [],
   ms: 0,
 }));
@@ -37,16 +36,12 @@ for await (const parsed of newestPages(
   readPageFile(revisions, {}, { logger: { ...SILENT, warn: console.error } }),
 )) {
   let started = performance.now();
-  const page = await analysePage(parsed, kb);
-  const readings = await tensors.read(
-    model,
-    page.views.map(({ candidates }) => candidates),
-  );
+  const { document } = await readPage(parsed, model, { reader: tensors, kb });
   readingMs += performance.now() - started;
   pages++;
   for (const run of runs) {
     started = performance.now();
-    run.facts.push(...(await findFacts(page, run.model, { kb, reader: { read: async () => readings } })));
+    for (const fact of await findFacts(document, run.spec, kb)) run.facts.push(fact);
     run.ms += performance.now() - started;
   }
 }

@@ -1,5 +1,5 @@
-// Times the extractor's reading and training beside the same model in PyTorch. See docs/devices.md.
-// Usage: node scripts/bench/tensors.js [--engines cpu,wasm,webgpu,cuda,torch-cpu,torch-cuda] [--profiles stream,paper]
+// Times the BiLSTM extractor's reading and training beside the same model in PyTorch. See docs/devices.md.
+// Usage: node scripts/bench/tensors.js [--engines cpu,wasm,webgpu,cuda,torch-cpu,torch-cuda] [--profiles small,paper]
 //        [--tasks edit,page,train] [--rounds 15] [--inputs MOST] [--threads 2] [--python PATH] [--json]
 import { parseArgs } from 'node:util';
 import { markdownTable } from './figures.js';

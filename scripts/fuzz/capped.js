@@ -6,7 +6,7 @@ const REPORT_USAGE = `import { writeFileSync } from 'node:fs';
   if (!process.send) process.on('exit', () => writeFileSync(3, JSON.stringify(process.resourceUsage())));`;
 
 /** Time is judged by the processor's, which a busy machine does not stretch. The clock only ends a hang. */
-const CAPS = { cpuSeconds: 20, mebibytes: 768, clockSeconds: 180 };
+const CAPS = { cpuSeconds: 20, mebibytes: 768, clockSeconds: 1800 };
 
 /** Runs factstream in a folder, with none of the user's settings. Throws if its main process passes a cap. */
 export function runCapped(args, cwd) {

@@ -1,6 +1,6 @@
 // The readers of files. Each may refuse a file, but only with a `UsageError`.
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
@@ -8,15 +8,16 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { readConstraints } from '../../dist/connectors/files/constraints-file.js';
 import { openInput } from '../../dist/connectors/files/input-file.js';
-import { readModelFolder } from '../../dist/connectors/files/model-folder.js';
+import { readModelFolder, writeModelFolder } from '../../dist/connectors/files/model-folder.js';
 import { readRevisionLines } from '../../dist/connectors/files/revision-lines.js';
 import { readXmlDump } from '../../dist/connectors/files/xml-dump.js';
 import { readDump } from '../../dist/connectors/wikidata/dump.js';
 import { Constraint } from '../../dist/schemas/constraint.js';
 import { Entity } from '../../dist/schemas/entity.js';
 import { Revision } from '../../dist/schemas/revision.js';
-import { decodeModel, encodeModel } from '../../dist/src/model/model-files.js';
-import { shapes } from '../../dist/src/model/weights.js';
+import { decodeModel, encodeModel, hashOfEncoder } from '../../dist/src/model/model-files.js';
+import { blankSpec } from '../../dist/src/model/profiles.js';
+import { assemble } from '../../dist/src/model/weights.js';
 import { UsageError } from '../../dist/src/ports/errors.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../dist/src/ports/knowledge-base.js';
 import { SILENT } from '../../dist/src/ports/logger.js';
@@ -104,20 +105,26 @@ const readAnyFile = (content) => drain(openInput(saved(content), {}, context).it
 const readConstraintsFile = (content) => readConstraints(saved(content)).catch(rethrowUnlessRefusal);
 const readEntities = (content) => drain(readDump(saved(content), 'enwiki'));
 
+/** Its encoder is never opened, so any bytes will do. */
 function tinyModel() {
-  const starter = JSON.parse(readFileSync(new URL('../../starter/model.json', import.meta.url), 'utf8'));
+  const names = readdirSync(new URL('../../starter/encoder', import.meta.url));
+  const encoder = Object.fromEntries(names.map((name) => [name, Buffer.from(name)]));
+  const known = { id: 'P1', label: 'date', subject: ['person'], value: ['time'], singleValued: true };
   const spec = {
-    ...starter,
-    sizes: Object.fromEntries(Object.keys(starter.sizes).map((name) => [name, 2])),
-    properties: [{ id: 'P1', valueType: 'time', pages: 1, singleValued: true, roles: [] }],
-    roles: ['P2'],
-    decoder: { method: 'greedy', constraints: [] },
-    labels: {},
+    ...blankSpec('small', hashOfEncoder(encoder)),
+    sizes: { words: { rows: 2, width: 2 }, hidden: 2, filters: 2, window: 2, heads: 2 },
+    properties: [{ ...known, taught: ['subject'], roles: ['P2'] }],
+    roles: [{ id: 'P2', label: 'end', value: ['time'], isString: false }],
   };
-  const weights = shapes(spec).map(([name, [rows, columns]]) => [name, new Float32Array(rows * columns)]);
-  return encodeModel({ spec, weights: Object.fromEntries(weights) });
+  return {
+    ...encodeModel(assemble(spec, (_, [rows, columns]) => new Float32Array(rows * columns))),
+    encoder,
+  };
 }
 const MODEL = tinyModel();
+writeModelFolder(folder, MODEL);
+// Or every input below would be refused for the same reason.
+readModelFolder(folder);
 
 export const FILE_TARGETS = [
   chunkedTarget('JSON lines', LINES, JSON_PARTS, readRevisionLines),

@@ -184,11 +184,13 @@ const CASES = [
     [/born in 1950 a{1990}"/],
   ],
   [
-    "a page's candidates",
+    'a page that is read to its end',
     'extract in',
-    () => ({ in: lines(`${BORN}. ${times(50_000, (at) => `She paid $${at} in ${1000 + (at % 999)}. `)}`) }),
+    () => ({
+      in: lines(`${times(50_000, (at) => `She paid $${at} in ${1000 + (at % 999)}. `)}\n\n${BORN}.`),
+    }),
     0,
-    [/born in 1950\."/, /Found \d{1,3} facts?/],
+    [/born in 1950\."/],
   ],
   [
     'a name of a million accents',
@@ -247,7 +249,7 @@ const CASES = [
       'model/weights.bin.gz': bomb('', 'a', 8192),
     }),
     2,
-    [/model is not a model folder/],
+    [/model is not a model folder \(weights.bin.gz .* larger than/],
   ],
 ];
 

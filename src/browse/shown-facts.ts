@@ -26,6 +26,7 @@ export interface ShownFact extends Pick<
   | 'status'
   | 'confidence'
   | 'wikidata'
+  | 'inferred'
   | 'verdict'
   | 'violations'
 > {
@@ -49,7 +50,18 @@ export function shownValue(value: Value): ShownValue {
 }
 
 export function shownFact(fact: FactRecord): ShownFact {
-  const { id, subject, property, propertyLabel, status, confidence, wikidata, verdict, violations } = fact;
+  const {
+    id,
+    subject,
+    property,
+    propertyLabel,
+    status,
+    confidence,
+    wikidata,
+    inferred,
+    verdict,
+    violations,
+  } = fact;
   const qualifiers = fact.qualifiers.map((qualifier) => ({
     ...qualifier,
     value: shownValue(qualifier.value),
@@ -64,6 +76,7 @@ export function shownFact(fact: FactRecord): ShownFact {
     status,
     confidence,
     wikidata,
+    inferred,
     verdict,
     violations,
   };

@@ -1,8 +1,13 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { assertReadable } from '../../connectors/files/bytes.js';
-import { openMiniLm } from '../../connectors/tensors/minilm.js';
-import { partsOf } from '../model/parts.js';
+import {
+  ACCEPT_HINT,
+  awaitingSuccessor,
+  descendsFrom,
+  describeWait,
+  readingModel,
+} from '../migrate/succession.js';
 import { ModelRegistry } from '../model/registry.js';
 import { Monitor } from '../monitoring/monitor.js';
 import { BUILDERS, type Log } from '../ports/log.js';
@@ -126,13 +131,19 @@ function checkups(wiring: Wiring): Checkup[] {
       name: 'model',
       mend: 'Name a whole model with --model, or go back to an earlier one with "factstream model rollback"',
       async look() {
-        const serving = log && (await new ModelRegistry(log).serving());
-        const named = wiring.startingModel();
-        const model = named ?? serving?.files ?? wiring.fallbackModel();
+        const models = log && new ModelRegistry(log);
+        const [state, named] = [await models?.state(), wiring.namedModel()];
+        const serving = models && (await readingModel(models, () => wiring.starter()));
+        const isNamed = named && !(state && descendsFrom(named, state));
+        const model = isNamed ? named.files : (serving ?? wiring.fallbackModel());
         if (!model) return { detail: 'none, until the first training round' };
-        if (partsOf(model).own.spec.sizes.encoder) await openMiniLm();
-        const name = named ? wiring.settings.model : serving ? `model ${serving.epoch}` : 'the starter';
-        return { detail: `${name}, with ${model.spec.properties.length} properties of its own` };
+        const retired = !isNamed && state && awaitingSuccessor(state);
+        if (retired) return { detail: describeWait(retired), mend: `Run with training, or ${ACCEPT_HINT}` };
+        const name = isNamed ? wiring.settings.model : serving ? `model ${state?.epoch}` : 'the starter';
+        return {
+          detail: `${name}, with ${model.spec.properties.length} properties`,
+          mend: isNamed ? named.warning : undefined,
+        };
       },
     },
     {

@@ -1,5 +1,5 @@
 import type { Value } from '../../schemas/value.js';
-import type { ConstraintAction, ExplainedClaim, Explanation } from '../decoding/explain.js';
+import type { ConstraintAction, ExplainedClaim, Explanation } from '../decode/explain.js';
 import { termOf } from '../graph/terms.js';
 import { printable } from './terminal.js';
 
@@ -27,13 +27,17 @@ function describeClaim(claim: ExplainedClaim, indent: string, lead = ''): string
 }
 
 export function describeExplanation(explanation: Explanation): string {
-  const { subject, qualifiers, readings } = explanation;
+  const { subject, qualifiers, readings, premises = [] } = explanation;
   return [
     ...describeClaim(explanation, '', `${subject.label} — `),
     ...qualifiers.flatMap((qualifier) => describeClaim(qualifier, '    ')),
     ...readings.flatMap(({ score, sentences }) =>
       sentences.map((sentence, i) => `    ${i ? '    ' : score.toFixed(2)} “${sentence}”`),
     ),
+    ...premises.flatMap(({ subject, propertyLabel, value, confidence, sentences }) => [
+      `    follows from ${subject.label} — ${propertyLabel}: ${shown(value)}  (${confidence.toFixed(2)})`,
+      ...sentences.map((sentence) => `         “${sentence}”`),
+    ]),
     '',
   ]
     .map(printable)

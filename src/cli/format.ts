@@ -50,13 +50,13 @@ export function filterTable(rates: readonly FilterRate[]): string {
 
 export function modelTable(entries: readonly ModelEntry[]): string {
   return table(
-    entries.map(({ epoch, at, event, state, restores, round }) => {
+    entries.map(({ epoch, at, event, state, restores, standsIn, retired, round }) => {
       const total = (key: 'seen' | 'dropped'): number => sum(round?.filter.map((rate) => rate[key]) ?? []);
       return {
         epoch,
         at: shortTime(at),
         event: restores ? `${event} to ${restores}` : event,
-        state,
+        state: retired ? 'retired' : state && standsIn ? `${state}, stands in for ${standsIn}` : state,
         pages: round?.pages,
         loss: round?.losses.at(-1)?.toFixed(3),
         dropped: round && percent(total('dropped') / total('seen')),

@@ -1,12 +1,14 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_PARTITIONS, SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
 import { DEVICES } from '../../connectors/tensors/protocol.js';
-import { DECODER_NAMES, FILTER_NAMES, PROFILE_NAMES, WORD_SOURCES } from '../../schemas/model.js';
+import { DECODER_NAMES } from '../../schemas/decoder.js';
+import { FILTER_NAMES } from '../../schemas/model.js';
 import {
   DEFAULT_CACHE_DAYS,
   DEFAULT_COALESCE_SECONDS,
   DEFAULT_DATA,
   DEFAULT_REQUESTS_PER_MINUTE,
+  STREAM_PROFILES,
   TRAINING_DEFAULTS,
 } from './settings.js';
 import { LOG_FORMATS, LOG_LEVELS } from './terminal.js';
@@ -142,8 +144,9 @@ export function trainingOptions(): Option[] {
     option('--filter <name>', 'the noise filter; the plain ones always drop --max-drop-share')
       .choices(FILTER_NAMES)
       .default(filter),
-    option('--profile <name>', "a first model's sizes and settings").choices(PROFILE_NAMES).default(profile),
-    wordsOption(),
+    option('--profile <name>', "a first model's sizes and settings")
+      .choices(STREAM_PROFILES)
+      .default(profile),
   ];
 }
 
@@ -151,8 +154,3 @@ export const stepsOption = (): Option =>
   option('--steps <n>', "a round's budget of training steps")
     .argParser(wholeNumber(1))
     .default(TRAINING_DEFAULTS.steps);
-
-export const wordsOption = (): Option =>
-  option('--words <source>', 'what a first model knows of words before training')
-    .choices(WORD_SOURCES)
-    .default(TRAINING_DEFAULTS.words);

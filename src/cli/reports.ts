@@ -22,6 +22,9 @@ export const seedsOf = ({ seed, seeds }: ReportOptions): number[] => range(seeds
 
 export const jsonOption = (): Option => option('--json', 'print one JSON object');
 
+export const devOption = (): Option =>
+  option('--dev', 'score a development split and not the test split, for tuning');
+
 export const limitOption = (): Option =>
   option('--limit <n>', 'use only this many instances, for a quick look').argParser(wholeNumber(10));
 
@@ -29,7 +32,7 @@ export function reportOptions(seeds: number): Option[] {
   return [
     option('--seed <n>', 'the first seed').argParser(wholeNumber(0)).default(0),
     option('--seeds <n>', 'how many seeds to run').argParser(wholeNumber(1)).default(seeds),
-    option('--dev', 'score a development split and not the test split, for tuning'),
+    devOption(),
     jsonOption(),
   ];
 }
@@ -42,13 +45,19 @@ export function describeReport({ caption, rows }: Report): string {
 }
 
 export function printReport(command: Command, report: Report): Promise<void> {
-  const options = command.opts<ReportOptions & { profile?: string }>();
-  const [{ profile, dev = false, json }, seeds] = [options, seedsOf(options)];
+  const {
+    profile,
+    dev = false,
+    json,
+    seed = 0,
+    seeds: count,
+  } = command.opts<Partial<ReportOptions> & { profile?: string }>();
+  const seeds = count === undefined ? undefined : seedsOf({ seed, seeds: count });
   if (json) return print(JSON.stringify({ benchmark: command.name(), profile, seeds, dev, ...report }));
   const notes = [
-    `Seeds ${seeds.join(', ')}`,
+    seeds && `Seeds ${seeds.join(', ')}`,
     profile && `the ${profile} profile`,
-    dev && 'the development split',
-  ];
-  return print(`${describeReport(report)}\n${notes.filter(Boolean).join('; ')}.`);
+    dev && `${seeds ? 'the' : 'The'} development split`,
+  ].filter(Boolean);
+  return print(describeReport(report) + (notes.length ? `\n${notes.join('; ')}.` : ''));
 }

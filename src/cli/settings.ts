@@ -1,8 +1,8 @@
 import type { Device } from '../../connectors/tensors/protocol.js';
 import type { SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
 
-import type { Decoder, FilterName, ModelSpec } from '../../schemas/model.js';
-import type { RoundSettings } from '../model/training/settings.js';
+import type { Decoder } from '../../schemas/decoder.js';
+import type { FilterName } from '../../schemas/model.js';
 
 export const DEFAULT_DATA = 'factstream-data';
 export const DEFAULT_CACHE_DAYS = 7;
@@ -59,6 +59,9 @@ export interface Settings {
   neo4jDatabase?: string;
 }
 
+/** The other profile is for benchmarks. */
+export const STREAM_PROFILES = ['stream', 'paper'] as const;
+
 export interface TrainingSettings {
   seed?: number;
   roundPages?: number;
@@ -66,8 +69,7 @@ export interface TrainingSettings {
   steps?: number;
   maxDropShare?: number;
   filter?: FilterName;
-  profile?: ModelSpec['profile'];
-  words?: RoundSettings['words'];
+  profile?: (typeof STREAM_PROFILES)[number];
 }
 
 export const TRAINING_DEFAULTS: Required<TrainingSettings> = {
@@ -78,5 +80,4 @@ export const TRAINING_DEFAULTS: Required<TrainingSettings> = {
   maxDropShare: 0.3,
   filter: 'sde',
   profile: 'stream',
-  words: 'clusters',
 };

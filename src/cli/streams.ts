@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { concat, EMPTY, NEVER, type Observable } from 'rxjs';
 import { memoryWatch } from '../../connectors/embedded/memory-watch.js';
 import { takeSeat } from '../../connectors/embedded/worker-seat.js';
-import type { DecoderChoice, ModelFiles } from '../../schemas/model.js';
+import type { DecoderChoice } from '../../schemas/decoder.js';
 import type { BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { forgettingPurged } from '../../topologies/forget.js';
@@ -11,6 +11,14 @@ import { keepPaired } from '../../topologies/operators/keep-paired.js';
 import { ActivityReporter } from '../../topologies/operators/report-activity.js';
 import { system } from '../../topologies/system.js';
 import { train, type TrainPorts, type TrainSettings } from '../../topologies/train.js';
+import {
+  ACCEPT_HINT,
+  awaitingSuccessor,
+  descendsFrom,
+  describeWait,
+  standInFor,
+  type StartingModel,
+} from '../migrate/succession.js';
 import { ModelRegistry } from '../model/registry.js';
 import { FIRST_INTAKE, identifyLog } from '../pipeline/log-identity.js';
 import { chooseKnowledgeBase, pairStores, recordProgress } from '../pipeline/pairing.js';
@@ -42,26 +50,29 @@ export interface RunSettings extends TrainingSettings, SourceSettings {
 
 /** Where a stream starts from. It is read first, so that a wrong file is refused before anything changes. */
 interface Start {
-  model?: ModelFiles;
+  model?: StartingModel;
   decoder: DecoderChoice;
 }
 
 async function startOf(wiring: Wiring): Promise<Start> {
-  return { model: wiring.startingModel(), decoder: await wiring.decoderChoice() };
+  return { model: wiring.namedModel(), decoder: await wiring.decoderChoice() };
 }
 
-/** Refuses a choice that only a first model can follow, unless the model that training will start from did. */
-async function checkFirstChoices(wiring: Wiring, { profile, words }: TrainingSettings): Promise<void> {
-  const unusual = Object.entries({ profile, words }).filter(
-    ([name, value]) => value && value !== TRAINING_DEFAULTS[name as 'profile' | 'words'],
-  );
-  if (!unusual.length) return;
-  const spec = (await wiring.chosenModel())?.spec;
-  const own = spec && [spec.profile, spec.sizes.encoder ? 'minilm' : spec.knowsWords ? 'clusters' : 'none'];
-  const ignored = own && unusual.find(([, value]) => !own.includes(value ?? ''));
-  if (ignored)
+/** Only a first model can follow `--profile`, so it is refused unless the model that training will start from did. */
+async function checkProfile(wiring: Wiring, { profile }: TrainingSettings): Promise<void> {
+  if (!profile || profile === TRAINING_DEFAULTS.profile) return;
+  const named = wiring.namedModel();
+  const models = wiring.hasLog ? new ModelRegistry(await wiring.log()) : undefined;
+  const state = await models?.state();
+  const goesOn = models && state?.epoch && (!named || descendsFrom(named, state));
+  const own = !goesOn
+    ? (named?.files ?? wiring.fallbackModel())?.spec
+    : awaitingSuccessor(state)
+      ? state.retired.at(-1)
+      : (await models.serving())?.files.spec;
+  if (own && own.profile !== profile)
     throw new UsageError(
-      `--${ignored.join(' ')} can only shape a first model: pass --model none, with a new --data folder or topic prefix`,
+      `--profile ${profile} can only shape a first model: pass --model none, with a new --data folder or topic prefix`,
     );
 }
 
@@ -71,6 +82,21 @@ function trainSettings(given: TrainingSettings, { decoder }: Start): TrainSettin
     given[name as keyof TrainingSettings] ?? value,
   ]);
   return { ...(Object.fromEntries(entries) as TrainSettings), decoder };
+}
+
+/** Leaves the log with a newest model that can run, unless it has none and `--model none` is given. */
+async function publishFirst(wiring: Wiring, models: ModelRegistry, named?: StartingModel): Promise<void> {
+  const state = await models.state();
+  if (named && !descendsFrom(named, state)) {
+    if (named.warning && named.origin !== state.origin) wiring.logger.warn(named.warning);
+    return models.adopt(named.files, named.origin);
+  }
+  const standIn = standInFor(state, () => wiring.starter());
+  if (standIn) await models.standIn(standIn);
+  const fallback = state.epoch ? undefined : wiring.fallbackModel();
+  if (fallback) await models.adopt(fallback);
+  const retired = awaitingSuccessor(state);
+  if (retired) wiring.logger.warn(describeWait(retired));
 }
 
 /** What `build` and `train` share. The starting model is published before either reads a record. */
@@ -83,17 +109,26 @@ async function openModelPorts(
   const models = new ModelRegistry(log);
   const tensors = wiring.tensors();
   await tensors.probe();
-  const first = model ?? ((await models.epoch()) ? undefined : wiring.fallbackModel());
   const properties = await models.chooseProperties(wiring.settings.property);
   if (properties)
     wiring.logger.info(
       `Keeping only the facts of ${properties.join(', ')}, until a run is given --property all`,
     );
-  if (first) await models.adopt(first);
+  await publishFirst(wiring, models, model);
   await models.amend(decoder);
   const { checkpoints, buffer } = wiring.localState();
   const memory = memoryWatch(wiring.data);
-  return { log, models, kb, checkpoints, buffer, memory, reader: tensors, trainer: tensors };
+  return {
+    log,
+    models,
+    kb,
+    checkpoints,
+    buffer,
+    memory,
+    reader: tensors,
+    trainer: tensors,
+    starter: () => wiring.starter(),
+  };
 }
 
 /** The graph comes first: a second process on an embedded folder must be refused before it changes anything. */
@@ -148,7 +183,7 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
     throw new UsageError('run needs --input FILE, --wiki NAME or --follow');
   const openSource = await prepareSource(wiring, settings);
   const start = await startOf(wiring);
-  if (settings.train !== false) await checkFirstChoices(wiring, settings);
+  if (settings.train !== false) await checkProfile(wiring, settings);
   const ports = await openAllPorts(wiring, start);
   const training = settings.train === false ? undefined : { ports, settings: trainSettings(settings, start) };
   if (!training && !(await ports.models.epoch())) {
@@ -156,6 +191,8 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
       'With --no-train and no model, pages are stored but no fact is found: pass --model DIR or starter',
     );
   }
+  if (!training && awaitingSuccessor(await ports.models.state()))
+    wiring.logger.warn(`With --no-train no successor comes: run once without it, or ${ACCEPT_HINT}`);
   const source = openSource({
     ...ports,
     setting: await settingOf(wiring, ports.log, ports.kb),
@@ -182,13 +219,13 @@ export async function openIngest(wiring: Wiring, settings: SourceSettings): Prom
 
 export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream> {
   const ports = await openAllPorts(wiring, await startOf(wiring));
-  const events = system(drain ? EMPTY : NEVER, ports).pipe(keepPaired(ports));
+  const events = system(drain ? EMPTY : NEVER, ports, 'elsewhere').pipe(keepPaired(ports));
   return { events: await reported(wiring, 'build', ports, events), stores: ports };
 }
 
 export async function openTrain(wiring: Wiring, settings: TrainingSettings, drain: boolean): Promise<Stream> {
   const start = await startOf(wiring);
-  await checkFirstChoices(wiring, settings);
+  await checkProfile(wiring, settings);
   const ports = await openModelPorts(wiring, start, await wiring.knowledgeBase('share'));
   const events = train(ports, trainSettings(settings, start), () => drain);
   return { events: await reported(wiring, 'train', ports, events) };

@@ -14,6 +14,7 @@ export class Tally {
   outOfScope = 0;
   built = 0;
   refreshed = 0;
+  relabelled = 0;
   added = 0;
   retracted = 0;
   rounds = 0;
@@ -32,6 +33,9 @@ export class Tally {
         return;
       case 'out-of-scope':
         this.outOfScope++;
+        return;
+      case 'relabelled':
+        this.relabelled++;
         return;
       case 'notice':
         return this.logger.warn(event.message);
@@ -92,6 +96,7 @@ export class Tally {
       this.ingested && `${count(this.ingested, 'revision')} read`,
       this.outOfScope && `${this.outOfScope.toLocaleString('en')} out of scope`,
       this.built && `${count(this.built, 'revision')} built`,
+      this.relabelled && `${count(this.relabelled, 'page')} labelled again`,
       this.refreshed && `${count(this.refreshed, 'page')} refreshed`,
       this.added + this.retracted && `facts +${this.added} −${this.retracted}`,
       this.rounds && count(this.rounds, 'training round'),

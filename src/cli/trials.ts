@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { pack, unpack } from '../../schemas/codec.js';
+import type { ModelFiles } from '../../schemas/model.js';
 import { TrialOutcome } from '../../schemas/trial.js';
 import type { RunTrial } from '../evaluation/trial.js';
 import { digest } from '../facts/identity.js';
@@ -11,24 +12,30 @@ import type { TrialRunner } from '../ports/tensors.js';
 import { PACKAGE } from './package.js';
 
 /**
- * Runs trials `jobs` at a time, and keeps each outcome in `folder` under a hash of its data, its settings and this
- * version. So an evaluation that was stopped goes on from its last finished trial.
+ * Runs trials `jobs` at a time, and keeps each outcome in `folder` under a hash of its data, its settings, the
+ * weights that it starts `from` and this version. So an evaluation that was stopped goes on from its last finished trial.
  */
-export function resumableTrials(runner: TrialRunner, folder: string, jobs: number, logger: Logger): RunTrial {
+export function resumableTrials(
+  runner: TrialRunner,
+  folder: string,
+  { jobs, from }: { jobs: number; from?: ModelFiles },
+  logger: Logger,
+): RunTrial {
   try {
     mkdirSync(folder, { recursive: true });
   } catch (error) {
     throw new UsageError(`Cannot keep the results in ${folder}: ${(error as Error).message}`);
   }
   const queue = new PQueue({ concurrency: jobs });
+  const origin = [PACKAGE.version, from?.spec.encoder, from && digest(from.weights)].join();
   let [asked, done] = [0, 0];
   return (name, trial) => {
     asked++;
     return queue.add(async () => {
-      const path = join(folder, `${digest(PACKAGE.version + JSON.stringify(trial))}.json.gz`);
+      const path = join(folder, `${digest(origin + JSON.stringify(trial))}.json.gz`);
       const isKept = existsSync(path);
       if (!isKept) {
-        const outcome = await runner.runTrial(trial, (share) =>
+        const outcome = await runner.runTrial({ ...trial, from }, (share) =>
           logger.debug(`${name}: ${Math.round(100 * share)}%`),
         );
         writeFileSync(`${path}.${process.pid}`, pack(outcome));

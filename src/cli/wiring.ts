@@ -6,13 +6,22 @@ import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { assertReadable } from '../../connectors/files/bytes.js';
 import { cacheFolder } from '../../connectors/files/cache-folder.js';
 import { readConstraints } from '../../connectors/files/constraints-file.js';
-import { readModelFolder } from '../../connectors/files/model-folder.js';
+import { readModelFolder, readRetiredFolder } from '../../connectors/files/model-folder.js';
 import { Tensors } from '../../connectors/tensors/index.js';
 import { cachesIn, hasCache } from '../../connectors/wikidata/answer-cache.js';
 import { fingerprintOf, openDumpIndex, openExistingIndex } from '../../connectors/wikidata/dump-index.js';
-import type { DecoderChoice, ModelFiles } from '../../schemas/model.js';
+import type { DecoderChoice } from '../../schemas/decoder.js';
+import type { ModelFiles } from '../../schemas/model.js';
 import type { PageRef } from '../../schemas/version.js';
 import { digest } from '../facts/identity.js';
+import { FORMER_STARTER } from '../migrate/format-1.js';
+import {
+  awaitingSuccessor,
+  describeWait,
+  heldStarter,
+  readingModel,
+  type StartingModel,
+} from '../migrate/succession.js';
 import { ModelRegistry } from '../model/registry.js';
 import { assertOwnGraph } from '../pipeline/drift.js';
 import { erasingLog } from '../pipeline/erasing-log.js';
@@ -47,6 +56,8 @@ export class Wiring {
   hasIndexed = false;
   #log?: Promise<Log>;
   #services?: Promise<Services>;
+  #starter?: ModelFiles;
+  #named?: StartingModel;
   readonly #opened: { close(): unknown }[] = [];
 
   constructor(
@@ -168,24 +179,43 @@ export class Wiring {
     return existsSync(join(this.data, 'follow.sqlite'));
   }
 
+  /** The model that ships in the package. */
+  starter(): ModelFiles {
+    return (this.#starter ??= readModelFolder(packaged('starter')));
+  }
+
   /** The model that `--model` names. */
-  startingModel(): ModelFiles | undefined {
+  namedModel(): StartingModel | undefined {
     const { model = 'none' } = this.settings;
-    return model === 'none' ? undefined : readModelFolder(model === 'starter' ? packaged('starter') : model);
+    return model === 'none' ? undefined : (this.#named ??= this.#readModel(model));
+  }
+
+  /** Its files, for a command that reads with them whatever serves. */
+  startingModel(): ModelFiles | undefined {
+    const named = this.namedModel();
+    if (named?.warning) this.logger.warn(named.warning);
+    return named?.files;
+  }
+
+  #readModel(name: string): StartingModel {
+    if (name === 'starter') return { files: this.starter(), formerly: FORMER_STARTER };
+    const retired = readRetiredFolder(name);
+    return retired ? heldStarter(this.starter(), retired, name) : { files: readModelFolder(name) };
   }
 
   /** The model for where none serves yet, and `--model` says nothing. */
   fallbackModel(): ModelFiles | undefined {
-    return this.settings.model === undefined ? readModelFolder(packaged('starter')) : undefined;
+    return this.settings.model === undefined ? this.starter() : undefined;
   }
 
   /** The model that `--model` names, or else the one that serves, or else the fallback. It publishes none. */
   async chosenModel(): Promise<ModelFiles | undefined> {
-    return (
-      this.startingModel() ??
-      (this.hasLog ? await new ModelRegistry(await this.log()).serving() : undefined)?.files ??
-      this.fallbackModel()
-    );
+    const named = this.startingModel();
+    if (named || !this.hasLog) return named ?? this.fallbackModel();
+    const models = new ModelRegistry(await this.log());
+    const retired = awaitingSuccessor(await models.state());
+    if (retired) this.logger.warn(describeWait(retired));
+    return (await readingModel(models, () => this.starter())) ?? this.fallbackModel();
   }
 
   /** What `--decoder` and `--constraints` ask. */

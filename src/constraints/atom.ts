@@ -12,10 +12,10 @@ export interface Atom {
   owner?: Atom;
   /** Whether it is taken to be true where a constraint asks what else holds. */
   isLikely: boolean;
-  /** The sentence groups that state it. Qualifiers that share none are never of one term. */
-  groups: readonly number[];
-  /** The mentions of its value that it rests on, each by a key. */
-  mentions: readonly string[];
+  /** Where it was read. Qualifiers of different windows need not be of one term. */
+  window: number;
+  /** A key for the mention of its value that it rests on. */
+  mention: string;
 }
 
 export interface Subject {
@@ -23,10 +23,18 @@ export interface Subject {
   types: readonly string[];
 }
 
-/** All that it takes to judge one subject's atoms. */
-export interface Rules {
+/** Constraints, by the property that they bind. */
+export type Constraints = ReadonlyMap<string, readonly Constraint[]>;
+
+/** Some atoms of one subject, the surest first. */
+export interface Portrait<A extends Atom = Atom> {
   subject: Subject;
-  constraints: readonly Constraint[];
+  atoms: A[];
+}
+
+/** All that it takes to judge atoms. */
+export interface Rules {
+  constraints: Constraints;
   hierarchy: Hierarchy;
 }
 
@@ -38,10 +46,4 @@ export interface Violation<A extends Atom> {
 
 export function constraintName({ type, property }: Pick<Constraint, 'type' | 'property'>): string {
   return `${type}:${property}`;
-}
-
-/** The constraints that some of the atoms could break, in their order. */
-export function bindingOn(atoms: readonly Atom[], constraints: readonly Constraint[]): Constraint[] {
-  const properties = new Set(atoms.map(({ property }) => property));
-  return properties.size ? constraints.filter(({ property }) => properties.has(property)) : [];
 }

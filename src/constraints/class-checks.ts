@@ -1,7 +1,7 @@
-import type { Constraint, ConstraintOf } from '../../schemas/constraint.js';
+import type { ConstraintOf } from '../../schemas/constraint.js';
 import { descends, type Hierarchy } from '../facts/hierarchy.js';
 import { isLocal } from '../facts/identity.js';
-import { bindingOn, type Atom, type Subject } from './atom.js';
+import type { Atom, Constraints, Portrait, Subject } from './atom.js';
 
 type ClassConstraint = ConstraintOf<'subject-type' | 'value-type'>;
 
@@ -20,17 +20,13 @@ function startingClasses(
 }
 
 /** The classes whose ancestors it takes to check these atoms. */
-export function classesToClimb(
-  constraints: readonly Constraint[],
-  atoms: readonly Atom[],
-  subject: Subject,
-): string[] {
-  return bindingOn(atoms, constraints).flatMap((constraint) =>
-    'relation' in constraint && constraint.relation !== 'direct'
-      ? atoms
-          .filter(({ property }) => property === constraint.property)
-          .flatMap((atom) => startingClasses(constraint, atom, subject))
-      : [],
+export function classesToClimb({ subject, atoms }: Portrait, constraints: Constraints): string[] {
+  return atoms.flatMap((atom) =>
+    (constraints.get(atom.property) ?? []).flatMap((constraint) =>
+      'relation' in constraint && constraint.relation !== 'direct'
+        ? startingClasses(constraint, atom, subject)
+        : [],
+    ),
   );
 }
 

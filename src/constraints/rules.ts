@@ -1,9 +1,11 @@
 import type { Constraint } from '../../schemas/constraint.js';
 import type { Entity } from '../../schemas/entity.js';
-import type { Decoder, ModelSpec, Signature } from '../../schemas/model.js';
+import type { Decoder } from '../../schemas/decoder.js';
+import type { Signature } from '../../schemas/model.js';
 import { loadHierarchy } from '../facts/hierarchy.js';
+import { groupBy } from '../lists.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
-import { constraintName, type Atom, type Rules, type Subject } from './atom.js';
+import { constraintName, type Constraints, type Portrait, type Rules } from './atom.js';
 import { classesToClimb } from './class-checks.js';
 import { declaredConstraints, declaresConstraints } from './declared.js';
 import { STRENGTH } from './strengths.js';
@@ -44,7 +46,7 @@ function seenConstraints({ id, singleValued, subjectClasses, valueClasses }: See
 export function constraintsOf(
   spec: { properties: readonly Seen[]; decoder: Pick<Decoder, 'constraints'> },
   properties: ReadonlyMap<string, Entity> = new Map(),
-): Constraint[] {
+): Constraints {
   const declaring = new Map([...properties].filter(([, entity]) => declaresConstraints(entity)));
   const own = spec.decoder.constraints;
   const replaced = new Set(own.map(constraintName));
@@ -53,25 +55,19 @@ export function constraintsOf(
     ...BUILT_IN,
     ...spec.properties.filter(({ id }) => !declaring.has(id)).flatMap(seenConstraints),
   ];
-  return [...own, ...others.filter((other) => !replaced.has(constraintName(other)))].filter(
-    ({ strength }) => strength > 0,
+  const all = [...own, ...others.filter((other) => !replaced.has(constraintName(other)))];
+  return groupBy(
+    all.filter(({ strength }) => strength > 0),
+    ({ property }) => property,
   );
-}
-
-export function propertiesOf(
-  { properties, roles }: ModelSpec,
-  kb: KnowledgeBase,
-): Promise<Map<string, Entity>> {
-  return kb.entities([...properties.map(({ id }) => id), ...roles]);
 }
 
 /** Looks up the classes that it takes to judge these atoms. */
 export async function rulesFor(
-  atoms: readonly Atom[],
-  subject: Subject,
-  constraints: readonly Constraint[],
+  portraits: readonly Portrait[],
+  constraints: Constraints,
   kb: KnowledgeBase,
 ): Promise<Rules> {
-  const classes = [...new Set(classesToClimb(constraints, atoms, subject))];
-  return { subject, constraints, hierarchy: await loadHierarchy(kb, classes) };
+  const classes = new Set(portraits.flatMap((portrait) => classesToClimb(portrait, constraints)));
+  return { constraints, hierarchy: await loadHierarchy(kb, [...classes]) };
 }

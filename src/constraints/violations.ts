@@ -1,10 +1,11 @@
 import type { Bound, Constraint } from '../../schemas/constraint.js';
 import type { Value } from '../../schemas/value.js';
 import { valuesAgree } from '../facts/agreement.js';
+import type { Hierarchy } from '../facts/hierarchy.js';
 import { qualifierKey } from '../facts/identity.js';
 import { isBefore, yearOf } from '../facts/time.js';
-import { groupBy, pairs } from '../lists.js';
-import { bindingOn, type Atom, type Rules, type Violation } from './atom.js';
+import { groupBy } from '../lists.js';
+import type { Atom, Portrait, Rules, Subject, Violation } from './atom.js';
 import { hasWrongClass } from './class-checks.js';
 
 /** Whether a value lies wholly below (−1) or above (1) a bound. A plain number bounds a time as a year. */
@@ -16,7 +17,7 @@ function liesBeyond(value: Value, bound: Bound | undefined, side: -1 | 1): boole
   return isComparable && side * (Number(value.amount) - Number(bound.amount)) > 0;
 }
 
-/** A page's atoms, indexed as the constraints ask for them. */
+/** A subject's atoms, indexed as the constraints ask for them. */
 class Atoms<A extends Atom> {
   readonly #byProperty: Map<string, A[]>;
   readonly #byOwner: Map<Atom | undefined, A[]>;
@@ -27,6 +28,10 @@ class Atoms<A extends Atom> {
   ) {
     this.#byProperty = groupBy(all, ({ property }) => property);
     this.#byOwner = groupBy(all, ({ owner }) => owner);
+  }
+
+  get properties(): string[] {
+    return [...this.#byProperty.keys()];
   }
 
   of(property: string): A[] {
@@ -46,6 +51,10 @@ class Atoms<A extends Atom> {
 /** Each value is set against only this many of the first, which are the surest, so that pairs grow no faster than values. */
 const MAX_RIVALS = 20;
 
+function rivalPairs<A>(rivals: readonly A[]): [A, A][] {
+  return rivals.slice(0, MAX_RIVALS).flatMap((a, i) => rivals.slice(i + 1).map((b): [A, A] => [a, b]));
+}
+
 function rivalValues<A extends Atom>(atoms: Atoms<A>, property: string, separators: string[]): A[][] {
   const separation = (triple: A): string =>
     atoms
@@ -55,45 +64,41 @@ function rivalValues<A extends Atom>(atoms: Atoms<A>, property: string, separato
       .sort()
       .join();
   return [...groupBy(atoms.triplesOf(property), separation).values()]
-    .flatMap((same) =>
-      same.slice(0, MAX_RIVALS).flatMap((a, i) => same.slice(i + 1).map((b) => [a, b] as [A, A])),
-    )
+    .flatMap(rivalPairs)
     .filter(([a, b]) => !valuesAgree(a.value, b.value));
 }
 
 /** An end may well come before a start where either has a partner of its own: that is a second term. */
 function endsBeforeStarts<A extends Atom>(atoms: Atoms<A>, start: string, end: string): A[][] {
-  return atoms.of(end).flatMap((last) => {
-    const starts = atoms
-      .under(last.owner)
-      .filter(({ property }) => property === start)
-      .filter(({ groups }) => !last.owner || groups.some((group) => last.groups.includes(group)));
-    const later = starts.filter((first) => isBefore(last.value, first.value));
-    const hasOwnEnd = (first: A): boolean =>
-      last.owner !== undefined &&
-      atoms
-        .under(last.owner)
-        .some(
-          (other) =>
-            other.property === end &&
-            atoms.holds(other) &&
-            !isBefore(other.value, first.value) &&
-            other.groups.some((group) => first.groups.includes(group)),
-        );
-    return starts.some((first) => atoms.holds(first) && !later.includes(first))
-      ? []
-      : later.flatMap((first) => (hasOwnEnd(first) ? [] : [[first, last]]));
+  const byTerm = [...groupBy([...atoms.of(start), ...atoms.of(end)], ({ owner }) => owner)].flatMap(
+    ([owner, own]) => (owner ? [...groupBy(own, ({ window }) => window).values()] : [own]),
+  );
+  return byTerm.flatMap((dates) => {
+    const starts = dates.filter(({ property }) => property === start).slice(0, MAX_RIVALS);
+    const ends = dates.filter(({ property }) => property === end);
+    const fit = (first: A, last: A): boolean => !isBefore(last.value, first.value);
+    const open = starts.filter(
+      (first) => !first.owner || !ends.some((last) => atoms.holds(last) && fit(first, last)),
+    );
+    return ends
+      .filter((last) => !starts.some((first) => atoms.holds(first) && fit(first, last)))
+      .flatMap((last) => open.flatMap((first) => (fit(first, last) ? [] : [[first, last]])));
   });
 }
 
 function sharedMentions<A extends Atom>(atoms: Atoms<A>, property: string): A[][] {
-  const once = atoms.of(property).filter(({ owner, mentions }) => owner && mentions.length === 1);
-  return [...groupBy(once, ({ mentions }) => mentions[0]).values()]
-    .flatMap((same) => pairs(same))
+  const qualifiers = atoms.of(property).filter(({ owner }) => owner);
+  return [...groupBy(qualifiers, ({ mention }) => mention).values()]
+    .flatMap(rivalPairs)
     .filter(([{ owner: a }, { owner: b }]) => a && b && !valuesAgree(a.value, b.value));
 }
 
-function offenders<A extends Atom>(constraint: Constraint, atoms: Atoms<A>, rules: Rules): A[][] {
+function offenders<A extends Atom>(
+  constraint: Constraint,
+  atoms: Atoms<A>,
+  subject: Subject,
+  hierarchy: Hierarchy,
+): A[][] {
   const { property } = constraint;
   const each = (among: A[], offends: (atom: A) => boolean): A[][] =>
     among.filter(offends).map((atom) => [atom]);
@@ -101,7 +106,7 @@ function offenders<A extends Atom>(constraint: Constraint, atoms: Atoms<A>, rule
     case 'subject-type':
     case 'value-type':
       return each(constraint.type === 'value-type' ? atoms.of(property) : atoms.triplesOf(property), (atom) =>
-        hasWrongClass(constraint, atom, rules.subject, rules.hierarchy),
+        hasWrongClass(constraint, atom, subject, hierarchy),
       );
     case 'range':
       return each(
@@ -120,6 +125,7 @@ function offenders<A extends Atom>(constraint: Constraint, atoms: Atoms<A>, rule
     case 'nothing-before':
       return atoms
         .triplesOf(property)
+        .slice(0, MAX_RIVALS)
         .flatMap((first) =>
           atoms.all
             .filter((other) => other.property !== property && isBefore(other.value, first.value))
@@ -135,12 +141,24 @@ function offenders<A extends Atom>(constraint: Constraint, atoms: Atoms<A>, rule
  * that `holds` may excuse a set, as a date that separates two values does.
  */
 export function violationsOf<A extends Atom>(
-  all: readonly A[],
-  rules: Rules,
+  { subject, atoms: all }: Portrait<A>,
+  { constraints, hierarchy }: Rules,
   holds = ({ isLikely }: A): boolean => isLikely,
 ): Violation<A>[] {
   const atoms = new Atoms(all, holds);
-  return bindingOn(all, rules.constraints)
-    .filter(({ exceptions }) => !exceptions?.includes(rules.subject.id))
-    .flatMap((constraint) => offenders(constraint, atoms, rules).map((atoms) => ({ constraint, atoms })));
+  return atoms.properties
+    .flatMap((property) => constraints.get(property) ?? [])
+    .filter(({ exceptions }) => !exceptions?.includes(subject.id))
+    .flatMap((constraint) =>
+      offenders(constraint, atoms, subject, hierarchy).map((atoms) => ({ constraint, atoms })),
+    );
+}
+
+/** For each atom, the violations that it is part of. */
+export function byAtom<A extends Atom>(violations: readonly Violation<A>[]): Map<A, Violation<A>[]> {
+  const parts = groupBy(
+    violations.flatMap((violation) => violation.atoms.map((atom) => ({ atom, violation }))),
+    ({ atom }) => atom,
+  );
+  return new Map([...parts].map(([atom, own]) => [atom, own.map(({ violation }) => violation)]));
 }

@@ -1,6 +1,6 @@
 import type { Entity } from '../../schemas/entity.js';
 import type { Prose, Sentence } from '../../schemas/prose.js';
-import type { Kind } from '../../schemas/reader.js';
+import type { Kind } from '../../schemas/encoder.js';
 import type { Qualifier, Value } from '../../schemas/value.js';
 import type { PageRef } from '../../schemas/version.js';
 import type { Span } from '../text/span.js';
@@ -45,6 +45,13 @@ export interface Candidate {
   value: Mention;
   logit: number;
   roles: RoleScore[];
+  /** Present where the extractor read it. */
+  extracted?: {
+    /** What it added to the pair scorer's logit. */
+    correction: number;
+    /** The main sentence, then those that the supplementary agent chose. */
+    sentences: number[];
+  };
 }
 
 /** A page on its way through the reader. Each stage adds a layer, and changes none. */
@@ -52,6 +59,8 @@ export interface Document {
   page: PageRef;
   prose: Prose;
   mentions: Mention[];
+  /** The mentions of each thing, in the order of the text. Each date and number stands alone. */
+  clusters: Mention[][];
   candidates: Candidate[];
   /** By mention. A reference to nothing named has none, nor has a time or a number that can't be read. */
   things: ReadonlyMap<Mention, Thing>;
@@ -59,6 +68,16 @@ export interface Document {
 
 export type Parsed = Pick<Document, 'page' | 'prose'>;
 export type Encoded = Omit<Document, 'things'>;
+
+/** The sentence that says it: the later of its two mentions'. */
+export function mainSentence({ subject, value }: Pick<Candidate, 'subject' | 'value'>): number {
+  return Math.max(subject.sentence, value.sentence);
+}
+
+/** An article has a subject, and so has a text that states one. Any other text's title may still name a thing. */
+export function hasSubject({ format, subject }: Pick<Prose, 'format' | 'subject'>): boolean {
+  return format === 'wikitext' || subject !== undefined;
+}
 
 export function inTextOrder(a: Mention, b: Mention): number {
   return a.sentence - b.sentence || a.start - b.start || b.end - a.end;

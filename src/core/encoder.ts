@@ -1,4 +1,10 @@
-import type { ReaderSpec } from '../../schemas/reader.js';
+import type { EncoderSpec } from '../../schemas/encoder.js';
+
+/** The widths of a word piece's state, and of a pair's vector. */
+export const [STATE_WIDTH, PAIR_WIDTH] = [384, 512];
+
+/** The fourth layer's states are kept at a byte a number, in steps of this size. */
+export const STATE_STEP = 1 / 16;
 
 /** Row by row. */
 export interface Matrix {
@@ -12,20 +18,22 @@ export interface PieceSpan {
   last: number;
 }
 
+export type MentionPair = readonly [subject: number, value: number];
+
 /** Some mentions of one window. Numbers are places in their list. */
 export interface EncodedMentions {
   /** Logits against having no antecedent, by mention and antecedent. */
   antecedents: Matrix;
-  /** Logits, by pair and property. */
-  properties(pairs: readonly (readonly [subject: number, value: number])[]): Promise<Matrix>;
-  /** Logits, by question and qualifier. */
+  vectors(pairs: readonly MentionPair[]): Promise<Matrix>;
+  /** Logits, by pair and property. `scorer` has a row for each property: its weights over a pair's vector, and a bias. */
+  properties(pairs: readonly MentionPair[], scorer: Float32Array): Promise<Matrix>;
+  /** Logits, by question and the encoder's qualifier. */
   roles(questions: readonly RoleQuestion[]): Promise<Matrix>;
 }
 
 export interface RoleQuestion {
   subject: number;
-  /** Its place in the spec. */
-  property: number;
+  property: string;
   value: number;
   qualifier: number;
 }
@@ -33,12 +41,14 @@ export interface RoleQuestion {
 export interface EncodedWindow {
   /** Logits against being no mention, by span and kind. */
   kinds: Matrix;
+  /** The fourth layer's, a row for each piece. */
+  states: Int8Array;
   mentions(spans: readonly PieceSpan[]): Promise<EncodedMentions>;
 }
 
 /** The tuned encoder with its heads. It takes a window at a time, so no result depends on what else is being read. */
 export interface Encoder {
-  readonly spec: ReaderSpec;
+  readonly spec: EncoderSpec;
   /** Word pieces, in the order of their ids. */
   readonly vocabulary: readonly string[];
   encode(
@@ -46,6 +56,8 @@ export interface Encoder {
     shapes: readonly number[],
     spans: readonly PieceSpan[],
   ): Promise<EncodedWindow>;
+  /** Runs two transformer layers with these weights. A row of `states` attends only to those with the same owner. */
+  transform(states: Float32Array, owners: Int32Array, weights: Record<string, Matrix>): Promise<Float32Array>;
 }
 
 export function rowOf({ data, columns }: Matrix, row: number): Float32Array {

@@ -1,3 +1,14 @@
+export function sigmoid(logit: number): number {
+  return 1 / (1 + Math.exp(-logit));
+}
+
+const LEAST_CHANCE = 1e-6;
+
+/** The inverse of `sigmoid`, kept finite. */
+export function logit(chance: number): number {
+  return Math.log((chance + LEAST_CHANCE) / (1 - chance + LEAST_CHANCE));
+}
+
 /** The log-odds that any of several holds, where each is unlikely to. */
 export function logSumExp(logits: Iterable<number>): number {
   let odds = 0;

@@ -1,5 +1,5 @@
 import { groupBy } from '../lists.js';
-import { logit, sigmoid } from '../model/estimator/logistic.js';
+import { logit, sigmoid } from '../core/odds.js';
 import { tripleKey, type Claim } from './claims.js';
 
 const [LOCATED_IN, COUNTRY] = ['P131', 'P17'];
@@ -33,7 +33,7 @@ export function withChains(accepted: readonly Claim[]): Claim[] {
           continue;
         const claim = known
           ? { ...known, premises }
-          : { ...second, subject: first.subject, logit: odds, qualifiers: [], premises };
+          : { ...second, subject: first.subject, logit: odds, readings: [], qualifiers: [], premises };
         claims.set(key, claim);
         if (claim.property === LOCATED_IN) added.push(claim);
       }

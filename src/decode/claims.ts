@@ -1,30 +1,43 @@
-import type { Kind, PropertySpec, ReaderSpec } from '../../schemas/reader.js';
-import type { Candidate, Document, Mention, Thing } from '../core/document.js';
-import { best, logSumExp } from '../core/odds.js';
+import type { Kind } from '../../schemas/encoder.js';
+import type { ModelSpec, Signature } from '../../schemas/model.js';
+import { mainSentence, type Candidate, type Document, type Mention, type Thing } from '../core/document.js';
+import { logSumExp } from '../core/odds.js';
+import { scopeOf } from '../core/scope.js';
 import { chanceOf } from '../link/clusters.js';
-import { groupBy } from '../lists.js';
+import { at, groupBy } from '../lists.js';
 import { serialOf } from '../memo.js';
+import { calibrated } from './confidence.js';
 
-export interface QualifierClaim {
+/** One place where something was read. */
+export interface Reading {
+  candidate: Candidate;
+  /** Calibrated. */
+  logit: number;
+  /** None of its words were lost to a template. */
+  isWhole: boolean;
+}
+
+/** Its logit is given that its fact holds, and its candidate is the pair that it was read with. */
+export interface QualifierClaim extends Reading {
   property: string;
   thing: Thing;
   mention: Mention;
-  /** The pair that it was read with. */
-  candidate: Candidate;
-  /** Calibrated, and given that its fact holds. */
-  logit: number;
+  /** Rounds have taught its role with its claim's property and scope. */
+  isTaught: boolean;
 }
 
-/** A triple that a page may state. */
-export interface Claim {
+/** A triple that a page may state. Its logit is pooled over its readings, and the rest is as in the first of them. */
+export interface Claim extends Reading {
   subject: Thing;
   property: string;
   value: Thing;
-  /** Calibrated. */
-  logit: number;
-  /** The surest place where it was read. */
-  candidate: Candidate;
+  /** The best evidence first. */
+  readings: Reading[];
   qualifiers: QualifierClaim[];
+  /** Rounds have taught its property in its scope. */
+  isTaught: boolean;
+  /** It shares its logit with the same statement put from the other side. */
+  isMirrored?: true;
   /** The claims that it follows from, if the text does not state it. */
   premises?: Claim[];
 }
@@ -32,6 +45,8 @@ export interface Claim {
 /** A thing may be of a kind that its mentions give this chance. */
 const LEAST_KIND_CHANCE = 0.3;
 const LITERALS: Record<string, Kind> = { time: 'time', quantity: 'quantity' };
+
+const highest = (logits: readonly number[]): number => logits.reduce((a, b) => Math.max(a, b));
 
 export function tripleKey(subject: Thing, property: string, value: Thing): string {
   return `${serialOf(subject)} ${property} ${serialOf(value)}`;
@@ -51,53 +66,87 @@ export function kindChecker(): (thing: Thing, kinds: readonly Kind[]) => boolean
   };
 }
 
-/** Pools the candidates of each two things. Their odds add up within a window, and the best window counts. */
-export function claimsOf({ candidates, things }: Document, spec: ReaderSpec): Claim[] {
-  const mayBe = kindChecker();
-  const properties = new Map<string, PropertySpec>(spec.properties.map((one) => [one.id, one]));
-  const roles = new Map(spec.qualifiers.map(({ id, value }) => [id, value]));
-  const { facts, qualifiers: ofRoles } = spec.calibration;
+/** A sentence that lost words makes poor evidence, so it yields to a whole one that is likely too. */
+function asEvidence(a: Reading, b: Reading): number {
+  const isSound = ({ isWhole, logit }: Reading): number => Number(isWhole && logit >= 0);
+  return isSound(b) - isSound(a) || b.logit - a.logit;
+}
 
-  const qualifiersOf = (own: Candidate[], ends: Thing[]): QualifierClaim[] => {
+export function isTaught({ taught }: Signature, subject: Thing, document: Document): boolean {
+  return taught.includes(scopeOf(document, subject.mentions));
+}
+
+/** Pools the candidates of each two things. Their odds add up within a window, and the best window counts. */
+export function claimsOf(document: Document, spec: ModelSpec): Claim[] {
+  const { candidates, things, prose } = document;
+  const mayBe = kindChecker();
+  const signatures = new Map(spec.properties.map((one) => [one.id, one]));
+  const roles = new Map(spec.roles.map(({ id, value }) => [id, value]));
+  const { facts, articles = facts, qualifiers: ofRoles, taught } = spec.calibration;
+  const ofFacts = prose.format === 'wikitext' ? articles : facts;
+  const across = (prose.format === 'wikitext' && spec.calibration.articles?.across) || 0;
+  const isWhole = (sentence: number): boolean => !prose.sentences[sentence]?.incomplete;
+
+  const qualifiersOf = (own: Candidate[], ends: Thing[], taughtRoles: string[]): QualifierClaim[] => {
     const all = own.flatMap((candidate) =>
-      candidate.roles.flatMap(({ role, mention, logit }) => {
+      candidate.roles.flatMap(({ role: property, mention, logit: read }): QualifierClaim[] => {
         const thing = things.get(mention);
-        if (!thing || ends.includes(thing) || !mayBe(thing, roles.get(role) ?? [])) return [];
-        return [{ property: role, thing, mention, candidate, logit: ofRoles.slope * logit + ofRoles.bias }];
+        if (!thing || ends.includes(thing) || !mayBe(thing, roles.get(property) ?? [])) return [];
+        // "After 1990" is no start time, and a qualifier has no qualifiers to say so.
+        if (thing.hedge?.value.type === 'time') return [];
+        const isTaught = taughtRoles.includes(property);
+        const logit = calibrated(calibrated(read, ofRoles), isTaught ? taught?.qualifiers : undefined);
+        return [{ property, thing, mention, candidate, logit, isTaught, isWhole: isWhole(mention.sentence) }];
       }),
     );
     const byThing = groupBy(all, ({ property, thing }) => `${property} ${serialOf(thing)}`);
-    return [...byThing.values()].flatMap((same) => best(same, ({ logit }) => logit) ?? []);
+    return [...byThing.values()].map((same) => ({
+      ...at(same.sort(asEvidence), 0),
+      logit: highest(same.map(({ logit }) => logit)),
+    }));
   };
 
   const placed = candidates.flatMap((candidate) => {
     const [subject, value] = [things.get(candidate.subject), things.get(candidate.value)];
-    const kinds = properties.get(candidate.property);
+    const signature = signatures.get(candidate.property);
     const fits =
       subject &&
       value &&
-      kinds &&
+      signature &&
       subject !== value &&
-      mayBe(subject, kinds.subject) &&
-      mayBe(value, kinds.value);
-    return fits ? [{ subject, value, candidate }] : [];
+      mayBe(subject, signature.subject) &&
+      mayBe(value, signature.value);
+    return fits ? [{ subject, signature, value, candidate }] : [];
   });
-  const byTriple = groupBy(placed, ({ subject, candidate, value }) =>
-    tripleKey(subject, candidate.property, value),
+  const byTriple = groupBy(placed, ({ subject, signature, value }) =>
+    tripleKey(subject, signature.id, value),
   );
   return [...byTriple.values()].map((same): Claim => {
-    const { subject, value, candidate } = best(same, ({ candidate }) => candidate.logit)!;
+    const { subject, signature, value } = at(same, 0);
+    const wasTaught = isTaught(signature, subject, document);
+    const believed = (logit: number): number =>
+      calibrated(calibrated(logit, ofFacts), wasTaught ? taught?.facts : undefined);
     const own = same.map(({ candidate }) => candidate);
+    const isOfSubject = [subject, value].some(({ mentions }) => scopeOf(document, mentions) === 'subject');
+    const logitOf = ({ subject, value, logit }: Candidate): number =>
+      isOfSubject || subject.sentence === value.sentence ? logit : logit + across;
     const windows = [...groupBy(own, ({ window }) => window).values()];
-    const pooled = Math.max(...windows.map((some) => logSumExp(some.map(({ logit }) => logit))));
-    const logit = facts.slope * pooled + facts.bias;
+    const readings = own
+      .map((candidate) => ({
+        candidate,
+        logit: believed(logitOf(candidate)),
+        isWhole: isWhole(mainSentence(candidate)),
+      }))
+      .sort(asEvidence);
     return {
+      ...at(readings, 0),
       subject,
-      property: candidate.property,
+      property: signature.id,
       value,
-      logit,
-      candidate,
-      qualifiers: qualifiersOf(own, [subject, value]),
+      logit: believed(highest(windows.map((some) => logSumExp(some.map(logitOf))))),
+      readings,
+      qualifiers: qualifiersOf(own, [subject, value], wasTaught ? signature.roles : []),
+      isTaught: wasTaught,
     };
   });
 }

@@ -1,28 +1,38 @@
-import type { Constraint } from '../../schemas/constraint.js';
 import type { PageFact } from '../../schemas/fact.js';
-import type { ReaderSpec } from '../../schemas/reader.js';
+import type { ModelSpec } from '../../schemas/model.js';
 import type { Qualifier } from '../../schemas/value.js';
-import { constraintsOf } from '../constraints/rules.js';
+import { constraintName, type Atom, type Rules } from '../constraints/atom.js';
+import { violationsOf } from '../constraints/violations.js';
 import type { Document } from '../core/document.js';
 import { wikidataStatus } from '../facts/agreement.js';
 import { factId, qualifierKey } from '../facts/identity.js';
 import { compareText } from '../facts/version.js';
-import { groupBy } from '../lists.js';
-import { serialOf } from '../memo.js';
-import type { KnowledgeBase } from '../ports/knowledge-base.js';
-import { withChains } from './chains.js';
-import { claimsOf, type QualifierClaim } from './claims.js';
+import { at, groupBy } from '../lists.js';
+import type { Claim, QualifierClaim } from './claims.js';
 import { evidenceOf } from './evidence.js';
-import { decideGreedily, type Accepted } from './greedy.js';
-import { withInverses } from './inverses.js';
+import { atomOf, subjectOf } from './hypotheses.js';
 import { distinct, termsOf } from './terms.js';
 
-/** The names of qualifiers that are read with a date, and so are not in the spec. */
-const HEDGES = { P1319: 'earliest date', P1326: 'latest date', P1480: 'sourcing circumstances' };
+/** A fact, and the claims that it was built from. */
+export interface Statement {
+  fact: PageFact;
+  claim: Claim;
+  qualifiers: QualifierClaim[];
+}
+
+export interface Setting {
+  document: Document;
+  spec: ModelSpec;
+  rules: Rules;
+  labelOf: (property: string) => string;
+}
 
 /** Wikidata holds an ordinal or a ticker as a string. */
-function qualifierOf({ property, thing: { value }, mention }: QualifierClaim, spec: ReaderSpec): Qualifier {
-  if (!spec.qualifiers.some(({ id, isString }) => id === property && isString)) return { property, value };
+export function qualifierOf(
+  { property, thing: { value }, mention }: QualifierClaim,
+  spec: ModelSpec,
+): Qualifier {
+  if (!spec.roles.some(({ id, isString }) => id === property && isString)) return { property, value };
   return {
     property,
     value: {
@@ -32,57 +42,57 @@ function qualifierOf({ property, thing: { value }, mention }: QualifierClaim, sp
   };
 }
 
-/** Decides a document's claims, and builds its facts from them, in the order of their ids. */
-export async function decode(
-  document: Document,
-  spec: ReaderSpec,
-  own: Constraint[],
-  kb: KnowledgeBase,
-): Promise<PageFact[]> {
-  const claims = withInverses(claimsOf(document, spec), spec);
-  if (!claims.length) return [];
-  const described = [...spec.properties, ...spec.qualifiers];
-  const known = await kb.entities([...described.map(({ id }) => id), ...Object.keys(HEDGES)]);
-  const labels = new Map([
-    ...Object.entries(HEDGES),
-    ...described.map(({ id, label }) => [id, label] as const),
-  ]);
-  const labelOf = (property: string): string =>
-    known.get(property)?.label ?? labels.get(property) ?? property;
-  const constraints = constraintsOf({ properties: spec.properties, decoder: { constraints: own } }, known);
+export function namedSubject({ subject }: Claim): PageFact['subject'] {
+  const { id } = subjectOf(subject);
+  return { id, label: (subject.value.type === 'entity' && subject.value.label) || id };
+}
 
-  const decided: Accepted[] = withChains(await decideGreedily(claims, constraints, kb));
-  const bySlot = groupBy(decided, ({ subject, property }) => `${serialOf(subject)} ${property}`);
-  const accepted = [...bySlot.values()].flatMap((same) => distinct(same, ({ value }) => value));
+function factOf(claim: Claim, term: QualifierClaim[], { document, spec, rules, labelOf }: Setting): PageFact {
+  const [subject, { property }, { value, hedge }] = [namedSubject(claim), claim, claim.value];
+  const qualifiers = [...term.map((one) => qualifierOf(one, spec)), ...(hedge ? [hedge] : [])];
+  qualifiers.sort((a, b) => compareText(qualifierKey(a), qualifierKey(b)));
+  const isSingle = rules.constraints.get(property)?.some(({ type }) => type === 'single-value') ?? false;
+  return {
+    id: factId(subject.id, property, value, qualifiers),
+    subject,
+    property,
+    propertyLabel: labelOf(property),
+    value,
+    qualifiers: qualifiers.map((qualifier) => ({ ...qualifier, propertyLabel: labelOf(qualifier.property) })),
+    wikidata: wikidataStatus({ property, value, qualifiers }, claim.subject.item?.statements, isSingle),
+    ...(claim.premises && { inferred: true }),
+    violations: [],
+    evidence: [evidenceOf(claim, term, document)],
+  };
+}
 
-  const facts = accepted.flatMap((claim) => {
-    const {
-      subject: { value: subject, item },
-      property,
-      value: { value, hedge },
-      violations = [],
-    } = claim;
-    if (subject.type !== 'entity') return [];
-    const isSingle = constraints.some((one) => one.type === 'single-value' && one.property === property);
-    return termsOf(claim.qualifiers).map((term): PageFact => {
-      const qualifiers = [...term.map((one) => qualifierOf(one, spec)), ...(hedge ? [hedge] : [])];
-      qualifiers.sort((a, b) => compareText(qualifierKey(a), qualifierKey(b)));
-      return {
-        id: factId(subject.id, property, value, qualifiers),
-        subject: { id: subject.id, label: subject.label ?? subject.id },
-        property,
-        propertyLabel: labelOf(property),
-        value,
-        qualifiers: qualifiers.map((qualifier) => ({
-          ...qualifier,
-          propertyLabel: labelOf(qualifier.property),
-        })),
-        wikidata: wikidataStatus({ property, value, qualifiers }, item?.statements, isSingle),
-        ...(claim.premises && { inferred: true }),
-        violations,
-        evidence: [evidenceOf(claim, term, document)],
-      };
-    });
+/** Checks the facts as they are written, since it is only there that qualifiers are sorted into terms. */
+function markViolations(statements: readonly Statement[], rules: Rules): void {
+  const atoms = statements.flatMap(({ fact, claim, qualifiers }): (Atom & { fact: PageFact })[] => {
+    const written = { fact, isLikely: true, window: 0 };
+    const owner = { ...atomOf(claim), ...written };
+    return [owner, ...qualifiers.map((qualifier) => ({ ...atomOf(claim, qualifier), ...written, owner }))];
   });
-  return facts.sort((a, b) => compareText(a.id, b.id));
+  const subject = subjectOf(at(statements, 0).claim.subject);
+  for (const violation of violationsOf({ subject, atoms }, rules))
+    for (const { fact } of violation.atoms)
+      fact.violations = [...new Set([...fact.violations, constraintName(violation.constraint)])].sort();
+}
+
+/** Builds the facts of some accepted claims, which hold their accepted qualifiers only. */
+export function statementsOf(accepted: readonly Claim[], setting: Setting): Statement[] {
+  return [...groupBy(accepted, ({ subject }) => subject)].flatMap(([subject, own]) => {
+    if (subject.value.type !== 'entity') return [];
+    const statements = [...groupBy(own, ({ property }) => property).values()]
+      .flatMap((same) => distinct(same, ({ value }) => value))
+      .flatMap((claim) =>
+        termsOf(claim.qualifiers).map((qualifiers) => ({
+          fact: factOf(claim, qualifiers, setting),
+          claim,
+          qualifiers,
+        })),
+      );
+    markViolations(statements, setting.rules);
+    return statements;
+  });
 }

@@ -1,5 +1,6 @@
-import type { ReaderSpec } from '../../schemas/reader.js';
-import { kindChecker, tripleKey, type Claim } from './claims.js';
+import type { ModelSpec } from '../../schemas/model.js';
+import type { Candidate, Document } from '../core/document.js';
+import { isTaught, kindChecker, tripleKey, type Claim } from './claims.js';
 
 /** The logit of a side that was not read at all. */
 const UNREAD = -5;
@@ -8,7 +9,7 @@ const UNREAD = -5;
  * One statement is one fact, from whichever side it is put. Two properties that imply each other get the mean of their
  * logits, and one that is only implied gets no less than what implies it.
  */
-export function withInverses(claims: readonly Claim[], spec: ReaderSpec): Claim[] {
+export function withInverses(claims: readonly Claim[], document: Document, spec: ModelSpec): Claim[] {
   const mayBe = kindChecker();
   const properties = new Map(spec.properties.map((one) => [one.id, one]));
   const read = new Map(claims.map((claim) => [tripleKey(claim.subject, claim.property, claim.value), claim]));
@@ -20,19 +21,26 @@ export function withInverses(claims: readonly Claim[], spec: ReaderSpec): Claim[
     const otherKey = tripleKey(value, inverse.id, subject);
     const other = read.get(otherKey);
     if (other && other.logit > logit) continue;
-    const shared = inverse.inverse === property ? (logit + (other?.logit ?? UNREAD)) / 2 : logit;
-    const { candidate } = claim;
-    const turned = { ...candidate, subject: candidate.value, property: inverse.id, value: candidate.subject };
-    // The two sides of a marriage have the same dates.
-    const qualifiers = inverse.id === property ? claim.qualifiers : (other?.qualifiers ?? []);
-    agreed.set(key, { ...claim, logit: shared });
+    const isMutual = inverse.inverse === property;
+    const shared = isMutual && { logit: (logit + (other?.logit ?? UNREAD)) / 2, isMirrored: true as const };
+    const turned = (one: Candidate): Candidate => ({
+      ...one,
+      subject: one.value,
+      property: inverse.id,
+      value: one.subject,
+    });
+    agreed.set(key, { ...claim, ...shared });
     agreed.set(otherKey, {
+      ...claim,
+      ...shared,
       subject: value,
       property: inverse.id,
       value: subject,
-      logit: shared,
-      candidate: turned,
-      qualifiers,
+      candidate: turned(claim.candidate),
+      readings: claim.readings.map((reading) => ({ ...reading, candidate: turned(reading.candidate) })),
+      // The two sides of a marriage have the same dates.
+      qualifiers: inverse.id === property ? claim.qualifiers : (other?.qualifiers ?? []),
+      isTaught: isTaught(inverse, value, document),
     });
   }
   return [...agreed.values()];

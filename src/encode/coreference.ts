@@ -15,12 +15,17 @@ export interface Resolved {
 
 /**
  * Joins each mention to the cluster that has most of its antecedents' chance. A name's antecedent is an earlier name,
- * and a reference's is any name or an earlier reference, so names come first and there is no cycle.
+ * and a reference's is any name or an earlier reference, so names come first and there is no cycle. No cluster holds
+ * links to two things.
  */
 export function resolve(mentions: readonly FoundMention[], logits: Matrix): Resolved {
   const isName = (n: number): boolean => at(mentions, n).kind !== 'reference';
   const all = range(mentions.length);
   const roots = new Map<number, number>();
+  const targets = mentions.map(({ target }) => target);
+  const mayJoin = (n: number, root: number | undefined): boolean =>
+    root !== undefined &&
+    (targets[n] === undefined || targets[root] === undefined || targets[n] === targets[root]);
   const antecedents: Resolved['antecedents'] = all.map(() => undefined);
   for (const n of [...all.filter(isName), ...all.filter((n) => !isName(n))]) {
     const options = all.filter((other) =>
@@ -29,13 +34,16 @@ export function resolve(mentions: readonly FoundMention[], logits: Matrix): Reso
     const chances = chancesAgainstNone(options.map((other) => at(rowOf(logits, n), other)));
     const voters = options
       .map((other, i) => ({ other, chance: at(chances, i) }))
-      .filter(({ other }) => roots.has(other));
+      .filter(({ other }) => mayJoin(n, roots.get(other)));
     const votes = (some: typeof voters): number => sum(some.map(({ chance }) => chance));
     const winner = best(groupBy(voters, ({ other }) => roots.get(other)).values(), votes) ?? [];
     const antecedent =
       votes(winner) >= leastChance(at(mentions, n)) ? best(winner, ({ chance }) => chance)?.other : undefined;
     antecedents[n] = antecedent;
-    if (antecedent !== undefined || isName(n)) roots.set(n, roots.get(antecedent ?? n) ?? n);
+    if (antecedent === undefined && !isName(n)) continue;
+    const root = roots.get(antecedent ?? n) ?? n;
+    roots.set(n, root);
+    targets[root] ??= targets[n];
   }
   const resolved = all.filter((n) => roots.has(n));
   return { antecedents, clusters: [...groupBy(resolved, (n) => roots.get(n)).values()] };

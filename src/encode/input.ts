@@ -1,11 +1,17 @@
 import type { Sentence } from '../../schemas/prose.js';
-import type { Link } from '../core/document.js';
+import type { Link, Parsed } from '../core/document.js';
 import type { PieceSpan } from '../core/encoder.js';
 import type { Language } from '../core/language.js';
+import { bareTitle } from '../link/values.js';
 import { at, groupBy } from '../lists.js';
 import { overlaps, type Span } from '../text/span.js';
 import { SHAPE, type Tokenizer, type Word } from './tokenizer.js';
 import type { PlacedWord, Window } from './windows.js';
+
+export interface LinkSpan extends PieceSpan {
+  /** The same within a window for links to one thing. */
+  target: number;
+}
 
 /** All that decides how a window is read, so it can key a cache. */
 export interface Input {
@@ -14,22 +20,30 @@ export interface Input {
   /** The pieces of each word of each paragraph. */
   paragraphs: PieceSpan[][];
   /** The heading's title, where it names a thing. */
-  title?: PieceSpan;
-  links: PieceSpan[];
+  title?: PieceSpan & Partial<LinkSpan>;
+  links: LinkSpan[];
   dates: PieceSpan[];
 }
 
 export interface Heading {
   title: string;
   isName: boolean;
+  link?: Link;
 }
 
 export interface LaidOut {
   input: Input;
   /** By piece. */
   words: Map<number, PlacedWord>;
+  /** By sentence. */
+  sentences: Map<number, (PlacedWord & PieceSpan)[]>;
   /** By first piece. */
   links: Map<number, Link>;
+}
+
+/** The title that leads each window. The encoder needs words to refer to, even where a subject comes with no title. */
+export function headingOf({ page, prose }: Parsed): string | undefined {
+  return bareTitle(page.title ?? '').trim() || prose.subject;
 }
 
 /** In pieces, for a title and for a section. With the longest window they fill the encoder's 512 positions. */
@@ -37,7 +51,18 @@ const LONGEST_HEADING = 30;
 
 function shortened(words: Word[]): Word[] {
   let room = LONGEST_HEADING;
-  return words.filter(({ pieces }) => (room -= pieces.length) >= 0);
+  return words
+    .map((word) => ({ ...word, pieces: word.pieces.slice(0, LONGEST_HEADING) }))
+    .filter(({ pieces }) => (room -= pieces.length) >= 0);
+}
+
+/** The pieces of those of a sentence's words that a span touches. */
+export function piecesCovering(words: readonly (Span & PieceSpan)[], span: Span): PieceSpan | undefined {
+  const [opening, closing] = [
+    words.find((word) => overlaps(word, span)),
+    words.findLast((word) => overlaps(word, span)),
+  ];
+  return opening && closing && { first: opening.first, last: closing.last };
 }
 
 /** `[CLS] title | section [SEP] paragraph [SEP] paragraph [SEP]` */
@@ -60,11 +85,18 @@ export function layOut(
   };
   const separator = { pieces: [tokenizer.separator], shape: SHAPE.other };
 
+  const targets = new Map<string | undefined, number>();
+  const targetOf = ({ id, title }: Link): number => {
+    const key = (title !== undefined && title === heading?.link?.title && heading.link.id) || (id ?? title);
+    return targets.get(key) ?? targets.set(key, targets.size).size - 1;
+  };
+
   const title = shortened(tokenizer.words(heading?.title ?? ''));
   if (title.length) {
     const words = [...title, ...shortened(tokenizer.words(section && `| ${section}`)), separator];
     const spans = words.map(({ pieces, shape }) => append({ pieces, shape: shape + SHAPE.inHeading }));
-    if (heading?.isName) input.title = { first: 1, last: at(spans, title.length - 1).last };
+    const target = heading?.link && targetOf(heading.link);
+    if (heading?.isName) input.title = { first: 1, last: at(spans, title.length - 1).last, target };
   }
 
   const placed: (PlacedWord & PieceSpan)[] = [];
@@ -75,24 +107,27 @@ export function layOut(
     append(separator);
   }
 
+  const bySentence = groupBy(placed, ({ sentence }) => sentence);
   const links = new Map<number, Link>();
-  for (const [number, words] of groupBy(placed, ({ sentence }) => sentence)) {
-    const covering = (span: Span): PieceSpan[] => {
-      const inside = words.filter((word) => overlaps(word, span));
-      return inside.length ? [{ first: at(inside, 0).first, last: at(inside, inside.length - 1).last }] : [];
-    };
+  for (const [number, words] of bySentence) {
     const sentence = at(sentences, number);
-    input.dates.push(...language.datesIn(sentence.text).flatMap(covering));
+    // A wikilink from a year leads to what happened in it, but a mention that was given says what its words mean.
+    const isGiven = (span: Span): boolean => sentence.links.some((link) => link.id && overlaps(link, span));
+    for (const date of language.datesIn(sentence.text)) {
+      const span = piecesCovering(words, date);
+      if (span && !isGiven(date)) input.dates.push(span);
+    }
     for (const { id, title, ...written } of sentence.links) {
-      for (const span of covering(written).filter(({ first }) => !links.has(first))) {
-        input.links.push(span);
-        links.set(span.first, { id, title });
-      }
+      const span = piecesCovering(words, written);
+      if (!span || links.has(span.first)) continue;
+      input.links.push({ ...span, target: targetOf({ id, title }) });
+      links.set(span.first, { id, title });
     }
   }
   return {
     input,
     links,
+    sentences: bySentence,
     words: new Map(
       placed.flatMap((word) => [
         [word.first, word],

@@ -1,12 +1,13 @@
-import type { Kind } from '../../schemas/reader.js';
+import type { Kind } from '../../schemas/encoder.js';
 import type { Mention } from '../core/document.js';
 import { rowOf, type Matrix, type PieceSpan } from '../core/encoder.js';
 import { best, chancesAgainstNone } from '../core/odds.js';
 import { at, sum } from '../lists.js';
-import type { Input } from './input.js';
+import type { Input, LinkSpan } from './input.js';
 
 export interface FoundMention extends PieceSpan, Pick<Mention, 'kind' | 'kinds'> {
   source: 'title' | 'link' | 'date' | 'encoder';
+  target?: LinkSpan['target'];
 }
 
 /** In words. */
@@ -17,7 +18,7 @@ const UNNAMED: readonly Kind[] = ['time', 'quantity', 'reference'];
 
 /** The spans for the encoder to score: the links, and then every run of a few words. */
 export function spansOf({ links, paragraphs }: Input): PieceSpan[] {
-  const spans = [...links];
+  const spans: PieceSpan[] = [...links];
   for (const words of paragraphs)
     words.forEach(({ first }, n) => {
       for (const { last } of words.slice(n, n + LONGEST_MENTION)) spans.push({ first, last });
@@ -38,6 +39,11 @@ function scored(span: PieceSpan, source: FoundMention['source'], chances: [Kind,
   const total = sum(chances.map(([, chance]) => chance));
   const kinds = Object.fromEntries(chances.map(([kind, chance]) => [kind, chance / total]));
   return { ...span, source, kinds, kind: best(chances, ([, chance]) => chance)?.[0] ?? 'other' };
+}
+
+function hasAbove({ data, columns }: Matrix, row: number, least: number): boolean {
+  for (let i = row * columns; i < (row + 1) * columns; i++) if (data[i]! >= least) return true;
+  return false;
 }
 
 /** A window's mentions, in order. Links outrank the encoder, and a date's spelling says where it starts and ends. */
@@ -66,7 +72,7 @@ export function findMentions(
   // No span can pass unless one of its kinds has this much, which spares working out the chances of thousands.
   const leastLogit = Math.log(LEAST_CHANCE / kinds.length);
   for (let row = input.links.length; row < spans.length; row++) {
-    if (rowOf(logits, row).every((logit) => logit < leastLogit)) continue;
+    if (!hasAbove(logits, row, leastLogit)) continue;
     const chances = chancesAt(row);
     const [mention, chance] = [
       scored(at(spans, row), 'encoder', chances),

@@ -1,31 +1,35 @@
 import type { Sentence } from '../../schemas/prose.js';
-import { TITLE, type Candidate, type Encoded, type Mention, type Parsed } from '../core/document.js';
+import { hasSubject, TITLE, type Encoded, type Mention, type Parsed } from '../core/document.js';
 import type { Encoder } from '../core/encoder.js';
 import type { Language } from '../core/language.js';
 import { best } from '../core/odds.js';
-import { bareTitle } from '../linking/linked-page.js';
+import { candidatesOf } from '../extract/candidates.js';
+import { clustersOf, isName } from '../link/clusters.js';
 import { at, groupBy, joined } from '../lists.js';
-import { layOut, type Heading } from './input.js';
+import type { Model } from '../model/weights.js';
+import { normalizeTitle } from '../text/wikitext/links.js';
+import { headingOf, layOut, type Heading } from './input.js';
+import { sentenceStates, type PageStates, type SentenceStates } from './states.js';
 import { Tokenizer } from './tokenizer.js';
 import { windowReader } from './window-reader.js';
-import { windowsOf, type Window } from './windows.js';
+import { windowsOf, type PlacedWord, type Window } from './windows.js';
 
 interface Topic extends Heading {
   /** The mention that the heading stands for. */
   mention?: Mention;
 }
 
-type Layers = Pick<Encoded, 'mentions' | 'candidates'>;
+interface Layers extends Pick<Encoded, 'mentions' | 'candidates'> {
+  states: [number, SentenceStates][];
+}
 
 function rootOf(mention: Mention): Mention {
   return mention.antecedent ? rootOf(mention.antecedent) : mention;
 }
 
-const isNamed = (mention: Mention): boolean => !['reference', 'time', 'quantity'].includes(mention.kind);
-
 /** The thing that a window mentions most, and of equals the first. */
 function topicOf({ mentions }: Layers): Topic | undefined {
-  const clusters = [...groupBy(mentions, rootOf)].filter(([root]) => isNamed(root));
+  const clusters = [...groupBy(mentions, rootOf)].filter(([root]) => isName(root));
   const [mention] = best(clusters, ([, own]) => own.length) ?? [];
   return mention && { title: mention.text, isName: true, mention };
 }
@@ -37,20 +41,35 @@ function opensUnresolved({ mentions }: Layers, { paragraphs }: Window): boolean 
   );
 }
 
+/** The encoder knows that "St. Ives" is one name, even where a sentence was split in it. Its place is its first part's. */
+function wordsBetween(
+  { sentence, start }: PlacedWord,
+  closing: PlacedWord,
+  sentences: readonly Sentence[],
+): Pick<Mention, 'sentence' | 'start' | 'end' | 'text'> {
+  const parts = sentences
+    .slice(sentence, closing.sentence + 1)
+    .map(({ text }, n) =>
+      text.slice(n ? 0 : start, sentence + n === closing.sentence ? closing.end : undefined),
+    );
+  return { sentence, start, end: start + at(parts, 0).length, text: parts.join(' ') };
+}
+
 /** Finds a page's mentions, what refers to what, and the candidates for its facts, a window at a time. */
 export class PageEncoder {
   readonly tokenizer: Tokenizer;
   readonly #read: ReturnType<typeof windowReader>;
 
   constructor(
-    readonly encoder: Encoder,
+    encoder: Encoder,
+    model: Model,
     readonly language: Language,
   ) {
     this.tokenizer = new Tokenizer(encoder.vocabulary);
-    this.#read = windowReader(encoder);
+    this.#read = windowReader(encoder, model);
   }
 
-  async encode({ page, prose }: Parsed): Promise<Encoded> {
+  async encode({ page, prose }: Parsed): Promise<{ document: Encoded; states: PageStates }> {
     const heading = await this.#headingOf({ page, prose });
     const read: Layers[] = [];
     for (const [number, window] of windowsOf(prose.sentences, this.tokenizer).entries()) {
@@ -62,15 +81,29 @@ export class PageEncoder {
       read.push(topic ? await under(topic) : layers);
     }
     const mentions = [...new Set(joined(read.map((layers) => layers.mentions)))];
-    return { page, prose, mentions, candidates: joined(read.map(({ candidates }) => candidates)) };
+    const candidates = joined(read.map((layers) => layers.candidates));
+    return {
+      document: { page, prose, mentions, clusters: clustersOf(mentions, this.language), candidates },
+      states: new Map(joined(read.map(({ states }) => states))),
+    };
   }
 
   async #headingOf({ page, prose }: Parsed): Promise<Topic | undefined> {
-    const text = bareTitle(page.title ?? '').trim();
+    const text = headingOf({ page, prose });
     if (!text) return undefined;
-    const isName = prose.format === 'wikitext' || prose.subject !== undefined || (await this.#isName(text));
-    const mention: Mention = { sentence: TITLE, start: 0, end: text.length, text, kind: 'other', kinds: {} };
-    return { title: text, isName, ...(isName && { mention }) };
+    const isName = hasSubject(prose) || (await this.#isName(text));
+    const title = prose.format === 'wikitext' && page.title ? normalizeTitle(page.title) : undefined;
+    const link = hasSubject(prose) ? { id: prose.subject, title } : undefined;
+    const mention: Mention = {
+      sentence: TITLE,
+      start: 0,
+      end: text.length,
+      text,
+      kind: 'other',
+      kinds: {},
+      link,
+    };
+    return { title: text, isName, link, ...(isName && { mention }) };
   }
 
   /** A text's title may be a headline or a file's name, and then it names no subject. */
@@ -83,7 +116,7 @@ export class PageEncoder {
       sentences,
     );
     return mentions.some(
-      (mention) => isNamed(mention) && this.language.nameKey(mention.text) === this.language.nameKey(title),
+      (mention) => isName(mention) && this.language.nameKey(mention.text) === this.language.nameKey(title),
     );
   }
 
@@ -93,36 +126,21 @@ export class PageEncoder {
     topic: Topic | undefined,
     sentences: readonly Sentence[],
   ): Promise<Layers> {
-    const { input, words, links } = layOut(window, topic, sentences, this);
+    const laidOut = layOut(window, topic, sentences, this);
+    const { input, words, links } = laidOut;
     const reading = await this.#read(input);
     const mentions = reading.mentions.map(({ first, last, source, kind, kinds }): Mention => {
       if (source === 'title' && topic?.mention) return topic.mention;
-      const [opening, closing] = [words.get(first)!, words.get(last)!];
-      const { sentence, start } = opening;
-      const { text } = at(sentences, sentence);
-      // The encoder knows that "St. Ives" is one name, even where the sentence was split in it.
-      const end = closing.sentence === sentence ? closing.end : text.length;
-      const rest =
-        closing.sentence === sentence ? '' : ` ${at(sentences, closing.sentence).text.slice(0, closing.end)}`;
       const link = source === 'link' ? links.get(first) : undefined;
-      return { sentence, start, end, text: text.slice(start, end) + rest, kind, kinds, link };
+      return { ...wordsBetween(words.get(first)!, words.get(last)!, sentences), kind, kinds, link };
     });
     reading.antecedents.forEach((antecedent, n) => {
       if (antecedent !== undefined) at(mentions, n).antecedent = at(mentions, antecedent);
     });
-    const { properties, qualifiers } = this.encoder.spec;
-    const candidates = reading.pairs.map(({ subject, property, value, logit, roles }): Candidate => ({
-      window: number,
-      subject: at(mentions, subject),
-      property: at(properties, property).id,
-      value: at(mentions, value),
-      logit,
-      roles: roles.map(({ role, mention, logit }) => ({
-        role: at(qualifiers, role).id,
-        mention: at(mentions, mention),
-        logit,
-      })),
-    }));
-    return { mentions, candidates };
+    return {
+      mentions,
+      candidates: candidatesOf(reading.pairs, mentions, number),
+      states: sentenceStates(laidOut, reading, (sentence) => at(sentences, sentence).text),
+    };
   }
 }

@@ -1,5 +1,5 @@
 import type { Sentence } from '../../schemas/prose.js';
-import { groupBy, sum } from '../lists.js';
+import { groupBy, runsOf, sum } from '../lists.js';
 import type { Tokenizer, Word } from './tokenizer.js';
 
 export interface PlacedWord extends Word {
@@ -15,21 +15,7 @@ export interface Window {
 /** In word pieces. Paragraphs share a window up to the first, and one is cut only past the second. */
 const [SHARED, LONGEST] = [256, 448];
 
-const sizeOf = (words: readonly Word[]): number => sum(words.map(({ pieces }) => pieces.length));
-
-/** Runs of items, each as long as fits. An item that is too large by itself is a run. */
-function runsOf<T>(items: readonly T[], size: (item: T) => number, limit: number): T[][] {
-  const runs: T[][] = [];
-  let room = -Infinity;
-  for (const item of items) {
-    if ((room -= size(item)) < 0) {
-      runs.push([]);
-      room = limit - size(item);
-    }
-    runs.at(-1)?.push(item);
-  }
-  return runs;
-}
+export const sizeOf = (words: readonly Word[]): number => sum(words.map(({ pieces }) => pieces.length));
 
 function partsOf(sentences: PlacedWord[][]): PlacedWord[][] {
   const total = sum(sentences.map(sizeOf));

@@ -1,10 +1,10 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { at } from '../lists.js';
-import { relationAttention, selfAttention } from '../model/extractor/attention.js';
-import { classify, outputLogits, padTokens, type Group } from '../model/extractor/classifier.js';
-import { placeOf, type EncodedViews } from '../model/extractor/pcnn.js';
-import type { Network } from '../model/tensors/network.js';
-import { gatherRows } from '../model/tensors/ops.js';
+import { relationAttention, selfAttention } from '../extract/network/attention.js';
+import { classify, outputLogits, padTokens, type Group } from '../extract/network/classifier.js';
+import { placeOf, type EncodedViews } from '../extract/network/pcnn.js';
+import type { Network } from '../extract/tensors/network.js';
+import { gatherRows } from '../extract/tensors/ops.js';
 import type { Architecture } from './trial.js';
 
 type Logits = (network: Network, encoded: EncodedViews, groups: readonly Group[]) => tf.Tensor2D;
@@ -41,5 +41,7 @@ export function joined(group: Group): Group {
     group.flatMap(({ tokens }) => tokens.bags),
     group.flatMap(({ tokens }) => tokens.referents),
   ];
-  return [{ ...at(group, 0), tokens: { bags, referents } }];
+  const served = group.flatMap(({ states }) => (states ? [states] : []));
+  const states = served.length ? Float32Array.from(served.flatMap((own) => [...own])) : undefined;
+  return [{ ...at(group, 0), tokens: { bags, referents }, states }];
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { EntityValue, Value } from '../../schemas/value.js';
-import { parseRecord, type Located } from '../corpora/located.js';
+import { parseRecord, type Located } from './located.js';
 import { valuesAgree } from '../facts/agreement.js';
 import { isLocal, valueKey } from '../facts/identity.js';
 import { groupBy } from '../lists.js';

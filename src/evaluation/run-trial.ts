@@ -1,41 +1,66 @@
 import type { TrialOutcome } from '../../schemas/trial.js';
+import type { Signature } from '../../schemas/model.js';
+import type { Encoder } from '../core/encoder.js';
 import { at, range } from '../lists.js';
-import type { MainState } from '../model/estimator/labels.js';
-import { noiseFilter } from '../model/estimator/noise-filter.js';
-import type { Group } from '../model/extractor/classifier.js';
+import type { MainState } from '../train/filter/labels.js';
+import { noiseFilter } from '../train/filter/noise-filter.js';
+import type { Group } from '../extract/network/classifier.js';
 import { blankSpec, PROFILES } from '../model/profiles.js';
 import { Random } from '../random.js';
-import { pretrainWords } from '../model/training/word-vectors.js';
-import { growModel, type Model } from '../model/weights.js';
+import { pretrainWords } from '../train/word-vectors.js';
+import { growModel, withNewHeads, type Model } from '../model/weights.js';
 import { joined } from './architectures.js';
 import { Classifier } from './classifier.js';
+import { serveStates } from './frozen-states.js';
 import type { Instance, Trial } from './trial.js';
+import type { WordedGroup } from './worded.js';
 
 /** The paper trains the SDE 8 times for every 20 of the RE. */
 const AGENT_STEPS_PER_STEP = 8 / 20;
 
 /** A training instance, with the filter's last verdict on it. */
-interface Judged extends Instance {
+interface Judged extends Omit<Instance, 'choices'> {
+  choices: Group[];
   /** Absent until the extractor has picked one of several choices. */
   views?: Group;
   keep: number;
   dropped: boolean;
 }
 
-function freshModel({ classes, train, settings: { profile } }: Trial, random: Random): Model {
-  const { pretrainsWords } = PROFILES[profile];
-  const properties = range(classes).map((i) => ({
-    id: String(i),
-    valueType: 'entity' as const,
-    pages: 0,
-    singleValued: false,
-    roles: [],
-  }));
-  const model = growModel({ ...blankSpec(profile), properties }, undefined, random);
-  if (pretrainsWords)
+/** A trial's `from`, opened. */
+export interface Pretrained {
+  model: Model;
+  encoder: Encoder;
+}
+
+async function freshModel(
+  { classes, train, test, settings: { profile } }: Trial,
+  from: Pretrained | undefined,
+  random: Random,
+): Promise<Model> {
+  const properties = range(classes)
+    .map(String)
+    .map((id): Signature => ({
+      id,
+      label: id,
+      subject: [],
+      value: [],
+      singleValued: false,
+      taught: [],
+      roles: [],
+    }));
+  const spec = { ...blankSpec(profile, from?.model.spec.encoder ?? ''), properties };
+  const model = from ? withNewHeads(spec, from.model, random) : growModel(spec, undefined, random);
+  // In the stream the output starts at zero, as a correction. Here it is the whole answer.
+  const limit = Math.sqrt(6 / (classes + spec.sizes.hidden));
+  model.weights.outputKernel = model.weights.outputKernel.map(() => (2 * random.next() - 1) * limit);
+
+  const viewsOf = (instances: Instance[]): WordedGroup => instances.flatMap(({ choices }) => choices.flat());
+  if (from) await serveStates(viewsOf([...train, ...test]), model, from.encoder);
+  if (PROFILES[profile].pretrainsWords)
     pretrainWords(
       model,
-      train.flatMap(({ choices }) => choices.flat().map(({ tokens }) => tokens)),
+      viewsOf(train).map(({ tokens }) => tokens),
       random,
     );
   return model;
@@ -64,6 +89,7 @@ function statesOf(classifier: Classifier, instances: Judged[], mainOnly: boolean
 export async function runTrial(
   trial: Trial,
   onProgress: (share: number) => void = () => undefined,
+  from?: Pretrained,
 ): Promise<TrialOutcome> {
   const started = performance.now();
   const { settings } = trial;
@@ -71,7 +97,7 @@ export async function runTrial(
   // The filter draws from a generator of its own, so that filters are compared on the same batches as far as they can be.
   const [random, filterRandom] = [new Random(settings.seed), new Random(-1 - settings.seed)];
   const asRead = (views: Group): Group => (architecture === 're' ? views : joined(views));
-  const model = freshModel(trial, random);
+  const model = await freshModel(trial, from, random);
   const classifier = new Classifier(model, settings, random);
   const filter = noiseFilter(settings, model, filterRandom);
 

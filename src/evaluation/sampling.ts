@@ -1,3 +1,4 @@
+import { UsageError } from '../ports/errors.js';
 import { hashText } from '../random.js';
 
 /** Up to `limit` items, the same whatever the seed, in their own order. */
@@ -9,6 +10,17 @@ export function limited<T>(items: readonly T[], limit = Infinity): T[] {
       .slice(0, limit),
   );
   return items.filter((_, i) => chosen.has(i));
+}
+
+/** The items between two shares of a list, with the numbers of the first and the last, counted from 1. */
+export function part<T>(
+  items: readonly T[],
+  [from, to]: readonly [number, number],
+): { items: T[]; first: number; last: number } {
+  const [start, end] = [Math.round(from * items.length), Math.round(to * items.length)];
+  if (start === end)
+    throw new UsageError(`The file has only ${items.length} records, which leaves none to score`);
+  return { items: items.slice(start, end), first: start + 1, last: end };
 }
 
 /** A fifth for testing, by a hash of `keyOf`. With `dev`, that fifth is put away and another takes its place. */

@@ -1,15 +1,15 @@
-import type { ModelSpec } from '../../schemas/model.js';
+import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
 import type { TrialOutcome } from '../../schemas/trial.js';
-import type { Provenance } from '../model/estimator/labels.js';
-import type { FilterSettings } from '../model/estimator/noise-filter.js';
-import type { AgentVariant } from '../model/estimator/supplementary-agent.js';
-import type { Group } from '../model/extractor/classifier.js';
+import type { Provenance } from '../train/filter/labels.js';
+import type { FilterSettings } from '../train/filter/noise-filter.js';
+import type { AgentVariant } from '../extract/supplementary-agent.js';
+import type { WordedGroup } from './worded.js';
 
 /** A group of sentences with one label, out of a benchmark's classes. */
 export interface Instance extends Provenance {
   label: number;
   /** Where a value may be any of several mentions, a group for each. The extractor picks the one that fits the label. */
-  choices: Group[];
+  choices: WordedGroup[];
   /** Its label is sure, and no filter judges it. */
   trusted?: boolean;
 }
@@ -31,6 +31,8 @@ export interface Trial {
   train: Instance[];
   test: Instance[];
   settings: TrialSettings;
+  /** Whose encoder and transformer layers read the sentences, in a profile that has no BiLSTM. */
+  from?: ModelFiles;
 }
 
 export type RunTrial = (name: string, trial: Trial) => Promise<TrialOutcome>;

@@ -52,6 +52,7 @@ const COLUMNS: Record<string, (fact: Fact) => unknown> = {
   page: ({ evidence: [first] }) => first && (first.title ?? `${first.source}:${first.pageId}`),
   url: ({ evidence: [first] }) => first && revisionUrl(first),
   sentences: ({ evidence: [first] }) => first?.sentences.join(' '),
+  inferred: ({ inferred = false }) => inferred,
 };
 
 export const CSV_HEADER = csvLine(Object.keys(COLUMNS));

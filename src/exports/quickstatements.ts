@@ -17,6 +17,7 @@ const UNLESS_ASKED: Partial<Record<WikidataStatus, string>> = {
   conflicts: 'it conflicts with Wikidata (see --wikidata-status)',
 };
 const NO_ITEM = 'a name in it has no item';
+const INFERRED = 'it is inferred, so no source states it';
 const UNWRITABLE = "the format can't write its property or value";
 
 /** What a command needs of a fact, since all are held until their items are read. */
@@ -114,7 +115,8 @@ export async function* quickStatementsOf(
     selection.wikidataStatus ? undefined : UNLESS_ASKED[wikidata];
   const candidates: Candidate[] = [];
   for await (const fact of facts) {
-    const obstacle = ITEM.test(fact.subject.id) && fact.wikidata !== 'unlinked' ? obstacleTo(fact) : NO_ITEM;
+    const isLinked = ITEM.test(fact.subject.id) && fact.wikidata !== 'unlinked';
+    const obstacle = fact.inferred ? INFERRED : isLinked ? obstacleTo(fact) : NO_ITEM;
     const reason = obstacle ?? unasked(fact);
     if (reason) leaveOut('fact', reason);
     // One that is not asked for may still tell of another term.

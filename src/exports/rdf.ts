@@ -110,6 +110,7 @@ function quadsOf(fact: Fact): Quad[] {
     [own('term')('confidence'), literal(fact.confidence.toFixed(3), xsd('decimal'))],
     [own('term')('wikidata'), literal(fact.wikidata)],
   );
+  if (fact.inferred) say(statement, [own('term')('inferred'), literal('true', xsd('boolean'))]);
   if (fact.verdict) say(statement, [own('term')('verdict'), literal(fact.verdict)]);
   snak(fact, 'statement');
   for (const qualifier of fact.qualifiers) snak(qualifier, 'qualifier');

@@ -1,6 +1,6 @@
 import type { Revision } from '../../schemas/revision.js';
 import { isRemoval } from '../facts/version.js';
-import { lookUpLinks } from '../linking/lookup.js';
+import { lookUpLinks } from '../link/lookup.js';
 import { BadMessageError } from '../ports/errors.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import { readProse } from '../text/prose.js';

@@ -5,8 +5,8 @@ import type { Kept } from './changes.js';
 import type { Step } from './page-draft.js';
 import type { StatedFact } from './stated-facts.js';
 
-export type Support = Pick<EvidenceNode, 'id' | 'factId' | 'live' | 'confidence' | 'violations'>;
-type Standing = Pick<FactNode, 'status' | 'confidence' | 'violations'>;
+export type Support = Pick<EvidenceNode, 'id' | 'factId' | 'live' | 'confidence' | 'inferred' | 'violations'>;
+type Standing = Pick<FactNode, 'status' | 'confidence' | 'inferred' | 'violations'>;
 /** All of a fact that can change. */
 export type StoredFact = Pick<FactNode, 'id' | 'label' | 'wikidata' | 'verdict'> & Standing;
 export type CreatedFact = StatedFact & { node: FactNode };
@@ -34,6 +34,7 @@ function standing(support: Support[]): Standing {
       (best, { confidence }) => Math.max(confidence, best ?? -Infinity),
       null,
     ),
+    inferred: (live.length ? live : support).every(({ inferred }) => inferred),
     violations: sortedUnion(live.map(({ violations }) => violations)),
   };
 }

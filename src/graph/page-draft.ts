@@ -18,7 +18,7 @@ export interface Step {
   written: boolean;
   stated: Map<string, StatedFact>;
   added: string[];
-  /** Still live, with another confidence or other violations. */
+  /** Still live, with another confidence, other violations, or inferred where it was stated or the reverse. */
   reweighed: string[];
   retired: string[];
   /** Retired, now or earlier, and leaving the graph. */
@@ -120,13 +120,18 @@ export class PageDraft {
       const stated = unmatched.get(key);
       unmatched.delete(key);
       if (stated) {
-        const { confidence, violations } = stated;
-        if (confidence !== evidence.confidence || !same(violations, evidence.violations))
+        const { confidence, inferred, violations } = stated;
+        if (
+          confidence !== evidence.confidence ||
+          inferred !== evidence.inferred ||
+          !same(violations, evidence.violations)
+        )
           step.reweighed.push(evidence.factId);
         evidence.revisionId = page.revisionId;
         evidence.url = page.url;
         evidence.model = page.epoch;
         evidence.confidence = confidence;
+        evidence.inferred = inferred;
         evidence.violations = violations;
       } else {
         const removal = { removedAt: now, removedBy: page.revisionId };
@@ -141,7 +146,7 @@ export class PageDraft {
       }
     }
 
-    for (const [key, { factId, sentences, marks, confidence, violations }] of unmatched) {
+    for (const [key, { factId, sentences, marks, confidence, inferred, violations }] of unmatched) {
       this.live.set(key, {
         id: `${key}-${this.lastGeneration(key) + 1}`,
         factId,
@@ -152,6 +157,7 @@ export class PageDraft {
         url: page.url,
         model: page.epoch,
         confidence,
+        inferred,
         violations,
         live: true,
         addedAt: now,

@@ -6,7 +6,10 @@ import { groupBy } from '../lists.js';
 import type { EvidenceRecord, FactRecord } from '../ports/graph.js';
 import { entityValue, valueOf, type Term } from './terms.js';
 
-export type FactRow = Pick<FactNode, 'id' | 'property' | 'label' | 'wikidata' | 'verdict' | 'violations'>;
+export type FactRow = Pick<
+  FactNode,
+  'id' | 'property' | 'label' | 'wikidata' | 'inferred' | 'verdict' | 'violations'
+>;
 export type EvidenceRow = Pick<
   EvidenceNode,
   'factId' | 'text' | 'sentences' | 'revisionId' | 'url' | 'confidence'
@@ -53,7 +56,7 @@ export function compareEvidence(a: Evidence, b: Evidence): number {
   );
 }
 
-type Claim = Omit<Fact, 'confidence' | 'wikidata' | 'verdict' | 'violations' | 'evidence'>;
+type Claim = Omit<Fact, 'confidence' | 'wikidata' | 'inferred' | 'verdict' | 'violations' | 'evidence'>;
 
 /** Each fact that has all its parts, with them. Neo4j reads no snapshot, so a writer may have taken some meanwhile. */
 function joined<F extends FactRow, E extends EvidenceRow>(
@@ -81,11 +84,11 @@ function joined<F extends FactRow, E extends EvidenceRow>(
 }
 
 function standing(
-  { wikidata, verdict, violations }: FactRow,
+  { wikidata, inferred, verdict, violations }: FactRow,
   evidence: readonly EvidenceRow[],
 ): Omit<Fact, keyof Claim | 'evidence'> {
   const confidence = evidence.reduce((highest, row) => Math.max(highest, row.confidence), -Infinity);
-  return { confidence, wikidata, ...(verdict && { verdict }), violations };
+  return { confidence, wikidata, ...(inferred && { inferred }), ...(verdict && { verdict }), violations };
 }
 
 /** Every key and list has a fixed order, so that equal graphs export equal bytes. */
@@ -101,7 +104,7 @@ export function rebuildRecords(rows: RecordRows): FactRecord[] {
   return joined(rows).map(({ row, claim, evidence }) => {
     const live = evidence.filter(({ live }) => live);
     const records = evidence.map((one): EvidenceRecord => {
-      const { page, model, confidence, live, addedAt, removedAt, removedReason } = one;
+      const { page, model, confidence, inferred, live, addedAt, removedAt, removedReason } = one;
       const marks = JSON.parse(one.marks) as Mark[];
       return {
         ...rebuildEvidence(one),
@@ -109,6 +112,7 @@ export function rebuildRecords(rows: RecordRows): FactRecord[] {
         marks,
         model,
         confidence,
+        ...(inferred && { inferred }),
         live,
         addedAt,
         removedAt,

@@ -8,15 +8,15 @@ import { entityNode, termOf, type Term } from './terms.js';
 
 export interface StatedEvidence extends Pick<
   EvidenceNode,
-  'factId' | 'sentences' | 'marks' | 'confidence' | 'violations'
+  'factId' | 'sentences' | 'marks' | 'confidence' | 'inferred' | 'violations'
 > {
   /** Stands for the page, the fact and the sentences. */
   key: string;
 }
 
-/** A fact as one page states it, in the graph's terms. Its status, confidence and violations depend on other pages too. */
+/** A fact as one page states it, in the graph's terms. What its node lacks depends on other pages too. */
 export interface StatedFact {
-  node: Omit<FactNode, 'status' | 'confidence' | 'violations'>;
+  node: Omit<FactNode, 'status' | 'confidence' | 'inferred' | 'violations'>;
   subject: EntityNode;
   value: Term;
   qualifiers: { property: string; label: string; term: Term }[];
@@ -26,7 +26,7 @@ export interface StatedFact {
 }
 
 function statedFact(pageId: string, source: PageFact): StatedFact {
-  const { id, property, qualifiers, wikidata, verdict = null, violations } = source;
+  const { id, property, qualifiers, wikidata, verdict = null, inferred = false, violations } = source;
   const label = storableText(source.propertyLabel);
   return {
     node: { id, property, label, wikidata, verdict, overturnedAt: null, ...dateBounds(qualifiers) },
@@ -40,7 +40,7 @@ function statedFact(pageId: string, source: PageFact): StatedFact {
     evidence: source.evidence.map(({ sentences: given, marks = [], confidence }) => {
       const sentences = given.map(storableText);
       const key = digest(JSON.stringify([pageId, id, sentences]));
-      return { key, factId: id, sentences, marks: JSON.stringify(marks), confidence, violations };
+      return { key, factId: id, sentences, marks: JSON.stringify(marks), confidence, inferred, violations };
     }),
     source,
   };

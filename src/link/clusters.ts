@@ -1,10 +1,10 @@
-import type { Kind } from '../../schemas/reader.js';
+import type { Kind } from '../../schemas/encoder.js';
 import { inTextOrder, TITLE, type Mention } from '../core/document.js';
 import type { Language } from '../core/language.js';
 import { best } from '../core/odds.js';
 import { groupBy, sum } from '../lists.js';
 
-export const isLiteral = ({ kind }: Mention): boolean => kind === 'time' || kind === 'quantity';
+export const isLiteral = ({ kind }: Pick<Mention, 'kind'>): boolean => kind === 'time' || kind === 'quantity';
 export const isName = (mention: Mention): boolean => mention.kind !== 'reference' && !isLiteral(mention);
 
 /** The chance that the thing that these all mention is of one of some kinds. It is 1 where none of them says. */
@@ -28,11 +28,13 @@ export function fullestName(mentions: readonly Mention[]): string {
   return best(mentions.filter(isName), fullness)?.text ?? '';
 }
 
+const targetOf = ({ link }: Mention): string | undefined => link?.id ?? link?.title;
+
 /** Disjoint sets of mentions, none of which holds links to two things. */
 class Clusters {
   readonly #members = new Map<Mention, { mentions: Mention[]; target?: string }>();
 
-  constructor(mentions: readonly Mention[], targetOf: (mention: Mention) => string | undefined) {
+  constructor(mentions: readonly Mention[]) {
     for (const mention of mentions)
       this.#members.set(mention, { mentions: [mention], target: targetOf(mention) });
   }
@@ -79,31 +81,28 @@ function joinByName(clusters: Clusters, language: Language): void {
       bearer && (!bearer.isShort || bearer.kind === kind) && clusters.join(bearer.mention, mention);
     if (isSame && bearer.isShort) continue;
     const names = [...new Set(mentions.filter(isName).map(({ text }) => text))];
-    const shorts =
+    const shorts = new Set(
       kind === 'person' || kind === 'organization'
         ? names.flatMap((name) => language.shortNames(name, kind))
-        : [];
+        : [],
+    );
     for (const key of new Set([...shorts, ...names.map((name) => language.nameKey(name))])) {
-      const [held, isShort] = [bearers.get(key), shorts.includes(key)];
+      const [held, isShort] = [bearers.get(key), shorts.has(key)];
       const isKept = held && (held.mention.sentence === TITLE || (!held.isShort && isShort));
-      if (!isKept) bearers.set(key, { mention: isSame ? bearer.mention : mention, kind, isShort });
+      if (key && !isKept) bearers.set(key, { mention: isSame ? bearer.mention : mention, kind, isShort });
     }
   }
 }
 
 /**
  * Joins a page's names and references into one cluster for each thing: by their links, then by the encoder's
- * antecedents within a window, and then by name across windows.
+ * antecedents within a window, and then by name across windows. Each date and number stays alone.
  */
-export function clustersOf(
-  mentions: readonly Mention[],
-  targetOf: (mention: Mention) => string | undefined,
-  language: Language,
-): Mention[][] {
+export function clustersOf(mentions: readonly Mention[], language: Language): Mention[][] {
   const entities = mentions.filter((mention) => !isLiteral(mention));
-  const clusters = new Clusters(entities, targetOf);
+  const clusters = new Clusters(entities);
   joinAlike(clusters, entities, targetOf);
   for (const mention of entities) if (mention.antecedent) clusters.join(mention, mention.antecedent);
   joinByName(clusters, language);
-  return clusters.list();
+  return [...clusters.list(), ...mentions.filter(isLiteral).map((mention) => [mention])];
 }

@@ -2,15 +2,17 @@ import type { Entity } from '../../schemas/entity.js';
 import { TITLE, type Encoded, type Mention } from '../core/document.js';
 import type { Language } from '../core/language.js';
 import { HUMAN, typesOf } from '../facts/classes.js';
-import { lookUpMeanings } from '../linking/lookup.js';
-import { settleByContext } from '../linking/namesakes.js';
+import { lookUpMeanings } from './lookup.js';
+import { settleByContext } from './namesakes.js';
 import { at } from '../lists.js';
-import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import type { KnowledgeBase, NameIndex } from '../ports/knowledge-base.js';
 import { chanceOf, fullestName, isName, kindOf } from './clusters.js';
 
 /** How many of a name's sentences may tell it from its namesakes. */
 const CONTEXT = 3;
 const SURE = 0.9;
+/** What one text may ask of a live Wikibase. Titles go fifty to a request, but each name costs one. */
+export const MOST_ASKED = { titles: 500, names: 25 };
 
 /** What a thing may be called in the knowledge base, the likeliest first. A short name could be anybody's. */
 function namesOf(mentions: readonly Mention[], language: Language): string[] {
@@ -22,9 +24,26 @@ function namesOf(mentions: readonly Mention[], language: Language): string[] {
   return [...new Set([term ?? name, capitalised, ...others])];
 }
 
-function fits(item: Entity, mentions: readonly Mention[]): boolean {
+export function fits(item: Entity, mentions: readonly Mention[]): boolean {
   const [types, person] = [typesOf(item), chanceOf(['person'], mentions)];
   return !types.length || (types.includes(HUMAN) ? person > 1 - SURE : person < SURE);
+}
+
+/** Every name that a dump knows, and the first few others. A common noun is not worth a request of its own. */
+function sparingIndex(kb: KnowledgeBase, proper: ReadonlySet<string>): NameIndex {
+  return {
+    async itemsByTitle(titles) {
+      const all = [...titles];
+      const asked = await kb.itemsByTitle(all.slice(0, MOST_ASKED.titles));
+      return new Map([...(await kb.offline.itemsByTitle(all.slice(MOST_ASKED.titles))), ...asked]);
+    },
+    async itemsByName(names) {
+      const all = [...names];
+      const known = await kb.offline.itemsByName(all);
+      const unknown = all.filter((name) => proper.has(name) && !known.has(name));
+      return new Map([...known, ...(await kb.itemsByName(unknown.slice(0, MOST_ASKED.names)))]);
+    },
+  };
 }
 
 /** The item of each cluster that has no link, where one of its names means one beyond doubt. */
@@ -36,7 +55,8 @@ export async function itemsByName(
 ): Promise<Map<Mention[], Entity>> {
   const names = clusters.map((mentions) => namesOf(mentions, language));
   // A wiki's budget can't pay for asking after every name, and its links name what matters.
-  const index = prose.format === 'text' ? kb : kb.offline;
+  const proper = new Set(clusters.map(fullestName).filter((name) => /\p{Lu}/u.test(name)));
+  const index = prose.format === 'text' ? sparingIndex(kb, proper) : kb.offline;
   const meanings = await lookUpMeanings(kb, new Set(names.flat()), index, () => true);
   const items = new Map<Mention[], Entity>();
   clusters.forEach((mentions, n) => {

@@ -1,13 +1,19 @@
-import { TITLE, type Document, type Encoded, type Link, type Mention, type Thing } from '../core/document.js';
+import {
+  inTextOrder,
+  TITLE,
+  type Document,
+  type Encoded,
+  type Mention,
+  type Thing,
+} from '../core/document.js';
 import type { Language } from '../core/language.js';
 import { valueKey } from '../facts/identity.js';
-import { itemValue, localValue } from '../linking/linked-page.js';
-import { resolveTargets } from '../linking/marked-sentences.js';
 import { at, groupBy, joined } from '../lists.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
-import { normalizeTitle } from '../text/wikitext/links.js';
-import { clustersOf, fullestName, isLiteral } from './clusters.js';
-import { itemsByName } from './items.js';
+import { fullestName, isLiteral } from './clusters.js';
+import { fits, itemsByName } from './items.js';
+import { resolveTargets } from './targets.js';
+import { bareTitle, itemValue, localValue } from './values.js';
 
 type Identity = Omit<Thing, 'mentions'>;
 
@@ -16,35 +22,51 @@ async function linkedMentions(
   { page, prose, mentions }: Encoded,
   kb: KnowledgeBase,
 ): Promise<Map<Mention, Identity>> {
-  const title = prose.format === 'wikitext' ? page.title && normalizeTitle(page.title) : undefined;
-  const own: Link = { id: prose.subject, title };
-  const resolve = await resolveTargets(
-    page,
-    [own, ...mentions.flatMap(({ link }) => link ?? [])],
-    kb,
-    prose.subjectAsOf,
-  );
+  const own = mentions.find(({ sentence }) => sentence === TITLE)?.link ?? {};
+  const links = mentions.flatMap(({ sentence, link }) => (sentence !== TITLE && link) || []);
+  const resolve = await resolveTargets(page, [own, ...links], kb, prose.subjectAsOf);
   return new Map(
-    mentions.flatMap((mention) => {
-      const link = mention.sentence === TITLE ? own : mention.link;
-      return link?.id || link?.title ? [[mention, resolve({ ...mention, ...link }, mention.text)]] : [];
-    }),
+    mentions.flatMap((mention) => (mention.link ? [[mention, resolve(mention.link, mention.text)]] : [])),
   );
+}
+
+/** Tells which of a page's linked items a cluster names by its label, its title or an alias, if just one. */
+function aliasFinder(
+  linked: Iterable<Identity>,
+  language: Language,
+): (mentions: Mention[]) => Identity | undefined {
+  const items = new Map([...linked].flatMap(({ item }) => (item ? [[item.id, item]] : [])));
+  const bearers = [...items.values()].flatMap((item) => {
+    const names = [item.label ?? '', bareTitle(item.title ?? ''), ...item.aliases];
+    return [...new Set(names.map((name) => language.nameKey(name)))].flatMap((key) =>
+      key ? [{ key, item }] : [],
+    );
+  });
+  const byKey = groupBy(bearers, ({ key }) => key);
+  return (mentions) => {
+    const named = byKey.get(language.nameKey(fullestName(mentions))) ?? [];
+    const [one, rival] = named.filter(({ item }) => fits(item, mentions));
+    return one && !rival ? { item: one.item, value: itemValue(one.item) } : undefined;
+  };
 }
 
 async function entitiesOf(document: Encoded, kb: KnowledgeBase, language: Language): Promise<Thing[]> {
   const linked = await linkedMentions(document, kb);
-  const targetOf = (mention: Mention): string | undefined => {
-    const target = linked.get(mention);
-    return target && valueKey(target.value);
-  };
-  const clusters = clustersOf(document.mentions, targetOf, language);
-  const unlinked = clusters.filter((mentions) => !mentions.some((mention) => linked.has(mention)));
-  const items = await itemsByName(unlinked, document, kb, language);
-  return clusters.map((mentions) => {
+  const byAlias = aliasFinder(linked.values(), language);
+  const clusters = document.clusters.filter((mentions) => !isLiteral(at(mentions, 0)));
+  const known = clusters.map(
+    (mentions) => mentions.map((one) => linked.get(one)).find(Boolean) ?? byAlias(mentions),
+  );
+  const items = await itemsByName(
+    clusters.filter((_, n) => !known[n]),
+    document,
+    kb,
+    language,
+  );
+  return clusters.map((mentions, n) => {
     const item = items.get(mentions);
     const named = { item, value: item ? itemValue(item) : localValue(document.page, fullestName(mentions)) };
-    return { ...(mentions.map((mention) => linked.get(mention)).find(Boolean) ?? named), mentions };
+    return { ...(known[n] ?? named), mentions };
   });
 }
 
@@ -62,7 +84,10 @@ export async function link(document: Encoded, kb: KnowledgeBase, language: Langu
   const found = [...(await entitiesOf(document, kb, language)), ...literalsOf(document, language)];
   const things = new Map<Mention, Thing>();
   for (const same of groupBy(found, ({ value, hedge }) => `${valueKey(value)} ${hedge?.property}`).values()) {
-    const thing = { ...at(same, 0), mentions: joined(same.map(({ mentions }) => mentions)) };
+    const thing = {
+      ...at(same, 0),
+      mentions: joined(same.map(({ mentions }) => mentions)).sort(inTextOrder),
+    };
     for (const mention of thing.mentions) things.set(mention, thing);
   }
   return { ...document, things };

@@ -1,15 +1,18 @@
-import { ModelsMessage, type RoundReport } from '../../schemas/model.js';
+import type { ModelsMessage, RoundReport } from '../../schemas/model.js';
+import { readModelsRecord, type ModelsRecord } from '../migrate/format-1.js';
 import type { Log } from '../ports/log.js';
-import { parseMessage, TopicFollower } from '../topic-follower.js';
+import { TopicFollower } from '../topic-follower.js';
 import { MODELS_KEPT } from './registry.js';
 
 /** A model that served, or a round that the gate refused. */
-export interface ModelEntry extends Pick<ModelsMessage, 'at' | 'restores'> {
+export interface ModelEntry extends Pick<ModelsMessage, 'at' | 'restores' | 'standsIn'> {
   /** A refused round has none. */
   epoch?: number;
   event: 'promoted' | 'refused' | 'imported' | 'rolled-back' | 'amended';
   /** A kept model's weights are still in the log. */
   state?: 'serving' | 'kept';
+  /** It is of an earlier format, and can't run. */
+  retired?: true;
   round?: RoundReport;
 }
 
@@ -21,9 +24,7 @@ export class ModelHistory {
   readonly #follower: TopicFollower;
 
   constructor(log: Log) {
-    this.#follower = new TopicFollower(log, 'models', (record) =>
-      this.#add(parseMessage(ModelsMessage, record)),
-    );
+    this.#follower = new TopicFollower(log, 'models', (record) => this.#add(readModelsRecord(record)));
   }
 
   async catchUp(): Promise<this> {
@@ -38,11 +39,19 @@ export class ModelHistory {
     );
   }
 
-  #add({ epoch, at, manifest, round, restores, amends }: ModelsMessage): void {
+  #add({ epoch, at, manifest, retired, round, restores, amends, standsIn }: ModelsRecord): void {
     // Of two trainers' models with one epoch, the second never served.
-    if (manifest && epoch > this.epoch) {
+    if ((manifest ?? retired) && epoch > this.epoch) {
       const event = round ? 'promoted' : restores ? 'rolled-back' : amends ? 'amended' : 'imported';
-      this.#entries.push({ epoch: (this.epoch = epoch), at, event, restores, round });
+      this.#entries.push({
+        epoch: (this.epoch = epoch),
+        at,
+        event,
+        restores,
+        standsIn,
+        retired: retired && true,
+        round,
+      });
     } else if (round) this.#entries.push({ at, event: 'refused', round });
   }
 }

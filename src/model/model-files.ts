@@ -1,17 +1,15 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
+import type { EncoderFiles, ModelFiles, ModelSpec } from '../../schemas/model.js';
+import { digest } from '../facts/identity.js';
 import { sum } from '../lists.js';
-import { assemble, isTable, shapes, type Model, type Shape, type WeightName } from './weights.js';
+import { assemble, isOfLayer, isTable, shapes, type Model, type Shape, type WeightName } from './weights.js';
 
 const FLOAT_BYTES = 4;
 
-const byteLength = (name: WeightName, [rows, columns]: Shape): number =>
-  rows * (isTable(name) ? FLOAT_BYTES + columns : FLOAT_BYTES * columns);
-
-const bytesOf = ({ buffer, byteOffset, byteLength }: Float32Array | Int8Array): Uint8Array =>
+const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
   new Uint8Array(buffer, byteOffset, byteLength);
 
-/** Tables are nearly all of a model, and lose nothing that shows at a byte a weight: each row's scale, then the rows. */
+/** Tables lose nothing that shows at a byte a weight: each row's scale, then the rows. */
 function quantized(table: Float32Array, [rows, columns]: Shape): Uint8Array[] {
   const [scales, steps] = [new Float32Array(rows), new Int8Array(table.length)];
   for (let row = 0; row < rows; row++) {
@@ -38,17 +36,52 @@ function restored(bytes: Uint8Array, [rows, columns]: Shape): Float32Array {
   return table;
 }
 
-export function encodeModel({ spec, weights }: Model): ModelFiles {
-  const parts = shapes(spec).flatMap(([name, shape]) =>
-    isTable(name) ? quantized(weights[name], shape) : [bytesOf(weights[name])],
-  );
+/** bfloat16: the upper half of each float, rounded. */
+function halved(values: Float32Array): Uint8Array[] {
+  const bits = new Uint32Array(values.buffer, values.byteOffset, values.length);
+  const halves = new Uint16Array(bits.length);
+  for (let i = 0; i < bits.length; i++) halves[i] = (bits[i]! + 0x8000) >>> 16;
+  return [bytesOf(halves)];
+}
+
+function widened(bytes: Uint8Array): Float32Array {
+  const bits = new Uint32Array(new Uint16Array(new Uint8Array(bytes).buffer));
+  for (let i = 0; i < bits.length; i++) bits[i]! <<= 16;
+  return new Float32Array(bits.buffer);
+}
+
+interface Codec {
+  rowBytes(columns: number): number;
+  write(values: Float32Array, shape: Shape): Uint8Array[];
+  read(bytes: Uint8Array, shape: Shape): Float32Array;
+}
+
+function codecOf(name: WeightName, [rows]: Shape): Codec {
+  if (isTable(name))
+    return { rowBytes: (columns) => FLOAT_BYTES + columns, write: quantized, read: restored };
+  return isOfLayer(name) && rows > 1
+    ? { rowBytes: (columns) => 2 * columns, write: halved, read: widened }
+    : { rowBytes: (columns) => FLOAT_BYTES * columns, write: (values) => [bytesOf(values)], read: floatsOf };
+}
+
+const byteLength = (name: WeightName, shape: Shape): number =>
+  shape[0] * codecOf(name, shape).rowBytes(shape[1]);
+
+/** The spec and the weights. The encoder's files are the caller's to add. */
+export function encodeModel({ spec, weights }: Model): Omit<ModelFiles, 'encoder'> {
+  const parts = shapes(spec).flatMap(([name, shape]) => codecOf(name, shape).write(weights[name], shape));
   return { spec, weights: gzipSync(Buffer.concat(parts), { level: 1 }) };
+}
+
+export function hashOfEncoder(files: EncoderFiles): string {
+  const named = Object.entries(files).map(([name, bytes]) => `${name} ${digest(bytes)}`);
+  return digest(named.sort().join());
 }
 
 const sizeOf = (spec: ModelSpec): number => sum(shapes(spec).map(([name, shape]) => byteLength(name, shape)));
 
 /** The unpacked weights. Throws if they are damaged, or not those of the spec. */
-export function checkWeights({ spec, weights }: ModelFiles): Buffer {
+export function checkWeights({ spec, weights }: Omit<ModelFiles, 'encoder'>): Buffer {
   const expected = sizeOf(spec);
   const bytes = gunzipSync(weights, { maxOutputLength: expected + 1 });
   if (bytes.length !== expected)
@@ -56,11 +89,11 @@ export function checkWeights({ spec, weights }: ModelFiles): Buffer {
   return bytes;
 }
 
-export function decodeModel(files: ModelFiles): Model {
+export function decodeModel(files: Omit<ModelFiles, 'encoder'>): Model {
   const bytes = checkWeights(files);
   let offset = 0;
   return assemble(files.spec, (name, shape) => {
     const own = bytes.subarray(offset, (offset += byteLength(name, shape)));
-    return isTable(name) ? restored(own, shape) : floatsOf(own);
+    return codecOf(name, shape).read(own, shape);
   });
 }

@@ -1,22 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type Decoder, type DecoderChoice } from '../../schemas/decoder.js';
 import {
-  ModelsMessage,
+  type ModelsMessage,
+  type Relabelling,
   ModelSpec,
-  type Decoder,
-  type DecoderChoice,
   type Manifest,
   type ModelFiles,
   type RoundReport,
 } from '../../schemas/model.js';
 import { digest } from '../facts/identity.js';
-import { range, sortedUnion } from '../lists.js';
+import { sortedUnion } from '../lists.js';
+import { readModelsRecord, type ModelsRecord, type RetiredEpoch } from '../migrate/format-1.js';
 import { UsageError } from '../ports/errors.js';
 import type { Log } from '../ports/log.js';
 import { serial } from '../serial.js';
-import { parseMessage, TopicFollower } from '../topic-follower.js';
+import { TopicFollower } from '../topic-follower.js';
+import { chunksOf, EncoderStore, keysOf, readFiles } from './chunks.js';
 
-/** Under a Kafka broker's default limit for a message. */
-const CHUNK_BYTES = 900_000;
 /** The weights of older models are trimmed from the log. */
 export const MODELS_KEPT = 5;
 
@@ -27,14 +27,23 @@ export interface ServingModel {
   properties?: readonly string[];
 }
 
-interface Published extends Omit<ServingModel, 'files'> {
-  manifest: Manifest;
+/** What the `models` topic tells of the newest epoch, and of the models of an earlier format. */
+export interface ModelsState extends Pick<ModelsMessage, 'epoch' | 'standsIn' | 'relabelled'> {
+  origin?: string;
+  /** The last choice. */
+  properties?: readonly string[];
+  retired: readonly RetiredEpoch[];
+}
+
+interface Published extends Omit<ServingModel, 'files'>, Pick<ModelsState, 'origin' | 'standsIn'> {
+  /** A retired model has none. */
+  manifest?: Manifest;
   /** The epoch at which its weights first served, and the same for the model that those replaced. */
   first: number;
   replaced?: number;
 }
 
-function hashOf({ spec, weights }: ModelFiles): string {
+function hashOf({ spec, weights }: Omit<ModelFiles, 'encoder'>): string {
   return digest(JSON.stringify(spec) + digest(weights));
 }
 
@@ -43,8 +52,19 @@ function asRead(files: ModelFiles): ModelFiles {
   return { ...files, spec: ModelSpec.parse(files.spec) };
 }
 
-export function withDecoder({ spec, weights }: ModelFiles, changes: Partial<Decoder>): ModelFiles {
-  return { spec: { ...spec, decoder: { ...spec.decoder, ...changes } }, weights };
+function manifestOf({ epoch, manifest }: Published): Manifest {
+  if (!manifest) throw new UsageError(`Model ${epoch} is from an earlier factstream, and can't run`);
+  return manifest;
+}
+
+function missingFrom(topic: string): UsageError {
+  return new UsageError(
+    `The serving model is missing from the ${topic} topic: start from another with --model`,
+  );
+}
+
+export function withDecoder({ spec, ...files }: ModelFiles, changes: Partial<Decoder>): ModelFiles {
+  return { spec: { ...spec, decoder: { ...spec.decoder, ...changes } }, ...files };
 }
 
 /** Models travel through the log: hashed chunks first, then a manifest, so a reader never sees half a model. */
@@ -53,14 +73,16 @@ export class ModelRegistry {
   #recent: Published[] = [];
   readonly #lineage = new Map<number, Pick<Published, 'first' | 'replaced'>>();
   readonly #follower: TopicFollower;
+  readonly #encoders: EncoderStore;
   #serving?: ServingModel;
   /** The last choice, which the next epoch takes. */
   #properties?: readonly string[];
+  readonly #retired: RetiredEpoch[] = [];
+  #relabelled?: Relabelling;
 
   constructor(private readonly log: Log) {
-    this.#follower = new TopicFollower(log, 'models', (record) =>
-      this.#add(parseMessage(ModelsMessage, record)),
-    );
+    this.#encoders = new EncoderStore(log);
+    this.#follower = new TopicFollower(log, 'models', (record) => this.#add(readModelsRecord(record)));
   }
 
   /** The newest epoch in the log, or 0 before any model. */
@@ -68,25 +90,58 @@ export class ModelRegistry {
     return this.#inTurn(async () => (await this.#newest())?.epoch ?? 0);
   }
 
+  state(): Promise<ModelsState> {
+    return this.#inTurn(async () => {
+      const { epoch = 0, origin, standsIn } = (await this.#newest()) ?? {};
+      const [properties, relabelled] = [this.#properties, this.#relabelled];
+      return { epoch, origin, standsIn, properties, relabelled, retired: [...this.#retired] };
+    });
+  }
+
   /** The newest model, verified. It stays the same object until another is published. */
   serving(): Promise<ServingModel | undefined> {
     return this.#inTurn(async () => {
       const newest = await this.#newest();
       if (newest && newest.epoch !== this.#serving?.epoch) {
-        const { epoch, manifest, properties } = newest;
-        this.#serving = { epoch, files: await this.#download(manifest), properties };
+        const { epoch, properties } = newest;
+        this.#serving = { epoch, files: await this.#download(newest), properties };
       }
       return this.#serving;
     });
   }
 
   /** Makes `files` serve, unless the serving model is that one or was trained from it. */
-  adopt(files: ModelFiles): Promise<void> {
+  adopt(files: ModelFiles, origin = hashOf(files)): Promise<void> {
     return this.#inTurn(async () => {
-      const origin = hashOf(files);
       const serves = (newest?: Published): boolean =>
-        newest?.manifest.origin === origin || newest?.manifest.hash === origin;
+        newest?.origin === origin || newest?.manifest?.hash === origin;
       while (!serves(await this.#newest())) await this.#publish(files, origin);
+    });
+  }
+
+  /** Has `files` read new edits for the newest model, if that is still a retired one. */
+  standIn(files: ModelFiles): Promise<void> {
+    return this.#inTurn(async () => {
+      for (let newest; (newest = await this.#newest()) && !newest.manifest;)
+        await this.#publish(files, newest.origin, { standsIn: newest.epoch });
+    });
+  }
+
+  /** Makes the model that stands in the successor, as a new epoch. Gives that epoch, unless none stood in. */
+  accept(): Promise<number | undefined> {
+    return this.#inTurn(async () => {
+      for (let newest; (newest = await this.#newest())?.standsIn !== undefined && newest;) {
+        const { epoch, origin } = newest;
+        if (await this.#publish(await this.#download(newest), origin, { amends: epoch })) return epoch + 1;
+      }
+      return undefined;
+    });
+  }
+
+  noteRelabelled(relabelled: Relabelling): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#newest();
+      await this.#announce({ epoch: this.#lastEpoch, relabelled });
     });
   }
 
@@ -109,12 +164,12 @@ export class ModelRegistry {
   amend(choice: DecoderChoice): Promise<void> {
     return this.#inTurn(async () => {
       for (let serving; (serving = await this.#newest());) {
-        const { epoch, manifest, properties } = serving;
-        const { decoder } = manifest.spec;
+        const { epoch, origin, standsIn, properties } = serving;
+        const { decoder } = manifestOf(serving).spec;
         const chosen: unknown = JSON.parse(JSON.stringify({ ...decoder, ...choice }));
         if (isDeepStrictEqual([decoder, properties], [chosen, this.#properties])) return;
-        const files = withDecoder(await this.#download(manifest), choice);
-        if (await this.#publish(files, manifest.origin, { amends: epoch })) return;
+        const files = withDecoder(await this.#download(serving), choice);
+        if (await this.#publish(files, origin, { amends: epoch, standsIn })) return;
       }
     });
   }
@@ -130,16 +185,17 @@ export class ModelRegistry {
         to === undefined ? first === serving?.replaced : epoch === to,
       );
       if (!target || !serving) {
-        const kept = this.#recent.map(({ epoch }) => epoch).join(', ') || 'none';
+        const kept =
+          this.#recent.flatMap(({ epoch, manifest }) => (manifest ? epoch : [])).join(', ') || 'none';
         throw new UsageError(
           `There is no ${to === undefined ? 'earlier model' : `model ${to}`} to go back to. The log has the weights of: ${kept}`,
         );
       }
+      const files = await this.#download(target);
       if (target.first === serving.first) throw new UsageError(`Model ${target.epoch} serves already`);
-      const [restores, { method, constraints }] = [target.first, serving.manifest.spec.decoder];
-      const files = withDecoder(await this.#download(target.manifest), { method, constraints });
+      const [restores, { method, constraints }] = [target.first, manifestOf(serving).spec.decoder];
       // The origin stays, or the next start with the same --model would take this for another model, and replace it.
-      if (await this.#publish(files, serving.manifest.origin, { restores }))
+      if (await this.#publish(withDecoder(files, { method, constraints }), serving.origin, { restores }))
         return { epoch: serving.epoch + 1, restores };
       throw new Error('Another model came to serve meanwhile: see "factstream model list", and try again');
     });
@@ -158,11 +214,11 @@ export class ModelRegistry {
       const newest = await this.#newest();
       const isStale = since !== undefined && this.#lineage.get(since)?.first !== newest?.first;
       // An outage may have cut this very call short once its model was out.
-      if (isStale && report.promoted && newest?.manifest.hash === hashOf(asRead(files)))
+      if (isStale && report.promoted && newest?.manifest?.hash === hashOf(asRead(files)))
         return { epoch: newest.epoch, promoted: true };
       const round = { ...report, promoted: report.promoted && !isStale };
       if (!round.promoted) await this.#announce({ epoch: this.#lastEpoch, round });
-      const promoted = round.promoted && (await this.#publish(files, newest?.manifest.origin, { round }));
+      const promoted = round.promoted && (await this.#publish(files, newest?.origin, { round }));
       return { epoch: this.#lastEpoch, promoted };
     });
   }
@@ -171,15 +227,27 @@ export class ModelRegistry {
     return this.#recent.at(-1)?.epoch ?? 0;
   }
 
-  #add({ epoch, manifest, restores, amends, properties }: ModelsMessage): void {
+  #add({ epoch, manifest, retired, restores, amends, standsIn, properties, relabelled }: ModelsRecord): void {
     if (properties) this.#properties = properties.length ? properties : undefined;
-    if (!manifest || epoch <= this.#lastEpoch) return;
+    // A builder that is behind another must not undo its note that all is done.
+    if (relabelled && !(this.#relabelled?.done && this.#relabelled.generation === relabelled.generation))
+      this.#relabelled = relabelled;
+    const model = manifest ?? retired;
+    if (!model || epoch <= this.#lastEpoch) return;
+    if (retired) this.#retired.push(retired);
     const lineage = this.#lineage.get(restores ?? amends ?? 0) ?? {
       first: epoch,
       replaced: this.#recent.at(-1)?.first,
     };
     this.#lineage.set(epoch, lineage);
-    const published = { epoch, manifest, properties: this.#properties, ...lineage };
+    const published = {
+      epoch,
+      manifest,
+      origin: model.origin,
+      standsIn,
+      properties: this.#properties,
+      ...lineage,
+    };
     this.#recent = [...this.#recent, published].slice(-MODELS_KEPT);
   }
 
@@ -195,50 +263,41 @@ export class ModelRegistry {
   async #publish(
     given: ModelFiles,
     origin: string | undefined,
-    cause: Pick<ModelsMessage, 'round' | 'restores' | 'amends'> = {},
+    cause: Pick<ModelsMessage, 'round' | 'restores' | 'amends' | 'standsIn'> = {},
   ): Promise<boolean> {
     const epoch = this.#lastEpoch + 1;
     const files = asRead(given);
-    const weights = Buffer.from(files.weights);
-    const chunks = range(Math.ceil(weights.length / CHUNK_BYTES))
-      .map((i) => weights.subarray(i * CHUNK_BYTES, (i + 1) * CHUNK_BYTES))
-      .map((value) => ({ key: digest(value), value }));
-    const offset = await this.log.append('model-chunks', chunks);
+    const encoder = await this.#encoders.write(files.spec.encoder, files.encoder);
+    const chunks = chunksOf(files.weights);
+    const offset = await this.log.append('model-weights', chunks);
     const manifest = {
       hash: hashOf(files),
       origin,
       spec: files.spec,
       offset,
-      chunks: chunks.map(({ key }) => key),
+      chunks: keysOf(chunks),
+      encoder,
     };
     await this.#announce({ epoch, manifest, ...cause });
     await this.#newest();
-    const [oldest] = this.#recent;
-    if (oldest) await this.log.trim('model-chunks', oldest.manifest.offset);
-    return this.#recent.some((each) => each.epoch === epoch && each.manifest.hash === manifest.hash);
+    const oldest = this.#recent.find(({ manifest }) => manifest)?.manifest;
+    if (oldest) await this.log.trim('model-weights', oldest.offset);
+    return this.#recent.some((each) => each.epoch === epoch && each.manifest?.hash === manifest.hash);
   }
 
   async #announce(message: Omit<ModelsMessage, 'v' | 'at'>): Promise<void> {
-    const value: ModelsMessage = { v: 1, at: new Date().toISOString(), ...message };
+    const value: ModelsMessage = { v: 2, at: new Date().toISOString(), ...message };
     await this.log.append('models', [
       { key: String(message.epoch), value: Buffer.from(JSON.stringify(value)) },
     ]);
   }
 
-  /** Chunks are matched by their hashes, since a retry or a second trainer may have put others among them. */
-  async #download({ spec, offset, chunks, hash }: Manifest): Promise<ModelFiles> {
-    const found = new Map<string, Buffer>();
-    const wanted = new Set(chunks);
-    for await (const { value } of this.log.read('model-chunks', offset)) {
-      const key = digest(value);
-      if (wanted.has(key) && found.set(key, value).size === wanted.size) break;
-    }
-    const files = { spec, weights: Buffer.concat(chunks.flatMap((key) => found.get(key) ?? [])) };
-    if (hashOf(files) !== hash) {
-      throw new UsageError(
-        'The serving model is missing from the model-chunks topic: start from another with --model',
-      );
-    }
-    return files;
+  async #download(published: Published): Promise<ModelFiles> {
+    const { spec, offset, chunks, hash, encoder: stored } = manifestOf(published);
+    const [weights] = await readFiles(this.log, 'model-weights', offset, [chunks]);
+    if (!weights || hashOf({ spec, weights }) !== hash) throw missingFrom('model-weights');
+    const encoder = await this.#encoders.read(spec.encoder, stored);
+    if (!encoder) throw missingFrom('model-chunks');
+    return { spec, weights, encoder };
   }
 }

@@ -1,29 +1,33 @@
 import type { ModelSpec } from '../../schemas/model.js';
+import { PAIR_WIDTH, STATE_WIDTH } from '../core/encoder.js';
 import type { Random } from '../random.js';
 
 const POSITION_ROWS = 128;
-const CONTEXT_ROWS = 2 ** 13;
-const STANDING_ROWS = 2 ** 13;
+const CONTEXT_ROWS = 2 ** 12;
 const INDICATORS = 3;
+/** The pair scorer's logit for a property that it has yet to learn. */
+const UNKNOWN_PROPERTY = -6;
 
 export type Shape = readonly [rows: number, columns: number];
 
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- each table's keys are the weights' names */
 
 /** Looked up, and updated, a row at a time. */
-export function tableShapes({ sizes }: ModelSpec) {
+export function tableShapes({ sizes: { words, position, hidden } }: ModelSpec) {
   return {
-    words: [sizes.featureRows, sizes.embedding],
-    positions: [POSITION_ROWS, sizes.position ?? sizes.hidden],
-    contexts: [CONTEXT_ROWS, sizes.hidden],
+    words: [words?.rows ?? 0, words?.width ?? 0],
+    /** Where a word piece stands to the pair, as the transformer layers are told. */
+    places: [words ? 0 : POSITION_ROWS, STATE_WIDTH],
+    positions: [POSITION_ROWS, position ?? hidden],
+    contexts: [CONTEXT_ROWS, hidden],
   } as const;
 }
 
 export function denseShapes({ sizes, properties, roles }: ModelSpec) {
-  const { embedding, position = 0, hidden, filters, window } = sizes;
-  const sentenceLstm = [embedding + 2 * position + hidden / 2, 2 * hidden] as const;
+  const { words, position = 0, hidden, filters, window } = sizes;
+  const sentenceLstm = [words ? words.width + 2 * position + hidden / 2 : 0, 2 * hidden] as const;
   return {
-    encoderKernel: [sizes.encoder ?? 0, embedding],
+    stateKernel: [words ? 0 : STATE_WIDTH, hidden],
     forwardKernel: sentenceLstm,
     forwardBias: [1, 2 * hidden],
     backwardKernel: sentenceLstm,
@@ -61,31 +65,44 @@ function policyShapes({ sizes, properties }: ModelSpec) {
   } as const;
 }
 
-function screenShapes({ sizes, properties, roles }: ModelSpec) {
-  return {
-    pairCues: [sizes.pairRows, sizes.screen],
-    pairOutputs: [properties.length, sizes.screen + 1],
-    roleCues: [sizes.roleRows, sizes.screen],
-    roleOutputs: [roles.length, sizes.screen + 1],
-    pairStandingCues: [STANDING_ROWS, sizes.screen],
-    pairStandingOutputs: [properties.length, sizes.screen + 1],
-    roleStandingCues: [STANDING_ROWS, sizes.screen],
-    roleStandingOutputs: [roles.length, sizes.screen + 1],
-  } as const;
-}
-
 /* eslint-enable */
+
+const LAYER_KERNELS = {
+  project: [STATE_WIDTH, 3 * STATE_WIDTH],
+  mix: [STATE_WIDTH, STATE_WIDTH],
+  mixed: [1, STATE_WIDTH],
+  expand: [STATE_WIDTH, 4 * STATE_WIDTH],
+  contract: [4 * STATE_WIDTH, STATE_WIDTH],
+  contracted: [1, STATE_WIDTH],
+} as const;
+export const LAYERS = [1, 2] as const;
+
+export type LayerPart = keyof typeof LAYER_KERNELS;
+export type LayerName = `${LayerPart}${'Kernel' | 'Bias'}${(typeof LAYERS)[number]}`;
+
+/** The two transformer layers, which began as the encoder's top two. A norm's kernel is its gain. */
+export function layerShapes({ sizes }: ModelSpec): [LayerName, Shape][] {
+  return (sizes.words ? [] : LAYERS).flatMap((layer) =>
+    (Object.keys(LAYER_KERNELS) as LayerPart[]).flatMap((part): [LayerName, Shape][] => [
+      [`${part}Kernel${layer}`, LAYER_KERNELS[part]],
+      [`${part}Bias${layer}`, [1, LAYER_KERNELS[part][1]]],
+    ]),
+  );
+}
 
 export type TableName = keyof ReturnType<typeof tableShapes>;
 export type DenseName = keyof ReturnType<typeof denseShapes>;
-export type WeightName =
-  TableName | DenseName | keyof ReturnType<typeof policyShapes> | keyof ReturnType<typeof screenShapes>;
+export type WeightName = TableName | DenseName | LayerName | keyof ReturnType<typeof policyShapes> | 'scorer';
 
-export function isTable(name: WeightName): boolean {
-  return ['words', 'positions', 'contexts'].includes(name) || name.endsWith('Cues');
+export function isTable(name: WeightName): name is TableName {
+  return ['words', 'places', 'positions', 'contexts'].includes(name);
 }
 
-/** The screen, the extractor and the noise filter. Weights live in plain arrays, so a model is the same on every backend. */
+export function isOfLayer(name: WeightName): name is LayerName {
+  return /\d$/.test(name);
+}
+
+/** The pair scorer, the extractor and the noise filter. Weights live in plain arrays, so a model is the same on every backend. */
 export interface Model {
   spec: ModelSpec;
   weights: Record<WeightName, Float32Array>;
@@ -96,7 +113,8 @@ export function shapes(spec: ModelSpec): [WeightName, Shape][] {
     ...tableShapes(spec),
     ...denseShapes(spec),
     ...policyShapes(spec),
-    ...screenShapes(spec),
+    ...Object.fromEntries(layerShapes(spec)),
+    scorer: [spec.properties.length, PAIR_WIDTH + 1],
   }) as [WeightName, Shape][];
 }
 
@@ -115,10 +133,9 @@ function initialValues(
   if (name === 'policyMix') return values.fill(0.5);
   // Both agents start by keeping: a filter that starts by dropping starves the extractor that rewards it.
   if (name.endsWith('Policy')) return values.map((_, i) => ((i + 1) % columns ? 0 : 0.5));
-  // A standing counts for nothing until it is learned.
-  if (name.endsWith('StandingOutputs')) return values;
-  if (name.endsWith('Outputs')) return values.map((_, i) => ((i + 1) % columns ? random.next() - 0.5 : -4));
-  if (/outputBias$/i.test(name)) return values.fill(-3);
+  if (name === 'scorer') return values.map((_, i) => ((i + 1) % columns ? 0 : UNKNOWN_PROPERTY));
+  // The extractor corrects the pair scorer, so it starts by changing nothing.
+  if (/outputKernel$/i.test(name) || isOfLayer(name)) return values;
   if (name === 'forwardBias' || name === 'backwardBias' || name === 'transformBias') {
     return values.fill(1, columns / 4, columns / 2);
   }
@@ -136,15 +153,14 @@ const BY_PROPERTY: WeightName[] = [
   'outputBias',
   'roleProperties',
   'mainPolicy',
-  'pairOutputs',
-  'pairStandingOutputs',
+  'scorer',
 ];
-const BY_ROLE: WeightName[] = ['roleOutputKernel', 'roleOutputBias', 'roleOutputs', 'roleStandingOutputs'];
+const BY_ROLE: WeightName[] = ['roleOutputKernel', 'roleOutputBias'];
 
 /** What a weight's rows stand for. One that belongs to no property or role counts as a single row. */
 function rowNames(name: WeightName, { properties, roles }: ModelSpec): string[] {
   if (BY_PROPERTY.includes(name)) return properties.map(({ id }) => id);
-  return BY_ROLE.includes(name) ? roles : [name];
+  return BY_ROLE.includes(name) ? roles.map(({ id }) => id) : [name];
 }
 
 /** A model for `spec` that starts from a copy of `earlier`, with fresh rows for new properties and roles. */
@@ -161,16 +177,10 @@ export function growModel(spec: ModelSpec, earlier: Model | undefined, random: R
   });
 }
 
-/** Rows that are all alike, so that a rare property shares in what others learn, and that give nothing for equal inputs. */
-function balancedRows([rows, columns]: Shape): Float32Array {
-  const weightAt = (unit: number): number => (unit % 2 ? 1 : -1) * (0.1 + (unit >> 1) / columns);
-  return new Float32Array(rows * columns).map((_, i) => ((i + 1) % columns ? weightAt(i % columns) : 0));
-}
-
-/** The model with a screen that has learned nothing. It shares all its other weights. */
-export function withFreshScreen({ spec, weights }: Model, random: Random): Model {
-  return assemble(spec, (name, shape) => {
-    if (name.endsWith('StandingOutputs')) return balancedRows(shape);
-    return name in screenShapes(spec) ? initialValues(name, shape, spec, random) : weights[name];
-  });
+/** A model that knows no property. It keeps only the transformer layers of `earlier`, where its profile has them. */
+export function withNewHeads(spec: ModelSpec, earlier: Model, random: Random): Model {
+  if (!spec.sizes.words && earlier.spec.sizes.words) throw new Error('A BiLSTM has no layers to start from');
+  return assemble(spec, (name, shape) =>
+    isOfLayer(name) ? earlier.weights[name] : initialValues(name, shape, spec, random),
+  );
 }

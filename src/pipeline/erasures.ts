@@ -33,7 +33,7 @@ export function isPageTopic(topic: Topic): topic is PageTopic {
 export function tombstone(topic: PageTopic, { page, version }: PageHead): Message {
   const key = pageKey(page);
   if (topic === 'page-facts') return pageFactsMessage({ page, version, facts: [] });
-  if (topic === 'groups') return { key, value: pack({ v: 1, page, version } satisfies GroupsMessage) };
+  if (topic === 'groups') return { key, value: pack({ v: 2, page, version } satisfies GroupsMessage) };
   const { timestamp, revisionId, kind, arrival, snapshot } = version;
   const factstream = arrival || snapshot ? { arrival, snapshot } : undefined;
   return { key, value: Buffer.from(JSON.stringify({ ...page, revisionId, timestamp, kind, factstream })) };

@@ -1,14 +1,10 @@
 import { pack, unpack } from '../../schemas/codec.js';
 import type { Fact, PageFact } from '../../schemas/fact.js';
-import type { ModelFiles } from '../../schemas/model.js';
 import { Prose } from '../../schemas/prose.js';
-import type { PageRef } from '../../schemas/version.js';
-import { explain, type Explanation } from '../decoding/explain.js';
 import { compareText, displaces, pageKey } from '../facts/version.js';
 import { compareEvidence } from '../graph/rebuild-facts.js';
 import { sortedUnion } from '../lists.js';
-import { decodePage, type FactPorts } from './find-facts.js';
-import { analysePage, type ParsedPage } from './page-steps.js';
+import type { ParsedPage } from './page-steps.js';
 
 type Pages = AsyncIterable<ParsedPage> | Iterable<ParsedPage>;
 
@@ -45,18 +41,4 @@ export async function extractPages(pages: Pages, factsOn: FactFinder): Promise<F
   }
   for (const { evidence } of facts.values()) evidence.sort(compareEvidence);
   return [...facts.values()].sort((a, b) => compareText(a.id, b.id));
-}
-
-/** How each page's facts and near misses came about. */
-export async function* explainPages(
-  pages: Pages,
-  model: ModelFiles,
-  ports: FactPorts,
-): AsyncGenerator<Explanation & { page: PageRef }> {
-  for await (const parsed of newestPages(pages)) {
-    for (const decoded of await decodePage(await analysePage(parsed, ports.kb), model, ports)) {
-      for (const explanation of explain(decoded))
-        if (decoded.reports(explanation)) yield { ...explanation, page: parsed.page };
-    }
-  }
 }

@@ -1,20 +1,21 @@
 import { packAside } from '../../schemas/codec.js';
 import type { GroupsMessage, LabelledPage } from '../../schemas/groups.js';
+import type { ModelFiles } from '../../schemas/model.js';
 import type { PageFactsMessage } from '../../schemas/page-facts.js';
 import type { Prose } from '../../schemas/prose.js';
 import type { Revision } from '../../schemas/revision.js';
 import type { PageRef, PageVersion } from '../../schemas/version.js';
-import { typesOf } from '../facts/classes.js';
+import { TITLE, type Document } from '../core/document.js';
+import { headingOf } from '../encode/input.js';
 import { compareVersions, isRemoval, pageKey } from '../facts/version.js';
-import { labelPage } from '../labeling/label-page.js';
-import type { Namesakes } from '../labeling/namesakes.js';
-import { teachable, viewsOf, type View } from '../labeling/views.js';
-import { linkPage } from '../linking/link-page.js';
-import type { LinkedPage } from '../linking/linked-page.js';
-import { Memo, serialOf } from '../memo.js';
+import { labelPage, thingsOf, unlabelledPage } from '../label/label-page.js';
+import { namesakesOf } from '../label/namesakes.js';
+import { en } from '../lang/en/index.js';
+import { link } from '../link/things.js';
 import type { PageWrite } from '../ports/graph.js';
 import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Message } from '../ports/log.js';
+import type { Reader } from '../ports/tensors.js';
 import { withVerdicts } from '../review/labels.js';
 import type { Verdicts } from '../review/verdicts.js';
 import { readProse } from '../text/prose.js';
@@ -26,11 +27,14 @@ export interface ParsedPage {
   prose?: Prose;
 }
 
-export interface AnalysedPage extends ParsedPage {
-  linked: LinkedPage;
-  /** One for a stated subject, or else one for each topic. */
-  views: View[];
-  namesakes: Namesakes;
+export interface ReadPage extends ParsedPage {
+  /** It is empty where the page has no prose. */
+  document: Document;
+}
+
+export interface ReadingPorts {
+  reader: Reader;
+  kb: KnowledgeBase;
 }
 
 export function versionOf({ timestamp, revisionId, kind, factstream }: Revision): PageVersion {
@@ -54,78 +58,60 @@ export function parsePage(revision: Revision): ParsedPage {
   return { page: { source, pageId, title, url }, version: versionOf(revision), prose };
 }
 
-type Analysis = Omit<AnalysedPage, keyof ParsedPage>;
+const NO_PROSE: Prose = { v: 1, format: 'text', sentences: [] };
 
-/** Many edits are reverts, or leave the prose as it was. This holds that of a few long articles. */
-const analyses = new Memo<Promise<Analysis>>(500_000);
-
-export async function analysePage(parsed: ParsedPage, kb: KnowledgeBase): Promise<AnalysedPage> {
-  const { source, pageId, title } = parsed.page;
-  const [page, prose] = [
-    { source, pageId, title },
-    parsed.prose && { ...parsed.prose, citations: undefined },
-  ];
-  const work = (): Promise<Analysis> => analyse(page, prose, kb);
-  const analysis = kb.isFixed ? analyses.get(JSON.stringify([serialOf(kb), page, prose]), work) : work();
-  return { ...parsed, ...(await analysis) };
+/** The encoder knows a page's subject by its title. A text's own may be a headline, so its stated subject's comes first. */
+async function titleOf(
+  page: PageRef,
+  { format, subject, subjectAsOf }: Prose,
+  kb: KnowledgeBase,
+): Promise<string | undefined> {
+  if (!subject || (page.title && format === 'wikitext')) return page.title;
+  const item = (await kb.subjects([subject], subjectAsOf)).get(subject);
+  return item?.title ?? item?.label ?? page.title;
 }
 
-async function analyse(page: PageRef, prose: Prose | undefined, kb: KnowledgeBase): Promise<Analysis> {
-  const linked: LinkedPage = prose?.sentences.length
-    ? await linkPage(page, prose, kb)
-    : { subjectImplied: false, sentences: [], entities: new Map() };
-  const views = viewsOf(linked);
-  const names = views
-    .filter(({ subject }) => linked.entities.get(subject.id)?.statements.length)
-    .flatMap(({ candidates }) =>
-      candidates.referents.flatMap(({ value }) => (value.type === 'entity' && value.label) || []),
-    );
-  return { linked, views, namesakes: await kb.offline.itemsByName(new Set(names)) };
+/** Encodes a page and scores its pairs, and then links its things. */
+export async function readPage(
+  parsed: ParsedPage,
+  model: ModelFiles,
+  { reader, kb }: ReadingPorts,
+): Promise<ReadPage> {
+  const { page, prose = NO_PROSE } = parsed;
+  if (!prose.sentences.length)
+    return {
+      ...parsed,
+      document: { page, prose, mentions: [], clusters: [], candidates: [], things: new Map() },
+    };
+  const titled = { ...page, title: await titleOf(page, prose, kb) };
+  const encoded = await reader.read(model, { page: titled, prose: { ...prose, citations: undefined } });
+  return { ...parsed, document: await link({ ...encoded, page }, kb, en) };
 }
 
-/** A page is one example to the trainer, so of several topics the one with the most labels teaches. */
-export function groupsOf({ linked, views, namesakes }: AnalysedPage): LabelledPage | undefined {
-  const [groups] = views
-    .flatMap((view) => {
-      const subject = linked.entities.get(view.subject.id);
-      return (subject && labelPage(teachable(view), subject, linked.subjectImplied, namesakes)) ?? [];
-    })
-    .sort((a, b) => b.labels.length - a.labels.length);
-  return groups;
-}
-
-/** What the knowledge base says nothing of can still break constraints, and the decoder learns from that. */
-function unlabelledGroups({ linked, views: [view] }: AnalysedPage): LabelledPage | undefined {
-  if (!view?.candidates.candidates.length) return undefined;
-  const { id } = view.subject;
-  return {
-    ...teachable(view),
-    subject: id,
-    subjectTypes: typesOf(linked.entities.get(id)),
-    stated: {},
-    labels: [],
-  };
-}
-
-/** Of several topics, one that was reviewed teaches before one that was not. */
-function reviewedGroups(analysed: AnalysedPage, verdicts: Pick<Verdicts, 'about'>): LabelledPage | undefined {
-  const view = analysed.views.find(({ subject }) => verdicts.about(subject.id).length);
-  const page = view ? { ...analysed, views: [view] } : analysed;
-  const groups = groupsOf(page) ?? unlabelledGroups(page);
-  return groups && withVerdicts(groups, verdicts.about(groups.subject), analysed.linked.subjectImplied);
+/** The page with its distant labels, and those of reviewers. Without any, it may still teach the decoder. */
+export async function groupsOf(
+  document: Document,
+  kb: KnowledgeBase,
+  verdicts: Pick<Verdicts, 'about'> = { about: () => [] },
+): Promise<LabelledPage | undefined> {
+  const things = thingsOf(document);
+  if (things.length < 2) return undefined;
+  const statements = things.map(({ item }) => item?.statements ?? []);
+  const namesakes = statements.some(({ length }) => length) ? await namesakesOf(things, kb) : undefined;
+  const title = document.mentions.find(({ sentence }) => sentence === TITLE)?.text ?? headingOf(document);
+  return withVerdicts(labelPage(unlabelledPage(document, title), statements, namesakes), verdicts);
 }
 
 export async function groupsMessage(
-  analysed: AnalysedPage,
-  verdicts: Pick<Verdicts, 'about'>,
+  { page, version, document }: ReadPage,
+  { kb, verdicts }: { kb: KnowledgeBase; verdicts: Pick<Verdicts, 'about'> },
 ): Promise<Message> {
-  const { page, version } = analysed;
   const message: GroupsMessage = {
-    v: 1,
+    v: 2,
     page,
     // Groups know no epoch, and a stored page's would outrank the same revision when it is built again.
     version: { ...version, epoch: 0 },
-    groups: reviewedGroups(analysed, verdicts),
+    groups: await groupsOf(document, kb, verdicts),
   };
   return { key: pageKey(page), value: await packAside(message) };
 }

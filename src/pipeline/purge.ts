@@ -60,7 +60,7 @@ export async function purge(ports: PurgePorts, name: string, revisionId?: string
   await log.append('erasures', [{ key: pageKey(page), value: Buffer.from(JSON.stringify(erasure)) }]);
   const erased = await graph.erasePage({ page, version });
   for (const topic of ['groups', 'page-facts'] as const) await log.append(topic, [tombstone(topic, erasure)]);
-  buffer.put({ v: 1, page, version });
+  buffer.put({ v: 2, page, version });
   buffer.scrub();
   for (const cache of caches) cache.forget(page, revisionId);
   const scrubbed = await graph.scrub();

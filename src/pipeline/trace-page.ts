@@ -1,24 +1,25 @@
+import type { ModelFiles } from '../../schemas/model.js';
 import type { PageVersion } from '../../schemas/version.js';
+import { hasSubject, TITLE } from '../core/document.js';
 import { digest } from '../facts/identity.js';
 import { pageKey } from '../facts/version.js';
 import { storableId } from '../graph/storable.js';
-import { sum } from '../lists.js';
 import { UsageError } from '../ports/errors.js';
 import type { FactRecord, GraphBrowser, GraphEraser, StoredPage } from '../ports/graph.js';
-import type { KnowledgeBase } from '../ports/knowledge-base.js';
 import type { Log } from '../ports/log.js';
 import { DeadLetters, type ListedLetter } from './dead-letters.js';
 import { Erasures } from './erasures.js';
-import { analysePage, groupsOf } from './page-steps.js';
+import { groupsOf, readPage, type ReadingPorts } from './page-steps.js';
 import { letterTraces, revisionTraces, type Trace } from './traces.js';
 
-interface TracePorts {
+interface TracePorts extends ReadingPorts {
   log: Log;
   graph: GraphBrowser & GraphEraser;
-  kb: KnowledgeBase;
+  /** It is asked for only where the page has prose. */
+  model: () => Promise<ModelFiles>;
 }
 
-/** What the knowledge base now makes of a page's stored prose. */
+/** What the model and the knowledge base now make of a page's stored prose. */
 interface Analysis {
   sentences: number;
   subject?: { id: string; label: string; statements?: number };
@@ -40,24 +41,29 @@ export interface PageTrace {
   facts: FactRecord[];
 }
 
-async function analysisOf(stored: StoredPage, kb: KnowledgeBase): Promise<Analysis> {
-  const page = await analysePage(stored, kb);
-  const { subject, sentences, entities } = page.linked;
+async function analysisOf(stored: StoredPage, ports: TracePorts): Promise<Analysis> {
+  const { document } = await readPage(stored, await ports.model(), ports);
+  const titled = [...document.things].find(([{ sentence }]) => sentence === TITLE);
+  const [mention, thing] = (hasSubject(stored.prose) && titled) || [];
   return {
     sentences: stored.prose.sentences.length,
-    subject: subject && {
-      id: subject.id,
-      label: subject.label,
-      statements: entities.get(subject.id)?.statements.length,
-    },
-    mentions: sum(sentences.map(({ mentions }) => mentions.length)),
-    candidates: sum(page.views.map(({ candidates }) => candidates.candidates.length)),
-    labels: groupsOf(page)?.labels.length ?? 0,
+    subject:
+      mention && thing?.value.type === 'entity'
+        ? {
+            id: thing.value.id,
+            label: thing.item?.label ?? mention.text,
+            statements: thing.item?.statements.length,
+          }
+        : undefined,
+    mentions: document.mentions.length,
+    candidates: document.candidates.length,
+    labels: (await groupsOf(document, ports.kb))?.labels.length ?? 0,
   };
 }
 
 /** `names` are the ways to read what the user gave: `source:pageId`, or a title. */
-export async function tracePage({ log, graph, kb }: TracePorts, names: string[]): Promise<PageTrace> {
+export async function tracePage(ports: TracePorts, names: string[]): Promise<PageTrace> {
+  const { log, graph } = ports;
   const heads = (await Promise.all(names.map((name) => graph.findPages(name)))).flat();
   const keys = new Set(heads.map(({ page }) => pageKey(page)));
   const isOwn = ({ key = '', title = '' }: Trace): boolean =>
@@ -106,7 +112,7 @@ export async function tracePage({ log, graph, kb }: TracePorts, names: string[])
     deadLetters,
     purged: purges.length > 0,
     stored: head && { title: head.page.title, ...head.version },
-    analysis: stored && (await analysisOf(stored, kb)),
+    analysis: stored && (await analysisOf(stored, ports)),
     facts: facts.map((fact) => ({ ...fact, evidence: fact.evidence.filter((one) => one.page === id) })),
   };
 }

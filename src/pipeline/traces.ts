@@ -1,8 +1,7 @@
-import { unpack } from '../../schemas/codec.js';
 import { DeadLetter } from '../../schemas/dead-letter.js';
-import { GroupsMessage } from '../../schemas/groups.js';
 import { PageFactsMessage } from '../../schemas/page-facts.js';
 import { Revision } from '../../schemas/revision.js';
+import { groupsHead } from '../migrate/format-1.js';
 import type { PageHead } from '../ports/graph.js';
 import type { LogRecord } from '../ports/log.js';
 import { parseRevision } from '../text/revision.js';
@@ -96,7 +95,7 @@ export function letterTraces(value: Buffer): Trace[] {
 }
 
 export function groupsTraces(value: Uint8Array): Trace[] {
-  return unlessItFails(() => [headTrace(unpack(GroupsMessage.omit({ groups: true }), value))]) ?? [];
+  return unlessItFails(() => [headTrace(groupsHead(value))]) ?? [];
 }
 
 export function pageFactsTraces(value: Buffer): Trace[] {

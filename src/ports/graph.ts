@@ -73,6 +73,7 @@ export interface GraphReader {
 export interface EvidenceRecord
   extends
     Evidence,
+    Pick<Fact, 'inferred'>,
     Pick<EvidenceNode, 'model' | 'confidence' | 'live' | 'addedAt' | 'removedAt' | 'removedReason'> {
   /** The id of its `Page` node. */
   page: string;

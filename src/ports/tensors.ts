@@ -1,23 +1,25 @@
 import type { FilterSample } from '../../schemas/filter-samples.js';
-import type { PageCandidates } from '../../schemas/groups.js';
 import type { ModelFiles, RoundReport } from '../../schemas/model.js';
 import type { TrialOutcome } from '../../schemas/trial.js';
-import type { DecoderExample } from '../decoding/learn.js';
+import type { Encoded, Parsed } from '../core/document.js';
+import type { DecoderExample } from '../decode/learn.js';
 import type { Trial } from '../evaluation/trial.js';
-import type { Reading } from '../model/reading.js';
-import type { RoundSettings } from '../model/training/settings.js';
+import type { RoundSettings } from '../train/settings.js';
 
 /** Runs a model away from the caller's event loop. If its process dies, that call throws and the next starts anew. */
 export interface Reader {
   /** Weights that don't fit their spec, or a backend that isn't there, throw `UsageError`. */
-  read(model: ModelFiles, pages: readonly PageCandidates[]): Promise<Reading[][]>;
+  read(model: ModelFiles, page: Parsed): Promise<Encoded>;
   close(): Promise<void>;
 }
 
 export interface RoundRequest {
   /** Packed `GroupsMessage`s. */
   sample: Uint8Array[];
-  serving?: ModelFiles;
+  /** The model to go on from, which is also the gate's baseline. */
+  from: ModelFiles;
+  /** Keep only its encoder and its transformer layers, as where no model serves yet. */
+  afresh?: boolean;
   settings: RoundSettings;
 }
 

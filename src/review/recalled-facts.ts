@@ -1,15 +1,34 @@
 import type { Mark, PageFact } from '../../schemas/fact.js';
 import type { Value } from '../../schemas/value.js';
 import type { VerdictMessage } from '../../schemas/verdict.js';
+import type { Document } from '../core/document.js';
 import { valuesAgree } from '../facts/agreement.js';
 import { digest } from '../facts/identity.js';
 import { storableText } from '../graph/storable.js';
-import type { LinkedPage, LinkedSentence } from '../linking/linked-page.js';
+import { groupBy } from '../lists.js';
+import type { Span } from '../text/span.js';
 import { hashOfValue } from './verdicts.js';
 
 export type KeptFact = Omit<PageFact, 'verdict' | 'violations'>;
 type Role = { property: string; value: Value };
 type Reading = NonNullable<VerdictMessage['evidence']>[number];
+
+interface LinkedSentence {
+  text: string;
+  mentions: (Span & { value: Value })[];
+}
+
+/** Each sentence, with the values that it mentions. */
+export function sentencesOf({ prose, things }: Document): LinkedSentence[] {
+  const mentions = groupBy(
+    [...things].map(([{ sentence, start, end }, { value }]) => ({ sentence, start, end, value })),
+    ({ sentence }) => sentence,
+  );
+  return prose.sentences.map(({ text }, number) => ({
+    text,
+    mentions: (mentions.get(number) ?? []).sort((a, b) => a.start - b.start),
+  }));
+}
 
 function marksOf(sentences: LinkedSentence[], roles: Role[]): Mark[] {
   return sentences.flatMap(({ mentions }, sentence) =>
@@ -37,14 +56,8 @@ function withSupplements(main: LinkedSentence, all: LinkedSentence[], qualifiers
  * Makes accepted facts again from their verdicts, for a graph that no longer has them. A verdict holds only hashes,
  * so a fact comes back only if the page still has its things and its sentences.
  */
-export function recallFacts(verdicts: VerdictMessage[], page: string, linked: LinkedPage): KeptFact[] {
-  const { sentences: all, topics = [] } = linked;
-  const values = [
-    ...[all, ...topics.map(({ sentences }) => sentences)]
-      .flat()
-      .flatMap(({ mentions }) => mentions.map(({ value }) => value)),
-    ...[linked, ...topics].flatMap(({ subject }) => subject ?? []),
-  ];
+export function recallFacts(verdicts: VerdictMessage[], page: string, document: Document): KeptFact[] {
+  const [all, values] = [sentencesOf(document), [...document.things.values()].map(({ value }) => value)];
   const valueBy = new Map(values.map((value) => [hashOfValue(value), value]));
   const sentenceBy = new Map(all.map((sentence) => [digest(storableText(sentence.text)), sentence]));
 

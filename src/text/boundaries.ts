@@ -1,4 +1,4 @@
-import { wordSet } from './grammar.js';
+const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(' '));
 
 /** Abbreviations that seldom end a sentence, in their usual letter case: "Rep." is one, but "rep." and "sat." are not. */
 const ABBREVIATIONS = wordSet(

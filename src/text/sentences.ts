@@ -3,7 +3,7 @@ import { sentenceStarts } from './boundaries.js';
 import type { RunningText } from './paragraph.js';
 import type { Span } from './span.js';
 
-/** Text that runs on past this length without an end is cut at its next space. */
+/** Text that runs on past this length without an end is cut at its next space, or at twice the length. */
 export const MAX_SENTENCE_LENGTH = 2000;
 
 /** Brackets this short hold an aside, such as "(b. Orla, 1950)", and no sentence ends within them. */
@@ -38,7 +38,8 @@ function sentenceSpans({ text, links, bold }: RunningText): Span[] {
   for (const next of [...sentenceStarts(text), text.length]) {
     if (unbreakable[next] || next <= start) continue;
     for (let at = start + MAX_SENTENCE_LENGTH; at < next - 1; at++) {
-      if (text[at] !== ' ' || unbreakable[at + 1]) continue;
+      const isOverdue = at - start >= 2 * MAX_SENTENCE_LENGTH && text.codePointAt(at)! <= 0xffff;
+      if (!isOverdue && (text[at] !== ' ' || unbreakable[at + 1])) continue;
       cutAt(at + 1);
       at += MAX_SENTENCE_LENGTH;
     }

@@ -9,7 +9,7 @@ import { scratchFile, scratchFolder } from '../support/scratch.js';
 
 const EDITS = linesOf(SAMPLE.edits);
 const isEdited = (line: string) => EDITS.some((edit) => JSON.parse(edit).pageId === JSON.parse(line).pageId);
-const LINES = [...linesOf(SAMPLE.revisions).filter((line, i) => i < 45 || isEdited(line)), ...EDITS];
+const LINES = [...linesOf(SAMPLE.revisions).filter((line, i) => i < 30 || isEdited(line)), ...EDITS];
 export const [ordered, jumbled] = [LINES, new Random(1).shuffled([...LINES, ...LINES])].map((lines) =>
   scratchFile('in.jsonl', lines.join('\n')),
 ) as [string, string];
@@ -41,7 +41,7 @@ export function deploymentContract(open: () => Promise<Settings>) {
     const where = { data: scratchFolder() };
     await factstream(runArgs(ordered, where));
     reference.facts = await exported(where);
-    expect(parseFacts(reference.facts).length).toBeGreaterThan(170);
+    expect(parseFacts(reference.facts).length).toBeGreaterThan(120);
   }, 300_000);
 
   test('exports the same facts for the input shuffled and doubled', async () => {

@@ -30,7 +30,7 @@ test('eval prints its figures beside the published ones, and does no trial twice
     'pubmed',
     pubmed(),
     '--profile',
-    'stream',
+    'small',
     '--epochs',
     '6',
     '--dev',
@@ -49,6 +49,29 @@ test('eval prints its figures beside the published ones, and does no trial twice
   const again = await attempt(args);
   expect(again.stderr.match(/was done before/g)).toHaveLength(6);
   expect(again.stdout).toMatch(/^RE with SDE \(published\) +88.6 +89.2 +90.1 +88.7 +86.7 +81.3$/m);
+});
+
+test("the stream profile learns from the encoder's states", async () => {
+  const args = [
+    'eval',
+    'pubmed',
+    pubmed(),
+    '--profile',
+    'stream',
+    '--models',
+    'masked',
+    '--epochs',
+    '6',
+    '--dev',
+  ];
+  const { rows } = JSON.parse(
+    await factstream([...args, '--model', 'starter', '--json', '--data', scratchFolder()]),
+  );
+  expect(rows[1]).toMatchObject({ model: 'RE, names masked', '5: ternary cross': { mean: 100 } });
+  expect(await attempt([...args, '--model', 'none'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--model'),
+  });
 });
 
 test('a wrong record is named with its line and field', async () => {

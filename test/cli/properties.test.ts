@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
 import { run } from '../../src/index.js';
-import { linesOf, parseFacts, SAMPLE } from '../support/cli.js';
+import { demo, linesOf, parseFacts, SAMPLE } from '../support/cli.js';
 import { exported } from '../support/deployment.js';
-import { firstRelease } from '../support/first-release.js';
 import { scratchFile, scratchFolder } from '../support/scratch.js';
 
 test('a choice of properties holds for later runs, and a change reaches every page', async () => {
-  const [data, { model }, lines] = [scratchFolder(), firstRelease(), linesOf(SAMPLE.revisions)];
+  const [data, { model }, lines] = [scratchFolder(), await demo(), linesOf(SAMPLE.revisions)];
   const after = async (page: number, property?: string[]) => {
     const input = [scratchFile('in.jsonl', lines[page]!)];
     await run({ data, model, input, property, wikidata: SAMPLE.wikidata, train: false, device: 'wasm' });

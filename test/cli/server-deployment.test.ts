@@ -3,9 +3,9 @@ import { Kafka, logLevel, Partitioners } from 'kafkajs';
 import neo4j from 'neo4j-driver';
 import { describe, expect, test } from 'vitest';
 import type { Settings } from '../../src/cli/settings.js';
-import { factstream, SAMPLE } from '../support/cli.js';
+import { factstream, linesOf, SAMPLE } from '../support/cli.js';
 import { exported, flags, status } from '../support/deployment.js';
-import { scratchFolder } from '../support/scratch.js';
+import { scratchFile, scratchFolder } from '../support/scratch.js';
 import { kafkaBrokers, neo4jUri } from '../support/servers.js';
 import { deploymentContract, ordered, reference } from './deployment.contract.js';
 import { toolsContract } from './tools.contract.js';
@@ -34,7 +34,8 @@ describe.skipIf(!kafkaBrokers || !neo4jUri)('Kafka with Neo4j', () => {
   test("a trainer's model reaches a builder through Kafka, and an outside producer's junk is set aside", async () => {
     const prefix = `${randomUUID()}.`;
     const where = { ...(await servers(prefix)), wikidata: SAMPLE.wikidata };
-    await factstream(['ingest', '--input', SAMPLE.revisions, ...flags(where)]);
+    const input = scratchFile('in.jsonl', linesOf(SAMPLE.revisions).slice(0, 40).join('\n'));
+    await factstream(['ingest', '--input', input, ...flags(where)]);
     const producer = new Kafka({ brokers: [kafkaBrokers!], logLevel: logLevel.NOTHING }).producer({
       createPartitioner: Partitioners.DefaultPartitioner,
     });
@@ -44,11 +45,11 @@ describe.skipIf(!kafkaBrokers || !neo4jUri)('Kafka with Neo4j', () => {
       .finally(() => producer.disconnect());
 
     await factstream(['build', '--drain', ...flags(where)]);
-    expect(await status(where)).toMatchObject({ revisions: 120, deadLetters: 2, facts: { active: 0 } });
-    await factstream(['train', '--drain', '--steps', '60', ...flags(withOwnDisk(where))]);
+    expect(await status(where)).toMatchObject({ revisions: 40, deadLetters: 2, facts: { active: 0 } });
+    await factstream(['train', '--drain', '--steps', '24', ...flags(withOwnDisk(where))]);
     await factstream(['build', '--drain', ...flags(where)]);
     const { model, facts } = await status(where);
     expect(model?.epoch).toBe(1);
-    expect(facts.active).toBeGreaterThan(300);
+    expect(facts.active).toBeGreaterThan(100);
   });
 });

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { decode } from '../../src/decode/facts.js';
 import { en } from '../../src/lang/en/index.js';
 import { link } from '../../src/link/things.js';
+import { findFacts } from '../../src/pipeline/find-facts.js';
 import { EMPTY_KNOWLEDGE_BASE as kb } from '../../src/ports/knowledge-base.js';
 import { encoded, SPEC } from '../support/documents.js';
 
 const factsOf = async (...page: Parameters<typeof encoded>) =>
-  decode(await link(encoded(...page), kb, en), SPEC, [], kb);
+  findFacts(await link(encoded(...page), kb, en), SPEC, kb);
 const written = (value) => value.label ?? value.value ?? value.time.replace(/^\+|(-00)*T.*/g, '');
 const linesOf = async (...page: Parameters<typeof encoded>) =>
   (await factsOf(...page))
@@ -140,4 +140,19 @@ test("evidence starts with the sentence that says it, and adds a pronoun's name 
   ]);
   const [onHerPage] = await factsOf(page, [[2, 'P19', 3, 3]], 'Runa Holm');
   expect(onHerPage.evidence[0].sentences).toEqual(['She was born in Lunsby.']);
+});
+
+test('a pair that was read across sentences cites only one that mentions both things', async () => {
+  const page = [
+    '{p Runa Holm} is a poet.',
+    'It rains.',
+    '{>^1 She} joined {o Halm}.',
+    '{>^1 She} wrote.',
+    '{o Dale Works} hired next.',
+  ];
+  const cited = async (subject: number, value: number) =>
+    (await factsOf(page, [[subject, 'P108', value, 3]], 'Runa Holm'))[0]!.evidence[0]!.sentences;
+  for (const subject of [0, 1, 2, 4]) expect(await cited(subject, 3)).toEqual(['She joined Halm.']);
+  expect(await cited(1, 5)).toEqual(['Dale Works hired next.']);
+  expect(await cited(4, 5)).toEqual(['Dale Works hired next.', 'She wrote.']);
 });

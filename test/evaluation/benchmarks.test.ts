@@ -5,14 +5,15 @@ import { evaluateFlippedLabels } from '../../src/evaluation/benchmarks/flipped-l
 import { evaluateGoogleRe } from '../../src/evaluation/benchmarks/google-re.js';
 import { evaluateLabelledGroups } from '../../src/evaluation/benchmarks/labelled-groups.js';
 import { runTrial } from '../../src/evaluation/run-trial.js';
+import { labelPage, unlabelledPage } from '../../src/label/label-page.js';
 import { range } from '../../src/lists.js';
-import { labelledSample } from '../support/labelled.js';
+import { linked, readCapitals } from './documents.js';
 
 beforeAll(() => startBackend('wasm'));
 
 const evaluation = {
   run: async (_, trial) => runTrial(trial),
-  profile: 'stream' as const,
+  profile: 'small' as const,
   seeds: [0],
   dev: false,
 };
@@ -72,25 +73,31 @@ test('a fact whose sentence reads like the negatives is doubted, and no vote rea
   const { rows } = await evaluateGoogleRe(
     facts((i) => i % 6 > 0),
     { ...evaluation, epochs: 3 },
+    readCapitals,
   );
   expect(rowsBy('filter', { rows }).sde.AUC.mean).toBeGreaterThan(0.9);
 
   const inputs = new Set<string>();
   const record = async (_, { train }) => (inputs.add(JSON.stringify(train)), { keep: [], dropped: [] });
   for (const isRight of [(i: number) => i < 9, () => true])
-    await evaluateGoogleRe(facts(isRight), { ...evaluation, run: record });
+    await evaluateGoogleRe(facts(isRight), { ...evaluation, run: record }, readCapitals);
   expect(inputs.size).toBe(1);
 });
 
-test("each of Table 4's models learns the sample's relations", async () => {
-  const pages = (await labelledSample()).pages.map((page) => ({
-    ...page,
-    candidates: page.candidates.map((candidate) => ({
-      ...candidate,
-      supplementary: candidate.supplementary.slice(0, 1),
-    })),
-  }));
-  const { rows } = await evaluateLabelledGroups(pages, { ...evaluation, epochs: 3, limit: 120 });
+test("each of Table 4's models learns which relation a group states", async () => {
+  const pageOf = async (i: number) => {
+    const [verb, property] = i % 2 ? ['was born', 'P19'] : ['died', 'P20'];
+    const title = `Holm ${i}`;
+    const document = await linked([`{>^0 She} ${verb} in {l Dale}.`, 'That was in {t 1901}.'], [], title);
+    const page = unlabelledPage(document, title);
+    const { value } = page.things.find(({ kind }) => kind === 'place');
+    return labelPage(
+      page,
+      page.things.map((_, thing) => (thing === page.subject ? [{ property, value, qualifiers: [] }] : [])),
+    );
+  };
+  const pages = await Promise.all(range(160).map(pageOf));
+  const { rows } = await evaluateLabelledGroups(pages, { ...evaluation, epochs: 5 });
   expect(rows).toHaveLength(6);
-  for (const { model, accuracy } of rows) expect(accuracy.mean, model).toBeGreaterThan(40);
+  for (const { model, accuracy } of rows) expect(accuracy.mean, model).toBeGreaterThan(90);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { snippetsOf } from '../../src/evaluation/benchmarks/google-re-instances.js';
 import { groupOf, masksOf, PubmedRecord } from '../../src/evaluation/benchmarks/pubmed-instances.js';
+import { readCapitals } from './documents.js';
 
 const record = (drug: string, other: string) =>
   PubmedRecord.parse({
@@ -43,10 +44,8 @@ test("a proposed fact's value is its date, its marked name, or the name that its
     obj: obj!,
     evidences: [{ url: `http://example.org/wiki/${title}`, snippet: snippet! }],
   }));
-  const values = (await snippetsOf(proposals)).map(({ page, meant }) =>
-    meant
-      .map(({ referent }) => page.referents[referent]!)
-      .map(({ name, value }) => (value.type === 'time' ? value.time : name)),
+  const values = (await snippetsOf(proposals, readCapitals)).map(({ page, meant }) =>
+    meant.map(({ value }) => page.things[value].value).map((value) => value.time ?? value.label),
   );
   expect(values).toEqual([
     ['+1871-05-03T00:00:00Z'],

@@ -47,6 +47,17 @@ test('QuickStatements gets the revision as its reference, and no name that lacks
   expect(await quickStatementOf(height)).toBe('Q1\tP69\t+85U11573\tS854\t"https://news.example/a"');
 });
 
+test('an inferred fact is marked in CSV and RDF, and QuickStatements does not offer it', async () => {
+  const inferred: Fact = { ...STUDIED, inferred: true };
+  const rows = parse([CSV_HEADER, csvOf(inferred), csvOf(STUDIED)].join('\n'), { columns: true });
+  expect(rows).toMatchObject([{ inferred: 'true' }, { inferred: 'false' }]);
+  expect(triples(inferred)).toContain('urn:factstream:term:inferred true');
+  expect(await exported([inferred], 'quickstatements')).toEqual({
+    lines: [],
+    leftOut: [expect.stringContaining('inferred')],
+  });
+});
+
 test("RDF follows Wikidata's statement model", () => {
   expect(triples(STUDIED)).toEqual(
     expect.arrayContaining([

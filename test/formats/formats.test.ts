@@ -1,16 +1,22 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import neo4j from 'neo4j-driver';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openEmbeddedGraph } from '../../connectors/embedded/graph.js';
+import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
+import { readModelFolder } from '../../connectors/files/model-folder.js';
 import { openNeo4jGraph } from '../../connectors/neo4j/graph.js';
+import { packaged } from '../../src/cli/package.js';
+import { hasFormerGroups } from '../../src/migrate/format-1.js';
 import type { Graph } from '../../src/ports/graph.js';
 import { column, exported } from '../connectors/graph/writes.js';
+import { newPrefix, openForTest } from '../connectors/kafka/support.js';
+import { collect } from '../connectors/log.contract.js';
 import { administer } from '../connectors/neo4j/support.js';
-import { factstream, linesOf, parseFacts, SAMPLE, statusOf } from '../support/cli.js';
+import { attempt, factstream, linesOf, parseFacts, SAMPLE, statusOf } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
-import { neo4jUri } from '../support/servers.js';
+import { kafkaBrokers, neo4jUri } from '../support/servers.js';
 
 /** Each folder holds what `scripts/store-formats.js` stored of one release. None is ever changed. */
 const releases = readdirSync(import.meta.dirname).filter((name) => /^\d+$/.test(name));
@@ -66,25 +72,19 @@ describe.each(releases)('what release %s stored', (release) => {
       env: { FACTSTREAM_MODEL: undefined },
     });
 
-    const rounds = JSON.parse(await factstream(['model', 'list', '--json', ...data]));
-    expect(rounds.at(-1).round.pages).toBeGreaterThan(30);
-    expect((await statusOf(data)).model.rounds).toBe(before.model.rounds + 1);
+    const entries = JSON.parse(await factstream(['model', 'list', '--json', ...data]));
+    expect(entries.findLast(({ round }) => round).round.pages).toBeGreaterThan(30);
+    expect(await statusOf(data)).toMatchObject({
+      deadLetters: before.deadLetters,
+      model: { rounds: before.model.rounds + 1 },
+    });
     const pages = pagesOf(await factstream(['export', ...data]));
     expect(pages).toContain('50');
     expect(pages).not.toContain('31');
-  });
-
-  test('its model finds the facts that it found then', async () => {
-    const pathOf = unpacked(release);
-    const then = JSON.parse(readFileSync(pathOf('answers.json'), 'utf8')).export.filter(
-      ({ confidence, evidence }) => confidence > 0.9 && evidence.some(({ pageId }) => pageId === '3'),
-    );
-    const now = await factstream(
-      ['extract', '-', '--as', 'revisions', '--model', pathOf('model'), '--wikidata', SAMPLE.wikidata],
-      { stdin: linesOf(SAMPLE.revisions).find((line) => JSON.parse(line).pageId === 3) },
-    );
-    expect(then).not.toEqual([]);
-    expect(parseFacts(now).map(({ id }) => id)).toEqual(expect.arrayContaining(then.map(({ id }) => id)));
+    const readers = 'MATCH (e:Evidence) WHERE e.live RETURN DISTINCT e.model AS model';
+    expect(JSON.parse(await factstream(['query', '--format', 'json', readers, ...data]))).toEqual([
+      { model: entries.at(-1).epoch },
+    ]);
   });
 
   test.skipIf(!neo4jUri)('its Neo4j graph exports as it did then', async () => {
@@ -92,6 +92,73 @@ describe.each(releases)('what release %s stored', (release) => {
     await loadIntoNeo4j(graph);
     expect(objectsOf(await factstream(['export', '--neo4j', neo4jUri!]))).toMatchObject(graph.facts);
   });
+});
+
+describe('a model of format 1', () => {
+  const page = linesOf(SAMPLE.revisions).find((line) => JSON.parse(line).pageId === 3);
+  async function extract(...where: string[]) {
+    const args = ['extract', '-', '--as', 'revisions', '--wikidata', SAMPLE.wikidata, ...where];
+    const { stdout, stderr } = await attempt(args, { stdin: page, env: { FACTSTREAM_MODEL: undefined } });
+    return { properties: [...new Set(parseFacts(stdout).map(({ property }) => property))].sort(), stderr };
+  }
+
+  test('opens from a folder as the starter held to its properties, and names those that need training', async () => {
+    const folder = unpacked('1')('model');
+    const spec = JSON.parse(readFileSync(join(folder, 'model.json'), 'utf8'));
+    const knowing = (own: string[], base: string[]) => {
+      const listed = (ids: string[]) => ({ properties: ids.map((id) => ({ id })) });
+      writeFileSync(
+        join(folder, 'model.json'),
+        JSON.stringify({ ...spec, ...listed(own), base: { spec: listed(base) } }),
+      );
+      return extract('--model', folder);
+    };
+    const { properties, stderr } = await knowing(['P69', 'P99999'], ['P569']);
+    expect(properties).toEqual(['P569', 'P69']);
+    expect(stderr).toMatch(/need training.*: P99999\n/);
+    expect(await knowing(['P99999'], [])).toMatchObject({
+      properties: [],
+      stderr: expect.not.stringContaining('factstream: '),
+    });
+  });
+
+  test('in a data folder has the starter extract and be exported for it, which publishes nothing', async () => {
+    const [data, out] = [['--data', unpacked('1')('data')], scratchFolder()];
+    const { properties, stderr } = await extract(...data);
+    expect(properties).toContain('P69');
+    expect(stderr).toContain('Model 2 is from an earlier factstream');
+    await factstream(['model', 'export', out, ...data]);
+    expect(readModelFolder(out).spec).toEqual(readModelFolder(packaged('starter')).spec);
+    expect((await statusOf(data)).model.epoch).toBe(2);
+  });
+
+  test.skipIf(!kafkaBrokers || !neo4jUri)(
+    'on Kafka leaves its facts in Neo4j until separate workers have a successor',
+    async () => {
+      const pathOf = unpacked('1');
+      const graph = JSON.parse(readFileSync(pathOf('neo4j.json'), 'utf8'), untagged);
+      await loadIntoNeo4j(graph);
+      const [stored, topicPrefix] = [openSqliteLog(pathOf('data/log.sqlite')), newPrefix()];
+      const log = await openForTest({ brokers: [kafkaBrokers!], topicPrefix, partitions: 2 });
+      for (const topic of ['models', 'model-chunks', 'groups', 'page-facts'] as const)
+        await log.append(topic, await collect(stored.scan(topic)));
+      await stored.close();
+      expect(await hasFormerGroups(log)).toBe(true);
+
+      const where = ['--kafka', kafkaBrokers!, '--kafka-topic-prefix', topicPrefix, '--neo4j', neo4jUri!];
+      const work = (role: string) => factstream([role, '--drain', '--wikidata', SAMPLE.wikidata, ...where]);
+      const readers = async () =>
+        (await administer('MATCH (e:Evidence) WHERE e.live RETURN DISTINCT e.model AS model')).map(
+          ({ model }) => Number(model),
+        );
+      await work('build');
+      expect(objectsOf(await factstream(['export', ...where]))).toMatchObject(graph.facts);
+      await work('train');
+      await work('build');
+      expect(await readers()).toEqual([4]);
+      expect(await statusOf(where)).toMatchObject({ deadLetters: 0, model: { epoch: 4 } });
+    },
+  );
 });
 
 describe('a graph of format 1', () => {
@@ -102,6 +169,8 @@ describe('a graph of format 1', () => {
     const related =
       'MATCH (:Entity)-[r:RELATED]->(:Entity) WHERE r.factId IS NOT NULL RETURN r.factId AS id ORDER BY id';
     expect(await column(graph, related)).toEqual(standing);
+    for (const label of ['Fact', 'Evidence'])
+      expect(await column(graph, `MATCH (n:${label}) RETURN DISTINCT n.inferred`)).toEqual([false]);
   }
 
   test('in LadybugDB loses the edge of its rejected fact, and can still be rewritten', async () => {

@@ -1,6 +1,9 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { en } from '../../src/lang/en/index.js';
+import { MOST_ASKED } from '../../src/link/items.js';
 import { link } from '../../src/link/things.js';
+import { range } from '../../src/lists.js';
+import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
 import { encoded } from '../support/documents.js';
 import { item, knowledgeBase, ref, statement } from '../support/pages.js';
 
@@ -58,4 +61,63 @@ test('a one-word alias links where one item has it, and the kinds agree', async 
 test('a common noun and the initials of a degree link by title', async () => {
   const items = [item('Q1', 'Hard rock'), item('Q2', 'Doctor of Philosophy')];
   expect(await idsOf(['A {c PhD} on {c hard rock}.'], items)).toEqual(['Q2', 'Q1']);
+});
+
+test.each([
+  ['a given name', '{p Ula Fenn} rows. {p Ula} won.', 'Ula Fenn'],
+  ['a surname with its particle', '{p Ula van Fenn} rows. {p Van Fenn} won.', 'Ula van Fenn'],
+  ['a name less its middle', '{p Ula Rae Fenn} rows. {p Ula Fenn} won.', 'Ula Rae Fenn'],
+  ['initials', '{o Dale Water Board} met. {o DWB} won.', 'Dale Water Board'],
+])('%s means the earlier full name', async (_, sentence, name) => {
+  expect(await idsOf([sentence])).toEqual([name, name]);
+});
+
+test('of namesakes, a name means the one whose qualifier stands beside it, or else none', async () => {
+  const items = [item('Q7', 'Norwick (Fenshire)'), item('Q8', 'Norwick (Dale)')];
+  expect(await idsOf(['We saw {l Norwick} in the Dale.'], items)).toEqual(['Q8']);
+  expect(await idsOf(['We saw {l Norwick}.'], items)).toEqual(['Norwick']);
+});
+
+test('a link with no item is local, and one through an alias finds the item', async () => {
+  const items = [item('Q2', 'University of Brenna', { aliases: ['Brenna Tech'] })];
+  expect(await idsOf(['The {l mill=Old Mill (Saltby)} stood by {o it=Brenna Tech}.'], items)).toEqual([
+    'Old Mill',
+    'Q2',
+  ]);
+});
+
+test('an item that the knowledge base lacks has the same label on every page', async () => {
+  const document = encoded(['{p Ann Lee} rows.']);
+  document.mentions[0].link = { id: 'Q77' };
+  const [thing] = (await link(document, knowledgeBase([]), en)).things.values();
+  expect(thing.value).toEqual({ type: 'entity', id: 'Q77', label: 'Q77' });
+});
+
+describe('a live knowledge base', () => {
+  const live = (items = []) => {
+    const kb = knowledgeBase(items);
+    const [itemsByName, itemsByTitle] = [vi.fn(kb.itemsByName), vi.fn(kb.itemsByTitle)];
+    return { ...kb, itemsByName, itemsByTitle, offline: EMPTY_KNOWLEDGE_BASE.offline };
+  };
+  const askedOf = (method) => method.mock.calls.flatMap(([names]) => [...names]);
+
+  test('is not asked for the names in an article, where a linked item is found again by its alias', async () => {
+    const kb = live([item('Q2', 'University of Brenna', { aliases: ['Brenna Tech'] })]);
+    const sentences = [
+      'She saw {o the college=University of Brenna}.',
+      'She left {o Brenna Tech} for {l Dale}.',
+    ];
+    const { mentions, things } = await link(encoded(sentences, [], 'Runa'), kb, en);
+    expect(things.get(mentions[2]).value.id).toBe('Q2');
+    expect(askedOf(kb.itemsByName)).toEqual([]);
+  });
+
+  test("is asked for a text's whole proper names only, and for few", async () => {
+    const [few, many] = [live(), live()];
+    await link(encoded(['{p Ula Fenn} took a {c boat} to the {o Bank of Dale}. {p Fenn} left.']), few, en);
+    expect(askedOf(few.itemsByName)).toEqual(['Ula Fenn', 'Bank of Dale']);
+    await link(encoded(range(600).map((n) => `We met {p Ula X${n}}.`)), many, en);
+    expect(askedOf(many.itemsByName)).toHaveLength(MOST_ASKED.names);
+    expect(askedOf(many.itemsByTitle)).toHaveLength(MOST_ASKED.titles);
+  });
 });

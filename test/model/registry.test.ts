@@ -2,11 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
+import type { Topic } from '../../schemas/topics.js';
 import { ModelRegistry } from '../../src/model/registry.js';
 import { readModelHistory } from '../../src/model/history.js';
+import { hashOfEncoder } from '../../src/model/model-files.js';
 import { promotedRates, roundsOf } from '../../src/monitoring/filter-rates.js';
 import { OutageError } from '../../src/ports/errors.js';
 import type { Log } from '../../src/ports/log.js';
+import { collect } from '../connectors/log.contract.js';
 import { modelFiles, roundReport } from '../support/models.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -16,11 +19,8 @@ function open() {
   return { log, registry: new ModelRegistry(log) };
 }
 
-async function chunksIn(log: ReturnType<typeof openSqliteLog>) {
-  const records = [];
-  for await (const record of log.read('model-chunks')) records.push(record);
-  return records;
-}
+const chunksIn = (log: Log, topic: Topic = 'model-weights') => collect(log.read(topic));
+const newEncoder = () => ({ 'encoder.onnx': randomBytes(2_000_000), 'vocab.txt': randomBytes(10) });
 
 test('a model travels in chunks under 1 MB, and another worker gets it whole', async () => {
   const { log, registry } = open();
@@ -67,17 +67,52 @@ test('a starting model is adopted once, not again after training from it, and ag
 
 test('chunks with no manifest are no model, and a manifest with no chunks is refused', async () => {
   const { log, registry } = open();
-  await log.append('model-chunks', [{ key: 'left by a killed trainer', value: randomBytes(10) }]);
+  await log.append('model-weights', [{ key: 'left by a killed trainer', value: randomBytes(10) }]);
   expect(await registry.epoch()).toBe(0);
   await registry.adopt(modelFiles());
-  await log.trim('model-chunks', 2);
-  await expect(new ModelRegistry(log).serving()).rejects.toThrow('missing from the model-chunks topic');
+  await log.trim('model-weights', 2);
+  await expect(new ModelRegistry(log).serving()).rejects.toThrow('missing from the model-weights topic');
 });
 
 test('only the weights of the last five models are kept', async () => {
   const { log, registry } = open();
   for (let i = 0; i < 9; i++) await registry.adopt(modelFiles());
   expect((await chunksIn(log)).length).toBe(5);
+});
+
+test('an encoder is stored once and held once, and outlasts the weights that first came with it', async () => {
+  const { log, registry } = open();
+  const [encoder, worker] = [newEncoder(), new ModelRegistry(log)];
+  await registry.adopt(modelFiles(undefined, encoder));
+  const first = await worker.serving();
+  for (let i = 0; i < 7; i++)
+    await new ModelRegistry(log).record(modelFiles(undefined, encoder), roundReport(true));
+  expect(await chunksIn(log, 'model-chunks')).toHaveLength(4);
+  expect((await worker.serving())?.files.encoder).toBe(first?.files.encoder);
+  const fresh = await new ModelRegistry(log).serving();
+  expect([fresh?.epoch, hashOfEncoder(fresh!.files.encoder)]).toEqual([8, hashOfEncoder(encoder)]);
+});
+
+test('a rollback brings an earlier encoder back, without storing it again', async () => {
+  const { log, registry } = open();
+  const [earlier, later] = [newEncoder(), newEncoder()];
+  for (const encoder of [earlier, later]) await registry.adopt(modelFiles(undefined, encoder));
+  await registry.rollBack();
+  expect(hashOfEncoder((await new ModelRegistry(log).serving())!.files.encoder)).toBe(hashOfEncoder(earlier));
+  expect(await chunksIn(log, 'model-chunks')).toHaveLength(8);
+});
+
+test('an encoder that an outage cut short is completed, and one that lacks a chunk is refused', async () => {
+  const { log, registry } = open();
+  const files = modelFiles(undefined, newEncoder());
+  let appends = 0;
+  const append: Log['append'] = (...given) =>
+    ++appends > 2 ? Promise.reject(new OutageError('down')) : log.append(...given);
+  await expect(new ModelRegistry({ ...log, append }).adopt(files)).rejects.toThrow('down');
+  await registry.adopt(files);
+  expect(await chunksIn(log, 'model-chunks')).toHaveLength(4);
+  await log.trim('model-chunks', 1);
+  await expect(new ModelRegistry(log).serving()).rejects.toThrow('missing from the model-chunks topic');
 });
 
 test('each rollback goes a model further back, as a new epoch that a restart does not undo', async () => {
@@ -155,7 +190,7 @@ function overtaken(log: Log, rival: () => Promise<unknown>) {
   const rivals = [rival];
   const append: Log['append'] = async (topic, messages) => {
     const offset = await log.append(topic, messages);
-    await rivals.pop()?.();
+    if (topic === 'model-weights') await rivals.pop()?.();
     return offset;
   };
   return new ModelRegistry({ ...log, append });

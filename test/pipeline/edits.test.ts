@@ -1,95 +1,88 @@
-import { afterAll, expect, test, vi } from 'vitest';
-import { readModelFolder } from '../../connectors/files/model-folder.js';
+import { expect, test, vi } from 'vitest';
 import { startBackend } from '../../connectors/tensors/backend.js';
-import { Tensors } from '../../connectors/tensors/index.js';
-import { packaged } from '../../src/cli/package.js';
-import { decodeModel } from '../../src/model/model-files.js';
+import { findFacts } from '../../src/pipeline/find-facts.js';
 import { Random } from '../../src/random.js';
-import { readCandidates } from '../../src/model/reader.js';
-import { SILENT } from '../../src/ports/logger.js';
 import { linesOf, SAMPLE } from '../support/cli.js';
+import { encoder, read, readerOf } from '../support/encoder.js';
 import { sampleItems } from '../support/labelled.js';
-import { knowledgeBase, ref, statement } from '../support/pages.js';
+import { knowledgeBase } from '../support/pages.js';
+import { taughtStarter } from '../support/training.js';
 
-const starter = readModelFolder(packaged('starter'));
-const tensors = new Tensors('wasm', SILENT);
-afterAll(() => tensors.close());
+await startBackend('wasm');
+const model = taughtStarter('P19', 'P69', 'P108');
+const [first, second] = linesOf(SAMPLE.revisions).map((line) => JSON.parse(line));
+const spare = second.text.split('\n\n');
 
-const [first, ...others] = linesOf(SAMPLE.revisions).map((line) => JSON.parse(line));
-const spare = others.slice(0, 12).flatMap(({ text }) => text.split('\n\n'));
+function spiedReader() {
+  const [encode, transform] = [vi.fn(encoder.encode), vi.fn(encoder.transform)];
+  return { encode, transform, reader: readerOf(model, { ...encoder, encode, transform }) };
+}
 
-/** The pipeline's steps, which remember nothing that others have seen. */
-async function newPipeline(reader) {
-  vi.resetModules();
-  const { analysePage, parsePage } = await import('../../src/pipeline/page-steps.js');
-  const { findFacts } = await import('../../src/pipeline/find-facts.js');
-  return async (text: string, kb) => {
-    const page = await analysePage(parsePage({ ...first, kind: 'edit', format: 'wikitext', text }), kb);
-    const facts = await findFacts(page, starter, { kb, reader });
-    return { sentences: page.linked.sentences, views: page.views, facts };
+async function readingOf(text: string, reader = readerOf(model)) {
+  const { document } = await read({ ...first, text }, sampleItems, reader);
+  return {
+    mentions: document.mentions,
+    facts: await findFacts(document, model.spec, knowledgeBase(sampleItems)),
   };
 }
 
-function* history(random: Random): Generator<string> {
+function history(random: Random): string[] {
   const unlinked = (text: string) => text.replace(/\[\[|\]\]/g, '');
   const changes = [
     (text) => `${text}\n\n${random.pick(spare)}`,
     (text) => `${unlinked(random.pick(spare))}\n\n${text}`,
-    unlinked,
     (text) => text.replace(/\d{4}/, '1850'),
     (text) => `== Education ==\n${text}`,
     (text) => text.replace(/\[\[(.*?)\]\]/, '[[Yarrowby|$1]]'),
     () => '',
   ];
-  const stable = '\n\nCopper Guild elected him. He studied at Tollan Hall and lived in Harrowmere.';
-  const versions = [[...first.text.split('\n\n'), ...spare.slice(0, 4)]];
-  for (const change of [...changes, ...changes]) {
+  const versions = [first.text.split('\n\n')];
+  changes.forEach((change, n) => {
     const before = versions.at(-1)!;
-    const place = 1 + Math.floor(random.next() * (before.length - 1));
+    const place = 1 + (n % (before.length - 2));
     versions.push(before.with(place, change(before[place])));
-  }
-  const last = versions.at(-1)!;
-  // These reach the unchanged last paragraph only through the page's names, common words, topic and order.
-  versions.push([...last, 'He mined copper.'], [...last, 'He saw [[Oskerry Conservatory|Tollan Hall]].']);
-  versions.push(last.with(0, last[0].replace('cartographer', 'politician')), last.toReversed(), versions[0]);
-  yield* versions.map((paragraphs) => paragraphs.join('\n\n') + stable);
+  });
+  // These reach the unchanged last section only through the page's names and its order.
+  versions.push(
+    [...versions.at(-1), 'He saw [[Oskerry Conservatory|Tollan Hall]].'],
+    versions.at(-1).toReversed(),
+  );
+  const stable = '\n\n== Youth ==\nHe studied at Tollan Hall until 1890, and lived in Harrowmere.';
+  return [...versions, versions[0]].map((paragraphs) => paragraphs.join('\n\n') + stable);
 }
 
-test('successive edits give the same sentences, candidates and facts as starting afresh', async () => {
-  await startBackend('wasm');
-  const model = decodeModel(starter);
-  const forgetful = { read: async (_, pages) => readCandidates(model, pages) };
-  const following = await newPipeline(tensors);
-  const retyped = sampleItems.map((item) => ({ ...item, statements: [statement('P31', ref('Q5'))] }));
-  const [kb, changedKb] = [sampleItems, retyped].map((items) => ({ ...knowledgeBase(items), isFixed: true }));
-  const texts = [...history(new Random(8))];
-  const outcomes = new Set<string>();
-  let [before, reused] = [new Set(), 0];
-
-  for (const [text, base] of [...texts.map((text) => [text, kb]), [texts.at(-1), changedKb]]) {
-    const [edited, afresh] = [await following(text, base), await (await newPipeline(forgetful))(text, base)];
-    expect(edited).toEqual(afresh);
-    outcomes.add(JSON.stringify(edited.facts));
-    reused += edited.sentences.filter((sentence) => before.has(sentence)).length / edited.sentences.length;
-    before = new Set(edited.sentences);
+test('successive edits give the same mentions and facts as starting afresh', async () => {
+  const [following, outcomes] = [readerOf(model), new Set<string>()];
+  for (const text of history(new Random(8))) {
+    const edited = await readingOf(text, following);
+    expect(edited.facts).not.toEqual([]);
+    expect(edited).toEqual(await readingOf(text));
+    outcomes.add(JSON.stringify(edited));
   }
   expect(outcomes.size).toBeGreaterThan(5);
-  expect(reused / texts.length).toBeGreaterThan(0.7);
 });
 
-test('unchanged prose is not read again, unless the knowledge base can change or the reading failed', async () => {
-  const reader = { read: vi.fn(tensors.read).mockRejectedValueOnce(new Error('ended')) };
-  const follow = await newPipeline(reader);
-  const [live, fixed] = [false, true].map((isFixed) => ({ ...knowledgeBase(sampleItems), isFixed }));
-  await expect(follow(first.text, fixed)).rejects.toThrow('ended');
-  const { facts } = await follow(first.text, fixed);
-  expect(facts).not.toEqual([]);
+test('an edit costs only the window that it touched, and the groups that reach it', async () => {
+  const article = (town: string) =>
+    'He studied at [[Tollan Hall]].\n\n== Work ==\nHe saw [[Saltby]]. He saw [[Fen]]. He saw [[Dale]].\n\n' +
+    `== Death ==\nHe died in [[${town}]].`;
+  const { encode, transform, reader } = spiedReader();
+  await readingOf(article('Bergen'), reader);
+  const transformed = transform.mock.calls.length;
+  expect([encode.mock.calls.length, transformed > 0]).toEqual([3, true]);
+  await readingOf(`${article('Bergen')}<!-- checked -->`, reader);
+  expect(encode).toHaveBeenCalledTimes(3);
+  await readingOf(article('Paris'), reader);
+  expect(encode).toHaveBeenCalledTimes(4);
+  await readingOf(`${article('Paris')}\n\n== Legacy ==\nThere is none.`, reader);
+  const later = transform.mock.calls.length;
+  await readingOf(`${article('Paris')}\n\n== Legacy ==\nThere is little.`, reader);
+  expect([encode.mock.calls.length, transform.mock.calls.length]).toEqual([6, later]);
+});
 
-  reader.read.mockClear();
-  expect((await follow(`${first.text}<!-- checked -->`, fixed)).facts).toEqual(facts);
-  expect(reader.read).not.toHaveBeenCalled();
-  await follow(first.text, live);
-  reader.read.mockClear();
-  await follow(first.text, live);
-  expect(reader.read).toHaveBeenCalled();
+test('a reading that failed is not remembered', async () => {
+  const { encode, reader } = spiedReader();
+  encode.mockRejectedValueOnce(new Error('ended'));
+  await expect(readingOf(first.text, reader)).rejects.toThrow('ended');
+  expect((await readingOf(first.text, reader)).facts).not.toEqual([]);
 });

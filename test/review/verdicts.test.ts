@@ -2,22 +2,21 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openEmbeddedGraph } from '../../connectors/embedded/graph.js';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
-import { unpack } from '../../schemas/codec.js';
-import { GroupsMessage } from '../../schemas/groups.js';
-import { Examples } from '../../src/model/training/examples.js';
-import { Targets } from '../../src/model/training/targets.js';
-import { groupsMessage } from '../../src/pipeline/page-steps.js';
+import { Targets } from '../../src/train/targets.js';
+import { groupsOf } from '../../src/pipeline/page-steps.js';
 import { applyLateVerdicts, review } from '../../src/review/review.js';
 import { reviewedFacts } from '../../src/review/reviewed-facts.js';
 import { Verdicts } from '../../src/review/verdicts.js';
 import { entity, exported, fact, said, writePage, year } from '../connectors/graph/writes.js';
-import { analyse, item } from '../support/pages.js';
+import { item, knowledgeBase } from '../support/pages.js';
 import { specOf } from '../support/readings.js';
 import { scratchFolder } from '../support/scratch.js';
+import { readToy } from '../support/toy-pages.js';
 
 const [STUDIED, PASSED] = ['She studied at Dale until 1903.', 'She passed Fen.'];
-const pageOf = (text: string) =>
-  analyse({ title: 'Runa', text }, [item('Q1', 'Runa'), item('Q2', 'Dale'), item('Q3', 'Fen')]);
+const ITEMS = [item('Q1', 'Runa'), item('Q2', 'Dale'), item('Q3', 'Fen')];
+const pageOf = (text: string) => readToy({ title: 'Runa', text }, ITEMS);
+const documentOf = async (text: string) => (await pageOf(text)).document;
 const claim = (id: string, text: string, qualifiers = {}) =>
   fact(entity(id), { property: 'P1', qualifiers, evidence: [said(text)] });
 const [dated, bare, wrong] = [
@@ -69,10 +68,10 @@ test('a verdict that came while a page was being read reaches the facts that it 
 
 test('an accepted fact outlasts a model that misses it, but not its sentence', async () => {
   const ports = await reviewed();
-  expect(await reviewedFacts(ports, ports.page, [])).toMatchObject([
+  expect(await reviewedFacts(ports, ports.page.document, [])).toMatchObject([
     { id: dated.id, verdict: 'accepted', evidence: [said(STUDIED)] },
   ]);
-  expect(await reviewedFacts(ports, await pageOf(PASSED), [wrong])).toEqual([
+  expect(await reviewedFacts(ports, await documentOf(PASSED), [wrong])).toEqual([
     { ...wrong, verdict: 'rejected' },
   ]);
 });
@@ -95,7 +94,7 @@ test.each([
       ]);
     const ports = { log: copy, graph, verdicts: new Verdicts(copy) };
     await ports.verdicts.catchUp();
-    expect(await reviewedFacts(ports, page, [])).toMatchObject([
+    expect(await reviewedFacts(ports, page.document, [])).toMatchObject([
       {
         id: dated.id,
         subject: { id: 'Q1', label: 'Runa' },
@@ -106,38 +105,50 @@ test.each([
         evidence: [said(STUDIED, confidence)],
       },
     ]);
-    expect(await reviewedFacts(ports, await pageOf('She left Dale in 1903.'), [])).toEqual([]);
+    expect(await reviewedFacts(ports, await documentOf('She left Dale in 1903.'), [])).toEqual([]);
   },
 );
 
 test('an edit that mends a link ends an accepted fact, and one that rewrites a rejected sentence ends its negative', async () => {
   const ports = await reviewed();
-  const edited = await pageOf('She studied at [[Fen|Dale]] until 1903. She studied at Fen.');
+  const edited = await documentOf('She studied at [[Fen|Dale]] until 1903. She studied at Fen.');
   expect(await reviewedFacts(ports, edited, [])).toEqual([]);
-  expect(
-    unpack(GroupsMessage, (await groupsMessage(edited, ports.verdicts)).value).groups,
-  ).not.toHaveProperty('rejected');
+  expect(await groupsOf(edited, knowledgeBase(ITEMS), ports.verdicts)).not.toHaveProperty('rejected');
   await expect(review(ports, [bare.id], null)).rejects.toThrow('still accepted');
 });
 
-test('verdicts become a label that the filter cannot drop, and a negative', async () => {
+test.each([
+  ['where its value is the subject that the sentence leaves unsaid', 'The coach of [[Dale]] left.', 1],
+  ['but not once its subject is another', 'The coach of [[Fen|Dale]] left.', 0],
+])("an accepted fact of another thing than the page's subject stands %s", async (_, text, count) => {
+  const ports = await reviewed();
+  const coached = fact(entity('Q1'), { subject: entity('Q2'), evidence: [said('The coach of Dale left.')] });
+  await writePage(ports.graph, {
+    ...ports.page,
+    version: { ...ports.page.version, epoch: 1 },
+    facts: [coached],
+  });
+  await review(ports, [coached.id], 'accepted');
+  await ports.verdicts.catchUp();
+  expect(await reviewedFacts(ports, await documentOf(text), [])).toHaveLength(count);
+});
+
+test('verdicts become a reviewed label and a negative', async () => {
   const { page, verdicts } = await reviewed();
-  const groups = unpack(GroupsMessage, (await groupsMessage(page, verdicts)).value).groups!;
-  const [spec, referentOf] = [
-    specOf(),
-    (name: string) => groups.referents.findIndex((one) => one.name === name),
-  ];
-  const targets = new Targets(spec, [groups]);
-  expect(
-    ['Dale', 'Fen'].map((name) => targets.relation(groups, referentOf(name), spec.properties[0]!)),
-  ).toEqual([
+  const groups = (await groupsOf(page.document, knowledgeBase(ITEMS), verdicts))!;
+  const targetOf = (id: string) => {
+    const value = groups.things.findIndex(({ value }) => value.id === id);
+    return new Targets([groups]).relation(
+      groups,
+      { subject: groups.subject, value },
+      specOf().properties[0]!,
+    );
+  };
+  expect(['Q2', 'Q3'].map(targetOf)).toEqual([
     { target: 1, weight: 1 },
     { target: 0, weight: 1 },
   ]);
-  expect(groups.labels).toMatchObject([{ roles: [{ role: 'P582' }] }]);
-  const examples = new Examples([groups], spec, targets);
-  examples.drop(examples.positives);
-  expect(examples.isDropped(groups.labels[0]!)).toBe(false);
+  expect(groups.labels).toMatchObject([{ reviewed: true, qualifiers: [{ role: 'P582' }] }]);
 });
 
 test('one unknown id changes nothing, and the topic holds no name', async () => {

@@ -3,12 +3,15 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { complaints } from '../../scripts/drills/checks.js';
 import { ARTICLES, edited } from '../../scripts/drills/input.js';
-import { analysePage, groupsMessage, pageFactsMessage, parsePage } from '../../src/pipeline/page-steps.js';
+import { groupsMessage, pageFactsMessage, parsePage, readPage } from '../../src/pipeline/page-steps.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
 import { revisionOf } from '../../src/text/revision.js';
+import { modelFiles } from '../support/models.js';
 import { scratchFolder } from '../support/scratch.js';
+import { readTitleOnly } from '../support/title-reader.js';
 
 const [older, newer] = [ARTICLES[0], edited(ARTICLES[0])];
+const ports = { reader: { read: readTitleOnly }, kb: EMPTY_KNOWLEDGE_BASE, verdicts: { about: () => [] } };
 const measured = { facts: ['a fact'], isSampled: true, growthMb: 0, rssMb: 100 };
 
 test.each([
@@ -19,8 +22,8 @@ test.each([
   const log = openSqliteLog(join(scratchFolder(), 'log'));
   onTestFinished(() => log.close());
   for (const revision of taught) {
-    const page = await analysePage(parsePage(revisionOf(revision)), EMPTY_KNOWLEDGE_BASE);
-    await log.append('groups', [await groupsMessage(page, { about: () => [] })]);
+    const page = await readPage(parsePage(revisionOf(revision)), modelFiles(), ports);
+    await log.append('groups', [await groupsMessage(page, ports)]);
   }
   for (const revision of built)
     await log.append('page-facts', [pageFactsMessage({ ...parsePage(revisionOf(revision)), facts: [] })]);

@@ -1,5 +1,9 @@
-import type { Kind, ReaderSpec } from '../../schemas/reader.js';
+import type { Kind } from '../../schemas/encoder.js';
+import type { ModelSpec } from '../../schemas/model.js';
 import { TITLE, type Candidate, type Encoded, type Mention } from '../../src/core/document.js';
+import { en } from '../../src/lang/en/index.js';
+import { clustersOf } from '../../src/link/clusters.js';
+import { blankSpec } from '../../src/model/profiles.js';
 
 const KINDS = {
   p: 'person',
@@ -16,12 +20,13 @@ const property = (id: string, subject: Kind, value: Kind, more = {}) => ({
   subject: [subject],
   value: [value],
   singleValued: false,
+  taught: [],
+  roles: [],
   ...more,
 });
-const AS_READ = { slope: 1, bias: 0 };
 
-export const SPEC: ReaderSpec = {
-  v: 1,
+export const SPEC: ModelSpec & { kinds: Kind[] } = {
+  ...blankSpec('stream', ''),
   kinds: ['person', 'place', 'time', 'quantity', 'role', 'reference'],
   properties: [
     property('P17', 'place', 'place'),
@@ -35,12 +40,11 @@ export const SPEC: ReaderSpec = {
     property('P569', 'person', 'time', { singleValued: true }),
     property('P570', 'person', 'time', { singleValued: true }),
   ],
-  qualifiers: [
+  roles: [
     { id: 'P580', label: 'P580', value: ['time'], isString: false },
     { id: 'P582', label: 'P582', value: ['time'], isString: false },
     { id: 'P1545', label: 'P1545', value: ['quantity'], isString: true },
   ],
-  calibration: { facts: AS_READ, qualifiers: AS_READ },
 };
 
 /** A subject, a property and a value by their mentions' numbers, the logit, and each role's mention and logit. */
@@ -81,5 +85,11 @@ export function encoded(marked: string[], scored: Scored[] = [], title?: string)
     roles: roles.map(([role, mention, logit]) => ({ role, mention: mentions[mention], logit })),
   }));
   const prose = { v: 1, format: title ? 'wikitext' : 'text', sentences } as const;
-  return { page: { source: 'test', pageId: '1', title }, prose, mentions, candidates };
+  return {
+    page: { source: 'test', pageId: '1', title },
+    prose,
+    mentions,
+    clusters: clustersOf(mentions, en),
+    candidates,
+  };
 }

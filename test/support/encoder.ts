@@ -1,5 +1,27 @@
-/** A folder that the starter's recipe has exported. It takes Python to make one, so only CI insists on it. */
-export const encoderFolder = process.env.FACTSTREAM_TEST_ENCODER ?? '';
+import { resolve } from 'node:path';
+import { readModelFolder } from '../../connectors/files/model-folder.js';
+import { openEncoder } from '../../connectors/onnx/encoder.js';
+import type { Entity } from '../../schemas/entity.js';
+import type { Encoder } from '../../src/core/encoder.js';
+import { pageReader } from '../../src/extract/page-reader.js';
+import { en } from '../../src/lang/en/index.js';
+import { decodeModel } from '../../src/model/model-files.js';
+import type { Model } from '../../src/model/weights.js';
+import { readPage } from '../../src/pipeline/page-steps.js';
+import type { Reader } from '../../src/ports/tensors.js';
+import { knowledgeBase, parsed } from './pages.js';
 
-if (!encoderFolder && process.env.CI === 'true')
-  throw new Error('CI tests the encoder, but FACTSTREAM_TEST_ENCODER is not set');
+export const starterFiles = readModelFolder(resolve(import.meta.dirname, '../../starter'));
+export const starter = decodeModel(starterFiles);
+export const encoder = await openEncoder(starterFiles.encoder);
+
+/** Reads in this process, with one model whichever it is given. One that rounds have taught needs a tensor backend. */
+export function readerOf(model: Model = starter, own: Encoder = encoder): Reader {
+  const read = pageReader(model, own, en);
+  return { read: (_, page) => read(page), close: async () => undefined };
+}
+
+/** A revision's fields, read and linked to these items. */
+export function read(fields: Record<string, unknown>, items: Entity[] = [], reader = readerOf()) {
+  return readPage(parsed(fields), starterFiles, { reader, kb: knowledgeBase(items) });
+}

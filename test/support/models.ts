@@ -1,11 +1,28 @@
 import { randomBytes } from 'node:crypto';
-import type { ModelFiles, RoundReport } from '../../schemas/model.js';
-import { specOf } from './readings.js';
+import type { EncoderFiles, ModelFiles, RoundReport } from '../../schemas/model.js';
+import { hashOfEncoder } from '../../src/model/model-files.js';
+import { blankSpec } from '../../src/model/profiles.js';
+
+const ENCODER = { 'encoder.onnx': Buffer.from('an encoder that never runs') };
 
 /** Files for tests that carry a model about, and never run it. */
-export const modelFiles = (weights = randomBytes(100)): ModelFiles => ({
-  spec: specOf({ method: 'samplerank' }),
+export const modelFiles = (weights = randomBytes(100), encoder: EncoderFiles = ENCODER): ModelFiles => ({
+  spec: {
+    ...blankSpec('stream', hashOfEncoder(encoder)),
+    properties: [
+      {
+        id: 'P1',
+        label: 'P1',
+        subject: ['person'],
+        value: ['place'],
+        singleValued: false,
+        taught: [],
+        roles: [],
+      },
+    ],
+  },
   weights,
+  encoder,
 });
 
 export const roundReport = (promoted: boolean): RoundReport => ({

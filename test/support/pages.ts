@@ -1,7 +1,7 @@
 import type { Entity, Statement } from '../../schemas/entity.js';
 import type { Value } from '../../schemas/value.js';
 import { timeValue } from '../../src/facts/time.js';
-import { analysePage, parsePage } from '../../src/pipeline/page-steps.js';
+import { parsePage } from '../../src/pipeline/page-steps.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase, type NameIndex } from '../../src/ports/knowledge-base.js';
 import { parseRevision } from '../../src/text/revision.js';
 
@@ -35,13 +35,8 @@ export function knowledgeBase(items: Entity[]): KnowledgeBase {
   return { ...EMPTY_KNOWLEDGE_BASE, ...offline, offline, entities, subjects: entities };
 }
 
-export async function analyse(fields: Record<string, unknown>, items: Entity[]) {
-  const revision = parseRevision(
-    JSON.stringify({ source: 'test', pageId: 1, timestamp: '2024-01-01', ...fields }),
-  );
-  const page = await analysePage(parsePage(revision), knowledgeBase(items));
-  return {
-    ...page,
-    candidates: page.views[0]?.candidates ?? { referents: [], sentences: [], candidates: [] },
-  };
+/** A revision, parsed. All but its text may be left out. */
+export function parsed(fields: Record<string, unknown>) {
+  const revision = { source: 'test', pageId: 1, timestamp: '2024-01-01', ...fields };
+  return parsePage(parseRevision(JSON.stringify(revision)));
 }

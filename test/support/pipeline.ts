@@ -15,7 +15,9 @@ import { build } from '../../topologies/build.js';
 import { ingest } from '../../topologies/ingest.js';
 import { collect, texts } from '../connectors/log.contract.js';
 import { admission } from './following.js';
+import { modelFiles } from './models.js';
 import { scratchFile, scratchFolder } from './scratch.js';
+import { readTitleOnly } from './title-reader.js';
 
 /** `ingest` and `build` in this process, on the embedded stores or a given log, with a model that finds nothing. */
 export async function openPipeline(given?: Log) {
@@ -35,7 +37,8 @@ export async function openPipeline(given?: Log) {
     ...state,
     caches: [{ forget: vi.fn() }],
     ...admission(),
-    reader: { read: async (_, pages) => pages.map(() => []), close: async () => {} },
+    reader: { read: readTitleOnly, close: async () => {} },
+    starter: () => modelFiles(),
     models: new ModelRegistry(log),
     verdicts: new Verdicts(log),
   };

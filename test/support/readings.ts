@@ -1,89 +1,135 @@
+import type { Calibrations, Decoder } from '../../schemas/decoder.js';
 import type { Entity } from '../../schemas/entity.js';
-import type { PageCandidates } from '../../schemas/groups.js';
-import type { Decoder, ModelSpec, Signature } from '../../schemas/model.js';
+import type { ModelSpec, Signature } from '../../schemas/model.js';
 import type { Value } from '../../schemas/value.js';
-import { constraintsOf, rulesFor } from '../../src/constraints/rules.js';
-import { decode } from '../../src/decoding/decode.js';
-import { hypothesesOf } from '../../src/decoding/hypotheses.js';
-import { typesOf } from '../../src/facts/classes.js';
+import { TITLE, type Candidate, type Document, type Mention, type Thing } from '../../src/core/document.js';
+import { decodePage } from '../../src/decode/decode-page.js';
 import { valueKey } from '../../src/facts/identity.js';
 import { range } from '../../src/lists.js';
 import { blankSpec } from '../../src/model/profiles.js';
 import { knowledgeBase, ref } from './pages.js';
 
 export interface Read {
+  /** By default the page's subject, Q1. */
+  subject?: Value;
   property?: string;
   value: Value;
   confidence?: number;
+  /** Its sentence lost words. */
+  incomplete?: true;
   /** A role, its value, the sentence that has it if that is not the main one, and its confidence. */
   roles?: [string, Value, number?, number?][];
 }
 
 export interface Setting extends Partial<Decoder> {
-  /** The knowledge base. The subject is Q1. */
+  /** The knowledge base. */
   items?: Entity[];
+  /** What the model knows of P1. */
   seen?: Partial<Signature>;
+  calibration?: Partial<Calibrations>;
 }
 
-/** A page on which the extractor read these. Their main sentences are numbered from 0, and 8 and 9 supplement each. */
-export function readPage(reads: Read[], items: Entity[] = []) {
-  const page: PageCandidates = {
-    referents: [{ value: ref('Q1'), name: '', types: [], mentions: 1 }],
-    sentences: range(Math.max(10, reads.length)).map((i) => ({
-      position: i,
-      text: `Sentence ${i}.`,
-      section: '',
-      mentions: [],
-    })),
-    candidates: [],
-  };
+const KINDS = ['other', 'time', 'quantity'] as const;
+const ROLES = ['P580', 'P582', 'P585', 'P512', 'P2'];
+const logOdds = (chance: number) => Math.log(chance / (1 - chance));
+
+/** An article on Q1 where these were read, each in its own sentence and window, from 0 on. 8 and 9 supplement each. */
+export function documentOf(reads: Read[], items: Entity[] = []): Document {
+  const [byKey, things] = [new Map<string, Thing>(), new Map<Mention, Thing>()];
+  const placed = new Map<string, Mention>();
   const mention = (value: Value, sentence: number) => {
-    const types = typesOf(items.find(({ id }) => id === valueKey(value)));
-    const known = page.referents.findIndex((other) => valueKey(other.value) === valueKey(value));
-    const referent = known < 0 ? page.referents.push({ value, name: '', types, mentions: 1 }) - 1 : known;
-    const { mentions } = page.sentences[sentence]!;
-    if (!mentions.some((other) => other.referent === referent))
-      mentions.push({ start: referent, end: referent + 1, referent });
-    return referent;
+    const key = valueKey(value);
+    const thing = byKey.get(key) ?? { value, item: items.find(({ id }) => id === key), mentions: [] };
+    byKey.set(key, thing);
+    if (!placed.has(`${sentence} ${key}`)) {
+      const [start, kind] = [
+        things.size,
+        value.type === 'time' || value.type === 'quantity' ? value.type : 'other',
+      ] as const;
+      const made = { sentence, start, end: start + 1, text: key, kind, kinds: { [kind]: 1 } };
+      placed.set(`${sentence} ${key}`, made);
+      thing.mentions.push(made);
+      things.set(made, thing);
+    }
+    return placed.get(`${sentence} ${key}`)!;
   };
-  const scores = { screen: 0 };
-  const readings = reads.map(({ property = 'P1', value, confidence = 0.9, roles = [] }, i) => {
-    page.candidates.push({ referent: mention(value, i), occurrence: 0, main: i, supplementary: [] });
-    const fillers = roles.map(([role, value, sentence = i, confidence = 0.95]) => {
-      return { role, sentence, referent: mention(value, sentence), confidence, scores };
-    });
-    return { candidate: i, property, confidence, scores, selected: [i, 8, 9], roles: fillers };
-  });
-  return { page, readings, hypotheses: hypothesesOf(page, readings) };
+  const title = mention(ref('Q1'), TITLE);
+  const candidates = reads.map(
+    ({ subject, property = 'P1', value, confidence = 0.9, roles = [] }, i): Candidate => ({
+      window: i,
+      subject: subject ? mention(subject, i) : title,
+      property,
+      value: mention(value, i),
+      logit: logOdds(confidence),
+      roles: roles.map(([role, value, sentence = i, confidence = 0.95]) => ({
+        role,
+        mention: mention(value, sentence),
+        logit: logOdds(confidence),
+      })),
+      extracted: { correction: 0, sentences: [i, 8, 9] },
+    }),
+  );
+  const sentences = range(Math.max(10, reads.length)).map((i) => ({
+    ...{ text: `Sentence ${i}.`, section: '', paragraph: i, links: [], bold: [] },
+    incomplete: reads[i]?.incomplete,
+  }));
+  return {
+    page: { source: 'test', pageId: '1', title: 'Runa' },
+    prose: { v: 1, format: 'wikitext', sentences },
+    mentions: [...things.keys()],
+    clusters: [...byKey.values()].map(({ mentions }) => mentions),
+    candidates,
+    things,
+  };
 }
 
-/** A model that knows P1. */
-export function specOf({ seen, method = 'greedy', constraints = [], learned }: Setting = {}): ModelSpec {
-  const properties = [
-    { id: 'P1', valueType: 'entity' as const, pages: 20, singleValued: false, roles: [], ...seen },
-  ];
-  return { ...blankSpec('stream'), properties, decoder: { method, constraints, learned } };
+const signature = (id: string, more: Partial<Signature> = {}): Signature => ({
+  ...{
+    id,
+    label: id,
+    subject: ['other'],
+    value: [...KINDS],
+    singleValued: false,
+    taught: ['subject'],
+    roles: ROLES,
+  },
+  ...more,
+});
+
+/** A model that was taught P1, P2, P569 and P570 of a page's subject. It knows P3, P17 and P131 from its encoder. */
+export function specOf({
+  seen,
+  method = 'greedy',
+  constraints = [],
+  learned,
+  calibration,
+}: Setting = {}): ModelSpec {
+  const blank = blankSpec('stream', '');
+  return {
+    ...blank,
+    properties: [
+      signature('P1', seen),
+      ...['P2', 'P569', 'P570'].map((id) => signature(id)),
+      ...['P3', 'P17', 'P131'].map((id) => signature(id, { tuned: true, taught: [], roles: [] })),
+    ],
+    roles: ROLES.map((id) => ({ id, label: id, value: [...KINDS], isString: false })),
+    calibration: { ...blank.calibration, ...calibration },
+    decoder: { method, constraints, learned },
+  };
 }
 
 export async function decodeReads(reads: Read[], setting: Setting = {}) {
-  const [{ items = [] }, spec] = [setting, specOf(setting)];
-  const { page, hypotheses } = readPage(reads, items);
-  const entities = new Map(items.map((item) => [item.id, item]));
-  const constraints = constraintsOf(spec, entities);
-  const rules = await rulesFor(
-    hypotheses,
-    { id: 'Q1', types: typesOf(entities.get('Q1')) },
-    constraints,
-    knowledgeBase(items),
-  );
-  const subject = { type: 'entity' as const, id: 'Q1', label: 'Runa' };
-  return { ...decode(page, hypotheses, rules, spec.decoder), page, subject, constraints, entities };
+  const document = documentOf(reads, setting.items);
+  return { document, ...(await decodePage(document, specOf(setting), knowledgeBase(setting.items ?? []))) };
 }
 
-/** Each fact as one line: its value, its qualifiers' values, and what it violates. */
+/** Each fact as one line, in the order of the text: its value, its qualifiers' values, and what it violates. */
 export async function factsOf(reads: Read[], setting?: Setting) {
   const short = (value: Value) => (value.type === 'time' ? value.time.slice(1, 5) : valueKey(value));
-  return (await decodeReads(reads, setting)).findings.map(({ value, qualifiers, violations }) =>
-    [short(value), ...qualifiers.map(({ value }) => short(value)), ...violations].join(' '),
-  );
+  return (await decodeReads(reads, setting)).outcomes
+    .sort((a, b) => a.claim.candidate.window - b.claim.candidate.window)
+    .flatMap(({ statements }) => statements)
+    .map(({ fact, qualifiers }) =>
+      [short(fact.value), ...qualifiers.map(({ thing }) => short(thing.value)), ...fact.violations].join(' '),
+    );
 }

@@ -1,31 +1,31 @@
-// Takes one training step on a device. Usage: node take-step.js DEVICE < {model, pages} > {loss, gradients, model}
+// Takes training steps on a device. Usage: node take-step.js DEVICE < request > {losses, gradients, model}
+// The request is {model, examples, steps}, and the gradients are those before the first step.
 // Native TensorFlow needs a process of its own, and both ends are in V8's serialization.
 import { buffer } from 'node:stream/consumers';
 import { deserialize, serialize } from 'node:v8';
 import { startBackend } from '../../dist/connectors/tensors/backend.js';
-import { PageFeatures } from '../../dist/src/model/features.js';
+import { gradientsOf } from '../../dist/src/extract/tensors/network.js';
 import { Random } from '../../dist/src/random.js';
-import { gradientsOf } from '../../dist/src/model/tensors/network.js';
-import { Descent } from '../../dist/src/model/training/descent.js';
-import { Examples } from '../../dist/src/model/training/examples.js';
-import { extractorLoss } from '../../dist/src/model/training/extractor-training.js';
-import { Targets } from '../../dist/src/model/training/targets.js';
+import { Descent } from '../../dist/src/train/descent.js';
+import { extractorLoss } from '../../dist/src/train/extractor-training.js';
+import { Targets } from '../../dist/src/train/targets.js';
 
-const { model, pages } = deserialize(await buffer(process.stdin));
+const { model, examples, steps } = deserialize(await buffer(process.stdin));
 await startBackend(process.argv[2]);
-const examples = new Examples(pages, model.spec, new Targets(model.spec, pages));
-const qualified = examples.positives.filter(({ label }) => label.roles.length).map(({ example }) => example);
-const batch = [...qualified.slice(0, 3), ...examples.negatives.slice(0, 2)].map((example) => ({
-  example,
-  views: new PageFeatures(example.page).views(example.candidate, example.candidate.supplementary.slice(0, 1)),
-}));
-const lossOf = (network) => extractorLoss(network, examples, batch);
+const judged = {
+  spec: model.spec,
+  targets: new Targets(examples.map(({ page }) => page)),
+  isDropped: () => false,
+};
+const batch = examples.map((example) => ({ example, views: example.views }));
+const lossOf = (network) => extractorLoss(network, judged, batch);
 
-const { dense, tables } = gradientsOf(model, lossOf, new Random(1));
+const { dense, tables } = gradientsOf(model, lossOf, undefined, true);
 const gradients = Object.fromEntries(dense);
 for (const [name, { rows, width }] of tables) {
   gradients[name] = new Float32Array(model.weights[name].length);
   for (const [row, gradient] of rows) gradients[name].set(gradient, row * width);
 }
-const loss = new Descent(model, new Random(1)).step(lossOf, 0.5);
-process.stdout.write(serialize({ loss, gradients, model }), () => process.exit());
+const descent = new Descent(model, new Random(1), true);
+const losses = Array.from({ length: steps }, () => descent.step(lossOf, 0.5));
+process.stdout.write(serialize({ losses, gradients, model }), () => process.exit());

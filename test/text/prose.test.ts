@@ -181,6 +181,11 @@ describe('sentences', () => {
     const sentences = texts(plain('word '.repeat(2000)));
     expect(sentences.join(' ')).toBe('word '.repeat(2000).trim());
     expect(Math.max(...sentences.map(({ length }) => length))).toBeLessThan(MAX_SENTENCE_LENGTH + 10);
+    const unspaced = texts(plain('ab,𠮷'.repeat(4000)));
+    expect(unspaced.join('')).toBe('ab,𠮷'.repeat(4000));
+    expect(
+      unspaced.filter((text) => text.length > 2 * MAX_SENTENCE_LENGTH + 2 || /\p{Cs}/u.test(text)),
+    ).toEqual([]);
   });
 });
 

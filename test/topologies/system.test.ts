@@ -5,6 +5,10 @@ import { openEmbeddedGraph } from '../../connectors/embedded/graph.js';
 import { openLocalState } from '../../connectors/embedded/local-state.js';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { openInput } from '../../connectors/files/input-file.js';
+import { pack } from '../../schemas/codec.js';
+import type { GroupsMessage } from '../../schemas/groups.js';
+import { pageKey } from '../../src/facts/version.js';
+import { range } from '../../src/lists.js';
 import { ModelRegistry } from '../../src/model/registry.js';
 import { OutageError } from '../../src/ports/errors.js';
 import { SILENT } from '../../src/ports/logger.js';
@@ -18,13 +22,24 @@ import { system } from '../../topologies/system.js';
 import { train } from '../../topologies/train.js';
 import { linesOf, SAMPLE } from '../support/cli.js';
 import { admission } from '../support/following.js';
-import { labelledSample, sampleItems } from '../support/labelled.js';
+import { sampleItems } from '../support/labelled.js';
 import { modelFiles, roundReport } from '../support/models.js';
 import { knowledgeBase } from '../support/pages.js';
 import { scratchFile, scratchFolder } from '../support/scratch.js';
+import { readTitleOnly } from '../support/title-reader.js';
 
+const LABEL = { subject: 0, property: 'P19', value: 1, mains: [0], qualifiers: [], statedRoles: [] };
 const SETTINGS = { seed: 0, steps: 1, maxDropShare: 0.3, roundPages: 10, roundMinutes: 30 };
-const { messages: groups } = await labelledSample();
+/** Pages with one label each. The trainer is the test's own, and only counts them. */
+const groups = range(45).map((i) => {
+  const message: GroupsMessage = {
+    v: 2,
+    page: { source: 'w', pageId: String(i) },
+    version: { timestamp: '2024-01-01T00:00:00.000Z', revisionId: '1', kind: 'edit', epoch: 0 },
+    groups: { sentences: [], things: [], labels: [LABEL] },
+  };
+  return { key: pageKey(message.page), value: pack(message) };
+});
 
 /** The embedded log, graph and state, with tensors that the test controls. */
 async function openPorts() {
@@ -36,7 +51,7 @@ async function openPorts() {
   ];
   onTestFinished(async () => void (await Promise.all([log.close(), graph.close(), state.close()])));
   const reader = {
-    read: vi.fn<Reader['read']>(async (_, pages) => pages.map(() => [])),
+    read: vi.fn<Reader['read']>(readTitleOnly),
     close: async () => {},
   };
   const trainer = {
@@ -55,6 +70,7 @@ async function openPorts() {
     ...admission(),
     reader,
     trainer,
+    starter: () => modelFiles(),
     kb: knowledgeBase(sampleItems),
     models: new ModelRegistry(log),
     verdicts: new Verdicts(log),
@@ -112,11 +128,10 @@ describe('build', () => {
     await ports.models.adopt(modelFiles());
     await collect(ingest(ports, [revisions(3)], ''));
     let fail!: (error: Error) => void;
-    const read: Reader['read'] = async (_, pages) => pages.map(() => []);
     // The first batch has one revision, and the second two.
     ports.reader.read
-      .mockImplementationOnce(read)
-      .mockImplementationOnce(read)
+      .mockImplementationOnce(readTitleOnly)
+      .mockImplementationOnce(readTitleOnly)
       .mockImplementationOnce(() => new Promise((_, reject) => (fail = reject)));
     const written = vi.spyOn(ports.graph, 'writePages');
     const types = typesOf(build(ports, ended));
@@ -192,7 +207,12 @@ describe('train', () => {
 
 describe('the system', () => {
   test('builds on while a round runs, and ends with every page read by the last model', async () => {
+    const { readerOf, starter } = await import('../support/encoder.js');
     const ports = await openPorts();
+    // Only pages with labels start a round.
+    ports.reader.read.mockImplementation(
+      readerOf({ ...starter, spec: { ...starter.spec, properties: [] } }).read,
+    );
     ports.trainer.train.mockImplementationOnce(async () => {
       await vi.waitFor(async () => expect((await ports.graph.counts()).pages).toBe(30), 60_000);
       return { model: modelFiles(), report: roundReport(true), decoderExamples: [] };

@@ -3,28 +3,16 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { readLines } from '../../connectors/files/lines.js';
 import { openDumpIndex } from '../../connectors/wikidata/dump-index.js';
 import type { Revision } from '../../schemas/revision.js';
 import { Tokenizer } from '../../src/encode/tokenizer.js';
-import { pageKey } from '../../src/facts/version.js';
-import { parseRevision } from '../../src/text/revision.js';
 import { articleOf } from './articles/article.js';
+import { newestRevisions } from './articles/revisions.js';
 import { rowsOf, type Row } from './articles/rows.js';
 import { select } from './articles/selection.js';
 import { splitOf } from './articles/split.js';
 
 const PIECES = 1_300_000;
-
-/** The file must be in time order. */
-async function newestRevisions(path: string): Promise<Revision[]> {
-  const newest = new Map<string, Revision>();
-  for await (const { text } of readLines(path)) {
-    const revision = parseRevision(text);
-    newest.set(pageKey(revision), revision);
-  }
-  return [...newest.values()];
-}
 
 async function labelled(revisions: Revision[], dump: string, tokenizer: Tokenizer): Promise<Row[]> {
   const folder = mkdtempSync(join(tmpdir(), 'factstream-articles-'));

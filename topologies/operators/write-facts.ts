@@ -12,9 +12,16 @@ import {
   type Observable,
   type OperatorFunction,
 } from 'rxjs';
+import type { ModelFiles } from '../../schemas/model.js';
 import type { ModelRegistry, ServingModel } from '../../src/model/registry.js';
-import { findFacts, type FactPorts } from '../../src/pipeline/find-facts.js';
-import { pageFactsMessage, type AnalysedPage } from '../../src/pipeline/page-steps.js';
+import { findFacts } from '../../src/pipeline/find-facts.js';
+import {
+  pageFactsMessage,
+  readPage,
+  type ParsedPage,
+  type ReadingPorts,
+  type ReadPage,
+} from '../../src/pipeline/page-steps.js';
 import type { Graph, PageWrite } from '../../src/ports/graph.js';
 import { applyLateVerdicts, type ReviewPorts } from '../../src/review/review.js';
 import { reviewedFacts } from '../../src/review/reviewed-facts.js';
@@ -26,21 +33,22 @@ const PAGES_AT_ONCE = 16;
 /** What has been read is written this often, so that the tensor process has work during a write too. */
 const PART_MS = 1000;
 
-export interface ExtractionPorts extends Omit<FactPorts, 'properties'>, ReviewPorts {
+export interface ExtractionPorts extends ReadingPorts, ReviewPorts {
   graph: Graph;
   models: ModelRegistry;
+  /** Its encoder finds the mentions to label while no model serves. */
+  starter: () => ModelFiles;
 }
 
-export type Extract = (page: AnalysedPage) => Promise<PageWrite>;
+export type Extract = (page: ParsedPage) => Promise<{ read: ReadPage; write: PageWrite }>;
 
 function extractor(ports: ExtractionPorts, model: ServingModel | undefined): Extract {
-  return async (analysed) => {
-    const found = model
-      ? await findFacts(analysed, model.files, { ...ports, properties: model.properties })
-      : [];
-    const { page, version, prose } = analysed;
-    const facts = await reviewedFacts(ports, analysed, found);
-    return { page, version: { ...version, epoch: model?.epoch ?? 0 }, prose, facts };
+  return async (parsed) => {
+    const read = await readPage(parsed, model?.files ?? ports.starter(), ports);
+    const found = model ? await findFacts(read.document, model.files.spec, ports.kb, model.properties) : [];
+    const { page, version, prose } = parsed;
+    const facts = await reviewedFacts(ports, read.document, found);
+    return { read, write: { page, version: { ...version, epoch: model?.epoch ?? 0 }, prose, facts } };
   };
 }
 

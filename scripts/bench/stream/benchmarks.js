@@ -22,7 +22,7 @@ const speedOf = ({ built, seconds, samples }) => ({
   Seconds: seconds.toFixed(1),
   'A second': (built / seconds).toFixed(1),
   'Peak memory, MiB': peak(samples, 'memory'),
-  'Of the tensor process': peak(samples, 'tensors'),
+  'Of the tensor processes': peak(samples, 'tensors'),
 });
 
 /** `ends` are the times at which each stretch ended. */

@@ -17,7 +17,7 @@ const FEWEST_ROUNDS = 3;
 
 const DEFAULTS = {
   engines: ['cpu', 'wasm', 'torch-cpu'],
-  profiles: ['stream', 'paper'],
+  profiles: ['small', 'paper'],
   tasks: Object.keys(TASKS),
   rounds: 15,
   threads: 2,
@@ -121,6 +121,8 @@ async function compareOn(profile, options) {
  */
 export async function compareEngines(given = {}) {
   const options = { ...DEFAULTS, ...given };
+  const unknown = options.profiles.find((profile) => !DEFAULTS.profiles.includes(profile));
+  if (unknown) throw new Error(`Only ${DEFAULTS.profiles.join(' and ')} are compared, not ${unknown}`);
   const results = [];
   for (const profile of options.profiles) results.push(await compareOn(profile, options));
   return {

@@ -1,10 +1,10 @@
 // Hands the model and the inputs to the PyTorch twin.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bucketsOf } from '../../../dist/src/model/extractor/buckets.js';
-import { groupLength } from '../../../dist/src/model/extractor/classifier.js';
-import { positionRows } from '../../../dist/src/model/extractor/positions.js';
-import { blocksByLength } from '../../../dist/src/model/extractor/sentence-encoder.js';
+import { bucketsOf } from '../../../dist/src/extract/network/buckets.js';
+import { groupLength } from '../../../dist/src/extract/network/classifier.js';
+import { positionRows } from '../../../dist/src/extract/network/positions.js';
+import { blocksByLength } from '../../../dist/src/extract/network/sentence-encoder.js';
 import { PROFILES } from '../../../dist/src/model/profiles.js';
 import { inputsOf, seededModel } from './workload.js';
 

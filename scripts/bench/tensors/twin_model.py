@@ -1,4 +1,4 @@
-"""The extractor of src/model/extractor in eager PyTorch, with the fastest stock layer for each part."""
+"""The extractor of src/extract/network, with its BiLSTM, in eager PyTorch, with the fastest stock layer for each part."""
 import torch
 import torch.nn.functional as F
 from torch import nn

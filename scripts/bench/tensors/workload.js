@@ -1,8 +1,8 @@
-// A seeded model and seeded groups, of the sizes that the starter meets on Wikipedia. No file or server is read.
+// A seeded model and seeded groups, of the sizes that Wikipedia's pages have. No file or server is read.
 import { range } from '../../../dist/src/lists.js';
-import { batchesByLength } from '../../../dist/src/model/extractor/batches.js';
-import { roleSlots } from '../../../dist/src/model/extractor/role-head.js';
-import { NONE } from '../../../dist/src/model/features.js';
+import { batchesByLength } from '../../../dist/src/extract/network/batches.js';
+import { roleSlots } from '../../../dist/src/extract/network/role-head.js';
+import { NONE } from '../../../dist/src/extract/features.js';
 import { blankSpec, PROFILES } from '../../../dist/src/model/profiles.js';
 import { hashText, Random } from '../../../dist/src/random.js';
 import { denseShapes, growModel, tableShapes } from '../../../dist/src/model/weights.js';
@@ -27,9 +27,10 @@ export const TASKS = {
 export function seededModel(profile) {
   const random = new Random(1);
   const properties = range(PROPERTIES).map((i) => ({ id: `P${i + 1}`, roles: [] }));
-  const roles = range(ROLES).map((i) => `P${PROPERTIES + i + 1}`);
-  const model = growModel({ ...blankSpec(profile), properties, roles }, undefined, random);
-  for (const name of Object.keys(tableShapes(model.spec)))
+  const roles = range(ROLES).map((i) => ({ id: `P${PROPERTIES + i + 1}` }));
+  const model = growModel({ ...blankSpec(profile, ''), properties, roles }, undefined, random);
+  // These start at zero, which would leave nothing to compare.
+  for (const name of [...Object.keys(tableShapes(model.spec)), 'outputKernel', 'roleOutputKernel'])
     model.weights[name].forEach((_, i, table) => (table[i] = random.next() - 0.5));
   const shapes = Object.entries({ ...tableShapes(model.spec), ...denseShapes(model.spec) });
   return { model, shapes: shapes.filter(([, [rows]]) => rows) };
@@ -50,7 +51,7 @@ function groupsOf(count, nextSentence, random) {
     const tokens = nextSentence();
     const anywhere = () => random.pick(range(tokens.bags.length));
     const [subjectAt, valueAt] = [random.chance(0.7) ? anywhere() : NONE, main ? anywhere() : NONE];
-    return { sentence: 0, position: 0, tokens, subjectAt, valueAt, main, context: bagOf(10, random) };
+    return { sentence: 0, tokens, subjectAt, valueAt, main, context: bagOf(10, random) };
   };
   return range(count).map(() => ({
     views: range(random.chance(SUPPLEMENTED_SHARE) ? random.pick([2, 3]) : 1).map((i) => viewOf(!i)),

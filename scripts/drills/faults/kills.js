@@ -3,7 +3,7 @@ import { RUN } from '../deployment.js';
 import { history, isOf, parts } from '../input.js';
 
 /** A worker publishes its starting model only once. */
-const AT_FIRST_START = ['after append model-chunks', 'after append models'];
+const AT_FIRST_START = ['after append model-chunks', 'after append model-weights', 'after append models'];
 const BOUNDARIES = [
   'inside write',
   'after write',
@@ -19,6 +19,7 @@ const IN_TRAINING = [
   'before commit groups',
   'after commit groups',
   'after append model-chunks',
+  'after append model-weights',
   'after append models',
   'after append page-facts',
   'inside write',

@@ -40,12 +40,12 @@ async function promotions({ deployment, revisions }) {
   return { did: 'an edit and a refresh were written after their model had been replaced' };
 }
 
-/** Both have put their first model's chunks in the log before either claims the epoch. */
+/** Both have put their first model's weights in the log before either claims the epoch. */
 async function twoTrainers({ deployment, revisions }) {
   const [early, late] = parts(revisions, 2);
   const log = await deployment.log();
   const trainers = [1, 2].map(() => deployment.join(...TRAIN, '--round-pages', '30'));
-  const publishing = Promise.all(trainers.map((trainer) => trainer.reach('after append model-chunks')));
+  const publishing = Promise.all(trainers.map((trainer) => trainer.reach('after append model-weights')));
   await deployment.untilGrouped('train.groups', trainers);
   const builder = deployment.join('build', ...FROM_NOTHING);
   await deployment.ingest(early);

@@ -9,50 +9,34 @@ import type { ExtractionEvaluation } from '../../evaluation/extraction.js';
 import { Funnel } from '../../evaluation/funnel.js';
 import { Gold } from '../../evaluation/gold.js';
 import { GoldScores } from '../../evaluation/gold-scores.js';
-import type { RoundSettings } from '../../model/training/settings.js';
+import { withDecoder } from '../../model/registry.js';
 import { newestPages } from '../../pipeline/extract.js';
-import { decodePage, factsOf } from '../../pipeline/find-facts.js';
-import { analysePage } from '../../pipeline/page-steps.js';
+import { findFacts } from '../../pipeline/find-facts.js';
+import { readPage } from '../../pipeline/page-steps.js';
+import { EMPTY_KNOWLEDGE_BASE } from '../../ports/knowledge-base.js';
 import { action } from '../action.js';
+import { bareReader, benchmarkModel } from '../benchmark-model.js';
 import { openExtraction } from '../extraction.js';
 import { inputOptions } from '../input-options.js';
-import { decoderOptions, option, stepsOption, withOptions, wordsOption } from '../options.js';
+import { decoderOptions, option, withOptions } from '../options.js';
 import { readPageFile } from '../page-file.js';
-import {
-  describeReport,
-  jsonOption,
-  limitOption,
-  printReport,
-  reportOptions,
-  seedsOf,
-  type ReportOptions,
-} from '../reports.js';
-import { TRAINING_DEFAULTS } from '../settings.js';
+import { describeReport, devOption, jsonOption, limitOption, printReport } from '../reports.js';
 import { print } from '../terminal.js';
-
-type BenchmarkOptions = ReportOptions & Pick<RoundSettings, 'steps' | 'words'> & { limit?: number };
 
 function addBenchmark(
   command: Command,
   benchmark: (paths: string[], evaluation: ExtractionEvaluation) => Promise<Report>,
 ): void {
-  withOptions(command, [stepsOption(), wordsOption(), limitOption(), ...reportOptions(1)]).action(
-    action<BenchmarkOptions>(async ({ args, options, wiring }) => {
-      const { steps, words, limit, dev = false } = options;
-      // An annotator's labels need no filter.
-      const settings = { ...TRAINING_DEFAULTS, steps, words, filter: 'none' } as const;
-      const onStep = (step: string): void => wiring.logger.info(step);
-      await printReport(
-        command,
-        await benchmark(args, {
-          tensors: wiring.tensors(),
-          settings,
-          seeds: seedsOf(options),
-          dev,
-          limit,
-          onStep,
-        }),
-      );
+  withOptions(command, [...decoderOptions(), limitOption(), devOption(), jsonOption()]).action(
+    action<{ limit?: number; dev?: boolean }>(async ({ args, options: { limit, dev = false }, wiring }) => {
+      const model = withDecoder(benchmarkModel(wiring), await wiring.decoderChoice());
+      const report = await benchmark(args, {
+        read: bareReader(wiring, model),
+        decode: (document) => findFacts(document, model.spec, EMPTY_KNOWLEDGE_BASE),
+        dev,
+        limit,
+      });
+      await printReport(command, report);
     }),
   );
 }
@@ -69,15 +53,17 @@ function addGold(command: Command): void {
         assertReadable(input);
         const { logger } = wiring;
         const gold = new Gold(await readJsonLines(goldFile));
-        const [scores, funnel] = [new GoldScores(gold, options.complete === true), new Funnel(gold)];
-        const { model, ports } = await openExtraction(wiring);
-        for await (const parsed of newestPages(
-          readPageFile(input, options, { logger, kb: async () => ports.kb }),
-        )) {
-          const page = await analysePage(parsed, ports.kb);
-          const views = await decodePage(page, model, ports);
-          for (const view of views) funnel.add(view, page.linked);
-          for (const fact of factsOf(views)) scores.add(fact);
+        const extraction = await openExtraction(wiring);
+        const { model, kb, properties } = extraction;
+        const [scores, funnel] = [
+          new GoldScores(gold, options.complete === true),
+          new Funnel(gold, model.spec),
+        ];
+        for await (const page of newestPages(readPageFile(input, options, { logger, kb: async () => kb }))) {
+          const { document } = await readPage(page, model, extraction);
+          const facts = await findFacts(document, model.spec, kb, properties);
+          funnel.add(document, facts);
+          for (const fact of facts) scores.add(fact);
         }
         const reports = { accuracy: scores.accuracy, reliability: scores.reliability, funnel: funnel.report };
         await print(
@@ -101,15 +87,15 @@ export function addExtractionBenchmarks(parent: Command): void {
     parent
       .command('hyperred')
       .argument('<file>', "HyperRED's sentences, as JSON lines")
-      .description('qualified facts in single sentences'),
+      .description("a model's qualified facts, on the last tenth of the sentences"),
     async ([path = ''], evaluation) => evaluateHyperRed(await readJsonLines(path), evaluation),
   );
   addBenchmark(
     parent
       .command('docred')
-      .argument('<train>', "DocRED's annotated training documents")
-      .argument('<test>', "Re-DocRED's documents to score")
-      .description('facts within and across the sentences of documents'),
+      .argument('<train>', "DocRED's annotated training documents, which say what properties to score")
+      .argument('<test>', "Re-DocRED's documents, of which the last two fifths are scored")
+      .description("a model's facts within and across the sentences of documents"),
     async ([train = '', test = ''], evaluation) =>
       evaluateDocRed({ train: await readJson(train), test: await readJson(test) }, evaluation),
   );

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import type { Command, Option } from 'commander';
 import { isFolder, jsonLinesIn, readJson, readJsonLines } from '../../../connectors/files/records.js';
 import type { LabelledPage } from '../../../schemas/groups.js';
-import { PROFILE_NAMES } from '../../../schemas/model.js';
-import type { Located } from '../../corpora/located.js';
+import { PROFILE_NAMES, type ModelFiles } from '../../../schemas/model.js';
+import type { Located } from '../../evaluation/located.js';
 import type { Evaluation, Report } from '../../evaluation/benchmark.js';
 import { evaluateCora, LABELLED_COUNTS } from '../../evaluation/benchmarks/cora.js';
 import { fewRelInstances } from '../../evaluation/benchmarks/fewrel.js';
@@ -11,9 +11,12 @@ import { evaluateFlippedLabels } from '../../evaluation/benchmarks/flipped-label
 import { evaluateGoogleRe } from '../../evaluation/benchmarks/google-re.js';
 import { evaluateLabelledGroups } from '../../evaluation/benchmarks/labelled-groups.js';
 import { evaluatePubmed, PUBMED_MODELS, type PubmedModel } from '../../evaluation/benchmarks/pubmed.js';
+import { PROFILES } from '../../model/profiles.js';
 import { newestPages } from '../../pipeline/extract.js';
-import { analysePage, groupsOf } from '../../pipeline/page-steps.js';
+import { groupsOf, readPage } from '../../pipeline/page-steps.js';
+import { UsageError } from '../../ports/errors.js';
 import { action } from '../action.js';
+import { bareReader, benchmarkModel } from '../benchmark-model.js';
 import { numberWhere, option, wholeNumber, withOptions } from '../options.js';
 import { readPageFile } from '../page-file.js';
 import { limitOption, printReport, reportOptions, seedsOf, type ReportOptions } from '../reports.js';
@@ -39,12 +42,23 @@ const recordsIn = async (path: string, stem?: string): Promise<Located[]> =>
 async function labelledPages(path: string, wiring: Wiring): Promise<LabelledPage[]> {
   const { logger } = wiring;
   const kb = await wiring.linkingBase('borrow');
+  const [model, reader] = [benchmarkModel(wiring), wiring.tensors()];
   const pages: LabelledPage[] = [];
   for await (const page of newestPages(readPageFile(path, {}, { logger, kb: async () => kb }))) {
-    const groups = groupsOf(await analysePage(page, kb));
+    const groups = await groupsOf((await readPage(page, model, { reader, kb })).document, kb);
     if (groups) pages.push(groups);
   }
+  await reader.close();
   return pages;
+}
+
+function modelWithLayers(wiring: Wiring): ModelFiles {
+  const model = benchmarkModel(wiring);
+  if (model.spec.sizes.words)
+    throw new UsageError(
+      `The stream profile needs transformer layers, and a model of the ${model.spec.profile} profile has none`,
+    );
+  return model;
 }
 
 /** A benchmark that trains the extractor. */
@@ -67,8 +81,9 @@ function addBenchmark(
     ...reportOptions(defaults.seeds),
   ]).action(
     action<EvalOptions>(async ({ args: [path = ''], options, wiring }) => {
-      const { profile, epochs, limit, dev = false } = options;
-      const run = resumableTrials(wiring.tensors(), join(wiring.data, 'eval'), options.jobs, wiring.logger);
+      const { profile, epochs, limit, jobs, dev = false } = options;
+      const from = PROFILES[profile].sizes.words ? undefined : modelWithLayers(wiring);
+      const run = resumableTrials(wiring.tensors(), join(wiring.data, 'eval'), { jobs, from }, wiring.logger);
       const evaluation = { run, profile, seeds: seedsOf(options), epochs, limit, dev };
       await printReport(command, await benchmark(path, evaluation, { wiring, options }));
     }),
@@ -129,7 +144,7 @@ export function addEvalCommands(program: Command): void {
       ['<file>', 'revisions or an XML dump, to label against --wikidata'],
       "the paper's Table 4, on your own pages",
     ),
-    { profile: 'stream', seeds: 3 },
+    { profile: 'small', seeds: 3 },
     async (path, evaluation, { wiring }) =>
       evaluateLabelledGroups(await labelledPages(path, wiring), evaluation),
   );
@@ -140,7 +155,7 @@ export function addEvalCommands(program: Command): void {
       ['<file>', "sentences in FewRel's format"],
       'the noise filters, on labels that are flipped on purpose',
     ),
-    { profile: 'stream', seeds: 3 },
+    { profile: 'small', seeds: 3 },
     async (path, evaluation, { options }) =>
       evaluateFlippedLabels(fewRelInstances(await readJson(path)), evaluation, options.flipped),
     [
@@ -155,8 +170,9 @@ export function addEvalCommands(program: Command): void {
       ['<path>', "a file or a folder of Google's relation extraction corpus"],
       "the noise filters, against raters' votes",
     ),
-    { profile: 'stream', seeds: 3 },
-    async (path, evaluation) => evaluateGoogleRe(await recordsIn(path), evaluation),
+    { profile: 'small', seeds: 3 },
+    async (path, evaluation, { wiring }) =>
+      evaluateGoogleRe(await recordsIn(path), evaluation, bareReader(wiring, benchmarkModel(wiring))),
   );
   addCora(
     command(

@@ -23,7 +23,7 @@ const CHANGE_FORMATS = {
   jsonl: ({ fact, ...change }: Change | VerdictTurn) => JSON.stringify({ ...change, fact: plainFact(fact) }),
   text: ({ at, change, reason, fact }: Change | VerdictTurn) =>
     printable(
-      `${shortTime(at)} ${change === 'added' ? '+' : '-'} ${describeFact(fact)}${reason ? ` [${reason}]` : ''}`,
+      `${shortTime(at)} ${change === 'added' ? '+' : '-'} ${describeFact(fact)}${fact.inferred ? ' [inferred]' : ''}${reason ? ` [${reason}]` : ''}`,
     ),
 };
 

@@ -1,13 +1,15 @@
 import type { Command } from 'commander';
 import { assertReadable } from '../../../connectors/files/bytes.js';
 import type { InputSettings } from '../../../connectors/files/input-settings.js';
-import { explainPages, extractPages } from '../../pipeline/extract.js';
-import type { ParsedPage } from '../../pipeline/page-steps.js';
+import { decodePage } from '../../decode/decode-page.js';
+import { explain } from '../../decode/explain.js';
+import { extractPages, newestPages } from '../../pipeline/extract.js';
+import { readPage, type ParsedPage } from '../../pipeline/page-steps.js';
 import { UsageError } from '../../ports/errors.js';
 import type { KnowledgeBase } from '../../ports/knowledge-base.js';
 import { action } from '../action.js';
 import { describeExplanation } from '../describe-explanation.js';
-import { openExtraction, openFactFinder } from '../extraction.js';
+import { factFinder, openExtraction } from '../extraction.js';
 import { count } from '../format.js';
 import { inputOptions } from '../input-options.js';
 import { decoderOptions, option, siteOptions, withOptions } from '../options.js';
@@ -27,19 +29,24 @@ interface ExtractOptions extends InputSettings {
 type Pages = (kb: KnowledgeBase) => AsyncIterable<ParsedPage>;
 
 async function printFacts(wiring: Wiring, pages: Pages): Promise<number> {
-  const { factsOn, kb } = await openFactFinder(wiring);
-  const facts = await extractPages(pages(kb), factsOn);
+  const extraction = await openExtraction(wiring);
+  const facts = await extractPages(pages(extraction.kb), factFinder(extraction));
   for (const fact of facts) await print(JSON.stringify(fact));
   return facts.length;
 }
 
 /** Gives how many were facts. */
 async function printExplanations(wiring: Wiring, pages: Pages, json = false): Promise<number> {
-  const { model, ports } = await openExtraction(wiring);
+  const extraction = await openExtraction(wiring);
+  const { model, kb, properties } = extraction;
   let facts = 0;
-  for await (const explanation of explainPages(pages(ports.kb), model, ports)) {
-    facts += Number(explanation.accepted);
-    await print(json ? JSON.stringify(explanation) : describeExplanation(explanation));
+  for await (const page of newestPages(pages(kb))) {
+    const { document } = await readPage(page, model, extraction);
+    for (const explanation of explain(await decodePage(document, model.spec, kb), document)) {
+      if (properties && !properties.includes(explanation.property)) continue;
+      facts += Number(explanation.accepted);
+      await print(json ? JSON.stringify(explanation) : describeExplanation(explanation));
+    }
   }
   return facts;
 }

@@ -2,9 +2,10 @@ import type { Command } from 'commander';
 import { writeModelFolder } from '../../../connectors/files/model-folder.js';
 import { NATIVE_SOURCES, setUpNative, type NativeSource } from '../../../connectors/tensors/setup-native.js';
 import { Tensors } from '../../../connectors/tensors/index.js';
-import { setUpMiniLm } from '../../../connectors/tensors/minilm.js';
+import { awaitingSuccessor, droppedBy, readingModel, standInFor } from '../../migrate/succession.js';
 import { readModelHistory } from '../../model/history.js';
 import { ModelRegistry } from '../../model/registry.js';
+import { UsageError } from '../../ports/errors.js';
 import { action } from '../action.js';
 import { modelTable } from '../format.js';
 import { option, wholeNumber, withOptions } from '../options.js';
@@ -36,15 +37,38 @@ export function addModelCommands(program: Command): void {
     );
 
   model
+    .command('accept')
+    .description("make the starter the successor of an earlier factstream's model, with no training")
+    .action(
+      action(async ({ wiring, terminal: { logger } }) => {
+        const models = new ModelRegistry(await wiring.existingLog());
+        const state = await models.state();
+        const standIn = standInFor(state, () => wiring.starter());
+        if (standIn) await models.standIn(standIn);
+        const [epoch, serving] = [await models.accept(), await models.serving()];
+        if (!epoch || !serving) throw new UsageError('No model is waiting for a successor');
+        logger.info(`The starter serves, as model ${epoch}. A builder will read every page anew`);
+        const dropped = droppedBy(serving.files.spec, state);
+        if (dropped.length)
+          logger.warn(`The facts of ${dropped.join(', ')} are retracted until a round learns them`);
+      }),
+    );
+
+  model
     .command('export')
     .description('write the serving model as a folder for --model')
     .argument('<out>', 'the folder to write')
     .action(
       action(async ({ args: [out = ''], wiring, terminal }) => {
-        const serving = await new ModelRegistry(await wiring.existingLog()).serving();
-        if (!serving) throw new Error('No model serves yet: "factstream run" trains one');
-        writeModelFolder(out, serving.files);
-        terminal.logger.info(`Wrote model ${serving.epoch} to ${out}`);
+        const models = new ModelRegistry(await wiring.existingLog());
+        const [state, files] = [await models.state(), await readingModel(models, () => wiring.starter())];
+        if (!files) throw new Error('No model serves yet: "factstream run" trains one');
+        writeModelFolder(out, files);
+        const retired = awaitingSuccessor(state);
+        if (!retired) return terminal.logger.info(`Wrote model ${state.epoch} to ${out}`);
+        terminal.logger.warn(
+          `Wrote the starter to ${out}, since model ${retired} is from an earlier factstream and has no successor yet`,
+        );
       }),
     );
 
@@ -61,16 +85,6 @@ export function addModelCommands(program: Command): void {
       action<{ from: NativeSource }>(async ({ options, terminal: { logger } }) => {
         setUpNative(options.from, logger);
         await new Tensors('cpu', logger).probe();
-      }),
-    );
-
-  program
-    .command('setup-minilm')
-    .description('download the frozen encoder that --words minilm needs (500 MB)')
-    .action(
-      action(async ({ terminal: { logger } }) => {
-        await setUpMiniLm();
-        logger.info('MiniLM is ready');
       }),
     );
 }

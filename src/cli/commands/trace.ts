@@ -64,7 +64,13 @@ export function addTraceCommand(program: Command): void {
     .action(
       action<{ page: string; json?: boolean }>(async ({ options: { page, json }, wiring }) => {
         const log = await wiring.existingLog();
-        const ports = { log, graph: await wiring.graphReader(), kb: await wiring.knowledgeBase('borrow') };
+        const ports = {
+          log,
+          graph: await wiring.graphReader(),
+          kb: await wiring.knowledgeBase('borrow'),
+          reader: wiring.tensors(),
+          model: async () => (await wiring.chosenModel()) ?? wiring.starter(),
+        };
         const trace = await tracePage(ports, [...new Set([page, titleIn(page)])].filter(Boolean));
         const { epoch } = await readModelHistory(log);
         await print(json ? JSON.stringify(trace) : describeTrace(trace, epoch).map(printable).join('\n'));

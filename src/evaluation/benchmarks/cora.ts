@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseRecord, type Located } from '../../corpora/located.js';
+import { parseRecord, type Located } from '../located.js';
 import { mean, sum } from '../../lists.js';
 import { Random } from '../../random.js';
 import { UsageError } from '../../ports/errors.js';

@@ -1,112 +1,82 @@
-import type { ModelFiles } from '../../../schemas/model.js';
-import type { AnnotatedText } from '../../corpora/annotated-text.js';
-import { docRedTexts } from '../../corpora/docred.js';
-import { lessonsOf } from '../../corpora/lessons.js';
-import { withGivenSpans, type LinkedText } from '../../corpora/linked-text.js';
-import type { Located } from '../../corpora/located.js';
-import { valueKey } from '../../facts/identity.js';
-import { sortedUnion, sum } from '../../lists.js';
-import { isHeldOut } from '../../model/training/held-out.js';
-import { trainModel } from '../../pipeline/train-model.js';
-import { UsageError } from '../../ports/errors.js';
-import type { Reader } from '../../ports/tensors.js';
+import { z } from 'zod';
+import type { Value } from '../../../schemas/value.js';
+import { joined, type AnnotatedText } from '../annotated-text.js';
 import type { Report } from '../benchmark.js';
-import { decodeText, Matches, matchRows, thingKey, type ExtractionEvaluation } from '../extraction.js';
-import { limited, split } from '../sampling.js';
+import { Matches, readBare, type ExtractionEvaluation, type Tuple } from '../extraction.js';
+import { parseRecord, type Located } from '../located.js';
+import { limited, part } from '../sampling.js';
 
-/** Tan et al. found 28.1 facts in a training document where DocRED marks 12.5. */
-const FACTS_PER_LABEL = 28.1 / 12.5;
-const EMPTY_SHARE = 0.25;
+const index = z.int().nonnegative();
 
-interface Triple {
-  subject: string;
-  property: string;
-  value: string;
-}
+/** A document of DocRED (Yao et al. 2019) or Re-DocRED (Tan et al. 2022). */
+const DocRedDocument = z.object({
+  title: z.string(),
+  sents: z.array(z.array(z.string())),
+  vertexSet: z.array(z.array(z.object({ sent_id: index, pos: z.tuple([index, index]) }))),
+  labels: z.array(z.object({ h: index, r: z.string(), t: index })),
+});
+type DocRedDocument = z.infer<typeof DocRedDocument>;
 
-async function scoredTriples(
-  linked: LinkedText,
-  model: ModelFiles,
-  reader: Reader,
-): Promise<(Triple & { score: number })[]> {
-  return (await decodeText(linked, model, reader)).flatMap(({ subject, verdicts }) =>
-    [...verdicts.keys()].map(({ property, value, score }) => ({
-      subject: subject.id,
-      property,
-      value: valueKey(value),
-      score,
-    })),
+/** The starter is tuned on all that comes before these shares of Re-DocRED's dev file. */
+const PARTS = { dev: [0.5, 0.6], test: [0.6, 1] } as const;
+
+const documentsIn = (file: Located): DocRedDocument[] =>
+  parseRecord(z.array(DocRedDocument).min(1), file, "in DocRED's format");
+
+function textOf({ title, sents, vertexSet, labels }: DocRedDocument): AnnotatedText {
+  const mentions = vertexSet.flatMap((own, thing) =>
+    own.map(({ sent_id: sentence, pos: [start, end] }) => ({ sentence, start, end, thing })),
   );
+  return {
+    title,
+    sentences: sents.map((tokens, i) =>
+      joined(
+        tokens,
+        mentions.filter(({ sentence }) => sentence === i),
+      ),
+    ),
+    facts: labels.map(({ h, r, t }) => ({ subject: h, property: r, value: t, qualifiers: [] })),
+  };
 }
 
-/** The score above which these texts would yield `factsPerLabel` times as many facts as they have labels. */
-async function thresholdOf(
-  texts: AnnotatedText[],
-  model: ModelFiles,
-  reader: Reader,
-  factsPerLabel: number,
-): Promise<number> {
-  const scores: number[] = [];
-  for (const text of texts)
-    scores.push(...(await scoredTriples(withGivenSpans(text), model, reader)).map(({ score }) => score));
-  if (!texts.length) throw new UsageError('Too few documents are held out to set a threshold: raise --limit');
-  // Where the model offers fewer facts than that, all of them are wanted.
-  return (
-    scores.sort((a, b) => b - a)[Math.round(factsPerLabel * sum(texts.map(({ facts }) => facts.length)))] ?? 0
-  );
-}
-
-function sharesSentence(linked: LinkedText): (triple: Triple) => boolean {
-  const sentences = linked.text.sentences.map(
-    ({ spans }) => new Set(spans.map(({ thing }) => thingKey(linked, thing))),
-  );
-  return ({ subject, value }) => sentences.some((things) => things.has(subject) && things.has(value));
-}
-
-/** Re-DocRED: which facts hold among a document's given entities? With `dev`, a fifth of DocRED stands in for it. */
+/** Re-DocRED: which facts does a document state, of the properties that the training file marks? */
 export async function evaluateDocRed(
   files: Record<'train' | 'test', Located>,
   evaluation: ExtractionEvaluation,
 ): Promise<Report> {
-  const { tensors, settings, seeds, dev, limit, onStep } = evaluation;
-  const all = limited(docRedTexts(files.train), limit);
-  const { train, test } = dev
-    ? split(all, ({ id }) => id, true)
-    : { train: all, test: docRedTexts(files.test) };
-  const properties = sortedUnion(train.map(({ facts }) => facts.map(({ property }) => property)));
-  function* lessons(): Generator<ReturnType<typeof lessonsOf>[number]> {
-    for (const text of train) yield* lessonsOf(withGivenSpans(text), { properties, emptyShare: EMPTY_SHARE });
-  }
-  const runs: Map<string, Matches>[] = [];
-  for (const seed of seeds) {
-    onStep(`Training with seed ${seed}`);
-    const model = await trainModel(lessons(), tensors, { ...settings, seed });
-    const heldOut = train.filter(({ id }) => isHeldOut({ subject: id }));
-    const threshold = await thresholdOf(heldOut, model, tensors, dev ? 1 : FACTS_PER_LABEL);
-    const [whole, within, across] = [new Matches(), new Matches(), new Matches()];
-    for (const linked of test.map(withGivenSpans)) {
-      const found = (await scoredTriples(linked, model, tensors)).filter(({ score }) => score > threshold);
-      const wanted = linked.text.facts.map(({ subject, property, value }) => ({
-        subject: thingKey(linked, subject),
-        property,
-        value: thingKey(linked, value),
+  const marked = new Set(documentsIn(files.train).flatMap(({ labels }) => labels.map(({ r }) => r)));
+  const { items, first, last } = part(documentsIn(files.test), PARTS[evaluation.dev ? 'dev' : 'test']);
+  const texts = limited(items, evaluation.limit).map(textOf);
+  const [all, within, across] = [new Matches(), new Matches(), new Matches()];
+  for (const text of texts) {
+    const { facts, meant } = await readBare(text, evaluation);
+    const found = facts
+      .filter(({ property }) => marked.has(property))
+      .map(({ subject, property, value }): Tuple<Value> => ({
+        properties: [property],
+        things: [{ type: 'entity', id: subject.id }, value],
       }));
-      const isWithin = sharesSentence(linked);
-      const count = (matches: Matches, counts: (triple: Triple) => boolean): void => {
-        const keys = (triples: Triple[]): string[] =>
-          triples.filter(counts).map(({ subject, property, value }) => `${subject}|${property}|${value}`);
-        matches.add(keys(found), keys(wanted));
-      };
-      count(whole, () => true);
-      count(within, isWithin);
-      count(across, (triple) => !isWithin(triple));
+    const wanted = text.facts.map(({ subject, property, value }) => ({
+      properties: [property],
+      things: [subject, value],
+    }));
+    const shareSentence = (ends: number[][]): boolean =>
+      text.sentences.some(({ spans }) => ends.every((own) => spans.some(({ thing }) => own.includes(thing))));
+    all.add(found, wanted, meant);
+    for (const matches of [within, across]) {
+      const counts = (ends: number[][]): boolean => shareSentence(ends) === (matches === within);
+      matches.add(
+        found.filter(({ things }) => counts(things.map(meant))),
+        wanted.filter(({ things }) => counts(things.map((thing) => [thing]))),
+        meant,
+      );
     }
-    runs.push(
-      new Map(Object.entries({ All: whole, 'Within a sentence': within, 'Across sentences': across })),
-    );
   }
   return {
-    caption: `Micro-averaged, in percent, on ${test.length} documents with their entities given, after training on ${train.length}.`,
-    rows: matchRows(runs),
+    caption:
+      `Micro-averaged, in percent, from the bare text of ${texts.length} of documents ${first} to ${last}, for ${marked.size} properties. ` +
+      "The starter was tuned on DocRED's training file and on documents 1 to 250 of Re-DocRED's dev file, and developed on " +
+      'the next 50. A fact about an unmarked thing is wrong, and counts as across sentences.',
+    rows: [all.row('All'), within.row('Within a sentence'), across.row('Across sentences')],
   };
 }

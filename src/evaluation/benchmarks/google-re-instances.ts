@@ -1,13 +1,15 @@
 import { z } from 'zod';
-import type { Candidate, PageCandidates } from '../../../schemas/groups.js';
+import type { LabelledPage } from '../../../schemas/groups.js';
 import type { Mention } from '../../../schemas/revision.js';
 import type { Value } from '../../../schemas/value.js';
+import type { Document, Parsed } from '../../core/document.js';
+import { headingOf } from '../../encode/input.js';
+import type { Pair } from '../../extract/features.js';
 import { timeParts } from '../../facts/time.js';
-import { findCandidates } from '../../labeling/candidates.js';
-import { bareTitle } from '../../linking/linked-page.js';
-import { linkPage } from '../../linking/link-page.js';
+import { unlabelledPage } from '../../label/label-page.js';
+import { mainSentences } from '../../label/weak-rule.js';
+import { bareTitle } from '../../link/values.js';
 import { at, groupBy } from '../../lists.js';
-import { EMPTY_KNOWLEDGE_BASE } from '../../ports/knowledge-base.js';
 import { readProse } from '../../text/prose.js';
 import { parseRevision } from '../../text/revision.js';
 import { normalizeTitle } from '../../text/wikitext/links.js';
@@ -25,19 +27,24 @@ export type GoogleReRecord = z.infer<typeof GoogleReRecord>;
 /** A proposed fact, without its votes. */
 type Proposal = Omit<GoogleReRecord, 'judgments'>;
 
+export type Read = (page: Parsed) => Promise<Document>;
+
 interface Snippet {
-  page: PageCandidates;
-  /** The candidates whose value may be the fact's. */
-  meant: Candidate[];
+  page: LabelledPage;
+  /** The pairs whose value may be the fact's. */
+  meant: Pair[];
   /** Those of the same datatype that surely are not. */
-  others: Candidate[];
+  others: Pair[];
 }
 
 const DATE = /^(\d{1,4})(?:-(\d\d))?(?:-(\d\d))?$/;
 /** A name is an id's if it stands in this share of the id's snippets. */
 const NAMING_SHARE = 0.6;
 
-async function pageOf({ sub, evidences }: Proposal): Promise<{ page: PageCandidates; marked: Set<string> }> {
+async function pageOf(
+  { sub, evidences }: Proposal,
+  read: Read,
+): Promise<{ page: LabelledPage; marked: Set<string> }> {
   const { url, snippet } = at(evidences, 0);
   const title = normalizeTitle(url.replace(/^.*?\/wiki\//, ''));
   const mentions: Mention[] = [];
@@ -59,12 +66,21 @@ async function pageOf({ sub, evidences }: Proposal): Promise<{ page: PageCandida
     title,
     subject: bareTitle(title),
   };
-  const revision = parseRevision(JSON.stringify(fields));
-  return {
-    page: findCandidates(await linkPage(revision, readProse(revision), EMPTY_KNOWLEDGE_BASE)),
-    marked,
-  };
+  const prose = readProse(parseRevision(JSON.stringify(fields)));
+  const document = await read({ page: { source: fields.source, pageId: sub, title }, prose });
+  return { page: unlabelledPage(document, headingOf(document)), marked };
 }
+
+/** The subject with each other thing, in each main sentence. */
+function pairsOf(page: LabelledPage): Pair[] {
+  const { subject, things } = page;
+  if (subject === undefined) return [];
+  return [...things.keys()]
+    .filter((value) => value !== subject)
+    .flatMap((value) => mainSentences(page, subject, value).map((main) => ({ subject, value, main })));
+}
+
+const nameOf = (value: Value): string => (value.type === 'entity' && value.label) || '';
 
 export function factOf({ sub, obj }: Proposal): Instance['fact'] {
   return DATE.test(obj) ? undefined : { subject: sub, value: obj };
@@ -82,27 +98,25 @@ function isDate(value: Value, date: string): boolean {
  * Finds each fact's value in its snippet, as distant supervision would. A date is given, and some names are marked.
  * Any other value is only a Freebase id: it is the name that its snippets share, or else any name at all.
  */
-export async function snippetsOf(proposals: readonly Proposal[]): Promise<Snippet[]> {
-  const read = [];
-  for (const proposal of proposals) read.push({ obj: proposal.obj, ...(await pageOf(proposal)) });
-  const byObject = groupBy(read, ({ obj }) => obj);
-  return read.map(({ obj, page, marked }) => {
-    const referentOf = ({ referent }: Candidate): PageCandidates['referents'][number] =>
-      at(page.referents, referent);
+export async function snippetsOf(proposals: readonly Proposal[], read: Read): Promise<Snippet[]> {
+  const pages = [];
+  for (const proposal of proposals) pages.push({ obj: proposal.obj, ...(await pageOf(proposal, read)) });
+  const byObject = groupBy(pages, ({ obj }) => obj);
+  return pages.map(({ obj, page, marked }) => {
+    const valueOf = ({ value }: Pair): Value => at(page.things, value).value;
     const datatype = DATE.test(obj) ? 'time' : 'entity';
-    const possible = page.candidates.filter((candidate) => referentOf(candidate).value.type === datatype);
-    const siblings = [
-      ...new Map(byObject.get(obj)?.map((other) => [other.page.referents[0]?.name, other])).values(),
-    ];
+    const possible = pairsOf(page).filter((pair) => valueOf(pair).type === datatype);
+    const siblings = [...new Map(byObject.get(obj)?.map((other) => [other.page.title, other.page])).values()];
     const isShared = (name: string): boolean =>
       siblings.length > 1 &&
-      siblings.filter((other) => other.page.referents.some((referent) => referent.name === name)).length >=
+      siblings.filter(({ things }) => things.some(({ value }) => nameOf(value) === name)).length >=
         NAMING_SHARE * siblings.length;
-    const meant = possible.filter((candidate) => {
-      const { value, name } = referentOf(candidate);
-      return datatype === 'time' ? isDate(value, obj) : marked.size ? marked.has(name) : isShared(name);
+    const meant = possible.filter((pair) => {
+      const value = valueOf(pair);
+      if (datatype === 'time') return isDate(value, obj);
+      return marked.size ? marked.has(nameOf(value)) : isShared(nameOf(value));
     });
     if (!meant.length && datatype === 'entity' && !marked.size) return { page, meant: possible, others: [] };
-    return { page, meant, others: possible.filter((candidate) => !meant.includes(candidate)) };
+    return { page, meant, others: possible.filter((pair) => !meant.includes(pair)) };
   });
 }

@@ -1,14 +1,14 @@
 import { crc32 } from 'node:zlib';
-import { parseRecord, type Located } from '../../corpora/located.js';
+import { parseRecord, type Located } from '../located.js';
 import { at } from '../../lists.js';
-import { PageFeatures } from '../../model/features.js';
 import type { Evaluation, Report } from '../benchmark.js';
 import { auc, spread } from '../metrics.js';
 import { limited } from '../sampling.js';
 import type { Instance } from '../trial.js';
+import { featuresOf, wordedViews } from '../worded.js';
 import { COMPARED, settingsFor } from './compared-filters.js';
 import { filterScores, type Checked } from './filter-scores.js';
-import { factOf, GoogleReRecord, snippetsOf } from './google-re-instances.js';
+import { factOf, GoogleReRecord, snippetsOf, type Read } from './google-re-instances.js';
 
 const EPOCHS = 4;
 const NEGATIVES_A_SNIPPET = 3;
@@ -18,7 +18,11 @@ const hasYesMajority = ({ judgments }: GoogleReRecord): boolean =>
   2 * judgments.filter(({ judgment }) => judgment === 'yes').length > judgments.length;
 
 /** The filters on real noise: facts that a machine proposed, and that Google's raters then judged. No model sees a vote. */
-export async function evaluateGoogleRe(located: Located[], evaluation: Evaluation): Promise<Report> {
+export async function evaluateGoogleRe(
+  located: Located[],
+  evaluation: Evaluation,
+  read: Read,
+): Promise<Report> {
   const { run, profile, seeds, epochs = EPOCHS, limit, dev } = evaluation;
   const records = limited(
     located.map((record) => parseRecord(GoogleReRecord, record, 'a Google-RE fact')),
@@ -27,18 +31,18 @@ export async function evaluateGoogleRe(located: Located[], evaluation: Evaluatio
   const relations = [...new Set(records.map(({ pred }) => pred))].sort();
   const train: Instance[] = [];
   const labels: Checked[] = [];
-  (await snippetsOf(records)).forEach(({ page, meant, others }, i) => {
-    const [record, features] = [at(records, i), new PageFeatures(page)];
+  (await snippetsOf(records, read)).forEach(({ page, meant, others }, i) => {
+    const [record, features] = [at(records, i), featuresOf(page)];
     const label = relations.indexOf(record.pred);
     const index = meant.length
       ? train.push({
           label,
           fact: factOf(record),
-          choices: meant.map((candidate) => features.views(candidate)),
+          choices: meant.map((pair) => wordedViews(features, pair)),
         }) - 1
       : undefined;
     for (const other of limited(others, NEGATIVES_A_SNIPPET))
-      train.push({ label: relations.length, choices: [features.views(other)], trusted: true });
+      train.push({ label: relations.length, choices: [wordedViews(features, other)], trusted: true });
     if ((crc32(record.sub) % 3 === 0) === dev) labels.push({ index, label, isRight: hasYesMajority(record) });
   });
 
@@ -75,7 +79,7 @@ export async function evaluateGoogleRe(located: Located[], evaluation: Evaluatio
     caption:
       `The filters judge all ${records.length} facts for ${epochs} epochs, and are scored on ${labels.length}, of which ` +
       `${Math.round(100 * wrongShare)}% lack a yes majority. Random and small-loss dropping are told that share. ${unfound} facts ` +
-      'whose value is in no candidate count as dropped by every filter.',
+      'whose value the reader did not find count as dropped by every filter.',
     rows: await Promise.all(rows),
   };
 }

@@ -1,63 +1,94 @@
-import type { AnnotatedText } from '../../corpora/annotated-text.js';
-import { hyperRedTexts } from '../../corpora/hyperred.js';
-import { lessonsOf } from '../../corpora/lessons.js';
-import { withFoundSpans, withGivenSpans, type LinkedText } from '../../corpora/linked-text.js';
-import type { Located } from '../../corpora/located.js';
-import { valueKey } from '../../facts/identity.js';
-import { sortedUnion } from '../../lists.js';
-import { trainModel } from '../../pipeline/train-model.js';
+import { z } from 'zod';
+import type { Value } from '../../../schemas/value.js';
+import { joined, type AnnotatedText } from '../annotated-text.js';
 import type { Report } from '../benchmark.js';
-import { decodeText, Matches, matchRows, thingKey, type ExtractionEvaluation } from '../extraction.js';
-import { limited } from '../sampling.js';
+import { Matches, readBare, type ExtractionEvaluation, type Tuple } from '../extraction.js';
+import { parseRecord, type Located } from '../located.js';
+import { limited, part } from '../sampling.js';
 
-const SPANS = {
-  given: async (text: AnnotatedText): Promise<LinkedText> => withGivenSpans(text),
-  found: (text: AnnotatedText): Promise<LinkedText> => withFoundSpans(text),
-};
+const index = z.int().nonnegative();
+const label = z.string().transform((tagged) => tagged.replace(/^\[[rk]\]/, ''));
 
-/** HyperRED: which qualified facts does a sentence state? */
-export async function evaluateHyperRed(lines: Located[], evaluation: ExtractionEvaluation): Promise<Report> {
-  const { tensors, settings, seeds, dev, limit, onStep } = evaluation;
-  const parts = hyperRedTexts(lines);
-  const [train, test] = [limited(parts.train, limit), dev ? parts.dev : parts.test];
-  const facts = train.flatMap(({ facts }) => facts);
-  const annotation = {
-    properties: sortedUnion([facts.map(({ property }) => property)]),
-    roles: sortedUnion(facts.map(({ qualifiers }) => qualifiers.map(({ property }) => property))),
+/** A sentence of HyperRED (Chia et al. 2022) in Text2NKG's format. A span's end is inclusive. */
+const Line = z.object({
+  sentences: z.tuple([z.array(z.string()).min(1)]),
+  relations: z.tuple([
+    z.array(z.tuple([index, index, index, index, label, z.array(z.tuple([index, index, label]))])),
+  ]),
+});
+
+/** The starter is tuned on all that comes before these shares of the file. */
+const PARTS = { dev: [0.8, 0.9], test: [0.9, 1] } as const;
+
+function textOf(line: Located): AnnotatedText {
+  const {
+    sentences: [tokens],
+    relations: [relations],
+  } = parseRecord(Line, line, 'a HyperRED sentence');
+  const spans = new Map<string, { start: number; end: number; thing: number }>();
+  const thingAt = (start: number, last: number): number => {
+    const span = spans.get(`${start} ${last}`) ?? { start, end: last + 1, thing: spans.size };
+    spans.set(`${start} ${last}`, span);
+    return span.thing;
   };
-  const runs = seeds.map(() => new Map<string, Matches>());
-  for (const [spans, link] of Object.entries(SPANS)) {
-    const lessons = (await Promise.all(train.map(link))).flatMap((linked) => lessonsOf(linked, annotation));
-    for (const [i, seed] of seeds.entries()) {
-      onStep(`Training with spans ${spans}, seed ${seed}`);
-      const model = await trainModel(lessons, tensors, { ...settings, seed });
-      const [triples, quintuples] = [new Matches(), new Matches()];
-      for (const linked of await Promise.all(test.map(link))) {
-        const found = (await decodeText(linked, model, tensors)).flatMap(({ subject, findings }) =>
-          findings.map(({ property, value, qualifiers }) => ({
-            triple: `${subject.id}|${property}|${valueKey(value)}`,
-            qualifiers: qualifiers.map(({ property, value }) => `${property}|${valueKey(value)}`),
-          })),
-        );
-        const wanted = linked.text.facts.map(({ subject, property, value, qualifiers }) => ({
-          triple: `${thingKey(linked, subject)}|${property}|${thingKey(linked, value)}`,
-          qualifiers: qualifiers.map(({ property, value }) => `${property}|${thingKey(linked, value)}`),
-        }));
-        const qualified = (facts: typeof found): string[] =>
-          facts.flatMap(({ triple, qualifiers }) => qualifiers.map((qualifier) => `${triple}|${qualifier}`));
-        triples.add(
-          found.map(({ triple }) => triple),
-          wanted.map(({ triple }) => triple),
-        );
-        quintuples.add(qualified(found), qualified(wanted));
-      }
-      runs[i]?.set(`Qualified, spans ${spans}`, quintuples).set(`Triples, spans ${spans}`, triples);
-    }
+  const facts = relations.map(([a, b, c, d, property, qualifiers]) => ({
+    subject: thingAt(a, b),
+    property,
+    value: thingAt(c, d),
+    qualifiers: qualifiers.map(([start, last, property]) => ({ property, value: thingAt(start, last) })),
+  }));
+  return { sentences: [joined(tokens, [...spans.values()])], facts };
+}
+
+interface Qualified<Argument> {
+  subject: Argument;
+  property: string;
+  value: Argument;
+  qualifiers: { property: string; value: Argument }[];
+}
+
+const tripleOf = <Argument>({ subject, property, value }: Qualified<Argument>): Tuple<Argument> => ({
+  properties: [property],
+  things: [subject, value],
+});
+
+const quintuplesOf = <Argument>({
+  subject,
+  property,
+  value,
+  qualifiers,
+}: Qualified<Argument>): Tuple<Argument>[] =>
+  qualifiers.map((one) => ({ properties: [property, one.property], things: [subject, value, one.value] }));
+
+/** HyperRED: which qualified facts does a sentence state? It names properties by their labels. */
+export async function evaluateHyperRed(lines: Located[], evaluation: ExtractionEvaluation): Promise<Report> {
+  const all = lines.map(textOf);
+  const marked = all.flatMap(({ facts }) => facts);
+  const properties = new Set(marked.map(({ property }) => property));
+  const roles = new Set(marked.flatMap(({ qualifiers }) => qualifiers.map(({ property }) => property)));
+  const { items, first, last } = part(all, PARTS[evaluation.dev ? 'dev' : 'test']);
+  const texts = limited(items, evaluation.limit);
+  const [triples, quintuples] = [new Matches(), new Matches()];
+  for (const text of texts) {
+    const { facts, meant } = await readBare(text, evaluation);
+    const found = facts
+      .map(({ subject, propertyLabel, value, qualifiers }): Qualified<Value> => ({
+        subject: { type: 'entity', id: subject.id },
+        property: propertyLabel,
+        value,
+        qualifiers: qualifiers
+          .map(({ propertyLabel, value }) => ({ property: propertyLabel, value }))
+          .filter(({ property }) => roles.has(property)),
+      }))
+      .filter(({ property, qualifiers }) => properties.has(property) && qualifiers.length);
+    triples.add(found.map(tripleOf), text.facts.map(tripleOf), meant);
+    quintuples.add(found.flatMap(quintuplesOf), text.facts.flatMap(quintuplesOf), meant);
   }
   return {
     caption:
-      `Micro-averaged, in percent, on ${test.length} sentences after training on ${train.length}. A qualified fact is a ` +
-      'triple with one qualifier, and a found span counts if it shares half its length with the marked one.',
-    rows: matchRows(runs),
+      `Micro-averaged, in percent, from the bare text of ${texts.length} of lines ${first} to ${last}. The starter was tuned on lines 1 to ` +
+      "3,200 of HyperRED's test split, and developed on the next 400. A qualified fact is a triple with one qualifier. " +
+      'HyperRED marks no triple that lacks one, so no such triple is judged.',
+    rows: [quintuples.row('Qualified'), triples.row('Triples')],
   };
 }

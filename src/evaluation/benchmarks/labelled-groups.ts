@@ -1,12 +1,12 @@
 import type { LabelledPage } from '../../../schemas/groups.js';
 import { at, groupBy } from '../../lists.js';
-import { PageFeatures } from '../../model/features.js';
-import { provenanceOf } from '../../model/training/provenance.js';
+import { provenanceOf } from '../../train/provenance.js';
 import { UsageError } from '../../ports/errors.js';
 import type { Evaluation, Report } from '../benchmark.js';
 import { accuracy, argmax, macroF1, spread } from '../metrics.js';
 import { limited, split } from '../sampling.js';
 import type { Instance, TrialSettings } from '../trial.js';
+import { featuresOf, wordedViews } from '../worded.js';
 
 /** About as many as the paper's WikiText has. */
 const FACTS = 2000;
@@ -25,21 +25,30 @@ const MODELS: [name: string, variant: Variant, published: number][] = [
   ['RE with SDE', { architecture: 're', filter: 'sde', agent: 'whole' }, 66.4],
 ];
 
-/** A fact's groups, one for each main sentence. A pair that holds two properties has no one class, and is left out. */
-function factsOf(
-  page: LabelledPage,
-): { subject: string; property: string; groups: Omit<Instance, 'label'>[] }[] {
-  const features = new PageFeatures(page);
-  return [
-    ...groupBy(page.labels, ({ candidate }) => at(page.candidates, candidate).referent).values(),
-  ].flatMap((labels) => {
-    const { property } = at(labels, 0);
-    if (labels.some((label) => label.property !== property)) return [];
-    const groups = labels.map((label) => {
-      const candidate = at(page.candidates, label.candidate);
-      return { ...provenanceOf(page, label), choices: [features.views(candidate, candidate.supplementary)] };
-    });
-    return [{ subject: page.subject, property, groups }];
+interface LabelledFact {
+  page: string;
+  property: string;
+  /** One for each main sentence. */
+  groups: Omit<Instance, 'label'>[];
+}
+
+/** An article gives only its subject's facts. A pair that holds two properties has no one class, and is left out. */
+function factsOf(page: LabelledPage): LabelledFact[] {
+  const features = featuresOf(page);
+  const own = page.labels.filter(({ subject }) => subject === (page.subject ?? subject));
+  return [...groupBy(own, ({ subject, value }) => `${subject} ${value}`).values()].flatMap((labels) => {
+    const label = at(labels, 0);
+    const groups = label.mains
+      .filter((main) => features.canRead(main))
+      .map((main) => {
+        const pair = { subject: label.subject, value: label.value, main };
+        return {
+          ...provenanceOf(page, label, main),
+          choices: [wordedViews(features, pair, features.supplementsOf(pair))],
+        };
+      });
+    const key = page.title ?? at(page.sentences, 0).text;
+    return labels.length === 1 && groups.length ? [{ page: key, property: label.property, groups }] : [];
   });
 }
 
@@ -52,7 +61,7 @@ export async function evaluateLabelledGroups(pages: LabelledPage[], evaluation: 
     some.flatMap(({ property, groups }) =>
       groups.map((group) => ({ ...group, label: properties.indexOf(property) })),
     );
-  const parts = split(facts, ({ subject }) => subject, dev);
+  const parts = split(facts, ({ page }) => page, dev);
   const [train, test] = [instancesOf(parts.train), instancesOf(parts.test)];
   if (properties.length < 2 || !train.length || !test.length)
     throw new UsageError(

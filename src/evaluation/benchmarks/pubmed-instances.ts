@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { NONE, wordFeatures, type Bag, type View } from '../../model/features.js';
-import type { Group } from '../../model/extractor/classifier.js';
+import { NONE, wordFeatures, type Bag } from '../../extract/features.js';
 import { hashText } from '../../random.js';
+import type { WordedGroup, WordedView } from '../worded.js';
 
 /** The first is the negative class. */
 export const CLASSES = [
@@ -44,13 +44,17 @@ function contextOf(entities: PubmedRecord['entities'], masked: boolean): Bag {
 export function groupOf(
   { tokens, sentences, entities }: PubmedRecord,
   masks?: ReadonlyMap<string, string>,
-): Group {
-  const features = (word: string, position: number): { bag: string[]; referent: number } | undefined => {
+): WordedGroup {
+  const features = (
+    word: string,
+    position: number,
+  ): { bag: string[]; text: string; referent: number } | undefined => {
     const referent = entities.findIndex(({ start }) => start === position);
     const entity = entities[referent];
     if (entity)
       return {
         bag: ['entity', `type ${entity.type}`, ...(masks ? [] : [`name ${entity.text}`, `word ${word}`])],
+        text: masks ? entity.type : entity.text,
         referent,
       };
     if (entities.some(({ start, end }) => position > start && position < end)) return undefined;
@@ -59,10 +63,14 @@ export function groupOf(
       [word, ...word.split(/[^\p{L}\p{N}]+/u), ...word.split('/')].flatMap(
         (part) => masks.get(part) ?? [],
       )[0];
-    return { bag: type ? ['shape plain', `other ${type}`] : wordFeatures(word), referent: NONE };
+    return {
+      bag: type ? ['shape plain', `other ${type}`] : wordFeatures(word),
+      text: type ?? word,
+      referent: NONE,
+    };
   };
   const context = contextOf(entities, masks !== undefined);
-  return sentences.flatMap(([first, end], sentence): View[] => {
+  return sentences.flatMap(([first, end], sentence): WordedView[] => {
     const anchors = [
       first,
       ...entities.map(({ start }) => start).filter((start) => start >= first && start < end),
@@ -81,7 +89,13 @@ export function groupOf(
       referents.findLastIndex((referent) => referent !== NONE),
     ];
     const bags = read.map(({ bag }) => bag.map(hashText));
-    const view = { sentence, position: sentence, tokens: { bags, referents }, main: true, context };
+    const view = {
+      sentence,
+      tokens: { bags, referents },
+      words: read.map(({ text }) => text),
+      main: true,
+      context,
+    };
     return bags.length ? [{ ...view, subjectAt: head === tail ? NONE : head, valueAt: tail }] : [];
   });
 }

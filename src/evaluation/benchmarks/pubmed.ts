@@ -1,5 +1,5 @@
 import type { FilterName } from '../../../schemas/model.js';
-import { parseRecord, type Located } from '../../corpora/located.js';
+import { parseRecord, type Located } from '../located.js';
 import { at, mean } from '../../lists.js';
 import { UsageError } from '../../ports/errors.js';
 import type { Evaluation, Report } from '../benchmark.js';

@@ -1,5 +1,6 @@
 import type { Qualifier, TimeValue } from '../../../schemas/value.js';
 import { PRECISION, timeValue } from '../../facts/time.js';
+import { byText } from '../../memo.js';
 import { overlaps, type Span } from '../../text/span.js';
 import { findTimes } from '../../text/times.js';
 
@@ -9,6 +10,9 @@ const CIRCA: Qualifier = { property: 'P1480', value: { type: 'entity', id: 'Q572
 const HEDGE =
   /(?<!\p{L})(?:(?<latest>before|bef\.|prior to|no later than|not after|by)|(?<earliest>after|aft\.|no earlier than|not before)|about|around|approximately|circa|ca?\.?)\s?(?:the (?:year )?)?$/iu;
 const LONGEST_HEDGE = 32;
+
+/** A sentence is asked about once for each of its dates, and may have hundreds. */
+export const timesIn = byText(findTimes);
 
 function hedgeOf(before: string, value: TimeValue): Qualifier | undefined {
   const groups = HEDGE.exec(before)?.groups;
@@ -26,7 +30,7 @@ function bareYear(sentence: string, { start, end }: Span): (Span & { value: Time
 }
 
 export function timeAt(sentence: string, span: Span): { value: TimeValue; hedge?: Qualifier } | undefined {
-  const time = findTimes(sentence).find((found) => overlaps(found, span)) ?? bareYear(sentence, span);
+  const time = timesIn(sentence).find((found) => overlaps(found, span)) ?? bareYear(sentence, span);
   const before = sentence.slice(Math.max(0, (time?.start ?? 0) - LONGEST_HEDGE), time?.start);
   return time && { value: time.value, hedge: hedgeOf(before, time.value) };
 }

@@ -1,7 +1,6 @@
 import type { Language } from '../../core/language.js';
-import { findTimes } from '../../text/times.js';
-import { timeAt } from './dates.js';
+import { timeAt, timesIn } from './dates.js';
 import { nameKey, shortNames, titleOf } from './names.js';
 import { quantityAt } from './numbers.js';
 
-export const en: Language = { datesIn: findTimes, timeAt, quantityAt, nameKey, shortNames, titleOf };
+export const en: Language = { datesIn: timesIn, timeAt, quantityAt, nameKey, shortNames, titleOf };

@@ -1,4 +1,5 @@
 import type { QuantityValue } from '../../../schemas/value.js';
+import { byText } from '../../memo.js';
 import { findQuantities } from '../../text/quantities.js';
 import { overlaps, type Span } from '../../text/span.js';
 
@@ -40,8 +41,10 @@ function spelledOut(text: string): number | undefined {
   return group === undefined ? undefined : total + group;
 }
 
+const quantitiesIn = byText(findQuantities);
+
 export function quantityAt(sentence: string, span: Span): QuantityValue | undefined {
-  const [found, another] = findQuantities(sentence).filter((quantity) => overlaps(quantity, span));
+  const [found, another] = quantitiesIn(sentence).filter((quantity) => overlaps(quantity, span));
   if (found) return another ? undefined : found.value;
   const text = sentence.slice(span.start, span.end);
   const number = /^(\d{1,9})(?:st|nd|rd|th)?$/i.exec(text)?.[1] ?? spelledOut(text);

@@ -41,13 +41,18 @@ export function Qualifiers({ qualifiers }: ShownFact): JSX.Element {
   );
 }
 
-export function Badges({ status, wikidata, verdict }: ShownFact): JSX.Element {
+export function Badges({ status, wikidata, inferred, verdict }: ShownFact): JSX.Element {
   return (
     <>
       {status === 'active' ? (
         <span class={`badge ${wikidata}`}>{STANDINGS[wikidata]}</span>
       ) : (
         <span class="badge">Retracted</span>
+      )}
+      {inferred && (
+        <span class="badge" title="No sentence states it. It follows from those that are shown.">
+          Inferred
+        </span>
       )}
       {verdict && <span class={`badge ${verdict}`}>{verdict === 'accepted' ? 'Accepted' : 'Rejected'}</span>}
     </>

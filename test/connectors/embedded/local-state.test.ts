@@ -24,13 +24,16 @@ function message(
   property?: string,
   kind: 'edit' | 'suppress' = 'edit',
 ): GroupsMessage {
-  const page = { referents: [], sentences: [], candidates: [], subject: 'Q1', subjectTypes: [], stated: {} };
   return {
-    v: 1,
+    v: 2,
     page: { source: 'test', pageId },
     version: { timestamp: '2024-01-01T00:00:00.000Z', revisionId: String(revision), kind, epoch: 0 },
     groups: property
-      ? { ...page, labels: [{ candidate: 0, property, roles: [], fillers: [], statedRoles: [] }] }
+      ? {
+          sentences: [],
+          things: [],
+          labels: [{ subject: 0, property, value: 1, mains: [0], qualifiers: [], statedRoles: [] }],
+        }
       : undefined,
   };
 }

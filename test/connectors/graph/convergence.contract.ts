@@ -22,12 +22,13 @@ const evidence = fc.uniqueArray(fc.tuple(fc.constantFrom('A.', 'B.', 'C.'), fc.c
   selector: ([text]) => text,
 });
 const pageFacts = fc
-  .uniqueArray(fc.tuple(fc.constantFrom(...FACTS), evidence, fc.subarray(BROKEN)), {
+  .uniqueArray(fc.tuple(fc.constantFrom(...FACTS), evidence, fc.subarray(BROKEN), fc.boolean()), {
     selector: ([{ id }]) => id,
   })
   .map((pairs) =>
-    pairs.map(([fact, all, violations]) => ({
+    pairs.map(([fact, all, violations, inferred]) => ({
       ...fact,
+      ...(inferred && { inferred }),
       violations,
       evidence: all.map((one) => said(...one)),
     })),
@@ -81,6 +82,7 @@ function expectedExport(writes: PageWrite[]): Fact[] {
       qualifiers,
       confidence,
       wikidata,
+      ...(stated.every(({ inferred }) => inferred) && { inferred: true as const }),
       violations,
       evidence,
     };

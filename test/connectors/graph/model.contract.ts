@@ -32,6 +32,7 @@ export function modelContract(store: Subject): void {
           v: { id: 'Q209842', label: 'University of Paris' },
           f: {
             ...{ id, property, label, confidence, status: 'active', wikidata: 'missing', violations: [] },
+            inferred: false,
             ...{ startEarliest: '1891-11-01', startLatest: '1891-11-30' },
             ...{ endEarliest: '1903-01-01', endLatest: '1903-12-31' },
           },
@@ -49,6 +50,7 @@ export function modelContract(store: Subject): void {
               url,
               model: 1,
               confidence,
+              inferred: false,
               violations: [],
             },
             ...{ text: 'She studied there.', sentences: studied.evidence[0]!.sentences },
@@ -68,6 +70,21 @@ export function modelContract(store: Subject): void {
           },
         },
       ]);
+    });
+
+    it('holds a fact as inferred only while all its live evidence is', async () => {
+      const inferred = { ...studied, inferred: true as const };
+      const after = async (...writes: Parameters<typeof write>) => {
+        await writePage(store.graph, write(...writes));
+        const [record] = await store.graph.facts([studied.id]);
+        const [stored] = await column(store.graph, 'MATCH (f:Fact) RETURN f.inferred');
+        expect(record!.inferred ?? false).toBe(stored);
+        return stored;
+      };
+      expect(await after('1', 1, [inferred])).toBe(true);
+      expect(await after('2', 1, [studied])).toBe(false);
+      expect(await after('2', 2, [])).toBe(true);
+      expect(await after('1', 2, [studied])).toBe(false);
     });
 
     it('exports fixed bytes, leaving out an absent title, URL or label', async () => {

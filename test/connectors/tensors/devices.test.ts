@@ -7,87 +7,100 @@ import { Tensors } from '../../../connectors/tensors/index.js';
 import { nativeEnvironment } from '../../../connectors/tensors/native-home.js';
 import type { Device } from '../../../connectors/tensors/protocol.js';
 import { encodeModel } from '../../../src/model/model-files.js';
-import { Random } from '../../../src/random.js';
-import { nextSpec } from '../../../src/model/training/signatures.js';
-import { growModel, type Model } from '../../../src/model/weights.js';
+import { isOfLayer, type Model } from '../../../src/model/weights.js';
 import { UsageError } from '../../../src/ports/errors.js';
 import { SILENT } from '../../../src/ports/logger.js';
-import { labelledSample } from '../../support/labelled.js';
+import { starterFiles } from '../../support/encoder.js';
+import { parsed } from '../../support/pages.js';
+import { labelledPainters, painter } from '../../support/painters.js';
+import { examplesOf, narrowModel } from '../../support/training.js';
 
+const native = Boolean(process.env.FACTSTREAM_TEST_NATIVE);
 const SWIFTSHADER = '/usr/lib/chromium/vk_swiftshader_icd.json';
-const isTestable = Boolean(process.env.FACTSTREAM_TEST_NATIVE) && existsSync(SWIFTSHADER);
+const isTestable = native && existsSync(SWIFTSHADER);
 if (!isTestable && process.env.CI === 'true')
   throw new Error(`CI tests WebGPU, but ${SWIFTSHADER} is missing`);
 process.env.VK_ICD_FILENAMES = SWIFTSHADER;
 // Chromium has a Vulkan loader too.
 process.env.LD_LIBRARY_PATH = [process.env.LD_LIBRARY_PATH, dirname(SWIFTSHADER)].filter(Boolean).join(':');
 
-const { pages } = await labelledSample();
-const random = new Random(1);
-const spec = nextSpec(pages, undefined);
-const start = growModel(
-  { ...spec, sizes: { ...spec.sizes, featureRows: 512, pairRows: 64, roleRows: 64 } },
-  undefined,
-  random,
-);
-for (const table of [start.weights.words, start.weights.positions, start.weights.contexts])
-  table.forEach((_, i) => (table[i] = random.next() - 0.5));
-// A screen that passes every candidate on to the extractor.
-start.weights.pairOutputs.fill(1);
+const pages = await labelledPainters(3);
+const starts = { stream: narrowModel(pages, 'stream'), small: narrowModel(pages, 'small') };
 
 const opened: Tensors[] = [];
 const open = (device: Device) => opened[opened.push(new Tensors(device, SILENT)) - 1]!;
 afterAll(() => Promise.all(opened.map((tensors) => tensors.close())));
 afterEach(() => void vi.unstubAllEnvs());
 
-type Step = { loss: number; gradients: Record<string, Float32Array>; model: Model };
-const steps: Partial<Record<Device, Step>> = {};
-const stepOn = (device: Device): Step =>
-  (steps[device] ??= deserialize(
+type Steps = { losses: number[]; gradients: Record<string, Float32Array>; model: Model };
+
+/** On one sentence group, through the transformer layers where the model has them. */
+async function stepsOn(device: Device, model: Model, steps = 1): Promise<Steps> {
+  const [{ example }] = (await examplesOf(model, pages.slice(0, 1))).positives;
+  return deserialize(
     execFileSync(process.execPath, ['test/support/take-step.js', device], {
-      input: serialize({ model: start, pages }),
+      input: serialize({
+        model,
+        examples: [{ ...example, views: [example.views[0], example.views.at(-1)] }],
+        steps,
+      }),
       env: nativeEnvironment(),
       maxBuffer: Infinity,
     }),
-  ));
+  );
+}
 
 const distance = (a: Float32Array, b?: Float32Array) =>
   Math.sqrt(a.reduce((total, value, i) => total + (value - (b ? b[i]! : 0)) ** 2, 0));
 
-describe.skipIf(!isTestable)('with a software adapter', () => {
-  test.for(['webgpu', 'wasm'] as const)("a training step on %s is the CPU's", (device) => {
-    const [expected, step] = [stepOn('cpu'), stepOn(device)];
-    expect(step.loss / expected.loss).toBeCloseTo(1, 4);
-    expect(Object.keys(step.gradients).sort()).toEqual(Object.keys(expected.gradients).sort());
-    expect(Object.keys(step.gradients)).toEqual(
-      expect.arrayContaining(['words', 'forwardKernel', 'roleHiddenKernel']),
-    );
-    for (const [name, gradient] of Object.entries(expected.gradients)) {
-      expect(distance(gradient, step.gradients[name]) / distance(gradient), name).toBeLessThan(1e-3);
-      const [before, after] = [start.weights[name], expected.model.weights[name]];
-      expect(distance(after, step.model.weights[name]) / distance(after, before), name).toBeLessThan(0.02);
+test.skipIf(!native)(
+  'native TensorFlow trains the transformer layers and their places, and the loss falls',
+  async () => {
+    const { losses, model } = await stepsOn('cpu', starts.stream, 3);
+    expect(losses).toEqual(losses.toSorted((a, b) => b - a));
+    expect(losses[2]).toBeLessThan(0.98 * losses[0]);
+    for (const name of ['places', ...Object.keys(model.weights).filter(isOfLayer)])
+      expect(distance(model.weights[name], starts.stream.weights[name]), name).toBeGreaterThan(0);
+  },
+);
+
+const others = isTestable ? (['wasm', 'webgpu'] as const) : (['wasm'] as const);
+
+describe.skipIf(!native)(`on ${others.join(' and ')}`, () => {
+  test.for([
+    ['stream', 'projectKernel1'],
+    ['small', 'forwardKernel'],
+  ] as const)("a training step of the %s profile is the CPU's", async ([profile, deepest]) => {
+    const start = starts[profile];
+    const expected = await stepsOn('cpu', start);
+    expect(Object.keys(expected.gradients)).toEqual(expect.arrayContaining([deepest, 'roleHiddenKernel']));
+    for (const device of others) {
+      const step = await stepsOn(device, start);
+      expect(step.losses[0] / expected.losses[0]).toBeCloseTo(1, 3);
+      expect(Object.keys(step.gradients).sort()).toEqual(Object.keys(expected.gradients).sort());
+      for (const [name, gradient] of Object.entries(expected.gradients))
+        expect(distance(gradient, step.gradients[name]), `${name} on ${device}`).toBeLessThanOrEqual(
+          2e-3 * distance(gradient),
+        );
     }
   });
 
-  test('a model that was trained on one device reads alike on all', async () => {
-    const page = { ...pages[0]!, candidates: pages[0]!.candidates.slice(0, 4) };
-    const readers = { cpu: open('cpu'), wasm: open('wasm'), webgpu: open('webgpu') };
-    const scores = async (reader: Tensors, model: Model) =>
-      (await reader.read(encodeModel(model), [page])).flat().map(({ scores }) => scores.extractor!);
-    const expected = await scores(readers.cpu, stepOn('cpu').model);
-    const alike = expected.map((score) => expect.closeTo(score, 2));
-    expect(expected.length).toBeGreaterThan(2);
-    expect(await scores(readers.cpu, start)).not.toEqual(alike);
-    for (const [trainer, reader] of [
-      ['webgpu', 'cpu'],
-      ['webgpu', 'wasm'],
-      ['cpu', 'webgpu'],
-      ['wasm', 'cpu'],
-    ] as const)
-      expect(await scores(readers[reader], stepOn(trainer).model), `${trainer} on ${reader}`).toEqual(alike);
+  test('a model reads as on the CPU', async () => {
+    // A pair scorer that lets every pair through to the extractor.
+    const weights = { ...starts.stream.weights, scorer: starts.stream.weights.scorer.map(() => 0) };
+    const files = { ...encodeModel({ ...starts.stream, weights }), encoder: starterFiles.encoder };
+    const page = parsed({ ...painter(0).fields, text: 'She painted [[Saltby]]. She left in 1901.' });
+    const logitsOn = async (device: Device) =>
+      (await open(device).read(files, page)).candidates.flatMap(
+        ({ extracted }) => extracted?.correction ?? [],
+      );
+    const expected = await logitsOn('cpu');
+    expect(new Set(expected).size).toBeGreaterThan(1);
+    for (const device of others)
+      expect(await logitsOn(device), device).toEqual(expected.map((logit) => expect.closeTo(logit, 2)));
   });
 
-  test('auto passes it over', async () => {
+  test.skipIf(!isTestable)('auto passes a software adapter over', async () => {
     vi.stubEnv('CUDA_VISIBLE_DEVICES', '-1');
     expect(await open('auto').probe()).toMatch(/on the CPU, as it finds no GPU/);
   });

@@ -1,10 +1,8 @@
 import { expect, test } from 'vitest';
 import { cachesIn } from '../../../connectors/wikidata/answer-cache.js';
-import { linkPage } from '../../../src/linking/link-page.js';
+import { resolveTargets } from '../../../src/link/targets.js';
 import { range } from '../../../src/lists.js';
 import { OutageError } from '../../../src/ports/errors.js';
-import { readProse } from '../../../src/text/prose.js';
-import { parseRevision } from '../../../src/text/revision.js';
 import { item, knowledgeBase } from '../../support/pages.js';
 import { claim, itemJson, virtualSites } from '../../support/stand-in.js';
 
@@ -60,11 +58,9 @@ test('a section redirect stays unlinked, though a seed has its title as an alias
   wiki.edit({ title: 'Lunsby', text: 'A town.' });
   wiki.edit({ title: 'Lunsby Church', text: '#REDIRECT [[Lunsby#Church]]' });
   const { kb } = connect({}, seedOf(item('Q2', 'Lunsby', { aliases: ['Lunsby Church'] })));
-  const page = parseRevision(
-    JSON.stringify({ source: 'w', pageId: 1, timestamp: '2026-01-01', text: 'Born at [[Lunsby Church]].' }),
-  );
-  const { sentences } = await settled(linkPage(page, readProse(page), kb));
-  expect(sentences[0]!.mentions.map(({ value }) => value)).toMatchObject([{ id: 'local:w:1:Lunsby Church' }]);
+  const link = { title: 'Lunsby Church' };
+  const resolve = await settled(resolveTargets({ source: 'w', pageId: '1' }, [{}, link], kb, undefined));
+  expect(resolve(link, 'the church').value).toMatchObject({ id: 'local:w:1:Lunsby Church' });
 });
 
 test('missing and malformed ids cost the others nothing, and `mul` gives a label', async () => {

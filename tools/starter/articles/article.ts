@@ -2,7 +2,7 @@ import type { Entity } from '../../../schemas/entity.js';
 import type { Sentence } from '../../../schemas/prose.js';
 import type { Revision } from '../../../schemas/revision.js';
 import { INSTANCE_OF } from '../../../src/facts/classes.js';
-import { lookUpLinks } from '../../../src/linking/lookup.js';
+import { lookUpLinks } from '../../../src/link/lookup.js';
 import type { KnowledgeBase } from '../../../src/ports/knowledge-base.js';
 import { readProse } from '../../../src/text/prose.js';
 

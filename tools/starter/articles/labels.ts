@@ -1,7 +1,7 @@
 import type { Statement } from '../../../schemas/entity.js';
 import type { Value } from '../../../schemas/value.js';
 import { en } from '../../../src/lang/en/index.js';
-import { states } from '../../../src/labeling/weak-rule.js';
+import { states } from '../../../src/label/weak-rule.js';
 import { at } from '../../../src/lists.js';
 import type { Article } from './article.js';
 import { CUES, ROLE_CUES } from './cues.js';

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import torch
 
+from .calibration import COMPLETE, update_calibration
 from .checkpoint import keep_checkpoint, open_trainer
 from .held_out import held_out_texts
 from .judge import judge, revision_of
@@ -47,12 +48,13 @@ def export_model(options: Namespace) -> None:
     # A machine that only trains need not have ONNX.
     from .export import export
 
-    export(open_trainer(options.work).reader, vocabulary_in(options.work), options.work / "model")
+    export(open_trainer(options.work).reader, vocabulary_in(options.work), options.work / "export")
 
 
 def pages(options: Namespace) -> None:
     for number, text in enumerate(held_out_texts(options.data, options.fire)):
-        print(json.dumps(revision_of(number, text)))
+        if text.corpus in COMPLETE or not options.complete:
+            print(json.dumps(revision_of(number, text)))
 
 
 def score(options: Namespace) -> None:
@@ -61,27 +63,38 @@ def score(options: Namespace) -> None:
     print(*report(judge(held_out_texts(options.data, options.fire), facts)), sep="\n")
 
 
+def calibrate(options: Namespace) -> None:
+    with options.facts.open(encoding="utf-8") as file:
+        claims = [json.loads(line) for line in file]
+    update_calibration(judge(held_out_texts(options.data, False), claims))
+
+
 def main() -> None:
     parser = ArgumentParser(prog="python -m recipe", description="Trains, exports and scores the encoder.")
     commands = parser.add_subparsers(required=True)
     summaries = {
         train: ("train", "pack the corpora if need be, train every stage that is left, and export"),
-        export_model: ("export", "write the newest checkpoint to WORK/model"),
-        keep: ("keep", "make the work folder's checkpoint the committed one"),
+        export_model: ("export", "write the newest checkpoint to WORK/export"),
+        keep: ("keep", "record what the starter's graphs lack of the work folder's checkpoint"),
         pages: ("pages", "print the held-out texts as revisions"),
+        calibrate: ("calibrate", "fit calibration.json to the claims that claims.ts found in those"),
         score: ("score", "score the facts that were extracted from those"),
     }
     for action, (name, summary) in summaries.items():
         command = commands.add_parser(name, help=summary, description=summary)
         command.set_defaults(action=action)
-        if action in (pages, score):
+        if action in (pages, score, calibrate):
             command.add_argument("data", type=Path, help="the folder of the corpora")
             command.add_argument("--fire", action="store_true", help="take FIRE's test lines instead")
         else:
             command.add_argument(
                 "work", type=Path, help="a folder for the packed corpora, the checkpoint and the model"
             )
-        if action is score:
+        if action is pages:
+            command.add_argument(
+                "--complete", action="store_true", help="take only those that mark every fact"
+            )
+        if action in (score, calibrate):
             command.add_argument("facts", type=Path)
         if action is train:
             command.add_argument(
@@ -91,7 +104,7 @@ def main() -> None:
             command.add_argument("--threads", type=int)
             command.add_argument("--no-export", dest="export", action="store_false")
             command.add_argument(
-                "--afresh", action="store_true", help="start from MiniLM, not from the committed checkpoint"
+                "--afresh", action="store_true", help="start from MiniLM, not from the packaged starter"
             )
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     options = parser.parse_args()

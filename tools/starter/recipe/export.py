@@ -1,4 +1,4 @@
-"""Writes a model folder: int8 ONNX graphs, the vocabulary, and what the graphs' columns mean."""
+"""Writes an encoder's folder, and beside it the weights that a first model starts from."""
 
 import json
 import shutil
@@ -11,18 +11,20 @@ from torch import Tensor
 
 from .closure import INVERSES
 from .graphs import GRAPHS, Graph
-from .inventory import HOME, KINDS, PROPERTIES, QUALIFIERS, SINGLE_VALUED, STRING_VALUED
+from .inventory import KINDS, PROPERTIES, QUALIFIERS, SINGLE_VALUED, STRING_VALUED
+from .model.encoder import WIDTH
 from .model.reader import Reader
+from .top_layers import top_weights
 
 
 def _trace(graph: Graph, known: dict[str, Tensor], path: Path) -> None:
     arguments = tuple(known[name] for name in graph.inputs)
-    known.update(
-        (name, output)
-        for name, output in zip(graph.outputs, graph(*arguments), strict=True)
-        if name not in known
-    )
-    axes = {name: {0: f"{name}_rows"} for name in graph.inputs + graph.outputs}
+    for name, output in zip(graph.outputs, graph(*arguments), strict=True):
+        known.setdefault(name, output)
+    fixed = top_weights(graph.reader)
+    axes = {name: {0: f"{name}_rows"} for name in graph.inputs + graph.outputs if name not in fixed}
+    if "properties" in graph.outputs:
+        axes["properties"][1] = "properties_columns"
     if "antecedents" in axes:
         axes["antecedents"][1] = "antecedents_columns"
     torch.onnx.export(
@@ -44,7 +46,6 @@ def _spec() -> dict[str, object]:
     return {
         "v": 1,
         "kinds": list(KINDS.values()),
-        "calibration": json.loads((HOME / "calibration.json").read_text()),
         "properties": [
             {
                 "id": prop,
@@ -63,31 +64,43 @@ def _spec() -> dict[str, object]:
     }
 
 
+def _example() -> dict[str, Tensor]:
+    """Any window will do, as only the operations are recorded."""
+    integers = {
+        "pieces": [*range(1000, 1011)],
+        "shapes": [0] * 11,
+        "owners": [0] * 4 + [1] * 7,
+        "first": [1, 3, 6],
+        "last": [1, 4, 8],
+        "subjects": [0, 0, 1, 2, 2],
+        "values": [1, 2, 2, 0, 1],
+        "triangles": [[0, 1, 2], [1, 0, 4]],
+        "properties": [0, 1],
+    }
+    tensors = {name: torch.tensor(values, dtype=torch.int32) for name, values in integers.items()}
+    return tensors | {"lower": torch.zeros(11, WIDTH)}
+
+
 @torch.no_grad()
 def export(reader: Reader, vocabulary: Path, folder: Path) -> None:
-    # Any window will do, as only the operations are recorded.
-    known = {
-        "pieces": torch.arange(1000, 1011),
-        "shapes": torch.zeros(11, dtype=torch.long),
-        "first": torch.tensor([1, 3, 6]),
-        "last": torch.tensor([1, 4, 8]),
-        "subjects": torch.tensor([0, 0, 1, 2, 2]),
-        "values": torch.tensor([1, 2, 2, 0, 1]),
-        "triangles": torch.tensor([[0, 1, 2], [1, 0, 4]]),
-        "properties": torch.tensor([0, 1]),
-    }
-    folder.mkdir(parents=True, exist_ok=True)
+    scorer = torch.cat([reader.cpu().properties.weights(), reader.properties.bias.unsqueeze(1)], 1)
+    weights = top_weights(reader) | {"scorer": scorer}
+    for part in ("encoder", "weights"):
+        (folder / part).mkdir(parents=True, exist_ok=True)
+    for name, weight in weights.items():
+        weight.numpy().astype("<f4").tofile(folder / "weights" / name)
+    known = _example() | weights
     with TemporaryDirectory() as scratch:
         for name, graph in GRAPHS.items():
-            _trace(graph(reader.cpu()).eval(), known, exact := Path(scratch) / f"{name}.onnx")
+            _trace(graph(reader).eval(), known, exact := Path(scratch) / f"{name}.onnx")
             # Seven bits a weight, since the sums of eight overflow on processors without VNNI.
             quantize_dynamic(
                 exact,
-                folder / f"{name}.onnx",
+                folder / "encoder" / f"{name}.onnx",
                 ["MatMul"],
                 per_channel=True,
                 reduce_range=True,
                 weight_type=QuantType.QInt8,
             )
-    shutil.copyfile(vocabulary, folder / "vocab.txt")
-    (folder / "reader.json").write_text(json.dumps(_spec()) + "\n")
+    shutil.copyfile(vocabulary, folder / "encoder/vocab.txt")
+    (folder / "encoder/encoder.json").write_text(json.dumps(_spec()) + "\n")

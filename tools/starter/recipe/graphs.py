@@ -1,11 +1,15 @@
-"""The network, cut into the four graphs that are served. Each takes one window."""
+"""The network, cut into the graphs that are served. Each takes one window, and its integers have 32 bits."""
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from .model.layout import Layout
 from .model.reader import Reader
 from .pretrained import in_bytes
+from .top_layers import LOWER_LAYERS, top_weights, transform
+
+STATE_STEP = 1 / 16
 
 
 class Graph(nn.Module):
@@ -16,9 +20,17 @@ class Graph(nn.Module):
         super().__init__()
         self.reader = reader
 
+    def run(self, *arguments: Tensor) -> tuple[Tensor, ...]:
+        raise NotImplementedError
 
-class EncoderGraph(Graph):
-    inputs, outputs = ("pieces", "shapes", "first", "last"), ("states", "kinds")
+    def forward(self, *arguments: Tensor) -> tuple[Tensor, ...]:
+        return self.run(*(given if given.is_floating_point() else given.long() for given in arguments))
+
+
+class PiecesGraph(Graph):
+    """It is apart since training never changes it, so git keeps its file once."""
+
+    inputs, outputs = ("pieces",), ("embeddings",)
 
     def __init__(self, reader: Reader) -> None:
         super().__init__(reader)
@@ -26,57 +38,78 @@ class EncoderGraph(Graph):
         steps, scales = in_bytes(reader.encoder.pieces.weight)
         self.steps, self.scales = nn.Buffer(steps), nn.Buffer(scales)
 
-    def forward(self, pieces: Tensor, shapes: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, Tensor]:
-        embeddings = self.steps[pieces].float() * self.scales[pieces]
-        states = self.reader.encoder.embed(embeddings, shapes, torch.ones_like(pieces).cumsum(0) - 1)
+    def run(self, *arguments: Tensor) -> tuple[Tensor, ...]:
+        (pieces,) = arguments
+        return (self.steps[pieces].float() * self.scales[pieces],)
+
+
+class EncoderGraph(Graph):
+    inputs, outputs = ("embeddings", "shapes", "first", "last"), ("states", "lower", "kinds")
+
+    def run(self, *arguments: Tensor) -> tuple[Tensor, ...]:
+        embeddings, shapes, first, last = arguments
+        states = [self.reader.encoder.embed(embeddings, shapes, torch.ones_like(shapes).cumsum(0) - 1)]
         for layer in self.reader.encoder.layers:
-            states = layer(states, None)
-        return states, self.reader.spans(states, first, last)
+            states.append(layer(states[-1], None))
+        lower = (states[LOWER_LAYERS] / STATE_STEP).round().clamp(-127, 127).to(torch.int8)
+        return states[-1], lower, self.reader.spans(states[-1], first, last)
 
 
 class MentionsGraph(Graph):
     inputs, outputs = ("pieces", "states", "first", "last"), ("vectors", "antecedents")
 
-    def forward(self, pieces: Tensor, states: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, Tensor]:
+    def run(self, *arguments: Tensor) -> tuple[Tensor, ...]:
+        pieces, states, first, last = arguments
         layout = Layout(pieces, first, last)
         vectors = self.reader.mentions(states, first, last, layout.averaging)
         return vectors, self.reader.coreference(vectors, layout)
 
 
 class PairsGraph(Graph):
-    inputs, outputs = (
-        ("pieces", "states", "first", "last", "vectors", "subjects", "values"),
-        ("pairs", "properties"),
-    )
+    """The scorer is fed, since the stream's rounds add rows to it."""
 
-    def __init__(self, reader: Reader) -> None:
-        super().__init__(reader)
-        self.weights = nn.Parameter(reader.properties.weights().detach())
+    inputs = ("pieces", "states", "first", "last", "vectors", "subjects", "values", "scorer")
+    outputs = ("properties", "pairs")
 
-    def forward(
-        self,
-        pieces: Tensor,
-        states: Tensor,
-        first: Tensor,
-        last: Tensor,
-        vectors: Tensor,
-        subjects: Tensor,
-        values: Tensor,
-    ) -> tuple[Tensor, Tensor]:
+    def run(self, *arguments: Tensor) -> tuple[Tensor, ...]:
+        pieces, states, first, last, vectors, subjects, values, scorer = arguments
         pairs = self.reader.pairs(states, vectors, Layout(pieces, first, last), subjects, values)
-        return pairs, self.reader.properties(pairs, self.weights)
+        return functional.linear(pairs, scorer[:, :-1], scorer[:, -1]), pairs
 
 
 class RolesGraph(Graph):
     inputs, outputs = ("pairs", "triangles", "properties"), ("roles",)
 
-    def forward(self, pairs: Tensor, triangles: Tensor, properties: Tensor) -> tuple[Tensor]:
-        return (self.reader.roles(pairs, triangles, properties),)
+    def __init__(self, reader: Reader) -> None:
+        super().__init__(reader)
+        known = reader.roles.properties.weight
+        self.properties = nn.Buffer(torch.cat([known, known.mean(0, keepdim=True)]))
+        """The last row is for any property that a round adds."""
+
+    def run(self, *arguments: Tensor) -> tuple[Tensor, ...]:
+        pairs, triangles, properties = arguments
+        return (self.reader.roles.read(pairs, triangles, self.properties[properties]),)
+
+
+class LayersGraph(Graph):
+    """The extractor's two layers. It holds no weights: each model feeds its own."""
+
+    outputs = ("upper",)
+
+    def __init__(self, reader: Reader) -> None:
+        super().__init__(reader)
+        self.inputs = ("lower", "owners", *top_weights(reader))
+
+    def run(self, *arguments: Tensor) -> tuple[Tensor, ...]:
+        lower, owners, *weights = arguments
+        return (transform(lower, owners, weights),)
 
 
 GRAPHS: dict[str, type[Graph]] = {
+    "pieces": PiecesGraph,
     "encoder": EncoderGraph,
     "mentions": MentionsGraph,
     "pairs": PairsGraph,
     "roles": RolesGraph,
+    "layers": LayersGraph,
 }

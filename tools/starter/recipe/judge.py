@@ -21,6 +21,7 @@ class Verdict:
     is_right: bool
     confidence: float | None
     is_qualifier: bool = False
+    found: Row | None = None
 
 
 def revision_of(number: int, text: Text) -> Row:
@@ -85,20 +86,18 @@ def _verdicts_on(text: Text, found: list[Row], complete: set[str]) -> Iterator[V
         pairs = [(s, v) for s in things(row["subject"]) for v in things(row["value"])]
         keys = [(s, prop, v) for s, v in pairs if (s, prop, v) in labelled]
         if not keys and (prop in complete or related.intersection(pairs)):
-            yield Verdict(text.corpus, prop, False, confidence)
+            yield Verdict(text.corpus, prop, False, confidence, found=row)
         for key in keys[:1]:
             if key in missed:
                 missed.remove(key)
-                yield Verdict(text.corpus, prop, True, confidence)
+                yield Verdict(text.corpus, prop, True, confidence, found=row)
             for qualifier in row["qualifiers"]:
                 hits = unfilled & {
                     (key, qualifier["property"], thing) for thing in things(qualifier["value"])
                 }
                 unfilled -= hits
                 if hits or any(f.belief and qualifier["property"] in f.roles for f in labelled[key]):
-                    yield Verdict(
-                        text.corpus, qualifier["property"], bool(hits), confidence, is_qualifier=True
-                    )
+                    yield Verdict(text.corpus, qualifier["property"], bool(hits), confidence, True, qualifier)
     yield from (Verdict(text.corpus, prop, True, None) for _, prop, _ in missed)
     yield from (Verdict(text.corpus, role, True, None, is_qualifier=True) for _, role, _ in unfilled)
 

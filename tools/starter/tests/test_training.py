@@ -4,12 +4,14 @@ from dataclasses import replace
 import pytest
 import torch
 
+from recipe.checkpoint import load_served, save_unserved
+from recipe.export import export
 from recipe.inventory import HOME, PROPERTIES
 from recipe.losses import relation_loss
 from recipe.markup import parse_passage
 from recipe.model.reader import Reader
 from recipe.pairing import Pairing
-from recipe.pretrained import pretrained_file
+from recipe.pretrained import pretrained_file, vocabulary_in
 from recipe.sample import sample_of
 from recipe.train import Progress, Trainer
 from recipe.trust import PROPERTY_INDEX
@@ -62,3 +64,17 @@ def test_every_task_learns_and_a_resumed_run_takes_the_same_step(vocabulary, tmp
     running.save()
     resumed = trainer()
     assert [step(resumed), step(resumed)] == [step(running), step(running)]
+
+
+def test_training_can_go_on_from_an_exported_encoder(tmp_path):
+    torch.manual_seed(0)
+    reader, restored = Reader(), Reader()
+    with torch.no_grad():
+        for weight in reader.parameters():
+            weight.normal_(std=0.05)
+    export(reader, vocabulary_in(tmp_path), tmp_path)
+    save_unserved(reader, tmp_path / "encoder", unserved := tmp_path / "unserved.safetensors")
+    load_served(restored, tmp_path / "encoder", unserved, tmp_path)
+    assert unserved.stat().st_size < 1_500_000
+    for (name, weight), other in zip(reader.named_parameters(), restored.parameters(), strict=True):
+        assert (weight - other).norm() < 0.03 * weight.norm(), name

@@ -96,9 +96,12 @@ class RoleHead(nn.Module):
         nn.init.constant_(self.roles.bias, -5.0)
 
     def forward(self, pairs: Tensor, triangles: Tensor, properties: Tensor) -> Tensor:
+        return self.read(pairs, triangles, self.properties(properties))
+
+    def read(self, pairs: Tensor, triangles: Tensor, embeddings: Tensor) -> Tensor:
         """A triangle is three rows of `pairs`: subject to value, subject to qualifier, and value to qualifier."""
         sides = self.pairs(pairs).reshape(-1, ROLE_HIDDEN)
         rows = triangles * 3 + torch.arange(3, device=triangles.device)
-        hidden = functional.embedding(rows, sides).sum(1) + self.properties(properties)
+        hidden = functional.embedding(rows, sides).sum(1) + embeddings
         logits: Tensor = self.roles(functional.gelu(hidden))
         return logits

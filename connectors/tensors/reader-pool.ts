@@ -1,0 +1,83 @@
+import { LRUCache } from 'lru-cache';
+import type { ModelFiles } from '../../schemas/model.js';
+import type { Encoded, Parsed } from '../../src/core/document.js';
+import { best } from '../../src/core/odds.js';
+import { pageKey } from '../../src/facts/version.js';
+import { range, sum } from '../../src/lists.js';
+import { serial } from '../../src/serial.js';
+import type { TensorProcess } from './tensor-process.js';
+
+interface Processes {
+  start(): Promise<TensorProcess>;
+  end(child: TensorProcess): void;
+}
+
+/** In characters: about as much as a process reads while another starts. */
+const WORTH_STARTING = 30_000;
+/** About as many as a process remembers windows of. */
+const REMEMBERED_PAGES = 100;
+
+/** One reading process, which starts when it is first asked. */
+class Seat {
+  /** The characters of the pages that it has in hand. */
+  waiting = 0;
+  readonly #inTurn = serial();
+  #reader?: { process: TensorProcess; model?: ModelFiles; lastAnswer?: Promise<unknown> };
+
+  constructor(private readonly processes: Processes) {}
+
+  get load(): number {
+    return this.waiting + (this.#reader || this.waiting ? 0 : WORTH_STARTING);
+  }
+
+  /** Requests are sent in turn, but without waiting for answers, so that the process never waits for this one. */
+  async read(model: ModelFiles, page: Parsed): Promise<Encoded> {
+    const { answer } = await this.#inTurn(async () => {
+      const reader = (this.#reader ??= { process: await this.processes.start() });
+      // A backend that has failed once is not to be trusted with the next page.
+      const abandon = (error: unknown): never => {
+        this.processes.end(reader.process);
+        if (this.#reader === reader) this.#reader = undefined;
+        throw error;
+      };
+      if (reader.model !== model) await reader.process.ask({ ask: 'load', model }).catch(abandon);
+      reader.model = model;
+      const answer = reader.process.ask<Encoded>({ ask: 'read', page }).catch(abandon);
+      reader.lastAnswer = answer;
+      return { answer };
+    });
+    return answer;
+  }
+
+  clear(): void {
+    void this.#inTurn(async () => {
+      const reader = this.#reader;
+      this.#reader = undefined;
+      await Promise.allSettled([reader?.lastAnswer]);
+      if (reader) this.processes.end(reader.process);
+    });
+  }
+}
+
+/** Gives a page to the process that read it last, which remembers its windows, or else to the least busy. */
+export class ReaderPool {
+  readonly #seats: Seat[];
+  readonly #lastSeats = new LRUCache<string, Seat>({ max: REMEMBERED_PAGES });
+
+  constructor(size: number, processes: Processes) {
+    this.#seats = range(size).map(() => new Seat(processes));
+  }
+
+  async read(model: ModelFiles, page: Parsed): Promise<Encoded> {
+    const [key, size] = [pageKey(page.page), sum(page.prose.sentences.map(({ text }) => text.length))];
+    const seat = this.#lastSeats.get(key) ?? best(this.#seats, ({ load }) => -load)!;
+    this.#lastSeats.set(key, seat);
+    seat.waiting += size;
+    return seat.read(model, page).finally(() => (seat.waiting -= size));
+  }
+
+  /** Ends the processes, and so all that they remember of pages, once they have answered. The next read starts one. */
+  clear(): void {
+    for (const seat of this.#seats) seat.clear();
+  }
+}

@@ -1,0 +1,79 @@
+import { logit, sigmoid } from '../core/odds.js';
+import { valueKey } from '../facts/identity.js';
+import { groupBy, pairs } from '../lists.js';
+import type { Hypothesis } from './hypotheses.js';
+
+export type Features = Record<string, number>;
+type Feature = [name: string, value: number];
+
+/** Features that count while all of some hypotheses are accepted. */
+export interface Factor {
+  hypotheses: Hypothesis[];
+  features: Feature[];
+}
+
+/** With these weights the decoder believes just what the reader does. */
+export const READER_WEIGHTS: Features = { 'triple logit': 1, 'qualifier logit': 1 };
+
+/** Log-odds are divided by this, which brings them to the size of the other features. */
+const LOGIT_SCALE = 4;
+/** Only the surest few of a set of rivals get a factor for each pair. */
+const MAX_PAIRED = 6;
+
+export const scaled = (logit: number): number => Math.max(-1.5, Math.min(1.5, logit / LOGIT_SCALE));
+
+const named = (one?: Hypothesis): string => (one ? `${one.property} ${valueKey(one.value)}` : '');
+
+/** The ways in which hypotheses compete: those with one key are rivals. */
+const CONTESTS: Record<string, (hypothesis: Hypothesis) => string> = {
+  'other value': ({ owner, property }) => `${named(owner)} ${property}`,
+  'other property': ({ owner, value }) => `${named(owner)} ${valueKey(value)}`,
+  'other owner': (one) => `${one.owner?.property} ${named(one)}`,
+};
+
+const kindOf = ({ owner }: Hypothesis): string => (owner ? 'qualifier' : 'triple');
+
+/** The chance that it holds, and its triple with it. */
+export const jointChance = ({ logit, owner }: Hypothesis): number =>
+  sigmoid(logit) * sigmoid(owner?.logit ?? Infinity);
+
+function ownFeatures({ property, owner, logit, traits }: Hypothesis): Feature[] {
+  return [
+    ['logit', logit],
+    ['bias', 1],
+    [`bias ${owner?.property ?? ''} ${property}`, 1],
+    ...Object.entries(traits ?? {}),
+  ];
+}
+
+/** The learned factors of a subject's hypotheses. Stored weights are keyed by these names. */
+export function factorsOf(hypotheses: readonly Hypothesis[]): Factor[] {
+  const own = new Map(hypotheses.map((one) => [one, ownFeatures(one)]));
+  const paired = Object.entries(CONTESTS).flatMap(([contest, keyOf]) =>
+    [...groupBy(hypotheses, keyOf).values()].flatMap((rivals) => {
+      for (const one of rivals) {
+        const rival = rivals[rivals[0] === one ? 1 : 0];
+        const behind = rival
+          ? Math.max(0, scaled(logit(jointChance(rival))) - scaled(logit(jointChance(one))))
+          : 0;
+        own.get(one)?.push([`behind ${contest}`, behind], [`ahead of ${contest}`, Number(rivals[0] === one)]);
+      }
+      return pairs(rivals.slice(0, MAX_PAIRED)).map(([a, b]): Factor => {
+        const name = `${kindOf(a)} with ${contest}`;
+        const properties = [a.property, b.property].sort().join(' ');
+        return {
+          hypotheses: [a, b],
+          features: [
+            [name, 0.5],
+            [`${name} ${properties}`, 0.5],
+          ],
+        };
+      });
+    }),
+  );
+  const single = [...own].map(([one, features]): Factor => ({
+    hypotheses: [one],
+    features: features.map(([name, value]) => [`${kindOf(one)} ${name}`, value]),
+  }));
+  return [...single, ...paired];
+}

@@ -1,0 +1,121 @@
+import type { Atom, Portrait } from '../constraints/atom.js';
+import { mainSentence, type Thing } from '../core/document.js';
+import { sigmoid } from '../core/odds.js';
+import { typesOf } from '../facts/classes.js';
+import { isLocal, valueKey } from '../facts/identity.js';
+import { PRECISION } from '../facts/time.js';
+import { groupBy } from '../lists.js';
+import type { Claim, QualifierClaim, Reading } from './claims.js';
+import { jointChance, scaled, type Features } from './features.js';
+
+/** Below this the reader's word is final: a chance of 2%. */
+const LEAST_LOGIT = -3.9;
+/** Of one property's values, or one role's fillers, that the reader doubts. */
+const MAX_DOUBTFUL = 10;
+
+/** A triple or a qualifier to accept or refuse. It holds nothing of its document, so it is cheap to send to another process. */
+export interface Hypothesis extends Atom {
+  owner?: Hypothesis;
+  logit: number;
+  /** How the page says it. Present where learned weights may move it. */
+  traits?: Features;
+}
+
+/** A subject's triples and then their qualifiers, the surest first. */
+export interface Hypotheses extends Portrait<Hypothesis> {
+  /** What each stands for. */
+  sources: Map<Hypothesis, { claim: Claim; qualifier?: QualifierClaim }>;
+}
+
+function sharedTraits({ value }: Thing, { isWhole }: Reading): Features {
+  return {
+    unlinked: Number(value.type === 'entity' && isLocal(value.id)),
+    'to the day': Number(value.type === 'time' && value.precision >= PRECISION.day),
+    incomplete: Number(!isWhole),
+  };
+}
+
+function tripleTraits(claim: Claim): Features {
+  const { value, candidate, readings, qualifiers } = claim;
+  const main = mainSentence(candidate);
+  const places = new Set(
+    readings.flatMap(({ candidate, logit }) => (logit >= 0 ? [mainSentence(candidate)] : [])),
+  );
+  return {
+    ...sharedTraits(value, claim),
+    correction: scaled(candidate.extracted?.correction ?? 0),
+    places: Math.log(places.size || 1),
+    'second best': scaled(readings.find((one) => mainSentence(one.candidate) !== main)?.logit ?? LEAST_LOGIT),
+    'first mention': Number(candidate.value === value.mentions[0]),
+    'first sentence': Number(main === 0 || places.has(0)),
+    'one sentence': Number(candidate.subject.sentence === candidate.value.sentence),
+    'best qualifier': qualifiers.reduce((most, { logit }) => Math.max(most, sigmoid(logit)), 0),
+  };
+}
+
+function qualifierTraits(qualifier: QualifierClaim, claim: Claim): Features {
+  return {
+    ...sharedTraits(qualifier.thing, qualifier),
+    triple: scaled(claim.logit),
+    reading: scaled(qualifier.candidate.logit),
+    'main sentence': Number(qualifier.mention.sentence === mainSentence(qualifier.candidate)),
+  };
+}
+
+/** A claim, or one of its qualifiers, as the constraints see it. */
+export function atomOf(claim: Claim, qualifier?: QualifierClaim): Omit<Hypothesis, 'owner' | 'traits'> {
+  const { property, logit, candidate } = qualifier ?? claim;
+  const [{ value, item }, { sentence, start }] = qualifier
+    ? [qualifier.thing, qualifier.mention]
+    : [claim.value, candidate.value];
+  return {
+    property,
+    value,
+    types: typesOf(item),
+    logit,
+    isLikely: logit >= 0,
+    window: candidate.window,
+    mention: `${sentence}:${start}`,
+  };
+}
+
+export function subjectOf({ value, item }: Thing): Portrait['subject'] {
+  return { id: valueKey(value), types: typesOf(item) };
+}
+
+/** The likely ones, and of each property the few best that learned weights could raise. */
+function contenders<T extends Claim | QualifierClaim>(all: readonly T[], mayMove: (one: T) => boolean): T[] {
+  const doubtful = new Map<string, number>();
+  const hasRoom = ({ property }: T): boolean =>
+    doubtful.set(property, (doubtful.get(property) ?? 0) + 1).get(property)! <= MAX_DOUBTFUL;
+  return all
+    .filter((one) => one.logit >= (mayMove(one) ? LEAST_LOGIT : 0))
+    .sort((a, b) => b.logit - a.logit)
+    .filter((one) => one.logit >= 0 || hasRoom(one));
+}
+
+/** Moving one side of a statement would part it from the other. */
+const mayMove = ({ isTaught, isMirrored }: Claim): boolean => isTaught && !isMirrored;
+
+/** The hypotheses of each subject that has any. */
+export function hypothesesOf(claims: readonly Claim[]): Hypotheses[] {
+  return [...groupBy(claims, ({ subject }) => subject)].flatMap(([thing, own]) => {
+    const sources: Hypotheses['sources'] = new Map();
+    for (const claim of contenders(own, mayMove)) {
+      const owner: Hypothesis = {
+        ...atomOf(claim),
+        traits: mayMove(claim) ? tripleTraits(claim) : undefined,
+      };
+      sources.set(owner, { claim });
+      const roleMayMove = ({ isTaught }: QualifierClaim): boolean => isTaught && mayMove(claim);
+      for (const qualifier of contenders(claim.qualifiers, roleMayMove)) {
+        const traits = roleMayMove(qualifier) ? qualifierTraits(qualifier, claim) : undefined;
+        sources.set({ ...atomOf(claim, qualifier), owner, traits }, { claim, qualifier });
+      }
+    }
+    const all = [...sources.keys()];
+    const qualifiers = all.filter(({ owner }) => owner).sort((a, b) => jointChance(b) - jointChance(a));
+    const atoms = [...all.filter(({ owner }) => !owner), ...qualifiers];
+    return atoms.length ? [{ subject: subjectOf(thing), atoms, sources }] : [];
+  });
+}

@@ -1,0 +1,19 @@
+import type { Candidate, Mention } from '../core/document.js';
+import { at } from '../lists.js';
+import type { QualifiedPair } from './roles.js';
+
+/** A window's scored pairs, in the terms of its page. */
+export function candidatesOf(
+  pairs: readonly QualifiedPair[],
+  mentions: readonly Mention[],
+  window: number,
+): Candidate[] {
+  return pairs.map(({ subject, property, value, logit, roles }) => ({
+    window,
+    subject: at(mentions, subject),
+    property,
+    value: at(mentions, value),
+    logit,
+    roles: roles.map((role) => ({ ...role, mention: at(mentions, role.mention) })),
+  }));
+}

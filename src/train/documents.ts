@@ -1,0 +1,108 @@
+import type { LabelledPage } from '../../schemas/groups.js';
+import { TITLE, type Document, type Mention, type Thing } from '../core/document.js';
+import type { Encoder, PieceSpan } from '../core/encoder.js';
+import type { Language } from '../core/language.js';
+import { layOut, piecesCovering, type LaidOut } from '../encode/input.js';
+import { sentenceStates, type SentenceStates } from '../encode/states.js';
+import { Tokenizer } from '../encode/tokenizer.js';
+import { sizeOf, windowsOf, type Window } from '../encode/windows.js';
+import type { WindowMentions } from '../extract/pairs.js';
+import { INSTANCE_OF } from '../facts/classes.js';
+import { digest } from '../facts/identity.js';
+import { at, groupBy } from '../lists.js';
+
+/** A labelled page as a document with no candidate yet. Its clusters are the page's things, in their order. */
+export function documentOf({ title, subject, sentences, things }: LabelledPage): Document {
+  const made = things.map(({ value, types, mentions }): Thing => {
+    const statements = types.map((id) => ({
+      property: INSTANCE_OF,
+      value: { type: 'entity', id } as const,
+      qualifiers: [],
+    }));
+    return {
+      value,
+      item: value.type === 'entity' && types.length ? { id: value.id, aliases: [], statements } : undefined,
+      mentions: mentions.map((mention) => ({
+        ...mention,
+        text: (sentences[mention.sentence]?.text ?? title ?? '').slice(mention.start, mention.end),
+        kinds: { [mention.kind]: 1 },
+      })),
+    };
+  });
+  return {
+    page: { source: '', pageId: '', title },
+    prose: {
+      v: 1,
+      format: subject === undefined ? 'text' : 'wikitext',
+      sentences: sentences.map((sentence) => ({ ...sentence, links: [], bold: [] })),
+    },
+    mentions: made.flatMap(({ mentions }) => mentions),
+    clusters: made.map(({ mentions }) => mentions),
+    candidates: [],
+    things: new Map(made.flatMap((thing) => thing.mentions.map((mention) => [mention, thing]))),
+  };
+}
+
+/** A window whose mentions were given, and not found. */
+export interface GivenWindow extends WindowMentions {
+  mentions: (PieceSpan & Pick<Mention, 'kind'> & { mention: Mention; thing: number })[];
+  states: [number, SentenceStates][];
+}
+
+export interface PendingWindow {
+  sentences: number[];
+  pieces: number;
+  /** Gives nothing where it has no mention. */
+  encode: () => Promise<GivenWindow | undefined>;
+}
+
+function piecesOf(mention: Mention, { input, sentences }: LaidOut): PieceSpan | undefined {
+  if (mention.sentence === TITLE) return input.title;
+  return piecesCovering(sentences.get(mention.sentence) ?? [], mention);
+}
+
+/** Encodes documents again, with the mentions and clusters that they have. */
+export class GivenEncoder {
+  readonly tokenizer: Tokenizer;
+
+  constructor(
+    readonly encoder: Encoder,
+    readonly language: Language,
+  ) {
+    this.tokenizer = new Tokenizer(encoder.vocabulary);
+  }
+
+  windowsOf(document: Document): PendingWindow[] {
+    const { page, prose, clusters } = document;
+    const owned = groupBy(
+      clusters.flatMap((own, thing) => own.map((mention) => ({ mention, thing }))),
+      ({ mention }) => mention.sentence,
+    );
+    const heading = page.title ? { title: page.title, isName: owned.has(TITLE) } : undefined;
+    const encode = async (window: Window): Promise<GivenWindow | undefined> => {
+      const laidOut = layOut(window, heading, prose.sentences, this);
+      const mentions = [TITLE, ...laidOut.sentences.keys()]
+        .flatMap((sentence) => owned.get(sentence) ?? [])
+        .flatMap((own) => {
+          const span = piecesOf(own.mention, laidOut);
+          return span ? [{ ...span, ...own, kind: own.mention.kind }] : [];
+        })
+        .sort((a, b) => a.first - b.first || b.last - a.last);
+      if (!mentions.length) return undefined;
+      const { pieces, shapes } = laidOut.input;
+      const encoded = await this.encoder.encode(pieces, shapes, mentions.slice(0, 1));
+      const read = { key: digest([pieces, shapes].join()), states: encoded.states };
+      return {
+        mentions,
+        clusters: [...groupBy(mentions.keys(), (n) => at(mentions, n).thing).values()],
+        encoded: await encoded.mentions(mentions),
+        states: sentenceStates(laidOut, read, (sentence) => at(prose.sentences, sentence).text),
+      };
+    };
+    return windowsOf(prose.sentences, this.tokenizer).map((window) => {
+      const words = window.paragraphs.flat();
+      const sentences = [...new Set(words.map(({ sentence }) => sentence))];
+      return { sentences, pieces: sizeOf(words), encode: () => encode(window) };
+    });
+  }
+}

@@ -1,0 +1,54 @@
+import type { LabelledPage } from '../../schemas/groups.js';
+import type { HeldOutScore, RoundReport } from '../../schemas/model.js';
+import type { DecoderExample } from '../decode/learn.js';
+import type { Model } from '../model/weights.js';
+import type { Random } from '../random.js';
+import { calibrate } from './calibration.js';
+import { decoderExamples } from './decoder-examples.js';
+import type { GivenEncoder } from './documents.js';
+import { scoreHeldOut } from './held-out.js';
+import { reread } from './reread.js';
+import { inOrderOfWorth, isHeldOut, isJudged, withinBudget } from './sample.js';
+import type { Targets } from './targets.js';
+
+/** The characters to read again, of which a second reads some 15,000. */
+const BUDGET = { heldOut: 400_000, unlabelled: 60_000 };
+
+export interface Judgement extends Pick<RoundReport, 'heldOutPages' | 'score' | 'servingScore' | 'promoted'> {
+  decoderExamples: DecoderExample[];
+}
+
+/** Calibrates a round's model on the held-out pages, in place, and says whether it may take the place of the one that serves. */
+export async function judge(
+  sample: readonly LabelledPage[],
+  model: Model,
+  serving: Model | undefined,
+  { given, targets, random }: { given: GivenEncoder; targets: Targets; random: Random },
+): Promise<Judgement> {
+  const judged = inOrderOfWorth(
+    sample.filter((page) => isJudged(page) && isHeldOut(page)),
+    random,
+  );
+  const heldOut = withinBudget(judged, BUDGET.heldOut);
+  const [read = [], served = []] = await reread(heldOut, serving ? [model, serving] : [model], given);
+  const spec = (model.spec = { ...model.spec, calibration: calibrate(read, model.spec, targets) });
+  const score = await scoreHeldOut(read, spec, spec, targets);
+  const servingScore = serving && (await scoreHeldOut(served, serving.spec, spec, targets));
+  const promoted = !serving || isNoWorse(score, servingScore);
+  const verdict = { heldOutPages: heldOut.length, score, servingScore, promoted };
+  if (!promoted || !score) return { ...verdict, decoderExamples: [] };
+
+  const unjudged = withinBudget(random.shuffled(sample.filter((page) => !isJudged(page))), BUDGET.unlabelled);
+  const [unlabelled = []] = await reread(unjudged, [model], given);
+  return {
+    ...verdict,
+    decoderExamples: [...read, ...unlabelled].flatMap((page) => decoderExamples(page, spec, targets)),
+  };
+}
+
+/** The gate for every model but the first. What could not be measured does not pass. */
+export function isNoWorse(score: HeldOutScore | undefined, serving: HeldOutScore | undefined): boolean {
+  // Qualifiers are fewer than triples, so their score is the noisier and counts half.
+  const overall = ({ triples, qualifiers }: HeldOutScore): number => 2 * triples + qualifiers;
+  return score !== undefined && serving !== undefined && overall(score) >= overall(serving);
+}

@@ -1,0 +1,10 @@
+import type { ModelSpec } from '../../schemas/model.js';
+import type { FilterSettings } from './filter/noise-filter.js';
+
+export interface RoundSettings extends FilterSettings {
+  seed: number;
+  /** The extractor's step budget. */
+  steps: number;
+  /** That of a first model. Later ones keep the serving model's. */
+  profile: ModelSpec['profile'];
+}

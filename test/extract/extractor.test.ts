@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { startBackend } from '../../connectors/tensors/backend.js';
+import { findFacts } from '../../src/pipeline/find-facts.js';
+import { read, readerOf, starter } from '../support/encoder.js';
+import { knowledgeBase, year } from '../support/pages.js';
+import { taughtStarter } from '../support/training.js';
+
+await startBackend('wasm');
+const [STUDIED, LEFT] = ['She studied at the University of Istrel.', 'She left in 1903.'];
+const apart = `She studied at the [[University of Istrel]].\n\n== Later ==\n${LEFT}`;
+const together = 'She studied at the [[University of Istrel]] until 1903.';
+
+/** An extractor that adds these to every logit of P69, and of its end time. */
+function adding(toFact: number, toRole: number) {
+  const { spec, weights } = taughtStarter('P69');
+  const outputs = {
+    outputKernel: starter.weights.outputKernel.map(() => 0),
+    outputBias: weights.outputBias.map(() => toFact),
+    roleOutputKernel: starter.weights.roleOutputKernel.map(() => 0),
+    roleOutputBias: weights.roleOutputBias.map(() => toRole),
+  };
+  return { spec, weights: { ...weights, ...outputs } };
+}
+
+async function studiesIn(text: string, model = starter) {
+  const { document } = await read({ title: 'Runa Holm', text }, [], readerOf(model));
+  return (await findFacts(document, model.spec, knowledgeBase([]))).filter(
+    ({ property }) => property === 'P69',
+  );
+}
+
+test('a qualifier in a supplementary sentence of another window reaches the fact, with its evidence', async () => {
+  expect(await studiesIn(apart)).toMatchObject([{ qualifiers: [] }]);
+  expect(await studiesIn(apart, adding(0, 12))).toMatchObject([
+    { qualifiers: [{ property: 'P582', value: year(1903) }], evidence: [{ sentences: [STUDIED, LEFT] }] },
+  ]);
+});
+
+test("the extractor can take back the encoder's qualifier, or its fact", async () => {
+  expect(await studiesIn(together, adding(0, 0))).toMatchObject([{ qualifiers: [{ property: 'P582' }] }]);
+  expect(await studiesIn(together, adding(0, -20))).toMatchObject([{ qualifiers: [] }]);
+  expect(await studiesIn(together, adding(-20, 0))).toEqual([]);
+});

@@ -1,0 +1,128 @@
+import { describe, expect, test } from 'vitest';
+import { startBackend } from '../../connectors/tensors/backend.js';
+import { TRAINING_DEFAULTS } from '../../src/cli/settings.js';
+import { scopeOf } from '../../src/core/scope.js';
+import { qualifierKey } from '../../src/facts/identity.js';
+import { en } from '../../src/lang/en/index.js';
+import { range } from '../../src/lists.js';
+import { decodeModel, encodeModel } from '../../src/model/model-files.js';
+import { PROFILES } from '../../src/model/profiles.js';
+import type { Model } from '../../src/model/weights.js';
+import { findFacts } from '../../src/pipeline/find-facts.js';
+import { runRound } from '../../src/train/round.js';
+import { isHeldOut } from '../../src/train/sample.js';
+import { encoder, read, readerOf, starter } from '../support/encoder.js';
+import { knowledgeBase, year } from '../support/pages.js';
+import { FIRST_SHOWN, labelledPainters, painter, PAINTS } from '../support/painters.js';
+
+await startBackend('wasm');
+// A step on the paper's 128 groups takes seconds.
+PROFILES.paper.batch = 8;
+const pages = await labelledPainters(30);
+const unseen = range(8).map((n) => painter(50 + n));
+
+async function round(settings = {}, start = {}, sample = pages) {
+  const from = { from: starter, encoder, language: en, trainsLayers: false, ...start };
+  const result = await runRound(sample, from, { ...TRAINING_DEFAULTS, ...settings });
+  return result && { ...result, model: decodeModel(encodeModel(result.model)) };
+}
+
+async function readWith(model: Model, { fields, items }) {
+  const { document } = await read(fields, items, readerOf(model));
+  return { document, facts: await findFacts(document, model.spec, knowledgeBase(items)) };
+}
+
+describe('a round on a property that the starter lacks', async () => {
+  const { model, report } = (await round())!;
+
+  test('passes the gate on subjects that it did not train on', () => {
+    const heldOut = pages.filter(isHeldOut).length;
+    expect(heldOut).toBeGreaterThan(0);
+    expect(report).toMatchObject({ pages: pages.length - heldOut, heldOutPages: heldOut, promoted: true });
+    expect(report.score.triples).toBeGreaterThan(report.servingScore.triples + 0.5);
+  });
+
+  test('reads it on most unseen pages, with its qualifier from another window', async () => {
+    const right = [];
+    for (const page of unseen) {
+      const facts = (await readWith(model, page)).facts.filter(({ property }) => property === PAINTS);
+      const found = facts.map(({ value, qualifiers }) => [value.id, ...qualifiers.map(qualifierKey)].join());
+      const wanted = [
+        page.painted.id,
+        qualifierKey({ property: FIRST_SHOWN, value: year(page.shown) }),
+      ].join();
+      right.push(found.length === 1 && found[0] === wanted);
+    }
+    expect(right.filter(Boolean).length).toBeGreaterThan(unseen.length / 2);
+  });
+
+  test('changes not a bit of what the starter read', async () => {
+    const [before, after] = [await readWith(starter, unseen[0]), await readWith(model, unseen[0])];
+    const others = (some) => some.filter(({ property }) => property !== PAINTS);
+    expect(before.facts).not.toEqual([]);
+    expect(others(after.facts)).toEqual(before.facts);
+    expect(others(after.document.candidates)).toEqual(before.document.candidates);
+  });
+});
+
+test("a round on a tuned property of articles' subjects leaves that of other things, and the pair scorer, alone", async () => {
+  const born = pages.map((page) => {
+    const value = page.things.findIndex(
+      ({ mentions }, n) => n !== page.subject && mentions[0].sentence === 0,
+    );
+    const label = {
+      subject: page.subject,
+      property: 'P19',
+      value,
+      mains: [0],
+      qualifiers: [],
+      statedRoles: [],
+    };
+    return { ...page, labels: [label] };
+  });
+  const { model } = (await round({ steps: 6 }, {}, born))!;
+  expect(model.weights.scorer).toEqual(starter.weights.scorer);
+
+  const { fields, items } = unseen[0];
+  const page = {
+    fields: { ...fields, text: `${fields.text}\n\n== Family ==\n[[Ivar Dahl]] was born in [[Oslo]].` },
+    items,
+  };
+  const [before, after] = [await readWith(starter, page), await readWith(model, page)];
+  const isTaught = ({ property, subject }, { document }) =>
+    property === 'P19' && scopeOf(document, document.things.get(subject).mentions) === 'subject';
+  const untaught = (reading) => reading.document.candidates.filter((one) => !isTaught(one, reading));
+  expect(untaught(after)).toEqual(untaught(before));
+  expect(after.document.candidates.some(({ extracted }) => extracted?.correction)).toBe(true);
+  const ofIvar = ({ facts }) => facts.filter(({ subject }) => subject.label === 'Ivar Dahl');
+  expect(ofIvar(before)).toContainEqual(expect.objectContaining({ property: 'P19' }));
+  expect(ofIvar(after)).toEqual(ofIvar(before));
+});
+
+test.for(['stream', 'paper'])(
+  'a round afresh in the %s profile gives a model of its own properties alone',
+  async (profile) => {
+    const { model, report } = (await round(
+      { profile, steps: 1, filter: 'none' },
+      { afresh: true },
+      pages.slice(0, 8),
+    ))!;
+    expect([report.promoted, model.spec.profile, model.spec.properties.map(({ id }) => id)]).toEqual([
+      true,
+      profile,
+      [PAINTS],
+    ]);
+    const { document, facts } = await readWith(model, painter(1));
+    expect(facts).toContainEqual(
+      expect.objectContaining({
+        property: PAINTS,
+        value: expect.objectContaining({ id: painter(1).painted.id }),
+      }),
+    );
+    expect(document.candidates.some(({ extracted }) => extracted?.correction)).toBe(true);
+  },
+);
+
+test('a round on too few pages gives no model', async () => {
+  expect(await round({}, {}, pages.slice(0, 2))).toBeUndefined();
+});

@@ -1,0 +1,14 @@
+import { readLines } from '../../../connectors/files/lines.js';
+import type { Revision } from '../../../schemas/revision.js';
+import { pageKey } from '../../../src/facts/version.js';
+import { parseRevision } from '../../../src/text/revision.js';
+
+/** The file must be in time order. */
+export async function newestRevisions(path: string): Promise<Revision[]> {
+  const newest = new Map<string, Revision>();
+  for await (const { text } of readLines(path)) {
+    const revision = parseRevision(text);
+    newest.set(pageKey(revision), revision);
+  }
+  return [...newest.values()];
+}

@@ -1,0 +1,103 @@
+/** Makes the starter of what the recipe exported: one round on articles teaches its extractor, its filter and its decoder. */
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import pino from 'pino';
+import { z } from 'zod';
+import { writeModelFolder } from '../../connectors/files/model-folder.js';
+import { Tensors } from '../../connectors/tensors/index.js';
+import { openDumpIndex } from '../../connectors/wikidata/dump-index.js';
+import { pack, unpack } from '../../schemas/codec.js';
+import { LabelledPage } from '../../schemas/groups.js';
+import type { ModelFiles } from '../../schemas/model.js';
+import { packaged } from '../../src/cli/package.js';
+import { TRAINING_DEFAULTS } from '../../src/cli/settings.js';
+import { INSTANCE_OF } from '../../src/facts/classes.js';
+import { chunks } from '../../src/lists.js';
+import { encodeModel } from '../../src/model/model-files.js';
+import { growModel } from '../../src/model/weights.js';
+import { groupsOf, parsePage, readPage, type ReadingPorts } from '../../src/pipeline/page-steps.js';
+import { sampleOf, withLearnedDecoder } from '../../src/pipeline/train-model.js';
+import { Random } from '../../src/random.js';
+import { newestRevisions } from './articles/revisions.js';
+import { splitOf } from './articles/split.js';
+import { firstModel } from './first-model.js';
+
+/** Those that the encoder never saw come first. It saw a window of the others once at most. */
+const PAGES = 240;
+const PAGES_AT_ONCE = 16;
+
+const logger = pino(pino.destination(2));
+
+async function labelledArticles(
+  path: string,
+  first: ModelFiles,
+  ports: ReadingPorts,
+): Promise<LabelledPage[]> {
+  const revisions = await newestRevisions(path);
+  const titled = await ports.kb.itemsByTitle(revisions.flatMap(({ title }) => title ?? []));
+  const items = await ports.kb.entities([...titled.values()].flatMap((id) => id ?? []));
+  // An item that says only what it is belongs to the gold.
+  const stated = revisions.filter(({ title = '' }) =>
+    items.get(titled.get(title) ?? '')?.statements.some(({ property }) => property !== INSTANCE_OF),
+  );
+  const chosen = ['left-out', 'train'].flatMap((split) =>
+    stated.filter(({ title = '' }) => splitOf(title) === split),
+  );
+  const pages: LabelledPage[] = [];
+  // With no property it scores no pair, and labels need only mentions.
+  const spec = { ...first.spec, properties: [] };
+  const model = { ...first, ...encodeModel(growModel(spec, undefined, new Random(0))) };
+  for (const some of chunks(chosen.slice(0, PAGES), PAGES_AT_ONCE)) {
+    const read = await Promise.all(some.map((revision) => readPage(parsePage(revision), model, ports)));
+    for (const { document } of read)
+      pages.push(...[await groupsOf(document, ports.kb)].filter((page) => !!page));
+    logger.info(`Labelled ${pages.length} of ${PAGES} articles`);
+  }
+  return pages;
+}
+
+/** Of other items the dump says only what they are, which would teach the extractor little, and skew it. */
+function withOwnLabels(page: LabelledPage): LabelledPage {
+  return {
+    ...page,
+    labels: page.labels.filter(
+      ({ subject, property }) => subject === page.subject && property !== INSTANCE_OF,
+    ),
+  };
+}
+
+async function makeStarter(data: string, work: string, out: string): Promise<void> {
+  const calibration: unknown = JSON.parse(
+    readFileSync(new URL('../../../tools/starter/calibration.json', import.meta.url), 'utf8'),
+  );
+  const first = firstModel(join(work, 'export'), calibration);
+  const kb = await openDumpIndex(join(data, 'replay/wikidata.json.gz'), join(work, 'wikidata'));
+  const tensors = new Tensors('auto', logger);
+  try {
+    const labelled = join(work, 'labelled-articles.json.gz');
+    if (!existsSync(labelled))
+      writeFileSync(
+        labelled,
+        pack(await labelledArticles(join(data, 'replay/revisions.jsonl.gz'), first, { reader: tensors, kb })),
+      );
+    const sample = sampleOf(unpack(z.array(LabelledPage), readFileSync(labelled)).map(withOwnLabels));
+    let tenths = 0;
+    const outcome = await tensors.train({ sample, from: first, settings: TRAINING_DEFAULTS }, (share) => {
+      if (10 * share >= tenths + 1) logger.info(`Trained ${10 * (tenths = Math.floor(10 * share))}%`);
+    });
+    if (!outcome) throw new Error('The articles teach no property');
+    logger.info(outcome.report, 'The round has ended');
+    const model = await withLearnedDecoder(outcome, TRAINING_DEFAULTS, kb);
+    rmSync(join(out, 'encoder'), { recursive: true, force: true });
+    writeModelFolder(out, model);
+  } finally {
+    await Promise.all([tensors.close(), kb.close()]);
+  }
+}
+
+const [data, work, out = packaged('starter')] = process.argv.slice(2);
+if (data && work) await makeStarter(data, work, out);
+else {
+  console.error('Usage: node dist/tools/starter/starter.js DATA WORK [OUT]');
+  process.exitCode = 2;
+}

@@ -51,7 +51,25 @@ _THOROUGH: dict[str, float] = {
     "few-nerd": 0.2,
 }
 
+# Whole articles are what the stream reads, and the stages before this one leave most of theirs unseen.
+_LONG: dict[str, float] = {
+    "docred": 15,
+    "redocred": 5,
+    "passages": 20,
+    "contrasts": 10,
+    "articles": 24,
+    "distant": 13,
+    "hyperred": 8,
+    "knowledgenet": 1.5,
+    "complextred": 1.5,
+    "fire": 1.5,
+    "gap": 1.5,
+    "coreference": 0.6,
+    "few-nerd": 0.2,
+}
+
 STAGES = {
     "broad": Stage(2_600_000, (2.2e-4, 1.4e-4), _BROAD),
     "thorough": Stage(2_750_000, (1.5e-4, 0), _THOROUGH),
+    "long": Stage(4_500_000, (1.6e-4, 0), _LONG),
 }

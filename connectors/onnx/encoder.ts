@@ -115,8 +115,10 @@ export async function openEncoder(files: EncoderFiles): Promise<Encoder> {
       return {
         kinds: matrixOf(kinds),
         states: lower.data as Int8Array,
-        mentions: (mentions) =>
-          encodeMentions(graphs, { pieces, states, ...bounds(mentions) }, rowOfProperty),
+        mentions: (mentions) => {
+          const kind = integers(mentions.map((mention) => spec.kinds.indexOf(mention.kind)));
+          return encodeMentions(graphs, { pieces, states, ...bounds(mentions), kind }, rowOfProperty);
+        },
       };
     },
     async transform(states, owners, weights) {

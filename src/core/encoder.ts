@@ -1,4 +1,4 @@
-import type { EncoderSpec } from '../../schemas/encoder.js';
+import type { EncoderSpec, Kind } from '../../schemas/encoder.js';
 
 /** The widths of a word piece's state, and of a pair's vector. */
 export const [STATE_WIDTH, PAIR_WIDTH] = [384, 512];
@@ -43,7 +43,7 @@ export interface EncodedWindow {
   kinds: Matrix;
   /** The fourth layer's, a row for each piece. */
   states: Int8Array;
-  mentions(spans: readonly PieceSpan[]): Promise<EncodedMentions>;
+  mentions(mentions: readonly (PieceSpan & { kind: Kind })[]): Promise<EncodedMentions>;
 }
 
 /** The tuned encoder with its heads. It takes a window at a time, so no result depends on what else is being read. */

@@ -21,6 +21,19 @@ def layout_of(pieces: Tensor, mentions: list[Span]) -> Layout:
     return Layout(pieces, first, last)
 
 
+def kinds_of(mentions: list[Span], candidates: list[tuple[int, int]], logits: Tensor) -> Tensor:
+    """The likeliest kind that each may have. A title is no candidate, and its kind is unknown, as it is in use."""
+    rows = {span: n for n, span in enumerate(candidates)}
+
+    def kind_of(mention: Span) -> int:
+        allowed, row = [*map(ALL_KINDS.index, mention.kinds)], rows.get((mention.first, mention.last))
+        if len(allowed) == 1:
+            return allowed[0]
+        return ALL_KINDS.index("x") if row is None else max(allowed, key=logits[row].tolist().__getitem__)
+
+    return torch.tensor([*map(kind_of, mentions)], device=logits.device)
+
+
 def _may_join(span: Span, other: Span) -> bool:
     """Spans don't cross, and only a role holds another mention."""
     if span.last < other.first or other.last < span.first:

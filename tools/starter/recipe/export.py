@@ -72,6 +72,7 @@ def _example() -> dict[str, Tensor]:
         "owners": [0] * 4 + [1] * 7,
         "first": [1, 3, 6],
         "last": [1, 4, 8],
+        "kind": [0, 0, 2],
         "subjects": [0, 0, 1, 2, 2],
         "values": [1, 2, 2, 0, 1],
         "triangles": [[0, 1, 2], [1, 0, 4]],

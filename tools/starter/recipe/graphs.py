@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .model.layout import Layout
+from .model.lists import Lists
 from .model.reader import Reader
 from .pretrained import in_bytes
 from .top_layers import LOWER_LAYERS, top_weights, transform
@@ -56,24 +57,25 @@ class EncoderGraph(Graph):
 
 
 class MentionsGraph(Graph):
-    inputs, outputs = ("pieces", "states", "first", "last"), ("vectors", "antecedents")
+    inputs, outputs = ("pieces", "states", "first", "last", "kind"), ("vectors", "antecedents")
 
     def run(self, *arguments: Tensor) -> tuple[Tensor, ...]:
-        pieces, states, first, last = arguments
-        layout = Layout(pieces, first, last)
-        vectors = self.reader.mentions(states, first, last, layout.averaging)
-        return vectors, self.reader.coreference(vectors, layout)
+        pieces, states, first, last, kind = arguments
+        lists = Lists(layout := Layout(pieces, first, last), kind)
+        vectors = self.reader.mentions(states, layout, lists)
+        return vectors, self.reader.coreference(vectors, layout, lists)
 
 
 class PairsGraph(Graph):
     """The scorer is fed, since the stream's rounds add rows to it."""
 
-    inputs = ("pieces", "states", "first", "last", "vectors", "subjects", "values", "scorer")
+    inputs = ("pieces", "states", "first", "last", "kind", "vectors", "subjects", "values", "scorer")
     outputs = ("properties", "pairs")
 
     def run(self, *arguments: Tensor) -> tuple[Tensor, ...]:
-        pieces, states, first, last, vectors, subjects, values, scorer = arguments
-        pairs = self.reader.pairs(states, vectors, Layout(pieces, first, last), subjects, values)
+        pieces, states, first, last, kind, vectors, subjects, values, scorer = arguments
+        lists = Lists(layout := Layout(pieces, first, last), kind)
+        pairs = self.reader.pairs(states, vectors, layout, lists, subjects, values)
         return functional.linear(pairs, scorer[:, :-1], scorer[:, -1]), pairs
 
 

@@ -4,9 +4,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .annotate import find_mentions, layout_of, may_precede, resolve, with_none
+from .annotate import find_mentions, kinds_of, layout_of, may_precede, resolve, with_none
 from .closure import INVERSES
 from .inventory import ALL_KINDS, ENDED, PROPERTIES, ROLES
+from .model.lists import Lists
 from .model.reader import Reader
 from .pairing import Pairing, pool
 from .trust import PROPERTY_INDEX, THOROUGH, TRUST, Trust
@@ -17,7 +18,7 @@ UNMARKED_SPAN = 0.02
 GUESSED_PAIR = 0.2
 """A corpus seldom has a fact of a mention that it does not mark."""
 SURE = 0.7
-ROLE_WEIGHT = 1.5
+ROLE_WEIGHT = 2.2
 
 
 def _marginal(logits: Tensor, allowed: Tensor) -> Tensor:
@@ -144,9 +145,10 @@ def window_losses(
     if len(mentions) < 2 or not (trust.coreference or trust.has_facts):
         return losses
     layout = layout_of(torch.tensor(window.pieces, device=device), mentions)
-    vectors = reader.mentions(states, layout.first, layout.last, layout.averaging)
+    lists = Lists(layout, kinds_of(mentions, candidates, span_logits.detach()))
+    vectors = reader.mentions(states, layout, lists)
     with torch.set_grad_enabled(trust.coreference):
-        antecedents = reader.coreference(vectors, layout)
+        antecedents = reader.coreference(vectors, layout, lists)
     if trust.coreference:
         losses["coreference"] = coreference_loss(mentions, antecedents, is_complete)
     if not trust.has_facts:
@@ -158,7 +160,9 @@ def window_losses(
     if not pairing.bags:
         return losses
     roles = RoleExamples(window, pairing)
-    pairs = reader.pairs(states, vectors, layout, *torch.tensor(list(pairing.rows), device=device).unbind(1))
+    pairs = reader.pairs(
+        states, vectors, layout, lists, *torch.tensor(list(pairing.rows), device=device).unbind(1)
+    )
     logits = reader.properties(pairs[: len(pairing.bag_of_row)], property_weights)
     pooled = pool(logits, pairing.bag_of_row, len(pairing.bags))
     losses["relations"] = relation_loss(window, pairing, pooled, marking)

@@ -9,6 +9,7 @@ from .closure import close
 from .corpora import articles, distant, docred, fire, hyperred, knowledgenet, mentions, passages
 from .corpora.files import wikidata_properties
 from .inventory import PROPERTIES
+from .plain import presume_unqualified
 from .sample import Sample, sample_of
 from .text import Fact, Mention
 
@@ -53,4 +54,5 @@ def unpack(work: Path) -> list[Sample]:
     packed = read_samples(work / SAMPLES)
     own = [sample_of(text) for text in (*passages.read(), *contrasts.read())]
     close(own, packed)
-    return packed + own
+    presume_unqualified(samples := packed + own)
+    return samples

@@ -56,7 +56,7 @@ _LONG: dict[str, float] = {
     "docred": 15,
     "redocred": 5,
     "passages": 20,
-    "contrasts": 10,
+    "contrasts": 12,
     "articles": 24,
     "distant": 13,
     "hyperred": 8,

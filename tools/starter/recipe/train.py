@@ -14,7 +14,7 @@ from .model.reader import Reader
 from .sample import Sample
 from .stages import Stage
 from .stream import Position, Stream
-from .trust import marking_chances
+from .trust import TRUST, marking_chances
 from .window import Window
 from .words import Vocabulary
 
@@ -77,9 +77,9 @@ class Trainer:
         property_weights = self.reader.properties.weights()
         may_guess = sum(self.progress.pieces.values()) > GUESS_AFTER
         losses = [
-            entry
+            (task, TRUST[window.corpus].weight * loss)
             for window, own in zip(windows, states, strict=True)
-            for entry in window_losses(
+            for task, loss in window_losses(
                 self.reader, window, own, property_weights, marking[window.corpus], may_guess
             ).items()
         ]

@@ -24,11 +24,13 @@ class Trust:
     peers: float = 0.0
     """The same, where it marks another fact of the same property. This teaches which two things a wording relates."""
     has_facts: bool = True
+    weight: float = 1.0
+    """Of its losses. A short, clean text has few facts, whose lessons the noise of long ones would drown."""
 
 
 TRUST = {
-    "passages": Trust(ALL_KINDS, 1.0, True, silence=1.0, rivals=1.0),
-    "contrasts": Trust(ALL_KINDS, 1.0, True, silence=1.0, rivals=1.0),
+    "passages": Trust(ALL_KINDS, 1.0, True, silence=1.0, rivals=1.0, weight=1.3),
+    "contrasts": Trust(ALL_KINDS, 1.0, True, silence=1.0, rivals=1.0, weight=2),
     "redocred": Trust(NAMES + "tn", 1.0, True, silence=0.2, rivals=0.2),
     "docred": Trust(NAMES + "tn", 1.0, True, silence=0.15, rivals=0.15),
     "fire": Trust("p", 0.5, silence=0.2, peers=0.8),

@@ -7,7 +7,7 @@ from recipe.contrasts.grammar import Draft, Misfit
 from recipe.contrasts.wording import rules
 from recipe.markup import parse_passage
 
-PASSAGES = list(generate(2700))
+PASSAGES = list(generate(2400))
 
 
 def test_every_passage_parses_and_keeps_no_template_syntax():
@@ -20,7 +20,9 @@ def test_a_seed_fixes_the_passages():
 
 
 def test_kinds_are_balanced_and_passages_differ():
-    assert Counter(kind for kind, _ in PASSAGES) == dict.fromkeys(KINDS, 300) | {"claims": 600}
+    assert Counter(kind for kind, _ in PASSAGES) == dict.fromkeys(KINDS, 200) | dict.fromkeys(
+        ("claims", "pairs", "pronouns"), 400
+    )
     assert len({passage for _, passage in PASSAGES}) == len(PASSAGES)
 
 

@@ -10,22 +10,31 @@ from ..text import Text
 from .grammar import Draft, Misfit
 from .render import render
 
-KINDS = ("claims", "unreal", "negation", "pronouns", "namesakes", "pairs", "direction", "lookalikes")
-COUNT = 30_000
+KINDS = (
+    "claims",
+    "unreal",
+    "negation",
+    "pronouns",
+    "namesakes",
+    "pairs",
+    "direction",
+    "lookalikes",
+    "aliases",
+)
+COUNT = 40_000
 FEWEST_WORDS, MOST_WORDS = 7, 45
 
 
 def generate(count: int, seed: int = 0) -> Iterator[tuple[str, str]]:
-    """Different passages, each after its kind. Claims have two turns, since they have the most frames."""
+    """Different passages, each after its kind. Some kinds have two turns, since they have the most frames."""
     random, seen = Random(seed), set[str]()
-    for _, kind in zip(range(count), cycle([*KINDS, "claims"])):
+    for _, kind in zip(range(count), cycle([*KINDS, "claims", "pairs", "pronouns"])):
         while True:
             draft = Draft(random)
             try:
-                text = draft.expand(kind)
+                passage = render(draft.expand(kind), draft)
             except Misfit:
                 continue
-            passage = render(text, draft)
             body = passage.rpartition("\n")[0]
             if FEWEST_WORDS <= len(body.split()) - body.count("[") <= MOST_WORDS and body not in seen:
                 break

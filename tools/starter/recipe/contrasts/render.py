@@ -2,8 +2,8 @@
 
 import re
 
-from .grammar import Draft
-from .things import Thing
+from .grammar import Draft, Misfit
+from .things import Thing, draw
 
 TITLED = 0.12
 _SLOT = re.compile(r"⟦(\d+)([^⟧]*)⟧")
@@ -26,6 +26,7 @@ class _Writer:
         self.draft, self.random = draft, draft.random
         self.ids: dict[Thing, str] = {}
         self.mentioned: list[Thing] = []
+        self.aliases: dict[Thing, Thing] = {}
 
     def mark(self, thing: Thing, words: str, sign: str = "") -> str:
         self.mentioned.append(thing)
@@ -43,6 +44,23 @@ class _Writer:
     def _name(self, thing: Thing) -> str:
         is_short = thing in self.ids and self.random.random() < 0.9
         return thing.lead + self.mark(thing, self._short_name(thing) if is_short else thing.name)
+
+    def _spelled(self, thing: Thing, pattern: str) -> str:
+        if thing not in self.aliases:
+            pool = "mf"[thing.is_female] if thing.kind == "p" else thing.pool
+            self.aliases[thing] = draw(pool, self.draft.era, self.random, "", "")
+        alias, initials = self.aliases[thing], "".join(re.findall(r"\b[A-Z]", thing.name))
+        if pattern == "I" and len(initials) < 2:
+            raise Misfit
+        parts = {
+            "G": thing.given,
+            "%": thing.stem,
+            "H": alias.given,
+            "&": alias.stem,
+            "N": alias.name,
+            "I": initials,
+        }
+        return " ".join(parts.get(word, word) for word in pattern.split())
 
     def _has_rival(self, thing: Thing) -> bool:
         others = [other for other in self.ids if other is not thing and other.kind == thing.kind]
@@ -76,7 +94,7 @@ class _Writer:
         if use.startswith(".as "):
             return self.mark(thing, use[4:].replace("%", thing.stem), ">")
         if use.startswith(".named "):
-            return self.mark(thing, use[7:].replace("G", thing.given, 1).replace("%", thing.stem))
+            return self.mark(thing, self._spelled(thing, use[7:]))
         if use == ".who":
             return "who" if thing.kind == "p" else "which"
         return self._reference(thing, use.strip(".!"), use.endswith("!")) if use else self._name(thing)

@@ -1,5 +1,6 @@
 """Windows of whole Wikipedia articles, which `articles.ts` labels distantly by infobox-derived statements."""
 
+import re
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,6 +15,8 @@ from .files import Row, narrow_kinds, read_rows
 
 TOOL = HOME.parent.parent / "dist/tools/starter/articles.js"
 KINDS = {"person": "p", "time": "t", None: NAMES + "rc"}
+SCHOOL = re.compile(r"\b(?:School|Academy)\b")
+"""An infobox seldom lists one, though the prose names it just as it does a college."""
 
 
 def text_of(row: Row) -> Text:
@@ -34,6 +37,8 @@ def text_of(row: Row) -> Text:
         for fact in row["facts"]
         if fact["value"] != row["subject"]
     ]
+    schools = {m.thing for m in mentions if SCHOOL.search(row["text"][m.start : m.end])}
+    facts += [Fact(subject, "P69", school, belief=None) for school in schools if school]
     return narrow_kinds(
         Text(
             "articles",

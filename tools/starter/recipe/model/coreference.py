@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from .encoder import WIDTH
 from .layout import DISTANCES, STOPS, Layout
+from .lists import FEATURES, GAIN, Lists
 
 HIDDEN, LIKENESS = 128, 64
 
@@ -29,21 +30,26 @@ class CoreferenceHead(nn.Module):
         self.gaps = nn.Embedding(DISTANCES * STOPS, HIDDEN)
         self.score = nn.Linear(HIDDEN, 1)
         self.shortcut = nn.Linear(7, 1)
+        self.lists = nn.Linear(FEATURES, HIDDEN, bias=False)
         nn.init.zeros_(self.gaps.weight)
+        nn.init.zeros_(self.lists.weight)
         nn.init.constant_(self.shortcut.weight, 1.0)
         nn.init.constant_(self.shortcut.bias, -4.0)
 
-    def forward(self, vectors: Tensor, layout: Layout) -> Tensor:
+    def forward(self, vectors: Tensor, layout: Layout, lists: Lists) -> Tensor:
         """Logits, by mention and antecedent."""
         own, own_likeness = self.anaphor(vectors).unsqueeze(1).split([HIDDEN, LIKENESS], -1)
         other, other_likeness = self.antecedent(vectors).unsqueeze(0).split([HIDDEN, LIKENESS], -1)
         spelling = _shared_pieces(layout)
+        rows = torch.ones_like(lists.together).long().cumsum(0) - 1
+        listed = self.lists(lists.features(rows.reshape(-1), rows.T.reshape(-1)))
         hidden = (
             own
             + other
             + self.likeness(own_likeness * other_likeness)
             + self.spelling(spelling)
             + self.gaps(layout.gaps())
+            + GAIN * listed.reshape(rows.shape[0], -1, HIDDEN)
         )
         logits: Tensor = (self.score(functional.gelu(hidden)) + self.shortcut(spelling)).squeeze(-1)
         return logits

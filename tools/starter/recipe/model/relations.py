@@ -7,6 +7,7 @@ from torch.nn import functional
 from ..inventory import PROPERTIES, ROLES
 from .encoder import WIDTH
 from .layout import DISTANCES, STOPS, Layout
+from .lists import FEATURES, GAIN, Lists
 
 HIDDEN, LIKENESS, ROLE_HIDDEN = 512, 128, 256
 HEADS, KEY, VALUE = 4, 32, 64
@@ -46,10 +47,12 @@ class PairEncoder(nn.Module):
         self.contents = nn.Linear(WIDTH, HEADS * VALUE)
         self.joint = nn.Linear(HEADS * VALUE + LIKENESS, HIDDEN)
         self.gaps = nn.Embedding(DISTANCES * STOPS, HIDDEN)
+        self.lists = nn.Linear(FEATURES, HIDDEN, bias=False)
         nn.init.zeros_(self.gaps.weight)
+        nn.init.zeros_(self.lists.weight)
 
     def forward(
-        self, states: Tensor, vectors: Tensor, layout: Layout, subjects: Tensor, values: Tensor
+        self, states: Tensor, vectors: Tensor, layout: Layout, lists: Lists, subjects: Tensor, values: Tensor
     ) -> Tensor:
         logits = self.subject_attention(states, vectors, layout).index_select(1, subjects)
         logits = logits + self.value_attention(states, vectors, layout).index_select(1, values)
@@ -60,7 +63,10 @@ class PairEncoder(nn.Module):
         )
         value, value_likeness = self.value(vectors).index_select(0, values).split([HIDDEN, LIKENESS], 1)
         joint = self.joint(torch.cat([2 * context, subject_likeness * value_likeness], 1))
-        return functional.gelu(subject + value + joint + self.gaps(layout.gaps()[subjects, values]))
+        placed = self.gaps(layout.gaps()[subjects, values]) + GAIN * self.lists(
+            lists.features(subjects, values)
+        )
+        return functional.gelu(subject + value + joint + placed)
 
 
 class PropertyHead(nn.Module):

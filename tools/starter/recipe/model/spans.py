@@ -6,6 +6,8 @@ from torch.nn import functional
 
 from ..inventory import KINDS
 from .encoder import WIDTH
+from .layout import Layout
+from .lists import GAIN, PLACES, Lists
 
 HIDDEN, LENGTHS = 128, 24
 
@@ -39,9 +41,10 @@ class MentionVectors(nn.Module):
         super().__init__()
         self.ends = nn.Linear(2 * WIDTH, WIDTH)
         self.norm = nn.LayerNorm(WIDTH)
+        self.places = nn.Embedding(PLACES, WIDTH)
+        nn.init.zeros_(self.places.weight)
 
-    def forward(self, states: Tensor, first: Tensor, last: Tensor, averaging: Tensor) -> Tensor:
-        vectors: Tensor = self.norm(
-            averaging @ states + self.ends(torch.cat([states[first], states[last]], 1))
-        )
+    def forward(self, states: Tensor, layout: Layout, lists: Lists) -> Tensor:
+        ends = self.ends(torch.cat([states[layout.first], states[layout.last]], 1))
+        vectors: Tensor = self.norm(layout.averaging @ states + ends + GAIN * self.places(lists.places()))
         return vectors

@@ -18,8 +18,8 @@ COPY --from=build /opt/factstream/dist dist
 COPY package.json LICENSE ./
 COPY sample sample
 COPY starter starter
-RUN chmod +x dist/src/cli/main.js \
-    && ln -s /opt/factstream/dist/src/cli/main.js /usr/local/bin/factstream \
+RUN chmod +x dist/src/app/cli/main.js \
+    && ln -s /opt/factstream/dist/src/app/cli/main.js /usr/local/bin/factstream \
     && install -d -o node -g node /data
 ENV NODE_ENV=production \
     FACTSTREAM_DATA=/data
@@ -36,7 +36,7 @@ RUN mkdir /libraries \
 FROM build AS native
 # The binding is compiled if no prebuilt one can be downloaded.
 RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates g++ make python3
-RUN FACTSTREAM_NATIVE_HOME=/opt/native node dist/src/cli/main.js setup-native --from tensorflow
+RUN FACTSTREAM_NATIVE_HOME=/opt/native node dist/src/app/cli/main.js setup-native --from tensorflow
 
 # The libraries are copied out of NVIDIA's image, because its Ubuntu lacks the OpenSSL 3 that LadybugDB needs.
 FROM runtime AS gpu

@@ -31,18 +31,18 @@ export default defineConfig(
   layer(['schemas/**'], '^\\.\\./', 'Schemas import nothing of ours.'),
   layer(
     ['src/**'],
-    `${ours('connectors', 'topologies', 'cli')}|${inputOutput}`,
+    `${ours('connectors', 'topologies', 'app')}|${inputOutput}`,
     'The domain imports only schemas, and reaches the outside through ports.',
-    ['src/cli/**', 'src/index.ts'],
+    ['src/cli/**', 'src/app/index.ts'],
   ),
   layer(
     ['connectors/**'],
-    ours('topologies', 'src/cli'),
+    ours('topologies', 'src/app'),
     'Connectors know neither topologies nor the wiring.',
   ),
   layer(
     ['topologies/**'],
-    `${ours('connectors', 'src/cli')}|${inputOutput}`,
+    `${ours('connectors', 'src/app')}|${inputOutput}`,
     'Topologies take their ports as arguments.',
   ),
 );

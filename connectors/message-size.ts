@@ -1,6 +1,6 @@
 import { MAX_MESSAGE_BYTES } from '../schemas/topics.js';
-import { BadMessageError } from '../src/ports/errors.js';
-import type { Message } from '../src/ports/log.js';
+import { BadMessageError } from '../src/core/ports/errors.js';
+import type { Message } from '../src/core/ports/log.js';
 
 export function messageBytes({ key, value }: Message): number {
   return Buffer.byteLength(key) + value.length;

@@ -2,7 +2,7 @@
 import { build } from 'esbuild';
 
 await build({
-  entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'style.css'].map((name) => `src/web/page/${name}`),
+  entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'style.css'].map((name) => `src/app/web/page/${name}`),
   loader: { '.html': 'copy', '.svg': 'copy' },
   outdir: 'dist/page',
   bundle: true,

@@ -7,10 +7,10 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import neo4j from 'neo4j-driver';
 import { readModelFolder, writeModelFolder } from '../dist/connectors/files/model-folder.js';
-import { encodeModel } from '../dist/src/model/model-files.js';
-import { blankSpec } from '../dist/src/model/profiles.js';
-import { growModel } from '../dist/src/model/weights.js';
-import { Random } from '../dist/src/random.js';
+import { encodeModel } from '../dist/src/core/model/files.js';
+import { blankSpec } from '../dist/src/core/model/profiles.js';
+import { growModel } from '../dist/src/core/model/weights.js';
+import { Random } from '../dist/src/core/random.js';
 import { startNeo4j } from './servers/neo4j.js';
 
 const PAGES = { embedded: 40, neo4j: 3 };
@@ -36,7 +36,7 @@ mkdirSync(out);
 const cwd = mkdtempSync(join(tmpdir(), 'factstream-formats-'));
 
 function factstream(command, lines = []) {
-  const args = [pathOf('dist/src/cli/main.js'), ...command.split(' ')];
+  const args = [pathOf('dist/src/app/cli/main.js'), ...command.split(' ')];
   return execFileSync(process.execPath, args, { cwd, input: lines.join('\n'), encoding: 'utf8' });
 }
 const RUN = 'run --no-serve --input - --as revisions --wikidata wikidata.json';

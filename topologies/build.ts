@@ -1,9 +1,9 @@
 import { concatAll, concatMap, defer, type Observable } from 'rxjs';
 import type { Revision } from '../schemas/revision.js';
-import { isRemoval, pageKey } from '../src/facts/version.js';
-import { arrivedRevision } from '../src/pipeline/arrival.js';
-import { groupsMessage, newestOfEachPage, parsePage } from '../src/pipeline/page-steps.js';
-import { BUILDERS, type LogRecord } from '../src/ports/log.js';
+import { isRemoval, pageKey } from '../src/core/version.js';
+import { arrivedRevision } from '../src/log/arrival.js';
+import { groupsMessage, newestOfEachPage, parsePage } from '../src/graph/page-steps.js';
+import { BUILDERS, type LogRecord } from '../src/core/ports/log.js';
 import type { StreamEvent } from './events.js';
 import { replayedPages } from './migrate/replays.js';
 import type { ConsumerPorts } from './operators/attempts.js';

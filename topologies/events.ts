@@ -1,6 +1,6 @@
 import type { DeadLetter } from '../schemas/dead-letter.js';
 import type { RoundReport } from '../schemas/model.js';
-import type { WikiLag } from '../src/following/lag.js';
+import type { WikiLag } from '../src/follow/lag.js';
 
 /** What the topologies report as they work. */
 export type StreamEvent =

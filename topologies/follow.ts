@@ -15,15 +15,15 @@ import {
   Subject,
   type Observable,
 } from 'rxjs';
-import { readLag } from '../src/following/lag.js';
-import { completeScope, listScope } from '../src/following/listing.js';
-import { noteChange, type Following } from '../src/following/note-changes.js';
-import type { Scope } from '../src/following/scope.js';
-import { bridgeGap, checkDaily, checkUnfollowed, queueListed, resume } from '../src/following/start.js';
-import type { FollowStore } from '../src/ports/follow-store.js';
-import type { KnowledgeBase } from '../src/ports/knowledge-base.js';
-import type { Log } from '../src/ports/log.js';
-import type { ChangeBatch, ChangeFeed, Wiki } from '../src/ports/wiki.js';
+import { readLag } from '../src/follow/lag.js';
+import { completeScope, listScope } from '../src/follow/listing.js';
+import { noteChange, type Following } from '../src/follow/note-changes.js';
+import type { Scope } from '../src/follow/scope.js';
+import { bridgeGap, checkDaily, checkUnfollowed, queueListed, resume } from '../src/follow/start.js';
+import type { FollowStore } from '../src/core/ports/follow-store.js';
+import type { KnowledgeBase } from '../src/core/ports/knowledge-base.js';
+import type { Log } from '../src/core/ports/log.js';
+import type { ChangeBatch, ChangeFeed, Wiki } from '../src/core/ports/wiki.js';
 import type { StreamEvent } from './events.js';
 import { feed } from './operators/feed.js';
 import { pull } from './operators/pull.js';

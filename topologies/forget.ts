@@ -12,12 +12,12 @@ import {
   type MonoTypeOperatorFunction,
 } from 'rxjs';
 import { Erasure } from '../schemas/erasure.js';
-import { digest } from '../src/facts/identity.js';
-import { forgetAll } from '../src/memo.js';
-import type { Forgetful } from '../src/ports/forgetful.js';
-import type { Checkpoints, TrainingBuffer } from '../src/ports/local-state.js';
-import type { Log } from '../src/ports/log.js';
-import { parseMessage, TopicFollower } from '../src/topic-follower.js';
+import { digest } from '../src/core/identity.js';
+import { forgetAll } from '../src/core/memo.js';
+import type { Forgetful } from '../src/core/ports/forgetful.js';
+import type { Checkpoints, TrainingBuffer } from '../src/core/ports/local-state.js';
+import type { Log } from '../src/core/ports/log.js';
+import { parseMessage, TopicFollower } from '../src/log/topic-follower.js';
 import type { StreamEvent } from './events.js';
 import { waitOutOutages } from './operators/wait-out-outages.js';
 

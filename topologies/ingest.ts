@@ -13,11 +13,11 @@ import {
   type Observable,
 } from 'rxjs';
 import type { Revision } from '../schemas/revision.js';
-import { admit, remember, type Admission } from '../src/following/admit.js';
-import type { ErasingLog } from '../src/pipeline/erasing-log.js';
-import { UnreadableError, type Input, type InputItem } from '../src/ports/input.js';
-import type { Checkpoints } from '../src/ports/local-state.js';
-import type { Log } from '../src/ports/log.js';
+import { admit, remember, type Admission } from '../src/follow/admit.js';
+import type { ErasingLog } from '../src/graph/erasure/erasing-log.js';
+import { UnreadableError, type Input, type InputItem } from '../src/core/ports/input.js';
+import type { Checkpoints } from '../src/core/ports/local-state.js';
+import type { Log } from '../src/core/ports/log.js';
 import type { StreamEvent } from './events.js';
 import { append } from './operators/append.js';
 import { Bookmark } from './operators/bookmark.js';

@@ -1,7 +1,7 @@
 import { asyncScheduler, concat, ignoreElements, of, timer, type Observable } from 'rxjs';
-import { pageKey } from '../src/facts/version.js';
-import { groupsMessage } from '../src/pipeline/page-steps.js';
-import type { StalePage } from '../src/ports/graph.js';
+import { pageKey } from '../src/core/version.js';
+import { groupsMessage } from '../src/graph/page-steps.js';
+import type { StalePage } from '../src/core/ports/graph.js';
 import type { StreamEvent } from './events.js';
 import type { Ended } from './operators/feed.js';
 import { giveWay } from './operators/give-way.js';

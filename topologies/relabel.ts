@@ -10,15 +10,15 @@ import {
   type Observable,
 } from 'rxjs';
 import { VerdictMessage } from '../schemas/verdict.js';
-import { pageKey } from '../src/facts/version.js';
-import { range } from '../src/lists.js';
-import { groupsMessage, readPage } from '../src/pipeline/page-steps.js';
-import type { StoredPage } from '../src/ports/graph.js';
-import type { Checkpoints } from '../src/ports/local-state.js';
-import { BUILDERS, type LogRecord } from '../src/ports/log.js';
-import { recordAt } from '../src/record-at.js';
-import { applyVerdicts } from '../src/review/review.js';
-import { parseMessage } from '../src/topic-follower.js';
+import { pageKey } from '../src/core/version.js';
+import { range } from '../src/core/lists.js';
+import { groupsMessage, readPage } from '../src/graph/page-steps.js';
+import type { StoredPage } from '../src/core/ports/graph.js';
+import type { Checkpoints } from '../src/core/ports/local-state.js';
+import { BUILDERS, type LogRecord } from '../src/core/ports/log.js';
+import { recordAt } from '../src/log/record-at.js';
+import { applyVerdicts } from '../src/graph/review/review.js';
+import { parseMessage } from '../src/log/topic-follower.js';
 import type { BuildPorts } from './build.js';
 import type { StreamEvent } from './events.js';
 import { consume } from './operators/consume.js';

@@ -2,10 +2,10 @@ import { asyncScheduler, concat, defer, EMPTY, tap, type Observable } from 'rxjs
 import type { GroupsMessage } from '../schemas/groups.js';
 import type { DecoderChoice } from '../schemas/decoder.js';
 import type { RoundSettings } from '../src/train/settings.js';
-import { readGroups } from '../src/migrate/format-1.js';
-import { BadMessageError } from '../src/ports/errors.js';
-import type { Checkpoints } from '../src/ports/local-state.js';
-import { TRAINERS } from '../src/ports/log.js';
+import { readGroups } from '../src/train/models/format-1.js';
+import { BadMessageError } from '../src/core/ports/errors.js';
+import type { Checkpoints } from '../src/core/ports/local-state.js';
+import { TRAINERS } from '../src/core/ports/log.js';
 import type { StreamEvent } from './events.js';
 import { Successor } from './migrate/successor.js';
 import { consume } from './operators/consume.js';

@@ -1,7 +1,7 @@
 import type { Fact } from '../../schemas/fact.js';
 import type { GraphIdentity } from '../../schemas/graph.js';
-import { sum } from '../../src/lists.js';
-import { QUERY_TIMEOUT_MS } from '../../src/ports/graph.js';
+import { sum } from '../../src/core/lists.js';
+import { QUERY_TIMEOUT_MS } from '../../src/core/ports/graph.js';
 import type {
   EraseResult,
   FactRecord,
@@ -15,7 +15,7 @@ import type {
   StalePage,
   StoredPage,
   WriteResult,
-} from '../../src/ports/graph.js';
+} from '../../src/core/ports/graph.js';
 import { erasePage } from './erase-page.js';
 import { readFactBatch, streamFacts, type FactBatch } from './export.js';
 import { readRecords } from './fact-records.js';

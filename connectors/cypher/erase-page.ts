@@ -1,5 +1,5 @@
-import { at } from '../../src/lists.js';
-import type { EraseResult, PageHead } from '../../src/ports/graph.js';
+import { at } from '../../src/core/lists.js';
+import type { EraseResult, PageHead } from '../../src/core/ports/graph.js';
 import { readIdentity } from './identity.js';
 import { draftPages } from './pages.js';
 import type { Transaction } from './store.js';

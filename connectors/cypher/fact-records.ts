@@ -1,7 +1,7 @@
 import { EntityNode, EvidenceNode, NODES, type FactNode } from '../../schemas/graph.js';
 import { rebuildRecords, type RecordRows } from '../../src/graph/rebuild-facts.js';
 import { TERM_KINDS, type Term } from '../../src/graph/terms.js';
-import type { FactRecord } from '../../src/ports/graph.js';
+import type { FactRecord } from '../../src/core/ports/graph.js';
 import { columns, FACT_BY_ID, names } from './fragments.js';
 import type { Transaction } from './store.js';
 

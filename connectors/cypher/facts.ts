@@ -3,7 +3,7 @@ import { changed } from '../../src/graph/changes.js';
 import type { CreatedFact, FactChanges, StoredFact } from '../../src/graph/fact-draft.js';
 import { termsOf, type StatedFact } from '../../src/graph/stated-facts.js';
 import { TERM_KINDS, type Term, type TermKind } from '../../src/graph/terms.js';
-import type { VerdictChange } from '../../src/ports/graph.js';
+import type { VerdictChange } from '../../src/core/ports/graph.js';
 import { assignments, FACT_BY_ID, names, propertyMap, update } from './fragments.js';
 import type { Transaction } from './store.js';
 import { dropOrphans, putTerms, readTerms } from './terms.js';

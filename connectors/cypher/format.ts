@@ -1,5 +1,5 @@
 import { GRAPH_FORMAT } from '../../schemas/graph.js';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 
 export const READ_FORMAT = "MATCH (m:Meta {id: 'factstream'}) RETURN m.format AS format";
 

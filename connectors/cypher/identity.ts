@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { GRAPH_FORMAT, GraphIdentity } from '../../schemas/graph.js';
 import { same } from '../../src/graph/changes.js';
-import { UsageError } from '../../src/ports/errors.js';
-import type { GraphState } from '../../src/ports/graph.js';
+import { UsageError } from '../../src/core/ports/errors.js';
+import type { GraphState } from '../../src/core/ports/graph.js';
 import { assignments, columns, names, update } from './fragments.js';
 import type { Statements } from './store.js';
 

@@ -1,6 +1,6 @@
 import type { NodeLabel, PageNode } from '../../schemas/graph.js';
-import { OutageError } from '../../src/ports/errors.js';
-import type { QueryLimits } from '../../src/ports/graph.js';
+import { OutageError } from '../../src/core/ports/errors.js';
+import type { QueryLimits } from '../../src/core/ports/graph.js';
 
 export type Row = Record<string, unknown>;
 

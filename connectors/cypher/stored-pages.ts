@@ -1,7 +1,7 @@
 import { PageNode } from '../../schemas/graph.js';
 import { pageHead, storedPage } from '../../src/graph/page-nodes.js';
 import { storableId, storableText } from '../../src/graph/storable.js';
-import type { PageHead, StalePage, StoredPage } from '../../src/ports/graph.js';
+import type { PageHead, StalePage, StoredPage } from '../../src/core/ports/graph.js';
 import { columns, names } from './fragments.js';
 import type { Statements, Transaction } from './store.js';
 

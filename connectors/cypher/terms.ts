@@ -1,7 +1,7 @@
 import type { EntityNode } from '../../schemas/graph.js';
-import { isLocal } from '../../src/facts/identity.js';
+import { isLocal } from '../../src/core/identity.js';
 import { TERM_KINDS, type Term, type TermKind } from '../../src/graph/terms.js';
-import { groupBy } from '../../src/lists.js';
+import { groupBy } from '../../src/core/lists.js';
 import { update } from './fragments.js';
 import type { Held, Transaction } from './store.js';
 

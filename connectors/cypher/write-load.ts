@@ -1,6 +1,6 @@
-import { pageKey } from '../../src/facts/version.js';
-import { at } from '../../src/lists.js';
-import type { PageWrite, WriteResult } from '../../src/ports/graph.js';
+import { pageKey } from '../../src/core/version.js';
+import { at } from '../../src/core/lists.js';
+import type { PageWrite, WriteResult } from '../../src/core/ports/graph.js';
 import { MOST_PATIENCE, OverloadError } from './store.js';
 
 type Transact = (writes: PageWrite[], patience: number) => Promise<WriteResult[]>;

@@ -2,7 +2,7 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { z } from 'zod';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import { isBusy } from './sqlite.js';
 
 const LOCK_FILE = 'graph.lock';

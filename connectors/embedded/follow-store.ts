@@ -1,7 +1,7 @@
 import { FollowNotes, SentPage, WaitingPage } from '../../schemas/following.js';
 import type { PageRef } from '../../schemas/version.js';
-import { isAhead } from '../../src/facts/version.js';
-import type { Backlog, BacklogSize, FollowStore, SentPages } from '../../src/ports/follow-store.js';
+import { isAhead } from '../../src/core/version.js';
+import type { Backlog, BacklogSize, FollowStore, SentPages } from '../../src/core/ports/follow-store.js';
 import {
   openDatabase,
   preparingOnce,

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { OutageError, UsageError } from '../../src/ports/errors.js';
-import { QUERY_TIMEOUT_MS, type Graph, type GraphBrowser, type GraphEraser } from '../../src/ports/graph.js';
-import { SILENT, type Logger } from '../../src/ports/logger.js';
+import { OutageError, UsageError } from '../../src/core/ports/errors.js';
+import { QUERY_TIMEOUT_MS, type Graph, type GraphBrowser, type GraphEraser } from '../../src/core/ports/graph.js';
+import { SILENT, type Logger } from '../../src/core/ports/logger.js';
 import { streamFacts } from '../cypher/export.js';
 import { readHolder, tryLock, type FolderLock } from './folder-lock.js';
 import { IN_MEMORY, openLadybugGraph } from './ladybug-store.js';

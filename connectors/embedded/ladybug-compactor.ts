@@ -1,5 +1,5 @@
 import { statfsSync, statSync } from 'node:fs';
-import type { Logger } from '../../src/ports/logger.js';
+import type { Logger } from '../../src/core/ports/logger.js';
 import type { LadybugConnection } from './ladybug-connection.js';
 import { isMostlyDeleted } from './ladybug-rewrite.js';
 

@@ -7,7 +7,7 @@ import {
 } from '@ladybugdb/core';
 import { NODES, PROPERTY_TYPES, type NodeLabel } from '../../schemas/graph.js';
 import { refusal } from '../../src/graph/read-only.js';
-import type { QueryLimits } from '../../src/ports/graph.js';
+import type { QueryLimits } from '../../src/core/ports/graph.js';
 import { columns, names, parameterNames, propertyMap } from '../cypher/fragments.js';
 import type { Row, Statements } from '../cypher/store.js';
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { Database } from '@ladybugdb/core';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import { addressSpaceLimit } from '../address-space.js';
 
 /** Left alone, LadybugDB takes 80% of the memory for its pool and reserves 8 TiB of address space. */

@@ -1,6 +1,6 @@
 import { placeAt, placeOfWord, queryFailure } from '../../src/graph/query-failure.js';
 import { overtime, refusal } from '../../src/graph/read-only.js';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 
 /** The line that is quoted after it is left off. */
 const SYNTAX = /^Parser exception: (.*) \(line: (\d+), offset: (\d+)\)\n/s;

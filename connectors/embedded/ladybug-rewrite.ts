@@ -1,7 +1,7 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { EDGES, NODES } from '../../schemas/graph.js';
-import { at } from '../../src/lists.js';
+import { at } from '../../src/core/lists.js';
 import { names } from '../cypher/fragments.js';
 import { LadybugConnection } from './ladybug-connection.js';
 import { ladybugDatabase } from './ladybug-database.js';

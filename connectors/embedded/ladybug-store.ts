@@ -1,10 +1,10 @@
 import type { Database } from '@ladybugdb/core';
 import type { PageNode } from '../../schemas/graph.js';
 import { checkReadOnly } from '../../src/graph/read-only.js';
-import { UsageError } from '../../src/ports/errors.js';
-import type { QueryLimits } from '../../src/ports/graph.js';
-import { SILENT, type Logger } from '../../src/ports/logger.js';
-import { serial } from '../../src/serial.js';
+import { UsageError } from '../../src/core/ports/errors.js';
+import type { QueryLimits } from '../../src/core/ports/graph.js';
+import { SILENT, type Logger } from '../../src/core/ports/logger.js';
+import { serial } from '../../src/core/serial.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
 import { disownWithoutProse } from '../cypher/identity.js';
 import type { CypherStore, Row, Transaction } from '../cypher/store.js';

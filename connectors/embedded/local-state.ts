@@ -1,9 +1,9 @@
 import { pack } from '../../schemas/codec.js';
 import type { GroupsMessage } from '../../schemas/groups.js';
 import { PageVersion } from '../../schemas/version.js';
-import { digest } from '../../src/facts/identity.js';
-import { compareVersions, isRemoval, pageKey } from '../../src/facts/version.js';
-import type { Checkpoints, TrainingBuffer } from '../../src/ports/local-state.js';
+import { digest } from '../../src/core/identity.js';
+import { compareVersions, isRemoval, pageKey } from '../../src/core/version.js';
+import type { Checkpoints, TrainingBuffer } from '../../src/core/ports/local-state.js';
 import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
 
 const BUFFER_PAGES = 2000;

@@ -4,7 +4,7 @@ import { totalmem } from 'node:os';
 import { join } from 'node:path';
 import { getHeapStatistics } from 'node:v8';
 import { Worker } from 'node:worker_threads';
-import type { MemoryWatch } from '../../src/ports/memory-watch.js';
+import type { MemoryWatch } from '../../src/core/ports/memory-watch.js';
 
 /** No sound page takes this much of the memory that is left, and the rest gives the watcher time to write. */
 const TELLING_SHARE = 0.25;

@@ -6,7 +6,7 @@ import { json } from 'node:stream/consumers';
 import { z } from 'zod';
 import { Verdict } from '../../schemas/verdict.js';
 import { PageRef, PageVersion } from '../../schemas/version.js';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import type { CypherGraph } from '../cypher/cypher-graph.js';
 import type { OwnerAddress } from './folder-lock.js';
 

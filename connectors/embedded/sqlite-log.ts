@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Topic } from '../../schemas/topics.js';
-import { sum } from '../../src/lists.js';
-import type { Log, LogRecord, Subscription } from '../../src/ports/log.js';
+import { sum } from '../../src/core/lists.js';
+import type { Log, LogRecord, Subscription } from '../../src/core/ports/log.js';
 import { refuseOversized } from '../message-size.js';
 import { SqliteTopics } from './sqlite-topics.js';
 

@@ -1,5 +1,5 @@
 import { TOPICS, type Topic } from '../../schemas/topics.js';
-import type { LogRecord, Message } from '../../src/ports/log.js';
+import type { LogRecord, Message } from '../../src/core/ports/log.js';
 import {
   openDatabase,
   preparingOnce,

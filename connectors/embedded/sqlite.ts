@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
-import { OutageError, UsageError } from '../../src/ports/errors.js';
+import { OutageError, UsageError } from '../../src/core/ports/errors.js';
 import { noRoom } from './disk-space.js';
 
 const BUSY_TIMEOUT_MS = 60_000;

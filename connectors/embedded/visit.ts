@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { serial } from '../../src/serial.js';
+import { serial } from '../../src/core/serial.js';
 import type { CypherGraph } from '../cypher/cypher-graph.js';
 import { tryLock, type FolderLock } from './folder-lock.js';
 

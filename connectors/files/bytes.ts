@@ -1,5 +1,5 @@
 import { accessSync, constants, createReadStream, statSync } from 'node:fs';
-import { UnreadableError } from '../../src/ports/input.js';
+import { UnreadableError } from '../../src/core/ports/input.js';
 import { compressionByContent, compressionByName, SIGNATURE_BYTES, type Compression } from './compression.js';
 import { peek } from './peek.js';
 

@@ -1,6 +1,6 @@
 import type { Constraint } from '../../schemas/constraint.js';
-import { parseConstraint } from '../../src/constraints/parse.js';
-import { UsageError } from '../../src/ports/errors.js';
+import { parseConstraint } from '../../src/decode/constraints/parse.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import { readLines } from './lines.js';
 
 /** They travel in the model's manifest, which must fit in one message. */

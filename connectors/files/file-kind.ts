@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { UnreadableError } from '../../src/ports/input.js';
+import { UnreadableError } from '../../src/core/ports/input.js';
 import { compressionByName } from './compression.js';
 
 export const FILE_KINDS = ['revisions', 'xml', 'wikitext', 'text'] as const;

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
-import { digest } from '../../src/facts/identity.js';
-import type { Input, InputItem } from '../../src/ports/input.js';
+import { digest } from '../../src/core/identity.js';
+import type { Input, InputItem } from '../../src/core/ports/input.js';
 import { assertReadable, displayName, readBytes, STDIN } from './bytes.js';
 import { assertJsonLines, kindByContent, kindByName, tellsKind, type FileKind } from './file-kind.js';
 import type { InputContext, InputSettings } from './input-settings.js';

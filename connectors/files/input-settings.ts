@@ -1,5 +1,5 @@
-import type { KnowledgeBase } from '../../src/ports/knowledge-base.js';
-import type { Logger } from '../../src/ports/logger.js';
+import type { KnowledgeBase } from '../../src/core/ports/knowledge-base.js';
+import type { Logger } from '../../src/core/ports/logger.js';
 import type { FileKind } from './file-kind.js';
 
 export interface InputSettings {

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ModelSpec, type EncoderFiles, type ModelFiles } from '../../schemas/model.js';
-import { retiredModel, type RetiredModel } from '../../src/migrate/format-1.js';
-import { checkWeights, hashOfEncoder } from '../../src/model/model-files.js';
-import { UsageError } from '../../src/ports/errors.js';
+import { retiredModel, type RetiredModel } from '../../src/train/models/format-1.js';
+import { checkWeights, hashOfEncoder } from '../../src/core/model/files.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 
 const [SPEC_FILE, WEIGHTS_FILE, ENCODER_FOLDER] = ['model.json', 'weights.bin.gz', 'encoder'];
 /** Only these are read, so that what a file manager or an older export leaves beside them does no harm. */

@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { Located } from '../../src/evaluation/located.js';
-import { UsageError } from '../../src/ports/errors.js';
+import type { Located } from '../../src/evaluate/located.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import { assertReadable, readBytes } from './bytes.js';
 import { readLines } from './lines.js';
 

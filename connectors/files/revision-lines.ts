@@ -1,8 +1,8 @@
 import { MAX_TEXT_BYTES, type Revision } from '../../schemas/revision.js';
 import { MAX_MESSAGE_BYTES } from '../../schemas/topics.js';
-import { BadMessageError } from '../../src/ports/errors.js';
-import type { BadItem, InputItem } from '../../src/ports/input.js';
-import { parseRevision } from '../../src/text/revision.js';
+import { BadMessageError } from '../../src/core/ports/errors.js';
+import type { BadItem, InputItem } from '../../src/core/ports/input.js';
+import { parseRevision } from '../../src/parse/revision.js';
 import { splitLines } from './lines.js';
 
 const TOO_LONG = `the line is over the limit of ${MAX_MESSAGE_BYTES} bytes; a page's text may have ${MAX_TEXT_BYTES} (2 MiB)`;

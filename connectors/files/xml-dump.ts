@@ -1,8 +1,8 @@
 import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
-import { BadMessageError } from '../../src/ports/errors.js';
-import { UnreadableError, type InputItem } from '../../src/ports/input.js';
-import type { Logger } from '../../src/ports/logger.js';
-import { revisionOf } from '../../src/text/revision.js';
+import { BadMessageError } from '../../src/core/ports/errors.js';
+import { UnreadableError, type InputItem } from '../../src/core/ports/input.js';
+import type { Logger } from '../../src/core/ports/logger.js';
+import { revisionOf } from '../../src/parse/revision.js';
 import type { InputSettings } from './input-settings.js';
 import { readElements, type XmlElement } from './xml-elements.js';
 import {

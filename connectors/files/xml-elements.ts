@@ -1,7 +1,7 @@
 import { SaxesParser } from 'saxes';
 import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import { MAX_MESSAGE_BYTES } from '../../schemas/topics.js';
-import { UnreadableError } from '../../src/ports/input.js';
+import { UnreadableError } from '../../src/core/ports/input.js';
 import { decodeUtf8 } from './utf8.js';
 
 /** An element of a dump that has just closed. */

@@ -1,4 +1,4 @@
-import { composed } from '../../src/text/unicode.js';
+import { composed } from '../../src/core/unicode.js';
 import type { XmlElement } from './xml-elements.js';
 import { Site } from './xml-site.js';
 

@@ -1,4 +1,4 @@
-import { pageUrl } from '../../src/text/page-url.js';
+import { pageUrl } from '../../src/parse/page-url.js';
 import type { XmlElement } from './xml-elements.js';
 
 /** The names that every wiki accepts, in any language. */

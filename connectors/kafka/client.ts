@@ -1,8 +1,8 @@
 import { connect as connectTcp, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import kafkajs, { type ISocketFactory, type Kafka, type KafkaConfig, type SASLOptions } from 'kafkajs';
-import { UsageError } from '../../src/ports/errors.js';
-import type { Logger } from '../../src/ports/logger.js';
+import { UsageError } from '../../src/core/ports/errors.js';
+import type { Logger } from '../../src/core/ports/logger.js';
 import './codecs.js';
 import { toPortError } from './errors.js';
 import './kafkajs-internals.js';

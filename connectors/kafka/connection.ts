@@ -1,6 +1,6 @@
 import type { Kafka } from 'kafkajs';
 import pRetry from 'p-retry';
-import { OutageError } from '../../src/ports/errors.js';
+import { OutageError } from '../../src/core/ports/errors.js';
 import { createClient, type Client, type Context } from './client.js';
 import { toPortError } from './errors.js';
 

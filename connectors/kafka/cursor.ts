@@ -1,4 +1,4 @@
-import type { LogRecord } from '../../src/ports/log.js';
+import type { LogRecord } from '../../src/core/ports/log.js';
 import type { Fetched, Position } from './reader.js';
 
 /** How far a member has got in a partition that it owns. */

@@ -1,4 +1,4 @@
-import { BadMessageError, OutageError, UsageError } from '../../src/ports/errors.js';
+import { BadMessageError, OutageError, UsageError } from '../../src/core/ports/errors.js';
 import { CodecError } from './codecs.js';
 import { redact, type KafkaSettings } from './settings.js';
 

@@ -1,6 +1,6 @@
-import { sendDeadLetter } from '../../src/pipeline/dead-letters.js';
-import type { Log } from '../../src/ports/log.js';
-import type { Logger } from '../../src/ports/logger.js';
+import { sendDeadLetter } from '../../src/log/dead-letters.js';
+import type { Log } from '../../src/core/ports/log.js';
+import type { Logger } from '../../src/core/ports/logger.js';
 
 /** Records that Kafka's retention dropped, and that a group has no commit for. */
 export interface Expired {

@@ -1,7 +1,7 @@
 import type { Topic } from '../../schemas/topics.js';
-import { OutageError } from '../../src/ports/errors.js';
-import { BUILDERS, type Log, type LogRecord } from '../../src/ports/log.js';
-import type { Logger } from '../../src/ports/logger.js';
+import { OutageError } from '../../src/core/ports/errors.js';
+import { BUILDERS, type Log, type LogRecord } from '../../src/core/ports/log.js';
+import type { Logger } from '../../src/core/ports/logger.js';
 import { refuseOversized } from '../message-size.js';
 import { probeBrokers } from './client.js';
 import { Connection } from './connection.js';

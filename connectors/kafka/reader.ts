@@ -1,6 +1,6 @@
 import type { Cluster, PartitionOffset } from 'kafkajs';
 import type { Topic } from '../../schemas/topics.js';
-import type { LogRecord } from '../../src/ports/log.js';
+import type { LogRecord } from '../../src/core/ports/log.js';
 import type { Context } from './client.js';
 import { Connection } from './connection.js';
 import { hasType } from './errors.js';

@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
 import type { Topic } from '../../schemas/topics.js';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 
 export const SASL_MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
 export const DEFAULT_PARTITIONS = 6;

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Topic } from '../../schemas/topics.js';
-import type { LogRecord, Subscription } from '../../src/ports/log.js';
+import type { LogRecord, Subscription } from '../../src/core/ports/log.js';
 import type { Context } from './client.js';
 import { Connection } from './connection.js';
 import { Cursor } from './cursor.js';
 import type { Expired } from './expired.js';
 import { Member } from './member.js';
 import { Reader, type Position } from './reader.js';
-import { serial } from '../../src/serial.js';
+import { serial } from '../../src/core/serial.js';
 import { groupId, topicName } from './settings.js';
 
 const LONG_POLL_MS = 250;

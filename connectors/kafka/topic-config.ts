@@ -1,6 +1,6 @@
 import kafkajs, { type Admin } from 'kafkajs';
 import { MAX_MESSAGE_BYTES, TOPICS, type Topic } from '../../schemas/topics.js';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import { hasType } from './errors.js';
 
 type Config = Record<string, string>;

@@ -1,7 +1,7 @@
 import type { Admin } from 'kafkajs';
 import pRetry from 'p-retry';
 import { TOPICS, type Topic } from '../../schemas/topics.js';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import type { Context } from './client.js';
 import { hasType } from './errors.js';
 import { DEFAULT_PARTITIONS, topicName, type KafkaSettings } from './settings.js';

@@ -1,10 +1,10 @@
 import kafkajs, { type Producer } from 'kafkajs';
 import type { Topic } from '../../schemas/topics.js';
-import type { Message } from '../../src/ports/log.js';
+import type { Message } from '../../src/core/ports/log.js';
 import { messageBytes } from '../message-size.js';
 import type { Context } from './client.js';
 import { Connection } from './connection.js';
-import { serial } from '../../src/serial.js';
+import { serial } from '../../src/core/serial.js';
 import { topicName } from './settings.js';
 
 /** A reader must unpack a batch whole, so batches are kept small. A larger message travels alone. */

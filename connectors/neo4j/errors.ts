@@ -1,7 +1,7 @@
 import { Neo4jError } from 'neo4j-driver';
 import { placeAt, placeOfWord, queryFailure } from '../../src/graph/query-failure.js';
 import { refusal } from '../../src/graph/read-only.js';
-import { OutageError, UsageError } from '../../src/ports/errors.js';
+import { OutageError, UsageError } from '../../src/core/ports/errors.js';
 
 /** What the driver says of a server that is older than the filter which we set on its notifications. */
 const TOO_OLD = /upgrade to Neo4j|Unknown Bolt protocol version/i;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import neo4j, { type Driver } from 'neo4j-driver';
-import { OutageError } from '../../src/ports/errors.js';
-import type { Graph } from '../../src/ports/graph.js';
+import { OutageError } from '../../src/core/ports/errors.js';
+import type { Graph } from '../../src/core/ports/graph.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
 import { portError } from './errors.js';
 import { Neo4jStore } from './neo4j-store.js';

@@ -1,7 +1,7 @@
 import type { Driver, Plan, Session, SessionMode, Transaction as BoltTransaction } from 'neo4j-driver';
 import pRetry from 'p-retry';
 import { checkProcedure, checkReadOnly, overtime, refusal } from '../../src/graph/read-only.js';
-import type { QueryLimits } from '../../src/ports/graph.js';
+import type { QueryLimits } from '../../src/core/ports/graph.js';
 import type { CypherStore, Row, Transaction } from '../cypher/store.js';
 import { isRetryable, portError, queryError } from './errors.js';
 import { onOwnNodes } from './own-nodes.js';

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 
 export interface Neo4jSettings {
   uri: string;

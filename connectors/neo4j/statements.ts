@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Transaction as BoltTransaction } from 'neo4j-driver';
 import { NODES } from '../../schemas/graph.js';
-import { compareText } from '../../src/facts/version.js';
+import { compareText } from '../../src/core/version.js';
 import { assignments, columns, names, parameterNames } from '../cypher/fragments.js';
 import type { Row, Statements, Transaction } from '../cypher/store.js';
 import { dropOwnNodes, onOwnNodes } from './own-nodes.js';

@@ -1,5 +1,5 @@
 import { Neo4jError } from 'neo4j-driver';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import { OverloadError } from '../cypher/store.js';
 import { OWN_PREFIX } from './own-nodes.js';
 

@@ -11,7 +11,7 @@ import {
   type PieceSpan,
   type RoleQuestion,
 } from '../../src/core/encoder.js';
-import { at } from '../../src/lists.js';
+import { at } from '../../src/core/lists.js';
 
 const GRAPHS = ['pieces', 'encoder', 'mentions', 'pairs', 'roles', 'layers'] as const;
 type Graphs = Record<(typeof GRAPHS)[number], InferenceSession>;

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import { findsCuda, loadNative, tuneNative } from './native.js';
 import type { Device } from './protocol.js';
 import { speedUpWasmKernels } from './wasm-kernels.js';

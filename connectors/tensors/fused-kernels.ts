@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { at } from '../../src/lists.js';
+import { at } from '../../src/core/lists.js';
 import type { FusedKernel } from '../../src/extract/tensors/fused.js';
 import type { Handle } from './native-backend.js';
 import type { NativeCalls } from './native-calls.js';

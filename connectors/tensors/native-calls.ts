@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { LRUCache } from 'lru-cache';
-import { at } from '../../src/lists.js';
+import { at } from '../../src/core/lists.js';
 import type { Handle, NativeBackend } from './native-backend.js';
 
 const MOST_CONSTANTS = 512;

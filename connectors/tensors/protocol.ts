@@ -1,7 +1,7 @@
 import type { ModelFiles } from '../../schemas/model.js';
 import type { Parsed } from '../../src/core/document.js';
-import type { Trial } from '../../src/evaluation/trial.js';
-import type { RoundRequest } from '../../src/ports/tensors.js';
+import type { Trial } from '../../src/evaluate/trial.js';
+import type { RoundRequest } from '../../src/core/ports/tensors.js';
 
 export const DEVICES = ['auto', 'cuda', 'webgpu', 'cpu', 'wasm'] as const;
 export type Device = (typeof DEVICES)[number];

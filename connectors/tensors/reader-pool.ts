@@ -2,9 +2,9 @@ import { LRUCache } from 'lru-cache';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { Encoded, Parsed } from '../../src/core/document.js';
 import { best } from '../../src/core/odds.js';
-import { pageKey } from '../../src/facts/version.js';
-import { range, sum } from '../../src/lists.js';
-import { serial } from '../../src/serial.js';
+import { pageKey } from '../../src/core/version.js';
+import { range, sum } from '../../src/core/lists.js';
+import { serial } from '../../src/core/serial.js';
 import type { TensorProcess } from './tensor-process.js';
 
 interface Processes {

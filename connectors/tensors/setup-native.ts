@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type { Logger } from '../../src/ports/logger.js';
+import type { Logger } from '../../src/core/ports/logger.js';
 import { installPackage, run } from './install.js';
 import { condaPrefix, NATIVE_PACKAGE, nativeHome } from './native-home.js';
 

@@ -1,9 +1,9 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
-import { HEAP_GROWTH } from '../../src/heap-growth.js';
-import { UsageError } from '../../src/ports/errors.js';
-import type { Logger } from '../../src/ports/logger.js';
+import { HEAP_GROWTH } from '../heap-growth.js';
+import { UsageError } from '../../src/core/ports/errors.js';
+import type { Logger } from '../../src/core/ports/logger.js';
 import { wasmFlags } from '../address-space.js';
 import { nativeEnvironment } from './native-home.js';
 import type { Reply, Request } from './protocol.js';

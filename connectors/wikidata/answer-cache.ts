@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Entity } from '../../schemas/entity.js';
-import { at } from '../../src/lists.js';
-import { hashText } from '../../src/random.js';
+import { at } from '../../src/core/lists.js';
+import { hashText } from '../../src/core/random.js';
 import { openDatabase, scrubDatabase, transaction, type Database } from '../embedded/sqlite.js';
 
 const PRUNED_AT_ONCE = 200;

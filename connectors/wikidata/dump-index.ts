@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, s
 import { dirname, join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { Entity } from '../../schemas/entity.js';
-import { UsageError } from '../../src/ports/errors.js';
-import type { KnowledgeBase } from '../../src/ports/knowledge-base.js';
-import type { Logger } from '../../src/ports/logger.js';
+import { UsageError } from '../../src/core/ports/errors.js';
+import type { KnowledgeBase } from '../../src/core/ports/knowledge-base.js';
+import type { Logger } from '../../src/core/ports/logger.js';
 import { assertReadable, STDIN } from '../files/bytes.js';
 import { readDump } from './dump.js';
 import { DEFAULT_SITE } from './entity-json.js';

@@ -1,5 +1,5 @@
 import type { Entity } from '../../schemas/entity.js';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import { readLines } from '../files/lines.js';
 import { entityFromJson, isEntityJson } from './entity-json.js';
 

@@ -1,6 +1,6 @@
 import type { Entity, Statement } from '../../schemas/entity.js';
 import { JULIAN, type Qualifier, type Value } from '../../schemas/value.js';
-import { PRECISION, timeParts, timeValue } from '../../src/facts/time.js';
+import { PRECISION, timeParts, timeValue } from '../../src/core/time.js';
 
 export const DEFAULT_SITE = 'enwiki';
 

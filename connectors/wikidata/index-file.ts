@@ -1,8 +1,8 @@
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { Entity } from '../../schemas/entity.js';
-import { at } from '../../src/lists.js';
-import type { KnowledgeBase, NameIndex } from '../../src/ports/knowledge-base.js';
-import { composed } from '../../src/text/unicode.js';
+import { at } from '../../src/core/lists.js';
+import type { KnowledgeBase, NameIndex } from '../../src/core/ports/knowledge-base.js';
+import { composed } from '../../src/core/unicode.js';
 import type { Database } from '../embedded/sqlite.js';
 import { identityOf } from './index-identity.js';
 import { lookUpOf, type LookUp } from './look-up.js';

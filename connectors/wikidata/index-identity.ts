@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { digest } from '../../src/facts/identity.js';
+import { digest } from '../../src/core/identity.js';
 import type { Database } from '../embedded/sqlite.js';
 
 function hashOfEntities(db: Database): string {

@@ -1,9 +1,9 @@
 import type { Entity, Statement } from '../../schemas/entity.js';
 import type { Value } from '../../schemas/value.js';
-import { superclassesOf, typesOf } from '../../src/facts/classes.js';
-import { chunks } from '../../src/lists.js';
-import type { KnowledgeBase, NameIndex } from '../../src/ports/knowledge-base.js';
-import type { Wiki } from '../../src/ports/wiki.js';
+import { superclassesOf, typesOf } from '../../src/core/classes.js';
+import { chunks } from '../../src/core/lists.js';
+import type { KnowledgeBase, NameIndex } from '../../src/core/ports/knowledge-base.js';
+import type { Wiki } from '../../src/core/ports/wiki.js';
 import { MAX_VALUES } from '../wikimedia/action-api.js';
 import type { AnswerCache, Answers, Kind } from './answer-cache.js';
 import { MAX_ITEMS_PER_NAME } from './index-file.js';

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { forgettable } from '../../src/memo.js';
-import { composed } from '../../src/text/unicode.js';
+import { forgettable } from '../../src/core/memo.js';
+import { composed } from '../../src/core/unicode.js';
 import type { Database } from '../embedded/sqlite.js';
 
 /** Gives the answers to those of the keys that have one, in the keys' order. Callers must not change an answer. */

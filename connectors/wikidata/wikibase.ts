@@ -1,8 +1,8 @@
 import { WBK, type EntityId } from 'wikibase-sdk';
 import { z } from 'zod';
 import type { Entity } from '../../schemas/entity.js';
-import { chunks } from '../../src/lists.js';
-import { RequestFault, UsageError } from '../../src/ports/errors.js';
+import { chunks } from '../../src/core/lists.js';
+import { RequestFault, UsageError } from '../../src/core/ports/errors.js';
 import { isPossibleTitle, itemIdOf, MAX_VALUES, type ActionApi } from '../wikimedia/action-api.js';
 import { ApiError, PRIORITY } from '../wikimedia/gateway.js';
 import { entityFromJson } from './entity-json.js';

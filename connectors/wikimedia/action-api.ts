@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { RequestFault } from '../../src/ports/errors.js';
+import { RequestFault } from '../../src/core/ports/errors.js';
 import { PRIORITY, type Gateway } from './gateway.js';
 
 /** More values of one parameter fail the whole request. */

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import { isBusy, type Database } from '../embedded/sqlite.js';
 
 const POLL_MS = 20;

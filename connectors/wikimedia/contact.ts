@@ -1,4 +1,4 @@
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import { isWikimedia } from './endpoints.js';
 
 const EMAIL = /[^\s@/]+@([^\s@/]+\.[a-z]{2,})/i;

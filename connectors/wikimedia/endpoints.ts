@@ -1,4 +1,4 @@
-import { UsageError } from '../../src/ports/errors.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 
 export const WIKIDATA = 'https://www.wikidata.org';
 export const EVENT_STREAMS = 'https://stream.wikimedia.org';

@@ -14,9 +14,9 @@ import {
   type Observable,
 } from 'rxjs';
 import type { FeedPosition } from '../../schemas/following.js';
-import { OutageError, UsageError } from '../../src/ports/errors.js';
-import type { Logger } from '../../src/ports/logger.js';
-import type { Change, ChangeBatch, ChangeFeed } from '../../src/ports/wiki.js';
+import { OutageError, UsageError } from '../../src/core/ports/errors.js';
+import type { Logger } from '../../src/core/ports/logger.js';
+import type { Change, ChangeBatch, ChangeFeed } from '../../src/core/ports/wiki.js';
 import { changesOf, Envelope, isRecentEdit, STREAMS, type Followed } from './events.js';
 import { RefusedStream, serverSentEvents } from './server-sent-events.js';
 import { StreamClock } from './stream-clock.js';

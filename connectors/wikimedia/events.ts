@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Change, ItemChange, PageChange } from '../../src/ports/wiki.js';
+import type { Change, ItemChange, PageChange } from '../../src/core/ports/wiki.js';
 import { Id, itemIdOf } from './action-api.js';
 
 export const STREAMS = ['mediawiki.page_change.v1', 'mediawiki.revision-visibility-change'];

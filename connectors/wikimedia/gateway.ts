@@ -1,8 +1,8 @@
 import PQueue from 'p-queue';
 import pRetry from 'p-retry';
 import { z } from 'zod';
-import { OutageError, RequestFault, UsageError } from '../../src/ports/errors.js';
-import type { Logger } from '../../src/ports/logger.js';
+import { OutageError, RequestFault, UsageError } from '../../src/core/ports/errors.js';
+import type { Logger } from '../../src/core/ports/logger.js';
 import { Budget } from './budget.js';
 import { isWikimedia } from './endpoints.js';
 import { retryAfterMs, unreachable } from './http.js';

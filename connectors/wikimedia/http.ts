@@ -1,4 +1,4 @@
-import { OutageError } from '../../src/ports/errors.js';
+import { OutageError } from '../../src/core/ports/errors.js';
 
 const FALLBACK_RETRY_MS = 60_000;
 

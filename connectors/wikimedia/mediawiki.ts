@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { chunks } from '../../src/lists.js';
-import type { FoundPage, Wiki, WikiPage, WikiRevision } from '../../src/ports/wiki.js';
-import { pageUrl } from '../../src/text/page-url.js';
+import { chunks } from '../../src/core/lists.js';
+import type { FoundPage, Wiki, WikiPage, WikiRevision } from '../../src/core/ports/wiki.js';
+import { pageUrl } from '../../src/parse/page-url.js';
 import { Id, isPossibleTitle, MAX_VALUES, type ActionApi } from './action-api.js';
 import { PRIORITY } from './gateway.js';
 

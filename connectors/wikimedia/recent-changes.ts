@@ -1,7 +1,7 @@
 import { concat, defer, ignoreElements, repeat, timer, type Observable } from 'rxjs';
 import { z } from 'zod';
 import type { FeedPosition } from '../../schemas/following.js';
-import type { Change, ChangeBatch, ChangeFeed, PageChange } from '../../src/ports/wiki.js';
+import type { Change, ChangeBatch, ChangeFeed, PageChange } from '../../src/core/ports/wiki.js';
 import { Id, type ActionApi } from './action-api.js';
 import { itemChange } from './events.js';
 import { PRIORITY } from './gateway.js';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EventSourceParserStream, type EventSourceMessage } from 'eventsource-parser/stream';
 import { Observable } from 'rxjs';
-import { OutageError } from '../../src/ports/errors.js';
+import { OutageError } from '../../src/core/ports/errors.js';
 import { retryAfterMs, unreachable } from './http.js';
 
 /** After this much silence, the connection is probably dead. */

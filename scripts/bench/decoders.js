@@ -6,11 +6,11 @@ import { readModelFolder } from '../../dist/connectors/files/model-folder.js';
 import { Tensors } from '../../dist/connectors/tensors/index.js';
 import { openDumpIndex } from '../../dist/connectors/wikidata/dump-index.js';
 import { DECODER_NAMES } from '../../dist/schemas/decoder.js';
-import { readPageFile } from '../../dist/src/cli/page-file.js';
-import { newestPages } from '../../dist/src/pipeline/extract.js';
-import { findFacts } from '../../dist/src/pipeline/find-facts.js';
-import { readPage } from '../../dist/src/pipeline/page-steps.js';
-import { SILENT } from '../../dist/src/ports/logger.js';
+import { readPageFile } from '../../dist/src/app/cli/page-file.js';
+import { newestPages } from '../../dist/src/app/extract.js';
+import { findFacts } from '../../dist/src/graph/find-facts.js';
+import { readPage } from '../../dist/src/graph/page-steps.js';
+import { SILENT } from '../../dist/src/core/ports/logger.js';
 
 const [folder, dump, revisions, out] = process.argv.slice(2);
 if (!out) {

@@ -1,7 +1,7 @@
-import { factId } from '../../dist/src/facts/identity.js';
-import { timeValue } from '../../dist/src/facts/time.js';
-import { range } from '../../dist/src/lists.js';
-import { Random } from '../../dist/src/random.js';
+import { factId } from '../../dist/src/core/identity.js';
+import { timeValue } from '../../dist/src/core/time.js';
+import { range } from '../../dist/src/core/lists.js';
+import { Random } from '../../dist/src/core/random.js';
 
 /** On average: a page has 10 to 20. */
 export const FACTS_A_PAGE = 15;

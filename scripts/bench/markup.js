@@ -2,9 +2,9 @@
 // Usage: node scripts/bench/markup.js [--show] REVISIONS...
 import { parseArgs } from 'node:util';
 import { openInput } from '../../dist/connectors/files/input-file.js';
-import { SILENT } from '../../dist/src/ports/logger.js';
-import { paragraphsOf, readProse } from '../../dist/src/text/prose.js';
-import { splitSentences } from '../../dist/src/text/sentences.js';
+import { SILENT } from '../../dist/src/core/ports/logger.js';
+import { paragraphsOf, readProse } from '../../dist/src/parse/prose.js';
+import { splitSentences } from '../../dist/src/parse/sentences.js';
 import { residueIn } from './residue.js';
 
 const TARGET = 0.001;

@@ -1,4 +1,4 @@
-import { Random } from '../../dist/src/random.js';
+import { Random } from '../../dist/src/core/random.js';
 
 /** What the simulated day assumes of English Wikipedia. docs/measurements.md says where each figure comes from. */
 export const MODEL = {

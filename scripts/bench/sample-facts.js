@@ -1,8 +1,8 @@
 // Prints a seeded sample of an export, each fact with its sentences, to be judged by reading.
 // Usage: node scripts/bench/sample-facts.js FACTS.jsonl COUNT
 import { readFileSync } from 'node:fs';
-import { describeFact } from '../../dist/src/browse/shown-facts.js';
-import { Random } from '../../dist/src/random.js';
+import { describeFact } from '../../dist/src/graph/browse/shown-facts.js';
+import { Random } from '../../dist/src/core/random.js';
 
 const [file, count] = process.argv.slice(2);
 const facts = readFileSync(file, 'utf8').trim().split('\n').map(JSON.parse);

@@ -3,12 +3,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { RECIPES } from '../../dist/src/browse/cookbook.js';
-import { withWiring } from '../../dist/src/cli/wiring.js';
-import { chunks, range } from '../../dist/src/lists.js';
-import { ModelRegistry } from '../../dist/src/model/registry.js';
-import { pairStores } from '../../dist/src/pipeline/pairing.js';
-import { SILENT } from '../../dist/src/ports/logger.js';
+import { RECIPES } from '../../dist/src/graph/browse/cookbook.js';
+import { withWiring } from '../../dist/src/app/wiring.js';
+import { chunks, range } from '../../dist/src/core/lists.js';
+import { ModelRegistry } from '../../dist/src/train/models/registry.js';
+import { pairStores } from '../../dist/src/graph/pairing.js';
+import { SILENT } from '../../dist/src/core/ports/logger.js';
 import { FACTS_A_PAGE, inventedPage } from './invented-pages.js';
 
 const [data, facts = 100_000, neo4j] = process.argv.slice(2);
@@ -60,7 +60,7 @@ async function timeViews(ask) {
 }
 
 for (const command of [['run', '--follow', '--no-train', '--model', 'none'], ['serve']]) {
-  const main = new URL('../../dist/src/cli/main.js', import.meta.url).pathname;
+  const main = new URL('../../dist/src/app/cli/main.js', import.meta.url).pathname;
   const server = spawn(process.execPath, [
     main,
     ...command,

@@ -1,7 +1,7 @@
 // Prints a Wikidata dump in which only one item in N keeps its statements, and the others only their classes.
 // Usage: node scripts/bench/withhold.js N DUMP > FILE
 import { readLines } from '../../dist/connectors/files/lines.js';
-import { hashText } from '../../dist/src/random.js';
+import { hashText } from '../../dist/src/core/random.js';
 
 const [oneIn, dump] = process.argv.slice(2);
 if (!dump || !(Number(oneIn) >= 1)) {

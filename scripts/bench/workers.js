@@ -11,15 +11,15 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
-import { wholeNumber } from '../../dist/src/cli/options.js';
-import { withWiring } from '../../dist/src/cli/wiring.js';
-import { range, sum } from '../../dist/src/lists.js';
-import { readStatus } from '../../dist/src/monitoring/status.js';
-import { SILENT } from '../../dist/src/ports/logger.js';
+import { wholeNumber } from '../../dist/src/app/cli/options.js';
+import { withWiring } from '../../dist/src/app/wiring.js';
+import { range, sum } from '../../dist/src/core/lists.js';
+import { readStatus } from '../../dist/src/monitor/status.js';
+import { SILENT } from '../../dist/src/core/ports/logger.js';
 import { Servers } from '../drills/servers.js';
 import { cpuSeconds, markdownTable } from './figures.js';
 
-const MAIN = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
+const MAIN = fileURLToPath(new URL('../../dist/src/app/cli/main.js', import.meta.url));
 const POLL_MS = 500;
 const APPEND_RECORDS = 200;
 /** An untimed run on this many comes first, so that the servers' JVMs are warm for both timed ones. */

@@ -1,6 +1,6 @@
 import { unpack } from '../../dist/schemas/codec.js';
 import { GroupsMessage } from '../../dist/schemas/groups.js';
-import { DeadLetters } from '../../dist/src/pipeline/dead-letters.js';
+import { DeadLetters } from '../../dist/src/log/dead-letters.js';
 import { keyOf } from './input.js';
 
 const MB = 2 ** 20;

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Wiring } from '../../dist/src/cli/wiring.js';
-import { ModelRegistry } from '../../dist/src/model/registry.js';
-import { appendRevisions } from '../../dist/src/pipeline/append-revisions.js';
-import { SILENT } from '../../dist/src/ports/logger.js';
+import { Wiring } from '../../dist/src/app/wiring.js';
+import { ModelRegistry } from '../../dist/src/train/models/registry.js';
+import { appendRevisions } from '../../dist/src/log/append-revisions.js';
+import { SILENT } from '../../dist/src/core/ports/logger.js';
 import { DUMP } from './input.js';
 import { Worker } from './worker.js';
 

@@ -3,7 +3,7 @@
  * waits for its word. So the product has no fault hooks, and a drill does not depend on the machine's speed.
  */
 import { CypherGraph } from '../../dist/connectors/cypher/cypher-graph.js';
-import { Wiring } from '../../dist/src/cli/wiring.js';
+import { Wiring } from '../../dist/src/app/wiring.js';
 
 const SAMPLE_MS = 5000;
 

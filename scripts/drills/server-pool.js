@@ -1,6 +1,6 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { serial } from '../../dist/src/serial.js';
+import { serial } from '../../dist/src/core/serial.js';
 import { Servers } from './servers.js';
 
 /** Neo4j Community has one database, so drills that run side by side need a pair of servers each. */

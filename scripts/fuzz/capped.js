@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
-const MAIN = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
+const MAIN = fileURLToPath(new URL('../../dist/src/app/cli/main.js', import.meta.url));
 const REPORT_USAGE = `import { writeFileSync } from 'node:fs';
   if (!process.send) process.on('exit', () => writeFileSync(3, JSON.stringify(process.resourceUsage())));`;
 

@@ -7,16 +7,16 @@ import { entityFromJson } from '../../dist/connectors/wikidata/entity-json.js';
 import { changesOf, Envelope } from '../../dist/connectors/wikimedia/events.js';
 import { DeadLetter } from '../../dist/schemas/dead-letter.js';
 import { Entity } from '../../dist/schemas/entity.js';
-import { daySpan } from '../../dist/src/facts/time.js';
+import { daySpan } from '../../dist/src/core/time.js';
 import {
   groupsTraces,
   letterTraces,
   pageFactsTraces,
   revisionTraces,
-} from '../../dist/src/pipeline/traces.js';
-import { BadMessageError, UsageError } from '../../dist/src/ports/errors.js';
-import { parseRevision } from '../../dist/src/text/revision.js';
-import { parseMessage } from '../../dist/src/topic-follower.js';
+} from '../../dist/src/graph/erasure/traces.js';
+import { BadMessageError, UsageError } from '../../dist/src/core/ports/errors.js';
+import { parseRevision } from '../../dist/src/parse/revision.js';
+import { parseMessage } from '../../dist/src/log/topic-follower.js';
 import { damaged, damagedBytes, damagedJson, fragments, sampleLines } from './inputs.js';
 import { unlessRefused } from './text-targets.js';
 

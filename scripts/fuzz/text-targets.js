@@ -4,12 +4,12 @@ import fc from 'fast-check';
 import { Prose } from '../../dist/schemas/prose.js';
 import { Value } from '../../dist/schemas/value.js';
 import { checkReadOnly } from '../../dist/src/graph/read-only.js';
-import { BadMessageError, UsageError } from '../../dist/src/ports/errors.js';
-import { readProse } from '../../dist/src/text/prose.js';
-import { findQuantities } from '../../dist/src/text/quantities.js';
-import { findTimes } from '../../dist/src/text/times.js';
-import { normalizeTimestamp } from '../../dist/src/text/timestamp.js';
-import { LIBRARY_TEMPLATES } from '../../dist/src/text/wikitext/library.js';
+import { BadMessageError, UsageError } from '../../dist/src/core/ports/errors.js';
+import { readProse } from '../../dist/src/parse/prose.js';
+import { findQuantities } from '../../dist/src/lang/en/quantities.js';
+import { findTimes } from '../../dist/src/lang/en/times.js';
+import { normalizeTimestamp } from '../../dist/src/core/timestamp.js';
+import { LIBRARY_TEMPLATES } from '../../dist/src/parse/wikitext/library.js';
 import { damaged, fragments, sampleLines, soup } from './inputs.js';
 
 const PROSE =

@@ -3,7 +3,7 @@ import type { Prose, Sentence } from '../../schemas/prose.js';
 import type { Kind } from '../../schemas/encoder.js';
 import type { Qualifier, Value } from '../../schemas/value.js';
 import type { PageRef } from '../../schemas/version.js';
-import type { Span } from '../text/span.js';
+import type { Span } from './span.js';
 
 /** The number of the sentence of a mention that stands in the page's title. */
 export const TITLE = -1;

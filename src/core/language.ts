@@ -1,5 +1,5 @@
 import type { Qualifier, QuantityValue, TimeValue } from '../../schemas/value.js';
-import type { Span } from '../text/span.js';
+import type { Span } from './span.js';
 
 /** All that the reader knows of a language beyond what its encoder has learned. */
 export interface Language {

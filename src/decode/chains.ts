@@ -1,4 +1,4 @@
-import { groupBy } from '../lists.js';
+import { groupBy } from '../core/lists.js';
 import { logit, sigmoid } from '../core/odds.js';
 import { tripleKey, type Claim } from './claims.js';
 

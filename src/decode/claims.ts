@@ -4,8 +4,8 @@ import { mainSentence, type Candidate, type Document, type Mention, type Thing }
 import { logSumExp } from '../core/odds.js';
 import { scopeOf } from '../core/scope.js';
 import { chanceOf } from '../link/clusters.js';
-import { at, groupBy } from '../lists.js';
-import { serialOf } from '../memo.js';
+import { at, groupBy } from '../core/lists.js';
+import { serialOf } from '../core/memo.js';
 import { calibrated } from './confidence.js';
 
 /** One place where something was read. */

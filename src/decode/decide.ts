@@ -1,7 +1,7 @@
 import type { Decoder } from '../../schemas/decoder.js';
-import type { Portrait, Rules, Violation } from '../constraints/atom.js';
-import { violationsOf } from '../constraints/violations.js';
-import { at } from '../lists.js';
+import type { Portrait, Rules, Violation } from './constraints/atom.js';
+import { violationsOf } from './constraints/violations.js';
+import { at } from '../core/lists.js';
 import { calibrated } from './confidence.js';
 import { decideGreedily } from './greedy.js';
 import type { Hypothesis } from './hypotheses.js';

@@ -1,12 +1,12 @@
 import type { PageFact } from '../../schemas/fact.js';
 import type { ModelSpec } from '../../schemas/model.js';
-import type { Constraints } from '../constraints/atom.js';
-import { constraintsOf, rulesFor } from '../constraints/rules.js';
-import { violationsOf } from '../constraints/violations.js';
+import type { Constraints } from './constraints/atom.js';
+import { constraintsOf, rulesFor } from './constraints/rules.js';
+import { violationsOf } from './constraints/violations.js';
 import type { Document } from '../core/document.js';
-import { compareText } from '../facts/version.js';
-import { groupBy } from '../lists.js';
-import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import { compareText } from '../core/version.js';
+import { groupBy } from '../core/lists.js';
+import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import { withChains } from './chains.js';
 import { claimsOf, tripleKey, type Claim } from './claims.js';
 import { decide, type Decision } from './decide.js';

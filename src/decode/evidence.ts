@@ -1,8 +1,8 @@
 import type { PageFact } from '../../schemas/fact.js';
 import { mainSentence, TITLE, type Candidate, type Document, type Mention } from '../core/document.js';
 import type { Claim, QualifierClaim } from './claims.js';
-import { at, groupBy } from '../lists.js';
-import { byIdentity } from '../memo.js';
+import { at, groupBy } from '../core/lists.js';
+import { byIdentity } from '../core/memo.js';
 import { confidenceOf } from './confidence.js';
 
 type Ends = Pick<Candidate, 'subject' | 'value'>;

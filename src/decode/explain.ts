@@ -1,11 +1,11 @@
 import type { Constraint } from '../../schemas/constraint.js';
 import type { Value } from '../../schemas/value.js';
-import { constraintName } from '../constraints/atom.js';
-import { byAtom } from '../constraints/violations.js';
+import { constraintName } from './constraints/atom.js';
+import { byAtom } from './constraints/violations.js';
 import { mainSentence, type Document } from '../core/document.js';
 import { logit } from '../core/odds.js';
-import { at, groupBy } from '../lists.js';
-import { serialOf } from '../memo.js';
+import { at, groupBy } from '../core/lists.js';
+import { serialOf } from '../core/memo.js';
 import type { Claim, QualifierClaim, Reading } from './claims.js';
 import { confidenceOf } from './confidence.js';
 import { keyOf, type DecodedPage, type Outcome } from './decode-page.js';

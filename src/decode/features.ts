@@ -1,6 +1,6 @@
 import { logit, sigmoid } from '../core/odds.js';
-import { valueKey } from '../facts/identity.js';
-import { groupBy, pairs } from '../lists.js';
+import { valueKey } from '../core/identity.js';
+import { groupBy, pairs } from '../core/lists.js';
 import type { Hypothesis } from './hypotheses.js';
 
 export type Features = Record<string, number>;

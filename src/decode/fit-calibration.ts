@@ -1,6 +1,6 @@
 import type { Calibration } from '../../schemas/decoder.js';
 import { best, sigmoid } from '../core/odds.js';
-import { at, groupBy, range, sum } from '../lists.js';
+import { at, groupBy, range, sum } from '../core/lists.js';
 import type { Target } from '../train/targets.js';
 import { calibrated, UNCALIBRATED } from './confidence.js';
 

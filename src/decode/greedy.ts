@@ -1,6 +1,6 @@
-import type { Violation } from '../constraints/atom.js';
-import { byAtom } from '../constraints/violations.js';
-import { sum } from '../lists.js';
+import type { Violation } from './constraints/atom.js';
+import { byAtom } from './constraints/violations.js';
+import { sum } from '../core/lists.js';
 import type { Hypothesis } from './hypotheses.js';
 
 /** Adds each hypothesis in turn to those that are `given`, where its odds outweigh the constraints that it would break. */

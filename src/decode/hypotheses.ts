@@ -1,10 +1,10 @@
-import type { Atom, Portrait } from '../constraints/atom.js';
+import type { Atom, Portrait } from './constraints/atom.js';
 import { mainSentence, type Thing } from '../core/document.js';
 import { sigmoid } from '../core/odds.js';
-import { typesOf } from '../facts/classes.js';
-import { isLocal, valueKey } from '../facts/identity.js';
-import { PRECISION } from '../facts/time.js';
-import { groupBy } from '../lists.js';
+import { typesOf } from '../core/classes.js';
+import { isLocal, valueKey } from '../core/identity.js';
+import { PRECISION } from '../core/time.js';
+import { groupBy } from '../core/lists.js';
 import type { Claim, QualifierClaim, Reading } from './claims.js';
 import { jointChance, scaled, type Features } from './features.js';
 

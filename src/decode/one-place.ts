@@ -1,7 +1,7 @@
 import { mainSentence } from '../core/document.js';
 import { best } from '../core/odds.js';
-import { groupBy } from '../lists.js';
-import { serialOf } from '../memo.js';
+import { groupBy } from '../core/lists.js';
+import { serialOf } from '../core/memo.js';
 import type { Claim } from './claims.js';
 
 /** Place of birth, of death, and of formation. */

@@ -1,7 +1,7 @@
 import type { RivalWeights } from '../../schemas/decoder.js';
 import type { ModelSpec } from '../../schemas/model.js';
-import { sum } from '../lists.js';
-import { serialOf } from '../memo.js';
+import { sum } from '../core/lists.js';
+import { serialOf } from '../core/memo.js';
 import { tripleKey, type Claim } from './claims.js';
 
 /** A rival that leads by more says no more. */

@@ -1,7 +1,7 @@
 import { mainSentence } from '../core/document.js';
 import { best } from '../core/odds.js';
 import { kindOf } from '../link/clusters.js';
-import { groupBy } from '../lists.js';
+import { groupBy } from '../core/lists.js';
 import type { Claim, QualifierClaim } from './claims.js';
 
 const POSITION_HELD = 'P39';

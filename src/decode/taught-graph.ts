@@ -1,9 +1,9 @@
-import type { Violation } from '../constraints/atom.js';
-import { at } from '../lists.js';
-import { BinaryGraph, type Conjunction } from '../ranking/binary-graph.js';
-import { climb } from '../ranking/climb.js';
-import type { Scoring } from '../ranking/factor-graph.js';
-import { Move } from '../ranking/move.js';
+import type { Violation } from './constraints/atom.js';
+import { at } from '../core/lists.js';
+import { BinaryGraph, type Conjunction } from './ranking/binary-graph.js';
+import { climb } from './ranking/climb.js';
+import type { Scoring } from './ranking/factor-graph.js';
+import { Move } from './ranking/move.js';
 import { factorsOf, type Features } from './features.js';
 import type { Hypothesis } from './hypotheses.js';
 

@@ -1,7 +1,7 @@
 import type { TimeValue } from '../../schemas/value.js';
 import { inTextOrder, type Thing } from '../core/document.js';
-import { isBefore, PRECISION, timeParts, timesAgree } from '../facts/time.js';
-import { groupBy } from '../lists.js';
+import { isBefore, PRECISION, timeParts, timesAgree } from '../core/time.js';
+import { groupBy } from '../core/lists.js';
 import type { QualifierClaim, Reading } from './claims.js';
 
 const [START_TIME, END_TIME] = ['P580', 'P582'];

@@ -1,6 +1,6 @@
 import { rowOf, type Matrix } from '../core/encoder.js';
 import { best, chancesAgainstNone } from '../core/odds.js';
-import { at, groupBy, range, sum } from '../lists.js';
+import { at, groupBy, range, sum } from '../core/lists.js';
 import type { FoundMention } from './mentions.js';
 
 /** A person's short name is joined later anyway, and two people who share part of a name are easily taken for one. */

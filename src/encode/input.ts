@@ -3,8 +3,8 @@ import type { Link, Parsed } from '../core/document.js';
 import type { PieceSpan } from '../core/encoder.js';
 import type { Language } from '../core/language.js';
 import { bareTitle } from '../link/values.js';
-import { at, groupBy } from '../lists.js';
-import { overlaps, type Span } from '../text/span.js';
+import { at, groupBy } from '../core/lists.js';
+import { overlaps, type Span } from '../core/span.js';
 import { SHAPE, type Tokenizer, type Word } from './tokenizer.js';
 import type { PlacedWord, Window } from './windows.js';
 

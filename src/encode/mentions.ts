@@ -2,7 +2,7 @@ import type { Kind } from '../../schemas/encoder.js';
 import type { Mention } from '../core/document.js';
 import { rowOf, type Matrix, type PieceSpan } from '../core/encoder.js';
 import { best, chancesAgainstNone } from '../core/odds.js';
-import { at, sum } from '../lists.js';
+import { at, sum } from '../core/lists.js';
 import type { Input, LinkSpan } from './input.js';
 
 export interface FoundMention extends PieceSpan, Pick<Mention, 'kind' | 'kinds'> {

@@ -1,6 +1,6 @@
 import { STATE_WIDTH } from '../core/encoder.js';
-import { at } from '../lists.js';
-import type { Span } from '../text/span.js';
+import { at } from '../core/lists.js';
+import type { Span } from '../core/span.js';
 import type { LaidOut } from './input.js';
 
 /** What the encoder's fourth layer made of one sentence. */

@@ -1,4 +1,4 @@
-import type { Span } from '../text/span.js';
+import type { Span } from '../core/span.js';
 
 export interface Word extends Span {
   pieces: number[];

@@ -1,9 +1,9 @@
 import type { Encoder } from '../core/encoder.js';
 import { scorePairs } from '../extract/pairs.js';
 import { scoreRoles, type QualifiedPair } from '../extract/roles.js';
-import { digest } from '../facts/identity.js';
-import { Memo } from '../memo.js';
-import type { Model } from '../model/weights.js';
+import { digest } from '../core/identity.js';
+import { Memo } from '../core/memo.js';
+import type { Model } from '../core/model/weights.js';
 import { resolve, type Resolved } from './coreference.js';
 import type { Input } from './input.js';
 import { findMentions, spansOf, type FoundMention } from './mentions.js';

@@ -1,5 +1,5 @@
 import type { Sentence } from '../../schemas/prose.js';
-import { groupBy, runsOf, sum } from '../lists.js';
+import { groupBy, runsOf, sum } from '../core/lists.js';
 import type { Tokenizer, Word } from './tokenizer.js';
 
 export interface PlacedWord extends Word {

@@ -1,5 +1,5 @@
 import type { Candidate, Mention } from '../core/document.js';
-import { at } from '../lists.js';
+import { at } from '../core/lists.js';
 import type { QualifiedPair } from './roles.js';
 
 /** A window's scored pairs, in the terms of its page. */

@@ -1,7 +1,7 @@
 import type { ModelSpec } from '../../schemas/model.js';
 import type { Candidate, Mention, RoleScore } from '../core/document.js';
 import { best } from '../core/odds.js';
-import { at } from '../lists.js';
+import { at } from '../core/lists.js';
 import type { View } from './features.js';
 import type { Answer } from './read-groups.js';
 import { UNREAD_ROLE } from './roles.js';

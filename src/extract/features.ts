@@ -1,10 +1,10 @@
 import { TITLE, type Mention } from '../core/document.js';
 import type { PageStates, SentenceStates } from '../encode/states.js';
 import { isLiteral } from '../link/clusters.js';
-import { at, groupBy } from '../lists.js';
-import { hashText, type Random } from '../random.js';
-import { overlaps, type Span } from '../text/span.js';
-import { gapsBetween, isCapitalised, lowerWords, splitWords } from '../text/words.js';
+import { at, groupBy } from '../core/lists.js';
+import { hashText, type Random } from '../core/random.js';
+import { overlaps, type Span } from '../core/span.js';
+import { gapsBetween, isCapitalised, lowerWords, splitWords } from '../lang/words.js';
 
 /** Hashed features, whose embeddings are summed. With no vocabulary, a stream's new words need no new rows. */
 export type Bag = number[];

@@ -2,7 +2,7 @@ import type { Encoded, Parsed } from '../core/document.js';
 import type { Encoder } from '../core/encoder.js';
 import type { Language } from '../core/language.js';
 import { PageEncoder } from '../encode/page-encoder.js';
-import type { Model } from '../model/weights.js';
+import type { Model } from '../core/model/weights.js';
 import { Extractor } from './extractor.js';
 
 /** All of reading that takes tensors, and no knowledge base: a page's mentions, their clusters and its candidates. */

@@ -1,8 +1,8 @@
 import type { EncodedMentions, MentionPair, PieceSpan } from '../core/encoder.js';
 import type { Mention } from '../core/document.js';
 import { isLiteral } from '../link/clusters.js';
-import { at, chunks } from '../lists.js';
-import type { Model } from '../model/weights.js';
+import { at, chunks } from '../core/lists.js';
+import type { Model } from '../core/model/weights.js';
 
 /** One window's mentions, as the heads take them. Numbers are places in their list. */
 export interface WindowMentions {

@@ -1,6 +1,6 @@
 import type { Encoder } from '../core/encoder.js';
-import { at, groupBy, range } from '../lists.js';
-import type { Model } from '../model/weights.js';
+import { at, groupBy, range } from '../core/lists.js';
+import type { Model } from '../core/model/weights.js';
 import { batchesByLength } from './network/batches.js';
 import { classify, type Group } from './network/classifier.js';
 import { serveLayers } from './network/layers.js';

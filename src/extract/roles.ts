@@ -1,7 +1,7 @@
 import type { EncoderSpec } from '../../schemas/encoder.js';
 import type { RoleQuestion } from '../core/encoder.js';
 import { best, logSumExp } from '../core/odds.js';
-import { at, chunks, groupBy, joined } from '../lists.js';
+import { at, chunks, groupBy, joined } from '../core/lists.js';
 import type { PairScore, WindowMentions } from './pairs.js';
 
 export interface QualifiedPair extends PairScore {

@@ -3,7 +3,7 @@ import { mainSentence, type Candidate, type Encoded, type Mention } from '../cor
 import { logSumExp } from '../core/odds.js';
 import { scopeOf } from '../core/scope.js';
 import type { PageStates } from '../encode/states.js';
-import { at, groupBy } from '../lists.js';
+import { at, groupBy } from '../core/lists.js';
 import { PageFeatures, type Pair } from './features.js';
 import type { Question } from './read-groups.js';
 import { LEAST_QUALIFIED } from './roles.js';

@@ -1,8 +1,8 @@
-import { at } from '../lists.js';
+import { at } from '../core/lists.js';
 import { NONE, type View } from './features.js';
-import type { Random } from '../random.js';
+import type { Random } from '../core/random.js';
 import { Adam } from './tensors/optimizers.js';
-import type { Model } from '../model/weights.js';
+import type { Model } from '../core/model/weights.js';
 import { sigmoid } from '../core/odds.js';
 import { addAffineGradient, affine, cosine, reinforce } from './logistic.js';
 

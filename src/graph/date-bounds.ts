@@ -1,6 +1,6 @@
 import type { FactNode } from '../../schemas/graph.js';
 import type { Qualifier } from '../../schemas/value.js';
-import { daySpan, dayToDate, PRECISION, timeValue } from '../facts/time.js';
+import { daySpan, dayToDate, PRECISION, timeValue } from '../core/time.js';
 
 const START_TIME = 'P580';
 const END_TIME = 'P582';

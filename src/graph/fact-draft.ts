@@ -1,6 +1,6 @@
 import type { EvidenceNode, FactNode } from '../../schemas/graph.js';
-import { sortedUnion } from '../lists.js';
-import type { WriteResult } from '../ports/graph.js';
+import { sortedUnion } from '../core/lists.js';
+import type { WriteResult } from '../core/ports/graph.js';
 import type { Kept } from './changes.js';
 import type { Step } from './page-draft.js';
 import type { StatedFact } from './stated-facts.js';

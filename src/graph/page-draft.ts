@@ -1,7 +1,7 @@
 import type { EvidenceNode, PageNode, RemovedReason } from '../../schemas/graph.js';
 import type { Prose } from '../../schemas/prose.js';
-import { compareText, compareVersions, isSameRevision } from '../facts/version.js';
-import type { PageWrite } from '../ports/graph.js';
+import { compareText, compareVersions, isSameRevision } from '../core/version.js';
+import type { PageWrite } from '../core/ports/graph.js';
 import { same } from './changes.js';
 import { pageNode, proseOf } from './page-nodes.js';
 import { quotes, statedFacts, type StatedEvidence, type StatedFact } from './stated-facts.js';

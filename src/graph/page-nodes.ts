@@ -1,8 +1,8 @@
 import { unpack } from '../../schemas/codec.js';
 import type { PageNode } from '../../schemas/graph.js';
 import { Prose } from '../../schemas/prose.js';
-import { isRemoval, pageKey } from '../facts/version.js';
-import type { PageHead, PageWrite, StoredPage } from '../ports/graph.js';
+import { isRemoval, pageKey } from '../core/version.js';
+import type { PageHead, PageWrite, StoredPage } from '../core/ports/graph.js';
 import { storableId, storableOrNull, storableText } from './storable.js';
 
 const NO_PROSE: Prose = { v: 1, format: 'text', sentences: [] };

@@ -1,4 +1,4 @@
-import { UsageError } from '../ports/errors.js';
+import { UsageError } from '../core/ports/errors.js';
 
 const WORD = /^(?:\$?[\p{L}\p{N}_]+|\S)/u;
 

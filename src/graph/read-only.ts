@@ -1,4 +1,4 @@
-import { UsageError } from '../ports/errors.js';
+import { UsageError } from '../core/ports/errors.js';
 import { lineAt, placeAt } from './query-failure.js';
 
 /** The group is the start of one that is never closed. */

@@ -1,9 +1,9 @@
 import { Fact, type Evidence, type Mark } from '../../schemas/fact.js';
 import type { EntityNode, EvidenceNode, FactNode, PageNode } from '../../schemas/graph.js';
-import { qualifierKey } from '../facts/identity.js';
-import { compareText } from '../facts/version.js';
-import { groupBy } from '../lists.js';
-import type { EvidenceRecord, FactRecord } from '../ports/graph.js';
+import { qualifierKey } from '../core/identity.js';
+import { compareText } from '../core/version.js';
+import { groupBy } from '../core/lists.js';
+import type { EvidenceRecord, FactRecord } from '../core/ports/graph.js';
 import { entityValue, valueOf, type Term } from './terms.js';
 
 export type FactRow = Pick<

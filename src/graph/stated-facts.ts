@@ -1,6 +1,6 @@
 import type { PageFact } from '../../schemas/fact.js';
 import type { EntityNode, EvidenceNode, FactNode } from '../../schemas/graph.js';
-import { digest, isLocal } from '../facts/identity.js';
+import { digest, isLocal } from '../core/identity.js';
 import { same } from './changes.js';
 import { dateBounds } from './date-bounds.js';
 import { storableText } from './storable.js';

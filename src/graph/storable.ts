@@ -1,4 +1,4 @@
-import { digest } from '../facts/identity.js';
+import { digest } from '../core/identity.js';
 
 /** Neo4j indexes no key over 8,164 bytes, and a UTF-16 unit takes at most three. */
 const MAX_ID_LENGTH = 1024;

@@ -1,7 +1,7 @@
 import type { EntityNode, LiteralNode } from '../../schemas/graph.js';
 import { JULIAN, type EntityValue, type TimeValue, type Value } from '../../schemas/value.js';
-import { digest, valueKey } from '../facts/identity.js';
-import { PRECISION, timeParts } from '../facts/time.js';
+import { digest, valueKey } from '../core/identity.js';
+import { PRECISION, timeParts } from '../core/time.js';
 import { storableId, storableOrNull, storableText } from './storable.js';
 
 /** What a fact points at: its subject, its value or a qualifier's value. */

@@ -1,10 +1,10 @@
 import type { Statement } from '../../schemas/entity.js';
 import type { LabelledPage } from '../../schemas/groups.js';
 import type { Value } from '../../schemas/value.js';
-import { INSTANCE_OF } from '../facts/classes.js';
-import { valueKey } from '../facts/identity.js';
-import { PRECISION, timeParts } from '../facts/time.js';
-import { at, groupBy } from '../lists.js';
+import { INSTANCE_OF } from '../core/classes.js';
+import { valueKey } from '../core/identity.js';
+import { PRECISION, timeParts } from '../core/time.js';
+import { at, groupBy } from '../core/lists.js';
 import type { Namesakes } from './namesakes.js';
 import { states } from './weak-rule.js';
 

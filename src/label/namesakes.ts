@@ -1,6 +1,6 @@
 import type { Thing } from '../core/document.js';
-import { groupBy } from '../lists.js';
-import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import { groupBy } from '../core/lists.js';
+import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 
 /** For an item's id, the page's things that bear its name, by their places. */
 export type Namesakes = ReadonlyMap<string, readonly number[]>;

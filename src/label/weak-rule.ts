@@ -1,10 +1,10 @@
 import type { LabelledPage, LabelledThing } from '../../schemas/groups.js';
 import type { Value } from '../../schemas/value.js';
 import { TITLE } from '../core/document.js';
-import { valuesAgree } from '../facts/agreement.js';
-import { PRECISION } from '../facts/time.js';
-import { at } from '../lists.js';
-import { byIdentity } from '../memo.js';
+import { valuesAgree } from '../core/agreement.js';
+import { PRECISION } from '../core/time.js';
+import { at } from '../core/lists.js';
+import { byIdentity } from '../core/memo.js';
 
 /** An article says what a thing is to its subject soon after it brings it up. */
 const MOST_MAINS = 8;

@@ -2,7 +2,7 @@ import type { Kind } from '../../schemas/encoder.js';
 import { inTextOrder, TITLE, type Mention } from '../core/document.js';
 import type { Language } from '../core/language.js';
 import { best } from '../core/odds.js';
-import { groupBy, sum } from '../lists.js';
+import { groupBy, sum } from '../core/lists.js';
 
 export const isLiteral = ({ kind }: Pick<Mention, 'kind'>): boolean => kind === 'time' || kind === 'quantity';
 export const isName = (mention: Mention): boolean => mention.kind !== 'reference' && !isLiteral(mention);

@@ -1,11 +1,11 @@
 import type { Entity } from '../../schemas/entity.js';
 import { TITLE, type Encoded, type Mention } from '../core/document.js';
 import type { Language } from '../core/language.js';
-import { HUMAN, typesOf } from '../facts/classes.js';
+import { HUMAN, typesOf } from '../core/classes.js';
 import { lookUpMeanings } from './lookup.js';
 import { settleByContext } from './namesakes.js';
-import { at } from '../lists.js';
-import type { KnowledgeBase, NameIndex } from '../ports/knowledge-base.js';
+import { at } from '../core/lists.js';
+import type { KnowledgeBase, NameIndex } from '../core/ports/knowledge-base.js';
 import { chanceOf, fullestName, isName, kindOf } from './clusters.js';
 
 /** How many of a name's sentences may tell it from its namesakes. */

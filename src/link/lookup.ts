@@ -1,5 +1,5 @@
 import type { Entity } from '../../schemas/entity.js';
-import type { KnowledgeBase, NameIndex } from '../ports/knowledge-base.js';
+import type { KnowledgeBase, NameIndex } from '../core/ports/knowledge-base.js';
 
 /** A single word is too easily another thing's nickname; an abbreviation is not. */
 function isTelling(name: string): boolean {

@@ -1,7 +1,7 @@
 import type { Entity } from '../../schemas/entity.js';
 import type { PageRef } from '../../schemas/version.js';
 import type { Link } from '../core/document.js';
-import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import { lookUpLinks } from './lookup.js';
 import { bareTitle, itemValue, localValue, type NamedEntity } from './values.js';
 

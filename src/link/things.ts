@@ -7,9 +7,9 @@ import {
   type Thing,
 } from '../core/document.js';
 import type { Language } from '../core/language.js';
-import { valueKey } from '../facts/identity.js';
-import { at, groupBy, joined } from '../lists.js';
-import type { KnowledgeBase } from '../ports/knowledge-base.js';
+import { valueKey } from '../core/identity.js';
+import { at, groupBy, joined } from '../core/lists.js';
+import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import { fullestName, isLiteral } from './clusters.js';
 import { fits, itemsByName } from './items.js';
 import { resolveTargets } from './targets.js';

@@ -1,8 +1,8 @@
 import type { Agent, FilterSample } from '../../schemas/filter-samples.js';
 import type { LabelledPage } from '../../schemas/groups.js';
 import type { RoundReport } from '../../schemas/model.js';
-import { digest } from '../facts/identity.js';
-import { at, evenly, groupBy } from '../lists.js';
+import { digest } from '../core/identity.js';
+import { at, evenly, groupBy } from '../core/lists.js';
 import type { Positive } from './examples.js';
 
 /** Of each agent's dropped sentences for a property, and of its kept ones. */

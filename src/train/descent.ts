@@ -1,9 +1,9 @@
 import type * as tf from '@tensorflow/tfjs-core';
-import { PROFILES } from '../model/profiles.js';
-import type { Random } from '../random.js';
+import { PROFILES } from '../core/model/profiles.js';
+import type { Random } from '../core/random.js';
 import { gradientsOf, type Network } from '../extract/tensors/network.js';
 import { Adam, RowAdagrad } from '../extract/tensors/optimizers.js';
-import { isOfLayer, type Model } from '../model/weights.js';
+import { isOfLayer, type Model } from '../core/model/weights.js';
 
 const WARM_UP_SHARE = 0.05;
 /** Pretrained layers would lose what they know at the rates of new ones. */

@@ -7,9 +7,9 @@ import { sentenceStates, type SentenceStates } from '../encode/states.js';
 import { Tokenizer } from '../encode/tokenizer.js';
 import { sizeOf, windowsOf, type Window } from '../encode/windows.js';
 import type { WindowMentions } from '../extract/pairs.js';
-import { INSTANCE_OF } from '../facts/classes.js';
-import { digest } from '../facts/identity.js';
-import { at, groupBy } from '../lists.js';
+import { INSTANCE_OF } from '../core/classes.js';
+import { digest } from '../core/identity.js';
+import { at, groupBy } from '../core/lists.js';
 
 /** A labelled page as a document with no candidate yet. Its clusters are the page's things, in their order. */
 export function documentOf({ title, subject, sentences, things }: LabelledPage): Document {

@@ -2,8 +2,8 @@ import type { Label } from '../../schemas/groups.js';
 import type { ModelSpec } from '../../schemas/model.js';
 import type { View } from '../extract/features.js';
 import { LEAST_READ, wantsQualifiers } from '../extract/sentence-groups.js';
-import { at, groupBy } from '../lists.js';
-import type { Random } from '../random.js';
+import { at, groupBy } from '../core/lists.js';
+import type { Random } from '../core/random.js';
 import type { Sighting } from './sightings.js';
 import type { Targets } from './targets.js';
 

@@ -8,10 +8,10 @@ import { poolOf, selectedViews, SupplementaryAgent } from '../extract/supplement
 import { withNetwork, type Network } from '../extract/tensors/network.js';
 import { weightedCrossEntropy } from '../extract/tensors/ops.js';
 import { turn } from '../extract/tensors/turns.js';
-import { at, mean } from '../lists.js';
-import { PROFILES } from '../model/profiles.js';
-import type { Model } from '../model/weights.js';
-import type { Random } from '../random.js';
+import { at, mean } from '../core/lists.js';
+import { PROFILES } from '../core/model/profiles.js';
+import type { Model } from '../core/model/weights.js';
+import type { Random } from '../core/random.js';
 import { Descent } from './descent.js';
 import type { Example, Examples } from './examples.js';
 import { relationAims, roleAims, type Aim } from './losses.js';

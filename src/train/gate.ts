@@ -1,8 +1,8 @@
 import type { LabelledPage } from '../../schemas/groups.js';
 import type { HeldOutScore, RoundReport } from '../../schemas/model.js';
 import type { DecoderExample } from '../decode/learn.js';
-import type { Model } from '../model/weights.js';
-import type { Random } from '../random.js';
+import type { Model } from '../core/model/weights.js';
+import type { Random } from '../core/random.js';
 import { calibrate } from './calibration.js';
 import { decoderExamples } from './decoder-examples.js';
 import type { GivenEncoder } from './documents.js';

@@ -3,7 +3,7 @@ import type { ModelSpec } from '../../schemas/model.js';
 import type { Thing } from '../core/document.js';
 import { isTaught, type Claim, type QualifierClaim } from '../decode/claims.js';
 import type { Judged } from '../decode/fit-calibration.js';
-import { at } from '../lists.js';
+import { at } from '../core/lists.js';
 import type { RereadPage } from './reread.js';
 import { FAINT_NEGATIVE, type Target, type Targets } from './targets.js';
 

@@ -2,7 +2,7 @@ import { sigmoid } from '../core/odds.js';
 import type { RoleSlot } from '../extract/network/role-head.js';
 import { UNREAD_ROLE } from '../extract/roles.js';
 import { LEAST_READ } from '../extract/sentence-groups.js';
-import { at } from '../lists.js';
+import { at } from '../core/lists.js';
 import { baseLogit, type Example, type Examples, type Positive } from './examples.js';
 import { roleKey } from './sightings.js';
 import { UNLABELLED, type Target } from './targets.js';

@@ -3,7 +3,7 @@ import { rowOf, type MentionPair } from '../core/encoder.js';
 import { logSumExp } from '../core/odds.js';
 import type { Pair } from '../extract/features.js';
 import { PAIRS_AT_ONCE, pairsIn } from '../extract/pairs.js';
-import { at, groupBy, runsOf } from '../lists.js';
+import { at, groupBy, runsOf } from '../core/lists.js';
 import type { GivenWindow } from './documents.js';
 
 /** The pairs of mentions in one window that share their things and their main sentence. */

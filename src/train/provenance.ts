@@ -1,6 +1,6 @@
 import type { Label, LabelledPage } from '../../schemas/groups.js';
-import { valueKey } from '../facts/identity.js';
-import { at } from '../lists.js';
+import { valueKey } from '../core/identity.js';
+import { at } from '../core/lists.js';
 import type { Provenance } from './filter/labels.js';
 
 export function provenanceOf({ things }: LabelledPage, label: Label, main: number): Provenance {

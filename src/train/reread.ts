@@ -5,8 +5,8 @@ import { candidatesOf } from '../extract/candidates.js';
 import { Extractor } from '../extract/extractor.js';
 import { scorePairs } from '../extract/pairs.js';
 import { scoreRoles } from '../extract/roles.js';
-import { at } from '../lists.js';
-import type { Model } from '../model/weights.js';
+import { at } from '../core/lists.js';
+import type { Model } from '../core/model/weights.js';
 import { documentOf, type GivenEncoder } from './documents.js';
 
 /** A labelled page as a model read it. The document's clusters are the page's things, in their order. */

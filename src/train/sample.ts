@@ -1,7 +1,7 @@
 import type { LabelledPage } from '../../schemas/groups.js';
-import { valueKey } from '../facts/identity.js';
-import { groupBy, sum } from '../lists.js';
-import { hashText, type Random } from '../random.js';
+import { valueKey } from '../core/identity.js';
+import { groupBy, sum } from '../core/lists.js';
+import { hashText, type Random } from '../core/random.js';
 
 const HELD_OUT_ONE_IN = 10;
 

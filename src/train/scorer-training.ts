@@ -4,10 +4,10 @@ import { logSumExp, sigmoid } from '../core/odds.js';
 import { scoped } from '../extract/tensors/network.js';
 import { Adam } from '../extract/tensors/optimizers.js';
 import { turn } from '../extract/tensors/turns.js';
-import { at, chunks, groupBy, range } from '../lists.js';
-import { serialOf } from '../memo.js';
-import type { Model } from '../model/weights.js';
-import type { Random } from '../random.js';
+import { at, chunks, groupBy, range } from '../core/lists.js';
+import { serialOf } from '../core/memo.js';
+import type { Model } from '../core/model/weights.js';
+import type { Random } from '../core/random.js';
 import type { Sighting } from './sightings.js';
 import { FAINT_NEGATIVE, type Targets } from './targets.js';
 

@@ -4,7 +4,7 @@ import type { EncodedViews } from '../extract/network/pcnn.js';
 import { roleLogits, roleSlots } from '../extract/network/role-head.js';
 import { UNREAD_ROLE } from '../extract/roles.js';
 import type { Network } from '../extract/tensors/network.js';
-import { at, groupBy, sum } from '../lists.js';
+import { at, groupBy, sum } from '../core/lists.js';
 import { baseLogit, type Examples, type Positive } from './examples.js';
 import type { Selection } from './filter/rollouts.js';
 import { roleAims, type Aim } from './losses.js';

@@ -4,9 +4,9 @@ import type { SentenceStates } from '../encode/states.js';
 import { PageFeatures, type Pair } from '../extract/features.js';
 import { scoreRoles } from '../extract/roles.js';
 import { LEAST_READ, wantsQualifiers } from '../extract/sentence-groups.js';
-import { at, groupBy } from '../lists.js';
-import type { Model } from '../model/weights.js';
-import type { Random } from '../random.js';
+import { at, groupBy } from '../core/lists.js';
+import type { Model } from '../core/model/weights.js';
+import type { Random } from '../core/random.js';
 import { documentOf, type GivenEncoder, type GivenWindow, type PendingWindow } from './documents.js';
 import { pairGroupsIn, scoreGroups, type PairGroup, type ScoredGroup } from './pair-groups.js';
 

@@ -2,8 +2,8 @@ import type { EncoderSpec, Kind, QualifierSpec } from '../../schemas/encoder.js'
 import type { Label, LabelledPage, LabelledThing } from '../../schemas/groups.js';
 import { Scope, type ModelSpec, type Signature } from '../../schemas/model.js';
 import { labelScope } from '../core/scope.js';
-import { valueKey } from '../facts/identity.js';
-import { at, groupBy } from '../lists.js';
+import { valueKey } from '../core/identity.js';
+import { at, groupBy } from '../core/lists.js';
 import { MIN_WITNESSES } from './targets.js';
 
 /** A new property or role is learned once this many pages show it. */

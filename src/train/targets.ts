@@ -1,8 +1,8 @@
 import type { Label, LabelledPage } from '../../schemas/groups.js';
 import type { Signature } from '../../schemas/model.js';
-import { isLocal, valueKey } from '../facts/identity.js';
-import { at, groupBy } from '../lists.js';
-import { byIdentity } from '../memo.js';
+import { isLocal, valueKey } from '../core/identity.js';
+import { at, groupBy } from '../core/lists.js';
+import { byIdentity } from '../core/memo.js';
 
 /** What training asks of one output. A weight of zero leaves it unlabelled. */
 export interface Target {

@@ -1,9 +1,9 @@
-import { at, groupBy, sum } from '../lists.js';
+import { at, groupBy, sum } from '../core/lists.js';
 import { sigmoid } from '../core/odds.js';
 import type { Bag, Tokens } from '../extract/features.js';
-import type { Random } from '../random.js';
+import type { Random } from '../core/random.js';
 import { lookUpBags } from '../extract/tensors/embedding.js';
-import { tableShapes, type Model } from '../model/weights.js';
+import { tableShapes, type Model } from '../core/model/weights.js';
 
 /** word2vec's own defaults, but for the passes. */
 const [WINDOW, NEGATIVES, SUBSAMPLING, RATE, SMOOTHING] = [5, 5, 1e-3, 0.025, 0.75];

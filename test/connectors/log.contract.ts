@@ -3,11 +3,11 @@ import fc from 'fast-check';
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { openLocalState } from '../../connectors/embedded/local-state.js';
 import { MAX_MESSAGE_BYTES } from '../../schemas/topics.js';
-import { sendDeadLetter } from '../../src/pipeline/dead-letters.js';
-import { purge } from '../../src/pipeline/purge.js';
-import { BadMessageError } from '../../src/ports/errors.js';
-import type { GraphEraser } from '../../src/ports/graph.js';
-import type { Log, LogRecord, Message, Subscription } from '../../src/ports/log.js';
+import { sendDeadLetter } from '../../src/log/dead-letters.js';
+import { purge } from '../../src/graph/erasure/purge.js';
+import { BadMessageError } from '../../src/core/ports/errors.js';
+import type { GraphEraser } from '../../src/core/ports/graph.js';
+import type { Log, LogRecord, Message, Subscription } from '../../src/core/ports/log.js';
 
 /** Far longer than any record takes to arrive. */
 export const PATIENCE_MS = 60_000;

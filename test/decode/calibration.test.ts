@@ -3,9 +3,9 @@ import { sigmoid } from '../../src/core/odds.js';
 import { UNCALIBRATED } from '../../src/decode/confidence.js';
 import { decodePage } from '../../src/decode/decode-page.js';
 import { fitCalibration, type Judged } from '../../src/decode/fit-calibration.js';
-import { range } from '../../src/lists.js';
-import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
-import { Random } from '../../src/random.js';
+import { range } from '../../src/core/lists.js';
+import { EMPTY_KNOWLEDGE_BASE } from '../../src/core/ports/knowledge-base.js';
+import { Random } from '../../src/core/random.js';
 import { ref } from '../support/pages.js';
 import { documentOf, specOf } from '../support/readings.js';
 

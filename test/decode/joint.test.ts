@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseConstraint } from '../../src/constraints/parse.js';
+import { parseConstraint } from '../../src/decode/constraints/parse.js';
 import { UNCALIBRATED } from '../../src/decode/confidence.js';
 import { pageClaims } from '../../src/decode/decode-page.js';
 import { explain } from '../../src/decode/explain.js';
 import { READER_WEIGHTS } from '../../src/decode/features.js';
 import { hypothesesOf, type Hypothesis } from '../../src/decode/hypotheses.js';
 import { learnDecoder, type DecoderExample } from '../../src/decode/learn.js';
-import { range } from '../../src/lists.js';
-import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
+import { range } from '../../src/core/lists.js';
+import { EMPTY_KNOWLEDGE_BASE } from '../../src/core/ports/knowledge-base.js';
 import { day, ref, year } from '../support/pages.js';
 import { decodeReads, documentOf, factsOf, specOf, type Read, type Setting } from '../support/readings.js';
 

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import type { ModelSpec } from '../../schemas/model.js';
 import { en } from '../../src/lang/en/index.js';
 import { link } from '../../src/link/things.js';
-import { findFacts } from '../../src/pipeline/find-facts.js';
-import { EMPTY_KNOWLEDGE_BASE as kb } from '../../src/ports/knowledge-base.js';
+import { findFacts } from '../../src/graph/find-facts.js';
+import { EMPTY_KNOWLEDGE_BASE as kb } from '../../src/core/ports/knowledge-base.js';
 import { encoded, SPEC } from '../support/documents.js';
 
 const [BORN_IN, FATHER] = ['P19', 'P22'].map((id) => SPEC.properties.find((one) => one.id === id)!);

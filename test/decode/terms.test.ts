@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Value } from '../../schemas/value.js';
-import { range } from '../../src/lists.js';
+import { range } from '../../src/core/lists.js';
 import { day, ref, year } from '../support/pages.js';
 import { decodeReads, factsOf, type Read } from '../support/readings.js';
 

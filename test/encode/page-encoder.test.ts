@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { TITLE } from '../../src/core/document.js';
-import { range } from '../../src/lists.js';
+import { range } from '../../src/core/lists.js';
 import { item } from '../support/pages.js';
 import { mentionsOf, readToy, triplesOf } from '../support/toy-pages.js';
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import type { LabelledPage } from '../../schemas/groups.js';
 import { JULIAN } from '../../schemas/value.js';
-import { valueKey } from '../../src/facts/identity.js';
-import { timeValue } from '../../src/facts/time.js';
-import { groupsOf } from '../../src/pipeline/page-steps.js';
+import { valueKey } from '../../src/core/identity.js';
+import { timeValue } from '../../src/core/time.js';
+import { groupsOf } from '../../src/graph/page-steps.js';
 import { labelled, linked } from '../support/marked-pages.js';
 import { day, item, knowledgeBase, ref, statement, year } from '../support/pages.js';
 

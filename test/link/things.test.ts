@@ -2,8 +2,8 @@ import { describe, expect, test, vi } from 'vitest';
 import { en } from '../../src/lang/en/index.js';
 import { MOST_ASKED } from '../../src/link/items.js';
 import { link } from '../../src/link/things.js';
-import { range } from '../../src/lists.js';
-import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
+import { range } from '../../src/core/lists.js';
+import { EMPTY_KNOWLEDGE_BASE } from '../../src/core/ports/knowledge-base.js';
 import { encoded } from '../support/documents.js';
 import { item, knowledgeBase, ref, statement } from '../support/pages.js';
 

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { entityFromJson } from '../../connectors/wikidata/entity-json.js';
 import { generateSample } from '../../scripts/sample/generate.js';
-import { readProse } from '../../src/text/prose.js';
-import { parseRevision } from '../../src/text/revision.js';
+import { readProse } from '../../src/parse/prose.js';
+import { parseRevision } from '../../src/parse/revision.js';
 
 const files = generateSample();
 const revisions = (files['revisions.jsonl'] + files['edits.jsonl']).trim().split('\n').map(parseRevision);

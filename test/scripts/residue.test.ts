@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { residueIn } from '../../scripts/bench/residue.js';
-import { hasMarkup } from '../../src/text/wikitext/page.js';
+import { hasMarkup } from '../../src/parse/wikitext/page.js';
 
 test.each([
   ["It is ''old.", 'emphasis'],

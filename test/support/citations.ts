@@ -1,5 +1,5 @@
-import { range } from '../../src/lists.js';
-import { Random } from '../../src/random.js';
+import { range } from '../../src/core/lists.js';
+import { Random } from '../../src/core/random.js';
 
 const SYLLABLES = ['ka', 'lo', 'mir', 'tu', 'ven', 'dra', 'so', 'pel'];
 

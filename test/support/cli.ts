@@ -25,7 +25,7 @@ interface Launch {
 /** Starts the built command line in an empty folder, with none of the developer's own settings, and no starter. */
 export function launch(args: string[], { env, stdin }: Launch = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^FACTSTREAM_(?!NATIVE_HOME)/.test(name));
-  const child = spawn(process.execPath, [fromRoot('dist/src/cli/main.js'), ...args], {
+  const child = spawn(process.execPath, [fromRoot('dist/src/app/cli/main.js'), ...args], {
     cwd: scratchFolder(),
     env: { ...Object.fromEntries(inherited), FACTSTREAM_MODEL: 'none', ...env },
   });

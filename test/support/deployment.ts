@@ -1,7 +1,7 @@
-import type { Settings } from '../../src/cli/settings.js';
-import { withWiring } from '../../src/cli/wiring.js';
-import { readStatus } from '../../src/monitoring/status.js';
-import { SILENT } from '../../src/ports/logger.js';
+import type { Settings } from '../../src/app/settings.js';
+import { withWiring } from '../../src/app/wiring.js';
+import { readStatus } from '../../src/monitor/status.js';
+import { SILENT } from '../../src/core/ports/logger.js';
 
 export const flags = (settings: Settings) =>
   Object.entries(settings).flatMap(([name, value]) => [

@@ -3,7 +3,7 @@ import type { ModelSpec } from '../../schemas/model.js';
 import { TITLE, type Candidate, type Encoded, type Mention } from '../../src/core/document.js';
 import { en } from '../../src/lang/en/index.js';
 import { clustersOf } from '../../src/link/clusters.js';
-import { blankSpec } from '../../src/model/profiles.js';
+import { blankSpec } from '../../src/core/model/profiles.js';
 
 const KINDS = {
   p: 'person',

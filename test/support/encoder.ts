@@ -5,10 +5,10 @@ import type { Entity } from '../../schemas/entity.js';
 import type { Encoder } from '../../src/core/encoder.js';
 import { pageReader } from '../../src/extract/page-reader.js';
 import { en } from '../../src/lang/en/index.js';
-import { decodeModel } from '../../src/model/model-files.js';
-import type { Model } from '../../src/model/weights.js';
-import { readPage } from '../../src/pipeline/page-steps.js';
-import type { Reader } from '../../src/ports/tensors.js';
+import { decodeModel } from '../../src/core/model/files.js';
+import type { Model } from '../../src/core/model/weights.js';
+import { readPage } from '../../src/graph/page-steps.js';
+import type { Reader } from '../../src/core/ports/tensors.js';
 import { knowledgeBase, parsed } from './pages.js';
 
 export const starterFiles = readModelFolder(resolve(import.meta.dirname, '../../starter'));

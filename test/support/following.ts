@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { FollowStores } from '../../connectors/embedded/follow-store.js';
-import { Scope, type ScopeRules } from '../../src/following/scope.js';
-import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
+import { Scope, type ScopeRules } from '../../src/follow/scope.js';
+import { EMPTY_KNOWLEDGE_BASE } from '../../src/core/ports/knowledge-base.js';
 import { scratchFolder } from './scratch.js';
 
 /** The ports that decide which pages are sent, and remember them. */

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { entityFromJson } from '../../connectors/wikidata/entity-json.js';
 import { unpack } from '../../schemas/codec.js';
 import { GroupsMessage } from '../../schemas/groups.js';
-import type { Message } from '../../src/ports/log.js';
-import { groupsMessage } from '../../src/pipeline/page-steps.js';
+import type { Message } from '../../src/core/ports/log.js';
+import { groupsMessage } from '../../src/graph/page-steps.js';
 import { linesOf, SAMPLE } from './cli.js';
 import { knowledgeBase } from './pages.js';
 

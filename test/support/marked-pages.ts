@@ -1,7 +1,7 @@
 import type { Entity } from '../../schemas/entity.js';
 import { en } from '../../src/lang/en/index.js';
 import { link } from '../../src/link/things.js';
-import { groupsOf } from '../../src/pipeline/page-steps.js';
+import { groupsOf } from '../../src/graph/page-steps.js';
 import { encoded } from './documents.js';
 import { knowledgeBase } from './pages.js';
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { EncoderFiles, ModelFiles, RoundReport } from '../../schemas/model.js';
-import { hashOfEncoder } from '../../src/model/model-files.js';
-import { blankSpec } from '../../src/model/profiles.js';
+import { hashOfEncoder } from '../../src/core/model/files.js';
+import { blankSpec } from '../../src/core/model/profiles.js';
 
 const ENCODER = { 'encoder.onnx': Buffer.from('an encoder that never runs') };
 

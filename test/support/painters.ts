@@ -1,8 +1,8 @@
 import type { Entity } from '../../schemas/entity.js';
 import type { LabelledPage } from '../../schemas/groups.js';
-import { range } from '../../src/lists.js';
-import { groupsOf } from '../../src/pipeline/page-steps.js';
-import { Random } from '../../src/random.js';
+import { range } from '../../src/core/lists.js';
+import { groupsOf } from '../../src/graph/page-steps.js';
+import { Random } from '../../src/core/random.js';
 import { read } from './encoder.js';
 import { item, knowledgeBase, ref, statement, year } from './pages.js';
 

@@ -4,9 +4,9 @@ import type { ModelSpec, Signature } from '../../schemas/model.js';
 import type { Value } from '../../schemas/value.js';
 import { TITLE, type Candidate, type Document, type Mention, type Thing } from '../../src/core/document.js';
 import { decodePage } from '../../src/decode/decode-page.js';
-import { valueKey } from '../../src/facts/identity.js';
-import { range } from '../../src/lists.js';
-import { blankSpec } from '../../src/model/profiles.js';
+import { valueKey } from '../../src/core/identity.js';
+import { range } from '../../src/core/lists.js';
+import { blankSpec } from '../../src/core/model/profiles.js';
 import { knowledgeBase, ref } from './pages.js';
 
 export interface Read {

@@ -3,11 +3,11 @@ import { setImmediate } from 'node:timers/promises';
 import FakeTimers from '@sinonjs/fake-timers';
 import { onTestFinished, vi } from 'vitest';
 import { createStandIn, urlsOf } from '../../scripts/stand-in/index.js';
-import { Services } from '../../src/cli/services.js';
-import type { Settings } from '../../src/cli/settings.js';
-import { sitesOf } from '../../src/cli/sites.js';
-import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
-import { SILENT } from '../../src/ports/logger.js';
+import { Services } from '../../src/app/services.js';
+import type { Settings } from '../../src/app/settings.js';
+import { sitesOf } from '../../src/app/sites.js';
+import { EMPTY_KNOWLEDGE_BASE } from '../../src/core/ports/knowledge-base.js';
+import { SILENT } from '../../src/core/ports/logger.js';
 import { scratchFolder } from './scratch.js';
 
 export const CONTACT = 'tests@example.org';

@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { deserialize, serialize } from 'node:v8';
 import { startBackend } from '../../dist/connectors/tensors/backend.js';
 import { gradientsOf } from '../../dist/src/extract/tensors/network.js';
-import { Random } from '../../dist/src/random.js';
+import { Random } from '../../dist/src/core/random.js';
 import { Descent } from '../../dist/src/train/descent.js';
 import { extractorLoss } from '../../dist/src/train/extractor-training.js';
 import { Targets } from '../../dist/src/train/targets.js';

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Tensors } from '../../connectors/tensors/index.js';
-import { SILENT } from '../../src/ports/logger.js';
+import { SILENT } from '../../src/core/ports/logger.js';
 
 /** Makes the run's scratch folder, and finds out whether the native tensor path can be tested. */
 export default async function setup() {

@@ -3,8 +3,8 @@ import { STATE_WIDTH, type Encoder, type PieceSpan } from '../../src/core/encode
 import { PageEncoder } from '../../src/encode/page-encoder.js';
 import { SHAPE } from '../../src/encode/tokenizer.js';
 import { en } from '../../src/lang/en/index.js';
-import type { Model } from '../../src/model/weights.js';
-import type { Reader } from '../../src/ports/tensors.js';
+import type { Model } from '../../src/core/model/weights.js';
+import type { Reader } from '../../src/core/ports/tensors.js';
 import { SPEC } from './documents.js';
 
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz0123456789'];

@@ -1,8 +1,8 @@
 import type { Entity } from '../../schemas/entity.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { Document } from '../../src/core/document.js';
-import { valueKey } from '../../src/facts/identity.js';
-import { readPage } from '../../src/pipeline/page-steps.js';
+import { valueKey } from '../../src/core/identity.js';
+import { readPage } from '../../src/graph/page-steps.js';
 import { knowledgeBase, parsed } from './pages.js';
 import { toyReader } from './toy-encoder.js';
 

@@ -1,9 +1,9 @@
 import type { LabelledPage } from '../../schemas/groups.js';
 import type { ModelSpec } from '../../schemas/model.js';
 import { en } from '../../src/lang/en/index.js';
-import { blankSpec } from '../../src/model/profiles.js';
-import { growModel, isTable, withNewHeads, type Model } from '../../src/model/weights.js';
-import { Random } from '../../src/random.js';
+import { blankSpec } from '../../src/core/model/profiles.js';
+import { growModel, isTable, withNewHeads, type Model } from '../../src/core/model/weights.js';
+import { Random } from '../../src/core/random.js';
 import { GivenEncoder } from '../../src/train/documents.js';
 import { Examples } from '../../src/train/examples.js';
 import { Sighter } from '../../src/train/sightings.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Tokenizer } from '../../src/encode/tokenizer.js';
-import { readProse } from '../../src/text/prose.js';
+import { readProse } from '../../src/parse/prose.js';
 import { rowsOf } from '../../tools/starter/articles/rows.js';
 import { select } from '../../tools/starter/articles/selection.js';
 import { splitOf } from '../../tools/starter/articles/split.js';

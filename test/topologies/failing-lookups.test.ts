@@ -1,8 +1,8 @@
 import { lastValueFrom, toArray } from 'rxjs';
 import { expect, test } from 'vitest';
 import type { VerdictMessage } from '../../schemas/verdict.js';
-import { RequestFault } from '../../src/ports/errors.js';
-import { BUILDERS } from '../../src/ports/log.js';
+import { RequestFault } from '../../src/core/ports/errors.js';
+import { BUILDERS } from '../../src/core/ports/log.js';
 import { refresh } from '../../topologies/refresh.js';
 import { relabel } from '../../topologies/relabel.js';
 import { collect, message } from '../connectors/log.contract.js';

@@ -1,8 +1,8 @@
 import { lastValueFrom } from 'rxjs';
 import { expect, onTestFinished, test } from 'vitest';
 import { EventStreams } from '../../connectors/wikimedia/event-streams.js';
-import { range } from '../../src/lists.js';
-import { SILENT } from '../../src/ports/logger.js';
+import { range } from '../../src/core/lists.js';
+import { SILENT } from '../../src/core/ports/logger.js';
 import { setUp } from '../support/follower.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { range } from '../../src/lists.js';
-import { versionOf } from '../../src/pipeline/page-steps.js';
+import { range } from '../../src/core/lists.js';
+import { versionOf } from '../../src/graph/page-steps.js';
 import { setUp } from '../support/follower.js';
 import { itemJson } from '../support/stand-in.js';
 

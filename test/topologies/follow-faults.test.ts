@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { Tally } from '../../src/cli/tally.js';
-import { range } from '../../src/lists.js';
-import { SILENT } from '../../src/ports/logger.js';
+import { Tally } from '../../src/app/tally.js';
+import { range } from '../../src/core/lists.js';
+import { SILENT } from '../../src/core/ports/logger.js';
 import { setUp } from '../support/follower.js';
 import { itemJson } from '../support/stand-in.js';
 

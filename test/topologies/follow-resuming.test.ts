@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { remember } from '../../src/following/admit.js';
-import { parseRevision } from '../../src/text/revision.js';
+import { remember } from '../../src/follow/admit.js';
+import { parseRevision } from '../../src/parse/revision.js';
 import { setUp } from '../support/follower.js';
 import { admission } from '../support/following.js';
 

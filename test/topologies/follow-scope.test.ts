@@ -1,6 +1,6 @@
 import { lastValueFrom } from 'rxjs';
 import { describe, expect, test } from 'vitest';
-import type { ScopeRules } from '../../src/following/scope.js';
+import type { ScopeRules } from '../../src/follow/scope.js';
 import { setUp } from '../support/follower.js';
 import { itemJson } from '../support/stand-in.js';
 

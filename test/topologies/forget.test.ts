@@ -1,7 +1,7 @@
 import { lastValueFrom, of, Subject, toArray } from 'rxjs';
 import { expect, test, vi } from 'vitest';
-import { Memo } from '../../src/memo.js';
-import { purge } from '../../src/pipeline/purge.js';
+import { Memo } from '../../src/core/memo.js';
+import { purge } from '../../src/graph/erasure/purge.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { forgettingPurged } from '../../topologies/forget.js';
 import { line, openPipeline } from '../support/pipeline.js';

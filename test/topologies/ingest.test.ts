@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { openLocalState } from '../../connectors/embedded/local-state.js';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { openInput } from '../../connectors/files/input-file.js';
-import { SILENT } from '../../src/ports/logger.js';
+import { SILENT } from '../../src/core/ports/logger.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { ingest } from '../../topologies/ingest.js';
 import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';

@@ -1,7 +1,7 @@
 import { concat, defer, lastValueFrom, map, NEVER, of, throwError, timer, take } from 'rxjs';
 import { TestScheduler } from 'rxjs/testing';
 import { describe, expect, test } from 'vitest';
-import { BadMessageError, OutageError, UsageError } from '../../src/ports/errors.js';
+import { BadMessageError, OutageError, UsageError } from '../../src/core/ports/errors.js';
 import { feed } from '../../topologies/operators/feed.js';
 import { pull } from '../../topologies/operators/pull.js';
 import { settingAside } from '../../topologies/operators/set-aside.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { range } from '../../src/lists.js';
+import { range } from '../../src/core/lists.js';
 import { typicalities } from '../../src/train/filter/indicators.js';
 import { noiseFilter, type FilterSettings } from '../../src/train/filter/noise-filter.js';
 import { rollOut, type Selection } from '../../src/train/filter/rollouts.js';
@@ -11,9 +11,9 @@ import {
   SupplementaryAgent,
 } from '../../src/extract/supplementary-agent.js';
 import type { View } from '../../src/extract/features.js';
-import { Random } from '../../src/random.js';
-import { blankSpec } from '../../src/model/profiles.js';
-import { growModel } from '../../src/model/weights.js';
+import { Random } from '../../src/core/random.js';
+import { blankSpec } from '../../src/core/model/profiles.js';
+import { growModel } from '../../src/core/model/weights.js';
 import { SPEC } from '../support/documents.js';
 
 const freshModel = () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { LabelledPage } from '../../schemas/groups.js';
 import { unlabelledPage } from '../../src/label/label-page.js';
-import { range } from '../../src/lists.js';
+import { range } from '../../src/core/lists.js';
 import { calibrate } from '../../src/train/calibration.js';
 import { decoderExamples } from '../../src/train/decoder-examples.js';
 import { isNoWorse } from '../../src/train/gate.js';

@@ -3,7 +3,7 @@ import { logSumExp } from '../../src/core/odds.js';
 import { PageEncoder } from '../../src/encode/page-encoder.js';
 import { sentenceGroups } from '../../src/extract/sentence-groups.js';
 import { en } from '../../src/lang/en/index.js';
-import { groupsOf } from '../../src/pipeline/page-steps.js';
+import { groupsOf } from '../../src/graph/page-steps.js';
 import { roleKey } from '../../src/train/sightings.js';
 import { encoder, read, readerOf, starter } from '../support/encoder.js';
 import { item, knowledgeBase, parsed, ref, statement, year } from '../support/pages.js';

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import type { LabelledPage } from '../../schemas/groups.js';
 import { PageFeatures } from '../../src/extract/features.js';
-import { range } from '../../src/lists.js';
-import { blankSpec } from '../../src/model/profiles.js';
-import { Random } from '../../src/random.js';
+import { range } from '../../src/core/lists.js';
+import { blankSpec } from '../../src/core/model/profiles.js';
+import { Random } from '../../src/core/random.js';
 import { Examples } from '../../src/train/examples.js';
 import { relationAims } from '../../src/train/losses.js';
 import { inOrderOfWorth, isHeldOut } from '../../src/train/sample.js';

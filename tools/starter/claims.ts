@@ -3,9 +3,9 @@ import { Tensors } from '../../connectors/tensors/index.js';
 import { claimsOf } from '../../src/decode/claims.js';
 import { confidenceOf, UNCALIBRATED } from '../../src/decode/confidence.js';
 import { rivalries } from '../../src/decode/rivals.js';
-import { parsePage, readPage } from '../../src/pipeline/page-steps.js';
-import { EMPTY_KNOWLEDGE_BASE } from '../../src/ports/knowledge-base.js';
-import { SILENT } from '../../src/ports/logger.js';
+import { parsePage, readPage } from '../../src/graph/page-steps.js';
+import { EMPTY_KNOWLEDGE_BASE } from '../../src/core/ports/knowledge-base.js';
+import { SILENT } from '../../src/core/ports/logger.js';
 import { newestRevisions } from './articles/revisions.js';
 import { firstModel } from './first-model.js';
 

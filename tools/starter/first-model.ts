@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { Calibrations } from '../../schemas/decoder.js';
 import { EncoderSpec } from '../../schemas/encoder.js';
 import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
-import { encodeModel, hashOfEncoder } from '../../src/model/model-files.js';
-import { blankSpec } from '../../src/model/profiles.js';
-import { growModel, type WeightName } from '../../src/model/weights.js';
-import { Random } from '../../src/random.js';
+import { encodeModel, hashOfEncoder } from '../../src/core/model/files.js';
+import { blankSpec } from '../../src/core/model/profiles.js';
+import { growModel, type WeightName } from '../../src/core/model/weights.js';
+import { Random } from '../../src/core/random.js';
 
 function filesIn(folder: string): Record<string, Buffer> {
   return Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));

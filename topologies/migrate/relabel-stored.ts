@@ -14,11 +14,11 @@ import {
   type Observable,
 } from 'rxjs';
 import type { Relabelling } from '../../schemas/model.js';
-import { pageKey } from '../../src/facts/version.js';
-import { range } from '../../src/lists.js';
-import { hasFormerGroups } from '../../src/migrate/format-1.js';
-import { groupsMessage, readPage } from '../../src/pipeline/page-steps.js';
-import type { StoredPage } from '../../src/ports/graph.js';
+import { pageKey } from '../../src/core/version.js';
+import { range } from '../../src/core/lists.js';
+import { hasFormerGroups } from '../../src/train/models/format-1.js';
+import { groupsMessage, readPage } from '../../src/graph/page-steps.js';
+import type { StoredPage } from '../../src/core/ports/graph.js';
 import type { StreamEvent } from '../events.js';
 import { giveWay } from '../operators/give-way.js';
 import { overlapping } from '../operators/overlapping.js';

@@ -1,5 +1,5 @@
 import type { Revision } from '../../schemas/revision.js';
-import { isRemoval, pageKey } from '../../src/facts/version.js';
+import { isRemoval, pageKey } from '../../src/core/version.js';
 import { storableId } from '../../src/graph/storable.js';
 import type { ExtractionPorts } from '../operators/write-facts.js';
 

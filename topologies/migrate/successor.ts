@@ -1,6 +1,6 @@
 import { concat, concatMap, defer, EMPTY, mergeAll, of, tap, type Observable } from 'rxjs';
-import { ACCEPT_HINT, droppedBy } from '../../src/migrate/succession.js';
-import { TRAINERS } from '../../src/ports/log.js';
+import { ACCEPT_HINT, droppedBy } from '../../src/train/models/succession.js';
+import { TRAINERS } from '../../src/core/ports/log.js';
 import type { StreamEvent } from '../events.js';
 import { waitOutOutages } from '../operators/wait-out-outages.js';
 import type { RoundPorts } from '../round.js';

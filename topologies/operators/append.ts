@@ -1,7 +1,7 @@
 import { defer, map, type Observable } from 'rxjs';
 import type { Revision } from '../../schemas/revision.js';
-import { appendRevisions } from '../../src/pipeline/append-revisions.js';
-import type { Log } from '../../src/ports/log.js';
+import { appendRevisions } from '../../src/log/append-revisions.js';
+import type { Log } from '../../src/core/ports/log.js';
 import type { StreamEvent } from '../events.js';
 
 export function append(log: Log, revision: Revision): Observable<StreamEvent> {

@@ -1,8 +1,8 @@
 import { concat, concatMap, defer, finalize, of, tap, type Observable } from 'rxjs';
-import { OutageError } from '../../src/ports/errors.js';
-import type { Checkpoints } from '../../src/ports/local-state.js';
-import type { Log, LogRecord } from '../../src/ports/log.js';
-import type { MemoryWatch } from '../../src/ports/memory-watch.js';
+import { OutageError } from '../../src/core/ports/errors.js';
+import type { Checkpoints } from '../../src/core/ports/local-state.js';
+import type { Log, LogRecord } from '../../src/core/ports/log.js';
+import type { MemoryWatch } from '../../src/core/ports/memory-watch.js';
 import type { StreamEvent } from '../events.js';
 import { BATCH } from './batches.js';
 import { sendToBack } from './put-off.js';

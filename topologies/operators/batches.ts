@@ -1,5 +1,5 @@
 import { asyncScheduler } from 'rxjs';
-import type { LogRecord, Subscription } from '../../src/ports/log.js';
+import type { LogRecord, Subscription } from '../../src/core/ports/log.js';
 
 /** A batch is committed and counted only at its end, so it is sized to take about `ms`. */
 export const BATCH = { records: 64, bytes: 8 * 1024 * 1024, ms: 8000 } as const;

@@ -1,8 +1,8 @@
 import type { Revision } from '../../schemas/revision.js';
-import { digest } from '../../src/facts/identity.js';
-import { isNumericId } from '../../src/facts/version.js';
-import type { Input, InputItem } from '../../src/ports/input.js';
-import type { Checkpoints } from '../../src/ports/local-state.js';
+import { digest } from '../../src/core/identity.js';
+import { isNumericId } from '../../src/core/version.js';
+import type { Input, InputItem } from '../../src/core/ports/input.js';
+import type { Checkpoints } from '../../src/core/ports/local-state.js';
 
 /** The count of a file that was read to its end, which need not be unpacked again. */
 const ALL = Number.MAX_SAFE_INTEGER;

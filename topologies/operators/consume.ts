@@ -11,8 +11,8 @@ import {
   type Observable,
 } from 'rxjs';
 import type { Topic } from '../../schemas/topics.js';
-import { keepingArrival } from '../../src/pipeline/arrival.js';
-import type { LogRecord, Subscription } from '../../src/ports/log.js';
+import { keepingArrival } from '../../src/log/arrival.js';
+import type { LogRecord, Subscription } from '../../src/core/ports/log.js';
 import type { StreamEvent } from '../events.js';
 import { Attempts, type ConsumerPorts } from './attempts.js';
 import { BATCH, Batches } from './batches.js';

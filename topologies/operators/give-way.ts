@@ -1,5 +1,5 @@
 import { asyncScheduler, concatMap, defer, EMPTY, ignoreElements, timer, type Observable } from 'rxjs';
-import { BUILDERS, type Log } from '../../src/ports/log.js';
+import { BUILDERS, type Log } from '../../src/core/ports/log.js';
 
 /** The share of a worker's time that stored pages take while revisions are waiting. */
 const BUSY_SHARE = 0.1;

@@ -12,8 +12,8 @@ import {
   throwError,
   type MonoTypeOperatorFunction,
 } from 'rxjs';
-import { recordProgress, type BuilderStores } from '../../src/pipeline/pairing.js';
-import { OutageError } from '../../src/ports/errors.js';
+import { recordProgress, type BuilderStores } from '../../src/graph/pairing.js';
+import { OutageError } from '../../src/core/ports/errors.js';
 
 const EVERY_MS = 30_000;
 

@@ -1,5 +1,5 @@
 import { defer, EMPTY, ignoreElements, repeat, takeWhile, type Observable } from 'rxjs';
-import { BUILDERS, type Log } from '../../src/ports/log.js';
+import { BUILDERS, type Log } from '../../src/core/ports/log.js';
 import type { StreamEvent } from '../events.js';
 import { BATCH } from './batches.js';
 import { waitOutOutages } from './wait-out-outages.js';

@@ -1,6 +1,6 @@
 import { asyncScheduler, type OperatorFunction } from 'rxjs';
-import { pageKey } from '../../src/facts/version.js';
-import type { PageHead } from '../../src/ports/graph.js';
+import { pageKey } from '../../src/core/version.js';
+import type { PageHead } from '../../src/core/ports/graph.js';
 import type { StreamEvent } from '../events.js';
 import { PUT_OFF_MS, puttingOff } from './put-off.js';
 

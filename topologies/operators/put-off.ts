@@ -1,8 +1,8 @@
 import { catchError, type OperatorFunction } from 'rxjs';
 import { TOPICS } from '../../schemas/topics.js';
-import { keepingArrival } from '../../src/pipeline/arrival.js';
-import { RequestFault } from '../../src/ports/errors.js';
-import type { Log, LogRecord } from '../../src/ports/log.js';
+import { keepingArrival } from '../../src/log/arrival.js';
+import { RequestFault } from '../../src/core/ports/errors.js';
+import type { Log, LogRecord } from '../../src/core/ports/log.js';
 import type { StreamEvent } from '../events.js';
 
 const MAX_FAULTS = 3;

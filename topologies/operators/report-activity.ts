@@ -10,10 +10,10 @@ import {
   type MonoTypeOperatorFunction,
 } from 'rxjs';
 import type { Activity, Counts } from '../../schemas/activity.js';
-import { countsOf } from '../../src/monitoring/activity.js';
-import { BEAT_MS } from '../../src/monitoring/health.js';
-import type { Checkpoints } from '../../src/ports/local-state.js';
-import { BUILDERS, type Log } from '../../src/ports/log.js';
+import { countsOf } from '../../src/monitor/activity.js';
+import { BEAT_MS } from '../../src/monitor/health.js';
+import type { Checkpoints } from '../../src/core/ports/local-state.js';
+import { BUILDERS, type Log } from '../../src/core/ports/log.js';
 import type { StreamEvent } from '../events.js';
 
 /** Counts what a stream does, and tells the `activity` topic. Its totals go on from those of the last run. */

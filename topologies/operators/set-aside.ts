@@ -10,9 +10,9 @@ import {
   type Observable,
 } from 'rxjs';
 import type { Position } from '../../schemas/dead-letter.js';
-import { sendDeadLetter } from '../../src/pipeline/dead-letters.js';
-import { BadMessageError, OutageError, RequestFault, UsageError } from '../../src/ports/errors.js';
-import type { Log } from '../../src/ports/log.js';
+import { sendDeadLetter } from '../../src/log/dead-letters.js';
+import { BadMessageError, OutageError, RequestFault, UsageError } from '../../src/core/ports/errors.js';
+import type { Log } from '../../src/core/ports/log.js';
 import type { StreamEvent } from '../events.js';
 import { waitOutOutages } from './wait-out-outages.js';
 

@@ -1,5 +1,5 @@
 import { Observable, retry, throwError, timer } from 'rxjs';
-import { OutageError } from '../../src/ports/errors.js';
+import { OutageError } from '../../src/core/ports/errors.js';
 import type { StreamEvent } from '../events.js';
 
 const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [500, 30_000];

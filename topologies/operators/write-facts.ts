@@ -13,18 +13,18 @@ import {
   type OperatorFunction,
 } from 'rxjs';
 import type { ModelFiles } from '../../schemas/model.js';
-import type { ModelRegistry, ServingModel } from '../../src/model/registry.js';
-import { findFacts } from '../../src/pipeline/find-facts.js';
+import type { ModelRegistry, ServingModel } from '../../src/train/models/registry.js';
+import { findFacts } from '../../src/graph/find-facts.js';
 import {
   pageFactsMessage,
   readPage,
   type ParsedPage,
   type ReadingPorts,
   type ReadPage,
-} from '../../src/pipeline/page-steps.js';
-import type { Graph, PageWrite } from '../../src/ports/graph.js';
-import { applyLateVerdicts, type ReviewPorts } from '../../src/review/review.js';
-import { reviewedFacts } from '../../src/review/reviewed-facts.js';
+} from '../../src/graph/page-steps.js';
+import type { Graph, PageWrite } from '../../src/core/ports/graph.js';
+import { applyLateVerdicts, type ReviewPorts } from '../../src/graph/review/review.js';
+import { reviewedFacts } from '../../src/graph/review/reviewed-facts.js';
 import type { StreamEvent } from '../events.js';
 import { overlapping } from './overlapping.js';
 

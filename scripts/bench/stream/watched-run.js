@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { sum } from '../../../dist/src/lists.js';
+import { sum } from '../../../dist/src/core/lists.js';
 import { folderBytes, mebibytes } from '../figures.js';
 
-const MAIN = fileURLToPath(new URL('../../../dist/src/cli/main.js', import.meta.url));
+const MAIN = fileURLToPath(new URL('../../../dist/src/app/cli/main.js', import.meta.url));
 const SAMPLE_MS = 1000;
 
 /** The resident bytes of a process with its children, and of those alone. */

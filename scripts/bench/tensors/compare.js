@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { nativeEnvironment } from '../../../dist/connectors/tensors/native-home.js';
-import { mean, sum } from '../../../dist/src/lists.js';
+import { mean, sum } from '../../../dist/src/core/lists.js';
 import { twinInputs, writeTwinFiles } from './twin-files.js';
 import { TASKS } from './workload.js';
 

@@ -3,11 +3,11 @@
 import { createInterface } from 'node:readline';
 import * as tf from '@tensorflow/tfjs-core';
 import { startBackend } from '../../../dist/connectors/tensors/backend.js';
-import { sum } from '../../../dist/src/lists.js';
+import { sum } from '../../../dist/src/core/lists.js';
 import { classify } from '../../../dist/src/extract/network/classifier.js';
 import { encode, sentenceVectors } from '../../../dist/src/extract/network/pcnn.js';
 import { roleLogits } from '../../../dist/src/extract/network/role-head.js';
-import { Random } from '../../../dist/src/random.js';
+import { Random } from '../../../dist/src/core/random.js';
 import { gradientsOf, holdWeights, scoped, withNetwork } from '../../../dist/src/extract/tensors/network.js';
 import { weightedCrossEntropy } from '../../../dist/src/extract/tensors/ops.js';
 import { turn } from '../../../dist/src/extract/tensors/turns.js';

@@ -5,7 +5,7 @@ import { bucketsOf } from '../../../dist/src/extract/network/buckets.js';
 import { groupLength } from '../../../dist/src/extract/network/classifier.js';
 import { positionRows } from '../../../dist/src/extract/network/positions.js';
 import { blocksByLength } from '../../../dist/src/extract/network/sentence-encoder.js';
-import { PROFILES } from '../../../dist/src/model/profiles.js';
+import { PROFILES } from '../../../dist/src/core/model/profiles.js';
 import { inputsOf, seededModel } from './workload.js';
 
 /** JSON has no shared objects, so views and sentences go by number. The blocks and buckets are the product's own. */

@@ -1,11 +1,11 @@
 // A seeded model and seeded groups, of the sizes that Wikipedia's pages have. No file or server is read.
-import { range } from '../../../dist/src/lists.js';
+import { range } from '../../../dist/src/core/lists.js';
 import { batchesByLength } from '../../../dist/src/extract/network/batches.js';
 import { roleSlots } from '../../../dist/src/extract/network/role-head.js';
 import { NONE } from '../../../dist/src/extract/features.js';
-import { blankSpec, PROFILES } from '../../../dist/src/model/profiles.js';
-import { hashText, Random } from '../../../dist/src/random.js';
-import { denseShapes, growModel, tableShapes } from '../../../dist/src/model/weights.js';
+import { blankSpec, PROFILES } from '../../../dist/src/core/model/profiles.js';
+import { hashText, Random } from '../../../dist/src/core/random.js';
+import { denseShapes, growModel, tableShapes } from '../../../dist/src/core/model/weights.js';
 
 const [PROPERTIES, ROLES] = [86, 12];
 const MEDIAN_TOKENS = 22;

@@ -1,5 +1,5 @@
 import { deepEqual } from 'node:assert/strict';
-import { readModelHistory } from '../../../dist/src/model/history.js';
+import { readModelHistory } from '../../../dist/src/train/models/history.js';
 import { parts } from '../input.js';
 
 const FROM_NOTHING = ['--model', 'none'];

@@ -1,4 +1,4 @@
-import { runsOf } from '../../lists.js';
+import { runsOf } from '../../core/lists.js';
 import { groupLength, type Group } from './classifier.js';
 
 /** A batch's size in tokens, which bounds the memory of a forward pass. */

@@ -1,4 +1,4 @@
-import { at, range } from '../../lists.js';
+import { at, range } from '../../core/lists.js';
 
 /** What the operations on one more bucket cost, in padded tokens times their width. */
 const BUCKET_COST = 24_000;

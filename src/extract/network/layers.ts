@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { STATE_STEP, STATE_WIDTH, type Encoder, type Matrix } from '../../core/encoder.js';
-import { at, groupBy, runsOf, sum } from '../../lists.js';
-import { LAYERS, layerShapes, type LayerPart, type Model } from '../../model/weights.js';
+import { at, groupBy, runsOf, sum } from '../../core/lists.js';
+import { LAYERS, layerShapes, type LayerPart, type Model } from '../../core/model/weights.js';
 import type { Bag, Pieces, View } from '../features.js';
 import { lookUpBags } from '../tensors/embedding.js';
 import type { Network } from '../tensors/network.js';

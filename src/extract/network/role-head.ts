@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { at } from '../../lists.js';
+import { at } from '../../core/lists.js';
 import { NONE, type View } from '../features.js';
 import type { Network } from '../tensors/network.js';
 import { gatherRows } from '../tensors/ops.js';

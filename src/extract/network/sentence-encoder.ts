@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { at, groupBy, joined, sum } from '../../lists.js';
+import { at, groupBy, joined, sum } from '../../core/lists.js';
 import type { View } from '../features.js';
 import { lstm } from '../tensors/lstm.js';
 import type { Network } from '../tensors/network.js';

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { at } from '../../lists.js';
+import { at } from '../../core/lists.js';
 import { hasFused, runFused } from './fused.js';
 import { isLearning } from './ops.js';
 

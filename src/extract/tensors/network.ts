@@ -1,9 +1,9 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { ModelSpec } from '../../../schemas/model.js';
-import { at } from '../../lists.js';
+import { at } from '../../core/lists.js';
 import type { Bag } from '../features.js';
-import { PROFILES, type DropoutSite } from '../../model/profiles.js';
-import type { Random } from '../../random.js';
+import { PROFILES, type DropoutSite } from '../../core/model/profiles.js';
+import type { Random } from '../../core/random.js';
 import {
   denseShapes,
   layerShapes,
@@ -12,7 +12,7 @@ import {
   type LayerName,
   type Model,
   type TableName,
-} from '../../model/weights.js';
+} from '../../core/model/weights.js';
 import { BagSums } from './bags.js';
 import { SparseGradient } from './embedding.js';
 import { dropout } from './ops.js';

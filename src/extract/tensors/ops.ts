@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import type { Random } from '../../random.js';
+import type { Random } from '../../core/random.js';
 
 /** Whether operations are being recorded for a gradient. Reading can take shorter ways. */
 export function isLearning(): boolean {

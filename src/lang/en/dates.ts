@@ -1,8 +1,8 @@
 import type { Qualifier, TimeValue } from '../../../schemas/value.js';
-import { PRECISION, timeValue } from '../../facts/time.js';
-import { byText } from '../../memo.js';
-import { overlaps, type Span } from '../../text/span.js';
-import { findTimes } from '../../text/times.js';
+import { PRECISION, timeValue } from '../../core/time.js';
+import { byText } from '../../core/memo.js';
+import { overlaps, type Span } from '../../core/span.js';
+import { findTimes } from './times.js';
 
 const [EARLIEST_DATE, LATEST_DATE] = ['P1319', 'P1326'];
 const CIRCA: Qualifier = { property: 'P1480', value: { type: 'entity', id: 'Q5727902', label: 'circa' } };

@@ -1,7 +1,7 @@
 import type { QuantityValue } from '../../../schemas/value.js';
-import { byText } from '../../memo.js';
-import { findQuantities } from '../../text/quantities.js';
-import { overlaps, type Span } from '../../text/span.js';
+import { byText } from '../../core/memo.js';
+import { findQuantities } from './quantities.js';
+import { overlaps, type Span } from '../../core/span.js';
 
 const numbered = (words: string, numberAt: (place: number) => number): [string, number][] =>
   words.split(' ').map((word, place) => [word, numberAt(place)]);

@@ -1,5 +1,5 @@
-import { at, groupBy, mean, range } from '../../lists.js';
-import type { Random } from '../../random.js';
+import { at, groupBy, mean, range } from '../../core/lists.js';
+import type { Random } from '../../core/random.js';
 import { withinProperties, type MainState } from './labels.js';
 import { logit } from '../../core/odds.js';
 import { cosine } from '../../extract/logistic.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../lists.js';
+import { groupBy } from '../../core/lists.js';
 
 /** What is known of a label before any model has read its sentence. */
 export interface Provenance {

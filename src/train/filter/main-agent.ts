@@ -1,7 +1,7 @@
-import { mean, range } from '../../lists.js';
-import type { Random } from '../../random.js';
+import { mean, range } from '../../core/lists.js';
+import type { Random } from '../../core/random.js';
 import { Adam } from '../../extract/tensors/optimizers.js';
-import type { Model } from '../../model/weights.js';
+import type { Model } from '../../core/model/weights.js';
 import { sigmoid } from '../../core/odds.js';
 import { addAffineGradient, affine, reinforce } from '../../extract/logistic.js';
 import type { Choice } from './rewards.js';

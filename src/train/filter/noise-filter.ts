@@ -1,7 +1,7 @@
 import type { FilterName } from '../../../schemas/model.js';
-import { at } from '../../lists.js';
-import type { Random } from '../../random.js';
-import type { Model } from '../../model/weights.js';
+import { at } from '../../core/lists.js';
+import type { Random } from '../../core/random.js';
+import type { Model } from '../../core/model/weights.js';
 import { withinProperties, type MainState } from './labels.js';
 import { MainAgent } from './main-agent.js';
 import { paperChoices, rememberedChoices } from './rewards.js';

@@ -1,5 +1,5 @@
-import { at, mean, sum } from '../../lists.js';
-import type { Random } from '../../random.js';
+import { at, mean, sum } from '../../core/lists.js';
+import type { Random } from '../../core/random.js';
 import { standings, supports, typicalities } from './indicators.js';
 import { withinProperties, type MainState } from './labels.js';
 

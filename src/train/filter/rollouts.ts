@@ -1,6 +1,6 @@
-import { at, mean, range } from '../../lists.js';
+import { at, mean, range } from '../../core/lists.js';
 import type { View } from '../../extract/features.js';
-import type { Random } from '../../random.js';
+import type { Random } from '../../core/random.js';
 import {
   selectedViews,
   type Decision,

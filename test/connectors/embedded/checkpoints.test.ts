@@ -4,8 +4,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openEmbeddedGraph } from '../../../connectors/embedded/graph.js';
 import { LEAST_DELETED } from '../../../connectors/embedded/ladybug-rewrite.js';
 import { MAX_RETIRED_EVIDENCE } from '../../../src/graph/page-draft.js';
-import { range } from '../../../src/lists.js';
-import type { Graph } from '../../../src/ports/graph.js';
+import { range } from '../../../src/core/lists.js';
+import type { Graph } from '../../../src/core/ports/graph.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { column, entity, exported, fact, said, write, writePage } from '../graph/writes.js';
 

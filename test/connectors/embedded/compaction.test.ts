@@ -3,8 +3,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { openEmbeddedGraph } from '../../../connectors/embedded/graph.js';
 import { LEAST_DELETED } from '../../../connectors/embedded/ladybug-rewrite.js';
 import { MAX_RETIRED_EVIDENCE } from '../../../src/graph/page-draft.js';
-import { range } from '../../../src/lists.js';
-import { SILENT } from '../../../src/ports/logger.js';
+import { range } from '../../../src/core/lists.js';
+import { SILENT } from '../../../src/core/ports/logger.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { column, entity, exported, fact, said, write, writePage } from '../graph/writes.js';
 

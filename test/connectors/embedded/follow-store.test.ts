@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { FollowStores } from '../../../connectors/embedded/follow-store.js';
 import { openDatabase, type Database } from '../../../connectors/embedded/sqlite.js';
-import { OutageError } from '../../../src/ports/errors.js';
+import { OutageError } from '../../../src/core/ports/errors.js';
 import { scratchFolder } from '../../support/scratch.js';
 
 vi.mock('../../../connectors/embedded/sqlite.js', { spy: true });

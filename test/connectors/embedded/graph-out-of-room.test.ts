@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { openEmbeddedGraph } from '../../../connectors/embedded/graph.js';
-import { range } from '../../../src/lists.js';
+import { range } from '../../../src/core/lists.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { column, entity, fact, write, writePage } from '../graph/writes.js';
 

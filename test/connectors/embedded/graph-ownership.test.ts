@@ -21,7 +21,7 @@ import { readHolder, tryLock } from '../../../connectors/embedded/folder-lock.js
 import { openEmbeddedGraph, openEmbeddedGraphReader } from '../../../connectors/embedded/graph.js';
 import { pack } from '../../../schemas/codec.js';
 import { GRAPH_FORMAT } from '../../../schemas/graph.js';
-import { UsageError } from '../../../src/ports/errors.js';
+import { UsageError } from '../../../src/core/ports/errors.js';
 import { column, entity, exported, fact, said, write, writePage, year } from '../graph/writes.js';
 
 const CHILD = fileURLToPath(new URL('graph-writer.mjs', import.meta.url));

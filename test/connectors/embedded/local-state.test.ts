@@ -4,7 +4,7 @@ import { openLocalState } from '../../../connectors/embedded/local-state.js';
 import { openDatabase, transaction } from '../../../connectors/embedded/sqlite.js';
 import { unpack } from '../../../schemas/codec.js';
 import { GroupsMessage } from '../../../schemas/groups.js';
-import { OutageError } from '../../../src/ports/errors.js';
+import { OutageError } from '../../../src/core/ports/errors.js';
 import { scratchFolder } from '../../support/scratch.js';
 
 function open(capacity?: number, path = join(scratchFolder(), 'state.sqlite')) {

@@ -6,7 +6,7 @@ import { setImmediate } from 'node:timers/promises';
 import { afterAll, afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openSqliteLog } from '../../../connectors/embedded/sqlite-log.js';
 import { SqliteTopics } from '../../../connectors/embedded/sqlite-topics.js';
-import type { Log } from '../../../src/ports/log.js';
+import type { Log } from '../../../src/core/ports/log.js';
 import { collect, logContract, numbered, PATIENCE_MS, take, texts } from '../log.contract.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;

@@ -1,8 +1,8 @@
 import { utimesSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { compareVersions } from '../../../src/facts/version.js';
-import { versionOf } from '../../../src/pipeline/page-steps.js';
+import { compareVersions } from '../../../src/core/version.js';
+import { versionOf } from '../../../src/graph/page-steps.js';
 import { sampleItems } from '../../support/labelled.js';
 import { scratchFile } from '../../support/scratch.js';
 import { dump, page, read } from './support.js';

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { assertReadable } from '../../../connectors/files/bytes.js';
 import { readLines, splitLines } from '../../../connectors/files/lines.js';
-import { UsageError } from '../../../src/ports/errors.js';
+import { UsageError } from '../../../src/core/ports/errors.js';
 
 /** Two bzip2 streams, as in a multistream dump: the lines "one" and "two". */
 const BZIP2 = Buffer.from(

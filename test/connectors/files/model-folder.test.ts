@@ -6,9 +6,9 @@ import {
   readRetiredFolder,
   writeModelFolder,
 } from '../../../connectors/files/model-folder.js';
-import { packaged } from '../../../src/cli/package.js';
-import { hashOfEncoder } from '../../../src/model/model-files.js';
-import { UsageError } from '../../../src/ports/errors.js';
+import { packaged } from '../../../src/app/package.js';
+import { hashOfEncoder } from '../../../src/core/model/files.js';
+import { UsageError } from '../../../src/core/ports/errors.js';
 import { firstRelease } from '../../support/first-release.js';
 import { scratchFolder } from '../../support/scratch.js';
 

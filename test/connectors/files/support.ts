@@ -1,6 +1,6 @@
 import { openInput } from '../../../connectors/files/input-file.js';
 import type { InputSettings } from '../../../connectors/files/input-settings.js';
-import type { InputItem } from '../../../src/ports/input.js';
+import type { InputItem } from '../../../src/core/ports/input.js';
 import { sampleItems } from '../../support/labelled.js';
 import { knowledgeBase } from '../../support/pages.js';
 

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readXmlDump } from '../../../connectors/files/xml-dump.js';
 import { MAX_TEXT_BYTES } from '../../../schemas/revision.js';
-import { SILENT } from '../../../src/ports/logger.js';
+import { SILENT } from '../../../src/core/ports/logger.js';
 import { scratchFile } from '../../support/scratch.js';
 import { dump, page, read, revision, SITE } from './support.js';
 

@@ -3,9 +3,9 @@ import type { PageFact } from '../../../schemas/fact.js';
 import { EDGES } from '../../../schemas/graph.js';
 import type { PageVersion } from '../../../schemas/version.js';
 import { MAX_RETIRED_EVIDENCE } from '../../../src/graph/page-draft.js';
-import { chunks, range } from '../../../src/lists.js';
-import { Random } from '../../../src/random.js';
-import type { Graph, PageWrite, WriteResult } from '../../../src/ports/graph.js';
+import { chunks, range } from '../../../src/core/lists.js';
+import { Random } from '../../../src/core/random.js';
+import type { Graph, PageWrite, WriteResult } from '../../../src/core/ports/graph.js';
 import type { Subject } from './contract.js';
 import { column, entity, exported, fact, said, write, year } from './writes.js';
 

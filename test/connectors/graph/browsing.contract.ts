@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { ChangeReader } from '../../../src/browse/changes.js';
-import { readEntity, searchEntities } from '../../../src/browse/entities.js';
-import { range } from '../../../src/lists.js';
-import { readQueue } from '../../../src/review/queue.js';
+import { ChangeReader } from '../../../src/graph/browse/changes.js';
+import { readEntity, searchEntities } from '../../../src/graph/browse/entities.js';
+import { range } from '../../../src/core/lists.js';
+import { readQueue } from '../../../src/graph/review/queue.js';
 import type { Subject } from './contract.js';
 import { column, entity, exported, fact, said, write, writePage, year } from './writes.js';
 

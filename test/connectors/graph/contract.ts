@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach } from 'vitest';
-import type { Graph } from '../../../src/ports/graph.js';
+import type { Graph } from '../../../src/core/ports/graph.js';
 import { batchesContract } from './batches.contract.js';
 import { browsingContract } from './browsing.contract.js';
 import { convergenceContract } from './convergence.contract.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import type { Fact } from '../../../schemas/fact.js';
-import { compareText, compareVersions } from '../../../src/facts/version.js';
-import type { PageWrite } from '../../../src/ports/graph.js';
+import { compareText, compareVersions } from '../../../src/core/version.js';
+import type { PageWrite } from '../../../src/core/ports/graph.js';
 import type { Subject } from './contract.js';
 import { entity, exported, fact, said, write, writePage, year } from './writes.js';
 

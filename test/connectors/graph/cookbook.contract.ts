@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { recipeNamed, RECIPES } from '../../../src/browse/cookbook.js';
-import { readEntity } from '../../../src/browse/entities.js';
-import { parametersFor } from '../../../src/browse/recipe-parameters.js';
+import { recipeNamed, RECIPES } from '../../../src/graph/browse/cookbook.js';
+import { readEntity } from '../../../src/graph/browse/entities.js';
+import { parametersFor } from '../../../src/graph/browse/recipe-parameters.js';
 import { day } from '../../support/pages.js';
 import type { Subject } from './contract.js';
 import { entity, fact, said, write, writePage, year } from './writes.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { EXPORT_BATCH } from '../../../connectors/cypher/export.js';
 import type { Value } from '../../../schemas/value.js';
-import { timeValue } from '../../../src/facts/time.js';
+import { timeValue } from '../../../src/core/time.js';
 import type { Subject } from './contract.js';
 import { column, entity, exported, fact, said, write, writePage, year } from './writes.js';
 

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { IN_MEMORY, openLadybugGraph } from '../../../connectors/embedded/ladybug-store.js';
 import { openNeo4jGraph } from '../../../connectors/neo4j/graph.js';
-import { UsageError } from '../../../src/ports/errors.js';
-import type { Graph } from '../../../src/ports/graph.js';
+import { UsageError } from '../../../src/core/ports/errors.js';
+import type { Graph } from '../../../src/core/ports/graph.js';
 import { neo4jUri } from '../../support/servers.js';
 
 const STORES: Record<string, () => Promise<Graph>> = {

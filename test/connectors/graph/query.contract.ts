@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { recipeNamed } from '../../../src/browse/cookbook.js';
-import { UsageError } from '../../../src/ports/errors.js';
+import { recipeNamed } from '../../../src/graph/browse/cookbook.js';
+import { UsageError } from '../../../src/core/ports/errors.js';
 import type { Subject } from './contract.js';
 import { column, entity, fact, said, write, writePage, year } from './writes.js';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { ChangeReader } from '../../../src/browse/changes.js';
+import { ChangeReader } from '../../../src/graph/browse/changes.js';
 import type { Subject } from './contract.js';
 import { column, entity, exported, fact, said, write, writePage } from './writes.js';
 

@@ -2,11 +2,11 @@ import type { Fact, PageFact } from '../../../schemas/fact.js';
 import type { Prose } from '../../../schemas/prose.js';
 import type { EntityValue, TimeValue, Value } from '../../../schemas/value.js';
 import type { PageVersion } from '../../../schemas/version.js';
-import { factId, qualifierKey } from '../../../src/facts/identity.js';
-import { timeValue } from '../../../src/facts/time.js';
-import { compareText, isRemoval } from '../../../src/facts/version.js';
-import { at } from '../../../src/lists.js';
-import type { Graph, GraphReader, PageWrite, WriteResult } from '../../../src/ports/graph.js';
+import { factId, qualifierKey } from '../../../src/core/identity.js';
+import { timeValue } from '../../../src/core/time.js';
+import { compareText, isRemoval } from '../../../src/core/version.js';
+import { at } from '../../../src/core/lists.js';
+import type { Graph, GraphReader, PageWrite, WriteResult } from '../../../src/core/ports/graph.js';
 
 export const entity = (id: string, label = `label of ${id}`): Required<EntityValue> => ({
   type: 'entity',

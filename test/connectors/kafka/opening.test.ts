@@ -3,7 +3,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import type { KafkaSettings } from '../../../connectors/kafka/index.js';
 import { freePort } from '../../../scripts/servers/ports.js';
-import { OutageError, UsageError } from '../../../src/ports/errors.js';
+import { OutageError, UsageError } from '../../../src/core/ports/errors.js';
 import { failureOf, openForTest } from './support.js';
 
 describe('opening a Kafka log', () => {

@@ -8,7 +8,7 @@ import { SASL_MECHANISMS, type KafkaSettings } from '../../../connectors/kafka/i
 import { missingTool } from '../../../scripts/servers/jars.js';
 import { startKafka } from '../../../scripts/servers/kafka.js';
 import { freePort } from '../../../scripts/servers/ports.js';
-import { OutageError, UsageError } from '../../../src/ports/errors.js';
+import { OutageError, UsageError } from '../../../src/core/ports/errors.js';
 import { kafkaBrokers } from '../../support/servers.js';
 import { collect, numbered, PATIENCE_MS, take, texts } from '../log.contract.js';
 import { failureOf, openForTest } from './support.js';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { onTestFinished } from 'vitest';
 import { openKafkaLog, type KafkaSettings } from '../../../connectors/kafka/index.js';
-import type { Log } from '../../../src/ports/log.js';
-import type { Logger } from '../../../src/ports/logger.js';
+import type { Log } from '../../../src/core/ports/log.js';
+import type { Logger } from '../../../src/core/ports/logger.js';
 
 export const newPrefix = (): string => `test-${randomUUID().slice(0, 8)}.`;
 

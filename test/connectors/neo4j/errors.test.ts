@@ -4,7 +4,7 @@ import { Neo4jError } from 'neo4j-driver';
 import { expect, onTestFinished, test } from 'vitest';
 import { isRetryable, portError } from '../../../connectors/neo4j/errors.js';
 import { openNeo4jGraph } from '../../../connectors/neo4j/graph.js';
-import { OutageError, UsageError } from '../../../src/ports/errors.js';
+import { OutageError, UsageError } from '../../../src/core/ports/errors.js';
 
 // Only Enterprise servers cache a login.
 test.for([

@@ -5,7 +5,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { openNeo4jGraph } from '../../../connectors/neo4j/graph.js';
 import { Neo4jStore } from '../../../connectors/neo4j/neo4j-store.js';
 import { GRAPH_FORMAT } from '../../../schemas/graph.js';
-import { OutageError, UsageError } from '../../../src/ports/errors.js';
+import { OutageError, UsageError } from '../../../src/core/ports/errors.js';
 import { neo4jUri } from '../../support/servers.js';
 import { graphContract } from '../graph/contract.js';
 import { entity, fact, write, writePage } from '../graph/writes.js';

@@ -5,7 +5,7 @@ import { CypherGraph } from '../../../connectors/cypher/cypher-graph.js';
 import type { Transaction } from '../../../connectors/cypher/store.js';
 import { Neo4jStore } from '../../../connectors/neo4j/neo4j-store.js';
 import { setUp } from '../../../connectors/neo4j/set-up.js';
-import { OutageError } from '../../../src/ports/errors.js';
+import { OutageError } from '../../../src/core/ports/errors.js';
 import { neo4jUri } from '../../support/servers.js';
 import { entity, fact, write } from '../graph/writes.js';
 import { administer, wipe } from './support.js';

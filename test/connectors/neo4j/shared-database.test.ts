@@ -1,9 +1,9 @@
 import { afterAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { openNeo4jGraph } from '../../../connectors/neo4j/graph.js';
-import { ChangeReader } from '../../../src/browse/changes.js';
-import { searchEntities } from '../../../src/browse/entities.js';
-import { UsageError } from '../../../src/ports/errors.js';
-import { readQueue } from '../../../src/review/queue.js';
+import { ChangeReader } from '../../../src/graph/browse/changes.js';
+import { searchEntities } from '../../../src/graph/browse/entities.js';
+import { UsageError } from '../../../src/core/ports/errors.js';
+import { readQueue } from '../../../src/graph/review/queue.js';
 import { neo4jUri } from '../../support/servers.js';
 import { column, entity, exported, fact, said, write, writePage } from '../graph/writes.js';
 import { administer, wipe } from './support.js';

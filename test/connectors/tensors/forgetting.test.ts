@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readModelFolder } from '../../../connectors/files/model-folder.js';
 import { Tensors } from '../../../connectors/tensors/index.js';
-import { packaged } from '../../../src/cli/package.js';
-import { forgetAll } from '../../../src/memo.js';
-import { parsePage } from '../../../src/pipeline/page-steps.js';
-import { SILENT } from '../../../src/ports/logger.js';
-import { parseRevision } from '../../../src/text/revision.js';
+import { packaged } from '../../../src/app/package.js';
+import { forgetAll } from '../../../src/core/memo.js';
+import { parsePage } from '../../../src/graph/page-steps.js';
+import { SILENT } from '../../../src/core/ports/logger.js';
+import { parseRevision } from '../../../src/parse/revision.js';
 
 const children = () => process.getActiveResourcesInfo().filter((kind) => kind === 'ProcessWrap').length;
 

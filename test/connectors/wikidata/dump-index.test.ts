@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { openDumpIndex, openExistingIndex } from '../../../connectors/wikidata/dump-index.js';
-import { UsageError } from '../../../src/ports/errors.js';
-import type { KnowledgeBase } from '../../../src/ports/knowledge-base.js';
+import { UsageError } from '../../../src/core/ports/errors.js';
+import type { KnowledgeBase } from '../../../src/core/ports/knowledge-base.js';
 
 let dir: string;
 let indexDir: string;

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { cachesIn } from '../../../connectors/wikidata/answer-cache.js';
 import { resolveTargets } from '../../../src/link/targets.js';
-import { range } from '../../../src/lists.js';
-import { OutageError } from '../../../src/ports/errors.js';
+import { range } from '../../../src/core/lists.js';
+import { OutageError } from '../../../src/core/ports/errors.js';
 import { item, knowledgeBase } from '../../support/pages.js';
 import { claim, itemJson, virtualSites } from '../../support/stand-in.js';
 

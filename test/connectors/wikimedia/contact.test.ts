@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { userAgent } from '../../../connectors/wikimedia/contact.js';
-import { UsageError } from '../../../src/ports/errors.js';
+import { UsageError } from '../../../src/core/ports/errors.js';
 import { virtualSites } from '../../support/stand-in.js';
 
 const USER_PAGE = 'https://en.wikipedia.org/wiki/User:';

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { range } from '../../../src/lists.js';
-import { OutageError, UsageError } from '../../../src/ports/errors.js';
+import { range } from '../../../src/core/lists.js';
+import { OutageError, UsageError } from '../../../src/core/ports/errors.js';
 import { CONTACT, itemJson, virtualSites } from '../../support/stand-in.js';
 
 function setUp() {

@@ -1,10 +1,10 @@
 import type { Entity } from '../../../schemas/entity.js';
 import type { Sentence } from '../../../schemas/prose.js';
 import type { Revision } from '../../../schemas/revision.js';
-import { INSTANCE_OF } from '../../../src/facts/classes.js';
+import { INSTANCE_OF } from '../../../src/core/classes.js';
 import { lookUpLinks } from '../../../src/link/lookup.js';
-import type { KnowledgeBase } from '../../../src/ports/knowledge-base.js';
-import { readProse } from '../../../src/text/prose.js';
+import type { KnowledgeBase } from '../../../src/core/ports/knowledge-base.js';
+import { readProse } from '../../../src/parse/prose.js';
 
 /** A page, with what the knowledge base says of it. */
 export interface Article {

@@ -2,7 +2,7 @@ import type { Statement } from '../../../schemas/entity.js';
 import type { Value } from '../../../schemas/value.js';
 import { en } from '../../../src/lang/en/index.js';
 import { states } from '../../../src/label/weak-rule.js';
-import { at } from '../../../src/lists.js';
+import { at } from '../../../src/core/lists.js';
 import type { Article } from './article.js';
 import { CUES, ROLE_CUES } from './cues.js';
 import type { Mention } from './mentions.js';

@@ -1,10 +1,10 @@
 import type { Entity } from '../../../schemas/entity.js';
 import type { Sentence } from '../../../schemas/prose.js';
 import type { Value } from '../../../schemas/value.js';
-import { HUMAN, typesOf } from '../../../src/facts/classes.js';
+import { HUMAN, typesOf } from '../../../src/core/classes.js';
 import { DEGREES } from '../../../src/lang/en/degrees.js';
 import { en } from '../../../src/lang/en/index.js';
-import { overlaps, type Span } from '../../../src/text/span.js';
+import { overlaps, type Span } from '../../../src/core/span.js';
 import type { Article } from './article.js';
 
 export interface Mention extends Span {

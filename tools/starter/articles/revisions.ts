@@ -1,7 +1,7 @@
 import { readLines } from '../../../connectors/files/lines.js';
 import type { Revision } from '../../../schemas/revision.js';
-import { pageKey } from '../../../src/facts/version.js';
-import { parseRevision } from '../../../src/text/revision.js';
+import { pageKey } from '../../../src/core/version.js';
+import { parseRevision } from '../../../src/parse/revision.js';
 
 /** The file must be in time order. */
 export async function newestRevisions(path: string): Promise<Revision[]> {

@@ -1,8 +1,8 @@
 import type { Value } from '../../../schemas/value.js';
 import type { Tokenizer } from '../../../src/encode/tokenizer.js';
 import { windowsOf, type Window } from '../../../src/encode/windows.js';
-import { valueKey } from '../../../src/facts/identity.js';
-import { at, groupBy, sum } from '../../../src/lists.js';
+import { valueKey } from '../../../src/core/identity.js';
+import { at, groupBy, sum } from '../../../src/core/lists.js';
 import type { Article } from './article.js';
 import { labelsOf, statementsOf, type Label } from './labels.js';
 import { mentionsOf, unbracketed, type Mention } from './mentions.js';

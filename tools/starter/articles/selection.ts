@@ -1,5 +1,5 @@
-import { groupBy, sum } from '../../../src/lists.js';
-import { hashText } from '../../../src/random.js';
+import { groupBy, sum } from '../../../src/core/lists.js';
+import { hashText } from '../../../src/core/random.js';
 import type { Row } from './rows.js';
 
 const teaches = ({ facts }: Row): boolean => facts.some(({ isStated }) => isStated);

@@ -1,4 +1,4 @@
-import { hashText } from '../../../src/random.js';
+import { hashText } from '../../../src/core/random.js';
 
 /** The encoder trains on seven pages in ten. One is held out, and two are left for what is fitted to its output. */
 export type Split = 'train' | 'held-out' | 'left-out';

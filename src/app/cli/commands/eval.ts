@@ -1,0 +1,184 @@
+import { join } from 'node:path';
+import type { Command, Option } from 'commander';
+import { isFolder, jsonLinesIn, readJson, readJsonLines } from '../../../../connectors/files/records.js';
+import type { LabelledPage } from '../../../../schemas/groups.js';
+import { PROFILE_NAMES, type ModelFiles } from '../../../../schemas/model.js';
+import type { Located } from '../../../evaluate/located.js';
+import type { Evaluation, Report } from '../../../evaluate/benchmark.js';
+import { evaluateCora, LABELLED_COUNTS } from '../../../evaluate/benchmarks/cora.js';
+import { fewRelInstances } from '../../../evaluate/benchmarks/fewrel.js';
+import { evaluateFlippedLabels } from '../../../evaluate/benchmarks/flipped-labels.js';
+import { evaluateGoogleRe } from '../../../evaluate/benchmarks/google-re.js';
+import { evaluateLabelledGroups } from '../../../evaluate/benchmarks/labelled-groups.js';
+import { evaluatePubmed, PUBMED_MODELS, type PubmedModel } from '../../../evaluate/benchmarks/pubmed.js';
+import { PROFILES } from '../../../core/model/profiles.js';
+import { newestPages } from '../../extract.js';
+import { groupsOf, readPage } from '../../../graph/page-steps.js';
+import { UsageError } from '../../../core/ports/errors.js';
+import { action } from '../action.js';
+import { bareReader, benchmarkModel } from '../benchmark-model.js';
+import { numberWhere, option, wholeNumber, withOptions } from '../options.js';
+import { readPageFile } from '../page-file.js';
+import { limitOption, printReport, reportOptions, seedsOf, type ReportOptions } from '../reports.js';
+import { resumableTrials } from '../trials.js';
+import type { Wiring } from '../../wiring.js';
+import { addExtractionBenchmarks } from './eval-extraction.js';
+
+interface EvalOptions extends ReportOptions, Pick<Evaluation, 'profile' | 'epochs' | 'limit'> {
+  jobs: number;
+  flipped?: number[];
+  models?: PubmedModel[];
+}
+
+type Benchmark = (
+  path: string,
+  evaluation: Evaluation,
+  context: { wiring: Wiring; options: EvalOptions },
+) => Promise<Report>;
+
+const recordsIn = async (path: string, stem?: string): Promise<Located[]> =>
+  (await Promise.all(jsonLinesIn(path, stem).map(readJsonLines))).flat();
+
+async function labelledPages(path: string, wiring: Wiring): Promise<LabelledPage[]> {
+  const { logger } = wiring;
+  const kb = await wiring.linkingBase('borrow');
+  const [model, reader] = [benchmarkModel(wiring), wiring.tensors()];
+  const pages: LabelledPage[] = [];
+  for await (const page of newestPages(readPageFile(path, {}, { logger, kb: async () => kb }))) {
+    const groups = await groupsOf((await readPage(page, model, { reader, kb })).document, kb);
+    if (groups) pages.push(groups);
+  }
+  await reader.close();
+  return pages;
+}
+
+function modelWithLayers(wiring: Wiring): ModelFiles {
+  const model = benchmarkModel(wiring);
+  if (model.spec.sizes.words)
+    throw new UsageError(
+      `The stream profile needs transformer layers, and a model of the ${model.spec.profile} profile has none`,
+    );
+  return model;
+}
+
+/** A benchmark that trains the extractor. */
+function addBenchmark(
+  command: Command,
+  defaults: Pick<EvalOptions, 'profile' | 'seeds'>,
+  benchmark: Benchmark,
+  more: Option[] = [],
+): void {
+  withOptions(command, [
+    ...more,
+    option('--profile <name>', "the model's sizes and settings")
+      .choices(PROFILE_NAMES)
+      .default(defaults.profile),
+    option('--epochs <n>', "passes over the training data (default: the benchmark's own)").argParser(
+      wholeNumber(1),
+    ),
+    limitOption(),
+    option('--jobs <n>', 'models to train at once, a core each').argParser(wholeNumber(1)).default(1),
+    ...reportOptions(defaults.seeds),
+  ]).action(
+    action<EvalOptions>(async ({ args: [path = ''], options, wiring }) => {
+      const { profile, epochs, limit, jobs, dev = false } = options;
+      const from = PROFILES[profile].sizes.words ? undefined : modelWithLayers(wiring);
+      const run = resumableTrials(wiring.tensors(), join(wiring.data, 'eval'), { jobs, from }, wiring.logger);
+      const evaluation = { run, profile, seeds: seedsOf(options), epochs, limit, dev };
+      await printReport(command, await benchmark(path, evaluation, { wiring, options }));
+    }),
+  );
+}
+
+function addCora(command: Command): void {
+  withOptions(command, [
+    option(
+      '--labelled <n...>',
+      `how many citations have labels (default: ${LABELLED_COUNTS.join(' ')})`,
+    ).argParser((text, earlier: number[] = []) => [...earlier, wholeNumber(1)(text)]),
+    ...reportOptions(5),
+  ]).action(
+    action<ReportOptions & { labelled?: number[] }>(async ({ args: [path = ''], options, terminal }) => {
+      const report = evaluateCora(await recordsIn(path, isFolder(path) ? 'cora' : ''), {
+        seeds: seedsOf(options),
+        dev: options.dev === true,
+        counts: options.labelled,
+        onRun: (name) => terminal.logger.info(`${name}: done`),
+      });
+      await printReport(command, report);
+    }),
+  );
+}
+
+export function addEvalCommands(program: Command): void {
+  const parent = program
+    .command('eval')
+    .description(
+      'measure a model on your own gold, or the extractor, the noise filter or SampleRank on a benchmark',
+    );
+  const command = (name: string, argument: [string, string], description: string): Command =>
+    parent
+      .command(name)
+      .argument(...argument)
+      .description(description);
+
+  addExtractionBenchmarks(parent);
+  addBenchmark(
+    command(
+      'pubmed',
+      ['<folder>', 'holds ternary.jsonl and binary.jsonl'],
+      "the paper's Table 3: drug, gene and mutation interactions",
+    ),
+    { profile: 'paper', seeds: 1 },
+    async (path, evaluation, { options }) =>
+      evaluatePubmed(
+        { ternary: await recordsIn(path, 'ternary'), binary: await recordsIn(path, 'binary') },
+        evaluation,
+        options.models,
+      ),
+    [option('--models <name...>', 'train only these (default: all)').choices(PUBMED_MODELS)],
+  );
+  addBenchmark(
+    command(
+      'groups',
+      ['<file>', 'revisions or an XML dump, to label against --wikidata'],
+      "the paper's Table 4, on your own pages",
+    ),
+    { profile: 'small', seeds: 3 },
+    async (path, evaluation, { wiring }) =>
+      evaluateLabelledGroups(await labelledPages(path, wiring), evaluation),
+  );
+  const share = numberWhere('above 0 and below 1', (number) => number > 0 && number < 1);
+  addBenchmark(
+    command(
+      'flips',
+      ['<file>', "sentences in FewRel's format"],
+      'the noise filters, on labels that are flipped on purpose',
+    ),
+    { profile: 'small', seeds: 3 },
+    async (path, evaluation, { options }) =>
+      evaluateFlippedLabels(fewRelInstances(await readJson(path)), evaluation, options.flipped),
+    [
+      option('--flipped <share...>', 'the shares to flip (default: 0.1 0.2 0.4)').argParser(
+        (text, earlier: number[] = []) => [...earlier, share(text)],
+      ),
+    ],
+  );
+  addBenchmark(
+    command(
+      'google-re',
+      ['<path>', "a file or a folder of Google's relation extraction corpus"],
+      "the noise filters, against raters' votes",
+    ),
+    { profile: 'small', seeds: 3 },
+    async (path, evaluation, { wiring }) =>
+      evaluateGoogleRe(await recordsIn(path), evaluation, bareReader(wiring, benchmarkModel(wiring))),
+  );
+  addCora(
+    command(
+      'cora',
+      ['<path>', 'labelled citations as JSON lines, or the folder that holds cora.jsonl'],
+      "the second paper's Table 1: SampleRank with constraints, on citations",
+    ),
+  );
+}

@@ -1,0 +1,91 @@
+import type { Command } from 'commander';
+import { assertReadable } from '../../../../connectors/files/bytes.js';
+import type { InputSettings } from '../../../../connectors/files/input-settings.js';
+import { decodePage } from '../../../decode/decode-page.js';
+import { explain } from '../../../decode/explain.js';
+import { extractPages, newestPages } from '../../extract.js';
+import { readPage, type ParsedPage } from '../../../graph/page-steps.js';
+import { UsageError } from '../../../core/ports/errors.js';
+import type { KnowledgeBase } from '../../../core/ports/knowledge-base.js';
+import { action } from '../action.js';
+import { describeExplanation } from '../describe-explanation.js';
+import { factFinder, openExtraction } from '../../extraction.js';
+import { count } from '../format.js';
+import { inputOptions } from '../input-options.js';
+import { decoderOptions, option, siteOptions, withOptions } from '../options.js';
+import { readPageFile } from '../page-file.js';
+import { propertyOption, titleIn } from '../scope-options.js';
+import { print } from '../terminal.js';
+import { readWikiPage } from '../wiki-page.js';
+import type { Wiring } from '../../wiring.js';
+
+interface ExtractOptions extends InputSettings {
+  page?: string;
+  strict?: boolean;
+  explain?: boolean;
+  json?: boolean;
+}
+
+type Pages = (kb: KnowledgeBase) => AsyncIterable<ParsedPage>;
+
+async function printFacts(wiring: Wiring, pages: Pages): Promise<number> {
+  const extraction = await openExtraction(wiring);
+  const facts = await extractPages(pages(extraction.kb), factFinder(extraction));
+  for (const fact of facts) await print(JSON.stringify(fact));
+  return facts.length;
+}
+
+/** Gives how many were facts. */
+async function printExplanations(wiring: Wiring, pages: Pages, json = false): Promise<number> {
+  const extraction = await openExtraction(wiring);
+  const { model, kb, properties } = extraction;
+  let facts = 0;
+  for await (const page of newestPages(pages(kb))) {
+    const { document } = await readPage(page, model, extraction);
+    for (const explanation of explain(await decodePage(document, model.spec, kb), document)) {
+      if (properties && !properties.includes(explanation.property)) continue;
+      facts += Number(explanation.accepted);
+      await print(json ? JSON.stringify(explanation) : describeExplanation(explanation));
+    }
+  }
+  return facts;
+}
+
+export function addExtractCommand(program: Command): void {
+  withOptions(program.command('extract'), [
+    option('--page <title>', 'fetch this page from the wiki (default: enwiki), in place of a file'),
+    ...inputOptions(),
+    propertyOption(),
+    ...decoderOptions(),
+    option('--explain', 'show the sentences, scores and constraints behind each fact and near miss'),
+    option('--json', 'print those explanations as JSON lines'),
+    ...siteOptions(),
+    option('--strict', 'exit 1 if a line is skipped'),
+  ])
+    .description('print the facts of a file or a live page as JSON lines, and write nothing to the graph')
+    .argument('[file]', 'JSON lines, an XML dump, wikitext or plain text; - is stdin')
+    .hook('preAction', (command) => {
+      if (!command.args.length && command.getOptionValue('page') && !command.getOptionValue('wiki'))
+        command.setOptionValue('wiki', 'enwiki');
+    })
+    .action(
+      action<ExtractOptions>(async ({ args: [file], options, wiring, terminal: { logger } }) => {
+        if ((file === undefined) === (options.page === undefined))
+          throw new UsageError('extract needs either a file or --page TITLE');
+        if (file !== undefined) assertReadable(file);
+        const wiki = file === undefined ? (await wiring.services()).wiki : undefined;
+        let skipped = 0;
+        const pages = (kb: KnowledgeBase): AsyncIterable<ParsedPage> =>
+          wiki
+            ? readWikiPage(wiki, titleIn(options.page ?? ''), kb)
+            : readPageFile(file ?? '', options, { logger, kb: async () => kb }, () => skipped++);
+        const found = await (options.explain
+          ? printExplanations(wiring, pages, options.json)
+          : printFacts(wiring, pages));
+        logger.info(
+          `Found ${count(found, 'fact')}${skipped ? `, and skipped ${count(skipped, 'line')}` : ''}`,
+        );
+        return options.strict && skipped ? 1 : 0;
+      }),
+    );
+}

@@ -1,0 +1,118 @@
+import type { Command } from 'commander';
+import { readBytes, STDIN } from '../../../../connectors/files/bytes.js';
+import { VERDICTS, type Verdict } from '../../../../schemas/verdict.js';
+import { describeFact, explainFact, type ExplainedFact } from '../../../graph/browse/shown-facts.js';
+import type { Selection } from '../../../graph/exports/selection.js';
+import { plainFact } from '../../../graph/rebuild-facts.js';
+import { UsageError } from '../../../core/ports/errors.js';
+import type { FactRecord } from '../../../core/ports/graph.js';
+import { readFactList, rejectedAmong, type Listed } from '../../../graph/review/fact-list.js';
+import { readQueue } from '../../../graph/review/queue.js';
+import { review } from '../../../graph/review/review.js';
+import { Verdicts } from '../../../graph/review/verdicts.js';
+import { action } from '../action.js';
+import { count } from '../format.js';
+import { option, wholeNumber, withOptions } from '../options.js';
+import { propertyOption } from '../scope-options.js';
+import { confidenceOption, wikidataStatusOption } from '../selection-options.js';
+import { print, printable } from '../terminal.js';
+
+const MOST_AT_ONCE = 100_000;
+const MOST_BYTES = 400 * 1024 * 1024;
+
+async function listedOnStdin(): Promise<Listed[]> {
+  const tooMany = new UsageError(`Review at most ${MOST_AT_ONCE} facts at once`);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of readBytes(STDIN)) {
+    if ((size += chunk.length) > MOST_BYTES) throw tooMany;
+    chunks.push(chunk);
+  }
+  const listed = readFactList(Buffer.concat(chunks));
+  if (listed.length > MOST_AT_ONCE) throw tooMany;
+  return listed;
+}
+
+function describe(fact: FactRecord, { evidence }: ExplainedFact): string {
+  const sources = evidence
+    .filter(({ live }) => live)
+    .flatMap(({ sentences, link, title, page, citations }) => [
+      `  “${sentences.join(' ')}”`,
+      `    ${link ?? title ?? page}`,
+      ...citations.map(({ text, url = '' }) => `    cites: ${text} ${url}`.trimEnd()),
+    ]);
+  return [
+    `${fact.id}  ${fact.wikidata}, ${fact.confidence.toFixed(2)}`,
+    `  ${describeFact(fact)}`,
+    ...sources,
+    '',
+  ]
+    .map(printable)
+    .join('\n');
+}
+
+export function addReviewCommands(program: Command): void {
+  const parent = program
+    .command('review')
+    .description('accept or reject the facts that Wikidata lacks or contradicts');
+  withOptions(parent.command('list', { isDefault: true }), [
+    propertyOption(),
+    confidenceOption(),
+    wikidataStatusOption(),
+    option('--verdict <verdict>', 'list the facts that have this one (default: those with none)').choices(
+      VERDICTS,
+    ),
+    option('--limit <n>', 'how many').argParser(wholeNumber(1)).default(20),
+    option('--json', "print JSON lines in export's format, with each fact's citations"),
+  ])
+    .description('the facts that wait for a verdict, the surest first')
+    .action(
+      action<Omit<Selection, 'verdict'> & { verdict?: Verdict; limit: number; json?: boolean }>(
+        async ({ options, wiring }) => {
+          const graph = await wiring.graphReader();
+          const { total, facts } = await readQueue(graph, {
+            ...options,
+            properties: options.property,
+            wikidata: options.wikidataStatus,
+          });
+          for (const fact of facts) {
+            const explained = await explainFact(graph, fact);
+            const evidence = fact.evidence.filter(({ live }) => live);
+            const citations = explained.evidence.flatMap(({ citations }) => citations);
+            await print(
+              options.json
+                ? JSON.stringify({ ...plainFact({ ...fact, evidence }), citations })
+                : describe(fact, explained),
+            );
+          }
+          wiring.logger.info(`${facts.length} of ${count(total, 'fact')}`);
+        },
+      ),
+    );
+
+  const verbs: [name: string, verdict: Verdict | null, description: string][] = [
+    ['accept', 'accepted', 'say that the sentences state these facts'],
+    ['reject', 'rejected', 'say that they do not'],
+    ['clear', null, "take these facts' verdicts back"],
+  ];
+  for (const [name, verdict, description] of verbs)
+    parent
+      .command(name)
+      .description(description)
+      .argument('<id...>', '- reads ids, JSON lines or CSV from standard input')
+      .action(
+        action(async ({ args, wiring }) => {
+          const listed = args.includes(STDIN) ? await listedOnStdin() : [];
+          const { log, graph } = await wiring.ownStores();
+          const spared = verdict === 'accepted' ? await rejectedAmong(listed, graph) : new Set();
+          const named = args.filter((id) => id !== STDIN).map((id) => id.trim().toLowerCase());
+          const ids = [...new Set([...named, ...listed.map(({ id }) => id).filter((id) => !spared.has(id))])];
+          await review({ log, graph, verdicts: new Verdicts(log) }, ids, verdict);
+          if (spared.size)
+            wiring.logger.warn(
+              `Passed over ${count(spared.size, 'rejected fact')} in the list. To accept one, give its id alone`,
+            );
+          await print(`${count(ids.length, 'fact')} ${verdict ?? 'cleared'}`);
+        }),
+      );
+}

@@ -1,0 +1,30 @@
+import { InvalidArgumentError, type Option } from 'commander';
+import { FILE_KINDS } from '../../../connectors/files/file-kind.js';
+import { Revision } from '../../../schemas/revision.js';
+import { option } from './options.js';
+
+function itemId(text: string): string {
+  if (!/^Q\d+$/i.test(text))
+    throw new InvalidArgumentError('It must be an item id such as Q42; give a name with --title.');
+  return text.toUpperCase();
+}
+
+function sourceName(text: string): string {
+  if (!Revision.shape.source.safeParse(text.trim()).success)
+    throw new InvalidArgumentError('It must be a name of 1 to 128 characters, such as enwiki.');
+  return text.trim();
+}
+
+/** The flags of `InputSettings`. */
+export function inputOptions(): Option[] {
+  return [
+    option('--as <kind>', 'what a file holds (default: told from its name and content)').choices(FILE_KINDS),
+    option(
+      '--source <name>',
+      "the wiki of an XML dump or a single page (default: the dump's own, or file)",
+    ).argParser(sourceName),
+    option('--latest-only', "of an XML dump, read only each page's newest revision"),
+    option('--title <title>', "a single page's title (default: its bold name, or the file's)"),
+    option('--subject <item>', 'the item that a single page is about, such as Q42').argParser(itemId),
+  ];
+}

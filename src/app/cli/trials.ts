@@ -1,0 +1,51 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import PQueue from 'p-queue';
+import { pack, unpack } from '../../../schemas/codec.js';
+import type { ModelFiles } from '../../../schemas/model.js';
+import { TrialOutcome } from '../../../schemas/trial.js';
+import type { RunTrial } from '../../evaluate/trial.js';
+import { digest } from '../../core/identity.js';
+import { UsageError } from '../../core/ports/errors.js';
+import type { Logger } from '../../core/ports/logger.js';
+import type { TrialRunner } from '../../core/ports/tensors.js';
+import { PACKAGE } from '../package.js';
+
+/**
+ * Runs trials `jobs` at a time, and keeps each outcome in `folder` under a hash of its data, its settings, the
+ * weights that it starts `from` and this version. So an evaluation that was stopped goes on from its last finished trial.
+ */
+export function resumableTrials(
+  runner: TrialRunner,
+  folder: string,
+  { jobs, from }: { jobs: number; from?: ModelFiles },
+  logger: Logger,
+): RunTrial {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw new UsageError(`Cannot keep the results in ${folder}: ${(error as Error).message}`);
+  }
+  const queue = new PQueue({ concurrency: jobs });
+  const origin = [PACKAGE.version, from?.spec.encoder, from && digest(from.weights)].join();
+  let [asked, done] = [0, 0];
+  return (name, trial) => {
+    asked++;
+    return queue.add(async () => {
+      const path = join(folder, `${digest(origin + JSON.stringify(trial))}.json.gz`);
+      const isKept = existsSync(path);
+      if (!isKept) {
+        const outcome = await runner.runTrial({ ...trial, from }, (share) =>
+          logger.debug(`${name}: ${Math.round(100 * share)}%`),
+        );
+        writeFileSync(`${path}.${process.pid}`, pack(outcome));
+        renameSync(`${path}.${process.pid}`, path);
+      }
+      const outcome = unpack(TrialOutcome, readFileSync(path));
+      logger.info(
+        `Trial ${++done} of ${asked} (${name}) ${isKept ? 'was done before' : `took ${outcome.seconds} s`}`,
+      );
+      return outcome;
+    });
+  };
+}

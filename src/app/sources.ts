@@ -1,0 +1,107 @@
+import { concat, defer, type Observable } from 'rxjs';
+import { openInput } from '../../connectors/files/input-file.js';
+import type { InputSettings } from '../../connectors/files/input-settings.js';
+import type { StreamEvent } from '../../topologies/events.js';
+import { follow } from '../../topologies/follow.js';
+import { ingest } from '../../topologies/ingest.js';
+import { pacedByBuilders } from '../../topologies/operators/pace.js';
+import { waitOutOutages } from '../../topologies/operators/wait-out-outages.js';
+import { digest } from '../core/identity.js';
+import { noteKept, noticeLoss, recallSent } from '../follow/recall.js';
+import { Scope } from '../follow/scope.js';
+import { UsageError } from '../core/ports/errors.js';
+import type { GraphBrowser } from '../core/ports/graph.js';
+import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../core/ports/knowledge-base.js';
+import type { Checkpoints } from '../core/ports/local-state.js';
+import type { Log } from '../core/ports/log.js';
+import { readScope, type ScopeSettings } from './cli/scope-options.js';
+import { DEFAULT_COALESCE_SECONDS } from './settings.js';
+import { sinceTime } from './cli/since.js';
+import type { Wiring } from './wiring.js';
+
+const RECALLED =
+  "follow.sqlite was lost, so the graph's pages are taken as sent. On a wiki, start with --backfill to find newer pages";
+
+/** Where revisions come from: files first, and then the live wiki. */
+export interface SourceSettings extends InputSettings, ScopeSettings {
+  /** JSON lines, XML dumps or single pages; `-` is standard input. */
+  input?: string[];
+  wiki?: string;
+  /** Load the scope's present pages from the wiki. */
+  backfill?: boolean;
+  /** The time from which a first run reads the wiki's changes. */
+  since?: string;
+  coalesceSeconds?: number;
+  /** End once the wiki's changes from before the start are done. */
+  drain?: boolean;
+}
+
+interface SourcePorts {
+  log: Log;
+  checkpoints: Checkpoints;
+  kb: KnowledgeBase;
+  /** Names all beyond the scope that decides what comes of a revision. When it changes, pages are read again. */
+  setting: string;
+  /** Present if this process builds too. */
+  graph?: GraphBrowser;
+}
+
+/** Checks the settings before any store is opened, and gives what makes the source once they are. */
+export async function prepareSource(
+  wiring: Wiring,
+  settings: SourceSettings,
+): Promise<(ports: SourcePorts) => Observable<StreamEvent>> {
+  const {
+    backfill = false,
+    drain = false,
+    coalesceSeconds = drain ? 0 : DEFAULT_COALESCE_SECONDS,
+  } = settings;
+  let opened = EMPTY_KNOWLEDGE_BASE;
+  const context = { logger: wiring.logger, kb: async () => opened };
+  const inputs = (settings.input ?? []).map((path) => openInput(path, settings, context));
+  const rules = await readScope(settings);
+  const since = settings.since === undefined ? undefined : Date.parse(sinceTime(settings.since));
+  const services = settings.wiki === undefined ? undefined : await wiring.services();
+  const needsWiki = Object.entries({ backfill, since, 'category-depth': rules.categoryDepth }).find(
+    ([, given]) => given,
+  );
+  if (needsWiki && !services) throw new UsageError(`--${needsWiki[0]} needs a live wiki: pass --wiki`);
+
+  return ({ log, checkpoints, kb, graph, ...rest }) => {
+    if (rules.types.length && !kb.fingerprint())
+      throw new UsageError('--type needs --wikidata, which knows the types');
+    opened = kb;
+    const setting = digest(rest.setting + JSON.stringify(rules));
+    const builds = graph !== undefined;
+    const isLost = noticeLoss(checkpoints, {
+      exists: () => wiring.hasFollowStores,
+      follows: services?.wiki !== undefined,
+      canRecall: builds,
+    });
+    const stores = wiring.followStores();
+    if (!isLost) noteKept(checkpoints);
+    const ports = {
+      log,
+      checkpoints,
+      kb,
+      scope: new Scope(rules, kb),
+      storeOf: (source: string) => stores.of(source),
+    };
+    const recall = async (from: GraphBrowser): Promise<StreamEvent> => {
+      await recallSent(ports, from);
+      noteKept(checkpoints);
+      return { type: 'notice', message: RECALLED };
+    };
+    const files = concat(
+      isLost && graph ? defer(() => recall(graph)).pipe(waitOutOutages) : [],
+      ingest(ports, inputs, setting, builds ? pacedByBuilders(log) : undefined),
+    );
+    if (!services?.wiki) return files;
+    const prefetch = builds && wiring.sites.wikibase !== undefined;
+    return follow(
+      { ...ports, wiki: services.wiki, feeds: () => services.feeds() },
+      { setting, coalesceMs: coalesceSeconds * 1000, since, backfill, drain, prefetch },
+      files,
+    );
+  };
+}

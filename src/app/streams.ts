@@ -1,0 +1,232 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { concat, EMPTY, NEVER, type Observable } from 'rxjs';
+import { memoryWatch } from '../../connectors/embedded/memory-watch.js';
+import { takeSeat } from '../../connectors/embedded/worker-seat.js';
+import type { DecoderChoice } from '../../schemas/decoder.js';
+import type { BuildPorts } from '../../topologies/build.js';
+import type { StreamEvent } from '../../topologies/events.js';
+import { forgettingPurged } from '../../topologies/forget.js';
+import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
+import { keepPaired } from '../../topologies/operators/keep-paired.js';
+import { ActivityReporter } from '../../topologies/operators/report-activity.js';
+import { system } from '../../topologies/system.js';
+import { train, type TrainPorts, type TrainSettings } from '../../topologies/train.js';
+import {
+  ACCEPT_HINT,
+  awaitingSuccessor,
+  descendsFrom,
+  describeWait,
+  standInFor,
+  type StartingModel,
+} from '../train/models/succession.js';
+import { ModelRegistry } from '../train/models/registry.js';
+import { FIRST_INTAKE, identifyLog } from '../log/identity.js';
+import { chooseKnowledgeBase, pairStores, recordProgress } from '../graph/pairing.js';
+import type { Graph } from '../core/ports/graph.js';
+import { Verdicts } from '../graph/review/verdicts.js';
+import type { Log } from '../core/ports/log.js';
+import { UsageError } from '../core/ports/errors.js';
+import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
+import { TRAINING_DEFAULTS, type TrainingSettings } from './settings.js';
+import { prepareSource, type SourceSettings } from './sources.js';
+import type { Wiring } from './wiring.js';
+
+/** A topology with its ports open. */
+export interface Stream {
+  events: Observable<StreamEvent>;
+  /** Present where the stream has both the log and the graph. */
+  stores?: { log: Log; graph: Graph };
+}
+
+/** How long a worker that ends waits for each last note to reach its store. */
+const LAST_NOTE_MS = 3000;
+
+export interface RunSettings extends TrainingSettings, SourceSettings {
+  /** Go on with whatever arrives on the `revisions` topic. */
+  follow?: boolean;
+  /** False keeps the serving model as it is. */
+  train?: boolean;
+}
+
+/** Where a stream starts from. It is read first, so that a wrong file is refused before anything changes. */
+interface Start {
+  model?: StartingModel;
+  decoder: DecoderChoice;
+}
+
+async function startOf(wiring: Wiring): Promise<Start> {
+  return { model: wiring.namedModel(), decoder: await wiring.decoderChoice() };
+}
+
+/** Only a first model can follow `--profile`, so it is refused unless the model that training will start from did. */
+async function checkProfile(wiring: Wiring, { profile }: TrainingSettings): Promise<void> {
+  if (!profile || profile === TRAINING_DEFAULTS.profile) return;
+  const named = wiring.namedModel();
+  const models = wiring.hasLog ? new ModelRegistry(await wiring.log()) : undefined;
+  const state = await models?.state();
+  const goesOn = models && state?.epoch && (!named || descendsFrom(named, state));
+  const own = !goesOn
+    ? (named?.files ?? wiring.fallbackModel())?.spec
+    : awaitingSuccessor(state)
+      ? state.retired.at(-1)
+      : (await models.serving())?.files.spec;
+  if (own && own.profile !== profile)
+    throw new UsageError(
+      `--profile ${profile} can only shape a first model: pass --model none, with a new --data folder or topic prefix`,
+    );
+}
+
+function trainSettings(given: TrainingSettings, { decoder }: Start): TrainSettings {
+  const entries = Object.entries(TRAINING_DEFAULTS).map(([name, value]) => [
+    name,
+    given[name as keyof TrainingSettings] ?? value,
+  ]);
+  return { ...(Object.fromEntries(entries) as TrainSettings), decoder };
+}
+
+/** Leaves the log with a newest model that can run, unless it has none and `--model none` is given. */
+async function publishFirst(wiring: Wiring, models: ModelRegistry, named?: StartingModel): Promise<void> {
+  const state = await models.state();
+  if (named && !descendsFrom(named, state)) {
+    if (named.warning && named.origin !== state.origin) wiring.logger.warn(named.warning);
+    return models.adopt(named.files, named.origin);
+  }
+  const standIn = standInFor(state, () => wiring.starter());
+  if (standIn) await models.standIn(standIn);
+  const fallback = state.epoch ? undefined : wiring.fallbackModel();
+  if (fallback) await models.adopt(fallback);
+  const retired = awaitingSuccessor(state);
+  if (retired) wiring.logger.warn(describeWait(retired));
+}
+
+/** What `build` and `train` share. The starting model is published before either reads a record. */
+async function openModelPorts(
+  wiring: Wiring,
+  { model, decoder }: Start,
+  kb: KnowledgeBase,
+): Promise<TrainPorts & Pick<BuildPorts, 'reader' | 'memory'>> {
+  const log = await wiring.log();
+  const models = new ModelRegistry(log);
+  const tensors = wiring.tensors();
+  await tensors.probe();
+  const properties = await models.chooseProperties(wiring.settings.property);
+  if (properties)
+    wiring.logger.info(
+      `Keeping only the facts of ${properties.join(', ')}, until a run is given --property all`,
+    );
+  await publishFirst(wiring, models, model);
+  await models.amend(decoder);
+  const { checkpoints, buffer } = wiring.localState();
+  const memory = memoryWatch(wiring.data);
+  return {
+    log,
+    models,
+    kb,
+    checkpoints,
+    buffer,
+    memory,
+    reader: tensors,
+    trainer: tensors,
+    starter: () => wiring.starter(),
+  };
+}
+
+/** The graph comes first: a second process on an embedded folder must be refused before it changes anything. */
+async function openAllPorts(wiring: Wiring, start: Start): Promise<BuildPorts & TrainPorts> {
+  const { logger, settings } = wiring;
+  const [graph, log] = [await wiring.graph(), await wiring.log()];
+  const stores = { log, graph, models: new ModelRegistry(log) };
+  await pairStores(stores, logger, settings.rebuild);
+  const kb = await wiring.linkingBase('adopt');
+  await chooseKnowledgeBase(graph, { identity: kb.identity(), mayBeNew: wiring.hasIndexed }, logger);
+  atClose(wiring, () => recordProgress(stores));
+  const ports = await openModelPorts(wiring, start, kb);
+  return { ...ports, graph, verdicts: new Verdicts(log) };
+}
+
+/** A last note to the stores, which may be down. */
+function atClose(wiring: Wiring, note: () => Promise<void>): void {
+  wiring.keep({
+    close: () =>
+      Promise.race([note().catch(() => undefined), sleep(LAST_NOTE_MS, undefined, { ref: false })]),
+  });
+}
+
+async function reported(
+  wiring: Wiring,
+  role: 'run' | 'ingest' | 'build' | 'train',
+  ports: Pick<BuildPorts, 'log' | 'checkpoints'>,
+  events: Observable<StreamEvent>,
+): Promise<Observable<StreamEvent>> {
+  const reporter = new ActivityReporter(ports, wiring.keep(takeSeat(wiring.data, role)).name);
+  await reporter.report();
+  atClose(wiring, () => reporter.report(true));
+  const forgetting = forgettingPurged({
+    ...ports,
+    openFolder: () => ({ buffer: wiring.localState().buffer, caches: wiring.caches() }),
+  });
+  return events.pipe(forgetting, reporter.operator);
+}
+
+/**
+ * Revisions that were read for another log, knowledge base or graph must be read again. Data folders keep hashes of
+ * this text, so a change of its form would have all of them read their input again.
+ */
+async function settingOf(wiring: Wiring, log: Log, kb?: KnowledgeBase): Promise<string> {
+  const { intake } = await identifyLog(log);
+  if (kb) return `${wiring.logName} ${kb.fingerprint()} ${wiring.graphName} ${intake} undefined`;
+  return intake === FIRST_INTAKE ? wiring.logName : `${wiring.logName} ${intake}`;
+}
+
+export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Required<Stream>> {
+  if (!settings.input?.length && !settings.wiki && !settings.follow)
+    throw new UsageError('run needs --input FILE, --wiki NAME or --follow');
+  const openSource = await prepareSource(wiring, settings);
+  const start = await startOf(wiring);
+  if (settings.train !== false) await checkProfile(wiring, settings);
+  const ports = await openAllPorts(wiring, start);
+  const training = settings.train === false ? undefined : { ports, settings: trainSettings(settings, start) };
+  if (!training && !(await ports.models.epoch())) {
+    wiring.logger.warn(
+      'With --no-train and no model, pages are stored but no fact is found: pass --model DIR or starter',
+    );
+  }
+  if (!training && awaitingSuccessor(await ports.models.state()))
+    wiring.logger.warn(`With --no-train no successor comes: run once without it, or ${ACCEPT_HINT}`);
+  const source = openSource({
+    ...ports,
+    setting: await settingOf(wiring, ports.log, ports.kb),
+  });
+  const events = system(settings.follow ? concat(source, NEVER) : source, ports, training).pipe(
+    failIfUnreadable,
+    keepPaired(ports),
+  );
+  return { events: await reported(wiring, 'run', ports, events), stores: ports };
+}
+
+export async function openIngest(wiring: Wiring, settings: SourceSettings): Promise<Stream> {
+  if (!settings.input?.length && !settings.wiki)
+    throw new UsageError('ingest needs --input FILE, or --wiki NAME');
+  const openSource = await prepareSource(wiring, settings);
+  const ports = {
+    log: await wiring.log(),
+    checkpoints: wiring.localState().checkpoints,
+    kb: await wiring.knowledgeBase('share'),
+  };
+  const events = openSource({ ...ports, setting: await settingOf(wiring, ports.log) }).pipe(failIfUnreadable);
+  return { events: await reported(wiring, 'ingest', ports, events) };
+}
+
+export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream> {
+  const ports = await openAllPorts(wiring, await startOf(wiring));
+  const events = system(drain ? EMPTY : NEVER, ports, 'elsewhere').pipe(keepPaired(ports));
+  return { events: await reported(wiring, 'build', ports, events), stores: ports };
+}
+
+export async function openTrain(wiring: Wiring, settings: TrainingSettings, drain: boolean): Promise<Stream> {
+  const start = await startOf(wiring);
+  await checkProfile(wiring, settings);
+  const ports = await openModelPorts(wiring, start, await wiring.knowledgeBase('share'));
+  const events = train(ports, trainSettings(settings, start), () => drain);
+  return { events: await reported(wiring, 'train', ports, events) };
+}

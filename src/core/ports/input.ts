@@ -1,0 +1,29 @@
+import type { Revision } from '../../../schemas/revision.js';
+import { UsageError } from './errors.js';
+
+/** The rest of an input cannot be read. What came before stands. */
+export class UnreadableError extends UsageError {}
+
+/** What stood where a revision should have. */
+export interface BadItem {
+  reason: string;
+  text: string;
+}
+
+export type InputItem = (BadItem | { revision: Revision }) & {
+  /** Rises from 1, and is the same at each reading of the same content. */
+  number: number;
+  /** Where it starts. One line of XML may hold many items. */
+  line: number;
+};
+
+/** A source of revisions, read as they are asked for. */
+export interface Input {
+  name: string;
+  /** Where it is read from, whatever that holds now. */
+  place: string;
+  /** Equal only for equal items, so that reading can resume. A pipe has none. */
+  identity?: string;
+  /** Throws `UnreadableError` where the rest cannot be read. */
+  items(): AsyncIterable<InputItem>;
+}

@@ -1,0 +1,122 @@
+import type { Value } from '../../../schemas/value.js';
+import { daySpan } from '../../core/time.js';
+import { termOf } from '../terms.js';
+import type { EvidenceRecord, FactRecord, GraphBrowser } from '../../core/ports/graph.js';
+import { historyOf, type Change } from './changes.js';
+import { citationsOf, pagesByKey, type Cited } from './citations.js';
+import { revisionUrl } from './revision-url.js';
+
+const DAYS_A_YEAR = 365.2425;
+
+export interface ShownValue {
+  label: string;
+  /** An entity's id. */
+  entity?: string;
+  /** The years, with fractions, between which a time lies. */
+  years?: [number, number];
+}
+
+/** A fact as people read it. */
+export interface ShownFact extends Pick<
+  FactRecord,
+  | 'id'
+  | 'subject'
+  | 'property'
+  | 'propertyLabel'
+  | 'status'
+  | 'confidence'
+  | 'wikidata'
+  | 'inferred'
+  | 'verdict'
+  | 'violations'
+> {
+  value: ShownValue;
+  qualifiers: { property: string; propertyLabel: string; value: ShownValue }[];
+}
+
+export interface ExplainedFact extends ShownFact {
+  /** What lives comes first. */
+  evidence: (EvidenceRecord & { link?: string; citations: Cited[] })[];
+  history: Omit<Change, 'fact'>[];
+}
+
+export function shownValue(value: Value): ShownValue {
+  if (value.type === 'entity') return { label: value.label ?? value.id, entity: value.id };
+  const label = termOf(value).node.label ?? '';
+  if (value.type !== 'time')
+    return { label: value.type === 'quantity' && value.unit !== '1' ? `${label} ${value.unit}` : label };
+  const [first, last] = daySpan(value);
+  return { label, years: [1970 + first / DAYS_A_YEAR, 1970 + (last + 1) / DAYS_A_YEAR] };
+}
+
+export function shownFact(fact: FactRecord): ShownFact {
+  const {
+    id,
+    subject,
+    property,
+    propertyLabel,
+    status,
+    confidence,
+    wikidata,
+    inferred,
+    verdict,
+    violations,
+  } = fact;
+  const qualifiers = fact.qualifiers.map((qualifier) => ({
+    ...qualifier,
+    value: shownValue(qualifier.value),
+  }));
+  return {
+    id,
+    subject,
+    property,
+    propertyLabel,
+    value: shownValue(fact.value),
+    qualifiers,
+    status,
+    confidence,
+    wikidata,
+    inferred,
+    verdict,
+    violations,
+  };
+}
+
+/** A fact that a thousand pages state is shown with this many of their sentences. */
+const MOST_EVIDENCE = 12;
+
+export async function explainFact(graph: GraphBrowser, fact: FactRecord): Promise<ExplainedFact> {
+  const shown = fact.evidence
+    .toSorted((a, b) => Number(b.live) - Number(a.live) || b.confidence - a.confidence)
+    .slice(0, MOST_EVIDENCE);
+  const pages = await pagesByKey(
+    graph,
+    shown.filter(({ live }) => live).map(({ page }) => page),
+  );
+  const evidence = shown.map((one) => {
+    const prose = one.live ? pages.get(one.page)?.prose : undefined;
+    return { ...one, link: revisionUrl(one), citations: prose ? citationsOf(prose, one.sentences) : [] };
+  });
+  return {
+    ...shownFact(fact),
+    evidence,
+    history: historyOf(fact).map(({ at, change, reason }) => ({ at, change, reason })),
+  };
+}
+
+/** On one line: "Runa Holm, educated at: Dale College (end time: 1903)". */
+export function describeFact({
+  subject,
+  propertyLabel,
+  value,
+  qualifiers,
+}: Pick<FactRecord, 'subject' | 'propertyLabel' | 'value' | 'qualifiers'>): string {
+  const details = describeQualifiers(qualifiers);
+  return `${subject.label}, ${propertyLabel}: ${shownValue(value).label}${details && ` (${details})`}`;
+}
+
+export function describeQualifiers(qualifiers: FactRecord['qualifiers']): string {
+  return qualifiers
+    .map(({ propertyLabel, value }) => `${propertyLabel}: ${shownValue(value).label}`)
+    .join('; ');
+}

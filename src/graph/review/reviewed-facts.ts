@@ -1,0 +1,80 @@
+import type { PageFact } from '../../../schemas/fact.js';
+import { TITLE, type Document } from '../../core/document.js';
+import { wikidataStatus } from '../../core/agreement.js';
+import { isLocal, valueKey } from '../../core/identity.js';
+import { compareText, pageKey } from '../../core/version.js';
+import { storableId, storableText } from '../storable.js';
+import { recallFacts, sentencesOf, type KeptFact } from './recalled-facts.js';
+import type { ReviewPorts } from './review.js';
+
+/** The accepted facts that the model no longer finds, where the sentences that a reviewer read still stand. */
+async function keptFacts(
+  { graph, verdicts }: ReviewPorts,
+  document: Document,
+  found: readonly PageFact[],
+): Promise<PageFact[]> {
+  const key = storableId(pageKey(document.page));
+  const foundIds = new Set(found.map(({ id }) => id));
+  const lost = verdicts.acceptedOn(key).filter(({ fact }) => !foundIds.has(fact));
+  if (!lost.length) return [];
+  const all = sentencesOf(document);
+  const items = new Map([...document.things.values()].map(({ value, item }) => [valueKey(value), item]));
+  const mentioned = new Map(
+    all.map(({ text, mentions }) => [storableText(text), mentions.map(({ value }) => valueKey(value))]),
+  );
+  const titled = [...document.things].find(([{ sentence }]) => sentence === TITLE)?.[1].value;
+  const stillStated = (fact: KeptFact): PageFact[] => {
+    const { id, subject, property, propertyLabel, value, qualifiers, wikidata, inferred } = fact;
+    // An edit may change where a link leads, and leave its words.
+    const things = [value, ...qualifiers.map(({ value }) => value)]
+      .filter(({ type }) => type === 'entity')
+      .map(valueKey)
+      .filter((thing) => !titled || thing !== valueKey(titled));
+    // Its subject may stand in an earlier sentence, and another model may give a local one another name.
+    if (!isLocal(subject.id) && !items.has(subject.id)) return [];
+    const stands = (sentences: string[]): boolean =>
+      sentences.length > 0 &&
+      sentences.every((text) => mentioned.has(text)) &&
+      things.every((thing) => sentences.some((text) => mentioned.get(text)?.includes(thing)));
+    const evidence = fact.evidence.filter(({ sentences }) => stands(sentences));
+    const statements = items.get(subject.id)?.statements;
+    const now = statements ? wikidataStatus(fact, statements, wikidata === 'conflicts') : wikidata;
+    return evidence.length
+      ? [
+          {
+            id,
+            subject,
+            property,
+            propertyLabel,
+            value,
+            qualifiers,
+            wikidata: now,
+            ...(inferred && { inferred }),
+            violations: [],
+            evidence,
+          },
+        ]
+      : [];
+  };
+  const kept = (await graph.facts(lost.map(({ fact }) => fact))).flatMap((fact) => {
+    const own = fact.evidence.filter((one) => one.page === key);
+    const evidence = own.map(({ sentences, confidence, marks }) => ({ sentences, confidence, marks }));
+    return stillStated({ ...fact, inferred: own.every(({ inferred }) => inferred) || undefined, evidence });
+  });
+  const forgotten = lost.filter(({ fact }) => !kept.some(({ id }) => id === fact));
+  return [...kept, ...(forgotten.length ? recallFacts(forgotten, key, document).flatMap(stillStated) : [])];
+}
+
+/** A page's facts with their verdicts as of the last `catchUp`, which outlast the model that found them. */
+export async function reviewedFacts(
+  ports: ReviewPorts,
+  document: Document,
+  found: readonly PageFact[],
+): Promise<PageFact[]> {
+  return [...found, ...(await keptFacts(ports, document, found))]
+    .map((fact) => {
+      const verdict = ports.verdicts.of(fact);
+      return verdict ? { ...fact, verdict } : fact;
+    })
+    .sort((a, b) => compareText(a.id, b.id));
+}

@@ -1,0 +1,100 @@
+import type { Mention } from '../../schemas/revision.js';
+import { NOTE_MARK } from '../core/note-mark.js';
+import { Outline } from './outline.js';
+import type { Paragraph, RunningText } from './paragraph.js';
+import { blocks, headingOf } from './plain-blocks.js';
+import { INVISIBLE } from '../core/unicode.js';
+
+/** A mention that starts or ends with this much white space is left out. */
+const MAX_PADDING = 64;
+/** A footnote, a hatnote or a wiki page's footer, as a browser shows it. */
+const NOT_PROSE =
+  /^(?:[\^↑] |(?:Main (?:articles?|page)|See also|Further information): |Retrieved from "http)/;
+
+function trimMention(text: string, { start, end, id }: Mention): Mention {
+  const leading = text.slice(start, Math.min(end, start + MAX_PADDING));
+  const trailing = text.slice(Math.max(start, end - MAX_PADDING), end);
+  if (!leading.trim() || !trailing.trim()) return { start, end: start, id };
+  const [before, after] = [
+    leading.length - leading.trimStart().length,
+    trailing.length - trailing.trimEnd().length,
+  ];
+  return { start: start + before, end: end - after, id };
+}
+
+/** A word that a line's end has cut in two. */
+const BROKEN_WORD =
+  /(?<=([\p{L}\p{N}]))[-‐\u00AD][ \t]*(?:\r\n?|\n)[ \t]*(?=([\p{L}\p{N}]))(?!(?:and|or|to)\s)/gu;
+
+/** A hyphen between two letters of one case is the printer's. "Saint-Denis" and "1990-1995" keep theirs. */
+function* lineBreaksInWords(raw: string): Generator<[start: number, end: number]> {
+  for (const { 0: written, 1: before, 2: after, index } of raw.matchAll(BROKEN_WORD)) {
+    const isPrinters = /^(?:\p{L}\p{Ll}|\p{Lu}{2})$/u.test(`${before}${after}`);
+    yield [isPrinters ? index : index + 1, index + written.length];
+  }
+}
+
+/** Single-spaces `raw`, and drops its note marks, invisible characters and breaks within words. The mentions, which start at `offset`, move along with their text. */
+function tidied(raw: string, offset: number, mentions: Mention[]): RunningText {
+  const dropped = new Uint8Array(raw.length);
+  for (const { 0: mark, index } of raw.matchAll(NOTE_MARK)) dropped.fill(1, index, index + mark.length);
+  dropped.fill(1, 0, /^[-*•]\s/.test(raw) ? 1 : 0);
+  let covered = 0;
+  for (const { start, end } of mentions) {
+    dropped.fill(0, Math.max(covered, start - offset), end - offset);
+    covered = Math.max(covered, end - offset);
+  }
+  for (const { 0: character, index } of raw.matchAll(INVISIBLE))
+    if (!/[\t-\r]/.test(character)) dropped[index] = 1;
+  let joined = '';
+  for (const [start, end] of lineBreaksInWords(raw)) {
+    dropped.fill(1, start, end);
+    joined += raw.slice(joined.length, start).padEnd(end - joined.length, '-');
+  }
+  // A byte-order mark counts as white space, though it parts no words.
+  joined = (joined + raw.slice(joined.length)).replaceAll('\uFEFF', '-');
+
+  const positions = new Int32Array(raw.length);
+  const words: string[] = [];
+  let length = 0;
+  for (const { 0: written, index } of joined.matchAll(/\S+/g)) {
+    let word = '';
+    for (let i = 0; i < written.length; i++) {
+      positions[index + i] = length + word.length;
+      if (!dropped[index + i]) word += written.charAt(i);
+    }
+    if (!word) continue;
+    words.push(word);
+    length += word.length + 1;
+  }
+  const moved = (position: number): number => positions[position - offset] ?? 0;
+  return {
+    text: words.join(' '),
+    links: mentions.map(({ start, end, id }) => ({ start: moved(start), end: moved(end - 1) + 1, id })),
+    bold: [],
+    gaps: [],
+    notes: [],
+  };
+}
+
+/** Paragraphs end at blank lines and at breaks that are no hard wrap. `== Headings ==` name the sections. */
+export function plainParagraphs(text: string, given: Mention[]): Paragraph[] {
+  const mentions = given
+    .filter(({ start, end }) => start >= 0 && end <= text.length)
+    .map((mention) => trimMention(text, mention))
+    .filter(({ start, end }) => start < end)
+    .sort((a, b) => a.start - b.start || b.end - a.end);
+  const outline = new Outline();
+  const paragraphs: Paragraph[] = [];
+  let next = 0;
+  for (const { start, end } of blocks(text, mentions)) {
+    const first = next;
+    while ((mentions[next]?.start ?? end) < end) next++;
+    const block = tidied(text.slice(start, end), start, mentions.slice(first, next));
+    const heading = headingOf(text.slice(start, end).replace(/\s+/g, ' '));
+    if (heading) outline.enter(heading);
+    else if (!outline.inAppendix && !NOT_PROSE.test(block.text))
+      paragraphs.push({ body: block, section: outline.section, citations: [] });
+  }
+  return paragraphs;
+}

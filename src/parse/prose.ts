@@ -1,0 +1,65 @@
+import type { Citation, Prose, Sentence } from '../../schemas/prose.js';
+import type { Revision } from '../../schemas/revision.js';
+import { byIdentity } from '../core/memo.js';
+import type { Paragraph, RunningText } from './paragraph.js';
+import { plainParagraphs } from './plain.js';
+import { splitSentences, type SplitSentence } from './sentences.js';
+import { hasMarkup, wikitextParagraphs } from './wikitext/page.js';
+
+export function paragraphsOf({ format, text, mentions }: Revision): Paragraph[] {
+  return format === 'text' ? plainParagraphs(text, mentions ?? []) : wikitextParagraphs(text);
+}
+
+interface Readable extends SplitSentence {
+  /** As it stood in the revision that was read last. */
+  placed?: Sentence;
+}
+
+const SENTENCES: Record<Revision['format'], (body: RunningText) => Readable[]> = {
+  text: byIdentity(splitSentences),
+  wikitext: byIdentity((body: RunningText) => splitSentences(body).filter(({ text }) => !hasMarkup(text))),
+};
+
+function place(sentence: Readable, section: string, paragraph: number, citations: number[]): Sentence {
+  const { text, links, bold, incomplete, placed } = sentence;
+  const isUnmoved =
+    placed?.section === section &&
+    placed.paragraph === paragraph &&
+    (placed.citations?.length ?? 0) === citations.length &&
+    citations.every((number, at) => number === placed.citations?.[at]);
+  if (isUnmoved) return placed;
+  sentence.placed = { text, section, paragraph, links, bold };
+  if (incomplete) sentence.placed.incomplete = true;
+  if (citations.length) sentence.placed.citations = citations;
+  return sentence.placed;
+}
+
+/**
+ * The prose sentences of a revision, with their links and bold spans, in time linear in its length.
+ * Throws `BadMessageError` if templates and links nest too deep.
+ *
+ * Revisions share what they have in common, so none of it may be changed. A sentence of an unchanged paragraph is the
+ * same object as before, unless its section or its numbers have changed. Even then, its `links` are the same list.
+ */
+export function readProse(revision: Revision): Prose {
+  const { format, subject, subjectAsOf } = revision;
+  const numbers = new Map<Citation, number>();
+  const numberOf = (citation: Citation): number =>
+    numbers.get(citation) ?? numbers.set(citation, numbers.size).size - 1;
+  const sentences: Sentence[] = [];
+  paragraphsOf(revision).forEach(({ body, section, citations }, paragraph) => {
+    for (const sentence of SENTENCES[format](body)) {
+      const cited = sentence.notes.map((note) => citations[note]).filter((citation) => !!citation);
+      const distinct = cited.length > 1 ? [...new Set(cited)] : cited;
+      sentences.push(place(sentence, section, paragraph, distinct.map(numberOf)));
+    }
+  });
+  return {
+    v: 1,
+    format,
+    ...(subject !== undefined && { subject }),
+    ...(subjectAsOf !== undefined && { subjectAsOf }),
+    sentences,
+    ...(numbers.size > 0 && { citations: [...numbers.keys()] }),
+  };
+}

@@ -1,0 +1,88 @@
+import { expect, test, vi } from 'vitest';
+import { startBackend } from '../../connectors/tensors/backend.js';
+import { findFacts } from '../../src/graph/find-facts.js';
+import { Random } from '../../src/core/random.js';
+import { linesOf, SAMPLE } from '../support/cli.js';
+import { encoder, read, readerOf } from '../support/encoder.js';
+import { sampleItems } from '../support/labelled.js';
+import { knowledgeBase } from '../support/pages.js';
+import { taughtStarter } from '../support/training.js';
+
+await startBackend('wasm');
+const model = taughtStarter('P19', 'P69', 'P108');
+const [first, second] = linesOf(SAMPLE.revisions).map((line) => JSON.parse(line));
+const spare = second.text.split('\n\n');
+
+function spiedReader() {
+  const [encode, transform] = [vi.fn(encoder.encode), vi.fn(encoder.transform)];
+  return { encode, transform, reader: readerOf(model, { ...encoder, encode, transform }) };
+}
+
+async function readingOf(text: string, reader = readerOf(model)) {
+  const { document } = await read({ ...first, text }, sampleItems, reader);
+  return {
+    mentions: document.mentions,
+    facts: await findFacts(document, model.spec, knowledgeBase(sampleItems)),
+  };
+}
+
+function history(random: Random): string[] {
+  const unlinked = (text: string) => text.replace(/\[\[|\]\]/g, '');
+  const changes = [
+    (text) => `${text}\n\n${random.pick(spare)}`,
+    (text) => `${unlinked(random.pick(spare))}\n\n${text}`,
+    (text) => text.replace(/\d{4}/, '1850'),
+    (text) => `== Education ==\n${text}`,
+    (text) => text.replace(/\[\[(.*?)\]\]/, '[[Yarrowby|$1]]'),
+    () => '',
+  ];
+  const versions = [first.text.split('\n\n')];
+  changes.forEach((change, n) => {
+    const before = versions.at(-1)!;
+    const place = 1 + (n % (before.length - 2));
+    versions.push(before.with(place, change(before[place])));
+  });
+  // These reach the unchanged last section only through the page's names and its order.
+  versions.push(
+    [...versions.at(-1), 'He saw [[Oskerry Conservatory|Tollan Hall]].'],
+    versions.at(-1).toReversed(),
+  );
+  const stable = '\n\n== Youth ==\nHe studied at Tollan Hall until 1890, and lived in Harrowmere.';
+  return [...versions, versions[0]].map((paragraphs) => paragraphs.join('\n\n') + stable);
+}
+
+test('successive edits give the same mentions and facts as starting afresh', async () => {
+  const [following, outcomes] = [readerOf(model), new Set<string>()];
+  for (const text of history(new Random(8))) {
+    const edited = await readingOf(text, following);
+    expect(edited.facts).not.toEqual([]);
+    expect(edited).toEqual(await readingOf(text));
+    outcomes.add(JSON.stringify(edited));
+  }
+  expect(outcomes.size).toBeGreaterThan(5);
+});
+
+test('an edit costs only the window that it touched, and the groups that reach it', async () => {
+  const article = (town: string) =>
+    'He studied at [[Tollan Hall]].\n\n== Work ==\nHe saw [[Saltby]]. He saw [[Fen]]. He saw [[Dale]].\n\n' +
+    `== Death ==\nHe died in [[${town}]].`;
+  const { encode, transform, reader } = spiedReader();
+  await readingOf(article('Bergen'), reader);
+  const transformed = transform.mock.calls.length;
+  expect([encode.mock.calls.length, transformed > 0]).toEqual([3, true]);
+  await readingOf(`${article('Bergen')}<!-- checked -->`, reader);
+  expect(encode).toHaveBeenCalledTimes(3);
+  await readingOf(article('Paris'), reader);
+  expect(encode).toHaveBeenCalledTimes(4);
+  await readingOf(`${article('Paris')}\n\n== Legacy ==\nThere is none.`, reader);
+  const later = transform.mock.calls.length;
+  await readingOf(`${article('Paris')}\n\n== Legacy ==\nThere is little.`, reader);
+  expect([encode.mock.calls.length, transform.mock.calls.length]).toEqual([6, later]);
+});
+
+test('a reading that failed is not remembered', async () => {
+  const { encode, reader } = spiedReader();
+  encode.mockRejectedValueOnce(new Error('ended'));
+  await expect(readingOf(first.text, reader)).rejects.toThrow('ended');
+  expect((await readingOf(first.text, reader)).facts).not.toEqual([]);
+});

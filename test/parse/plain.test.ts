@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { Revision } from '../../schemas/revision.js';
+import { readProse } from '../../src/parse/prose.js';
+
+const page = {
+  source: 'test',
+  pageId: 1,
+  revisionId: 1,
+  timestamp: '2024-01-01T00:00:00.000Z',
+  format: 'text',
+};
+const sentences = (text: string, mentions?) =>
+  readProse(Revision.parse({ ...page, text, mentions })).sentences;
+
+test.each([
+  ['She joined the Obser-\nvatory in Lunsby.', 'She joined the Observatory in Lunsby.'],
+  ['She joined the Obser- \r\n  vatory.', 'She joined the Observatory.'],
+  ['She joined the Obser\u00AD\nvatory.', 'She joined the Observatory.'],
+  ['THE OBSER-\nVATORY OPENED.', 'THE OBSERVATORY OPENED.'],
+  ['She moved to Saint-\nDenis.', 'She moved to Saint-Denis.'],
+  ['She served in 1990-\n1995.', 'She served in 1990-1995.'],
+  ['She taught pre-\nand post-war history.', 'She taught pre- and post-war history.'],
+  ['Runa\u00A0Ho\u200Blm\u200E was born in Lun\u00ADs\uFEFFby\u2060.', 'Runa Holm was born in Lunsby.'],
+  ['Runa Ho\u200Dlm wrote می\u200Cروم.', 'Runa Holm wrote می\u200Cروم.'],
+])('%j reads as one sentence, as a person would read it', (text, read) => {
+  expect(sentences(text).map((sentence) => sentence.text)).toEqual([read]);
+});
+
+test('a given mention stays on its words when they are mended', () => {
+  const text = 'At Luns\u200Bby she met Runa Hol-\nmgren twice.';
+  const [{ text: read, links }] = sentences(text, [
+    { start: text.indexOf('Runa'), end: text.indexOf(' twice'), id: 'Q1' },
+  ]);
+  expect(links.map(({ start, end }) => read.slice(start, end))).toEqual(['Runa Holmgren']);
+});

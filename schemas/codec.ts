@@ -11,7 +11,7 @@ export function pack(record: unknown): Buffer {
 }
 
 /** The same bytes, compressed on another thread. */
-export function packAside(record: unknown): Promise<Buffer> {
+export function packAsync(record: unknown): Promise<Buffer> {
   return promisify(gzip)(JSON.stringify(record), OPTIONS);
 }
 

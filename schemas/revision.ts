@@ -7,8 +7,8 @@ export const MAX_TEXT_BYTES = 2 * 1024 * 1024;
 const Id = z.union([z.string().min(1).max(512), z.int()]).transform(String);
 
 /** A span of plain text that is known to name an item. Offsets are UTF-16 positions, end-exclusive. */
-export const Mention = z.object({ start: z.int(), end: z.int(), id: z.string().min(1).max(512) });
-export type Mention = z.infer<typeof Mention>;
+export const GivenMention = z.object({ start: z.int(), end: z.int(), id: z.string().min(1).max(512) });
+export type GivenMention = z.infer<typeof GivenMention>;
 
 /** One state of a page. `parseRevision` reads the looser spellings that people write into this form. */
 export const Revision = z.object({
@@ -25,7 +25,7 @@ export const Revision = z.object({
   subject: z.string().max(512).optional(),
   /** A copy of the subject's item that was cached before this time is out of date. */
   subjectAsOf: z.string().optional(),
-  mentions: z.array(Mention).optional(),
+  mentions: z.array(GivenMention).optional(),
   /** What factstream itself notes on a message. */
   factstream: PageVersion.pick({ arrival: true, snapshot: true }).optional(),
 });

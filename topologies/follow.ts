@@ -18,7 +18,7 @@ import {
 import { readLag } from '../src/follow/lag.js';
 import { completeScope, listScope } from '../src/follow/listing.js';
 import { noteChange, type Following } from '../src/follow/note-changes.js';
-import type { Scope } from '../src/follow/scope.js';
+import type { PageScope } from '../src/follow/scope.js';
 import { bridgeGap, checkDaily, checkUnfollowed, queueListed, resume } from '../src/follow/start.js';
 import type { FollowStore } from '../src/core/ports/follow-store.js';
 import type { KnowledgeBase } from '../src/core/ports/knowledge-base.js';
@@ -36,7 +36,7 @@ interface FollowPorts {
   log: Log;
   wiki: Wiki;
   kb: KnowledgeBase;
-  scope: Scope;
+  scope: PageScope;
   feeds(): Promise<ChangeFeed[]>;
   storeOf(source: string): FollowStore;
 }

@@ -14,7 +14,7 @@ import {
 import { Erasure } from '../schemas/erasure.js';
 import { digest } from '../src/core/identity.js';
 import { forgetAll } from '../src/core/memo.js';
-import type { Forgetful } from '../src/core/ports/forgetful.js';
+import type { PurgeableCache } from '../src/core/ports/purgeable-cache.js';
 import type { Checkpoints, TrainingBuffer } from '../src/core/ports/local-state.js';
 import type { Log } from '../src/core/ports/log.js';
 import { parseMessage, TopicFollower } from '../src/log/topic-follower.js';
@@ -29,7 +29,7 @@ export interface ForgetPorts {
   log: Log;
   checkpoints: Checkpoints;
   /** The stores of this worker's data folder. It is called only once there is something to erase. */
-  openFolder: () => { buffer: TrainingBuffer; caches: Forgetful[] };
+  openFolder: () => { buffer: TrainingBuffer; caches: PurgeableCache[] };
 }
 
 /** [erasures] ▶ this worker's caches, for as long as its stream runs. A worker that was stopped does so at its start. */

@@ -2,7 +2,7 @@ import { concat, concatMap, EMPTY, from, ignoreElements, tap, timer, type Observ
 import { pageKey } from '../src/core/version.js';
 import type { Following } from '../src/follow/note-changes.js';
 import { prefetchLinks } from '../src/follow/prefetch.js';
-import { settle, type Outcome } from '../src/follow/settle.js';
+import { settle, type FetchOutcome } from '../src/follow/settle.js';
 import { fetchPages, nextPages, PAGES_A_TURN, removals } from '../src/follow/turn.js';
 import { RequestFault } from '../src/core/ports/errors.js';
 import { BUILDERS, type Log } from '../src/core/ports/log.js';
@@ -19,7 +19,7 @@ const IDLE_MS = 250;
 const MAX_BUILD_LAG = 100;
 
 type TurnPorts = Following & { log: Log; wiki: Wiki; prefetch: boolean };
-type Taken = Outcome & { fault?: string };
+type Taken = FetchOutcome & { fault?: string };
 
 /** The backlog ▶ [revisions], a batch at a time. One that a server fails on is halved until the page at fault is alone. */
 export function turns(ports: TurnPorts, upstreamEnded: Ended): Observable<StreamEvent> {

@@ -1,5 +1,5 @@
 import { EvidenceNode } from '../../schemas/graph.js';
-import { changed, type Kept } from '../../src/graph/changes.js';
+import { changed, type NodeUpdate } from '../../src/graph/changes.js';
 import type { Support } from '../../src/graph/fact-draft.js';
 import type { DraftEvidence, PageDraft, StoredEvidence } from '../../src/graph/page-draft.js';
 import { columns, names, propertyMap, update } from './fragments.js';
@@ -36,7 +36,7 @@ export function readSupport(tx: Transaction, facts: { id: string }[]): Promise<S
 export async function writeEvidence(tx: Transaction, pages: PageDraft[]): Promise<void> {
   const gone = new Map(pages.flatMap(({ stored }) => stored.evidence).map((one) => [one.id, one]));
   const added: object[] = [];
-  const kept: Kept<StoredEvidence, DraftEvidence>[] = [];
+  const kept: NodeUpdate<StoredEvidence, DraftEvidence>[] = [];
   for (const { node, evidence } of pages) {
     for (const after of evidence) {
       const before = gone.get(after.id);

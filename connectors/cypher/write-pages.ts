@@ -1,4 +1,4 @@
-import { packAside } from '../../schemas/codec.js';
+import { packAsync } from '../../schemas/codec.js';
 import { FactDraft, recounted, type FactChanges } from '../../src/graph/fact-draft.js';
 import type { PageDraft, Step } from '../../src/graph/page-draft.js';
 import { termsOf } from '../../src/graph/stated-facts.js';
@@ -39,7 +39,7 @@ function packProse(pages: PageDraft[]): Promise<PackedProse[]> {
   return Promise.all(
     pages
       .filter(({ written }) => written)
-      .map(async ({ node, prose }) => ({ page: node, packed: prose && (await packAside(prose)) })),
+      .map(async ({ node, prose }) => ({ page: node, packed: prose && (await packAsync(prose)) })),
   );
 }
 

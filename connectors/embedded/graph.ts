@@ -2,14 +2,19 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutageError, UsageError } from '../../src/core/ports/errors.js';
-import { QUERY_TIMEOUT_MS, type Graph, type GraphBrowser, type GraphEraser } from '../../src/core/ports/graph.js';
+import {
+  QUERY_TIMEOUT_MS,
+  type Graph,
+  type GraphBrowser,
+  type GraphEraser,
+} from '../../src/core/ports/graph.js';
 import { SILENT, type Logger } from '../../src/core/ports/logger.js';
 import { streamFacts } from '../cypher/export.js';
 import { readHolder, tryLock, type FolderLock } from './folder-lock.js';
 import { IN_MEMORY, openLadybugGraph } from './ladybug-store.js';
 import { askOwner } from './owner-client.js';
 import { answer, serveOthers, type OwnerRequest } from './owner-server.js';
-import { Visit } from './visit.js';
+import { Lease } from './lease.js';
 
 const WRITER_PATIENCE_MS = 15_000;
 /** Enough to wait behind another's slowest query, and then run one. */
@@ -84,12 +89,12 @@ export async function openEmbeddedGraph(dataDir: string, logger: Logger = SILENT
 
 async function ask<Result>(
   dataDir: string,
-  visit: Visit,
+  lease: Lease,
   request: OwnerRequest,
   patienceMs = READER_PATIENCE_MS,
 ): Promise<Result> {
   for (const deadline = AbortSignal.timeout(patienceMs); !deadline.aborted; await pause()) {
-    const direct = await visit.use((graph) => answer(graph, request));
+    const direct = await lease.use((graph) => answer(graph, request));
     if (direct) return direct.result as Result;
     const address = readHolder(dataDir)?.address;
     const reply = address && (await askOwner(address, request, deadline));
@@ -107,29 +112,29 @@ export async function openEmbeddedGraphReader(dataDir: string): Promise<GraphBro
   if (!existsSync(dataDir) || !statSync(dataDir).isDirectory()) {
     throw new UsageError(`there is no data folder at ${dataDir}`);
   }
-  const visit = new Visit(dataDir, () =>
+  const lease = new Lease(dataDir, () =>
     openLadybugGraph(existsSync(graphFile(dataDir)) ? graphFile(dataDir) : IN_MEMORY),
   );
   return {
-    state: () => ask(dataDir, visit, { ask: 'state' }),
+    state: () => ask(dataDir, lease, { ask: 'state' }),
     activeFacts: (including) =>
-      streamFacts((after) => ask(dataDir, visit, { ask: 'facts', after }), including),
+      streamFacts((after) => ask(dataDir, lease, { ask: 'facts', after }), including),
     select: (cypher, parameters = {}) =>
-      ask(dataDir, visit, { ask: 'query', cypher, parameters, limits: {} }),
+      ask(dataDir, lease, { ask: 'query', cypher, parameters, limits: {} }),
     query: (cypher, parameters = {}, limits = {}) =>
       ask(
         dataDir,
-        visit,
+        lease,
         { ask: 'query', cypher, parameters, limits },
         READER_PATIENCE_MS + (limits.timeoutMs ?? 0),
       ),
-    facts: (ids) => ask(dataDir, visit, { ask: 'records', ids }),
-    pages: (ids) => ask(dataDir, visit, { ask: 'prose', ids }),
-    setVerdicts: (changes) => ask(dataDir, visit, { ask: 'verdicts', changes }),
-    counts: () => ask(dataDir, visit, { ask: 'counts' }),
-    findPages: (name) => ask(dataDir, visit, { ask: 'pages', name }),
-    erasePage: ({ page, version }) => ask(dataDir, visit, { ask: 'erase', page, version }),
-    scrub: () => ask(dataDir, visit, { ask: 'scrub' }, SCRUB_PATIENCE_MS),
-    close: () => visit.end(),
+    facts: (ids) => ask(dataDir, lease, { ask: 'records', ids }),
+    pages: (ids) => ask(dataDir, lease, { ask: 'prose', ids }),
+    setVerdicts: (changes) => ask(dataDir, lease, { ask: 'verdicts', changes }),
+    counts: () => ask(dataDir, lease, { ask: 'counts' }),
+    findPages: (name) => ask(dataDir, lease, { ask: 'pages', name }),
+    erasePage: ({ page, version }) => ask(dataDir, lease, { ask: 'erase', page, version }),
+    scrub: () => ask(dataDir, lease, { ask: 'scrub' }, SCRUB_PATIENCE_MS),
+    close: () => lease.end(),
   };
 }

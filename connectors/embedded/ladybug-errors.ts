@@ -1,5 +1,5 @@
 import { placeAt, placeOfWord, queryFailure } from '../../src/graph/query-failure.js';
-import { overtime, refusal } from '../../src/graph/read-only.js';
+import { timeoutError, refusal } from '../../src/graph/read-only.js';
 import { UsageError } from '../../src/core/ports/errors.js';
 
 /** The line that is quoted after it is left off. */
@@ -27,7 +27,7 @@ export function queryError(error: Error, cypher: string, timeoutMs: number): Usa
     return queryFailure(plain, placeAt(cypher, indexOf(cypher, Number(line), Number(offset))));
   }
   if (/read-only transaction/i.test(message)) return refusal('to write');
-  if (message.startsWith('Interrupted')) return overtime(timeoutMs);
+  if (message.startsWith('Interrupted')) return timeoutError(timeoutMs);
   const [, name, parameter] = UNKNOWN_NAME.exec(message) ?? [];
   const word = parameter ? `$${parameter}` : name;
   return queryFailure(message, word && placeOfWord(cypher, word));

@@ -1,10 +1,10 @@
 import type { Database } from '@ladybugdb/core';
+import PQueue from 'p-queue';
 import type { PageNode } from '../../schemas/graph.js';
 import { checkReadOnly } from '../../src/graph/read-only.js';
 import { UsageError } from '../../src/core/ports/errors.js';
 import type { QueryLimits } from '../../src/core/ports/graph.js';
 import { SILENT, type Logger } from '../../src/core/ports/logger.js';
-import { serial } from '../../src/core/serial.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
 import { disownWithoutProse } from '../cypher/identity.js';
 import type { CypherStore, Row, Transaction } from '../cypher/store.js';
@@ -30,7 +30,7 @@ class LadybugStore implements CypherStore {
   private transactions = 0;
   private readonly checkpoints: CheckpointClock;
   private readonly compactor?: Compactor;
-  private readonly queue = serial();
+  private readonly queue = new PQueue({ concurrency: 1 });
   /** Once a write to its files has failed, LadybugDB may hang at any call. It recovers when it is next opened. */
   private diskFailure?: UsageError;
 
@@ -155,7 +155,7 @@ class LadybugStore implements CypherStore {
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    return this.queue(async () => {
+    return this.queue.add(async () => {
       if (this.diskFailure) throw this.diskFailure;
       return work().catch((error: unknown) => {
         if (!isDiskFailure(error)) throw error;

@@ -15,12 +15,12 @@ export function openInput(path: string, settings: InputSettings, context: InputC
   assertReadable(path);
   const stat = path === STDIN ? undefined : statSync(path);
   const { as, source, latestOnly, title, subject } = settings;
-  const reading = JSON.stringify({ as, source, latestOnly, title, subject });
+  const options = JSON.stringify({ as, source, latestOnly, title, subject });
   const place = stat?.isFile() ? realpathSync(path) : STDIN;
   return {
     name: displayName(path),
     place,
-    identity: stat?.isFile() ? `${place} ${contentOf(path, stat)} ${reading}` : undefined,
+    identity: stat?.isFile() ? `${place} ${contentOf(path, stat)} ${options}` : undefined,
     items: () => readItems(path, settings, context),
   };
 }

@@ -1,12 +1,12 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { Located } from '../../src/evaluate/located.js';
+import type { CorpusRecord } from '../../src/evaluate/corpus-record.js';
 import { UsageError } from '../../src/core/ports/errors.js';
 import { assertReadable, readBytes } from './bytes.js';
 import { readLines } from './lines.js';
 
-function located(json: string, where: string): Located {
+function recordOf(json: string, where: string): CorpusRecord {
   try {
     return { json: JSON.parse(json), where };
   } catch {
@@ -15,17 +15,17 @@ function located(json: string, where: string): Located {
 }
 
 /** A file that is one JSON value. */
-export async function readJson(path: string): Promise<Located> {
-  return located(await text(readBytes(path)), path);
+export async function readJson(path: string): Promise<CorpusRecord> {
+  return recordOf(await text(readBytes(path)), path);
 }
 
-export async function readJsonLines(path: string): Promise<Located[]> {
-  const records: Located[] = [];
+export async function readJsonLines(path: string): Promise<CorpusRecord[]> {
+  const records: CorpusRecord[] = [];
   for await (const { number, text, truncated, garbled } of readLines(path)) {
     const where = `${path} line ${number}`;
     if (truncated) throw new UsageError(`${where} is too long: write one record a line`);
     if (garbled) throw new UsageError(`${where} is not UTF-8 text: save the file as UTF-8`);
-    records.push(located(text, where));
+    records.push(recordOf(text, where));
   }
   if (!records.length) throw new UsageError(`${path} is empty`);
   return records;

@@ -1,9 +1,9 @@
 import { composed } from '../../src/core/unicode.js';
 import type { XmlElement } from './xml-elements.js';
-import { Site } from './xml-site.js';
+import { SiteInfo } from './xml-site.js';
 
 interface DumpPage {
-  site: Site;
+  site: SiteInfo;
   id?: string;
   title?: string;
   ns?: string;
@@ -30,7 +30,7 @@ const spelled = (text: string): string =>
 
 /** Gathers a dump's elements into its revisions, and marks the end of each page. */
 export async function* gatherRevisions(batches: AsyncIterable<XmlElement[]>): AsyncGenerator<DumpEvent> {
-  let site = new Site();
+  let site = new SiteInfo();
   let page: Omit<DumpPage, 'site'> = {};
   let revision: Omit<DumpRevision, 'page' | 'line'> = {};
   for await (const batch of batches) {
@@ -47,7 +47,7 @@ export async function* gatherRevisions(batches: AsyncIterable<XmlElement[]>): As
       } else if (path === 'page') {
         yield 'page-end';
         page = {};
-      } else if (path === 'mediawiki') site = new Site();
+      } else if (path === 'mediawiki') site = new SiteInfo();
       else if (path.startsWith('siteinfo/')) site.note(element);
     }
   }

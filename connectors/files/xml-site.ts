@@ -6,7 +6,7 @@ const CANONICAL_NAMESPACE =
   /^(Talk|Special|Media|(User|Project|Wikipedia|File|Image|MediaWiki|Template|Help|Category)( talk)?)$/;
 
 /** What a dump's `<siteinfo>` says, as far as it has one. */
-export class Site {
+export class SiteInfo {
   #dbname?: string;
   #base?: URL;
   readonly #namespaces = new Set<string>();

@@ -11,7 +11,7 @@ import { redact, type KafkaSettings } from './settings.js';
 const CONNECT_TIMEOUT_MS = 5_000;
 const KEEP_ALIVE_MS = 60_000;
 
-export interface Context {
+export interface KafkaContext {
   settings: KafkaSettings;
   logger: Logger;
 }
@@ -22,7 +22,10 @@ export interface Client {
   destroy(): void;
 }
 
-export function createClient({ settings, logger }: Context, overrides: Partial<KafkaConfig> = {}): Client {
+export function createClient(
+  { settings, logger }: KafkaContext,
+  overrides: Partial<KafkaConfig> = {},
+): Client {
   const sockets = new Set<Socket>();
   let isDestroyed = false;
 
@@ -67,7 +70,7 @@ export function createClient({ settings, logger }: Context, overrides: Partial<K
 }
 
 /** Asks all the brokers at once, so that a wrong address or password is told in seconds. One answer is enough. */
-export async function probeBrokers(context: Context): Promise<void> {
+export async function probeBrokers(context: KafkaContext): Promise<void> {
   const clients = context.settings.brokers.map((broker) =>
     createClient(context, { brokers: [broker], retry: { retries: 0 }, requestTimeout: CONNECT_TIMEOUT_MS }),
   );

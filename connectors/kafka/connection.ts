@@ -1,7 +1,7 @@
 import type { Kafka } from 'kafkajs';
 import pRetry from 'p-retry';
 import { OutageError } from '../../src/core/ports/errors.js';
-import { createClient, type Client, type Context } from './client.js';
+import { createClient, type Client, type KafkaContext } from './client.js';
 import { toPortError } from './errors.js';
 
 /** Long enough for a leader election. Anything longer is the caller's outage to wait out. */
@@ -16,7 +16,7 @@ export class Connection<T> {
   readonly #closing = new AbortController();
 
   constructor(
-    private readonly context: Context,
+    private readonly context: KafkaContext,
     private readonly connect: (kafka: Kafka) => Promise<T>,
   ) {}
 

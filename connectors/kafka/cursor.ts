@@ -1,8 +1,8 @@
 import type { LogRecord } from '../../src/core/ports/log.js';
-import type { Fetched, Position } from './reader.js';
+import type { Fetched, FetchPosition } from './fetcher.js';
 
 /** How far a member has got in a partition that it owns. */
-export class Cursor implements Position {
+export class Cursor implements FetchPosition {
   /** Where the next fetch starts. */
   offset: number;
   committed: number;

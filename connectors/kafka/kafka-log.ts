@@ -6,7 +6,7 @@ import { refuseOversized } from '../message-size.js';
 import { probeBrokers } from './client.js';
 import { Connection } from './connection.js';
 import { reportExpiredRevisions } from './expired.js';
-import { Reader } from './reader.js';
+import { Fetcher } from './fetcher.js';
 import { setGroupOffsets } from './rewind.js';
 import { checkSettings, topicName, type KafkaSettings } from './settings.js';
 import { KafkaSubscription } from './subscription.js';
@@ -32,10 +32,10 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
   await admin.use((connected) => ensureTopics(connected, context));
 
   const writer = new Writer(context);
-  const reader = new Reader(context);
+  const fetcher = new Fetcher(context);
   const subscriptions = new Set<KafkaSubscription>();
   const edgeOf = async (topic: Topic, edge: 'start' | 'end', partition = 0): Promise<number> =>
-    (await reader.offsets(topic, edge)).get(partition) ?? 0;
+    (await fetcher.offsets(topic, edge)).get(partition) ?? 0;
 
   async function* records(
     topic: Topic,
@@ -44,7 +44,7 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
     end: number,
   ): AsyncGenerator<LogRecord> {
     for (let offset = from; offset < end;) {
-      const [fetched] = (await reader.fetch(topic, [{ partition, offset }], 0)) ?? [];
+      const [fetched] = (await fetcher.fetch(topic, [{ partition, offset }], 0)) ?? [];
       if (fetched) yield* fetched.records.filter((record) => record.offset < end);
       const next = fetched?.next ?? (await edgeOf(topic, 'start', partition));
       // A throttled client, or a new leader, gets nothing though records are there.
@@ -85,13 +85,13 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
     },
 
     async *scan(topic) {
-      for (const [partition, end] of await reader.offsets(topic, 'end')) {
+      for (const [partition, end] of await fetcher.offsets(topic, 'end')) {
         yield* records(topic, partition, await edgeOf(topic, 'start', partition), end);
       }
     },
 
     async progress(topic, group) {
-      const positions = await reader.groupPositions(topic, group);
+      const positions = await fetcher.groupPositions(topic, group);
       return {
         consumed: positions.reduce((sum, { offset }) => sum + offset, 0),
         lag: positions.reduce((sum, { offset, end }) => sum + end - offset, 0),
@@ -99,7 +99,7 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
     },
 
     async rewind(topic, group) {
-      return setGroupOffsets(context, topic, group, await reader.offsets(topic, 'start'));
+      return setGroupOffsets(context, topic, group, await fetcher.offsets(topic, 'start'));
     },
 
     trim(topic, offset) {
@@ -114,7 +114,7 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
 
     async close() {
       await Promise.all([...subscriptions].map((subscription) => subscription.close()));
-      for (const part of [writer, reader, admin]) part.close();
+      for (const part of [writer, fetcher, admin]) part.close();
     },
   };
   return log;

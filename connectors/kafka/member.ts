@@ -1,6 +1,6 @@
 import type { Consumer, Kafka } from 'kafkajs';
 import { hasType } from './errors.js';
-import type { Position } from './reader.js';
+import type { FetchPosition } from './fetcher.js';
 
 /** How long the partitions of a killed worker stay idle. Brokers accept 6 s or more by default. */
 export const SESSION_TIMEOUT_MS = 10_000;
@@ -65,7 +65,7 @@ export class Member {
   }
 
   /** Resolves with `false` if a rebalance or a crash stood in the way. Make one call at a time. */
-  async commit(positions: Position[]): Promise<boolean> {
+  async commit(positions: FetchPosition[]): Promise<boolean> {
     this.throwIfCrashed();
     const before = this.#confirmedCommits;
     try {

@@ -1,5 +1,5 @@
 import type { Topic } from '../../schemas/topics.js';
-import type { Context } from './client.js';
+import type { KafkaContext } from './client.js';
 import { Connection } from './connection.js';
 import { hasType } from './errors.js';
 import { createCluster } from './kafkajs-internals.js';
@@ -9,7 +9,7 @@ const HAS_MEMBERS = /^(UNKNOWN_MEMBER_ID|ILLEGAL_GENERATION|REBALANCE_IN_PROGRES
 
 /** Commits offsets, by partition, from outside the group. The broker allows that only while it has no member. */
 export async function setGroupOffsets(
-  context: Context,
+  context: KafkaContext,
   topic: Topic,
   group: string,
   offsets: Map<number, number>,

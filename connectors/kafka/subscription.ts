@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
 import type { Topic } from '../../schemas/topics.js';
 import type { LogRecord, Subscription } from '../../src/core/ports/log.js';
-import type { Context } from './client.js';
+import type { KafkaContext } from './client.js';
 import { Connection } from './connection.js';
 import { Cursor } from './cursor.js';
 import type { Expired } from './expired.js';
 import { Member } from './member.js';
-import { Reader, type Position } from './reader.js';
-import { serial } from '../../src/core/serial.js';
+import { Fetcher, type FetchPosition } from './fetcher.js';
 import { groupId, topicName } from './settings.js';
 
 const LONG_POLL_MS = 250;
@@ -17,9 +17,9 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Holds at most one fetch in memory: the next is made only when a caller asks and every record is handed out. */
 export class KafkaSubscription implements Subscription {
-  readonly #reader: Reader;
+  readonly #fetcher: Fetcher;
   readonly #membership: Connection<Member>;
-  readonly #inTurn = serial();
+  readonly #queue = new PQueue({ concurrency: 1 });
   #member: Member | undefined;
   #assigned: number[] = [];
   /** By partition, in the order of their next turn. A newly assigned partition has none until its offset is known. */
@@ -35,14 +35,14 @@ export class KafkaSubscription implements Subscription {
   #isClosed = false;
 
   constructor(
-    context: Context,
+    context: KafkaContext,
     private readonly topic: Topic,
     private readonly group: string,
     private readonly onClose: () => void,
     private readonly onExpired?: (expired: Expired) => Promise<void>,
   ) {
     const { settings } = context;
-    this.#reader = new Reader(context);
+    this.#fetcher = new Fetcher(context);
     this.#membership = new Connection(context, async (kafka) => {
       const member = new Member(kafka, groupId(settings, topic, group), topicName(settings, topic));
       this.#member = member;
@@ -89,7 +89,7 @@ export class KafkaSubscription implements Subscription {
     if (this.#isClosed) return;
     this.#isClosed = true;
     this.#assign([]);
-    this.#reader.close();
+    this.#fetcher.close();
     // If the broker is away, the session timeout ends the membership instead.
     if (this.#member) await waitAtMost(this.#member.leave(), LEAVE_TIMEOUT_MS).catch(() => undefined);
     this.#membership.close();
@@ -140,7 +140,7 @@ export class KafkaSubscription implements Subscription {
 
     // With a backlog, a long poll of one idle broker would hold up the records from the others.
     const waitMs = this.#isCaughtUp ? LONG_POLL_MS : 0;
-    const fetched = await this.#reader.fetch(this.topic, [...cursors.values()], waitMs);
+    const fetched = await this.#fetcher.fetch(this.topic, [...cursors.values()], waitMs);
     if (!fetched) {
       // Retention overtook a cursor. New ones start from the committed offset or the oldest record.
       this.#cursors.clear();
@@ -154,7 +154,7 @@ export class KafkaSubscription implements Subscription {
 
   async #createCursors(): Promise<void> {
     const assigned = this.#assigned;
-    const positions = await this.#reader.groupPositions(this.topic, this.group);
+    const positions = await this.#fetcher.groupPositions(this.topic, this.group);
     const wanted = positions.filter(
       ({ partition }) => assigned.includes(partition) && !this.#cursors.has(partition),
     );
@@ -176,7 +176,7 @@ export class KafkaSubscription implements Subscription {
     }
   }
 
-  #uncommitted(): (Position & { cursor: Cursor })[] {
+  #uncommitted(): (FetchPosition & { cursor: Cursor })[] {
     return [...this.#cursors.values()].flatMap((cursor) => {
       const offset = cursor.commitPoint();
       return offset === undefined ? [] : [{ cursor, partition: cursor.partition, offset }];
@@ -195,7 +195,7 @@ export class KafkaSubscription implements Subscription {
       return true;
     };
     while (this.#uncommitted().length > 0) {
-      if (await this.#inTurn(() => this.#membership.use(attempt))) return;
+      if (await this.#queue.add(() => this.#membership.use(attempt))) return;
       await sleep(REBALANCE_POLL_MS);
     }
   }

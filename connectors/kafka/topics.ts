@@ -2,7 +2,7 @@ import type { Admin } from 'kafkajs';
 import pRetry from 'p-retry';
 import { TOPICS, type Topic } from '../../schemas/topics.js';
 import { UsageError } from '../../src/core/ports/errors.js';
-import type { Context } from './client.js';
+import type { KafkaContext } from './client.js';
 import { hasType } from './errors.js';
 import { DEFAULT_PARTITIONS, topicName, type KafkaSettings } from './settings.js';
 import {
@@ -21,7 +21,7 @@ const NOT_LED_YET = /^(NOT_LEADER_FOR_PARTITION|LEADER_NOT_AVAILABLE|UNKNOWN_TOP
 const LEADER_WAIT_MS = 60_000;
 
 /** Creates the topics that are missing, and fits those that someone else created. */
-export async function ensureTopics(admin: Admin, { settings, logger }: Context): Promise<void> {
+export async function ensureTopics(admin: Admin, { settings, logger }: KafkaContext): Promise<void> {
   const existing = new Set(await admin.listTopics());
   const topics = Object.keys(TOPICS) as Topic[];
   const missing = topics.filter((topic) => !existing.has(topicName(settings, topic)));

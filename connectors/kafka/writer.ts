@@ -1,10 +1,10 @@
 import kafkajs, { type Producer } from 'kafkajs';
+import PQueue from 'p-queue';
 import type { Topic } from '../../schemas/topics.js';
 import type { Message } from '../../src/core/ports/log.js';
 import { messageBytes } from '../message-size.js';
-import type { Context } from './client.js';
+import type { KafkaContext } from './client.js';
 import { Connection } from './connection.js';
-import { serial } from '../../src/core/serial.js';
 import { topicName } from './settings.js';
 
 /** A reader must unpack a batch whole, so batches are kept small. A larger message travels alone. */
@@ -16,11 +16,11 @@ const PACKED = new Set<Topic>(['groups', 'filter-samples', 'model-chunks', 'mode
 export class Writer {
   readonly #producer: Connection<Producer>;
   /** By topic: concurrent sends would be reordered by compression and retries. */
-  readonly #turns = new Map<Topic, ReturnType<typeof serial>>();
+  readonly #queues = new Map<Topic, PQueue>();
   /** Records' times order a page's tied revisions, so they must not follow a clock that is set back. */
   #time = 0;
 
-  constructor(private readonly context: Context) {
+  constructor(private readonly context: KafkaContext) {
     this.#producer = new Connection(context, async (kafka) => {
       const producer = kafka.producer({
         allowAutoTopicCreation: false,
@@ -37,9 +37,9 @@ export class Writer {
       topic: topicName(this.context.settings, topic),
       compression: PACKED.has(topic) ? kafkajs.CompressionTypes.None : kafkajs.CompressionTypes.GZIP,
     };
-    const inTurn = this.#turns.get(topic) ?? serial();
-    this.#turns.set(topic, inTurn);
-    return inTurn(async () => {
+    const queue = this.#queues.get(topic) ?? new PQueue({ concurrency: 1 });
+    this.#queues.set(topic, queue);
+    return queue.add(async () => {
       let first: number | undefined;
       for (const batch of batches(messages)) {
         this.#time = Math.max(this.#time, Date.now());

@@ -1,6 +1,6 @@
 import type { Driver, Plan, Session, SessionMode, Transaction as BoltTransaction } from 'neo4j-driver';
 import pRetry from 'p-retry';
-import { checkProcedure, checkReadOnly, overtime, refusal } from '../../src/graph/read-only.js';
+import { checkProcedure, checkReadOnly, timeoutError, refusal } from '../../src/graph/read-only.js';
 import type { QueryLimits } from '../../src/core/ports/graph.js';
 import type { CypherStore, Row, Transaction } from '../cypher/store.js';
 import { isRetryable, portError, queryError } from './errors.js';
@@ -70,7 +70,7 @@ export class Neo4jStore implements CypherStore {
       } catch (error) {
         // The server has several names for a transaction that it has ended.
         throw performance.now() - started >= timeoutMs
-          ? overtime(timeoutMs)
+          ? timeoutError(timeoutMs)
           : queryError(error, checked, EXPLAIN);
       }
     };

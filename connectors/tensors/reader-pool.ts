@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
+import PQueue from 'p-queue';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { Encoded, Parsed } from '../../src/core/document.js';
 import { best } from '../../src/core/odds.js';
 import { pageKey } from '../../src/core/version.js';
 import { range, sum } from '../../src/core/lists.js';
-import { serial } from '../../src/core/serial.js';
 import type { TensorProcess } from './tensor-process.js';
 
 interface Processes {
@@ -18,10 +18,10 @@ const WORTH_STARTING = 30_000;
 const REMEMBERED_PAGES = 100;
 
 /** One reading process, which starts when it is first asked. */
-class Seat {
+class Slot {
   /** The characters of the pages that it has in hand. */
   waiting = 0;
-  readonly #inTurn = serial();
+  readonly #queue = new PQueue({ concurrency: 1 });
   #reader?: { process: TensorProcess; model?: ModelFiles; lastAnswer?: Promise<unknown> };
 
   constructor(private readonly processes: Processes) {}
@@ -32,7 +32,7 @@ class Seat {
 
   /** Requests are sent in turn, but without waiting for answers, so that the process never waits for this one. */
   async read(model: ModelFiles, page: Parsed): Promise<Encoded> {
-    const { answer } = await this.#inTurn(async () => {
+    const { answer } = await this.#queue.add(async () => {
       const reader = (this.#reader ??= { process: await this.processes.start() });
       // A backend that has failed once is not to be trusted with the next page.
       const abandon = (error: unknown): never => {
@@ -50,7 +50,7 @@ class Seat {
   }
 
   clear(): void {
-    void this.#inTurn(async () => {
+    void this.#queue.add(async () => {
       const reader = this.#reader;
       this.#reader = undefined;
       await Promise.allSettled([reader?.lastAnswer]);
@@ -61,23 +61,23 @@ class Seat {
 
 /** Gives a page to the process that read it last, which remembers its windows, or else to the least busy. */
 export class ReaderPool {
-  readonly #seats: Seat[];
-  readonly #lastSeats = new LRUCache<string, Seat>({ max: REMEMBERED_PAGES });
+  readonly #slots: Slot[];
+  readonly #lastSlots = new LRUCache<string, Slot>({ max: REMEMBERED_PAGES });
 
   constructor(size: number, processes: Processes) {
-    this.#seats = range(size).map(() => new Seat(processes));
+    this.#slots = range(size).map(() => new Slot(processes));
   }
 
   async read(model: ModelFiles, page: Parsed): Promise<Encoded> {
     const [key, size] = [pageKey(page.page), sum(page.prose.sentences.map(({ text }) => text.length))];
-    const seat = this.#lastSeats.get(key) ?? best(this.#seats, ({ load }) => -load)!;
-    this.#lastSeats.set(key, seat);
-    seat.waiting += size;
-    return seat.read(model, page).finally(() => (seat.waiting -= size));
+    const slot = this.#lastSlots.get(key) ?? best(this.#slots, ({ load }) => -load)!;
+    this.#lastSlots.set(key, slot);
+    slot.waiting += size;
+    return slot.read(model, page).finally(() => (slot.waiting -= size));
   }
 
   /** Ends the processes, and so all that they remember of pages, once they have answered. The next read starts one. */
   clear(): void {
-    for (const seat of this.#seats) seat.clear();
+    for (const slot of this.#slots) slot.clear();
   }
 }

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
+import PQueue from 'p-queue';
 import { unpack } from '../../schemas/codec.js';
 import { GroupsMessage } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
@@ -12,8 +13,7 @@ import { at } from '../../src/core/lists.js';
 import { decodeModel, encodeModel } from '../../src/core/model/files.js';
 import type { Model } from '../../src/core/model/weights.js';
 import { UsageError } from '../../src/core/ports/errors.js';
-import type { RoundOutcome, RoundRequest } from '../../src/core/ports/tensors.js';
-import { serial } from '../../src/core/serial.js';
+import type { RoundOutcome, RoundRequest } from '../../src/train/trainer.js';
 import { runRound } from '../../src/train/round.js';
 import { openEncoder } from '../onnx/encoder.js';
 import { startBackend } from './backend.js';
@@ -25,7 +25,7 @@ interface Loaded {
 }
 
 const parent = process.ppid;
-const inTurn = serial();
+const queue = new PQueue({ concurrency: 1 });
 let serving: (Loaded & { read: ReturnType<typeof pageReader> }) | undefined;
 
 function send(reply: Reply): void {
@@ -82,10 +82,12 @@ async function answer(request: Request): Promise<unknown> {
 }
 
 process.on('message', (request: Request) => {
-  inTurn(() => answer(request)).then(
-    (result) => send({ result }),
-    (error: Error) => send({ error: error.message, usage: error instanceof UsageError }),
-  );
+  queue
+    .add(() => answer(request))
+    .then(
+      (result) => send({ result }),
+      (error: Error) => send({ error: error.message, usage: error instanceof UsageError }),
+    );
 });
 // Handle no signal here: one that interrupts native TensorFlow on the CPU corrupts its memory.
 process.on('disconnect', () => process.exit());

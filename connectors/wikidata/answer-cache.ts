@@ -23,7 +23,7 @@ const READ = `SELECT '[' || coalesce(group_concat('[' || json_quote(answers.key)
 const READ_OUTDATED =
   'SELECT wanted.key AS place FROM json_each(?2) AS wanted CROSS JOIN outdated ON seed = ?1 AND hash = wanted.value';
 
-const hashOf = (kind: Kind, key: string): number => hashText(`${kind} ${key}`);
+const hashOf = (kind: AnswerKind, key: string): number => hashText(`${kind} ${key}`);
 
 /** What is cached of each kind of key. `null` is the answer that there is no such thing. */
 export interface Answers {
@@ -34,9 +34,9 @@ export interface Answers {
   title: string | false | null;
   name: string[];
 }
-export type Kind = keyof Answers;
+export type AnswerKind = keyof Answers;
 
-export interface Cached<K extends Kind> {
+export interface Cached<K extends AnswerKind> {
   fresh: Map<string, Answers[K]>;
   /** Keys that must be fetched, and keys that a seed may answer. */
   stale: string[];
@@ -59,7 +59,7 @@ export class AnswerCache {
     this.#maxAgeMs = days * 24 * 60 * 60 * 1000;
   }
 
-  get<K extends Kind>(kind: K, keys: Iterable<string>, notBefore = 0): Cached<K> {
+  get<K extends AnswerKind>(kind: K, keys: Iterable<string>, notBefore = 0): Cached<K> {
     const unknown = new Set(keys);
     const wanted = [...unknown];
     const fresh = new Map<string, Answers[K]>();
@@ -79,7 +79,7 @@ export class AnswerCache {
   }
 
   /** `fetched` is when the question was asked. Each write also frees some room, so the file levels off. */
-  put<K extends Kind>(kind: K, answers: Map<string, Answers[K]>, fetched: number): void {
+  put<K extends AnswerKind>(kind: K, answers: Map<string, Answers[K]>, fetched: number): void {
     if (!answers.size) return;
     const add = this.#db.prepare('REPLACE INTO answers VALUES (?, ?, ?, ?)');
     transaction(this.#db, () => {
@@ -90,7 +90,7 @@ export class AnswerCache {
     });
   }
 
-  expire(kind: Kind, key: string): void {
+  expire(kind: AnswerKind, key: string): void {
     if (this.#seed !== undefined)
       this.#db.prepare('REPLACE INTO outdated VALUES (?, ?)').run(this.#seed, hashOf(kind, key));
     this.#db.prepare('DELETE FROM answers WHERE kind = ? AND key = ?').run(kind, key);
@@ -114,7 +114,7 @@ export class AnswerCache {
     this.#db.close();
   }
 
-  #outdated(kind: Kind, keys: string[]): string[] {
+  #outdated(kind: AnswerKind, keys: string[]): string[] {
     if (this.#seed === undefined || !keys.length) return [];
     const rows = this.#db
       .prepare(READ_OUTDATED)

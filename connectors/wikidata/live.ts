@@ -1,11 +1,11 @@
 import type { Entity, Statement } from '../../schemas/entity.js';
 import type { Value } from '../../schemas/value.js';
 import { superclassesOf, typesOf } from '../../src/core/classes.js';
-import { chunks } from '../../src/core/lists.js';
+import { chunk } from '../../src/core/lists.js';
 import type { KnowledgeBase, NameIndex } from '../../src/core/ports/knowledge-base.js';
 import type { Wiki } from '../../src/core/ports/wiki.js';
 import { MAX_VALUES } from '../wikimedia/action-api.js';
-import type { AnswerCache, Answers, Kind } from './answer-cache.js';
+import type { AnswerCache, Answers, AnswerKind } from './answer-cache.js';
 import { MAX_ITEMS_PER_NAME } from './index-file.js';
 import type { Wikibase } from './wikibase.js';
 
@@ -20,7 +20,7 @@ interface LiveSources {
   wiki?: Pick<Wiki, 'find'>;
 }
 
-interface Lookup<K extends Kind> {
+interface Lookup<K extends AnswerKind> {
   kind: K;
   seeded?: (keys: string[]) => Promise<Map<string, Answers[K] | undefined>>;
   fetch: (keys: string[]) => Promise<Map<string, Answers[K]>>;
@@ -119,7 +119,7 @@ export class LiveKnowledgeBase implements KnowledgeBase {
   }
 
   expire({ id, titles = [] }: { id?: string; titles?: string[] }): void {
-    const expire = (kind: Kind, key: string): void => {
+    const expire = (kind: AnswerKind, key: string): void => {
       this.sources.cache.expire(kind, key);
       for (const keys of this.#overtaken) keys.add(`${kind} ${key}`);
     };
@@ -193,13 +193,16 @@ export class LiveKnowledgeBase implements KnowledgeBase {
     );
   }
 
-  async #lookUp<K extends Kind>(keys: Iterable<string>, lookup: Lookup<K>): Promise<Map<string, Answers[K]>> {
+  async #lookUp<K extends AnswerKind>(
+    keys: Iterable<string>,
+    lookup: Lookup<K>,
+  ): Promise<Map<string, Answers[K]>> {
     const { kind, seeded, fetch, notBefore, atOnce = KEYS_AT_ONCE } = lookup;
     const { cache } = this.sources;
     const { fresh: answers, stale, unknown } = cache.get(kind, keys, notBefore);
     for (const [key, answer] of (await seeded?.(unknown)) ?? [])
       if (answer !== undefined) answers.set(key, answer);
-    for (const wanted of chunks([...stale, ...unknown.filter((key) => !answers.has(key))], atOnce)) {
+    for (const wanted of chunk([...stale, ...unknown.filter((key) => !answers.has(key))], atOnce)) {
       for (const [key, answer] of await this.#fetchAndKeep(kind, () => fetch(wanted)))
         answers.set(key, answer);
     }
@@ -207,7 +210,7 @@ export class LiveKnowledgeBase implements KnowledgeBase {
   }
 
   /** An answer whose key expired on the way may be from before the change, so it is used but not kept. */
-  async #fetchAndKeep<K extends Kind, Answer extends Answers[K]>(
+  async #fetchAndKeep<K extends AnswerKind, Answer extends Answers[K]>(
     kind: K,
     fetch: () => Promise<Map<string, Answer>>,
     keyOf: (asked: string, answer: Answer) => string = (asked) => asked,

@@ -1,7 +1,7 @@
 import { WBK, type EntityId } from 'wikibase-sdk';
 import { z } from 'zod';
 import type { Entity } from '../../schemas/entity.js';
-import { chunks } from '../../src/core/lists.js';
+import { chunk } from '../../src/core/lists.js';
 import { RequestFault, UsageError } from '../../src/core/ports/errors.js';
 import { isPossibleTitle, itemIdOf, MAX_VALUES, type ActionApi } from '../wikimedia/action-api.js';
 import { ApiError, PRIORITY } from '../wikimedia/gateway.js';
@@ -123,12 +123,12 @@ export class Wikibase {
    * are asked again: in halves, if none was answered.
    */
   async #inBatches(keys: string[], ask: (batch: string[]) => Promise<string[]>): Promise<void> {
-    const waiting = chunks([...new Set(keys)], MAX_VALUES).reverse();
+    const waiting = chunk([...new Set(keys)], MAX_VALUES).reverse();
     for (let batch = waiting.pop(); batch; batch = waiting.pop()) {
       const left = await ask(batch);
       if (left.length === 1 && batch.length === 1)
         throw new RequestFault(`${this.api.url.host} leaves ${left.join()} out of its answer`);
-      waiting.push(...chunks(left, Math.ceil(batch.length / (left.length < batch.length ? 1 : 2))));
+      waiting.push(...chunk(left, Math.ceil(batch.length / (left.length < batch.length ? 1 : 2))));
     }
   }
 

@@ -16,7 +16,7 @@ import {
 import type { FeedPosition } from '../../schemas/following.js';
 import { OutageError, UsageError } from '../../src/core/ports/errors.js';
 import type { Logger } from '../../src/core/ports/logger.js';
-import type { Change, ChangeBatch, ChangeFeed } from '../../src/core/ports/wiki.js';
+import type { WikiChange, ChangeBatch, ChangeFeed } from '../../src/core/ports/wiki.js';
 import { changesOf, Envelope, isRecentEdit, STREAMS, type Followed } from './events.js';
 import { RefusedStream, serverSentEvents } from './server-sent-events.js';
 import { StreamClock } from './stream-clock.js';
@@ -63,7 +63,7 @@ export class EventStreams implements ChangeFeed {
       const lastEventId = cursor.lastEventId();
       const headers = { 'User-Agent': this.userAgent, ...(lastEventId && { 'Last-Event-ID': lastEventId }) };
       let quietMs = SEEKING_MS;
-      const batch = (changes: Change[] = []): ChangeBatch => ({
+      const batch = (changes: WikiChange[] = []): ChangeBatch => ({
         changes,
         position: { time: clock.now, cursor: String(cursor) },
       });
@@ -97,7 +97,7 @@ export class EventStreams implements ChangeFeed {
   #take(
     { event, id, data }: EventSourceMessage,
     cursor: StreamCursor,
-  ): { envelope: Envelope; changes: Change[] } | undefined {
+  ): { envelope: Envelope; changes: WikiChange[] } | undefined {
     if (event === 'error') throw new OutageError(`The event stream of ${new URL(this.name).host} failed`);
     try {
       const json: unknown = JSON.parse(data);

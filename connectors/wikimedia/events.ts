@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Change, ItemChange, PageChange } from '../../src/core/ports/wiki.js';
+import type { WikiChange, ItemChange, PageChange } from '../../src/core/ports/wiki.js';
 import { Id, itemIdOf } from './action-api.js';
 
 export const STREAMS = ['mediawiki.page_change.v1', 'mediawiki.revision-visibility-change'];
@@ -96,7 +96,7 @@ function pageChange(event: PageChangeEvent): PageChange[] {
 }
 
 /** What an event of either stream means to us, which is nothing for most. Throws if one of ours is malformed. */
-export function changesOf(envelope: Envelope, json: unknown, { wiki, wikibase }: Followed): Change[] {
+export function changesOf(envelope: Envelope, json: unknown, { wiki, wikibase }: Followed): WikiChange[] {
   const { meta, wiki_id: wikiId, database } = envelope;
   if (isCanary(envelope)) return [];
   if (wikiId === undefined) {

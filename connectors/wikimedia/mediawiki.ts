@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { chunks } from '../../src/core/lists.js';
+import { chunk } from '../../src/core/lists.js';
 import type { FoundPage, Wiki, WikiPage, WikiRevision } from '../../src/core/ports/wiki.js';
 import { pageUrl } from '../../src/parse/page-url.js';
 import { Id, isPossibleTitle, MAX_VALUES, type ActionApi } from './action-api.js';
@@ -70,7 +70,7 @@ export class MediaWiki implements Wiki {
   async pages(pageIds: string[], withCategories: boolean): Promise<Map<string, WikiPage>> {
     const found = new Map<string, WikiPage>();
     const categories = withCategories ? { prop: 'info|pageprops|categories', cllimit: 'max' } : undefined;
-    for (const batch of chunks(
+    for (const batch of chunk(
       pageIds.filter((id) => /^\d+$/.test(id)),
       MAX_VALUES,
     )) {
@@ -82,7 +82,7 @@ export class MediaWiki implements Wiki {
 
   async find(titles: string[]): Promise<Map<string, FoundPage>> {
     const found = new Map<string, FoundPage>();
-    for (const batch of chunks([...new Set(titles)].filter(isPossibleTitle), MAX_VALUES)) {
+    for (const batch of chunk([...new Set(titles)].filter(isPossibleTitle), MAX_VALUES)) {
       const { pages, renamings } = await this.#describe(
         { titles: batch.join('|'), redirects: '1' },
         PRIORITY.lookup,
@@ -99,7 +99,7 @@ export class MediaWiki implements Wiki {
   async revisions(revisionIds: string[]): Promise<Map<string, WikiRevision>> {
     const found = new Map<string, WikiRevision>();
     const wanted = { prop: 'revisions', rvslots: 'main', rvprop: 'ids|timestamp|content' };
-    for (const batch of chunks(revisionIds, MAX_VALUES)) {
+    for (const batch of chunk(revisionIds, MAX_VALUES)) {
       for await (const { pages } of this.api.query(
         { ...wanted, revids: batch.join('|') },
         Pages,

@@ -1,7 +1,7 @@
 import { concat, defer, ignoreElements, repeat, timer, type Observable } from 'rxjs';
 import { z } from 'zod';
 import type { FeedPosition } from '../../schemas/following.js';
-import type { Change, ChangeBatch, ChangeFeed, PageChange } from '../../src/core/ports/wiki.js';
+import type { WikiChange, ChangeBatch, ChangeFeed, PageChange } from '../../src/core/ports/wiki.js';
 import { Id, type ActionApi } from './action-api.js';
 import { itemChange } from './events.js';
 import { PRIORITY } from './gateway.js';
@@ -111,7 +111,7 @@ export class RecentChanges implements ChangeFeed {
     yield { changes: [], position: { time: asked, cursor: String(place.newest) } };
   }
 
-  #changesOf(row: Row): Change[] {
+  #changesOf(row: Row): WikiChange[] {
     if (this.of === 'pages') return pageChanges(row);
     return itemChange(row.title, row.timestamp, row.redirect === true || row.logtype === 'delete');
   }

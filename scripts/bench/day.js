@@ -19,7 +19,7 @@ import { Services } from '../../dist/src/app/services.js';
 import { DEFAULT_COALESCE_SECONDS } from '../../dist/src/app/settings.js';
 import { sitesOf } from '../../dist/src/app/sites.js';
 import { TITLE } from '../../dist/src/core/document.js';
-import { Scope } from '../../dist/src/follow/scope.js';
+import { PageScope } from '../../dist/src/follow/scope.js';
 import { en } from '../../dist/src/lang/en/index.js';
 import { clustersOf } from '../../dist/src/link/clusters.js';
 import { link } from '../../dist/src/link/things.js';
@@ -123,7 +123,7 @@ const ports = {
   log,
   kb,
   wiki: services.wiki,
-  scope: new Scope(await readScope({}), kb),
+  scope: new PageScope(await readScope({}), kb),
   feeds: () => services.feeds(),
   storeOf: (source) => stores.of(source),
 };

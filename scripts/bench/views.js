@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { RECIPES } from '../../dist/src/graph/browse/cookbook.js';
 import { withWiring } from '../../dist/src/app/wiring.js';
-import { chunks, range } from '../../dist/src/core/lists.js';
+import { chunk, range } from '../../dist/src/core/lists.js';
 import { ModelRegistry } from '../../dist/src/train/models/registry.js';
 import { pairStores } from '../../dist/src/graph/pairing.js';
 import { SILENT } from '../../dist/src/core/ports/logger.js';
@@ -20,7 +20,7 @@ await withWiring({ data, neo4j }, SILENT, async (wiring) => {
   await pairStores({ log, graph, models }, SILENT);
   await models.adopt(wiring.fallbackModel());
   const missing = range(Math.ceil(facts / FACTS_A_PAGE)).slice((await graph.counts()).pages);
-  for (const pages of chunks(missing, 64)) await graph.writePages(pages.map(inventedPage));
+  for (const pages of chunk(missing, 64)) await graph.writePages(pages.map(inventedPage));
 });
 
 async function timeViews(ask) {

@@ -1,13 +1,13 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { serial } from '../../dist/src/core/serial.js';
+import PQueue from 'p-queue';
 import { Servers } from './servers.js';
 
 /** Neo4j Community has one database, so drills that run side by side need a pair of servers each. */
 export class ServerPool {
   #idle = [];
   #given;
-  #inTurn = serial();
+  #queue = new PQueue({ concurrency: 1 });
 
   /** Drills that stop no server take turns at the test suite's, if there are any. */
   constructor(folder, { FACTSTREAM_TEST_KAFKA: kafka, FACTSTREAM_TEST_NEO4J: neo4j }) {
@@ -17,7 +17,7 @@ export class ServerPool {
 
   async use({ stopsServers }, work) {
     const prepared = (servers) => servers.prepare().then(() => work(servers));
-    if (this.#given && !stopsServers) return this.#inTurn(() => prepared(this.#given));
+    if (this.#given && !stopsServers) return this.#queue.add(() => prepared(this.#given));
     const servers = this.#idle.pop() ?? new Servers({ folder: mkdtempSync(join(this.folder, 'servers-')) });
     try {
       const result = await prepared(servers);

@@ -1,12 +1,12 @@
 import type { ModelFiles } from '../../schemas/model.js';
 import { withDecoder } from '../train/models/registry.js';
 import type { FactFinder } from './extract.js';
-import { findFacts } from '../graph/find-facts.js';
-import { readPage, type ReadingPorts } from '../graph/page-steps.js';
+import { findFacts } from '../decode/find-facts.js';
+import { readPage, type ReaderPorts } from '../graph/page-steps.js';
 import { UsageError } from '../core/ports/errors.js';
 import type { Wiring } from './wiring.js';
 
-export interface Extraction extends ReadingPorts {
+export interface Extraction extends ReaderPorts {
   model: ModelFiles;
   /** If given, the facts of other properties are left out. */
   properties?: readonly string[];

@@ -8,7 +8,7 @@ import { pacedByBuilders } from '../../topologies/operators/pace.js';
 import { waitOutOutages } from '../../topologies/operators/wait-out-outages.js';
 import { digest } from '../core/identity.js';
 import { noteKept, noticeLoss, recallSent } from '../follow/recall.js';
-import { Scope } from '../follow/scope.js';
+import { PageScope } from '../follow/scope.js';
 import { UsageError } from '../core/ports/errors.js';
 import type { GraphBrowser } from '../core/ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../core/ports/knowledge-base.js';
@@ -16,7 +16,7 @@ import type { Checkpoints } from '../core/ports/local-state.js';
 import type { Log } from '../core/ports/log.js';
 import { readScope, type ScopeSettings } from './cli/scope-options.js';
 import { DEFAULT_COALESCE_SECONDS } from './settings.js';
-import { sinceTime } from './cli/since.js';
+import { sinceTime } from './since.js';
 import type { Wiring } from './wiring.js';
 
 const RECALLED =
@@ -84,7 +84,7 @@ export async function prepareSource(
       log,
       checkpoints,
       kb,
-      scope: new Scope(rules, kb),
+      scope: new PageScope(rules, kb),
       storeOf: (source: string) => stores.of(source),
     };
     const recall = async (from: GraphBrowser): Promise<StreamEvent> => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { concat, EMPTY, NEVER, type Observable } from 'rxjs';
 import { memoryWatch } from '../../connectors/embedded/memory-watch.js';
-import { takeSeat } from '../../connectors/embedded/worker-seat.js';
+import { claimWorkerName } from '../../connectors/embedded/worker-name.js';
 import type { DecoderChoice } from '../../schemas/decoder.js';
 import type { BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
@@ -158,7 +158,7 @@ async function reported(
   ports: Pick<BuildPorts, 'log' | 'checkpoints'>,
   events: Observable<StreamEvent>,
 ): Promise<Observable<StreamEvent>> {
-  const reporter = new ActivityReporter(ports, wiring.keep(takeSeat(wiring.data, role)).name);
+  const reporter = new ActivityReporter(ports, wiring.keep(claimWorkerName(wiring.data, role)).name);
   await reporter.report();
   atClose(wiring, () => reporter.report(true));
   const forgetting = forgettingPurged({

@@ -19,14 +19,14 @@ import {
   awaitingSuccessor,
   describeWait,
   heldStarter,
-  readingModel,
+  currentModel,
   type StartingModel,
 } from '../train/models/succession.js';
 import { ModelRegistry } from '../train/models/registry.js';
 import { assertOwnGraph } from '../graph/drift.js';
 import { erasingLog } from '../graph/erasure/erasing-log.js';
 import { UsageError } from '../core/ports/errors.js';
-import type { Forgetful } from '../core/ports/forgetful.js';
+import type { PurgeableCache } from '../core/ports/purgeable-cache.js';
 import type { Graph, GraphBrowser, GraphEraser } from '../core/ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../core/ports/knowledge-base.js';
 import type { Log } from '../core/ports/log.js';
@@ -215,7 +215,7 @@ export class Wiring {
     const models = new ModelRegistry(await this.log());
     const retired = awaitingSuccessor(await models.state());
     if (retired) this.logger.warn(describeWait(retired));
-    return (await readingModel(models, () => this.starter())) ?? this.fallbackModel();
+    return (await currentModel(models, () => this.starter())) ?? this.fallbackModel();
   }
 
   /** What `--decoder` and `--constraints` ask. */
@@ -232,7 +232,7 @@ export class Wiring {
   }
 
   /** The caches that a purge must reach. */
-  caches(): Forgetful[] {
+  caches(): PurgeableCache[] {
     const stores = this.hasFollowStores ? [this.followStores()] : [];
     const answers = [join(this.data, 'wikidata'), cacheFolder('wikidata')]
       .flatMap(cachesIn)

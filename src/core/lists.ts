@@ -1,3 +1,11 @@
+// By their own paths, since loading all of es-toolkit would slow the start of every process.
+import { chunk } from 'es-toolkit/array/chunk';
+import { flatten } from 'es-toolkit/array/flatten';
+import { range } from 'es-toolkit/math/range';
+import { sum } from 'es-toolkit/math/sum';
+
+export { chunk, flatten, range, sum };
+
 /** The item at an index that must exist. */
 export function at<T>(items: ArrayLike<T>, index: number): T {
   const item = items[index];
@@ -5,6 +13,7 @@ export function at<T>(items: ArrayLike<T>, index: number): T {
   return item;
 }
 
+/** `Map.groupBy`, which Node 20 lacks. That of es-toolkit gives an object, which reorders integer keys. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) {
@@ -14,12 +23,6 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
     else groups.set(key, [item]);
   }
   return groups;
-}
-
-export function chunks<T>(items: readonly T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) =>
-    items.slice(i * size, (i + 1) * size),
-  );
 }
 
 /** Runs of items, each as long as fits. An item that is too large by itself is a run. */
@@ -45,16 +48,7 @@ export function sortedUnion(lists: readonly (readonly string[])[]): string[] {
   return [...new Set(lists.flat())].sort();
 }
 
-export function range(length: number): number[] {
-  return Array.from({ length }, (_, i) => i);
-}
-
-export function sum(numbers: Iterable<number>): number {
-  let total = 0;
-  for (const number of numbers) total += number;
-  return total;
-}
-
+/** Zero for no numbers. */
 export function mean(numbers: readonly number[]): number {
   return numbers.length ? sum(numbers) / numbers.length : 0;
 }
@@ -63,11 +57,4 @@ export function mean(numbers: readonly number[]): number {
 export function evenly<T>(items: readonly T[], count: number): T[] {
   const taken = Math.min(count, items.length);
   return range(taken).map((i) => at(items, Math.floor(((i + 0.5) * items.length) / taken)));
-}
-
-/** `lists.flat()`, which V8 runs several times slower. */
-export function joined<T>(lists: readonly (readonly T[])[]): T[] {
-  const all: T[] = [];
-  for (const list of lists) for (const item of list) all.push(item);
-  return all;
 }

@@ -1,5 +1,5 @@
 import type { Decoder } from '../../schemas/decoder.js';
-import type { Portrait, Rules, Violation } from './constraints/atom.js';
+import type { SubjectAtoms, Rules, Violation } from './constraints/atom.js';
 import { violationsOf } from './constraints/violations.js';
 import { at } from '../core/lists.js';
 import { calibrated } from './confidence.js';
@@ -8,7 +8,7 @@ import type { Hypothesis } from './hypotheses.js';
 import { assignJointly, FeatureIndex, margins, taughtGraph } from './taught-graph.js';
 
 /** What a decoder made of one subject's hypotheses. */
-export interface Decision {
+export interface Assignment {
   accepted: ReadonlySet<Hypothesis>;
   /** The logits that learned weights gave in place of the reader's. */
   logits?: ReadonlyMap<Hypothesis, number>;
@@ -16,11 +16,11 @@ export interface Decision {
   violations: Violation<Hypothesis>[];
 }
 
-type Method = (violations: Violation<Hypothesis>[]) => Omit<Decision, 'violations'>;
+type Method = (violations: Violation<Hypothesis>[]) => Omit<Assignment, 'violations'>;
 
 /** A likely qualifier excuses some violations. Where others were accepted after all, the subject is decided again by those. */
-function settled(portrait: Portrait<Hypothesis>, rules: Rules, method: Method): Decision {
-  const under = (violations: Violation<Hypothesis>[]): Decision => ({ ...method(violations), violations });
+function settled(portrait: SubjectAtoms<Hypothesis>, rules: Rules, method: Method): Assignment {
+  const under = (violations: Violation<Hypothesis>[]): Assignment => ({ ...method(violations), violations });
   const first = under(violationsOf(portrait, rules));
   const holds = (one: Hypothesis): boolean =>
     one.owner && first.accepted.has(one.owner) ? first.accepted.has(one) : one.isLikely;
@@ -58,10 +58,10 @@ function jointly(
 
 /** Decides one subject's hypotheses. It is deterministic, and accepts nothing at less than even odds. */
 export function decide(
-  portrait: Portrait<Hypothesis>,
+  portrait: SubjectAtoms<Hypothesis>,
   rules: Rules,
   { method, learned }: Pick<Decoder, 'method' | 'learned'>,
-): Decision {
+): Assignment {
   const { atoms } = portrait;
   if (method === 'independent')
     return { accepted: decideGreedily(atoms, []), violations: violationsOf(portrait, rules) };

@@ -9,8 +9,8 @@ import { groupBy } from '../core/lists.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import { withChains } from './chains.js';
 import { claimsOf, tripleKey, type Claim } from './claims.js';
-import { decide, type Decision } from './decide.js';
-import { statementsOf, type Statement } from './facts.js';
+import { decide, type Assignment } from './decide.js';
+import { statementsOf, type DecodedFact } from './facts.js';
 import { decideGreedily } from './greedy.js';
 import { atomOf, hypothesesOf, subjectOf, type Hypotheses } from './hypotheses.js';
 import { withInverses } from './inverses.js';
@@ -27,19 +27,19 @@ const HEDGES = { P1319: 'earliest date', P1326: 'latest date', P1480: 'sourcing 
  */
 export type Fate = 'doubted' | 'excluded' | 'merged' | 'written';
 
-export interface Outcome {
+export interface ClaimOutcome {
   /** As it was read, or else as it was inferred. */
   claim: Claim;
   fate: Fate;
-  statements: Statement[];
+  statements: DecodedFact[];
 }
 
 export interface DecodedPage {
   /** In the order of their ids. */
   facts: PageFact[];
-  outcomes: Outcome[];
+  outcomes: ClaimOutcome[];
   /** Each subject's hypotheses, and how they were decided. */
-  decisions: (Hypotheses & Decision)[];
+  decisions: (Hypotheses & Assignment)[];
   labelOf: (property: string) => string;
 }
 
@@ -52,7 +52,7 @@ export function pageClaims(document: Document, spec: ModelSpec): Claim[] {
 }
 
 /** The accepted claims with their accepted qualifiers, and the decoder's logits. */
-function acceptedIn({ atoms, sources, accepted, logits }: Hypotheses & Decision): Claim[] {
+function acceptedIn({ atoms, sources, accepted, logits }: Hypotheses & Assignment): Claim[] {
   const byOwner = groupBy(
     atoms.filter((one) => accepted.has(one)),
     ({ owner }) => owner,
@@ -122,7 +122,7 @@ export async function decodePage(
   const [taken, written] = [new Set(accepted.map(keyOf)), groupBy(statements, ({ claim }) => keyOf(claim))];
   const all = new Map(claims.map((claim) => [keyOf(claim), claim]));
   for (const claim of accepted) if (!all.has(keyOf(claim))) all.set(keyOf(claim), claim);
-  const outcomes = [...all].map(([key, claim]): Outcome => {
+  const outcomes = [...all].map(([key, claim]): ClaimOutcome => {
     const fate = written.has(key)
       ? 'written'
       : taken.has(key)

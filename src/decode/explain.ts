@@ -8,9 +8,9 @@ import { at, groupBy } from '../core/lists.js';
 import { serialOf } from '../core/memo.js';
 import type { Claim, QualifierClaim, Reading } from './claims.js';
 import { confidenceOf } from './confidence.js';
-import { keyOf, type DecodedPage, type Outcome } from './decode-page.js';
+import { keyOf, type DecodedPage, type ClaimOutcome } from './decode-page.js';
 import { evidenceOf } from './evidence.js';
-import { namedSubject, type Statement } from './facts.js';
+import { namedSubject, type DecodedFact } from './facts.js';
 import type { Hypothesis } from './hypotheses.js';
 import { withOwners } from './taught-graph.js';
 
@@ -122,7 +122,7 @@ export function explain(decoded: DecodedPage, document: Document): Explanation[]
     });
   };
 
-  const explanationOf = ({ claim, statements }: Outcome, statement?: Statement): Explanation => {
+  const explanationOf = ({ claim, statements }: ClaimOutcome, statement?: DecodedFact): Explanation => {
     const own = new Set(statement?.qualifiers.map(roleKey));
     const written = new Set(statements.flatMap(({ qualifiers }) => qualifiers.map(roleKey)));
     const term = claim.qualifiers.filter((one) => own.has(roleKey(one)));

@@ -14,13 +14,13 @@ import { atomOf, subjectOf } from './hypotheses.js';
 import { distinct, termsOf } from './terms.js';
 
 /** A fact, and the claims that it was built from. */
-export interface Statement {
+export interface DecodedFact {
   fact: PageFact;
   claim: Claim;
   qualifiers: QualifierClaim[];
 }
 
-export interface Setting {
+export interface FactContext {
   document: Document;
   spec: ModelSpec;
   rules: Rules;
@@ -47,7 +47,11 @@ export function namedSubject({ subject }: Claim): PageFact['subject'] {
   return { id, label: (subject.value.type === 'entity' && subject.value.label) || id };
 }
 
-function factOf(claim: Claim, term: QualifierClaim[], { document, spec, rules, labelOf }: Setting): PageFact {
+function factOf(
+  claim: Claim,
+  term: QualifierClaim[],
+  { document, spec, rules, labelOf }: FactContext,
+): PageFact {
   const [subject, { property }, { value, hedge }] = [namedSubject(claim), claim, claim.value];
   const qualifiers = [...term.map((one) => qualifierOf(one, spec)), ...(hedge ? [hedge] : [])];
   qualifiers.sort((a, b) => compareText(qualifierKey(a), qualifierKey(b)));
@@ -67,7 +71,7 @@ function factOf(claim: Claim, term: QualifierClaim[], { document, spec, rules, l
 }
 
 /** Checks the facts as they are written, since it is only there that qualifiers are sorted into terms. */
-function markViolations(statements: readonly Statement[], rules: Rules): void {
+function markViolations(statements: readonly DecodedFact[], rules: Rules): void {
   const atoms = statements.flatMap(({ fact, claim, qualifiers }): (Atom & { fact: PageFact })[] => {
     const written = { fact, isLikely: true, window: 0 };
     const owner = { ...atomOf(claim), ...written };
@@ -80,7 +84,7 @@ function markViolations(statements: readonly Statement[], rules: Rules): void {
 }
 
 /** Builds the facts of some accepted claims, which hold their accepted qualifiers only. */
-export function statementsOf(accepted: readonly Claim[], setting: Setting): Statement[] {
+export function statementsOf(accepted: readonly Claim[], setting: FactContext): DecodedFact[] {
   return [...groupBy(accepted, ({ subject }) => subject)].flatMap(([subject, own]) => {
     if (subject.value.type !== 'entity') return [];
     const statements = [...groupBy(own, ({ property }) => property).values()]

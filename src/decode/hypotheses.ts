@@ -1,4 +1,4 @@
-import type { Atom, Portrait } from './constraints/atom.js';
+import type { Atom, SubjectAtoms } from './constraints/atom.js';
 import { mainSentence, type Thing } from '../core/document.js';
 import { sigmoid } from '../core/odds.js';
 import { typesOf } from '../core/classes.js';
@@ -6,12 +6,15 @@ import { isLocal, valueKey } from '../core/identity.js';
 import { PRECISION } from '../core/time.js';
 import { groupBy } from '../core/lists.js';
 import type { Claim, QualifierClaim, Reading } from './claims.js';
-import { jointChance, scaled, type Features } from './features.js';
 
 /** Below this the reader's word is final: a chance of 2%. */
 const LEAST_LOGIT = -3.9;
 /** Of one property's values, or one role's fillers, that the reader doubts. */
 const MAX_DOUBTFUL = 10;
+/** Log-odds are divided by this, which brings them to the size of the other features. */
+const LOGIT_SCALE = 4;
+
+export type Features = Record<string, number>;
 
 /** A triple or a qualifier to accept or refuse. It holds nothing of its document, so it is cheap to send to another process. */
 export interface Hypothesis extends Atom {
@@ -22,10 +25,16 @@ export interface Hypothesis extends Atom {
 }
 
 /** A subject's triples and then their qualifiers, the surest first. */
-export interface Hypotheses extends Portrait<Hypothesis> {
+export interface Hypotheses extends SubjectAtoms<Hypothesis> {
   /** What each stands for. */
   sources: Map<Hypothesis, { claim: Claim; qualifier?: QualifierClaim }>;
 }
+
+export const scaled = (logit: number): number => Math.max(-1.5, Math.min(1.5, logit / LOGIT_SCALE));
+
+/** The chance that it holds, and its triple with it. */
+export const jointChance = ({ logit, owner }: Hypothesis): number =>
+  sigmoid(logit) * sigmoid(owner?.logit ?? Infinity);
 
 function sharedTraits({ value }: Thing, { isWhole }: Reading): Features {
   return {
@@ -79,7 +88,7 @@ export function atomOf(claim: Claim, qualifier?: QualifierClaim): Omit<Hypothesi
   };
 }
 
-export function subjectOf({ value, item }: Thing): Portrait['subject'] {
+export function subjectOf({ value, item }: Thing): SubjectAtoms['subject'] {
   return { id: valueKey(value), types: typesOf(item) };
 }
 

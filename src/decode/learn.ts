@@ -1,6 +1,6 @@
 import type { Decoder } from '../../schemas/decoder.js';
 import type { ModelSpec } from '../../schemas/model.js';
-import type { Portrait } from './constraints/atom.js';
+import type { SubjectAtoms } from './constraints/atom.js';
 import { constraintsOf, rulesFor } from './constraints/rules.js';
 import { at } from '../core/lists.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
@@ -23,12 +23,12 @@ import {
 } from './taught-graph.js';
 
 /** A hypothesis, and what its page's labels say of it, if anything. */
-export interface Example extends Hypothesis {
+export interface LabelledHypothesis extends Hypothesis {
   label?: Omit<Judged, 'logit'>;
 }
 
 /** One subject of a page that the extractor never trained on, as it was read. */
-export type DecoderExample = Portrait<Example>;
+export type DecoderExample = SubjectAtoms<LabelledHypothesis>;
 
 const SETTINGS: RankSettings = {
   truth: TRUTHS['self+constraints'],
@@ -46,9 +46,9 @@ const SILENT_COST = 0.2;
 /** Where the reader is this sure against a distant label, the text merely mentions the pair, or the knowledge base lacks it. */
 const SURE = 2;
 
-const labelOf = (one: Example): Example['label'] => one.label;
+const labelOf = (one: LabelledHypothesis): LabelledHypothesis['label'] => one.label;
 
-function trusted({ label, logit }: Example): Example['label'] {
+function trusted({ label, logit }: LabelledHypothesis): LabelledHypothesis['label'] {
   return label && (label.isExact || (label.target ? logit > -SURE : logit < SURE)) ? label : undefined;
 }
 

@@ -6,7 +6,7 @@ import type { FoundMention } from './mentions.js';
 /** A person's short name is joined later anyway, and two people who share part of a name are easily taken for one. */
 const leastChance = ({ kind }: FoundMention): number => (kind === 'person' ? 0.9 : 0.5);
 
-export interface Resolved {
+export interface Coreference {
   /** For each mention, the one that it refers back to. */
   antecedents: (number | undefined)[];
   /** The mentions of each thing that has a name, a date or a number. */
@@ -18,7 +18,7 @@ export interface Resolved {
  * and a reference's is any name or an earlier reference, so names come first and there is no cycle. No cluster holds
  * links to two things.
  */
-export function resolve(mentions: readonly FoundMention[], logits: Matrix): Resolved {
+export function resolve(mentions: readonly FoundMention[], logits: Matrix): Coreference {
   const isName = (n: number): boolean => at(mentions, n).kind !== 'reference';
   const all = range(mentions.length);
   const roots = new Map<number, number>();
@@ -26,7 +26,7 @@ export function resolve(mentions: readonly FoundMention[], logits: Matrix): Reso
   const mayJoin = (n: number, root: number | undefined): boolean =>
     root !== undefined &&
     (targets[n] === undefined || targets[root] === undefined || targets[n] === targets[root]);
-  const antecedents: Resolved['antecedents'] = all.map(() => undefined);
+  const antecedents: Coreference['antecedents'] = all.map(() => undefined);
   for (const n of [...all.filter(isName), ...all.filter((n) => !isName(n))]) {
     const options = all.filter((other) =>
       isName(n) ? other < n && isName(other) : other < n || isName(other),

@@ -5,7 +5,7 @@ import type { Language } from '../core/language.js';
 import { bareTitle } from '../link/values.js';
 import { at, groupBy } from '../core/lists.js';
 import { overlaps, type Span } from '../core/span.js';
-import { SHAPE, type Tokenizer, type Word } from './tokenizer.js';
+import { SHAPE, type Tokenizer, type TokenizedWord } from './tokenizer.js';
 import type { PlacedWord, Window } from './windows.js';
 
 export interface LinkSpan extends PieceSpan {
@@ -14,7 +14,7 @@ export interface LinkSpan extends PieceSpan {
 }
 
 /** All that decides how a window is read, so it can key a cache. */
-export interface Input {
+export interface EncoderInput {
   pieces: number[];
   shapes: number[];
   /** The pieces of each word of each paragraph. */
@@ -25,14 +25,14 @@ export interface Input {
   dates: PieceSpan[];
 }
 
-export interface Heading {
+export interface WindowHeading {
   title: string;
   isName: boolean;
   link?: Link;
 }
 
 export interface LaidOut {
-  input: Input;
+  input: EncoderInput;
   /** By piece. */
   words: Map<number, PlacedWord>;
   /** By sentence. */
@@ -49,7 +49,7 @@ export function headingOf({ page, prose }: Parsed): string | undefined {
 /** In pieces, for a title and for a section. With the longest window they fill the encoder's 512 positions. */
 const LONGEST_HEADING = 30;
 
-function shortened(words: Word[]): Word[] {
+function shortened(words: TokenizedWord[]): TokenizedWord[] {
   let room = LONGEST_HEADING;
   return words
     .map((word) => ({ ...word, pieces: word.pieces.slice(0, LONGEST_HEADING) }))
@@ -68,18 +68,18 @@ export function piecesCovering(words: readonly (Span & PieceSpan)[], span: Span)
 /** `[CLS] title | section [SEP] paragraph [SEP] paragraph [SEP]` */
 export function layOut(
   { section, paragraphs }: Window,
-  heading: Heading | undefined,
+  heading: WindowHeading | undefined,
   sentences: readonly Sentence[],
   { tokenizer, language }: { tokenizer: Tokenizer; language: Language },
 ): LaidOut {
-  const input: Input = {
+  const input: EncoderInput = {
     pieces: [tokenizer.start],
     shapes: [SHAPE.other],
     paragraphs: [],
     links: [],
     dates: [],
   };
-  const append = ({ pieces, shape }: Pick<Word, 'pieces' | 'shape'>): PieceSpan => {
+  const append = ({ pieces, shape }: Pick<TokenizedWord, 'pieces' | 'shape'>): PieceSpan => {
     input.shapes.push(...pieces.map(() => shape));
     return { first: input.pieces.length, last: input.pieces.push(...pieces) - 1 };
   };

@@ -3,7 +3,7 @@ import type { Mention } from '../core/document.js';
 import { rowOf, type Matrix, type PieceSpan } from '../core/encoder.js';
 import { best, chancesAgainstNone } from '../core/odds.js';
 import { at, sum } from '../core/lists.js';
-import type { Input, LinkSpan } from './input.js';
+import type { EncoderInput, LinkSpan } from './input.js';
 
 export interface FoundMention extends PieceSpan, Pick<Mention, 'kind' | 'kinds'> {
   source: 'title' | 'link' | 'date' | 'encoder';
@@ -17,7 +17,7 @@ const LEAST_CHANCE = 0.3;
 const UNNAMED: readonly Kind[] = ['time', 'quantity', 'reference'];
 
 /** The spans for the encoder to score: the links, and then every run of a few words. */
-export function spansOf({ links, paragraphs }: Input): PieceSpan[] {
+export function spansOf({ links, paragraphs }: EncoderInput): PieceSpan[] {
   const spans: PieceSpan[] = [...links];
   for (const words of paragraphs)
     words.forEach(({ first }, n) => {
@@ -48,7 +48,7 @@ function hasAbove({ data, columns }: Matrix, row: number, least: number): boolea
 
 /** A window's mentions, in order. Links outrank the encoder, and a date's spelling says where it starts and ends. */
 export function findMentions(
-  input: Input,
+  input: EncoderInput,
   spans: readonly PieceSpan[],
   logits: Matrix,
   kinds: readonly Kind[],

@@ -3,18 +3,18 @@ import { hasSubject, TITLE, type Encoded, type Mention, type Parsed } from '../c
 import type { Encoder } from '../core/encoder.js';
 import type { Language } from '../core/language.js';
 import { best } from '../core/odds.js';
-import { candidatesOf } from '../extract/candidates.js';
+import { candidatesOf } from './candidates.js';
 import { clustersOf, isName } from '../link/clusters.js';
-import { at, groupBy, joined } from '../core/lists.js';
+import { at, groupBy, flatten } from '../core/lists.js';
 import type { Model } from '../core/model/weights.js';
 import { normalizeTitle } from '../parse/wikitext/links.js';
-import { headingOf, layOut, type Heading } from './input.js';
+import { headingOf, layOut, type WindowHeading } from './input.js';
 import { sentenceStates, type PageStates, type SentenceStates } from './states.js';
 import { Tokenizer } from './tokenizer.js';
 import { windowReader } from './window-reader.js';
 import { windowsOf, type PlacedWord, type Window } from './windows.js';
 
-interface Topic extends Heading {
+interface Topic extends WindowHeading {
   /** The mention that the heading stands for. */
   mention?: Mention;
 }
@@ -80,11 +80,11 @@ export class PageEncoder {
       const topic = previous && topicOf(previous);
       read.push(topic ? await under(topic) : layers);
     }
-    const mentions = [...new Set(joined(read.map((layers) => layers.mentions)))];
-    const candidates = joined(read.map((layers) => layers.candidates));
+    const mentions = [...new Set(flatten(read.map((layers) => layers.mentions)))];
+    const candidates = flatten(read.map((layers) => layers.candidates));
     return {
       document: { page, prose, mentions, clusters: clustersOf(mentions, this.language), candidates },
-      states: new Map(joined(read.map(({ states }) => states))),
+      states: new Map(flatten(read.map(({ states }) => states))),
     };
   }
 
@@ -128,19 +128,19 @@ export class PageEncoder {
   ): Promise<Layers> {
     const laidOut = layOut(window, topic, sentences, this);
     const { input, words, links } = laidOut;
-    const reading = await this.#read(input);
-    const mentions = reading.mentions.map(({ first, last, source, kind, kinds }): Mention => {
+    const annotations = await this.#read(input);
+    const mentions = annotations.mentions.map(({ first, last, source, kind, kinds }): Mention => {
       if (source === 'title' && topic?.mention) return topic.mention;
       const link = source === 'link' ? links.get(first) : undefined;
       return { ...wordsBetween(words.get(first)!, words.get(last)!, sentences), kind, kinds, link };
     });
-    reading.antecedents.forEach((antecedent, n) => {
+    annotations.antecedents.forEach((antecedent, n) => {
       if (antecedent !== undefined) at(mentions, n).antecedent = at(mentions, antecedent);
     });
     return {
       mentions,
-      candidates: candidatesOf(reading.pairs, mentions, number),
-      states: sentenceStates(laidOut, reading, (sentence) => at(sentences, sentence).text),
+      candidates: candidatesOf(annotations.pairs, mentions, number),
+      states: sentenceStates(laidOut, annotations, (sentence) => at(sentences, sentence).text),
     };
   }
 }

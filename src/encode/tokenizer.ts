@@ -1,6 +1,6 @@
 import type { Span } from '../core/span.js';
 
-export interface Word extends Span {
+export interface TokenizedWord extends Span {
   pieces: number[];
   /** The encoder is uncased, so it is told whether a word is in lower case, capitalised, in capitals, or none. */
   shape: number;
@@ -31,7 +31,7 @@ export class Tokenizer {
     this.#unknown = vocabulary.indexOf('[UNK]');
   }
 
-  words(text: string): Word[] {
+  words(text: string): TokenizedWord[] {
     return Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
       start: index,
       end: index + word.length,

@@ -1,14 +1,14 @@
 import type { Encoder } from '../core/encoder.js';
-import { scorePairs } from '../extract/pairs.js';
-import { scoreRoles, type QualifiedPair } from '../extract/roles.js';
+import { scorePairs } from './pairs.js';
+import { scoreRoles, type QualifiedPair } from './roles.js';
 import { digest } from '../core/identity.js';
 import { Memo } from '../core/memo.js';
 import type { Model } from '../core/model/weights.js';
-import { resolve, type Resolved } from './coreference.js';
-import type { Input } from './input.js';
+import { resolve, type Coreference } from './coreference.js';
+import type { EncoderInput } from './input.js';
 import { findMentions, spansOf, type FoundMention } from './mentions.js';
 
-export interface WindowReading extends Pick<Resolved, 'antecedents'> {
+export interface WindowAnnotations extends Pick<Coreference, 'antecedents'> {
   /** A hash of its input. */
   key: string;
   states: Int8Array;
@@ -19,7 +19,12 @@ export interface WindowReading extends Pick<Resolved, 'antecedents'> {
 /** In the characters of hashes: about 400 windows, or twenty articles, whose states take 40 MB. */
 const REMEMBERED = 20_000;
 
-async function read(input: Input, key: string, encoder: Encoder, model: Model): Promise<WindowReading> {
+async function read(
+  input: EncoderInput,
+  key: string,
+  encoder: Encoder,
+  model: Model,
+): Promise<WindowAnnotations> {
   const spans = spansOf(input);
   const encodedWindow = await encoder.encode(input.pieces, input.shapes, spans);
   const { states, kinds } = encodedWindow;
@@ -33,7 +38,10 @@ async function read(input: Input, key: string, encoder: Encoder, model: Model): 
 }
 
 /** Reads a window, unless it has lately read the same. So an edit costs only the windows that it touched. */
-export function windowReader(encoder: Encoder, model: Model): (input: Input) => Promise<WindowReading> {
-  const memo = new Memo<Promise<WindowReading>>(REMEMBERED);
+export function windowReader(
+  encoder: Encoder,
+  model: Model,
+): (input: EncoderInput) => Promise<WindowAnnotations> {
+  const memo = new Memo<Promise<WindowAnnotations>>(REMEMBERED);
   return (input) => memo.get(digest(JSON.stringify(input)), (key) => read(input, key, encoder, model));
 }

@@ -1,8 +1,8 @@
 import type { Sentence } from '../../schemas/prose.js';
 import { groupBy, runsOf, sum } from '../core/lists.js';
-import type { Tokenizer, Word } from './tokenizer.js';
+import type { Tokenizer, TokenizedWord } from './tokenizer.js';
 
-export interface PlacedWord extends Word {
+export interface PlacedWord extends TokenizedWord {
   sentence: number;
 }
 
@@ -15,7 +15,8 @@ export interface Window {
 /** In word pieces. Paragraphs share a window up to the first, and one is cut only past the second. */
 const [SHARED, LONGEST] = [256, 448];
 
-export const sizeOf = (words: readonly Word[]): number => sum(words.map(({ pieces }) => pieces.length));
+export const sizeOf = (words: readonly TokenizedWord[]): number =>
+  sum(words.map(({ pieces }) => pieces.length));
 
 function partsOf(sentences: PlacedWord[][]): PlacedWord[][] {
   const total = sum(sentences.map(sizeOf));

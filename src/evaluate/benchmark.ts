@@ -1,5 +1,5 @@
 import type { ModelSpec } from '../../schemas/model.js';
-import type { Spread } from './metrics.js';
+import type { Summary } from './metrics.js';
 import type { RunTrial } from './trial.js';
 
 /** What every benchmark is given beside its data. */
@@ -17,5 +17,5 @@ export interface Evaluation {
 export interface Report {
   /** What the table shows, and how it was made. */
   caption: string;
-  rows: Record<string, string | number | Spread | undefined>[];
+  rows: Record<string, string | number | Summary | undefined>[];
 }

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { at, chunks, range } from '../core/lists.js';
+import { at, chunk, range } from '../core/lists.js';
 import { rollOut, type Selection } from '../train/filter/rollouts.js';
 import { poolOf, selectedViews, SupplementaryAgent } from '../extract/supplementary-agent.js';
 import { batchesByLength } from '../extract/network/batches.js';
@@ -20,7 +20,7 @@ interface Labelled {
   views: Group;
 }
 
-export interface Classified {
+export interface Prediction {
   probabilities: number[];
   /** The mean of its sentences' PCNN vectors. */
   vector: Float32Array;
@@ -59,8 +59,8 @@ export class Classifier {
       random,
     );
     const drawn = random.shuffled(examples.map(({ label }, i) => ({ label, views: at(selected, i) })));
-    const batches = chunks(drawn, size * BUCKETS).flatMap((bucket) =>
-      chunks(
+    const batches = chunk(drawn, size * BUCKETS).flatMap((bucket) =>
+      chunk(
         bucket.sort((a, b) => groupLength(a.views) - groupLength(b.views)),
         size,
       ),
@@ -77,8 +77,8 @@ export class Classifier {
     }
   }
 
-  classify(groups: readonly Group[]): Classified[] {
-    const results: Classified[] = [];
+  classify(groups: readonly Group[]): Prediction[] {
+    const results: Prediction[] = [];
     withNetwork(this.model, (network) => {
       for (const batch of batchesByLength(range(groups.length), (i) => at(groups, i))) {
         scoped(() => {
@@ -102,7 +102,7 @@ export class Classifier {
     const agent = this.#agent;
     if (!agent) return groups;
     return withNetwork(this.model, (network) =>
-      chunks(groups, 32).flatMap((batch) => {
+      chunk(groups, 32).flatMap((batch) => {
         const vectorOf = scoped(() => sentenceVectors(encode(network, batch.flat())));
         return batch
           .map((views) => poolOf(views, vectorOf))
@@ -123,7 +123,7 @@ export class Classifier {
           batch.flatMap(({ views }) => views),
         );
         const rewardsOf = (selections: Selection[]): number[] =>
-          chunks(selections, 32).flatMap((part) =>
+          chunk(selections, 32).flatMap((part) =>
             scoped(() =>
               tf
                 .softmax(

@@ -17,7 +17,7 @@ export interface ExtractionEvaluation {
 }
 
 /** What a model found in an annotated text. */
-export interface Reading {
+export interface PredictedFacts {
   facts: PageFact[];
   /** The annotator's things that are marked where the model saw this value. */
   meant: (value: Value) => number[];
@@ -37,10 +37,10 @@ function keysOf({ value, mentions }: Thing): string[] {
 }
 
 /** The model is given the title and the sentences, and nothing that the annotator marked. */
-export async function readBare(
+export async function predictFacts(
   { title, sentences }: AnnotatedText,
   { read, decode }: ExtractionEvaluation,
-): Promise<Reading> {
+): Promise<PredictedFacts> {
   const bare = sentences.map(({ text }) => ({ text, section: '', paragraph: 0, links: [], bold: [] }));
   const document = await read({
     page: { source: 'benchmark', pageId: '1', title },
@@ -73,7 +73,11 @@ export class Matches {
   #wanted = 0;
 
   /** Takes one text's facts. One that is found twice counts once, and earns at most one marked fact. */
-  add(found: readonly Tuple<Value>[], wanted: readonly Tuple<number>[], meant: Reading['meant']): void {
+  add(
+    found: readonly Tuple<Value>[],
+    wanted: readonly Tuple<number>[],
+    meant: PredictedFacts['meant'],
+  ): void {
     const answers = new Map(
       found.map((one) => [JSON.stringify([one.properties, one.things.map(valueKey)]), one]),
     );

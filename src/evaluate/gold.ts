@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { EntityValue, Value } from '../../schemas/value.js';
-import { parseRecord, type Located } from './located.js';
+import { parseRecord, type CorpusRecord } from './corpus-record.js';
 import { valuesAgree } from '../core/agreement.js';
 import { isLocal, valueKey } from '../core/identity.js';
 import { groupBy } from '../core/lists.js';
@@ -40,7 +40,7 @@ export class Gold {
   readonly triples: GoldTriple[];
   readonly #bySubject: Map<string, { triple: GoldTriple }[]>;
 
-  constructor(lines: readonly Located[]) {
+  constructor(lines: readonly CorpusRecord[]) {
     const facts = lines.map((line) => parseRecord(GoldFact, line, 'a fact'));
     const same = groupBy(
       facts,

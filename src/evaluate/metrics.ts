@@ -32,7 +32,7 @@ export function auc(scores: readonly number[], isRight: readonly boolean[]): num
 }
 
 /** A figure over several seeds or folds. */
-export interface Spread {
+export interface Summary {
   mean: number;
   /** The sample standard deviation. One run has none. */
   sd?: number;
@@ -41,7 +41,7 @@ export interface Spread {
 }
 
 /** Undefined where the figure does not exist, such as the precision of dropping nothing. */
-export function spread(values: readonly number[], scale = 1): Spread | undefined {
+export function spread(values: readonly number[], scale = 1): Summary | undefined {
   if (!values.length || !values.every(Number.isFinite)) return undefined;
   const centre = mean(values);
   const sd = Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1));

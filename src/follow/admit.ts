@@ -4,10 +4,10 @@ import { displaces, isRemoval } from '../core/version.js';
 import type { FollowStore } from '../core/ports/follow-store.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import { normalizeTitle } from '../parse/wikitext/links.js';
-import { subjectIds, type Scope } from './scope.js';
+import { subjectIds, type PageScope } from './scope.js';
 
 export interface Admission {
-  scope: Scope;
+  scope: PageScope;
   kb: KnowledgeBase;
   storeOf: (source: string) => FollowStore;
 }

@@ -1,15 +1,15 @@
-import { chunks } from '../core/lists.js';
+import { chunk } from '../core/lists.js';
 import { UsageError } from '../core/ports/errors.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import type { Wiki } from '../core/ports/wiki.js';
-import type { Scope } from './scope.js';
+import type { PageScope } from './scope.js';
 
 /** A few levels below any broad category lies most of Wikipedia. */
 const MAX_CATEGORIES = 5000;
 const TITLES_AT_ONCE = 500;
 
 /** Adds to a scope what only the wiki can tell: where its titles lead, and its subcategories. Says what it could not find. */
-export async function completeScope(scope: Scope, wiki: Wiki, kb: KnowledgeBase): Promise<string[]> {
+export async function completeScope(scope: PageScope, wiki: Wiki, kb: KnowledgeBase): Promise<string[]> {
   const { titles, categories, categoryDepth, types } = scope.rules;
   const pages = await wiki.find(titles);
   for (const [title, { pageId }] of pages) scope.list(pageId, title);
@@ -43,7 +43,7 @@ export async function completeScope(scope: Scope, wiki: Wiki, kb: KnowledgeBase)
   ];
 }
 
-export interface Listed {
+export interface ListedPages {
   pageIds: string[];
   /** A title from which a listing that is stopped here can go on. */
   resumeFrom?: string;
@@ -51,23 +51,25 @@ export interface Listed {
 
 /** The pages that the scope holds now. */
 export async function* listScope(
-  scope: Scope,
+  scope: PageScope,
   wiki: Wiki,
   kb: KnowledgeBase,
   from?: string,
-): AsyncGenerator<Listed> {
+): AsyncGenerator<ListedPages> {
   const ids = (pages: Iterable<{ pageId: string }>): string[] => [...pages].map(({ pageId }) => pageId);
   if (scope.isWhole) {
     for await (const pages of wiki.articles(from))
       yield { pageIds: ids(pages), resumeFrom: pages.at(-1)?.title ?? from };
     return;
   }
-  for (const pageIds of chunks([...scope.listed.keys()], TITLES_AT_ONCE)) yield { pageIds };
+  for (const pageIds of chunk([...scope.listed.keys()], TITLES_AT_ONCE)) yield { pageIds };
   for (const category of scope.categories)
     for await (const pages of wiki.categoryMembers(category)) yield { pageIds: ids(pages) };
   if (!scope.rules.types.length) return;
   const titles: string[] = [];
-  const flush = async (): Promise<Listed> => ({ pageIds: ids((await wiki.find(titles.splice(0))).values()) });
+  const flush = async (): Promise<ListedPages> => ({
+    pageIds: ids((await wiki.find(titles.splice(0))).values()),
+  });
   for await (const items of kb.articles(scope.rules.types)) {
     for (const item of items) if (item.title && (await scope.types.admits(item))) titles.push(item.title);
     yield titles.length < TITLES_AT_ONCE ? { pageIds: [] } : await flush();

@@ -2,8 +2,8 @@ import { WaitingPage, type SentPage } from '../../schemas/following.js';
 
 import type { FollowStore } from '../core/ports/follow-store.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
-import type { Change, ItemChange, PageChange } from '../core/ports/wiki.js';
-import type { Scope } from './scope.js';
+import type { WikiChange, ItemChange, PageChange } from '../core/ports/wiki.js';
+import type { PageScope } from './scope.js';
 
 /** A Wikibase passes over a replica that is more than some five seconds behind. */
 const ITEM_LAG_MS = 10_000;
@@ -12,14 +12,14 @@ export interface Following {
   /** The wiki's id. */
   source: string;
   store: FollowStore;
-  scope: Scope;
+  scope: PageScope;
   kb: KnowledgeBase;
   /** How long a changed page waits for more changes before it is fetched. */
   coalesceMs: number;
 }
 
 /** Puts the pages that a change concerns on the backlog. A change may come twice, or before an earlier one. */
-export function noteChange(following: Following, change: Change): void {
+export function noteChange(following: Following, change: WikiChange): void {
   if (change.kind === 'item') noteItem(following, change);
   else notePage(following, change);
 }

@@ -13,7 +13,7 @@ export interface PageState {
   followsAll: boolean;
 }
 
-export type Verdict = 'fetch' | 'delete' | 'suppress' | 'nothing';
+export type PageAction = 'fetch' | 'delete' | 'suppress' | 'nothing';
 
 /** No replica is taken to be further behind than this. */
 export const REPLICA_LAG_MS = 10 * 60 * 1000;
@@ -32,7 +32,7 @@ export function isBehind({ waiting: { latest }, page }: PageState): boolean {
 }
 
 /** What to send for a page as the wiki shows it. */
-export function judge(state: PageState, inScope: boolean): Verdict {
+export function actionForPage(state: PageState, inScope: boolean): PageAction {
   const { waiting, sent, page } = state;
   if (!page || !inScope) return mayBeInGraph(state) && (sent || waiting.latest) ? 'delete' : 'nothing';
   if (waiting.hidden.includes(page.revisionId) && waiting.latest?.kind !== 'restore')
@@ -42,7 +42,7 @@ export function judge(state: PageState, inScope: boolean): Verdict {
 }
 
 /** What to send on the word of a deletion or a hiding alone. */
-export function judgeRemoval(state: PageState): Exclude<Verdict, 'fetch'> {
+export function actionForRemoval(state: PageState): Exclude<PageAction, 'fetch'> {
   const {
     waiting: { latest, hidden },
     sent,

@@ -20,7 +20,7 @@ interface ScopedPage {
 }
 
 /** Which pages are wanted. */
-export class Scope {
+export class PageScope {
   readonly isWhole: boolean;
   readonly titles: Set<string>;
   readonly categories: Set<string>;

@@ -6,7 +6,7 @@ import type { Following } from './note-changes.js';
 import { REPLICA_LAG_MS } from './page-state.js';
 
 /** What a turn made of a page. */
-export interface Outcome {
+export interface FetchOutcome {
   waiting: WaitingPage;
   /** The page's new state, if it has one, and then the revisions to erase. */
   state?: Revision;
@@ -29,7 +29,7 @@ const after = ({ firstMs, longestMs }: typeof RETRY, times: number): number =>
 
 /** The page as it goes on waiting. `now` has what was noted of it while the turn ran. */
 function remainder(
-  { waiting, next, state }: Outcome,
+  { waiting, next, state }: FetchOutcome,
   now: WaitingPage,
   coalesceMs: number,
 ): WaitingPage | undefined {
@@ -50,7 +50,7 @@ function remainder(
 }
 
 /** Notes what reached the topic, and takes the page off the backlog if nothing is left to do for it. */
-export function settle({ store, scope, coalesceMs }: Following, outcome: Outcome): void {
+export function settle({ store, scope, coalesceMs }: Following, outcome: FetchOutcome): void {
   const { backlog, sent } = store;
   const { waiting, state, erasures = [] } = outcome;
   const { pageId } = waiting;

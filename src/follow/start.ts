@@ -1,7 +1,7 @@
 import { WaitingPage } from '../../schemas/following.js';
 import type { FollowStore } from '../core/ports/follow-store.js';
 import type { ChangeFeed } from '../core/ports/wiki.js';
-import type { Listed } from './listing.js';
+import type { ListedPages } from './listing.js';
 
 const CHECK_MS = 24 * 60 * 60 * 1000;
 
@@ -59,7 +59,7 @@ export function checkDaily(store: FollowStore): void {
   });
 }
 
-export function queueListed(store: FollowStore, { pageIds, resumeFrom }: Listed): void {
+export function queueListed(store: FollowStore, { pageIds, resumeFrom }: ListedPages): void {
   store.atomically(() => {
     for (const pageId of pageIds)
       if (!store.backlog.get(pageId)) store.backlog.put(WaitingPage.parse({ pageId, due: 0 }));

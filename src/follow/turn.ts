@@ -6,15 +6,15 @@ import type { Following } from './note-changes.js';
 import {
   erasuresOf,
   isBehind,
-  judge,
-  judgeRemoval,
+  actionForPage,
+  actionForRemoval,
   present,
   removal,
   REPLICA_LAG_MS,
   type PageState,
 } from './page-state.js';
 import { subjectIds } from './scope.js';
-import type { Outcome } from './settle.js';
+import type { FetchOutcome } from './settle.js';
 
 /** As many as one request may name. */
 export const PAGES_A_TURN = 50;
@@ -26,10 +26,10 @@ function stateOf({ source, store, scope }: Following, waiting: WaitingPage, page
 }
 
 /** Deletions and hidings need no request, so they wait for no outage and no other page. */
-export function removals(following: Following): Outcome[] {
+export function removals(following: Following): FetchOutcome[] {
   return following.store.backlog.urgent(PAGES_A_TURN).map((waiting) => {
     const state = stateOf(following, waiting);
-    const verdict = judgeRemoval(state);
+    const verdict = actionForRemoval(state);
     return {
       waiting,
       next: 'confirm',
@@ -49,7 +49,11 @@ export function nextPages(backlog: Backlog, size: number): WaitingPage[] {
 }
 
 /** Asks the wiki how these pages stand now, and fetches the text of those that are in scope and have changed. */
-export async function fetchPages(following: Following, wiki: Wiki, pages: WaitingPage[]): Promise<Outcome[]> {
+export async function fetchPages(
+  following: Following,
+  wiki: Wiki,
+  pages: WaitingPage[],
+): Promise<FetchOutcome[]> {
   const { scope } = following;
   const described = await wiki.pages(
     pages.map(({ pageId }) => pageId),
@@ -64,7 +68,7 @@ export async function fetchPages(following: Following, wiki: Wiki, pages: Waitin
     isBehind(state) && Date.now() - (state.waiting.latest?.at ?? 0) < REPLICA_LAG_MS;
   const judged = states.map((state) => ({
     state,
-    verdict: isEarly(state) ? undefined : judge(state, inScope.has(state.page)),
+    verdict: isEarly(state) ? undefined : actionForPage(state, inScope.has(state.page)),
   }));
   const wanted = judged.flatMap(({ state: { page }, verdict }) =>
     page && verdict === 'fetch' ? [page] : [],
@@ -73,10 +77,10 @@ export async function fetchPages(following: Following, wiki: Wiki, pages: Waitin
   const subjects = await fetchSubjects(following, wanted);
   const texts = await wiki.revisions(wanted.map(({ revisionId }) => revisionId));
 
-  return judged.map(({ state, verdict }): Outcome => {
+  return judged.map(({ state, verdict }): FetchOutcome => {
     const { waiting, page } = state;
     if (!verdict) return { waiting, next: 'retry' };
-    const done: Outcome = {
+    const done: FetchOutcome = {
       waiting,
       next: 'done',
       lost: isBehind(state) && waiting.tries ? waiting.latest?.revisionId : undefined,

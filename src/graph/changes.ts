@@ -1,5 +1,5 @@
 /** A node that stays in the graph. */
-export interface Kept<Before, After = Before> {
+export interface NodeUpdate<Before, After = Before> {
   before: Before;
   after: After;
 }
@@ -18,7 +18,7 @@ export function same(a: unknown, b: unknown): boolean {
 
 /** The new state of those nodes in which any of the properties has changed. */
 export function changed<Before, After>(
-  nodes: Kept<Before, After>[],
+  nodes: NodeUpdate<Before, After>[],
   properties: readonly (keyof Before & keyof After)[],
 ): After[] {
   return nodes

@@ -1,20 +1,20 @@
 import type { EvidenceNode, FactNode } from '../../schemas/graph.js';
 import { sortedUnion } from '../core/lists.js';
 import type { WriteResult } from '../core/ports/graph.js';
-import type { Kept } from './changes.js';
+import type { NodeUpdate } from './changes.js';
 import type { Step } from './page-draft.js';
 import type { StatedFact } from './stated-facts.js';
 
 export type Support = Pick<EvidenceNode, 'id' | 'factId' | 'live' | 'confidence' | 'inferred' | 'violations'>;
-type Standing = Pick<FactNode, 'status' | 'confidence' | 'inferred' | 'violations'>;
+type Aggregate = Pick<FactNode, 'status' | 'confidence' | 'inferred' | 'violations'>;
 /** All of a fact that can change. */
-export type StoredFact = Pick<FactNode, 'id' | 'label' | 'wikidata' | 'verdict'> & Standing;
+export type StoredFact = Pick<FactNode, 'id' | 'label' | 'wikidata' | 'verdict'> & Aggregate;
 export type CreatedFact = StatedFact & { node: FactNode };
 
 /** What a batch of writes does to facts, all told. */
 export interface FactChanges {
   created: CreatedFact[];
-  kept: Kept<StoredFact>[];
+  kept: NodeUpdate<StoredFact>[];
   /** The latest statement of each kept fact that has one. */
   restated: StatedFact[];
   /** Stored, and left with no evidence at all. */
@@ -26,7 +26,7 @@ export function recounted({ added, reweighed, retired, dropped }: Step): string[
   return [...added, ...reweighed, ...retired, ...dropped];
 }
 
-function standing(support: Support[]): Standing {
+function aggregate(support: Support[]): Aggregate {
   const live = support.filter(({ live }) => live);
   return {
     status: live.length ? 'active' : 'retracted',
@@ -87,13 +87,13 @@ export class FactDraft {
       }
       const { label, wikidata } = fact?.node ?? before;
       const { verdict } = this.creators.get(id) ?? before;
-      const after = { ...before, label, wikidata, verdict, ...(tally && standing(supportOf(id))) };
+      const after = { ...before, label, wikidata, verdict, ...(tally && aggregate(supportOf(id))) };
       changes.kept.push({ before, after });
       if (fact) changes.restated.push(fact);
     }
     for (const [id, fact] of unstored) {
       if (!this.tallies.get(id)?.all) continue;
-      const node = { ...fact.node, ...this.creators.get(id), ...standing(supportOf(id)) };
+      const node = { ...fact.node, ...this.creators.get(id), ...aggregate(supportOf(id)) };
       changes.created.push({ ...fact, node });
     }
     return changes;

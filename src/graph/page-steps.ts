@@ -1,4 +1,4 @@
-import { packAside } from '../../schemas/codec.js';
+import { packAsync } from '../../schemas/codec.js';
 import type { GroupsMessage, LabelledPage } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { PageFactsMessage } from '../../schemas/page-facts.js';
@@ -15,7 +15,7 @@ import { link } from '../link/things.js';
 import type { PageWrite } from '../core/ports/graph.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import type { Message } from '../core/ports/log.js';
-import type { Reader } from '../core/ports/tensors.js';
+import type { Reader } from '../core/ports/reader.js';
 import { withVerdicts } from './review/labels.js';
 import type { Verdicts } from './review/verdicts.js';
 import { readProse } from '../parse/prose.js';
@@ -32,7 +32,7 @@ export interface ReadPage extends ParsedPage {
   document: Document;
 }
 
-export interface ReadingPorts {
+export interface ReaderPorts {
   reader: Reader;
   kb: KnowledgeBase;
 }
@@ -75,7 +75,7 @@ async function titleOf(
 export async function readPage(
   parsed: ParsedPage,
   model: ModelFiles,
-  { reader, kb }: ReadingPorts,
+  { reader, kb }: ReaderPorts,
 ): Promise<ReadPage> {
   const { page, prose = NO_PROSE } = parsed;
   if (!prose.sentences.length)
@@ -113,7 +113,7 @@ export async function groupsMessage(
     version: { ...version, epoch: 0 },
     groups: await groupsOf(document, kb, verdicts),
   };
-  return { key: pageKey(page), value: await packAside(message) };
+  return { key: pageKey(page), value: await packAsync(message) };
 }
 
 export function pageFactsMessage({ page, version, facts }: PageWrite): Message {

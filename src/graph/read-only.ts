@@ -21,7 +21,7 @@ export function refusal(what: string): UsageError {
   return new UsageError(`query is read-only, and refuses ${what}`);
 }
 
-export function overtime(timeoutMs: number): UsageError {
+export function timeoutError(timeoutMs: number): UsageError {
   return new UsageError(`the query was stopped after ${timeoutMs / 1000} s`);
 }
 

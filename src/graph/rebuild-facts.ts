@@ -83,7 +83,7 @@ function joined<F extends FactRow, E extends EvidenceRow>(
   });
 }
 
-function standing(
+function aggregate(
   { wikidata, inferred, verdict, violations }: FactRow,
   evidence: readonly EvidenceRow[],
 ): Omit<Fact, keyof Claim | 'evidence'> {
@@ -95,7 +95,7 @@ function standing(
 export function rebuildFacts(rows: FactRows): Fact[] {
   return joined(rows).map(({ row, claim, evidence }) => ({
     ...claim,
-    ...standing(row, evidence),
+    ...aggregate(row, evidence),
     evidence: evidence.map(rebuildEvidence).sort(compareEvidence),
   }));
 }
@@ -122,7 +122,7 @@ export function rebuildRecords(rows: RecordRows): FactRecord[] {
     return {
       ...claim,
       status: row.status,
-      ...standing(row, live.length ? live : evidence),
+      ...aggregate(row, live.length ? live : evidence),
       evidence: records.sort((a, b) => compareText(a.addedAt, b.addedAt) || compareEvidence(a, b)),
     };
   });

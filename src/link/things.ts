@@ -8,7 +8,7 @@ import {
 } from '../core/document.js';
 import type { Language } from '../core/language.js';
 import { valueKey } from '../core/identity.js';
-import { at, groupBy, joined } from '../core/lists.js';
+import { at, groupBy, flatten } from '../core/lists.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import { fullestName, isLiteral } from './clusters.js';
 import { fits, itemsByName } from './items.js';
@@ -86,7 +86,7 @@ export async function link(document: Encoded, kb: KnowledgeBase, language: Langu
   for (const same of groupBy(found, ({ value, hedge }) => `${valueKey(value)} ${hedge?.property}`).values()) {
     const thing = {
       ...at(same, 0),
-      mentions: joined(same.map(({ mentions }) => mentions)).sort(inTextOrder),
+      mentions: flatten(same.map(({ mentions }) => mentions)).sort(inTextOrder),
     };
     for (const mention of thing.mentions) things.set(mention, thing);
   }

@@ -8,12 +8,12 @@ export const FIRST_INTAKE = '0';
 const MOST_RECORDS = 32;
 
 export async function readLogIdentity(log: Log): Promise<LogIdentity | undefined> {
-  let standing: LogIdentity | undefined;
+  let current: LogIdentity | undefined;
   for await (const record of log.read('identity')) {
     const identity = parseMessage(LogIdentity, record);
-    if (!standing || identity.logId === standing.logId) standing = identity;
+    if (!current || identity.logId === current.logId) current = identity;
   }
-  return standing;
+  return current;
 }
 
 export async function recordLogIdentity(log: Log, identity: LogIdentity): Promise<void> {

@@ -1,8 +1,8 @@
+import PQueue from 'p-queue';
 import type { z } from 'zod';
 import type { Topic } from '../../schemas/topics.js';
 import { UsageError } from '../core/ports/errors.js';
 import type { Log, LogRecord } from '../core/ports/log.js';
-import { serial } from '../core/serial.js';
 
 /** A JSON record of one of the topics that only factstream writes. */
 export function parseMessage<T>(schema: z.ZodType<T>, { topic, offset, value }: LogRecord): T {
@@ -17,7 +17,7 @@ export function parseMessage<T>(schema: z.ZodType<T>, { topic, offset, value }: 
 
 /** Hands each record of an ordered topic to `take`, once. */
 export class TopicFollower {
-  readonly #inTurn = serial();
+  readonly #queue = new PQueue({ concurrency: 1 });
 
   constructor(
     private readonly log: Log,
@@ -27,7 +27,7 @@ export class TopicFollower {
   ) {}
 
   catchUp(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#queue.add(async () => {
       for await (const record of this.log.read(this.topic, this.next)) {
         await this.take(record);
         this.next = record.offset + 1;

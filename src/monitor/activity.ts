@@ -7,13 +7,13 @@ export const countsOf = (count: (name: keyof Counts) => number): Counts =>
   Object.fromEntries(COUNT_NAMES.map((name) => [name, count(name)])) as Counts;
 
 /** A worker's record, with what it did since its last. */
-export interface Beat extends Omit<Activity, 'at'> {
+export interface Heartbeat extends Omit<Activity, 'at'> {
   time: number;
   done: Counts;
 }
 
 /** What all workers did in one stretch of time. */
-export interface Stretch extends Counts {
+export interface TimeBucket extends Counts {
   from: number;
   /** The last that was reported in it, or null if no worker ran. */
   lag: number | null;
@@ -22,8 +22,8 @@ export interface Stretch extends Counts {
 /** The newest records of the `activity` topic, as of the last `catchUp`. */
 export class ActivityHistory {
   /** In the log's order. */
-  beats: Beat[] = [];
-  readonly workers = new Map<string, Beat>();
+  beats: Heartbeat[] = [];
+  readonly workers = new Map<string, Heartbeat>();
   #follower?: TopicFollower;
 
   constructor(
@@ -47,24 +47,24 @@ export class ActivityHistory {
     return this;
   }
 
-  /** `count` stretches of `stepMs`, of which the last holds `until`. */
-  stretches(until: number, stepMs: number, count: number): Stretch[] {
+  /** `count` buckets of `stepMs`, of which the last holds `until`. */
+  buckets(until: number, stepMs: number, count: number): TimeBucket[] {
     const first = (Math.floor(until / stepMs) + 1 - count) * stepMs;
-    const stretches = range(count).map((i): Stretch => ({
+    const buckets = range(count).map((i): TimeBucket => ({
       from: first + i * stepMs,
       lag: null,
       ...countsOf(() => 0),
     }));
     for (const { time, done, lag } of this.beats) {
-      const stretch = stretches[Math.floor((time - first) / stepMs)];
-      if (stretch)
+      const bucket = buckets[Math.floor((time - first) / stepMs)];
+      if (bucket)
         Object.assign(
-          stretch,
-          countsOf((name) => stretch[name] + done[name]),
+          bucket,
+          countsOf((name) => bucket[name] + done[name]),
           { lag },
         );
     }
-    return stretches;
+    return buckets;
   }
 
   #add({ at, ...activity }: Activity): void {

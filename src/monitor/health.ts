@@ -1,4 +1,4 @@
-import type { Beat } from './activity.js';
+import type { Heartbeat } from './activity.js';
 
 /** A worker reports this often while it works, and this often while it is idle. */
 export const BEAT_MS = { busy: 10_000, idle: 60_000 };
@@ -12,13 +12,18 @@ export interface Health {
   workers: string[];
 }
 
-const progressed = ({ done }: Beat): boolean =>
+const progressed = ({ done }: Heartbeat): boolean =>
   done.read + done.built + done.refreshed + done.deadLetters > 0;
 
-const wikiLag = (beat?: Beat): number => beat?.wikiLagSeconds ?? 0;
+const wikiLag = (beat?: Heartbeat): number => beat?.wikiLagSeconds ?? 0;
 
 /** Whether the newest beats have all been so, for this long. Time in which no worker ran does not count. */
-function hasLasted(beats: readonly Beat[], holds: (beat: Beat) => boolean, now: number, ms: number): boolean {
+function hasLasted(
+  beats: readonly Heartbeat[],
+  holds: (beat: Heartbeat) => boolean,
+  now: number,
+  ms: number,
+): boolean {
   const run = beats.slice(beats.findLastIndex((beat) => !holds(beat)) + 1);
   const first = run.findLast((beat, i) => beat.time - (run[i - 1]?.time ?? -Infinity) > 2 * BEAT_MS.idle);
   return first !== undefined && now - first.time >= ms;
@@ -26,7 +31,7 @@ function hasLasted(beats: readonly Beat[], holds: (beat: Beat) => boolean, now: 
 
 /** A system with nothing to do is healthy. It turns red when work waits and nothing comes of it. */
 export function healthOf(
-  beats: readonly Beat[],
+  beats: readonly Heartbeat[],
   lag: number,
   now: number,
   stallSeconds = DEFAULT_STALL_SECONDS,
@@ -56,7 +61,7 @@ export function healthOf(
 
   for (const { worker, outage } of running) {
     const own = beats.filter((beat) => beat.worker === worker);
-    const isStuck = (holds: (beat: Beat) => boolean): boolean =>
+    const isStuck = (holds: (beat: Heartbeat) => boolean): boolean =>
       hasLasted(own, (beat) => holds(beat) && !progressed(beat), now, stallMs);
     // A narrow scope may have no page in a long stretch of the wiki's history.
     const gaining = new Set(own.filter((beat, i) => wikiLag(beat) < wikiLag(own[i - 1])));

@@ -1,4 +1,4 @@
-import type { Mention } from '../../schemas/revision.js';
+import type { GivenMention } from '../../schemas/revision.js';
 import { type Heading, readHeading } from './outline.js';
 import type { Span } from '../core/span.js';
 
@@ -42,7 +42,7 @@ function wraps(line: Line, next: Line): boolean {
 }
 
 /** The stretches of plain text that are paragraphs or headings. None ends within one of the sorted mentions. */
-export function blocks(text: string, mentions: Mention[]): Span[] {
+export function blocks(text: string, mentions: GivenMention[]): Span[] {
   const spans: Span[] = [];
   let previous: Line | undefined;
   let [seen, mentionsEnd] = [0, 0];

@@ -1,4 +1,4 @@
-import type { Mention } from '../../schemas/revision.js';
+import type { GivenMention } from '../../schemas/revision.js';
 import { NOTE_MARK } from '../core/note-mark.js';
 import { Outline } from './outline.js';
 import type { Paragraph, RunningText } from './paragraph.js';
@@ -11,7 +11,7 @@ const MAX_PADDING = 64;
 const NOT_PROSE =
   /^(?:[\^↑] |(?:Main (?:articles?|page)|See also|Further information): |Retrieved from "http)/;
 
-function trimMention(text: string, { start, end, id }: Mention): Mention {
+function trimMention(text: string, { start, end, id }: GivenMention): GivenMention {
   const leading = text.slice(start, Math.min(end, start + MAX_PADDING));
   const trailing = text.slice(Math.max(start, end - MAX_PADDING), end);
   if (!leading.trim() || !trailing.trim()) return { start, end: start, id };
@@ -35,7 +35,7 @@ function* lineBreaksInWords(raw: string): Generator<[start: number, end: number]
 }
 
 /** Single-spaces `raw`, and drops its note marks, invisible characters and breaks within words. The mentions, which start at `offset`, move along with their text. */
-function tidied(raw: string, offset: number, mentions: Mention[]): RunningText {
+function tidied(raw: string, offset: number, mentions: GivenMention[]): RunningText {
   const dropped = new Uint8Array(raw.length);
   for (const { 0: mark, index } of raw.matchAll(NOTE_MARK)) dropped.fill(1, index, index + mark.length);
   dropped.fill(1, 0, /^[-*•]\s/.test(raw) ? 1 : 0);
@@ -78,7 +78,7 @@ function tidied(raw: string, offset: number, mentions: Mention[]): RunningText {
 }
 
 /** Paragraphs end at blank lines and at breaks that are no hard wrap. `== Headings ==` name the sections. */
-export function plainParagraphs(text: string, given: Mention[]): Paragraph[] {
+export function plainParagraphs(text: string, given: GivenMention[]): Paragraph[] {
   const mentions = given
     .filter(({ start, end }) => start >= 0 && end <= text.length)
     .map((mention) => trimMention(text, mention))

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { z } from 'zod';
-import { MAX_TEXT_BYTES, Mention, Revision } from '../../schemas/revision.js';
+import { MAX_TEXT_BYTES, GivenMention, Revision } from '../../schemas/revision.js';
 import { isAhead } from '../core/version.js';
 import { BadMessageError } from '../core/ports/errors.js';
-import { normalizeTimestamp } from '../core/timestamp.js';
+import { normalizeTimestamp } from './timestamp.js';
 
 const ID = 'a string of 1 to 512 characters, or an integer (quote one of over 15 digits)';
 
@@ -111,7 +111,7 @@ const digitsAsString = (field: unknown): unknown => (typeof field === 'number' ?
 
 /** zod describes every wrong item of a list, and millions of those would fill the memory. */
 function upToFirstWrong(mentions: unknown[]): unknown[] {
-  const wrong = mentions.findIndex((mention) => !Mention.safeParse(mention).success);
+  const wrong = mentions.findIndex((mention) => !GivenMention.safeParse(mention).success);
   return wrong < 0 ? mentions : mentions.slice(0, wrong + 1);
 }
 

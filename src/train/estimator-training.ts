@@ -1,5 +1,5 @@
 import type { Agent } from '../../schemas/filter-samples.js';
-import { at, chunks, evenly, groupBy, range } from '../core/lists.js';
+import { at, chunk, evenly, groupBy, range } from '../core/lists.js';
 import { sigmoid } from '../core/odds.js';
 import type { MainState } from './filter/labels.js';
 import { noiseFilter, type FilterSettings, type NoiseFilter } from './filter/noise-filter.js';
@@ -77,7 +77,7 @@ export class EstimatorTraining {
     const measured = [...kept.values()].flatMap((same) =>
       evenly(same, Math.ceil(MEASURED_GROUPS / kept.size)),
     );
-    const supplementary = await flatMapInTurns(chunks(measured, GROUPS_PER_STEP), (positives) => {
+    const supplementary = await flatMapInTurns(chunk(measured, GROUPS_PER_STEP), (positives) => {
       const groups = positives.map(wholeGroup);
       const vectorOf = withNetwork(this.model, (network) => sentenceVectors(encode(network, groups.flat())));
       return groups.flatMap((views, i) =>

@@ -4,7 +4,7 @@ import { logSumExp, sigmoid } from '../core/odds.js';
 import { scoped } from '../extract/tensors/network.js';
 import { Adam } from '../extract/tensors/optimizers.js';
 import { turn } from '../extract/tensors/turns.js';
-import { at, chunks, groupBy, range } from '../core/lists.js';
+import { at, chunk, groupBy, range } from '../core/lists.js';
 import { serialOf } from '../core/memo.js';
 import type { Model } from '../core/model/weights.js';
 import type { Random } from '../core/random.js';
@@ -88,7 +88,7 @@ export async function trainScorer(
     scorer.set(weights.subarray(column * WIDTH, (column + 1) * WIDTH), row * WIDTH),
   );
 
-  for (const some of chunks(sightings, 8 * BATCH)) {
+  for (const some of chunk(sightings, 8 * BATCH)) {
     const logits = scoped(() => logitsOf(inputsOf(some)));
     let first = 0;
     for (const sighting of some) {

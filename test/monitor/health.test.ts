@@ -3,9 +3,9 @@ import { NEVER, of, concat } from 'rxjs';
 import { expect, onTestFinished, test } from 'vitest';
 import { openLocalState } from '../../connectors/embedded/local-state.js';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
-import { sinceTime } from '../../src/app/cli/since.js';
+import { sinceTime } from '../../src/app/since.js';
 import { range, sum } from '../../src/core/lists.js';
-import { ActivityHistory, countsOf, type Beat } from '../../src/monitor/activity.js';
+import { ActivityHistory, countsOf, type Heartbeat } from '../../src/monitor/activity.js';
 import { latestRates } from '../../src/monitor/filter-rates.js';
 import { healthOf } from '../../src/monitor/health.js';
 import { ActivityReporter } from '../../topologies/operators/report-activity.js';
@@ -13,11 +13,11 @@ import { roundReport } from '../support/models.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const MINUTE = 60_000;
-const beat = (minute: number, more: Partial<Beat> = {}, built = 0): Beat => ({
+const beat = (minute: number, more: Partial<Heartbeat> = {}, built = 0): Heartbeat => ({
   ...{ v: 1, worker: 'run-1', time: minute * MINUTE, lag: 0, totals: countsOf(() => 0) },
   ...{ done: { ...countsOf(() => 0), built }, ...more },
 });
-const tenMinutes = (more: Partial<Beat> = {}, built = 0) =>
+const tenMinutes = (more: Partial<Heartbeat> = {}, built = 0) =>
   range(11).map((minute) => beat(minute, more, built));
 
 test.each([
@@ -84,7 +84,7 @@ test('counts add up across workers, and go on after a restart', async () => {
   }
   const history = await new ActivityHistory(log, 100).catchUp();
   expect([...history.workers.values()].map(({ totals }) => totals.added)).toEqual([301, 20]);
-  expect(sum(history.stretches(Date.now(), MINUTE, 10).map(({ added }) => added))).toBe(321);
+  expect(sum(history.buckets(Date.now(), MINUTE, 10).map(({ added }) => added))).toBe(321);
 });
 
 test("a property's usual rate is the median of the five rounds before the last, refused or not", () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Prose, type Sentence } from '../../schemas/prose.js';
-import { MAX_TEXT_BYTES, type Mention, Revision } from '../../schemas/revision.js';
+import { MAX_TEXT_BYTES, type GivenMention, Revision } from '../../schemas/revision.js';
 import { BadMessageError } from '../../src/core/ports/errors.js';
 import { readProse } from '../../src/parse/prose.js';
 import { MAX_SENTENCE_LENGTH } from '../../src/parse/sentences.js';
@@ -9,7 +9,7 @@ import { MAX_NESTING } from '../../src/parse/wikitext/expand.js';
 
 const page = { source: 'test', pageId: 1, revisionId: 1, timestamp: '2024-01-01T00:00:00.000Z' };
 const wiki = (text: string) => readProse(Revision.parse({ ...page, text })).sentences;
-const plain = (text: string, mentions?: Mention[]) =>
+const plain = (text: string, mentions?: GivenMention[]) =>
   readProse(Revision.parse({ ...page, text, format: 'text', mentions })).sentences;
 const texts = (sentences: Sentence[]) => sentences.map(({ text }) => text);
 const links = (sentences: Sentence[]) =>

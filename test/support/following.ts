@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { FollowStores } from '../../connectors/embedded/follow-store.js';
-import { Scope, type ScopeRules } from '../../src/follow/scope.js';
+import { PageScope, type ScopeRules } from '../../src/follow/scope.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../src/core/ports/knowledge-base.js';
 import { scratchFolder } from './scratch.js';
 
@@ -13,6 +13,6 @@ export function admission(
 ) {
   const stores = new FollowStores(join(folder, 'follow'));
   onTestFinished(() => stores.close());
-  const scope = new Scope({ titles: [], categories: [], categoryDepth: 0, types: [], ...rules }, kb);
+  const scope = new PageScope({ titles: [], categories: [], categoryDepth: 0, types: [], ...rules }, kb);
   return { kb, scope, stores, storeOf: (source: string) => stores.of(source) };
 }

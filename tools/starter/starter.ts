@@ -12,10 +12,10 @@ import type { ModelFiles } from '../../schemas/model.js';
 import { packaged } from '../../src/app/package.js';
 import { TRAINING_DEFAULTS } from '../../src/app/settings.js';
 import { INSTANCE_OF } from '../../src/core/classes.js';
-import { chunks } from '../../src/core/lists.js';
+import { chunk } from '../../src/core/lists.js';
 import { encodeModel } from '../../src/core/model/files.js';
 import { growModel } from '../../src/core/model/weights.js';
-import { groupsOf, parsePage, readPage, type ReadingPorts } from '../../src/graph/page-steps.js';
+import { groupsOf, parsePage, readPage, type ReaderPorts } from '../../src/graph/page-steps.js';
 import { sampleOf, withLearnedDecoder } from '../../src/train/train-model.js';
 import { Random } from '../../src/core/random.js';
 import { newestRevisions } from './articles/revisions.js';
@@ -31,7 +31,7 @@ const logger = pino(pino.destination(2));
 async function labelledArticles(
   path: string,
   first: ModelFiles,
-  ports: ReadingPorts,
+  ports: ReaderPorts,
 ): Promise<LabelledPage[]> {
   const revisions = await newestRevisions(path);
   const titled = await ports.kb.itemsByTitle(revisions.flatMap(({ title }) => title ?? []));
@@ -47,7 +47,7 @@ async function labelledArticles(
   // With no property it scores no pair, and labels need only mentions.
   const spec = { ...first.spec, properties: [] };
   const model = { ...first, ...encodeModel(growModel(spec, undefined, new Random(0))) };
-  for (const some of chunks(chosen.slice(0, PAGES), PAGES_AT_ONCE)) {
+  for (const some of chunk(chosen.slice(0, PAGES), PAGES_AT_ONCE)) {
     const read = await Promise.all(some.map((revision) => readPage(parsePage(revision), model, ports)));
     for (const { document } of read)
       pages.push(...[await groupsOf(document, ports.kb)].filter((page) => !!page));

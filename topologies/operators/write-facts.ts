@@ -14,12 +14,12 @@ import {
 } from 'rxjs';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { ModelRegistry, ServingModel } from '../../src/train/models/registry.js';
-import { findFacts } from '../../src/graph/find-facts.js';
+import { findFacts } from '../../src/decode/find-facts.js';
 import {
   pageFactsMessage,
   readPage,
   type ParsedPage,
-  type ReadingPorts,
+  type ReaderPorts,
   type ReadPage,
 } from '../../src/graph/page-steps.js';
 import type { Graph, PageWrite } from '../../src/core/ports/graph.js';
@@ -33,7 +33,7 @@ const PAGES_AT_ONCE = 16;
 /** What has been read is written this often, so that the tensor process has work during a write too. */
 const PART_MS = 1000;
 
-export interface ExtractionPorts extends ReadingPorts, ReviewPorts {
+export interface ExtractionPorts extends ReaderPorts, ReviewPorts {
   graph: Graph;
   models: ModelRegistry;
   /** Its encoder finds the mentions to label while no model serves. */

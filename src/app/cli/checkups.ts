@@ -6,12 +6,12 @@ import {
   awaitingSuccessor,
   descendsFrom,
   describeWait,
-  readingModel,
+  currentModel,
 } from '../../train/models/succession.js';
 import { ModelRegistry } from '../../train/models/registry.js';
 import { Monitor } from '../../monitor/monitor.js';
 import { BUILDERS, type Log } from '../../core/ports/log.js';
-import { count } from './format.js';
+import { count } from '../format.js';
 import type { Wiring } from '../wiring.js';
 
 const LEAST_FREE_BYTES = 2 ** 30;
@@ -133,7 +133,7 @@ function checkups(wiring: Wiring): Checkup[] {
       async look() {
         const models = log && new ModelRegistry(log);
         const [state, named] = [await models?.state(), wiring.namedModel()];
-        const serving = models && (await readingModel(models, () => wiring.starter()));
+        const serving = models && (await currentModel(models, () => wiring.starter()));
         const isNamed = named && !(state && descendsFrom(named, state));
         const model = isNamed ? named.files : (serving ?? wiring.fallbackModel());
         if (!model) return { detail: 'none, until the first training round' };

@@ -20,16 +20,16 @@ import { Verdicts } from '../../graph/review/verdicts.js';
 
 /** On the embedded graph, writes wait while a query runs. */
 const CONSOLE = { timeoutMs: 10_000, maxRows: 1000, atOnce: 2 };
-const SHOWN = { stretches: 60, rounds: 50, deadLetters: 10, queue: 30 };
+const SHOWN = { buckets: 60, rounds: 50, deadLetters: 10, queue: 30 };
 
 export interface ApiPorts {
   log: Log;
   graph: GraphBrowser;
 }
 
-const call = <Shape extends z.ZodRawShape, Answer>(
+const call = <Shape extends z.ZodRawShape, Result>(
   shape: Shape,
-  answer: (input: z.infer<z.ZodObject<Shape>>) => Promise<Answer>,
+  answer: (input: z.infer<z.ZodObject<Shape>>) => Promise<Result>,
 ): { input: z.ZodObject<Shape>; answer: typeof answer } => ({ input: z.object(shape), answer });
 
 /** What the page asks, each at `POST /api/<name>`. */
@@ -45,13 +45,13 @@ export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
       const rounds = roundsOf(monitor.models).slice(-SHOWN.rounds);
       // When nothing runs, the charts end where the work did.
       const until = health.workers.length ? Date.now() : (monitor.activity.beats.at(-1)?.time ?? Date.now());
-      const stepMs = (minutes * 60_000) / SHOWN.stretches;
+      const stepMs = (minutes * 60_000) / SHOWN.buckets;
       const letters = await monitor.deadLetters.waiting();
       return {
         status,
         health,
         stepMs,
-        stretches: monitor.activity.stretches(until, stepMs, SHOWN.stretches),
+        buckets: monitor.activity.buckets(until, stepMs, SHOWN.buckets),
         promotions: monitor.models.entries.flatMap(({ epoch, at }) =>
           epoch ? [{ epoch, time: Date.parse(at) }] : [],
         ),
@@ -134,5 +134,5 @@ export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
 
 type Api = ReturnType<typeof apiOf>;
 export type CallName = keyof Api;
-export type Input<Name extends CallName> = z.input<Api[Name]['input']>;
-export type Answer<Name extends CallName> = Awaited<ReturnType<Api[Name]['answer']>>;
+export type ApiRequest<Name extends CallName> = z.input<Api[Name]['input']>;
+export type ApiResponse<Name extends CallName> = Awaited<ReturnType<Api[Name]['answer']>>;

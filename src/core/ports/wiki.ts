@@ -63,10 +63,10 @@ export interface ItemChange {
   replaced: boolean;
 }
 
-export type Change = PageChange | ItemChange;
+export type WikiChange = PageChange | ItemChange;
 
 export interface ChangeBatch {
-  changes: Change[];
+  changes: WikiChange[];
   position: FeedPosition;
 }
 

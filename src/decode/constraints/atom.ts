@@ -27,7 +27,7 @@ export interface Subject {
 export type Constraints = ReadonlyMap<string, readonly Constraint[]>;
 
 /** Some atoms of one subject, the surest first. */
-export interface Portrait<A extends Atom = Atom> {
+export interface SubjectAtoms<A extends Atom = Atom> {
   subject: Subject;
   atoms: A[];
 }

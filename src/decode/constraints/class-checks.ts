@@ -1,7 +1,7 @@
 import type { ConstraintOf } from '../../../schemas/constraint.js';
 import { descends, type Hierarchy } from '../../core/hierarchy.js';
 import { isLocal } from '../../core/identity.js';
-import type { Atom, Constraints, Portrait, Subject } from './atom.js';
+import type { Atom, Constraints, SubjectAtoms, Subject } from './atom.js';
 
 type ClassConstraint = ConstraintOf<'subject-type' | 'value-type'>;
 
@@ -20,7 +20,7 @@ function startingClasses(
 }
 
 /** The classes whose ancestors it takes to check these atoms. */
-export function classesToClimb({ subject, atoms }: Portrait, constraints: Constraints): string[] {
+export function classesToClimb({ subject, atoms }: SubjectAtoms, constraints: Constraints): string[] {
   return atoms.flatMap((atom) =>
     (constraints.get(atom.property) ?? []).flatMap((constraint) =>
       'relation' in constraint && constraint.relation !== 'direct'

@@ -5,7 +5,7 @@ import type { Signature } from '../../../schemas/model.js';
 import { loadHierarchy } from '../../core/hierarchy.js';
 import { groupBy } from '../../core/lists.js';
 import type { KnowledgeBase } from '../../core/ports/knowledge-base.js';
-import { constraintName, type Constraints, type Portrait, type Rules } from './atom.js';
+import { constraintName, type Constraints, type SubjectAtoms, type Rules } from './atom.js';
 import { classesToClimb } from './class-checks.js';
 import { declaredConstraints, declaresConstraints } from './declared.js';
 import { STRENGTH } from './strengths.js';
@@ -64,7 +64,7 @@ export function constraintsOf(
 
 /** Looks up the classes that it takes to judge these atoms. */
 export async function rulesFor(
-  portraits: readonly Portrait[],
+  portraits: readonly SubjectAtoms[],
   constraints: Constraints,
   kb: KnowledgeBase,
 ): Promise<Rules> {

@@ -5,7 +5,7 @@ import type { Hierarchy } from '../../core/hierarchy.js';
 import { qualifierKey } from '../../core/identity.js';
 import { isBefore, yearOf } from '../../core/time.js';
 import { groupBy } from '../../core/lists.js';
-import type { Atom, Portrait, Rules, Subject, Violation } from './atom.js';
+import type { Atom, SubjectAtoms, Rules, Subject, Violation } from './atom.js';
 import { hasWrongClass } from './class-checks.js';
 
 /** Whether a value lies wholly below (−1) or above (1) a bound. A plain number bounds a time as a year. */
@@ -141,7 +141,7 @@ function offenders<A extends Atom>(
  * that `holds` may excuse a set, as a date that separates two values does.
  */
 export function violationsOf<A extends Atom>(
-  { subject, atoms: all }: Portrait<A>,
+  { subject, atoms: all }: SubjectAtoms<A>,
   { constraints, hierarchy }: Rules,
   holds = ({ isLikely }: A): boolean => isLikely,
 ): Violation<A>[] {

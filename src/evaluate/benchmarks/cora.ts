@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseRecord, type Located } from '../located.js';
+import { parseRecord, type CorpusRecord } from '../corpus-record.js';
 import { mean, sum } from '../../core/lists.js';
 import { Random } from '../../core/random.js';
 import { UsageError } from '../../core/ports/errors.js';
@@ -89,7 +89,7 @@ interface CoraEvaluation {
 
 /** Table 1 of Singh et al.: which field of a citation is each token in? A seed gives every method the same labels. */
 export function evaluateCora(
-  located: Located[],
+  located: CorpusRecord[],
   { seeds, dev, counts = LABELLED_COUNTS, onRun }: CoraEvaluation,
 ): Report {
   const citations = located.map((record) => parseRecord(Citation, record, 'a labelled citation'));

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { Value } from '../../../schemas/value.js';
 import { joined, type AnnotatedText } from '../annotated-text.js';
 import type { Report } from '../benchmark.js';
-import { Matches, readBare, type ExtractionEvaluation, type Tuple } from '../extraction.js';
-import { parseRecord, type Located } from '../located.js';
+import { Matches, predictFacts, type ExtractionEvaluation, type Tuple } from '../extraction.js';
+import { parseRecord, type CorpusRecord } from '../corpus-record.js';
 import { limited, part } from '../sampling.js';
 
 const index = z.int().nonnegative();
@@ -20,7 +20,7 @@ type DocRedDocument = z.infer<typeof DocRedDocument>;
 /** The starter is tuned on all that comes before these shares of Re-DocRED's dev file. */
 const PARTS = { dev: [0.5, 0.6], test: [0.6, 1] } as const;
 
-const documentsIn = (file: Located): DocRedDocument[] =>
+const documentsIn = (file: CorpusRecord): DocRedDocument[] =>
   parseRecord(z.array(DocRedDocument).min(1), file, "in DocRED's format");
 
 function textOf({ title, sents, vertexSet, labels }: DocRedDocument): AnnotatedText {
@@ -41,7 +41,7 @@ function textOf({ title, sents, vertexSet, labels }: DocRedDocument): AnnotatedT
 
 /** Re-DocRED: which facts does a document state, of the properties that the training file marks? */
 export async function evaluateDocRed(
-  files: Record<'train' | 'test', Located>,
+  files: Record<'train' | 'test', CorpusRecord>,
   evaluation: ExtractionEvaluation,
 ): Promise<Report> {
   const marked = new Set(documentsIn(files.train).flatMap(({ labels }) => labels.map(({ r }) => r)));
@@ -49,7 +49,7 @@ export async function evaluateDocRed(
   const texts = limited(items, evaluation.limit).map(textOf);
   const [all, within, across] = [new Matches(), new Matches(), new Matches()];
   for (const text of texts) {
-    const { facts, meant } = await readBare(text, evaluation);
+    const { facts, meant } = await predictFacts(text, evaluation);
     const found = facts
       .filter(({ property }) => marked.has(property))
       .map(({ subject, property, value }): Tuple<Value> => ({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseRecord, type Located } from '../located.js';
+import { parseRecord, type CorpusRecord } from '../corpus-record.js';
 import { sum } from '../../core/lists.js';
 import { PageFeatures, type PageText } from '../../extract/features.js';
 import type { Instance } from '../trial.js';
@@ -10,7 +10,7 @@ const Argument = z.tuple([z.string(), z.string(), z.array(z.array(z.int()).min(1
 const Sentence = z.object({ tokens: z.array(z.string()), h: Argument, t: Argument });
 const FewRel = z.record(z.string(), z.array(Sentence));
 
-export interface Subjected extends Instance {
+export interface SubjectInstance extends Instance {
   /** What to split by. */
   subject: string;
 }
@@ -31,7 +31,7 @@ function pageOf({ tokens, h, t }: z.infer<typeof Sentence>): PageText {
 }
 
 /** FewRel's sentences (Han et al. 2018), with the features that the stream gives a candidate. */
-export function fewRelInstances(file: Located): Subjected[] {
+export function fewRelInstances(file: CorpusRecord): SubjectInstance[] {
   return Object.values(parseRecord(FewRel, file, 'a FewRel file')).flatMap((sentences, label) =>
     sentences.map((sentence) => ({
       label,

@@ -4,7 +4,7 @@ import type { Report } from '../benchmark.js';
 import { auc, spread } from '../metrics.js';
 
 /** A training label whose truth is known, though no model is told it. */
-export interface Checked {
+export interface VerifiedLabel {
   /** Its place among the training instances. One that has none could not be labelled at all. */
   index?: number;
   label: number;
@@ -12,9 +12,12 @@ export interface Checked {
 }
 
 /** A filter as a filter, over several runs. */
-export function filterScores(runs: { labels: Checked[]; outcome: TrialOutcome }[]): Report['rows'][number] {
+export function filterScores(
+  runs: { labels: VerifiedLabel[]; outcome: TrialOutcome }[],
+): Report['rows'][number] {
   const scores = runs.map(({ labels, outcome }) => {
-    const isDropped = ({ index }: Checked): boolean => index === undefined || outcome.dropped[index] === true;
+    const isDropped = ({ index }: VerifiedLabel): boolean =>
+      index === undefined || outcome.dropped[index] === true;
     const dropped = labels.filter(isDropped);
     const shares = [...groupBy(labels, ({ label }) => label).values()].map((same) =>
       mean(same.map((one) => Number(isDropped(one)))),

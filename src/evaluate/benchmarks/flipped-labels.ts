@@ -7,8 +7,8 @@ import { argmax, macroF1, spread } from '../metrics.js';
 import { limited, split } from '../sampling.js';
 import type { Instance } from '../trial.js';
 import { COMPARED, isLearned, settingsFor } from './compared-filters.js';
-import type { Subjected } from './fewrel.js';
-import { filterScores, type Checked } from './filter-scores.js';
+import type { SubjectInstance } from './fewrel.js';
+import { filterScores, type VerifiedLabel } from './filter-scores.js';
 
 const percent = (share: number): string => `${Number((100 * share).toPrecision(12))}%`;
 
@@ -35,7 +35,7 @@ export function flipLabels(
 
 /** The filters on labels of which a known share is wrong. */
 export async function evaluateFlippedLabels(
-  all: Subjected[],
+  all: SubjectInstance[],
   evaluation: Evaluation,
   shares = FLIPPED_SHARES,
 ): Promise<Report> {
@@ -45,7 +45,7 @@ export async function evaluateFlippedLabels(
   const runs = (
     share: number,
     filter: FilterName,
-  ): Promise<{ labels: Checked[]; outcome: TrialOutcome; f1: number }[]> =>
+  ): Promise<{ labels: VerifiedLabel[]; outcome: TrialOutcome; f1: number }[]> =>
     Promise.all(
       seeds.map(async (seed) => {
         const train = flipLabels(clean, classes, share, seed);

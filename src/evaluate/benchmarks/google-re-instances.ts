@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { LabelledPage } from '../../../schemas/groups.js';
-import type { Mention } from '../../../schemas/revision.js';
+import type { GivenMention } from '../../../schemas/revision.js';
 import type { Value } from '../../../schemas/value.js';
 import type { Document, Parsed } from '../../core/document.js';
 import { headingOf } from '../../encode/input.js';
@@ -47,7 +47,7 @@ async function pageOf(
 ): Promise<{ page: LabelledPage; marked: Set<string> }> {
   const { url, snippet } = at(evidences, 0);
   const title = normalizeTitle(url.replace(/^.*?\/wiki\//, ''));
-  const mentions: Mention[] = [];
+  const mentions: GivenMention[] = [];
   const marked = new Set<string>();
   let removed = 0;
   const text = snippet.replace(/\(\(NAM: (.+?)\)\)/g, (whole, name: string, offset: number) => {

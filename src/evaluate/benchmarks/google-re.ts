@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { parseRecord, type Located } from '../located.js';
+import { parseRecord, type CorpusRecord } from '../corpus-record.js';
 import { at } from '../../core/lists.js';
 import type { Evaluation, Report } from '../benchmark.js';
 import { auc, spread } from '../metrics.js';
@@ -7,7 +7,7 @@ import { limited } from '../sampling.js';
 import type { Instance } from '../trial.js';
 import { featuresOf, wordedViews } from '../worded.js';
 import { COMPARED, settingsFor } from './compared-filters.js';
-import { filterScores, type Checked } from './filter-scores.js';
+import { filterScores, type VerifiedLabel } from './filter-scores.js';
 import { factOf, GoogleReRecord, snippetsOf, type Read } from './google-re-instances.js';
 
 const EPOCHS = 4;
@@ -19,7 +19,7 @@ const hasYesMajority = ({ judgments }: GoogleReRecord): boolean =>
 
 /** The filters on real noise: facts that a machine proposed, and that Google's raters then judged. No model sees a vote. */
 export async function evaluateGoogleRe(
-  located: Located[],
+  located: CorpusRecord[],
   evaluation: Evaluation,
   read: Read,
 ): Promise<Report> {
@@ -30,7 +30,7 @@ export async function evaluateGoogleRe(
   );
   const relations = [...new Set(records.map(({ pred }) => pred))].sort();
   const train: Instance[] = [];
-  const labels: Checked[] = [];
+  const labels: VerifiedLabel[] = [];
   (await snippetsOf(records, read)).forEach(({ page, meant, others }, i) => {
     const [record, features] = [at(records, i), featuresOf(page)];
     const label = relations.indexOf(record.pred);

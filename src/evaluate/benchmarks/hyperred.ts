@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { Value } from '../../../schemas/value.js';
 import { joined, type AnnotatedText } from '../annotated-text.js';
 import type { Report } from '../benchmark.js';
-import { Matches, readBare, type ExtractionEvaluation, type Tuple } from '../extraction.js';
-import { parseRecord, type Located } from '../located.js';
+import { Matches, predictFacts, type ExtractionEvaluation, type Tuple } from '../extraction.js';
+import { parseRecord, type CorpusRecord } from '../corpus-record.js';
 import { limited, part } from '../sampling.js';
 
 const index = z.int().nonnegative();
@@ -20,7 +20,7 @@ const Line = z.object({
 /** The starter is tuned on all that comes before these shares of the file. */
 const PARTS = { dev: [0.8, 0.9], test: [0.9, 1] } as const;
 
-function textOf(line: Located): AnnotatedText {
+function textOf(line: CorpusRecord): AnnotatedText {
   const {
     sentences: [tokens],
     relations: [relations],
@@ -61,7 +61,10 @@ const quintuplesOf = <Argument>({
   qualifiers.map((one) => ({ properties: [property, one.property], things: [subject, value, one.value] }));
 
 /** HyperRED: which qualified facts does a sentence state? It names properties by their labels. */
-export async function evaluateHyperRed(lines: Located[], evaluation: ExtractionEvaluation): Promise<Report> {
+export async function evaluateHyperRed(
+  lines: CorpusRecord[],
+  evaluation: ExtractionEvaluation,
+): Promise<Report> {
   const all = lines.map(textOf);
   const marked = all.flatMap(({ facts }) => facts);
   const properties = new Set(marked.map(({ property }) => property));
@@ -70,7 +73,7 @@ export async function evaluateHyperRed(lines: Located[], evaluation: ExtractionE
   const texts = limited(items, evaluation.limit);
   const [triples, quintuples] = [new Matches(), new Matches()];
   for (const text of texts) {
-    const { facts, meant } = await readBare(text, evaluation);
+    const { facts, meant } = await predictFacts(text, evaluation);
     const found = facts
       .map(({ subject, propertyLabel, value, qualifiers }): Qualified<Value> => ({
         subject: { type: 'entity', id: subject.id },

@@ -1,9 +1,9 @@
 import type { FilterName } from '../../../schemas/model.js';
-import { parseRecord, type Located } from '../located.js';
+import { parseRecord, type CorpusRecord } from '../corpus-record.js';
 import { at, mean } from '../../core/lists.js';
 import { UsageError } from '../../core/ports/errors.js';
 import type { Evaluation, Report } from '../benchmark.js';
-import { accuracy, argmax, spread, type Spread } from '../metrics.js';
+import { accuracy, argmax, spread, type Summary } from '../metrics.js';
 import { limited } from '../sampling.js';
 import type { Instance } from '../trial.js';
 import { nameLookup } from './name-lookup.js';
@@ -73,7 +73,7 @@ function lookUp({ train, test }: Fold): Answers {
 }
 
 /** The mean over seeds of each fold's accuracy, and its spread over the folds. */
-function scoreOf(folds: Answers[][], { classes, single }: (typeof COLUMNS)[number]): Spread | undefined {
+function scoreOf(folds: Answers[][], { classes, single }: (typeof COLUMNS)[number]): Summary | undefined {
   const accuracyOf = (answers: Answers): number => {
     const scored = answers.test.flatMap(({ sentences, label }, i) =>
       single && sentences.length > 1 ? [] : [{ label, i }],
@@ -94,7 +94,7 @@ function scoreOf(folds: Answers[][], { classes, single }: (typeof COLUMNS)[numbe
 
 /** Table 3: drug, gene and mutation interactions in PubMed (Peng et al. 2017), by cross-validation. */
 export async function evaluatePubmed(
-  files: Record<Arity, Located[]>,
+  files: Record<Arity, CorpusRecord[]>,
   evaluation: Evaluation,
   wanted: readonly PubmedModel[] = PUBMED_MODELS,
 ): Promise<Report> {
@@ -141,7 +141,7 @@ export async function evaluatePubmed(
   const [ternary, binary] = await Promise.all([evaluateArity('ternary'), evaluateArity('binary')]);
   const row = (
     model: string,
-    cell: (column: (typeof COLUMNS)[number], i: number) => Spread | undefined,
+    cell: (column: (typeof COLUMNS)[number], i: number) => Summary | undefined,
   ): Report['rows'][number] => ({
     model,
     ...Object.fromEntries(COLUMNS.map((column, i) => [column.name, cell(column, i)])),

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { at, joined, range, sum } from '../../core/lists.js';
+import { at, flatten, range, sum } from '../../core/lists.js';
 import type { View } from '../features.js';
 import { lstm } from '../tensors/lstm.js';
 import type { Network } from '../tensors/network.js';
@@ -93,7 +93,7 @@ export function outputLogits(network: Network, vectors: tf.Tensor, asked?: Asked
 
 /** Each group's own rows of a weight that has one for each property. */
 function rowsFor(asked: Asked, weight: tf.Tensor2D): tf.Tensor3D {
-  return gatherRows(weight, joined(asked), [asked.length, at(asked, 0).length]);
+  return gatherRows(weight, flatten(asked), [asked.length, at(asked, 0).length]);
 }
 
 /**
@@ -127,7 +127,7 @@ export function classify(
     const attended = relationAttention(network, tokens, mask, own && rowsFor(own, network.dense.relations));
     return { rows: tf.reshape<tf.Rank.R2>(tokens, [-1, hidden]), attended };
   });
-  const order = joined(buckets);
+  const order = flatten(buckets);
   const attended = stacked(read.map(({ attended }) => attended));
   const gated = gate(network, attended, transform(network, encoded, groupsOf(order)));
   const logits = outputLogits(network, gated, askedOf(order));

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { at, groupBy, joined, sum } from '../../core/lists.js';
+import { at, groupBy, flatten, sum } from '../../core/lists.js';
 import type { View } from '../features.js';
 import { lstm } from '../tensors/lstm.js';
 import type { Network } from '../tensors/network.js';
@@ -59,7 +59,7 @@ function readBlock(network: Network, words: tf.Tensor2D, lengths: number[], back
 function embed(network: Network, block: View[]): tf.Tensor2D {
   const words = network.dropout(
     'words',
-    network.embed('words', joined(block.map(({ tokens }) => tokens.bags))),
+    network.embed('words', flatten(block.map(({ tokens }) => tokens.bags))),
   );
   if (!network.spec.sizes.position) return words;
   return tf.concat(

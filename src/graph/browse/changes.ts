@@ -1,5 +1,5 @@
 import type { RemovedReason } from '../../../schemas/graph.js';
-import { isSelected, type Selection } from '../exports/selection.js';
+import { isSelected, type FactSelection } from '../exports/selection.js';
 import { compareText } from '../../core/version.js';
 import { groupBy } from '../../core/lists.js';
 import type { EvidenceRecord, FactRecord, GraphBrowser } from '../../core/ports/graph.js';
@@ -17,7 +17,7 @@ export interface Change {
 }
 
 /** A rejection takes a fact from those who leave rejected ones out, and its repeal gives it back. */
-export interface VerdictTurn extends Omit<Change, 'reason'> {
+export interface VerdictEvent extends Omit<Change, 'reason'> {
   reason?: 'rejected';
 }
 
@@ -81,12 +81,12 @@ export class ChangeReader {
   constructor(
     private readonly graph: GraphBrowser,
     private readonly since: string,
-    private readonly selection: Selection = {},
+    private readonly selection: FactSelection = {},
   ) {
     this.#from = since;
   }
 
-  async *next(): AsyncGenerator<Change | VerdictTurn> {
+  async *next(): AsyncGenerator<Change | VerdictEvent> {
     const lookBack = new Date(Date.now() - LATE_MS).toISOString();
     let moments = await momentsAfter(this.graph, { at: this.#from, id: '' });
     for (let last = moments.at(-1); last; last = moments.at(-1)) {
@@ -109,7 +109,7 @@ export class ChangeReader {
     this.#seen = new Set([...this.#seen].filter((key) => key >= lookBack));
   }
 
-  #turnOf(record: FactRecord, at: string): VerdictTurn[] {
+  #turnOf(record: FactRecord, at: string): VerdictEvent[] {
     const { verdict, ...rest } = this.selection;
     // Its whole history has then been given, or left out, under its present verdict.
     const isTold = at < this.#started && record.evidence.every(({ addedAt }) => addedAt >= this.since);

@@ -3,7 +3,7 @@ import { storableId, storableText } from '../storable.js';
 import { pageKey } from '../../core/version.js';
 import type { GraphBrowser, StoredPage } from '../../core/ports/graph.js';
 
-export interface Cited extends Citation {
+export interface EvidenceCitation extends Citation {
   /** It follows a later sentence of the paragraph, as the source of a whole passage does. */
   later?: true;
 }
@@ -17,8 +17,11 @@ export async function pagesByKey(
 }
 
 /** The references that follow each of these sentences, or else the next one in its paragraph that has any. */
-export function citationsOf({ sentences, citations = [] }: Prose, texts: readonly string[]): Cited[] {
-  const cited = new Map<number, Cited>();
+export function citationsOf(
+  { sentences, citations = [] }: Prose,
+  texts: readonly string[],
+): EvidenceCitation[] {
+  const cited = new Map<number, EvidenceCitation>();
   for (const text of texts) {
     const own = sentences.findIndex((sentence) => storableText(sentence.text) === text);
     let i = own;

@@ -6,12 +6,12 @@ const MOST_FOUND = 20;
 /** A country is the value of a great many facts. */
 const MOST_FACTS = { about: 200, naming: 40 };
 
-export interface Found {
+export interface EntityRef {
   id: string;
   label: string;
 }
 
-interface EntityFacts extends Found {
+interface EntityFacts extends EntityRef {
   /** Retracted ones too. */
   facts: FactRecord[];
   /** The active facts of other subjects whose value it is. */
@@ -21,7 +21,7 @@ interface EntityFacts extends Found {
 }
 
 /** By id, or by any part of a label in any letter case. Items come before bare names, and short labels first. */
-export async function searchEntities(graph: GraphBrowser, text: string): Promise<Found[]> {
+export async function searchEntities(graph: GraphBrowser, text: string): Promise<EntityRef[]> {
   const rows = await graph.select(
     `MATCH (e:Entity) ${text.trim() && 'WHERE e.id = $id OR toLower(e.label) CONTAINS $words'}
      RETURN e.id AS id, coalesce(e.label, e.id) AS label, e.id STARTS WITH 'local:' AS bare, size(e.label) AS length

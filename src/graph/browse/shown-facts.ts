@@ -3,7 +3,7 @@ import { daySpan } from '../../core/time.js';
 import { termOf } from '../terms.js';
 import type { EvidenceRecord, FactRecord, GraphBrowser } from '../../core/ports/graph.js';
 import { historyOf, type Change } from './changes.js';
-import { citationsOf, pagesByKey, type Cited } from './citations.js';
+import { citationsOf, pagesByKey, type EvidenceCitation } from './citations.js';
 import { revisionUrl } from './revision-url.js';
 
 const DAYS_A_YEAR = 365.2425;
@@ -36,7 +36,7 @@ export interface ShownFact extends Pick<
 
 export interface ExplainedFact extends ShownFact {
   /** What lives comes first. */
-  evidence: (EvidenceRecord & { link?: string; citations: Cited[] })[];
+  evidence: (EvidenceRecord & { link?: string; citations: EvidenceCitation[] })[];
   history: Omit<Change, 'fact'>[];
 }
 

@@ -3,14 +3,14 @@ import type { PageVersion } from '../../../schemas/version.js';
 import { compareIds, compareText, isAhead, isNumericId, MAX_AHEAD_MS } from '../../core/version.js';
 import type { Log } from '../../core/ports/log.js';
 import { justAfter } from '../../log/arrival.js';
-import { recordTraces, type Trace } from './traces.js';
+import { recordTraces, type Trace } from '../../log/traces.js';
 
 /** For a version whose time nothing shows: it displaces no other. */
 const EARLIEST = '0001-01-01T00:00:00.000Z';
 export const UNKNOWN = 'unknown';
 
 /** What the `revisions` topic still shows of a page. */
-export interface History {
+export interface RevisionHistory {
   traces: Trace[];
   /** No revision that the topic has dropped is dated later than this, in milliseconds. */
   horizon: number;
@@ -20,7 +20,7 @@ export async function readHistory(
   log: Log,
   isWanted: (trace: Trace) => boolean,
   until = Infinity,
-): Promise<History> {
+): Promise<RevisionHistory> {
   const [traces, partitions] = [[] as Trace[], new Set<number>()];
   let horizon = -Infinity;
   for await (const record of log.scan('revisions')) {
@@ -49,7 +49,7 @@ const latest = (texts: (string | undefined)[]): string | undefined =>
 
 /** What bars all of a page that is known at `now`, and no revision that follows. `heads` are its stored versions. */
 export function barPage(
-  history: History,
+  history: RevisionHistory,
   heads: Trace[],
   others: Trace[],
   now: number,

@@ -6,10 +6,11 @@ import { UsageError } from '../../core/ports/errors.js';
 import type { GraphEraser } from '../../core/ports/graph.js';
 import type { TrainingBuffer } from '../../core/ports/local-state.js';
 import type { Log } from '../../core/ports/log.js';
-import { barPage, readHistory, suppression, UNKNOWN, type History } from './barring.js';
+import { barPage, readHistory, suppression, UNKNOWN, type RevisionHistory } from './barring.js';
 import { letterId } from '../../log/dead-letters.js';
 import { Erasures, isOfPage } from './erasures.js';
-import { groupsTraces, headTrace, letterTraces, readLetter, type Trace } from './traces.js';
+import { headTrace, letterTraces, readLetter, type Trace } from '../../log/traces.js';
+import { groupsTraces } from './output-traces.js';
 
 export interface Stores {
   log: Log;
@@ -25,7 +26,7 @@ export interface PurgePlan {
 
 /** What each store shows of a page. */
 interface Found {
-  history: History;
+  history: RevisionHistory;
   letters: Trace[];
   heads: Trace[];
 }

@@ -1,14 +1,15 @@
 import { pageKey } from '../../core/version.js';
-import type { Forgetful } from '../../core/ports/forgetful.js';
+import type { PurgeableCache } from '../../core/ports/purgeable-cache.js';
 import type { EraseResult } from '../../core/ports/graph.js';
 import type { Log } from '../../core/ports/log.js';
 import { isSettled, letterId, removeLetters } from '../../log/dead-letters.js';
 import { Erasures, PAGE_TOPICS, tombstone } from './erasures.js';
 import { planPurge, type PurgePlan, type Stores } from './plan-purge.js';
-import { groupsTraces, letterTraces } from './traces.js';
+import { letterTraces } from '../../log/traces.js';
+import { groupsTraces } from './output-traces.js';
 
 interface PurgePorts extends Stores {
-  caches: Forgetful[];
+  caches: PurgeableCache[];
 }
 
 export interface PurgeReport extends PurgePlan {

@@ -9,10 +9,10 @@ import type { FactRecord, GraphBrowser, GraphEraser, StoredPage } from '../../co
 import type { Log } from '../../core/ports/log.js';
 import { DeadLetters, type ListedLetter } from '../../log/dead-letters.js';
 import { Erasures } from './erasures.js';
-import { groupsOf, readPage, type ReadingPorts } from '../page-steps.js';
-import { letterTraces, revisionTraces, type Trace } from './traces.js';
+import { groupsOf, readPage, type ReaderPorts } from '../page-steps.js';
+import { letterTraces, revisionTraces, type Trace } from '../../log/traces.js';
 
-interface TracePorts extends ReadingPorts {
+interface TracePorts extends ReaderPorts {
   log: Log;
   graph: GraphBrowser & GraphEraser;
   /** It is asked for only where the page has prose. */

@@ -3,15 +3,7 @@ import type { KnowledgeBase } from '../../core/ports/knowledge-base.js';
 import { CSV_HEADER, csvOf } from './csv.js';
 import { quickStatementsOf } from './quickstatements.js';
 import { rdfOf } from './rdf.js';
-import { isSelected, type Selection } from './selection.js';
-
-export interface ExportContext {
-  selection: Selection;
-  /** Opened only by a format that needs it. Its items have their `deprecated` and `unread`. */
-  knowledgeBase: () => Promise<KnowledgeBase>;
-  /** Told of each thing that is left out, though no filter of the user's says so. */
-  leaveOut: (what: 'fact' | 'qualifier', reason: string) => void;
-}
+import { isSelected, type FactSelection } from './selection.js';
 
 type Writer = (facts: AsyncIterable<Fact>, context: ExportContext) => AsyncIterable<string>;
 

@@ -4,10 +4,10 @@ import type { Qualifier, Value } from '../../../schemas/value.js';
 import { referenceProperty, revisionUrl } from '../browse/revision-url.js';
 import { valueKey } from '../../core/identity.js';
 import { compareText } from '../../core/version.js';
-import { chunks, groupBy } from '../../core/lists.js';
+import { chunk, groupBy } from '../../core/lists.js';
 import type { KnowledgeBase } from '../../core/ports/knowledge-base.js';
 import type { ExportContext } from './formats.js';
-import { EditedItem, type Claim } from './safe-edits.js';
+import { EditedItem, type ProposedStatement } from './safe-edits.js';
 
 const [ITEM, PROPERTY] = [/^Q[1-9]\d*$/, /^P[1-9]\d*$/];
 const ITEMS_AT_ONCE = 500;
@@ -21,7 +21,7 @@ const INFERRED = 'it is inferred, so no source states it';
 const UNWRITABLE = "the format can't write its property or value";
 
 /** What a command needs of a fact, since all are held until their items are read. */
-interface Candidate extends Claim, Pick<Fact, 'id' | 'confidence' | 'verdict'> {
+interface Candidate extends ProposedStatement, Pick<Fact, 'id' | 'confidence' | 'verdict'> {
   subject: string;
   reference: string[];
   /** Why each of its other qualifiers can't be written. */
@@ -111,7 +111,7 @@ export async function* quickStatementsOf(
   facts: AsyncIterable<Fact>,
   { selection, knowledgeBase, leaveOut }: ExportContext,
 ): AsyncGenerator<string> {
-  const unasked = ({ wikidata }: Claim): string | undefined =>
+  const unasked = ({ wikidata }: ProposedStatement): string | undefined =>
     selection.wikidataStatus ? undefined : UNLESS_ASKED[wikidata];
   const candidates: Candidate[] = [];
   for await (const fact of facts) {
@@ -129,7 +129,7 @@ export async function* quickStatementsOf(
 
   const kb = await knowledgeBase();
   const properties = await kb.entities(new Set(candidates.map(({ property }) => property)));
-  for (const some of chunks(subjects, ITEMS_AT_ONCE)) {
+  for (const some of chunk(subjects, ITEMS_AT_ONCE)) {
     const items = await presentItems(
       kb,
       some.map(([id]) => id),

@@ -8,7 +8,7 @@ import { isBefore, PRECISION } from '../../core/time.js';
 
 const [START_TIME, END_TIME] = ['P580', 'P582'];
 
-export type Claim = Pick<Fact, 'property' | 'value' | 'wikidata'> & { qualifiers: Qualifier[] };
+export type ProposedStatement = Pick<Fact, 'property' | 'value' | 'wikidata'> & { qualifiers: Qualifier[] };
 
 /** The qualifiers that a command may add, or why there can be no command. */
 export type Edit = { qualifiers: Qualifier[] } | { refusal: string };
@@ -58,13 +58,13 @@ export class EditedItem {
     private readonly item: Entity,
     private readonly properties: ReadonlyMap<string, Entity>,
     /** All that the text says of the item, which shows where it has held a value more than once. */
-    private readonly claims: readonly Claim[],
+    private readonly claims: readonly ProposedStatement[],
   ) {
     this.#statements = item.statements.map((statement) => ({ ...statement }));
   }
 
   /** Later claims meet what this one adds. */
-  add(claim: Claim): Edit {
+  add(claim: ProposedStatement): Edit {
     const { property, value, qualifiers } = claim;
     const isRival = (other: Qualifier): boolean =>
       other.property === property && mayBeSame(other.value, value);
@@ -87,7 +87,7 @@ export class EditedItem {
     return { qualifiers: lacking };
   }
 
-  #create({ property, value, qualifiers, wikidata }: Claim): Edit {
+  #create({ property, value, qualifiers, wikidata }: ProposedStatement): Edit {
     if (this.item.unread?.includes(property)) return { refusal: REFUSALS.unread };
     if (wikidata === 'known' || wikidata === 'adds-qualifiers') return { refusal: REFUSALS.gone };
     const isSecond =
@@ -108,9 +108,9 @@ export class EditedItem {
 
 function isSameTerm(
   { qualifiers: held, unread = [] }: Statement,
-  { qualifiers }: Claim,
+  { qualifiers }: ProposedStatement,
   lacking: readonly Qualifier[],
-  readings: readonly Claim[],
+  proposals: readonly ProposedStatement[],
 ): boolean {
   if (disagree(held, qualifiers) || qualifiers.some(({ property }) => unread.includes(property)))
     return false;
@@ -119,6 +119,6 @@ function isSameTerm(
   // With no qualifier in common, they are one term only if nothing tells of a second.
   return (
     lacking.length < qualifiers.length ||
-    !readings.some((other) => disagree(held, other.qualifiers) || disagree(qualifiers, other.qualifiers))
+    !proposals.some((other) => disagree(held, other.qualifiers) || disagree(qualifiers, other.qualifiers))
   );
 }

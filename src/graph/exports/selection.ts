@@ -4,7 +4,7 @@ import { VERDICTS } from '../../../schemas/verdict.js';
 export const VERDICT_CHOICES = [...VERDICTS, 'unreviewed'] as const;
 
 /** Which facts are wanted. What is left out lets all through, but for rejected facts. */
-export interface Selection {
+export interface FactSelection {
   property?: string[];
   minConfidence?: number;
   verdict?: (typeof VERDICT_CHOICES)[number][];
@@ -13,7 +13,7 @@ export interface Selection {
 
 export function isSelected(
   fact: Pick<Fact, 'property' | 'confidence' | 'verdict' | 'wikidata'>,
-  { property, minConfidence = 0, verdict, wikidataStatus }: Selection,
+  { property, minConfidence = 0, verdict, wikidataStatus }: FactSelection,
 ): boolean {
   return (
     fact.confidence >= minConfidence &&
@@ -22,3 +22,12 @@ export function isSelected(
     (wikidataStatus?.includes(fact.wikidata) ?? true)
   );
 }
+
+export interface ExportContext {
+  selection: FactSelection;
+  /** Opened only by a format that needs it. Its items have their `deprecated` and `unread`. */
+  knowledgeBase: () => Promise<KnowledgeBase>;
+  /** Told of each thing that is left out, though no filter of the user's says so. */
+  leaveOut: (what: 'fact' | 'qualifier', reason: string) => void;
+}
+

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { UsageError } from '../../core/ports/errors.js';
 import type { GraphBrowser } from '../../core/ports/graph.js';
 
-export interface Listed {
+export interface ListedFact {
   id: string;
   /** What the list gives as its verdict, which may be empty. Absent for a bare id. */
   verdict?: string;
@@ -32,7 +32,7 @@ function decoded(bytes: Buffer): string {
   return new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8').decode(bytes);
 }
 
-function fromJson(text: string, line: number): Listed[] {
+function fromJson(text: string, line: number): ListedFact[] {
   let rows: z.infer<typeof Row>[];
   try {
     rows = Row.array().parse([JSON.parse(text)].flat());
@@ -44,15 +44,15 @@ function fromJson(text: string, line: number): Listed[] {
   return rows.map(({ id, verdict }) => ({ id: idIn(id, line), verdict: verdict ?? '' }));
 }
 
-function fromLines(text: string): Listed[] {
+function fromLines(text: string): ListedFact[] {
   return text.split(/\r\n?|\n/).flatMap((line, i) => {
     if (isBlank(line) || isIdHeading(line)) return [];
     return /^\s*[{[]/.test(line) ? fromJson(line, i + 1) : [{ id: idIn(line, i + 1) }];
   });
 }
 
-function fromCsv(text: string, delimiter: string): Listed[] {
-  const listed: Listed[] = [];
+function fromCsv(text: string, delimiter: string): ListedFact[] {
+  const listed: ListedFact[] = [];
   // With no header, the id comes first.
   let header: string[] | undefined;
   const take = (cells: string[], { lines }: { lines: number }): null => {
@@ -86,7 +86,7 @@ function delimiterOf(line: string): string | undefined {
 }
 
 /** The facts of a list of ids, of JSON lines, or of CSV as `export` writes it or a spreadsheet saves it. */
-export function readFactList(bytes: Buffer): Listed[] {
+export function readFactList(bytes: Buffer): ListedFact[] {
   // Excel takes the delimiter from such a first line.
   const text = decoded(bytes).replace(/^sep=.(?=[\r\n])/i, '');
   const first = text.match(/[^\r\n]+/g)?.find((line) => !isBlank(line)) ?? '';
@@ -100,7 +100,10 @@ export function readFactList(bytes: Buffer): Listed[] {
  * The facts that accepting a list must pass over: those that are rejected, in the list or since it was made. Bare ids,
  * and a list of nothing but rejected facts, mean to overturn the verdict.
  */
-export async function rejectedAmong(listed: readonly Listed[], graph: GraphBrowser): Promise<Set<string>> {
+export async function rejectedAmong(
+  listed: readonly ListedFact[],
+  graph: GraphBrowser,
+): Promise<Set<string>> {
   const rows = listed.filter(({ verdict }) => verdict !== undefined);
   if (rows.every(({ verdict }) => verdict === 'rejected')) return new Set();
   const stored = await graph.facts(rows.map(({ id }) => id));

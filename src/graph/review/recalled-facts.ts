@@ -11,7 +11,7 @@ import { hashOfValue } from './verdicts.js';
 
 export type KeptFact = Omit<PageFact, 'verdict' | 'violations'>;
 type Role = { property: string; value: Value };
-type Reading = NonNullable<VerdictMessage['evidence']>[number];
+type HashedEvidence = NonNullable<VerdictMessage['evidence']>[number];
 
 interface LinkedSentence {
   text: string;
@@ -72,16 +72,16 @@ export function recallFacts(verdicts: VerdictMessage[], page: string, document: 
     if (subject?.type !== 'entity' || !value || qualifiers.length < verdict.qualifiers.length) return [];
 
     const roles = [{ property: 'subject', value: subject }, { property: 'value', value }, ...qualifiers];
-    const readings: Reading[] =
+    const hashedEvidence: HashedEvidence[] =
       verdict.evidence ?? verdict.sentences.map((main) => ({ page, sentences: [main], confidence: 1 }));
-    const evidence = readings.flatMap((reading) => {
-      const named = reading.sentences.flatMap((hash) => sentenceBy.get(hash) ?? []);
-      if (reading.page !== page || !named[0] || named.length < reading.sentences.length) return [];
+    const evidence = hashedEvidence.flatMap((stored) => {
+      const named = stored.sentences.flatMap((hash) => sentenceBy.get(hash) ?? []);
+      if (stored.page !== page || !named[0] || named.length < stored.sentences.length) return [];
       const sentences = verdict.evidence ? named : withSupplements(named[0], all, qualifiers);
       return [
         {
           sentences: sentences.map(({ text }) => storableText(text)),
-          confidence: reading.confidence,
+          confidence: stored.confidence,
           marks: marksOf(sentences, roles),
         },
       ];

@@ -2,7 +2,7 @@ import type { PageFact } from '../../../schemas/fact.js';
 import type { Verdict, VerdictMessage } from '../../../schemas/verdict.js';
 import { factIdsAbout } from '../browse/entities.js';
 import { digest } from '../../core/identity.js';
-import { chunks, sortedUnion } from '../../core/lists.js';
+import { chunk, sortedUnion } from '../../core/lists.js';
 import { UsageError } from '../../core/ports/errors.js';
 import type { FactRecord, GraphBrowser } from '../../core/ports/graph.js';
 import type { Log, Message } from '../../core/ports/log.js';
@@ -69,7 +69,7 @@ function verdictMessage(fact: FactRecord, verdict: Verdict | null): Message {
 export async function adoptVerdicts({ log, graph, verdicts }: ReviewPorts): Promise<void> {
   await verdicts.catchUp();
   const rows = await graph.select('MATCH (f:Fact) WHERE f.verdict IS NOT NULL RETURN f.id AS id');
-  for (const some of chunks(rows, ADOPTED_AT_ONCE)) {
+  for (const some of chunk(rows, ADOPTED_AT_ONCE)) {
     const facts = (await graph.facts(some.map(({ id }) => String(id)))).filter((fact) => !verdicts.of(fact));
     await log.append(
       'verdicts',

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import PQueue from 'p-queue';
 import { type Decoder, type DecoderChoice } from '../../../schemas/decoder.js';
 import {
   type ModelsMessage,
@@ -13,7 +14,6 @@ import { sortedUnion } from '../../core/lists.js';
 import { readModelsRecord, type ModelsRecord, type RetiredEpoch } from './format-1.js';
 import { UsageError } from '../../core/ports/errors.js';
 import type { Log } from '../../core/ports/log.js';
-import { serial } from '../../core/serial.js';
 import { TopicFollower } from '../../log/topic-follower.js';
 import { chunksOf, EncoderStore, keysOf, readFiles } from './chunks.js';
 
@@ -69,7 +69,7 @@ export function withDecoder({ spec, ...files }: ModelFiles, changes: Partial<Dec
 
 /** Models travel through the log: hashed chunks first, then a manifest, so a reader never sees half a model. */
 export class ModelRegistry {
-  readonly #inTurn = serial();
+  readonly #queue = new PQueue({ concurrency: 1 });
   #recent: Published[] = [];
   readonly #lineage = new Map<number, Pick<Published, 'first' | 'replaced'>>();
   readonly #follower: TopicFollower;
@@ -87,11 +87,11 @@ export class ModelRegistry {
 
   /** The newest epoch in the log, or 0 before any model. */
   epoch(): Promise<number> {
-    return this.#inTurn(async () => (await this.#newest())?.epoch ?? 0);
+    return this.#queue.add(async () => (await this.#newest())?.epoch ?? 0);
   }
 
   state(): Promise<ModelsState> {
-    return this.#inTurn(async () => {
+    return this.#queue.add(async () => {
       const { epoch = 0, origin, standsIn } = (await this.#newest()) ?? {};
       const [properties, relabelled] = [this.#properties, this.#relabelled];
       return { epoch, origin, standsIn, properties, relabelled, retired: [...this.#retired] };
@@ -100,7 +100,7 @@ export class ModelRegistry {
 
   /** The newest model, verified. It stays the same object until another is published. */
   serving(): Promise<ServingModel | undefined> {
-    return this.#inTurn(async () => {
+    return this.#queue.add(async () => {
       const newest = await this.#newest();
       if (newest && newest.epoch !== this.#serving?.epoch) {
         const { epoch, properties } = newest;
@@ -112,7 +112,7 @@ export class ModelRegistry {
 
   /** Makes `files` serve, unless the serving model is that one or was trained from it. */
   adopt(files: ModelFiles, origin = hashOf(files)): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#queue.add(async () => {
       const serves = (newest?: Published): boolean =>
         newest?.origin === origin || newest?.manifest?.hash === origin;
       while (!serves(await this.#newest())) await this.#publish(files, origin);
@@ -121,7 +121,7 @@ export class ModelRegistry {
 
   /** Has `files` read new edits for the newest model, if that is still a retired one. */
   standIn(files: ModelFiles): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#queue.add(async () => {
       for (let newest; (newest = await this.#newest()) && !newest.manifest;)
         await this.#publish(files, newest.origin, { standsIn: newest.epoch });
     });
@@ -129,7 +129,7 @@ export class ModelRegistry {
 
   /** Makes the model that stands in the successor, as a new epoch. Gives that epoch, unless none stood in. */
   accept(): Promise<number | undefined> {
-    return this.#inTurn(async () => {
+    return this.#queue.add(async () => {
       for (let newest; (newest = await this.#newest())?.standsIn !== undefined && newest;) {
         const { epoch, origin } = newest;
         if (await this.#publish(await this.#download(newest), origin, { amends: epoch })) return epoch + 1;
@@ -139,7 +139,7 @@ export class ModelRegistry {
   }
 
   noteRelabelled(relabelled: Relabelling): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#queue.add(async () => {
       await this.#newest();
       await this.#announce({ epoch: this.#lastEpoch, relabelled });
     });
@@ -150,7 +150,7 @@ export class ModelRegistry {
    * last choice stands. Gives the one that then does.
    */
   chooseProperties(chosen?: readonly string[]): Promise<readonly string[] | undefined> {
-    return this.#inTurn(async () => {
+    return this.#queue.add(async () => {
       await this.#newest();
       const properties = chosen && sortedUnion([chosen]);
       if (properties && !isDeepStrictEqual(properties, this.#properties ?? []))
@@ -162,7 +162,7 @@ export class ModelRegistry {
 
   /** Makes the serving model follow the user's decoder and properties, as a new epoch, unless it does already. */
   amend(choice: DecoderChoice): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#queue.add(async () => {
       for (let serving; (serving = await this.#newest());) {
         const { epoch, origin, standsIn, properties } = serving;
         const { decoder } = manifestOf(serving).spec;
@@ -179,7 +179,7 @@ export class ModelRegistry {
    * so each rollback goes a step further back. The user's decoder and constraints stay.
    */
   rollBack(to?: number): Promise<{ epoch: number; restores: number }> {
-    return this.#inTurn(async () => {
+    return this.#queue.add(async () => {
       const serving = await this.#newest();
       const target = this.#recent.findLast(({ epoch, first }) =>
         to === undefined ? first === serving?.replaced : epoch === to,
@@ -210,7 +210,7 @@ export class ModelRegistry {
     report: RoundReport,
     since?: number,
   ): Promise<{ epoch: number; promoted: boolean }> {
-    return this.#inTurn(async () => {
+    return this.#queue.add(async () => {
       const newest = await this.#newest();
       const isStale = since !== undefined && this.#lineage.get(since)?.first !== newest?.first;
       // An outage may have cut this very call short once its model was out.

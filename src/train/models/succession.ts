@@ -62,7 +62,7 @@ export function standInFor(
 }
 
 /** The model that reads new edits. It publishes nothing. */
-export async function readingModel(
+export async function currentModel(
   models: ModelRegistry,
   starter: () => ModelFiles,
 ): Promise<ModelFiles | undefined> {

@@ -3,7 +3,7 @@ import type { PageFact } from '../../../schemas/fact.js';
 import { EDGES } from '../../../schemas/graph.js';
 import type { PageVersion } from '../../../schemas/version.js';
 import { MAX_RETIRED_EVIDENCE } from '../../../src/graph/page-draft.js';
-import { chunks, range } from '../../../src/core/lists.js';
+import { chunk, range } from '../../../src/core/lists.js';
 import { Random } from '../../../src/core/random.js';
 import type { Graph, PageWrite, WriteResult } from '../../../src/core/ports/graph.js';
 import type { Subject } from './contract.js';
@@ -80,7 +80,7 @@ export function batchesContract(store: Subject): void {
       const random = new Random(seed);
       const writes = history(random, 24);
       const untouched = structuredClone(writes);
-      const expected = await outcome(chunks(writes, 1));
+      const expected = await outcome(chunk(writes, 1));
       const cuts = [0, ...range(writes.length).filter(() => random.chance(0.2))];
       expect(await outcome(cuts.map((cut, i) => writes.slice(cut, cuts[i + 1])))).toEqual(expected);
       expect(await outcome([writes])).toEqual(expected);
@@ -94,7 +94,7 @@ export function batchesContract(store: Subject): void {
         write('1', 1, [], { kind: 'suppress' }),
         write('1', 2, [fact(first.value)]),
       ];
-      expect(await outcome([writes.slice(0, 1), writes.slice(1)])).toEqual(await outcome(chunks(writes, 1)));
+      expect(await outcome([writes.slice(0, 1), writes.slice(1)])).toEqual(await outcome(chunk(writes, 1)));
       const made =
         'MATCH (e:Evidence)-[:SUPPORTS]->(f:Fact) RETURN e.addedBy AS revision, f.verdict AS verdict';
       expect(await store.graph.query(made)).toEqual([{ revision: '2', verdict: null }]);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { entityFromJson } from '../../../connectors/wikidata/entity-json.js';
 import type { Fact } from '../../../schemas/fact.js';
-import type { Selection } from '../../../src/graph/exports/selection.js';
+import type { FactSelection } from '../../../src/graph/exports/selection.js';
 import { contradicts, valuesAgree, wikidataStatus } from '../../../src/core/agreement.js';
 import { isBefore } from '../../../src/core/time.js';
 import { entity, fact } from '../../connectors/graph/writes.js';
@@ -50,7 +50,7 @@ function factsOf(lines: string[], claims, url?: string): Fact[] {
   });
 }
 
-const batch = (facts: Fact[], claims, selection: Selection = {}) =>
+const batch = (facts: Fact[], claims, selection: FactSelection = {}) =>
   exported(facts, 'quickstatements', selection, knowledgeBase([itemOf(claims), BIRTHPLACE]));
 
 // prettier-ignore

@@ -1,12 +1,12 @@
 import type { Fact } from '../../../schemas/fact.js';
 import { exportFacts, type ExportFormat } from '../../../src/graph/exports/formats.js';
-import type { Selection } from '../../../src/graph/exports/selection.js';
+import type { FactSelection } from '../../../src/graph/exports/selection.js';
 import { item, knowledgeBase } from '../../support/pages.js';
 
 export async function exported(
   facts: Fact[],
   format: ExportFormat,
-  selection: Selection = {},
+  selection: FactSelection = {},
   kb = knowledgeBase([item('Q1', 'Runa Holm')]),
 ) {
   const [lines, leftOut]: string[][] = [[], []];

@@ -3,7 +3,7 @@ import type { Command, Option } from 'commander';
 import { isFolder, jsonLinesIn, readJson, readJsonLines } from '../../../../connectors/files/records.js';
 import type { LabelledPage } from '../../../../schemas/groups.js';
 import { PROFILE_NAMES, type ModelFiles } from '../../../../schemas/model.js';
-import type { Located } from '../../../evaluate/located.js';
+import type { CorpusRecord } from '../../../evaluate/corpus-record.js';
 import type { Evaluation, Report } from '../../../evaluate/benchmark.js';
 import { evaluateCora, LABELLED_COUNTS } from '../../../evaluate/benchmarks/cora.js';
 import { fewRelInstances } from '../../../evaluate/benchmarks/fewrel.js';
@@ -36,7 +36,7 @@ type Benchmark = (
   context: { wiring: Wiring; options: EvalOptions },
 ) => Promise<Report>;
 
-const recordsIn = async (path: string, stem?: string): Promise<Located[]> =>
+const recordsIn = async (path: string, stem?: string): Promise<CorpusRecord[]> =>
   (await Promise.all(jsonLinesIn(path, stem).map(readJsonLines))).flat();
 
 async function labelledPages(path: string, wiring: Wiring): Promise<LabelledPage[]> {

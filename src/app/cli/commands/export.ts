@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { withWholeItems } from '../../../../connectors/wikidata/dump-index.js';
-import { ChangeReader, type Change, type VerdictTurn } from '../../../graph/browse/changes.js';
+import { ChangeReader, type Change, type VerdictEvent } from '../../../graph/browse/changes.js';
 import { describeFact } from '../../../graph/browse/shown-facts.js';
 import { EXPORT_FORMATS, exportFacts, type ExportFormat } from '../../../graph/exports/formats.js';
-import type { Selection } from '../../../graph/exports/selection.js';
+import type { FactSelection } from '../../../graph/exports/selection.js';
 import { plainFact } from '../../../graph/rebuild-facts.js';
 import { OutageError, UsageError } from '../../../core/ports/errors.js';
 import type { KnowledgeBase } from '../../../core/ports/knowledge-base.js';
 import { action } from '../action.js';
-import { count, shortTime } from '../format.js';
+import { count, shortTime } from '../../format.js';
 import { option, siteOptions, withOptions } from '../options.js';
 import { selectionOptions } from '../selection-options.js';
-import { sinceTime } from '../since.js';
+import { sinceTime } from '../../since.js';
 import { print, printable } from '../terminal.js';
 import { STOP_SIGNAL } from '../watch.js';
 import type { Wiring } from '../../wiring.js';
@@ -20,8 +20,8 @@ import type { Wiring } from '../../wiring.js';
 const POLL_MS = 1000;
 
 const CHANGE_FORMATS = {
-  jsonl: ({ fact, ...change }: Change | VerdictTurn) => JSON.stringify({ ...change, fact: plainFact(fact) }),
-  text: ({ at, change, reason, fact }: Change | VerdictTurn) =>
+  jsonl: ({ fact, ...change }: Change | VerdictEvent) => JSON.stringify({ ...change, fact: plainFact(fact) }),
+  text: ({ at, change, reason, fact }: Change | VerdictEvent) =>
     printable(
       `${shortTime(at)} ${change === 'added' ? '+' : '-'} ${describeFact(fact)}${fact.inferred ? ' [inferred]' : ''}${reason ? ` [${reason}]` : ''}`,
     ),
@@ -53,7 +53,7 @@ export function addExportCommands(program: Command): void {
         command.setOptionValue('wikidataSeed', undefined);
     })
     .action(
-      action<Selection & { format: ExportFormat }>(async ({ options, wiring }) => {
+      action<FactSelection & { format: ExportFormat }>(async ({ options, wiring }) => {
         const omissions = new Map<string, { what: string; reason: string; times: number }>();
         const leaveOut = (what: string, reason: string): void => {
           const key = `${what} ${reason}`;
@@ -77,7 +77,7 @@ export function addExportCommands(program: Command): void {
   ])
     .description('list the facts that were added and retracted')
     .action(
-      action<Selection & { since?: string; follow?: boolean; format: keyof typeof CHANGE_FORMATS }>(
+      action<FactSelection & { since?: string; follow?: boolean; format: keyof typeof CHANGE_FORMATS }>(
         async ({ options, wiring }) => {
           const { since, follow, format } = options;
           if (since === undefined && !follow)

@@ -1,13 +1,17 @@
 import type { Command } from 'commander';
 import { writeModelFolder } from '../../../../connectors/files/model-folder.js';
-import { NATIVE_SOURCES, setUpNative, type NativeSource } from '../../../../connectors/tensors/setup-native.js';
+import {
+  NATIVE_SOURCES,
+  setUpNative,
+  type NativeSource,
+} from '../../../../connectors/tensors/setup-native.js';
 import { Tensors } from '../../../../connectors/tensors/index.js';
-import { awaitingSuccessor, droppedBy, readingModel, standInFor } from '../../../train/models/succession.js';
+import { awaitingSuccessor, droppedBy, currentModel, standInFor } from '../../../train/models/succession.js';
 import { readModelHistory } from '../../../train/models/history.js';
 import { ModelRegistry } from '../../../train/models/registry.js';
 import { UsageError } from '../../../core/ports/errors.js';
 import { action } from '../action.js';
-import { modelTable } from '../format.js';
+import { modelTable } from '../../format.js';
 import { option, wholeNumber, withOptions } from '../options.js';
 import { print } from '../terminal.js';
 
@@ -61,7 +65,7 @@ export function addModelCommands(program: Command): void {
     .action(
       action(async ({ args: [out = ''], wiring, terminal }) => {
         const models = new ModelRegistry(await wiring.existingLog());
-        const [state, files] = [await models.state(), await readingModel(models, () => wiring.starter())];
+        const [state, files] = [await models.state(), await currentModel(models, () => wiring.starter())];
         if (!files) throw new Error('No model serves yet: "factstream run" trains one');
         writeModelFolder(out, files);
         const retired = awaitingSuccessor(state);

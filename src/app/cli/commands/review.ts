@@ -2,16 +2,16 @@ import type { Command } from 'commander';
 import { readBytes, STDIN } from '../../../../connectors/files/bytes.js';
 import { VERDICTS, type Verdict } from '../../../../schemas/verdict.js';
 import { describeFact, explainFact, type ExplainedFact } from '../../../graph/browse/shown-facts.js';
-import type { Selection } from '../../../graph/exports/selection.js';
+import type { FactSelection } from '../../../graph/exports/selection.js';
 import { plainFact } from '../../../graph/rebuild-facts.js';
 import { UsageError } from '../../../core/ports/errors.js';
 import type { FactRecord } from '../../../core/ports/graph.js';
-import { readFactList, rejectedAmong, type Listed } from '../../../graph/review/fact-list.js';
+import { readFactList, rejectedAmong, type ListedFact } from '../../../graph/review/fact-list.js';
 import { readQueue } from '../../../graph/review/queue.js';
 import { review } from '../../../graph/review/review.js';
 import { Verdicts } from '../../../graph/review/verdicts.js';
 import { action } from '../action.js';
-import { count } from '../format.js';
+import { count } from '../../format.js';
 import { option, wholeNumber, withOptions } from '../options.js';
 import { propertyOption } from '../scope-options.js';
 import { confidenceOption, wikidataStatusOption } from '../selection-options.js';
@@ -20,7 +20,7 @@ import { print, printable } from '../terminal.js';
 const MOST_AT_ONCE = 100_000;
 const MOST_BYTES = 400 * 1024 * 1024;
 
-async function listedOnStdin(): Promise<Listed[]> {
+async function listedOnStdin(): Promise<ListedFact[]> {
   const tooMany = new UsageError(`Review at most ${MOST_AT_ONCE} facts at once`);
   const chunks: Buffer[] = [];
   let size = 0;
@@ -67,7 +67,7 @@ export function addReviewCommands(program: Command): void {
   ])
     .description('the facts that wait for a verdict, the surest first')
     .action(
-      action<Omit<Selection, 'verdict'> & { verdict?: Verdict; limit: number; json?: boolean }>(
+      action<Omit<FactSelection, 'verdict'> & { verdict?: Verdict; limit: number; json?: boolean }>(
         async ({ options, wiring }) => {
           const graph = await wiring.graphReader();
           const { total, facts } = await readQueue(graph, {

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useState } from 'preact/hooks';
-import type { Answer, CallName, Input } from '../api.js';
+import type { ApiResponse, CallName, ApiRequest } from '../api.js';
 
 const TOKEN = 'factstream-token';
 
@@ -8,7 +8,10 @@ export const NEEDS_TOKEN = 'factstream-needs-token';
 
 export const keepToken = (token: string): void => sessionStorage.setItem(TOKEN, token);
 
-export async function ask<Name extends CallName>(name: Name, input: Input<Name>): Promise<Answer<Name>> {
+export async function ask<Name extends CallName>(
+  name: Name,
+  input: ApiRequest<Name>,
+): Promise<ApiResponse<Name>> {
   const token = sessionStorage.getItem(TOKEN);
   const response = await fetch(`api/${name}`, {
     method: 'POST',
@@ -20,7 +23,7 @@ export async function ask<Name extends CallName>(name: Name, input: Input<Name>)
     );
   });
   if (response.status === 401) dispatchEvent(new Event(NEEDS_TOKEN));
-  if (response.ok) return (await response.json()) as Answer<Name>;
+  if (response.ok) return (await response.json()) as ApiResponse<Name>;
   const { error = `The server answered ${response.status}` } = (await response.json().catch(() => ({}))) as {
     error?: string;
   };
@@ -36,11 +39,11 @@ export interface Asked<T> {
 /** Asks whenever the input changes, and `everyMs` after each answer. With no input it asks nothing. */
 export function useAnswer<Name extends CallName>(
   name: Name,
-  input: Input<Name> | undefined,
+  input: ApiRequest<Name> | undefined,
   everyMs?: number,
-): Asked<Answer<Name>> {
+): Asked<ApiResponse<Name>> {
   const key = JSON.stringify(input);
-  const [state, setState] = useState<{ key?: string; answer?: Answer<Name>; error?: string }>({});
+  const [state, setState] = useState<{ key?: string; answer?: ApiResponse<Name>; error?: string }>({});
   const [turn, setTurn] = useState(0);
   const again = useCallback(() => setTurn((turn) => turn + 1), []);
   useEffect(() => {

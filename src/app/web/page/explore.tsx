@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ShownFact } from '../../../graph/browse/shown-facts.js';
-import type { Answer } from '../api.js';
+import type { ApiResponse } from '../api.js';
 import { useAnswer } from './ask.js';
 import { Badges, FactCard, Qualifiers, Value } from './fact.js';
 import { Choice, Empty, entityLink, Loaded, Panel, Table } from './parts.js';
@@ -89,7 +89,7 @@ function FactTable({ facts, chosen, choose, isInward }: FactsProps & { isInward?
   );
 }
 
-function Entity({ label, facts: all, namedBy, more }: Answer<'entity'>): JSX.Element {
+function Entity({ label, facts: all, namedBy, more }: ApiResponse<'entity'>): JSX.Element {
   const facts = all.toSorted(
     (a, b) => a.status.localeCompare(b.status) || a.propertyLabel.localeCompare(b.propertyLabel),
   );

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Agent } from '../../../../schemas/filter-samples.js';
 import { groupBy, sum } from '../../../core/lists.js';
-import type { Answer, Input } from '../api.js';
+import type { ApiResponse, ApiRequest } from '../api.js';
 import { useAnswer } from './ask.js';
 import { LineChart } from './line-chart.js';
 import { Choice, Empty, Loaded, Marked, moment, number, Panel, percent, Table } from './parts.js';
@@ -14,7 +14,7 @@ const ABOUT: Record<Agent, string> = {
   supplementary: "The share of the sentences around a label's own that the supplementary agent passed over.",
 };
 
-function Samples({ picked, name }: { picked: Input<'samples'>; name: string }): JSX.Element {
+function Samples({ picked, name }: { picked: ApiRequest<'samples'>; name: string }): JSX.Element {
   const [asked, top] = [useAnswer('samples', picked), useRef<HTMLDivElement>(null)];
   useEffect(() => top.current?.scrollIntoView({ block: 'nearest' }), [asked.answer]);
   return (
@@ -56,7 +56,10 @@ function Samples({ picked, name }: { picked: Input<'samples'>; name: string }): 
   );
 }
 
-export function FilterPanel({ rounds, rates }: Pick<Answer<'overview'>, 'rounds' | 'rates'>): JSX.Element {
+export function FilterPanel({
+  rounds,
+  rates,
+}: Pick<ApiResponse<'overview'>, 'rounds' | 'rates'>): JSX.Element {
   const [agent, setAgent] = useState<Agent>('main');
   const [picked, pick] = useState<{ property: string; round: number }>();
   const labels = useAnswer('properties', {}).answer ?? {};

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Stretch } from '../../../monitor/activity.js';
-import type { Answer } from '../api.js';
+import type { TimeBucket } from '../../../monitor/activity.js';
+import type { ApiResponse } from '../api.js';
 import { useAnswer } from './ask.js';
 import { FilterPanel } from './filter-panel.js';
 import { LineChart, type Series } from './line-chart.js';
@@ -15,7 +15,7 @@ const SPANS: [minutes: number, name: string][] = [
   [1440, '1 day'],
 ];
 
-type Overview = Answer<'overview'>;
+type Overview = ApiResponse<'overview'>;
 
 function Figures({
   status: { revisions, lag, pages, facts, model, filter, deadLetters },
@@ -53,10 +53,10 @@ function Figures({
   );
 }
 
-function Charts({ stretches, stepMs, promotions }: Overview): JSX.Element {
-  const aMinute = (name: string, key: Exclude<keyof Stretch, 'lag'>): Series => ({
+function Charts({ buckets, stepMs, promotions }: Overview): JSX.Element {
+  const aMinute = (name: string, key: Exclude<keyof TimeBucket, 'lag'>): Series => ({
     name,
-    points: stretches.map((one) => ({ x: one.from, y: Math.round((one[key] * 600_000) / stepMs) / 10 })),
+    points: buckets.map((one) => ({ x: one.from, y: Math.round((one[key] * 600_000) / stepMs) / 10 })),
   });
   let lag: number | null = null;
   const charts: [string, Series[]][] = [
@@ -71,7 +71,7 @@ function Charts({ stretches, stepMs, promotions }: Overview): JSX.Element {
     ],
     [
       'Lag, in revisions',
-      [{ name: 'Waiting', points: stretches.map((one) => ({ x: one.from, y: (lag = one.lag ?? lag) })) }],
+      [{ name: 'Waiting', points: buckets.map((one) => ({ x: one.from, y: (lag = one.lag ?? lag) })) }],
     ],
     ['Facts, a minute', [aMinute('Added', 'added'), aMinute('Retracted', 'retracted')]],
   ];
@@ -117,7 +117,7 @@ export function Monitor(): JSX.Element {
   return (
     <Loaded asked={useAnswer('overview', { minutes }, REFRESH_MS)}>
       {(overview) => {
-        const { health, status, stretches, deadLetters } = overview;
+        const { health, status, buckets, deadLetters } = overview;
         return (
           <>
             {health.problems.map((problem) => (
@@ -137,7 +137,7 @@ export function Monitor(): JSX.Element {
               <p class="quiet">
                 {health.workers.length
                   ? `Running: ${health.workers.join(', ')}.`
-                  : `No worker runs. The charts end at ${moment(stretches.at(-1)?.from ?? 0)}.`}
+                  : `No worker runs. The charts end at ${moment(buckets.at(-1)?.from ?? 0)}.`}
               </p>
               <Charts {...overview} />
             </Panel>

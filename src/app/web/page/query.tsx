@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Answer } from '../api.js';
+import type { ApiResponse } from '../api.js';
 import { ask, useAnswer } from './ask.js';
 import { Empty, Failure, Loaded, number, Panel, Table } from './parts.js';
 
-type Outcome = (Answer<'query'> & { ms: number }) | { error: string } | 'running';
+type Outcome = (ApiResponse<'query'> & { ms: number }) | { error: string } | 'running';
 
 const cellText = (value: unknown): string =>
   typeof value === 'string'
@@ -33,7 +33,7 @@ function download(csv: string): void {
   URL.revokeObjectURL(href);
 }
 
-function Rows({ rows, csv, more, ms }: Answer<'query'> & { ms: number }): JSX.Element {
+function Rows({ rows, csv, more, ms }: ApiResponse<'query'> & { ms: number }): JSX.Element {
   const names = Object.keys(rows[0] ?? {});
   if (!rows.length)
     return (
@@ -87,7 +87,7 @@ export function Query(): JSX.Element {
       (error: Error) => setOutcome({ error: error.message }),
     );
   };
-  const open = (recipe: Answer<'recipes'>[number]): void => {
+  const open = (recipe: ApiResponse<'recipes'>[number]): void => {
     change({
       cypher: recipe.cypher,
       texts: Object.fromEntries(

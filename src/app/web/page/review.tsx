@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { WikidataStatus } from '../../../../schemas/fact.js';
 import type { Verdict } from '../../../../schemas/verdict.js';
 import type { ShownFact } from '../../../graph/browse/shown-facts.js';
-import type { Answer } from '../api.js';
+import type { ApiResponse } from '../api.js';
 import { ask, useAnswer } from './ask.js';
 import { FactCard, STANDINGS } from './fact.js';
 import { Choice, Empty, Failure, Loaded, number, Panel } from './parts.js';
@@ -14,7 +14,7 @@ interface Judged {
 }
 
 /** One batch of the queue. A fact that gets a verdict stays in its place, so that the verdict can be changed. */
-function Batch({ facts: given, total, next }: Answer<'queue'> & { next: () => void }): JSX.Element {
+function Batch({ facts: given, total, next }: ApiResponse<'queue'> & { next: () => void }): JSX.Element {
   const [verdicts, setVerdicts] = useState<Record<string, Verdict | undefined>>({});
   const [place, setPlace] = useState(0);
   const [error, setError] = useState<string>();

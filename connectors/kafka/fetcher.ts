@@ -1,7 +1,7 @@
 import type { Cluster, PartitionOffset } from 'kafkajs';
 import type { Topic } from '../../schemas/topics.js';
 import type { LogRecord } from '../../src/core/ports/log.js';
-import type { Context } from './client.js';
+import type { KafkaContext } from './client.js';
 import { Connection } from './connection.js';
 import { hasType } from './errors.js';
 import { createCluster, FetchedBatch } from './kafkajs-internals.js';
@@ -11,7 +11,7 @@ import { groupId, topicName } from './settings.js';
 const PARTITION_FETCH_BYTES = 512 * 1024;
 const FETCH_BYTES = 4 * 1024 * 1024;
 
-export interface Position {
+export interface FetchPosition {
   partition: number;
   offset: number;
 }
@@ -26,10 +26,10 @@ export interface Fetched {
 const NO_COMMIT = -1;
 
 /** Reads records and offsets without joining a consumer group. */
-export class Reader {
+export class Fetcher {
   readonly #cluster: Connection<Cluster>;
 
-  constructor(private readonly context: Context) {
+  constructor(private readonly context: KafkaContext) {
     this.#cluster = new Connection(context, async (kafka) => {
       const cluster = createCluster(kafka);
       await cluster.connect();
@@ -49,7 +49,7 @@ export class Reader {
   async groupPositions(
     topic: Topic,
     group: string,
-  ): Promise<(Position & { committed?: number; end: number })[]> {
+  ): Promise<(FetchPosition & { committed?: number; end: number })[]> {
     const id = groupId(this.context.settings, topic, group);
     const commits = await this.#withTopic(topic, async (cluster, name, partitions) => {
       const coordinator = await cluster.findGroupCoordinator({ groupId: id });
@@ -70,7 +70,7 @@ export class Reader {
   }
 
   /** Waits up to `waitMs` for records. Resolves with `undefined` if a position lies outside what is kept. */
-  fetch(topic: Topic, positions: Position[], waitMs: number): Promise<Fetched[] | undefined> {
+  fetch(topic: Topic, positions: FetchPosition[], waitMs: number): Promise<Fetched[] | undefined> {
     const offsets = new Map(positions.map(({ partition, offset }) => [partition, String(offset)]));
     return this.#withTopic(topic, async (cluster, name) => {
       const leaders = Object.entries(cluster.findLeaderForPartitions(name, [...offsets.keys()]));

@@ -2,12 +2,12 @@ import type { z } from 'zod';
 import { UsageError } from '../core/ports/errors.js';
 
 /** A record of a corpus's file, with where it stood. */
-export interface Located {
+export interface CorpusRecord {
   json: unknown;
   where: string;
 }
 
-export function parseRecord<T>(schema: z.ZodType<T>, { json, where }: Located, what: string): T {
+export function parseRecord<T>(schema: z.ZodType<T>, { json, where }: CorpusRecord, what: string): T {
   const parsed = schema.safeParse(json);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { serial } from '../../src/core/serial.js';
+import PQueue from 'p-queue';
 import type { CypherGraph } from '../cypher/cypher-graph.js';
 import { tryLock, type FolderLock } from './folder-lock.js';
 
@@ -8,9 +8,9 @@ const LINGER_MS = 50;
 /** After this long it is given up even so, for long enough that another who waits can take it. */
 const [LONGEST_MS, YIELD_MS] = [2000, 100];
 
-/** A reader's stay in a graph that has no owner. */
-export class Visit {
-  readonly #inTurn = serial();
+/** A reader's brief hold on a graph that has no owner. */
+export class Lease {
+  readonly #queue = new PQueue({ concurrency: 1 });
   #held?: { graph: CypherGraph; lock: FolderLock; until: number };
   #timer?: NodeJS.Timeout;
 
@@ -21,7 +21,7 @@ export class Visit {
 
   /** Undefined if another has the lock. */
   use<T>(work: (graph: CypherGraph) => Promise<T>): Promise<{ result: T } | undefined> {
-    return this.#inTurn(async () => {
+    return this.#queue.add(async () => {
       clearTimeout(this.#timer);
       if (this.#held && performance.now() > this.#held.until) await this.#leave().then(() => sleep(YIELD_MS));
       this.#held ??= await this.#enter();
@@ -36,7 +36,7 @@ export class Visit {
   }
 
   end(): Promise<void> {
-    return this.#inTurn(() => this.#leave());
+    return this.#queue.add(() => this.#leave());
   }
 
   async #enter(): Promise<{ graph: CypherGraph; lock: FolderLock; until: number } | undefined> {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { tryLock } from './folder-lock.js';
 
 /** The first name of a role that no running worker of this data folder has. It is held until it is closed. */
-export function takeSeat(dataDir: string, role: string): { name: string; close(): void } {
+export function claimWorkerName(dataDir: string, role: string): { name: string; close(): void } {
   for (let number = 1; ; number++) {
     const name = `${role}-${number}`;
     const folder = join(dataDir, 'workers', name);

@@ -2,14 +2,17 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-const ours = (...folders) => `^(\\.\\./)+(${folders.join('|')})/`;
-const inputOutput =
-  '^(node:(fs|net|http|https|child_process)|kafkajs|neo4j-driver|@ladybugdb|@photostructure)';
+/** The folders of `src`, from the bottom up. Each may import only those before it. oxlint finds cycles within one. */
+const DOMAIN =
+  'core lang parse link encode label extract decode log follow train graph monitor evaluate'.split(' ');
 
-/** The import rule: which layer may not see what. Only `src/cli` and the library entry wire the layers. */
-const layer = (files, regex, message, ignores = []) => ({
-  files,
-  ignores,
+const ours = (...folders) => `^(\\.\\./)+(${folders.join('|')})/`;
+const INPUT_OUTPUT =
+  '^(node:(fs|net|http|https|child_process)|kafkajs|neo4j-driver|@ladybugdb|@photostructure)';
+const OUTSIDE = `${ours('connectors', 'topologies')}|${INPUT_OUTPUT}`;
+
+const forbid = (files, regex, message) => ({
+  files: [files],
   rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
 });
 
@@ -28,21 +31,24 @@ export default defineConfig(
       '@typescript-eslint/require-await': 'off',
     },
   },
-  layer(['schemas/**'], '^\\.\\./', 'Schemas import nothing of ours.'),
-  layer(
-    ['src/**'],
-    `${ours('connectors', 'topologies', 'app')}|${inputOutput}`,
-    'The domain imports only schemas, and reaches the outside through ports.',
-    ['src/cli/**', 'src/app/index.ts'],
+  forbid('schemas/**', '^\\.\\./', 'Schemas import nothing of ours.'),
+  DOMAIN.map((folder, place) =>
+    forbid(
+      `src/${folder}/**`,
+      `${ours(...DOMAIN.slice(place + 1), 'app')}|${OUTSIDE}`,
+      'The domain imports only what lies below it, and reaches the outside through ports.',
+    ),
   ),
-  layer(
-    ['connectors/**'],
+  forbid(
+    'connectors/**',
     ours('topologies', 'src/app'),
     'Connectors know neither topologies nor the wiring.',
   ),
-  layer(
-    ['topologies/**'],
-    `${ours('connectors', 'src/app')}|${inputOutput}`,
+  forbid(
+    'topologies/**',
+    `${ours('connectors', 'src/app')}|${INPUT_OUTPUT}`,
     'Topologies take their ports as arguments.',
   ),
+  forbid('src/app/*.ts', '^\\./(cli|web)/', 'The wiring and the library know no front end.'),
+  forbid('src/app/web/**', `${ours('cli')}|${OUTSIDE}`, 'The web server takes its ports as arguments.'),
 );

@@ -8,7 +8,7 @@ import { withLearnedDecoder } from '../src/train/train-model.js';
 import type { KnowledgeBase } from '../src/core/ports/knowledge-base.js';
 import type { TrainingBuffer } from '../src/core/ports/local-state.js';
 import type { Log } from '../src/core/ports/log.js';
-import type { RoundOutcome, Trainer } from '../src/core/ports/tensors.js';
+import type { RoundOutcome, Trainer } from '../src/train/trainer.js';
 import type { StreamEvent } from './events.js';
 import { MAX_CRASHES } from './operators/set-aside.js';
 import { waitOutOutages } from './operators/wait-out-outages.js';

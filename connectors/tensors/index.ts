@@ -2,11 +2,12 @@ import { availableParallelism } from 'node:os';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { TrialOutcome } from '../../schemas/trial.js';
 import type { Encoded, Parsed } from '../../src/core/document.js';
-import type { Trial } from '../../src/evaluate/trial.js';
+import type { Trial, TrialRunner } from '../../src/evaluate/trial.js';
 import { forgettable } from '../../src/core/memo.js';
 import type { Logger } from '../../src/core/ports/logger.js';
-import type { Reader, RoundOutcome, RoundRequest, Trainer, TrialRunner } from '../../src/core/ports/tensors.js';
-import type { Device, Request } from './protocol.js';
+import type { Reader } from '../../src/core/ports/reader.js';
+import type { RoundOutcome, RoundRequest, Trainer } from '../../src/train/trainer.js';
+import type { Device } from './devices.js';
 import { ReaderPool } from './reader-pool.js';
 import { TensorProcess } from './tensor-process.js';
 
@@ -45,12 +46,12 @@ export class Tensors implements Reader, Trainer, TrialRunner {
   }
 
   async train(round: RoundRequest, onProgress: (share: number) => void): Promise<RoundOutcome | undefined> {
-    const outcome = await this.#inOwnProcess<RoundOutcome | undefined>({ ask: 'train', round }, onProgress);
+    const outcome = await this.#inOwnProcess(({ calls }) => calls.train(round), onProgress);
     return outcome && { ...outcome, model: { ...outcome.model, encoder: round.from.encoder } };
   }
 
   runTrial(trial: Trial, onProgress: (share: number) => void): Promise<TrialOutcome> {
-    return this.#inOwnProcess({ ask: 'trial', trial }, onProgress);
+    return this.#inOwnProcess(({ calls }) => calls.runTrial(trial), onProgress);
   }
 
   async close(): Promise<void> {
@@ -58,9 +59,13 @@ export class Tensors implements Reader, Trainer, TrialRunner {
     for (const child of this.#processes) this.#end(child);
   }
 
-  async #inOwnProcess<Result>(request: Request, onProgress: (share: number) => void): Promise<Result> {
+  async #inOwnProcess<Result>(
+    call: (child: TensorProcess) => Promise<Result>,
+    onProgress: (share: number) => void,
+  ): Promise<Result> {
     const child = await this.#start();
-    return child.ask<Result>(request, onProgress).finally(() => this.#end(child));
+    child.onProgress = onProgress;
+    return call(child).finally(() => this.#end(child));
   }
 
   async #start(): Promise<TensorProcess> {
@@ -71,7 +76,7 @@ export class Tensors implements Reader, Trainer, TrialRunner {
     const child = new TensorProcess(this.logger);
     this.#processes.add(child);
     try {
-      const backend = await child.ask<string>({ ask: 'start', device: this.device });
+      const backend = await child.calls.start(this.device);
       if (backend !== this.#backend) this.logger.info(`Tensors: ${backend}`);
       this.#backend = backend;
       return child;

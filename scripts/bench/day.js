@@ -14,7 +14,7 @@ import FakeTimers from '@sinonjs/fake-timers';
 import { concatMap, defer, ignoreElements, merge, tap, timer } from 'rxjs';
 import { FollowStores } from '../../dist/connectors/embedded/follow-store.js';
 import { openSqliteLog } from '../../dist/connectors/embedded/sqlite-log.js';
-import { readScope } from '../../dist/src/app/cli/scope-options.js';
+import { readScope } from '../../dist/src/app/scope.js';
 import { Services } from '../../dist/src/app/services.js';
 import { DEFAULT_COALESCE_SECONDS } from '../../dist/src/app/settings.js';
 import { sitesOf } from '../../dist/src/app/sites.js';

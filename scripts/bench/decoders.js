@@ -8,7 +8,7 @@ import { openDumpIndex } from '../../dist/connectors/wikidata/dump-index.js';
 import { DECODER_NAMES } from '../../dist/schemas/decoder.js';
 import { readPageFile } from '../../dist/src/app/cli/page-file.js';
 import { newestPages } from '../../dist/src/app/extract.js';
-import { findFacts } from '../../dist/src/graph/find-facts.js';
+import { findFacts } from '../../dist/src/decode/find-facts.js';
 import { readPage } from '../../dist/src/graph/page-steps.js';
 import { SILENT } from '../../dist/src/core/ports/logger.js';
 

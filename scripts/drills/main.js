@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Argument, Command } from 'commander';
 import PQueue from 'p-queue';
-import { table } from '../../dist/src/app/cli/format.js';
+import { table } from '../../dist/src/app/format.js';
 import { wholeNumber } from '../../dist/src/app/cli/options.js';
 import { CONTROL } from './faults/control.js';
 import { FULL_DISKS } from './faults/full-disks.js';

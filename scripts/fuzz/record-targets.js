@@ -8,12 +8,8 @@ import { changesOf, Envelope } from '../../dist/connectors/wikimedia/events.js';
 import { DeadLetter } from '../../dist/schemas/dead-letter.js';
 import { Entity } from '../../dist/schemas/entity.js';
 import { daySpan } from '../../dist/src/core/time.js';
-import {
-  groupsTraces,
-  letterTraces,
-  pageFactsTraces,
-  revisionTraces,
-} from '../../dist/src/graph/erasure/traces.js';
+import { letterTraces, revisionTraces } from '../../dist/src/log/traces.js';
+import { groupsTraces, pageFactsTraces } from '../../dist/src/graph/erasure/output-traces.js';
 import { BadMessageError, UsageError } from '../../dist/src/core/ports/errors.js';
 import { parseRevision } from '../../dist/src/parse/revision.js';
 import { parseMessage } from '../../dist/src/log/topic-follower.js';

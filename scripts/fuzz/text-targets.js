@@ -8,7 +8,7 @@ import { BadMessageError, UsageError } from '../../dist/src/core/ports/errors.js
 import { readProse } from '../../dist/src/parse/prose.js';
 import { findQuantities } from '../../dist/src/lang/en/quantities.js';
 import { findTimes } from '../../dist/src/lang/en/times.js';
-import { normalizeTimestamp } from '../../dist/src/core/timestamp.js';
+import { normalizeTimestamp } from '../../dist/src/parse/timestamp.js';
 import { LIBRARY_TEMPLATES } from '../../dist/src/parse/wikitext/library.js';
 import { damaged, fragments, sampleLines, soup } from './inputs.js';
 

@@ -14,7 +14,7 @@ import type { GraphBrowser } from '../core/ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../core/ports/knowledge-base.js';
 import type { Checkpoints } from '../core/ports/local-state.js';
 import type { Log } from '../core/ports/log.js';
-import { readScope, type ScopeSettings } from './cli/scope-options.js';
+import { readScope, type ScopeSettings } from './scope.js';
 import { DEFAULT_COALESCE_SECONDS } from './settings.js';
 import { sinceTime } from './since.js';
 import type { Wiring } from './wiring.js';

@@ -4,7 +4,7 @@ import type { WikiLag } from '../follow/lag.js';
 import { sum } from '../core/lists.js';
 import { describePosition } from '../log/dead-letters.js';
 import type { Logger } from '../core/ports/logger.js';
-import { count, describeLag, percent } from './cli/format.js';
+import { count, describeLag, percent } from './format.js';
 
 const WORRYING_SECONDS = 10 * 60;
 

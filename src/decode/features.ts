@@ -1,9 +1,8 @@
-import { logit, sigmoid } from '../core/odds.js';
+import { logit } from '../core/odds.js';
 import { valueKey } from '../core/identity.js';
 import { groupBy, pairs } from '../core/lists.js';
-import type { Hypothesis } from './hypotheses.js';
+import { jointChance, scaled, type Features, type Hypothesis } from './hypotheses.js';
 
-export type Features = Record<string, number>;
 type Feature = [name: string, value: number];
 
 /** Features that count while all of some hypotheses are accepted. */
@@ -15,12 +14,8 @@ export interface Factor {
 /** With these weights the decoder believes just what the reader does. */
 export const READER_WEIGHTS: Features = { 'triple logit': 1, 'qualifier logit': 1 };
 
-/** Log-odds are divided by this, which brings them to the size of the other features. */
-const LOGIT_SCALE = 4;
 /** Only the surest few of a set of rivals get a factor for each pair. */
 const MAX_PAIRED = 6;
-
-export const scaled = (logit: number): number => Math.max(-1.5, Math.min(1.5, logit / LOGIT_SCALE));
 
 const named = (one?: Hypothesis): string => (one ? `${one.property} ${valueKey(one.value)}` : '');
 
@@ -32,10 +27,6 @@ const CONTESTS: Record<string, (hypothesis: Hypothesis) => string> = {
 };
 
 const kindOf = ({ owner }: Hypothesis): string => (owner ? 'qualifier' : 'triple');
-
-/** The chance that it holds, and its triple with it. */
-export const jointChance = ({ logit, owner }: Hypothesis): number =>
-  sigmoid(logit) * sigmoid(owner?.logit ?? Infinity);
 
 function ownFeatures({ property, owner, logit, traits }: Hypothesis): Feature[] {
   return [

@@ -1,8 +1,13 @@
 import type { Calibration } from '../../schemas/decoder.js';
 import { best, sigmoid } from '../core/odds.js';
 import { at, groupBy, range, sum } from '../core/lists.js';
-import type { Target } from '../train/targets.js';
 import { calibrated, UNCALIBRATED } from './confidence.js';
+
+/** What training asks of one output. A weight of zero leaves it unlabelled. */
+export interface Target {
+  target: 0 | 1;
+  weight: number;
+}
 
 export interface Judged extends Target {
   logit: number;

@@ -4,8 +4,8 @@ import { BinaryGraph, type Conjunction } from './ranking/binary-graph.js';
 import { climb } from './ranking/climb.js';
 import type { Scoring } from './ranking/factor-graph.js';
 import { Move } from './ranking/move.js';
-import { factorsOf, type Features } from './features.js';
-import type { Hypothesis } from './hypotheses.js';
+import { factorsOf } from './features.js';
+import type { Features, Hypothesis } from './hypotheses.js';
 
 /** Numbers features as they come, so that named weights and a vector of them can stand for each other. */
 export class FeatureIndex {

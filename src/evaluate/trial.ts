@@ -36,3 +36,8 @@ export interface Trial {
 }
 
 export type RunTrial = (name: string, trial: Trial) => Promise<TrialOutcome>;
+
+export interface TrialRunner {
+  /** Calls may overlap, and each then has a process of its own. */
+  runTrial(trial: Trial, onProgress: (share: number) => void): Promise<TrialOutcome>;
+}

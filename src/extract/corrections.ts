@@ -4,7 +4,7 @@ import { best } from '../core/odds.js';
 import { at } from '../core/lists.js';
 import type { View } from './features.js';
 import type { Answer } from './read-groups.js';
-import { UNREAD_ROLE } from './roles.js';
+import { UNREAD_ROLE } from '../encode/roles.js';
 import type { AskedProperty, SentenceGroup, ThingNumbers } from './sentence-groups.js';
 
 type Slots = Answer['properties'][number]['mentions'];

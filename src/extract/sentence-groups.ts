@@ -6,7 +6,7 @@ import type { PageStates } from '../encode/states.js';
 import { at, groupBy } from '../core/lists.js';
 import { PageFeatures, type Pair } from './features.js';
 import type { Question } from './read-groups.js';
-import { LEAST_QUALIFIED } from './roles.js';
+import { LEAST_QUALIFIED } from '../encode/roles.js';
 
 /** The extractor reads a pair where the pair scorer gives it at least this logit. */
 export const LEAST_READ = -3;

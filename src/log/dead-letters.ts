@@ -8,7 +8,7 @@ import { readProse } from '../parse/prose.js';
 import { parseRevision } from '../parse/revision.js';
 import { parseMessage, TopicFollower } from './topic-follower.js';
 import { appendRevisions } from './append-revisions.js';
-import { revisionTraces } from '../graph/erasure/traces.js';
+import { revisionTraces } from './traces.js';
 
 const MAX_PAGES = 100;
 

@@ -6,7 +6,7 @@ import { layOut, piecesCovering, type LaidOut } from '../encode/input.js';
 import { sentenceStates, type SentenceStates } from '../encode/states.js';
 import { Tokenizer } from '../encode/tokenizer.js';
 import { sizeOf, windowsOf, type Window } from '../encode/windows.js';
-import type { WindowMentions } from '../extract/pairs.js';
+import type { WindowMentions } from '../encode/pairs.js';
 import { INSTANCE_OF } from '../core/classes.js';
 import { digest } from '../core/identity.js';
 import { at, groupBy } from '../core/lists.js';

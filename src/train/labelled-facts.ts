@@ -2,10 +2,10 @@ import type { Label } from '../../schemas/groups.js';
 import type { ModelSpec } from '../../schemas/model.js';
 import type { Thing } from '../core/document.js';
 import { isTaught, type Claim, type QualifierClaim } from '../decode/claims.js';
-import type { Judged } from '../decode/fit-calibration.js';
+import type { Judged, Target } from '../decode/fit-calibration.js';
 import { at } from '../core/lists.js';
 import type { RereadPage } from './reread.js';
-import { FAINT_NEGATIVE, type Target, type Targets } from './targets.js';
+import { FAINT_NEGATIVE, type Targets } from './targets.js';
 
 export type Ruling = Omit<Judged, 'logit'>;
 

@@ -1,11 +1,12 @@
 import { sigmoid } from '../core/odds.js';
 import type { RoleSlot } from '../extract/network/role-head.js';
-import { UNREAD_ROLE } from '../extract/roles.js';
+import { UNREAD_ROLE } from '../encode/roles.js';
 import { LEAST_READ } from '../extract/sentence-groups.js';
 import { at } from '../core/lists.js';
 import { baseLogit, type Example, type Examples, type Positive } from './examples.js';
 import { roleKey } from './sightings.js';
-import { UNLABELLED, type Target } from './targets.js';
+import { UNLABELLED } from './targets.js';
+import type { Target } from '../decode/fit-calibration.js';
 
 /** What training asks of one output, which corrects the logit `base`. */
 export interface Aim {

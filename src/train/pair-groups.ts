@@ -2,7 +2,7 @@ import { mainSentence } from '../core/document.js';
 import { rowOf, type MentionPair } from '../core/encoder.js';
 import { logSumExp } from '../core/odds.js';
 import type { Pair } from '../extract/features.js';
-import { PAIRS_AT_ONCE, pairsIn } from '../extract/pairs.js';
+import { PAIRS_AT_ONCE, pairsIn } from '../encode/pairs.js';
 import { at, groupBy, runsOf } from '../core/lists.js';
 import type { GivenWindow } from './documents.js';
 

@@ -1,10 +1,10 @@
 import type { LabelledPage } from '../../schemas/groups.js';
 import type { Candidate, Document } from '../core/document.js';
 import type { SentenceStates } from '../encode/states.js';
-import { candidatesOf } from '../extract/candidates.js';
+import { candidatesOf } from '../encode/candidates.js';
 import { Extractor } from '../extract/extractor.js';
-import { scorePairs } from '../extract/pairs.js';
-import { scoreRoles } from '../extract/roles.js';
+import { scorePairs } from '../encode/pairs.js';
+import { scoreRoles } from '../encode/roles.js';
 import { at } from '../core/lists.js';
 import type { Model } from '../core/model/weights.js';
 import { documentOf, type GivenEncoder } from './documents.js';

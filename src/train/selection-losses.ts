@@ -2,7 +2,7 @@ import { best, sigmoid } from '../core/odds.js';
 import { classify } from '../extract/network/classifier.js';
 import type { EncodedViews } from '../extract/network/pcnn.js';
 import { roleLogits, roleSlots } from '../extract/network/role-head.js';
-import { UNREAD_ROLE } from '../extract/roles.js';
+import { UNREAD_ROLE } from '../encode/roles.js';
 import type { Network } from '../extract/tensors/network.js';
 import { at, groupBy, sum } from '../core/lists.js';
 import { baseLogit, type Examples, type Positive } from './examples.js';

@@ -2,7 +2,7 @@ import type { Label, LabelledPage } from '../../schemas/groups.js';
 import { labelScope } from '../core/scope.js';
 import type { SentenceStates } from '../encode/states.js';
 import { PageFeatures, type Pair } from '../extract/features.js';
-import { scoreRoles } from '../extract/roles.js';
+import { scoreRoles } from '../encode/roles.js';
 import { LEAST_READ, wantsQualifiers } from '../extract/sentence-groups.js';
 import { at, groupBy } from '../core/lists.js';
 import type { Model } from '../core/model/weights.js';

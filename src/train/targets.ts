@@ -3,12 +3,7 @@ import type { Signature } from '../../schemas/model.js';
 import { isLocal, valueKey } from '../core/identity.js';
 import { at, groupBy } from '../core/lists.js';
 import { byIdentity } from '../core/memo.js';
-
-/** What training asks of one output. A weight of zero leaves it unlabelled. */
-export interface Target {
-  target: 0 | 1;
-  weight: number;
-}
+import type { Target } from '../decode/fit-calibration.js';
 
 export const UNLABELLED: Target = { target: 0, weight: 0 };
 const POSITIVE: Target = { target: 1, weight: 1 };

@@ -5,7 +5,7 @@ import type { ModelFiles } from '../../schemas/model.js';
 import { learnDecoder } from '../decode/learn.js';
 import { withDecoder } from './models/registry.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
-import type { RoundOutcome } from '../core/ports/tensors.js';
+import type { RoundOutcome } from './trainer.js';
 
 export async function withLearnedDecoder(
   { model, decoderExamples }: RoundOutcome,

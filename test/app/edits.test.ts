@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { startBackend } from '../../connectors/tensors/backend.js';
-import { findFacts } from '../../src/graph/find-facts.js';
+import { findFacts } from '../../src/decode/find-facts.js';
 import { Random } from '../../src/core/random.js';
 import { linesOf, SAMPLE } from '../support/cli.js';
 import { encoder, read, readerOf } from '../support/encoder.js';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { en } from '../../src/lang/en/index.js';
 import { link } from '../../src/link/things.js';
-import { findFacts } from '../../src/graph/find-facts.js';
+import { findFacts } from '../../src/decode/find-facts.js';
 import { EMPTY_KNOWLEDGE_BASE as kb } from '../../src/core/ports/knowledge-base.js';
 import { encoded, SPEC } from '../support/documents.js';
 

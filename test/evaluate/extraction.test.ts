@@ -6,7 +6,7 @@ import { Funnel } from '../../src/evaluate/funnel.js';
 import { Gold } from '../../src/evaluate/gold.js';
 import { range } from '../../src/core/lists.js';
 import { blankSpec } from '../../src/core/model/profiles.js';
-import { findFacts } from '../../src/graph/find-facts.js';
+import { findFacts } from '../../src/decode/find-facts.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../src/core/ports/knowledge-base.js';
 import { linked } from './documents.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startBackend } from '../../connectors/tensors/backend.js';
-import { findFacts } from '../../src/graph/find-facts.js';
+import { findFacts } from '../../src/decode/find-facts.js';
 import { read, readerOf, starter } from '../support/encoder.js';
 import { knowledgeBase, year } from '../support/pages.js';
 import { taughtStarter } from '../support/training.js';

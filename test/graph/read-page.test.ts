@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { openEncoder } from '../../connectors/onnx/encoder.js';
 import { Tokenizer } from '../../src/encode/tokenizer.js';
-import { findFacts } from '../../src/graph/find-facts.js';
+import { findFacts } from '../../src/decode/find-facts.js';
 import { groupsOf } from '../../src/graph/page-steps.js';
 import { encoder, read, starter, starterFiles } from '../support/encoder.js';
 import { item, knowledgeBase } from '../support/pages.js';

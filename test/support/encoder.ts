@@ -8,7 +8,7 @@ import { en } from '../../src/lang/en/index.js';
 import { decodeModel } from '../../src/core/model/files.js';
 import type { Model } from '../../src/core/model/weights.js';
 import { readPage } from '../../src/graph/page-steps.js';
-import type { Reader } from '../../src/core/ports/tensors.js';
+import type { Reader } from '../../src/core/ports/reader.js';
 import { knowledgeBase, parsed } from './pages.js';
 
 export const starterFiles = readModelFolder(resolve(import.meta.dirname, '../../starter'));

@@ -1,5 +1,5 @@
 import { TITLE, type Mention } from '../../src/core/document.js';
-import type { Reader } from '../../src/core/ports/tensors.js';
+import type { Reader } from '../../src/core/ports/reader.js';
 
 /** For tests of delivery, which need no model: it finds only the page's subject, so that linking has one lookup to make. */
 export const readTitleOnly: Reader['read'] = async (_, { page, prose }) => {

@@ -4,7 +4,7 @@ import { PageEncoder } from '../../src/encode/page-encoder.js';
 import { SHAPE } from '../../src/encode/tokenizer.js';
 import { en } from '../../src/lang/en/index.js';
 import type { Model } from '../../src/core/model/weights.js';
-import type { Reader } from '../../src/core/ports/tensors.js';
+import type { Reader } from '../../src/core/ports/reader.js';
 import { SPEC } from './documents.js';
 
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz0123456789'];

@@ -8,7 +8,7 @@ import { range } from '../../src/core/lists.js';
 import { decodeModel, encodeModel } from '../../src/core/model/files.js';
 import { PROFILES } from '../../src/core/model/profiles.js';
 import type { Model } from '../../src/core/model/weights.js';
-import { findFacts } from '../../src/graph/find-facts.js';
+import { findFacts } from '../../src/decode/find-facts.js';
 import { runRound } from '../../src/train/round.js';
 import { isHeldOut } from '../../src/train/sample.js';
 import { encoder, read, readerOf, starter } from '../support/encoder.js';

@@ -1,7 +1,7 @@
 import type { Value } from '../../../schemas/value.js';
 import type { ConstraintAction, ExplainedClaim, Explanation } from '../../decode/explain.js';
 import { termOf } from '../../graph/terms.js';
-import { printable } from './terminal.js';
+import { printable } from '../format.js';
 
 const EFFECTS: Record<ConstraintAction['effect'], [alone: string, withRival: string]> = {
   excludes: ['keeps this out', 'keeps this out, for'],

@@ -23,7 +23,7 @@ import { addTraceCommand } from './commands/trace.js';
 import { sharedOptions, withOptions } from './options.js';
 import { PACKAGE } from '../package.js';
 import { relaunchIfLimited } from './relaunch.js';
-import { printable } from './terminal.js';
+import { printable } from '../format.js';
 import { bindVariables } from './variables.js';
 
 await relaunchIfLimited(fileURLToPath(import.meta.url));

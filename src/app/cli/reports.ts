@@ -1,7 +1,7 @@
 import type { Command, Option } from 'commander';
 import type { Report } from '../../evaluate/benchmark.js';
 import { range } from '../../core/lists.js';
-import { table } from './format.js';
+import { table } from '../format.js';
 import { option, wholeNumber } from './options.js';
 import { print } from './terminal.js';
 

@@ -5,6 +5,7 @@ import { pino } from 'pino';
 import { prettyFactory } from 'pino-pretty';
 import { escapeControls } from '../../graph/exports/controls.js';
 import type { Logger } from '../../core/ports/logger.js';
+import { printable } from '../format.js';
 
 export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 export const LOG_FORMATS = ['text', 'json'] as const;
@@ -12,11 +13,6 @@ export const LOG_FORMATS = ['text', 'json'] as const;
 export interface LogSettings {
   logLevel: (typeof LOG_LEVELS)[number];
   logFormat: (typeof LOG_FORMATS)[number];
-}
-
-/** Wiki text may hold escape sequences and line breaks, which must not steer the terminal or forge a log line. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}+/gu, ' ');
 }
 
 /** Data goes to stdout, at the pace at which it is read. */

@@ -2,7 +2,7 @@ import type { Fact } from '../../../schemas/fact.js';
 import { termOf } from '../../graph/terms.js';
 import { readModelHistory } from '../../train/models/history.js';
 import { promotedRates } from '../../monitor/filter-rates.js';
-import { percent, table } from './format.js';
+import { percent, table } from '../format.js';
 import type { Wiring } from '../wiring.js';
 
 const NEW_FACTS = 4;

@@ -4,11 +4,10 @@ import PQueue from 'p-queue';
 import { pack, unpack } from '../../../schemas/codec.js';
 import type { ModelFiles } from '../../../schemas/model.js';
 import { TrialOutcome } from '../../../schemas/trial.js';
-import type { RunTrial } from '../../evaluate/trial.js';
+import type { RunTrial, TrialRunner } from '../../evaluate/trial.js';
 import { digest } from '../../core/identity.js';
 import { UsageError } from '../../core/ports/errors.js';
 import type { Logger } from '../../core/ports/logger.js';
-import type { TrialRunner } from '../../core/ports/tensors.js';
 import { PACKAGE } from '../package.js';
 
 /**

@@ -1,6 +1,6 @@
 import { fromEvent, lastValueFrom, merge, takeUntil, takeWhile, tap } from 'rxjs';
 import { readStatus } from '../../monitor/status.js';
-import { describeStatus } from './format.js';
+import { describeStatus } from '../format.js';
 import type { Stream } from '../streams.js';
 import { Tally } from '../tally.js';
 import type { Terminal } from './terminal.js';

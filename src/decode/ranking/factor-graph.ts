@@ -1,4 +1,3 @@
-import type { Move } from './move.js';
 import type { SparseVector } from './sparse-vector.js';
 
 /** Discrete variables and the factors over them, seen a variable at a time. No method may allocate. */
@@ -13,7 +12,7 @@ export interface FactorGraph {
   /** How many moves start at the variable. */
   movesAt(variable: number): number;
   /** Makes one of those moves, by `move.set`. It may set nothing. */
-  propose(variable: number, index: number, move: Move): void;
+  propose(variable: number, index: number, move: { set(variable: number, value: number): void }): void;
 }
 
 /** An assignment scores `weights · features + enforcement · satisfaction`. The paper enforces nothing. */

@@ -1,5 +1,5 @@
 import { BadMessageError, UsageError } from '../../core/ports/errors.js';
-import { normalizeTimestamp } from '../../core/timestamp.js';
+import { normalizeTimestamp } from '../../parse/timestamp.js';
 import { RECIPES } from './cookbook.js';
 
 type Parameters = Record<string, unknown>;

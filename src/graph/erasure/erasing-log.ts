@@ -2,7 +2,7 @@ import type { Revision } from '../../../schemas/revision.js';
 import type { Log, LogRecord, Subscription } from '../../core/ports/log.js';
 import { Erasures, isPageTopic, type PageTopic } from './erasures.js';
 import { versionOf } from '../page-steps.js';
-import { headTrace } from './traces.js';
+import { headTrace } from '../../log/traces.js';
 
 export interface ErasingLog extends Log {
   /** As of the last append. */

@@ -12,14 +12,8 @@ import { justAfter } from '../../log/arrival.js';
 import { barPage, bars, readHistory } from './barring.js';
 import { letterId } from '../../log/dead-letters.js';
 import { pageFactsMessage } from '../page-steps.js';
-import {
-  groupsTraces,
-  headTrace,
-  letterTraces,
-  pageFactsTraces,
-  revisionTraces,
-  type Trace,
-} from './traces.js';
+import { headTrace, letterTraces, revisionTraces, type Trace } from '../../log/traces.js';
+import { groupsTraces, pageFactsTraces } from './output-traces.js';
 
 /** The topics whose records each hold one version of a page. */
 export const PAGE_TOPICS = ['revisions', 'groups', 'page-facts'] as const;

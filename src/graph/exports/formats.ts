@@ -1,9 +1,8 @@
 import type { Fact } from '../../../schemas/fact.js';
-import type { KnowledgeBase } from '../../core/ports/knowledge-base.js';
 import { CSV_HEADER, csvOf } from './csv.js';
 import { quickStatementsOf } from './quickstatements.js';
 import { rdfOf } from './rdf.js';
-import { isSelected, type FactSelection } from './selection.js';
+import { isSelected, type ExportContext } from './selection.js';
 
 type Writer = (facts: AsyncIterable<Fact>, context: ExportContext) => AsyncIterable<string>;
 

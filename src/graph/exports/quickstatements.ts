@@ -6,7 +6,7 @@ import { valueKey } from '../../core/identity.js';
 import { compareText } from '../../core/version.js';
 import { chunk, groupBy } from '../../core/lists.js';
 import type { KnowledgeBase } from '../../core/ports/knowledge-base.js';
-import type { ExportContext } from './formats.js';
+import type { ExportContext } from './selection.js';
 import { EditedItem, type ProposedStatement } from './safe-edits.js';
 
 const [ITEM, PROPERTY] = [/^Q[1-9]\d*$/, /^P[1-9]\d*$/];

@@ -1,5 +1,6 @@
 import type { Fact, WikidataStatus } from '../../../schemas/fact.js';
 import { VERDICTS } from '../../../schemas/verdict.js';
+import type { KnowledgeBase } from '../../core/ports/knowledge-base.js';
 
 export const VERDICT_CHOICES = [...VERDICTS, 'unreviewed'] as const;
 
@@ -30,4 +31,3 @@ export interface ExportContext {
   /** Told of each thing that is left out, though no filter of the user's says so. */
   leaveOut: (what: 'fact' | 'qualifier', reason: string) => void;
 }
-

@@ -1,4 +1,3 @@
-import type { Library } from './library.js';
 import type { Links } from './links.js';
 
 /** One use of a template. Its arguments are trimmed, and already expanded. */
@@ -8,7 +7,7 @@ export interface TemplateCall {
   args: string[];
   named: Map<string, string>;
   links: Links;
-  library: Library;
+  library: { render: Renderer };
 }
 
 /** A renderer writes no argument twice: nested calls would double the text at each level. */
@@ -25,7 +24,12 @@ export const like =
 
 const NAMED = /^\s*(\w[\w -]{0,40})=/;
 
-export function readCall(head: string, parts: string[], links: Links, library: Library): TemplateCall {
+export function readCall(
+  head: string,
+  parts: string[],
+  links: Links,
+  library: TemplateCall['library'],
+): TemplateCall {
   const args: string[] = [];
   const named = new Map<string, string>();
   for (const part of parts) {

@@ -10,7 +10,7 @@ import { withWiring } from '../../../src/app/wiring.js';
 import { range } from '../../../src/core/lists.js';
 import { ModelRegistry } from '../../../src/train/models/registry.js';
 import { chooseKnowledgeBase, pairStores } from '../../../src/graph/pairing.js';
-import { groupsTraces } from '../../../src/graph/erasure/traces.js';
+import { groupsTraces } from '../../../src/graph/erasure/output-traces.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
 import { entity, exported, fact, said, write, writePage } from '../../connectors/graph/writes.js';
 import { collect } from '../../connectors/log.contract.js';

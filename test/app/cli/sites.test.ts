@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readScope } from '../../../src/app/cli/scope-options.js';
+import { readScope } from '../../../src/app/scope.js';
 import { sitesOf } from '../../../src/app/sites.js';
 import { scratchFile } from '../../support/scratch.js';
 

@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { MAX_TEXT_BYTES } from '../../../schemas/revision.js';
 import { DeadLetters } from '../../../src/log/dead-letters.js';
 import { purge } from '../../../src/graph/erasure/purge.js';
-import { revisionTraces } from '../../../src/graph/erasure/traces.js';
+import { revisionTraces } from '../../../src/log/traces.js';
 import { OutageError, UsageError } from '../../../src/core/ports/errors.js';
 import type { Log } from '../../../src/core/ports/log.js';
 import { collect, message, take, texts } from '../../connectors/log.contract.js';

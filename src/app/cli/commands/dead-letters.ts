@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { DeadLetters, describePosition, type ListedLetter } from '../../../log/dead-letters.js';
 import { UsageError } from '../../../core/ports/errors.js';
 import { action } from '../action.js';
-import { count, shortTime, table } from '../format.js';
+import { count, shortTime, table } from '../../format.js';
 import { option, withOptions } from '../options.js';
 import { print } from '../terminal.js';
 

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { action } from '../action.js';
 import { examine, type Finding } from '../checkups.js';
 import { option, siteOptions, withOptions } from '../options.js';
-import { print, printable } from '../terminal.js';
+import { print } from '../terminal.js';
+import { printable } from '../../format.js';
 
 export function addDoctorCommand(program: Command): void {
   withOptions(program.command('doctor'), [option('--json', 'print a JSON array'), ...siteOptions()])

@@ -11,7 +11,7 @@ import { Gold } from '../../../evaluate/gold.js';
 import { GoldScores } from '../../../evaluate/gold-scores.js';
 import { withDecoder } from '../../../train/models/registry.js';
 import { newestPages } from '../../extract.js';
-import { findFacts } from '../../../graph/find-facts.js';
+import { findFacts } from '../../../decode/find-facts.js';
 import { readPage } from '../../../graph/page-steps.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../../core/ports/knowledge-base.js';
 import { action } from '../action.js';

@@ -9,11 +9,11 @@ import { plainFact } from '../../../graph/rebuild-facts.js';
 import { OutageError, UsageError } from '../../../core/ports/errors.js';
 import type { KnowledgeBase } from '../../../core/ports/knowledge-base.js';
 import { action } from '../action.js';
-import { count, shortTime } from '../../format.js';
+import { count, shortTime, printable } from '../../format.js';
 import { option, siteOptions, withOptions } from '../options.js';
 import { selectionOptions } from '../selection-options.js';
 import { sinceTime } from '../../since.js';
-import { print, printable } from '../terminal.js';
+import { print } from '../terminal.js';
 import { STOP_SIGNAL } from '../watch.js';
 import type { Wiring } from '../../wiring.js';
 

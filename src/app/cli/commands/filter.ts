@@ -5,10 +5,10 @@ import { ratesOf, roundsOf } from '../../../monitor/filter-rates.js';
 import { readSamples } from '../../../monitor/filter-samples.js';
 import { UsageError } from '../../../core/ports/errors.js';
 import { action } from '../action.js';
-import { count, filterTable, table } from '../format.js';
+import { count, filterTable, table } from '../../format.js';
 import { option, wholeNumber, withOptions } from '../options.js';
 import { propertyOption } from '../scope-options.js';
-import { sinceTime } from '../since.js';
+import { sinceTime } from '../../since.js';
 import { print } from '../terminal.js';
 
 interface FilterOptions {

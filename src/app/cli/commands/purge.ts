@@ -5,10 +5,10 @@ import { assertNoDrift } from '../../../graph/drift.js';
 import { purge, type PurgeReport } from '../../../graph/erasure/purge.js';
 import { UsageError } from '../../../core/ports/errors.js';
 import { action } from '../action.js';
-import { count } from '../format.js';
+import { count, printable } from '../../format.js';
 import { option, withOptions } from '../options.js';
-import { titleIn } from '../scope-options.js';
-import { print, printable } from '../terminal.js';
+import { titleIn } from '../../scope.js';
+import { print } from '../terminal.js';
 
 /** An unset shell variable must not widen a purge from one revision to the whole page. */
 function revisionId(text: string): string {

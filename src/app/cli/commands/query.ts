@@ -5,7 +5,7 @@ import { csvTable } from '../../../graph/exports/csv.js';
 import { UsageError } from '../../../core/ports/errors.js';
 import { QUERY_TIMEOUT_MS } from '../../../core/ports/graph.js';
 import { action } from '../action.js';
-import { table } from '../format.js';
+import { table } from '../../format.js';
 import { numberWhere, option, wholeNumber, withOptions } from '../options.js';
 import { print } from '../terminal.js';
 

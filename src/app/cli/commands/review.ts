@@ -11,11 +11,11 @@ import { readQueue } from '../../../graph/review/queue.js';
 import { review } from '../../../graph/review/review.js';
 import { Verdicts } from '../../../graph/review/verdicts.js';
 import { action } from '../action.js';
-import { count } from '../../format.js';
+import { count, printable } from '../../format.js';
 import { option, wholeNumber, withOptions } from '../options.js';
 import { propertyOption } from '../scope-options.js';
 import { confidenceOption, wikidataStatusOption } from '../selection-options.js';
-import { print, printable } from '../terminal.js';
+import { print } from '../terminal.js';
 
 const MOST_AT_ONCE = 100_000;
 const MOST_BYTES = 400 * 1024 * 1024;

@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import { readLag } from '../../../follow/lag.js';
 import { Monitor } from '../../../monitor/monitor.js';
 import { action } from '../action.js';
-import { describeLag, describeStatus } from '../format.js';
+import { describeLag, describeStatus, printable } from '../../format.js';
 import { option, withOptions } from '../options.js';
 import { stallOption } from '../serving.js';
-import { print, printable } from '../terminal.js';
+import { print } from '../terminal.js';
 
 export function addStatusCommand(program: Command): void {
   withOptions(program.command('status'), [

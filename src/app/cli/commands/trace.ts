@@ -4,10 +4,10 @@ import { readModelHistory } from '../../../train/models/history.js';
 import { describePosition } from '../../../log/dead-letters.js';
 import { tracePage, type PageTrace } from '../../../graph/erasure/trace-page.js';
 import { action } from '../action.js';
-import { count, shortTime } from '../format.js';
+import { count, shortTime, printable } from '../../format.js';
 import { option, siteOptions, withOptions } from '../options.js';
-import { titleIn } from '../scope-options.js';
-import { print, printable } from '../terminal.js';
+import { titleIn } from '../../scope.js';
+import { print } from '../terminal.js';
 
 function describeAnalysis({
   sentences,

@@ -1,12 +1,10 @@
-import { DeadLetter } from '../../../schemas/dead-letter.js';
-import { PageFactsMessage } from '../../../schemas/page-facts.js';
-import { Revision } from '../../../schemas/revision.js';
-import { groupsHead } from '../../train/models/format-1.js';
-import type { PageHead } from '../../core/ports/graph.js';
-import type { LogRecord } from '../../core/ports/log.js';
-import { parseRevision } from '../../parse/revision.js';
-import { normalizeTimestamp } from '../../core/timestamp.js';
-import { arrivalOf } from '../../log/arrival.js';
+import { DeadLetter } from '../../schemas/dead-letter.js';
+import { Revision } from '../../schemas/revision.js';
+import type { PageHead } from '../core/ports/graph.js';
+import type { LogRecord } from '../core/ports/log.js';
+import { parseRevision } from '../parse/revision.js';
+import { normalizeTimestamp } from '../parse/timestamp.js';
+import { arrivalOf } from './arrival.js';
 
 /** What a record shows of the page and the revision that it came from. A malformed one may show only a part. */
 export interface Trace {
@@ -31,7 +29,7 @@ const PRINTED_FIELD =
 /** An array of revisions, or a lost line break, puts several on one line. */
 const NEXT_REVISION = new RegExp(`\\{(?=\\s*"(?:${Object.keys(Revision.shape).join('|')})"\\s*:)`);
 
-function unlessItFails<T>(read: () => T): T | undefined {
+export function unlessItFails<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
@@ -92,13 +90,4 @@ export function letterTraces(value: Buffer): Trace[] {
     .map(withKey)
     .filter(({ key }) => !key || !traces.some((trace) => trace.key === key));
   return [...traces, ...cutOff].map((trace) => ({ ...trace, refused: true }));
-}
-
-export function groupsTraces(value: Uint8Array): Trace[] {
-  return unlessItFails(() => [headTrace(groupsHead(value))]) ?? [];
-}
-
-export function pageFactsTraces(value: Buffer): Trace[] {
-  const Head = PageFactsMessage.omit({ facts: true });
-  return unlessItFails(() => [headTrace(Head.parse(JSON.parse(value.toString())))]) ?? [];
 }

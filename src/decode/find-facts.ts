@@ -1,7 +1,7 @@
 import type { PageFact } from '../../schemas/fact.js';
 import type { ModelSpec } from '../../schemas/model.js';
 import type { Document } from '../core/document.js';
-import { decodePage } from '../decode/decode-page.js';
+import { decodePage } from './decode-page.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 
 /** A document's facts. If `properties` are given, those of others are left out. */

@@ -1,5 +1,5 @@
-import { BadMessageError, UsageError } from '../../core/ports/errors.js';
-import { normalizeTimestamp } from '../../core/timestamp.js';
+import { BadMessageError, UsageError } from '../core/ports/errors.js';
+import { normalizeTimestamp } from '../parse/timestamp.js';
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 const AGO = /^(\d{1,4}(?:\.\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)(?: ago)?$/i;

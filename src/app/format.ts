@@ -1,9 +1,13 @@
-import type { WikiLag } from '../../follow/lag.js';
-import { sum } from '../../core/lists.js';
-import type { ModelEntry } from '../../train/models/history.js';
-import type { FilterRate } from '../../monitor/filter-rates.js';
-import type { Status } from '../../monitor/status.js';
-import { printable } from './terminal.js';
+import type { WikiLag } from '../follow/lag.js';
+import { sum } from '../core/lists.js';
+import type { ModelEntry } from '../train/models/history.js';
+import type { FilterRate } from '../monitor/filter-rates.js';
+import type { Status } from '../monitor/status.js';
+
+/** Wiki text may hold escape sequences and line breaks, which must not steer the terminal or forge a log line. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}+/gu, ' ');
+}
 
 export function count(number: number, noun: string): string {
   return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;

@@ -1,4 +1,4 @@
-import { BadMessageError } from './ports/errors.js';
+import { BadMessageError } from '../core/ports/errors.js';
 import { monthNumber, MONTH_PATTERN } from '../lang/en/months.js';
 
 const EXAMPLE = 'write it as 2018-10-23T11:48:16Z';

@@ -1,0 +1,48 @@
+import type { EncodedMentions, MentionPair, PieceSpan } from '../core/encoder.js';
+import type { Mention } from '../core/document.js';
+import { isLiteral } from '../link/clusters.js';
+import { at, chunk } from '../core/lists.js';
+import type { Model } from '../core/model/weights.js';
+
+/** One window's mentions, as the heads take them. Numbers are places in their list. */
+export interface WindowMentions {
+  mentions: readonly (PieceSpan & Pick<Mention, 'kind'>)[];
+  clusters: readonly number[][];
+  encoded: EncodedMentions;
+}
+
+export interface PairScore {
+  subject: number;
+  property: string;
+  value: number;
+  logit: number;
+}
+
+/** Many pairs of two things' mentions may add up to a fact, but not from below this. */
+const LEAST_LOGIT = -5;
+/** A list of names has tens of thousands of pairs, and each takes some kilobytes while it is scored. */
+export const PAIRS_AT_ONCE = 2048;
+
+/** Every ordered pair of mentions from different clusters, unless its subject is a date or a number. */
+export function pairsIn({ mentions, clusters }: WindowMentions): MentionPair[] {
+  return clusters.flatMap((own) => {
+    const values = clusters.filter((other) => other !== own).flat();
+    return own.flatMap((subject) =>
+      isLiteral(at(mentions, subject)) ? [] : values.map((value) => [subject, value] as const),
+    );
+  });
+}
+
+/** Scores every pair for every property, and keeps what is not hopeless. */
+export async function scorePairs(window: WindowMentions, { spec, weights }: Model): Promise<PairScore[]> {
+  const scores: PairScore[] = [];
+  for (const some of chunk(spec.properties.length ? pairsIn(window) : [], PAIRS_AT_ONCE)) {
+    const { data, columns } = await window.encoded.properties(some, weights.scorer);
+    for (let i = 0; i < data.length; i++) {
+      if (data[i]! <= LEAST_LOGIT) continue;
+      const [subject, value] = at(some, Math.floor(i / columns));
+      scores.push({ subject, property: at(spec.properties, i % columns).id, value, logit: data[i]! });
+    }
+  }
+  return scores;
+}

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { UsageError } from '../../src/core/ports/errors.js';
 import { findsCuda, loadNative, tuneNative } from './native.js';
-import type { Device } from './protocol.js';
+import type { Device } from './devices.js';
 import { speedUpWasmKernels } from './wasm-kernels.js';
 import { findAdapter, type Adapter } from './webgpu.js';
 

@@ -28,7 +28,7 @@ export function nativeEnvironment(): NodeJS.ProcessEnv {
     // glibc would otherwise hand every large tensor back to the kernel, and fault it in again at the next step.
     MALLOC_MMAP_THRESHOLD_: String(32 * 1024 * 1024),
     MALLOC_TRIM_THRESHOLD_: String(256 * 1024 * 1024),
-    // The screen reads its tables at random, which is faster in huge pages.
+    // Embedding tables are read at random, which is faster in huge pages.
     GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1',
     ...process.env,
     ...(preload && { LD_PRELOAD: preload }),

@@ -40,9 +40,9 @@ class Slot {
         if (this.#reader === reader) this.#reader = undefined;
         throw error;
       };
-      if (reader.model !== model) await reader.process.ask({ ask: 'load', model }).catch(abandon);
+      if (reader.model !== model) await reader.process.calls.load(model).catch(abandon);
       reader.model = model;
-      const answer = reader.process.ask<Encoded>({ ask: 'read', page }).catch(abandon);
+      const answer = reader.process.calls.read(page).catch(abandon);
       reader.lastAnswer = answer;
       return { answer };
     });

@@ -1,26 +1,26 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
+import { createBirpc, type BirpcReturn } from 'birpc';
 import { HEAP_GROWTH } from '../heap-growth.js';
 import { UsageError } from '../../src/core/ports/errors.js';
 import type { Logger } from '../../src/core/ports/logger.js';
 import { wasmFlags } from '../address-space.js';
 import { nativeEnvironment } from './native-home.js';
-import type { Reply, Request } from './protocol.js';
+import type { TensorCalls } from './worker.js';
 
 /** Of a limited address space, what the WebAssembly backend's tensors may take. */
 const WASM_SHARE = 1 / 3;
 
-interface Pending {
-  resolve(result: unknown): void;
-  reject: (error: Error) => void;
-  onProgress?: (share: number) => void;
+function rethrow(error: Error): never {
+  throw error.cause === UsageError.name ? new UsageError(error.message) : error;
 }
 
-/** A child process that runs tensors. It answers requests in order, and its output goes to the debug log. */
+/** A child process that runs tensors. It answers calls in order, and its output goes to the debug log. */
 export class TensorProcess {
+  readonly calls: BirpcReturn<TensorCalls, object>;
+  onProgress?: (share: number) => void;
   readonly #child: ChildProcess;
-  readonly #pending: Pending[] = [];
   #ended?: Error;
 
   constructor(logger: Logger) {
@@ -39,15 +39,18 @@ export class TensorProcess {
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     if (this.#child.stderr) createInterface(this.#child.stderr).on('line', (line) => logger.debug(line));
-    this.#child.on('message', (reply: Reply) => {
-      if ('progress' in reply) this.#pending[0]?.onProgress?.(reply.progress);
-      else if ('error' in reply)
-        this.#pending.shift()?.reject(new (reply.usage ? UsageError : Error)(reply.error));
-      else this.#pending.shift()?.resolve(reply.result);
-    });
+    this.calls = createBirpc<TensorCalls, object>(
+      { progress: (share: number) => this.onProgress?.(share) },
+      {
+        post: (message: object) => this.#child.send(message),
+        on: (listener) => this.#child.on('message', listener),
+        onRequest: (_, send) => (this.#ended ? Promise.reject(this.#ended) : send().catch(rethrow)),
+        timeout: -1,
+      },
+    );
     const end = (cause: string): void => {
       this.#ended ??= new Error(`the tensor process ended (${cause})`);
-      for (const { reject } of this.#pending.splice(0)) reject(this.#ended);
+      void this.calls.$rejectPendingCalls(({ reject }) => reject(this.#ended));
     };
     this.#child.on('error', (error) => end(error.message));
     this.#child.on('exit', (code, signal) => end(signal ?? `exit code ${code}`));
@@ -55,14 +58,6 @@ export class TensorProcess {
 
   get isRunning(): boolean {
     return !this.#ended;
-  }
-
-  ask<Result>(request: Request, onProgress?: (share: number) => void): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      if (this.#ended) return reject(this.#ended);
-      this.#pending.push({ resolve, reject, onProgress });
-      this.#child.send(request);
-    });
   }
 
   kill(): void {

@@ -1,10 +1,13 @@
 import * as tf from '@tensorflow/tfjs-core';
+import { createBirpc } from 'birpc';
 import PQueue from 'p-queue';
 import { unpack } from '../../schemas/codec.js';
 import { GroupsMessage } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
+import type { Parsed } from '../../src/core/document.js';
 import type { Encoder } from '../../src/core/encoder.js';
 import { runTrial } from '../../src/evaluate/run-trial.js';
+import type { Trial } from '../../src/evaluate/trial.js';
 import { pageReader } from '../../src/extract/page-reader.js';
 import { holdWeights, releaseWeights } from '../../src/extract/tensors/network.js';
 import { pageKey } from '../../src/core/version.js';
@@ -17,25 +20,20 @@ import type { RoundOutcome, RoundRequest } from '../../src/train/trainer.js';
 import { runRound } from '../../src/train/round.js';
 import { openEncoder } from '../onnx/encoder.js';
 import { startBackend } from './backend.js';
-import type { Reply, Request } from './protocol.js';
 
 interface Loaded {
   model: Model;
   encoder: Encoder;
 }
 
-const parent = process.ppid;
+const parentId = process.ppid;
 const queue = new PQueue({ concurrency: 1 });
 let serving: (Loaded & { read: ReturnType<typeof pageReader> }) | undefined;
 
-function send(reply: Reply): void {
-  process.send?.(reply);
-}
-
-function report(progress: number): void {
+function report(share: number): void {
   // Parts of a round never yield to the event loop, so they would not hear that a killed parent has disconnected.
-  if (process.ppid !== parent) process.exit(1);
-  send({ progress });
+  if (process.ppid !== parentId) process.exit(1);
+  void parent.progress.asEvent(share);
 }
 
 async function load(files: ModelFiles): Promise<Loaded> {
@@ -66,28 +64,27 @@ async function train({ sample, from, afresh, settings }: RoundRequest): Promise<
   return { ...result, model: { ...encodeModel(result.model), encoder: {} }, samples };
 }
 
-async function answer(request: Request): Promise<unknown> {
-  switch (request.ask) {
-    case 'start':
-      return startBackend(request.device);
-    case 'load':
-      return serve(await load(request.model));
-    case 'read':
-      return serving?.read(request.page);
-    case 'train':
-      return train(request.round);
-    case 'trial':
-      return runTrial(request.trial, report, request.trial.from && (await load(request.trial.from)));
-  }
+const calls = {
+  start: startBackend,
+  load: async (files: ModelFiles) => serve(await load(files)),
+  read: (page: Parsed) => serving!.read(page),
+  train,
+  runTrial: async (trial: Trial) => runTrial(trial, report, trial.from && (await load(trial.from))),
+};
+export type TensorCalls = typeof calls;
+
+/** An error loses its class on the way to the parent, so its `cause` names it. */
+function rethrow(error: Error): never {
+  throw new Error(error.message, { cause: error.constructor.name });
 }
 
-process.on('message', (request: Request) => {
-  queue
-    .add(() => answer(request))
-    .then(
-      (result) => send({ result }),
-      (error: Error) => send({ error: error.message, usage: error instanceof UsageError }),
-    );
+const parent = createBirpc<{ progress(share: number): void }, TensorCalls>(calls, {
+  post: (message: object) => process.send?.(message),
+  on: (listener) => process.on('message', listener),
+  resolver:
+    (_, call) =>
+    (...args: unknown[]) =>
+      queue.add(() => call(...args)).catch(rethrow),
 });
 // Handle no signal here: one that interrupts native TensorFlow on the CPU corrupts its memory.
 process.on('disconnect', () => process.exit());

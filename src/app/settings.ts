@@ -1,4 +1,4 @@
-import type { Device } from '../../connectors/tensors/protocol.js';
+import type { Device } from '../../connectors/tensors/devices.js';
 import type { SASL_MECHANISMS } from '../../connectors/kafka/settings.js';
 
 import type { Decoder } from '../../schemas/decoder.js';

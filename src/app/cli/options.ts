@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_PARTITIONS, SASL_MECHANISMS } from '../../../connectors/kafka/settings.js';
-import { DEVICES } from '../../../connectors/tensors/protocol.js';
+import { DEVICES } from '../../../connectors/tensors/devices.js';
 import { DECODER_NAMES } from '../../../schemas/decoder.js';
 import { FILTER_NAMES } from '../../../schemas/model.js';
 import {

@@ -5,7 +5,7 @@ import { deserialize, serialize } from 'node:v8';
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
 import { Tensors } from '../../../connectors/tensors/index.js';
 import { nativeEnvironment } from '../../../connectors/tensors/native-home.js';
-import type { Device } from '../../../connectors/tensors/protocol.js';
+import type { Device } from '../../../connectors/tensors/devices.js';
 import { encodeModel } from '../../../src/core/model/files.js';
 import { isOfLayer, type Model } from '../../../src/core/model/weights.js';
 import { UsageError } from '../../../src/core/ports/errors.js';

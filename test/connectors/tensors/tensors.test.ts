@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Tensors } from '../../../connectors/tensors/index.js';
-import type { Device } from '../../../connectors/tensors/protocol.js';
+import type { Device } from '../../../connectors/tensors/devices.js';
+import { TensorProcess } from '../../../connectors/tensors/tensor-process.js';
 import { pack } from '../../../schemas/codec.js';
 import type { LabelledPage } from '../../../schemas/groups.js';
 import { TRAINING_DEFAULTS } from '../../../src/app/settings.js';
@@ -70,4 +71,12 @@ test('damaged weights are a usage error, and the reader goes on', async () => {
   const damaged = { ...starterFiles, weights: starterFiles.weights.subarray(0, 99) };
   await expect(tensors.read(damaged, page)).rejects.toThrow(UsageError);
   expect((await tensors.read(starterFiles, page)).candidates).not.toEqual([]);
+});
+
+test('a process that ends fails the calls in hand, and those that come later', async () => {
+  const child = new TensorProcess(SILENT);
+  const inHand = child.calls.start('wasm');
+  child.kill();
+  await expect(inHand).rejects.toThrow('the tensor process ended');
+  await expect(child.calls.load(starterFiles)).rejects.toThrow('the tensor process ended');
 });

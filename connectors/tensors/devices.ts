@@ -1,0 +1,2 @@
+export const DEVICES = ['auto', 'cuda', 'webgpu', 'cpu', 'wasm'] as const;
+export type Device = (typeof DEVICES)[number];

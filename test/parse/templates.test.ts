@@ -90,6 +90,6 @@ test('a page makes a bounded number of calls, and reads the same when they are c
   expect(wtf).toHaveBeenCalledTimes(MAX_LIBRARY_CALLS);
 });
 
-test('the library is left with no way to fetch', () => {
-  expect(Object.keys(wtf).filter((key) => /^(?:fetch|extend|plugin)$/.test(key))).toEqual([]);
+test('a program that uses the library itself finds it whole', () => {
+  expect(Object.keys(wtf)).toEqual(expect.arrayContaining(['fetch', 'extend', 'plugin']));
 });

@@ -4,9 +4,6 @@ import { forgettable } from '../../core/memo.js';
 import { GAP } from './marks.js';
 import type { TemplateCall } from './template-call.js';
 
-// Its HTTP client is reached only through `fetch`, or by a plugin.
-for (const method of ['fetch', 'extend', 'plugin']) Reflect.deleteProperty(wtf, method);
-
 /**
  * The templates that wtf_wikipedia is asked about. They are named one by one because it also renders lists, table
  * cells and quotations as text, reads the clock (`age`), and repeats text without limit (`loop`, `padleft`).

@@ -59,28 +59,11 @@ export async function openEmbeddedGraph(dataDir: string, logger: Logger = SILENT
   };
   try {
     const graph = await openLadybugGraph(graphFile(dataDir), logger);
-    undo.push(() => graph.close());
+    undo.push(graph.close.bind(graph));
     const server = await serveOthers(graph);
     undo.push(() => server.stop());
     lock.announce(server.address);
-    return {
-      writePages: (writes) => graph.writePages(writes),
-      stalePages: (epoch, limit) => graph.stalePages(epoch, limit),
-      state: () => graph.state(),
-      bind: (before, after) => graph.bind(before, after),
-      markBuilt: (built) => graph.markBuilt(built),
-      activeFacts: (including) => graph.activeFacts(including),
-      select: (cypher, parameters) => graph.select(cypher, parameters),
-      query: (cypher, parameters, limits) => graph.query(cypher, parameters, limits),
-      facts: (ids) => graph.facts(ids),
-      pages: (ids) => graph.pages(ids),
-      setVerdicts: (changes) => graph.setVerdicts(changes),
-      counts: () => graph.counts(),
-      findPages: (name) => graph.findPages(name),
-      erasePage: (head) => graph.erasePage(head),
-      scrub: () => graph.scrub(),
-      close,
-    };
+    return Object.assign(graph, { close });
   } catch (error) {
     await close();
     throw error;

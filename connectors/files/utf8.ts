@@ -1,20 +1,15 @@
-import { isUtf8, transcode } from 'node:buffer';
-
-/** Where the last character starts, if it is cut short; or else the end. */
-function wholeLength(bytes: Buffer): number {
-  const leads = [0xc0, 0xe0, 0xf0];
-  return bytes.length - 1 - leads.findIndex((lead, back) => (bytes.at(-1 - back) ?? 0) >= lead);
+/** Leaves out a last character that is cut short. Undefined if a byte is not UTF-8. */
+function decode(bytes: Buffer): string | undefined {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes, { stream: true });
+  } catch {
+    return undefined;
+  }
 }
 
-/** Decoding turns a bad byte into U+FFFD, so the first one lies where the text no longer encodes back. */
-function goodStart(bytes: Buffer): string {
-  const again = Buffer.from(bytes.toString());
-  const same = again.subarray(
-    0,
-    again.findIndex((byte, at) => byte !== bytes[at]),
-  );
-  return same.toString('utf8', 0, wholeLength(same));
-}
+/** Lenient decoding turns a bad byte into U+FFFD, so the first one lies where the text no longer encodes back. */
+const firstBadByte = (bytes: Buffer): number =>
+  Buffer.from(bytes.toString()).findIndex((byte, at) => byte !== bytes[at]);
 
 /** Text as it comes. At a byte that is not UTF-8 it calls `refuse`, once all that came before has been taken. */
 export async function* decodeUtf8(
@@ -23,12 +18,9 @@ export async function* decodeUtf8(
 ): AsyncGenerator<string> {
   let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of chunks) {
-    const bytes = rest.length ? Buffer.concat([rest, chunk]) : chunk;
-    const whole = bytes.subarray(0, wholeLength(bytes));
-    rest = bytes.subarray(whole.length);
-    const isGood = isUtf8(whole);
-    // Twice as fast as `toString`.
-    yield isGood ? transcode(whole, 'utf8', 'utf16le').toString('utf16le') : goodStart(whole);
-    if (!isGood) refuse();
+    const bytes = Buffer.concat([rest, chunk]);
+    const text = decode(bytes);
+    yield text ?? decode(bytes.subarray(0, firstBadByte(bytes)))!;
+    rest = bytes.subarray(Buffer.byteLength(text ?? refuse()));
   }
 }

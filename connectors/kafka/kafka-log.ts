@@ -1,4 +1,5 @@
 import type { Topic } from '../../schemas/topics.js';
+import { sum } from '../../src/core/lists.js';
 import { OutageError } from '../../src/core/ports/errors.js';
 import { BUILDERS, type Log, type LogRecord } from '../../src/core/ports/log.js';
 import type { Logger } from '../../src/core/ports/logger.js';
@@ -93,8 +94,8 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
     async progress(topic, group) {
       const positions = await fetcher.groupPositions(topic, group);
       return {
-        consumed: positions.reduce((sum, { offset }) => sum + offset, 0),
-        lag: positions.reduce((sum, { offset, end }) => sum + end - offset, 0),
+        consumed: sum(positions.map(({ offset }) => offset)),
+        lag: sum(positions.map(({ offset, end }) => end - offset)),
       };
     },
 

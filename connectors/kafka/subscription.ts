@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { clamp } from 'es-toolkit/math/clamp';
 import PQueue from 'p-queue';
+import pTimeout from 'p-timeout';
 import type { Topic } from '../../schemas/topics.js';
 import type { LogRecord, Subscription } from '../../src/core/ports/log.js';
 import type { KafkaContext } from './client.js';
@@ -202,14 +204,6 @@ export class KafkaSubscription implements Subscription {
 }
 
 /** Throws if `work` fails in that time. */
-async function waitAtMost(work: Promise<void>, ms: number): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise<void>((resolve) => {
-    timer = setTimeout(resolve, Math.min(Math.max(ms, 0), MAX_TIMER_MS));
-  });
-  try {
-    await Promise.race([work, timeout]);
-  } finally {
-    clearTimeout(timer);
-  }
+function waitAtMost(work: Promise<void>, ms: number): Promise<void> {
+  return pTimeout(work, { milliseconds: clamp(ms, 1, MAX_TIMER_MS), message: false });
 }

@@ -1,6 +1,7 @@
 import kafkajs, { type Producer } from 'kafkajs';
 import PQueue from 'p-queue';
 import type { Topic } from '../../schemas/topics.js';
+import { runsOf } from '../../src/core/lists.js';
 import type { Message } from '../../src/core/ports/log.js';
 import { messageBytes } from '../message-size.js';
 import type { KafkaContext } from './client.js';
@@ -12,6 +13,8 @@ const BATCH_BYTES = 512 * 1024;
 const BATCH_MESSAGES = 2_000;
 /** Gzip would gain little on these. The others get it, since every client reads it. */
 const PACKED = new Set<Topic>(['groups', 'filter-samples', 'model-chunks', 'model-weights']);
+
+const roomTaken = (message: Message): number => Math.max(messageBytes(message), BATCH_BYTES / BATCH_MESSAGES);
 
 export class Writer {
   readonly #producer: Connection<Producer>;
@@ -41,9 +44,10 @@ export class Writer {
     this.#queues.set(topic, queue);
     return queue.add(async () => {
       let first: number | undefined;
-      for (const batch of batches(messages)) {
+      for (const batch of runsOf(messages, roomTaken, BATCH_BYTES)) {
         this.#time = Math.max(this.#time, Date.now());
-        const timed = batch.map((message) => ({ ...message, timestamp: String(this.#time) }));
+        // Without its other fields: a record passed on from another topic would bring its partition along.
+        const timed = batch.map(({ key, value }) => ({ key, value, timestamp: String(this.#time) }));
         const [written] = await this.#producer.use((producer) =>
           producer.send({ ...target, messages: timed }),
         );
@@ -56,21 +60,4 @@ export class Writer {
   close(): void {
     this.#producer.close();
   }
-}
-
-function* batches(messages: Message[]): Generator<Message[]> {
-  let batch: Message[] = [];
-  let bytes = 0;
-  for (const message of messages) {
-    const isFull = batch.length === BATCH_MESSAGES || bytes + messageBytes(message) > BATCH_BYTES;
-    if (isFull && batch.length > 0) {
-      yield batch;
-      batch = [];
-      bytes = 0;
-    }
-    // Without its other fields: a record passed on from another topic would bring its partition along.
-    batch.push({ key: message.key, value: message.value });
-    bytes += messageBytes(message);
-  }
-  if (batch.length > 0) yield batch;
 }

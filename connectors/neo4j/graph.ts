@@ -1,5 +1,5 @@
-import { once } from 'node:events';
 import neo4j, { type Driver } from 'neo4j-driver';
+import pTimeout from 'p-timeout';
 import { OutageError } from '../../src/core/ports/errors.js';
 import type { Graph } from '../../src/core/ports/graph.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
@@ -14,11 +14,11 @@ const CONNECT_TIMEOUT_MS = 8000;
 
 /** The driver's timeout covers the socket only, and not a server that accepts it and then says nothing. */
 async function connect(driver: Driver, { uri, database }: Neo4jSettings): Promise<void> {
-  const silence = once(AbortSignal.timeout(CONNECT_TIMEOUT_MS), 'abort').then(() => {
-    throw new OutageError(`cannot reach Neo4j at ${uri} (no answer in ${CONNECT_TIMEOUT_MS / 1000} s)`);
-  });
+  const message = new OutageError(
+    `cannot reach Neo4j at ${uri} (no answer in ${CONNECT_TIMEOUT_MS / 1000} s)`,
+  );
   try {
-    await Promise.race([driver.getServerInfo({ database }), silence]);
+    await pTimeout(driver.getServerInfo({ database }), { milliseconds: CONNECT_TIMEOUT_MS, message });
   } catch (error) {
     throw portError(error, uri);
   }

@@ -14,7 +14,7 @@ import { Tokenizer } from './tokenizer.js';
 import { windowReader } from './window-reader.js';
 import { windowsOf, type PlacedWord, type Window } from './windows.js';
 
-interface Topic extends WindowHeading {
+interface Focus extends WindowHeading {
   /** The mention that the heading stands for. */
   mention?: Mention;
 }
@@ -28,7 +28,7 @@ function rootOf(mention: Mention): Mention {
 }
 
 /** The thing that a window mentions most, and of equals the first. */
-function topicOf({ mentions }: Layers): Topic | undefined {
+function focusOf({ mentions }: Layers): Focus | undefined {
   const clusters = [...groupBy(mentions, rootOf)].filter(([root]) => isName(root));
   const [mention] = best(clusters, ([, own]) => own.length) ?? [];
   return mention && { title: mention.text, isName: true, mention };
@@ -73,12 +73,12 @@ export class PageEncoder {
     const heading = await this.#headingOf({ page, prose });
     const read: Layers[] = [];
     for (const [number, window] of windowsOf(prose.sentences, this.tokenizer).entries()) {
-      const under = (topic?: Topic): Promise<Layers> => this.#layers(window, number, topic, prose.sentences);
+      const under = (focus?: Focus): Promise<Layers> => this.#layers(window, number, focus, prose.sentences);
       const layers = await under(heading);
       // With no subject to refer to, an opening "She" needs the window before.
       const previous = !heading?.isName && opensUnresolved(layers, window) ? read.at(-1) : undefined;
-      const topic = previous && topicOf(previous);
-      read.push(topic ? await under(topic) : layers);
+      const focus = previous && focusOf(previous);
+      read.push(focus ? await under(focus) : layers);
     }
     const mentions = [...new Set(flatten(read.map((layers) => layers.mentions)))];
     const candidates = flatten(read.map((layers) => layers.candidates));
@@ -88,7 +88,7 @@ export class PageEncoder {
     };
   }
 
-  async #headingOf({ page, prose }: Parsed): Promise<Topic | undefined> {
+  async #headingOf({ page, prose }: Parsed): Promise<Focus | undefined> {
     const text = headingOf({ page, prose });
     if (!text) return undefined;
     const isName = hasSubject(prose) || (await this.#isName(text));
@@ -123,14 +123,14 @@ export class PageEncoder {
   async #layers(
     window: Window,
     number: number,
-    topic: Topic | undefined,
+    focus: Focus | undefined,
     sentences: readonly Sentence[],
   ): Promise<Layers> {
-    const laidOut = layOut(window, topic, sentences, this);
+    const laidOut = layOut(window, focus, sentences, this);
     const { input, words, links } = laidOut;
     const annotations = await this.#read(input);
     const mentions = annotations.mentions.map(({ first, last, source, kind, kinds }): Mention => {
-      if (source === 'title' && topic?.mention) return topic.mention;
+      if (source === 'title' && focus?.mention) return focus.mention;
       const link = source === 'link' ? links.get(first) : undefined;
       return { ...wordsBetween(words.get(first)!, words.get(last)!, sentences), kind, kinds, link };
     });

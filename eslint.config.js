@@ -17,12 +17,12 @@ const forbid = (files, regex, message) => ({
 });
 
 export default defineConfig(
-  { ignores: ['dist'] },
+  { ignores: ['dist', 'docs/api'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { rules: { 'no-undef': 'off', eqeqeq: 'error' } },
   {
-    files: ['{schemas,src,connectors,topologies,tools}/**/*.{ts,tsx}'],
+    files: ['{schemas,src,connectors,topologies,tools,examples}/**/*.{ts,tsx}'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

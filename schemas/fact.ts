@@ -6,12 +6,20 @@ import { PageRef } from './version.js';
 export const WikidataStatus = z.enum(['known', 'adds-qualifiers', 'missing', 'conflicts', 'unlinked']);
 export type WikidataStatus = z.infer<typeof WikidataStatus>;
 
+const span = { start: z.int(), end: z.int() };
+
+/** Where the text as it was given mentions an argument: `subject`, `value`, or a qualifier's property. */
+export const ArgumentSpan = z.object({ role: z.string(), ...span });
+export type ArgumentSpan = z.infer<typeof ArgumentSpan>;
+
 export const Evidence = PageRef.extend({
   revisionId: z.string(),
   /** The main sentence. */
   text: z.string(),
   /** The main sentence, then the supplementary ones. */
   sentences: z.array(z.string()),
+  /** In UTF-16 units, end-exclusive. Wikitext has none. */
+  spans: z.array(ArgumentSpan).optional(),
 });
 export type Evidence = z.infer<typeof Evidence>;
 
@@ -37,7 +45,13 @@ export const Fact = z.object({
 export type Fact = z.infer<typeof Fact>;
 
 /** Where one of a piece of evidence's sentences mentions an argument: `subject`, `value`, or a qualifier's property. */
-export const Mark = z.object({ sentence: z.int(), start: z.int(), end: z.int(), role: z.string() });
+export const Mark = z.object({
+  sentence: z.int(),
+  ...span,
+  role: z.string(),
+  /** Its place in the text as it was given. */
+  given: z.object(span).optional(),
+});
 export type Mark = z.infer<typeof Mark>;
 
 /** A fact as one page states it. Each piece of evidence lists its main sentence first. */

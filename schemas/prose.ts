@@ -20,6 +20,8 @@ export const Sentence = z.object({
   incomplete: z.literal(true).optional(),
   /** Those of the page's that follow it or stand in it, by number. */
   citations: z.array(z.int()).optional(),
+  /** Where each unbroken run of its characters starts: in it, and in the text as it was given. Wikitext has none. */
+  origins: z.array(z.tuple([z.int(), z.int()])).optional(),
 });
 export type Sentence = z.infer<typeof Sentence>;
 

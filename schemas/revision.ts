@@ -18,7 +18,8 @@ export const Revision = z.object({
   /** Event time, as a fixed-width UTC ISO string. */
   timestamp: z.string(),
   kind: z.enum(REVISION_KINDS).default('edit'),
-  format: z.enum(['wikitext', 'text']).default('wikitext'),
+  /** `wikitext`, `text`, or one that a program has registered a parser for. */
+  format: z.string().default('wikitext'),
   text: z.string().default(''),
   title: z.string().max(1024).optional(),
   url: z.string().max(4096).optional(),

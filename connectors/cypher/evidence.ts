@@ -5,15 +5,16 @@ import type { DraftEvidence, PageDraft, StoredEvidence } from '../../src/graph/p
 import { columns, names, propertyMap, update } from './fragments.js';
 import type { Transaction } from './store.js';
 
-const STORED = names(EvidenceNode.omit({ text: true, sentences: true, marks: true }));
+const STORED = names(EvidenceNode.omit({ text: true, sentences: true }));
 /** Properties that change together. LadybugDB pays for each that is set, changed or not. */
 const CHANGING = [
   ['revisionId', 'url'],
+  ['marks'],
   ['model', 'confidence', 'inferred', 'violations'],
   ['live', 'removedAt', 'removedBy', 'removedReason'],
 ] as const;
 /** Erased, or dropped and then added under the same id. */
-const REWORD = update('Evidence', ['text', 'sentences', 'marks', 'addedAt', 'addedBy']);
+const REWORD = update('Evidence', ['text', 'sentences', 'addedAt', 'addedBy']);
 
 const READ = `MATCH (p:Page {id: $id})<-[:ON_PAGE]-(e:Evidence) RETURN p.id AS page, ${columns('e', STORED)}`;
 const READ_SUPPORT = `MATCH (:Fact {id: $id})<-[:SUPPORTS]-(e:Evidence)

@@ -20,7 +20,7 @@ const IN_RANGE = "f.id > $after AND f.id <= $last AND f.status = 'active'";
 const SUBJECTS = `MATCH (f:Fact)-[:SUBJECT]->(t:Entity) WHERE ${IN_RANGE}
   RETURN f.id AS factId, ${columns('t', names(EntityNode))}`;
 const EVIDENCE = `MATCH (f:Fact)<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page) WHERE ${IN_RANGE} AND e.live
-  RETURN ${columns('e', ['factId', 'text', 'sentences', 'revisionId', 'url', 'confidence'])},
+  RETURN ${columns('e', ['factId', 'text', 'sentences', 'marks', 'revisionId', 'url', 'confidence'])},
     ${columns('p', ['source', 'pageId', 'title'])}`;
 
 /** The first active facts whose ids come after `after`. */

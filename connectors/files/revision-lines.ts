@@ -7,7 +7,7 @@ import { splitLines } from './lines.js';
 
 const TOO_LONG = `the line is over the limit of ${MAX_MESSAGE_BYTES} bytes; a page's text may have ${MAX_TEXT_BYTES} (2 MiB)`;
 
-function revisionOrReason(json: string): BadItem | { revision: Revision } {
+export function revisionOrReason(json: string): BadItem | { revision: Revision } {
   try {
     return { revision: parseRevision(json) };
   } catch (error) {

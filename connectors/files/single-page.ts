@@ -1,4 +1,6 @@
 import { realpathSync, statSync, type Stats } from 'node:fs';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { MAX_TEXT_BYTES, type Revision } from '../../schemas/revision.js';
 import { digest } from '../../src/core/identity.js';
 import { isAhead } from '../../src/core/version.js';
@@ -7,7 +9,7 @@ import { BadMessageError } from '../../src/core/ports/errors.js';
 import { UnreadableError, type InputItem } from '../../src/core/ports/input.js';
 import type { KnowledgeBase } from '../../src/core/ports/knowledge-base.js';
 import { readProse } from '../../src/parse/prose.js';
-import { parseRevision } from '../../src/parse/revision.js';
+import { parseRevision, textHash } from '../../src/parse/revision.js';
 import { displayName, STDIN } from './bytes.js';
 import { nameParts } from './file-kind.js';
 import type { InputContext, InputSettings } from './input-settings.js';
@@ -21,7 +23,8 @@ export async function* readSinglePage(
   settings: InputSettings,
   { logger, kb, alone }: InputContext,
 ): AsyncGenerator<InputItem> {
-  const text = await readText(displayName(path), bytes);
+  const whole = await buffer(withinLimit(displayName(path), bytes));
+  const text = await readText(displayName(path), whole);
   const { name } = nameParts(path);
   const stat = path === STDIN ? undefined : statSync(path);
   const file = stat?.isFile() ? stat : undefined;
@@ -33,17 +36,20 @@ export async function* readSinglePage(
     file
       ? `${name}-${digest(realpathSync(path)).slice(0, 12)}`
       : (title ?? subject ?? `stdin-${digest(text).slice(0, 12)}`);
+  format ??= /\[\[|\{\{|'''/.test(text) ? 'wikitext' : 'text';
   const fields = {
     source,
     pageId: alone ? (path === STDIN ? 'stdin' : name) : ownId(),
     timestamp: file ? timeOf(file) : new Date(),
-    format: format ?? (/\[\[|\{\{|'''/.test(text) ? 'wikitext' : 'text'),
-    text,
+    revisionId: textHash(text),
+    format,
+    // Spans count every line ending and blank line of the file.
+    text: format === 'text' ? whole.toString() : text,
     title,
     subject,
     factstream: file && { snapshot: true },
   };
-  if (!alone && !settings.as) logger.info(`Reading ${displayName(path)} as one page of ${fields.format}`);
+  if (!alone && !settings.as) logger.info(`Reading ${displayName(path)} as one page of ${format}`);
   try {
     yield { number: 1, line: 1, revision: await named(parseRevision(JSON.stringify(fields)), name, kb) };
   } catch (error) {
@@ -69,9 +75,10 @@ async function* withinLimit(name: string, chunks: AsyncIterable<Buffer>): AsyncG
   }
 }
 
-async function readText(name: string, bytes: AsyncIterable<Buffer>): Promise<string> {
+/** With one kind of line ending, and no more than one blank line in a row. */
+async function readText(name: string, whole: Buffer): Promise<string> {
   let [text, last] = ['', 1];
-  for await (const line of splitLines(withinLimit(name, bytes))) {
+  for await (const line of splitLines(Readable.from(whole))) {
     if (line.garbled)
       throw new UnreadableError(
         `${name} is not UTF-8 text at line ${line.number}: save it as UTF-8, with no NUL`,

@@ -1,9 +1,12 @@
+import type { Fact } from '../../schemas/fact.js';
 import type { ModelFiles } from '../../schemas/model.js';
-import { withDecoder } from '../train/models/registry.js';
-import type { FactFinder } from './extract.js';
-import { findFacts } from '../decode/find-facts.js';
-import { readPage, type ReaderPorts } from '../graph/page-steps.js';
 import { UsageError } from '../core/ports/errors.js';
+import { findFacts } from '../decode/find-facts.js';
+import { newestPages, type Pages } from '../graph/newest-pages.js';
+import { factsOf, mergeFacts } from '../graph/page-facts.js';
+import { readPage, type ReaderPorts } from '../graph/page-steps.js';
+import { withDecoder } from '../train/models/registry.js';
+import { withExtractor } from './plugins.js';
 import type { Wiring } from './wiring.js';
 
 export interface Extraction extends ReaderPorts {
@@ -19,17 +22,22 @@ export async function openExtraction(wiring: Wiring): Promise<Extraction> {
     throw new UsageError(
       'Extracting needs a model: pass --model DIR or starter, or the --data folder of a run that trained one',
     );
-  const { property } = wiring.settings;
+  const { property, relationExtractor } = wiring.settings;
   return {
     model: withDecoder(model, choice),
     kb: await wiring.linkingBase('borrow'),
-    reader: wiring.tensors(),
+    reader: withExtractor(wiring.tensors(), relationExtractor),
     properties: property?.length ? property : undefined,
   };
 }
 
-export function factFinder(extraction: Extraction): FactFinder {
+/** The facts of each page's newest revision, as `export` would list them. No graph is involved. */
+export async function extractPages(pages: Pages, extraction: Extraction): Promise<Fact[]> {
   const { model, kb, properties } = extraction;
-  return async (page) =>
-    findFacts((await readPage(page, model, extraction)).document, model.spec, kb, properties);
+  const facts: Fact[][] = [];
+  for await (const page of newestPages(pages)) {
+    const { document } = await readPage(page, model, extraction);
+    facts.push(factsOf(page, await findFacts(document, model.spec, kb, properties)));
+  }
+  return mergeFacts(facts.flat());
 }

@@ -4,8 +4,8 @@ import type { InputSettings } from '../../connectors/files/input-settings.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { follow } from '../../topologies/follow.js';
 import { ingest } from '../../topologies/ingest.js';
-import { pacedByBuilders } from '../../topologies/operators/pace.js';
-import { waitOutOutages } from '../../topologies/operators/wait-out-outages.js';
+import { sequence } from '../../topologies/operators/sequence.js';
+import { backpressure } from '../../topologies/sources/backpressure.js';
 import { digest } from '../core/identity.js';
 import { noteKept, noticeLoss, recallSent } from '../follow/recall.js';
 import { PageScope } from '../follow/scope.js';
@@ -14,6 +14,7 @@ import type { GraphBrowser } from '../core/ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../core/ports/knowledge-base.js';
 import type { Checkpoints } from '../core/ports/local-state.js';
 import type { Log } from '../core/ports/log.js';
+import { inputOf, type Source } from './revisions.js';
 import { readScope, type ScopeSettings } from './scope.js';
 import { DEFAULT_COALESCE_SECONDS } from './settings.js';
 import { sinceTime } from './since.js';
@@ -26,6 +27,8 @@ const RECALLED =
 export interface SourceSettings extends InputSettings, ScopeSettings {
   /** JSON lines, XML dumps or single pages; `-` is standard input. */
   input?: string[];
+  /** A program's own revisions, which are read after the files. A malformed one becomes a dead letter. */
+  revisions?: Source;
   wiki?: string;
   /** Load the scope's present pages from the wiki. */
   backfill?: boolean;
@@ -59,6 +62,7 @@ export async function prepareSource(
   let opened = EMPTY_KNOWLEDGE_BASE;
   const context = { logger: wiring.logger, kb: async () => opened };
   const inputs = (settings.input ?? []).map((path) => openInput(path, settings, context));
+  if (settings.revisions) inputs.push(inputOf(settings.revisions));
   const rules = await readScope(settings);
   const since = settings.since === undefined ? undefined : Date.parse(sinceTime(settings.since));
   const services = settings.wiki === undefined ? undefined : await wiring.services();
@@ -93,8 +97,8 @@ export async function prepareSource(
       return { type: 'notice', message: RECALLED };
     };
     const files = concat(
-      isLost && graph ? defer(() => recall(graph)).pipe(waitOutOutages) : [],
-      ingest(ports, inputs, setting, builds ? pacedByBuilders(log) : undefined),
+      isLost && graph ? sequence([defer(() => recall(graph))]) : [],
+      ingest(ports, inputs, setting, builds ? backpressure(log) : undefined),
     );
     if (!services?.wiki) return files;
     const prefetch = builds && wiring.sites.wikibase !== undefined;

@@ -5,9 +5,9 @@ import { claimWorkerName } from '../../connectors/embedded/worker-name.js';
 import type { DecoderChoice } from '../../schemas/decoder.js';
 import type { BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
-import { forgettingPurged } from '../../topologies/forget.js';
+import { evictPurged } from '../../topologies/evict-purged.js';
+import { periodically } from '../../topologies/operators/alongside.js';
 import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
-import { keepPaired } from '../../topologies/operators/keep-paired.js';
 import { ActivityReporter } from '../../topologies/operators/report-activity.js';
 import { system } from '../../topologies/system.js';
 import { train, type TrainPorts, type TrainSettings } from '../../topologies/train.js';
@@ -22,11 +22,13 @@ import {
 import { ModelRegistry } from '../train/models/registry.js';
 import { FIRST_INTAKE, identifyLog } from '../log/identity.js';
 import { chooseKnowledgeBase, pairStores, recordProgress } from '../graph/pairing.js';
+import { factsOf } from '../graph/page-facts.js';
 import type { Graph } from '../core/ports/graph.js';
 import { Verdicts } from '../graph/review/verdicts.js';
 import type { Log } from '../core/ports/log.js';
 import { UsageError } from '../core/ports/errors.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
+import { withExtractor, type Sink } from './plugins.js';
 import { TRAINING_DEFAULTS, type TrainingSettings } from './settings.js';
 import { prepareSource, type SourceSettings } from './sources.js';
 import type { Wiring } from './wiring.js';
@@ -40,12 +42,15 @@ export interface Stream {
 
 /** How long a worker that ends waits for each last note to reach its store. */
 const LAST_NOTE_MS = 3000;
+/** How often a builder records its progress, which fails it if the stores have drifted apart. */
+const PROGRESS_MS = 30_000;
 
 export interface RunSettings extends TrainingSettings, SourceSettings {
   /** Go on with whatever arrives on the `revisions` topic. */
   follow?: boolean;
   /** False keeps the serving model as it is. */
   train?: boolean;
+  sink?: Sink;
 }
 
 /** Where a stream starts from. It is read first, so that a wrong file is refused before anything changes. */
@@ -125,7 +130,7 @@ async function openModelPorts(
     checkpoints,
     buffer,
     memory,
-    reader: tensors,
+    reader: withExtractor(tensors, wiring.settings.relationExtractor),
     trainer: tensors,
     starter: () => wiring.starter(),
   };
@@ -161,11 +166,11 @@ async function reported(
   const reporter = new ActivityReporter(ports, wiring.keep(claimWorkerName(wiring.data, role)).name);
   await reporter.report();
   atClose(wiring, () => reporter.report(true));
-  const forgetting = forgettingPurged({
+  const evicting = evictPurged({
     ...ports,
     openFolder: () => ({ buffer: wiring.localState().buffer, caches: wiring.caches() }),
   });
-  return events.pipe(forgetting, reporter.operator);
+  return events.pipe(evicting, reporter.operator);
 }
 
 /**
@@ -178,13 +183,20 @@ async function settingOf(wiring: Wiring, log: Log, kb?: KnowledgeBase): Promise<
   return intake === FIRST_INTAKE ? wiring.logName : `${wiring.logName} ${intake}`;
 }
 
+function writingTo(sink: Sink): BuildPorts['sink'] {
+  return async (writes) =>
+    sink(
+      writes.map(({ page, version, facts }) => ({ page, version, facts: factsOf({ page, version }, facts) })),
+    );
+}
+
 export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Required<Stream>> {
-  if (!settings.input?.length && !settings.wiki && !settings.follow)
+  if (!settings.input?.length && !settings.revisions && !settings.wiki && !settings.follow)
     throw new UsageError('run needs --input FILE, --wiki NAME or --follow');
   const openSource = await prepareSource(wiring, settings);
   const start = await startOf(wiring);
   if (settings.train !== false) await checkProfile(wiring, settings);
-  const ports = await openAllPorts(wiring, start);
+  const ports = { ...(await openAllPorts(wiring, start)), sink: settings.sink && writingTo(settings.sink) };
   const training = settings.train === false ? undefined : { ports, settings: trainSettings(settings, start) };
   if (!training && !(await ports.models.epoch())) {
     wiring.logger.warn(
@@ -199,7 +211,7 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
   });
   const events = system(settings.follow ? concat(source, NEVER) : source, ports, training).pipe(
     failIfUnreadable,
-    keepPaired(ports),
+    periodically(PROGRESS_MS, () => recordProgress(ports)),
   );
   return { events: await reported(wiring, 'run', ports, events), stores: ports };
 }
@@ -219,7 +231,9 @@ export async function openIngest(wiring: Wiring, settings: SourceSettings): Prom
 
 export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream> {
   const ports = await openAllPorts(wiring, await startOf(wiring));
-  const events = system(drain ? EMPTY : NEVER, ports, 'elsewhere').pipe(keepPaired(ports));
+  const events = system(drain ? EMPTY : NEVER, ports, 'elsewhere').pipe(
+    periodically(PROGRESS_MS, () => recordProgress(ports)),
+  );
   return { events: await reported(wiring, 'build', ports, events), stores: ports };
 }
 

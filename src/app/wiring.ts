@@ -33,6 +33,7 @@ import type { Log } from '../core/ports/log.js';
 import type { Logger } from '../core/ports/logger.js';
 import { kafkaSettings } from './kafka-settings.js';
 import { packaged } from './package.js';
+import { catalogBase, type Plugins } from './plugins.js';
 import type { Services } from './services.js';
 import { DEFAULT_DATA, type Settings } from './settings.js';
 import { sitesOf, type Sites } from './sites.js';
@@ -61,11 +62,13 @@ export class Wiring {
   readonly #opened: { close(): unknown }[] = [];
 
   constructor(
-    readonly settings: Settings,
+    readonly settings: Settings & Plugins,
     readonly logger: Logger,
   ) {
     this.data = settings.data ?? DEFAULT_DATA;
     this.sites = sitesOf(settings);
+    if (settings.knowledgeBase && settings.wikidata !== undefined)
+      throw new UsageError('Give either knowledgeBase or wikidata');
   }
 
   /** Tells logs apart, for checkpoints. */
@@ -137,6 +140,7 @@ export class Wiring {
   }
 
   async knowledgeBase(use: Use): Promise<KnowledgeBase> {
+    if (this.settings.knowledgeBase) return catalogBase(this.settings.knowledgeBase);
     const folder = join(this.data, 'wikidata');
     const services = this.sites.wikibase && (await this.services());
     // The folder's dump may be of another Wikibase than a URL names.

@@ -2,6 +2,7 @@ import type { PageFact } from '../../schemas/fact.js';
 import { mainSentence, TITLE, type Candidate, type Document, type Mention } from '../core/document.js';
 import type { Claim, QualifierClaim } from './claims.js';
 import { at, groupBy } from '../core/lists.js';
+import { traced } from '../core/marks.js';
 import { byIdentity } from '../core/memo.js';
 import { confidenceOf } from './confidence.js';
 
@@ -78,8 +79,14 @@ export function evidenceOf(
   ];
   const marks = mentions.flatMap((mention) => {
     const role = roles.find(({ thing }) => thing === document.things.get(mention))?.property;
+    const { sentence, start, end } = mention;
     return role
-      ? [{ sentence: numbers.indexOf(mention.sentence), start: mention.start, end: mention.end, role }]
+      ? [
+          traced(
+            { sentence: numbers.indexOf(sentence), start, end, role },
+            document.prose.sentences[sentence],
+          ),
+        ]
       : [];
   });
   return {

@@ -9,7 +9,7 @@ import { quotes, statedFacts, type StatedEvidence, type StatedFact } from './sta
 export const MAX_RETIRED_EVIDENCE = 200;
 
 /** What a write reads of the evidence that its page already has. */
-export type StoredEvidence = Omit<EvidenceNode, 'text' | 'sentences' | 'marks'>;
+export type StoredEvidence = Omit<EvidenceNode, 'text' | 'sentences'>;
 /** It has words only where they are new: where it is added or erased. */
 export type DraftEvidence = StoredEvidence | EvidenceNode;
 
@@ -120,7 +120,7 @@ export class PageDraft {
       const stated = unmatched.get(key);
       unmatched.delete(key);
       if (stated) {
-        const { confidence, inferred, violations } = stated;
+        const { marks, confidence, inferred, violations } = stated;
         if (
           confidence !== evidence.confidence ||
           inferred !== evidence.inferred ||
@@ -130,6 +130,7 @@ export class PageDraft {
         evidence.revisionId = page.revisionId;
         evidence.url = page.url;
         evidence.model = page.epoch;
+        evidence.marks = marks;
         evidence.confidence = confidence;
         evidence.inferred = inferred;
         evidence.violations = violations;

@@ -3,6 +3,7 @@ import type { EntityNode, EvidenceNode, FactNode, PageNode } from '../../schemas
 import { qualifierKey } from '../core/identity.js';
 import { compareText } from '../core/version.js';
 import { groupBy } from '../core/lists.js';
+import { spansOf } from '../core/marks.js';
 import type { EvidenceRecord, FactRecord } from '../core/ports/graph.js';
 import { entityValue, valueOf, type Term } from './terms.js';
 
@@ -12,7 +13,7 @@ export type FactRow = Pick<
 >;
 export type EvidenceRow = Pick<
   EvidenceNode,
-  'factId' | 'text' | 'sentences' | 'revisionId' | 'url' | 'confidence'
+  'factId' | 'text' | 'sentences' | 'marks' | 'revisionId' | 'url' | 'confidence'
 > &
   Pick<PageNode, 'source' | 'pageId' | 'title'>;
 
@@ -35,7 +36,8 @@ function byFact<Row extends { factId: string }>(rows: Row[]): (id: string) => Ro
   return (id) => groups.get(id) ?? [];
 }
 
-function rebuildEvidence({ source, pageId, title, revisionId, url, text, sentences }: EvidenceRow): Evidence {
+function rebuildEvidence(row: EvidenceRow): Evidence {
+  const { source, pageId, title, revisionId, url, text, sentences, marks } = row;
   return {
     source,
     pageId,
@@ -44,6 +46,7 @@ function rebuildEvidence({ source, pageId, title, revisionId, url, text, sentenc
     ...(url !== null && { url }),
     text,
     sentences,
+    ...spansOf(JSON.parse(marks) as Mark[]),
   };
 }
 

@@ -6,6 +6,8 @@ export interface RunningText extends Pick<Sentence, 'text' | 'links' | 'bold'> {
   gaps: number[];
   /** Footnotes in order, each with the place of the last word before it. */
   notes: { at: number; number: number }[];
+  /** Where each of its characters stood in the text as it was given. */
+  origins?: number[];
 }
 
 /** Running text in its place on a page. `body` is shared with every revision that has the same text. */

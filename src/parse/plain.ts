@@ -35,7 +35,7 @@ function* lineBreaksInWords(raw: string): Generator<[start: number, end: number]
 }
 
 /** Single-spaces `raw`, and drops its note marks, invisible characters and breaks within words. The mentions, which start at `offset`, move along with their text. */
-function tidied(raw: string, offset: number, mentions: GivenMention[]): RunningText {
+function tidied(raw: string, offset: number, mentions: GivenMention[], origin?: number): RunningText {
   const dropped = new Uint8Array(raw.length);
   for (const { 0: mark, index } of raw.matchAll(NOTE_MARK)) dropped.fill(1, index, index + mark.length);
   dropped.fill(1, 0, /^[-*•]\s/.test(raw) ? 1 : 0);
@@ -56,15 +56,19 @@ function tidied(raw: string, offset: number, mentions: GivenMention[]): RunningT
 
   const positions = new Int32Array(raw.length);
   const words: string[] = [];
+  const kept: number[] = [];
   let length = 0;
   for (const { 0: written, index } of joined.matchAll(/\S+/g)) {
     let word = '';
     for (let i = 0; i < written.length; i++) {
       positions[index + i] = length + word.length;
-      if (!dropped[index + i]) word += written.charAt(i);
+      if (dropped[index + i]) continue;
+      word += written.charAt(i);
+      kept.push(index + i);
     }
     if (!word) continue;
     words.push(word);
+    kept.push(index + written.length);
     length += word.length + 1;
   }
   const moved = (position: number): number => positions[position - offset] ?? 0;
@@ -74,11 +78,15 @@ function tidied(raw: string, offset: number, mentions: GivenMention[]): RunningT
     bold: [],
     gaps: [],
     notes: [],
+    origins: origin === undefined ? undefined : kept.map((position) => origin + offset + position),
   };
 }
 
-/** Paragraphs end at blank lines and at breaks that are no hard wrap. `== Headings ==` name the sections. */
-export function plainParagraphs(text: string, given: GivenMention[]): Paragraph[] {
+/**
+ * Paragraphs end at blank lines and at breaks that are no hard wrap. `== Headings ==` name the sections. `origin` is
+ * where `text` starts in the text as it was given.
+ */
+export function plainParagraphs(text: string, given: GivenMention[], origin?: number): Paragraph[] {
   const mentions = given
     .filter(({ start, end }) => start >= 0 && end <= text.length)
     .map((mention) => trimMention(text, mention))
@@ -90,7 +98,7 @@ export function plainParagraphs(text: string, given: GivenMention[]): Paragraph[
   for (const { start, end } of blocks(text, mentions)) {
     const first = next;
     while ((mentions[next]?.start ?? end) < end) next++;
-    const block = tidied(text.slice(start, end), start, mentions.slice(first, next));
+    const block = tidied(text.slice(start, end), start, mentions.slice(first, next), origin);
     const heading = headingOf(text.slice(start, end).replace(/\s+/g, ' '));
     if (heading) outline.enter(heading);
     else if (!outline.inAppendix && !NOT_PROSE.test(block.text))

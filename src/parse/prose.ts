@@ -1,27 +1,23 @@
 import type { Citation, Prose, Sentence } from '../../schemas/prose.js';
 import type { Revision } from '../../schemas/revision.js';
 import { byIdentity } from '../core/memo.js';
-import type { Paragraph, RunningText } from './paragraph.js';
-import { plainParagraphs } from './plain.js';
+import type { RunningText } from './paragraph.js';
+import { paragraphsOf } from './parsers.js';
 import { splitSentences, type SplitSentence } from './sentences.js';
-import { hasMarkup, wikitextParagraphs } from './wikitext/page.js';
-
-export function paragraphsOf({ format, text, mentions }: Revision): Paragraph[] {
-  return format === 'text' ? plainParagraphs(text, mentions ?? []) : wikitextParagraphs(text);
-}
+import { hasMarkup } from './wikitext/page.js';
 
 interface Readable extends SplitSentence {
   /** As it stood in the revision that was read last. */
   placed?: Sentence;
 }
 
-const SENTENCES: Record<Revision['format'], (body: RunningText) => Readable[]> = {
-  text: byIdentity(splitSentences),
+const SENTENCES: Record<Prose['format'], (body: RunningText) => Readable[]> = {
+  text: splitSentences,
   wikitext: byIdentity((body: RunningText) => splitSentences(body).filter(({ text }) => !hasMarkup(text))),
 };
 
 function place(sentence: Readable, section: string, paragraph: number, citations: number[]): Sentence {
-  const { text, links, bold, incomplete, placed } = sentence;
+  const { text, links, bold, incomplete, origins, placed } = sentence;
   const isUnmoved =
     placed?.section === section &&
     placed.paragraph === paragraph &&
@@ -30,6 +26,7 @@ function place(sentence: Readable, section: string, paragraph: number, citations
   if (isUnmoved) return placed;
   sentence.placed = { text, section, paragraph, links, bold };
   if (incomplete) sentence.placed.incomplete = true;
+  if (origins) sentence.placed.origins = origins;
   if (citations.length) sentence.placed.citations = citations;
   return sentence.placed;
 }
@@ -42,7 +39,8 @@ function place(sentence: Readable, section: string, paragraph: number, citations
  * same object as before, unless its section or its numbers have changed. Even then, its `links` are the same list.
  */
 export function readProse(revision: Revision): Prose {
-  const { format, subject, subjectAsOf } = revision;
+  const { subject, subjectAsOf } = revision;
+  const format = revision.format === 'wikitext' ? 'wikitext' : 'text';
   const numbers = new Map<Citation, number>();
   const numberOf = (citation: Citation): number =>
     numbers.get(citation) ?? numbers.set(citation, numbers.size).size - 1;

@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { MAX_TEXT_BYTES, GivenMention, Revision } from '../../schemas/revision.js';
 import { isAhead } from '../core/version.js';
 import { BadMessageError } from '../core/ports/errors.js';
+import { formats } from './parsers.js';
 import { normalizeTimestamp } from './timestamp.js';
 
 const ID = 'a string of 1 to 512 characters, or an integer (quote one of over 15 digits)';
@@ -13,7 +14,9 @@ const EXPECTED: Record<keyof Revision, string> = {
   revisionId: ID,
   timestamp: 'a string such as "2018-10-23T11:48:16Z"',
   kind: '"edit", "move", "delete" or "suppress"',
-  format: '"wikitext" or "text"',
+  get format() {
+    return new Intl.ListFormat('en', { type: 'disjunction' }).format(formats().map((name) => `"${name}"`));
+  },
   text: 'a string',
   title: 'a string of up to 1024 characters',
   url: 'a string of up to 4096 characters',
@@ -116,7 +119,7 @@ function upToFirstWrong(mentions: unknown[]): unknown[] {
 }
 
 /** The prefix keeps a hash from ever being all digits, which would compare as a number. */
-function textHash(text: unknown): string {
+export function textHash(text: unknown): string {
   const hash = createHash('sha256').update(typeof text === 'string' ? text : '');
   return `h${hash.digest('hex').slice(0, 20)}`;
 }
@@ -143,6 +146,7 @@ export function revisionOf(written: object): Revision {
     ...(Array.isArray(fields.mentions) && { mentions: upToFirstWrong(fields.mentions) }),
   });
   if (!parsed.success) throw refusal(fields, parsed.error.issues[0]);
+  if (!formats().includes(parsed.data.format)) throw new BadMessageError(`format must be ${EXPECTED.format}`);
   checkText(parsed.data, fields.text !== undefined);
   const { timestamp, subjectAsOf } = parsed.data;
   return {

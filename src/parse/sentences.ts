@@ -10,7 +10,7 @@ export const MAX_SENTENCE_LENGTH = 2000;
 const ASIDE = /\([^()]{1,120}\)/g;
 
 /** What a sentence is wherever its paragraph stands. */
-export interface SplitSentence extends Pick<Sentence, 'text' | 'links' | 'bold'> {
+export interface SplitSentence extends Pick<Sentence, 'text' | 'links' | 'bold' | 'origins'> {
   incomplete: boolean;
   /** By their numbers in its paragraph. */
   notes: number[];
@@ -65,6 +65,10 @@ function spanCutter<T extends Span>(spans: T[]): (sentence: Span) => T[] {
   };
 }
 
+function runsOf(origins: number[]): Sentence['origins'] {
+  return [...origins.entries()].filter(([position, origin]) => origins[position - 1] !== origin - 1);
+}
+
 export function splitSentences(body: RunningText): SplitSentence[] {
   const linksOf = spanCutter(body.links);
   const boldOf = spanCutter(body.bold);
@@ -75,6 +79,7 @@ export function splitSentences(body: RunningText): SplitSentence[] {
       text: body.text.slice(span.start, span.end),
       links: linksOf(span),
       bold: boldOf(span),
+      ...(body.origins && { origins: runsOf(body.origins.slice(span.start, span.end)) }),
       incomplete: gapsOf(span).some((gap) => gap.start > 0),
       notes: notesOf(span).map(({ number }) => number),
     }))

@@ -5,12 +5,12 @@ import { compareVersions } from '../../src/core/version.js';
 import { range } from '../../src/core/lists.js';
 import { DeadLetters, sendDeadLetter } from '../../src/log/dead-letters.js';
 import { keepingArrival } from '../../src/log/arrival.js';
-import { newestPages } from '../../src/app/extract.js';
+import { newestPages } from '../../src/graph/newest-pages.js';
 import { parsePage } from '../../src/graph/page-steps.js';
 import { purge } from '../../src/graph/erasure/purge.js';
 import { BUILDERS } from '../../src/core/ports/log.js';
 import { parseRevision } from '../../src/parse/revision.js';
-import { sendToBack } from '../../topologies/operators/put-off.js';
+import { requeue } from '../../topologies/operators/postpone.js';
 import { newPrefix, openForTest } from '../connectors/kafka/support.js';
 import { collect, message } from '../connectors/log.contract.js';
 import { admission } from '../support/following.js';
@@ -87,13 +87,13 @@ describe.each([
   });
 
   test.skipIf(skip)(
-    'are not won by being put off, replayed as a dead letter, or by a clock set back',
+    'are not won by being requeued, replayed as a dead letter, or by a clock set back',
     async () => {
       const { raw, runFiles, prose } = await open();
       await atTime(Date.now() + 60_000, () => raw.append('revisions', [message('w:1', line('Vandal.'))]));
       await raw.append('revisions', [message('w:1', line('Revert.'))]);
       const [vandal] = await collect(raw.scan('revisions'));
-      expect(await sendToBack(raw, BUILDERS, vandal!)).toBe(true);
+      expect(await requeue(raw, BUILDERS, vandal!)).toBe(true);
       await sendDeadLetter(raw, vandal!, 'it failed', keepingArrival(vandal!).value.toString());
       const letters = new DeadLetters(raw);
       expect(await letters.replay((await letters.list())[0]!)).toBeUndefined();

@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Revision } from '../../schemas/revision.js';
+import { traced } from '../../src/core/marks.js';
 import { readProse } from '../../src/parse/prose.js';
 
 const page = {
@@ -32,4 +34,37 @@ test('a given mention stays on its words when they are mended', () => {
     { start: text.indexOf('Runa'), end: text.indexOf(' twice'), id: 'Q1' },
   ]);
   expect(links.map(({ start, end }) => read.slice(start, end))).toEqual(['Runa Holmgren']);
+});
+
+test('every letter is traced to its own place in the text as it was given', () => {
+  const piece = fc.constantFrom(
+    'Runa',
+    'met',
+    'Ost.',
+    '𝒜',
+    ' ',
+    '  ',
+    '\n',
+    '\r\n\r\n',
+    '-\n',
+    '\u200B',
+    '\uFEFF',
+    '[1]',
+    '* ',
+    '\n== Life ==\n',
+  );
+  const isTraced = (pieces: string[]) => {
+    const text = pieces.join('');
+    let last = -1;
+    for (const sentence of sentences(text))
+      for (const { 0: letter, index } of sentence.text.matchAll(/\S/gu)) {
+        const { start, end } = traced(
+          { sentence: 0, role: 'value', start: index, end: index + letter.length },
+          sentence,
+        ).given!;
+        expect([text.slice(start, end), start > last]).toEqual([letter, true]);
+        last = start;
+      }
+  };
+  fc.assert(fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), isTraced), { seed: 1 });
 });

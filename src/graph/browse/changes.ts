@@ -1,10 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { RemovedReason } from '../../../schemas/graph.js';
 import { isSelected, type FactSelection } from '../exports/selection.js';
 import { compareText } from '../../core/version.js';
 import { groupBy } from '../../core/lists.js';
+import { OutageError } from '../../core/ports/errors.js';
 import type { EvidenceRecord, FactRecord, GraphBrowser } from '../../core/ports/graph.js';
+import type { Logger } from '../../core/ports/logger.js';
 
 const BATCH = 500;
+const POLL_MS = 1000;
 /** A write is dated before it commits, and workers' clocks differ. So a follower looks back this far for late ones. */
 const LATE_MS = 60_000;
 
@@ -107,6 +111,22 @@ export class ChangeReader {
     }
     this.#from = lookBack > this.since ? lookBack : this.since;
     this.#seen = new Set([...this.#seen].filter((key) => key >= lookBack));
+  }
+
+  /** Goes on with new changes until `stop`, through any outage. */
+  async *follow(stop: AbortSignal, logger: Logger): AsyncGenerator<Change | VerdictEvent> {
+    while (!stop.aborted) {
+      try {
+        for await (const change of this.next()) {
+          if (stop.aborted) return;
+          yield change;
+        }
+      } catch (error) {
+        if (!(error instanceof OutageError)) throw error;
+        logger.warn(`${error.message} (trying again)`);
+      }
+      await sleep(POLL_MS, undefined, { signal: stop }).catch(() => undefined);
+    }
   }
 
   #turnOf(record: FactRecord, at: string): VerdictEvent[] {

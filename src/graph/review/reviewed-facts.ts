@@ -2,6 +2,8 @@ import type { PageFact } from '../../../schemas/fact.js';
 import { TITLE, type Document } from '../../core/document.js';
 import { wikidataStatus } from '../../core/agreement.js';
 import { isLocal, valueKey } from '../../core/identity.js';
+import { at } from '../../core/lists.js';
+import { traced } from '../../core/marks.js';
 import { compareText, pageKey } from '../../core/version.js';
 import { storableId, storableText } from '../storable.js';
 import { recallFacts, sentencesOf, type KeptFact } from './recalled-facts.js';
@@ -22,6 +24,7 @@ async function keptFacts(
   const mentioned = new Map(
     all.map(({ text, mentions }) => [storableText(text), mentions.map(({ value }) => valueKey(value))]),
   );
+  const placed = new Map(document.prose.sentences.map((sentence) => [storableText(sentence.text), sentence]));
   const titled = [...document.things].find(([{ sentence }]) => sentence === TITLE)?.[1].value;
   const stillStated = (fact: KeptFact): PageFact[] => {
     const { id, subject, property, propertyLabel, value, qualifiers, wikidata, inferred } = fact;
@@ -36,7 +39,13 @@ async function keptFacts(
       sentences.length > 0 &&
       sentences.every((text) => mentioned.has(text)) &&
       things.every((thing) => sentences.some((text) => mentioned.get(text)?.includes(thing)));
-    const evidence = fact.evidence.filter(({ sentences }) => stands(sentences));
+    // An edit may have moved the sentences.
+    const evidence = fact.evidence
+      .filter(({ sentences }) => stands(sentences))
+      .map((one) => ({
+        ...one,
+        marks: one.marks?.map((mark) => traced(mark, placed.get(at(one.sentences, mark.sentence)))),
+      }));
     const statements = items.get(subject.id)?.statements;
     const now = statements ? wikidataStatus(fact, statements, wikidata === 'conflicts') : wikidata;
     return evidence.length

@@ -26,7 +26,7 @@ test.each([
 
 test('a stated kind wins, and a flag that does not apply is named', async () => {
   const path = scratchFile('a.jsonl', LINE);
-  expect((await read(path, { as: 'text' })).revisions).toMatchObject([{ format: 'text', text: LINE.trim() }]);
+  expect((await read(path, { as: 'text' })).revisions).toMatchObject([{ format: 'text', text: LINE }]);
   expect((await read(path, { title: 'A' })).logged).toEqual([`--title does not apply to ${path}`]);
 });
 
@@ -76,6 +76,12 @@ describe('a single page', () => {
     expect(after).toMatchObject({ pageId: before.pageId, text: '' });
     expect(compareVersions(versionOf(before), versionOf(after))).toBeLessThan(0);
     expect((await only(scratchFile('a.txt', 'Orla is a port.'))).pageId).not.toBe(before.pageId);
+  });
+
+  test('of plain text keeps its line endings for spans to count, though they make no new revision', async () => {
+    const text = '\r\nOrla is a port.\r\n\r\n\r\nIt is old.\r\n';
+    const { revisionId } = await only(scratchFile('a.txt', '\nOrla is a port.\n\nIt is old.'));
+    expect(await only(scratchFile('a.txt', text))).toMatchObject({ text, revisionId });
   });
 
   test('is about what its bold name or its file name names, unless told', async () => {

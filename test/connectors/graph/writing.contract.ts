@@ -29,6 +29,21 @@ export function writingContract(store: Subject): void {
       ]);
     });
 
+    it('moves the spans of a sentence that stands, and drops them once the page has none', async () => {
+      const given = (start: number) => ({ start, end: start + 1 });
+      const spansAfter = async (revision: number, mark: object) => {
+        const marks = [{ sentence: 0, start: 0, end: 1, role: 'value', ...mark }];
+        await writePage(
+          store.graph,
+          write('1', revision, [{ ...paris, evidence: [{ ...said('A.'), marks }] }]),
+        );
+        return (await exported(store.graph))[0].evidence[0].spans;
+      };
+      expect(await spansAfter(1, { given: given(0) })).toEqual([{ role: 'value', ...given(0) }]);
+      expect(await spansAfter(2, { given: given(9) })).toEqual([{ role: 'value', ...given(9) }]);
+      expect(await spansAfter(3, {})).toBeUndefined();
+    });
+
     it('keeps one evidence node while its sentences stand, and brings it up to date', async () => {
       const { graph } = store;
       await writePage(graph, write('1', 1, [paris]));

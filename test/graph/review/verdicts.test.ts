@@ -76,6 +76,20 @@ test('an accepted fact outlasts a model that misses it, but not its sentence', a
   ]);
 });
 
+test('the spans of such a fact follow its sentence through an edit', async () => {
+  const ports = await reviewed();
+  const mark = { sentence: 0, start: 15, end: 19, role: 'value' };
+  await writePage(ports.graph, {
+    ...ports.page,
+    facts: [{ ...dated, evidence: [{ ...said(STUDIED), marks: [mark] }] }],
+  });
+  const text = `${PASSED}\n\n${STUDIED}`;
+  const { document } = await readToy({ title: 'Runa', subject: 'Q1', format: 'text', text }, ITEMS);
+  const [{ evidence }] = await reviewedFacts(ports, document, []);
+  const start = text.indexOf('Dale');
+  expect(evidence[0].marks).toEqual([{ ...mark, given: { start, end: start + 4 } }]);
+});
+
 test.each([
   ['', (message) => message, 0.5],
   [' of format 1', (message) => ({ ...message, evidence: undefined, propertyNames: undefined }), 1],

@@ -10,7 +10,7 @@ import { Funnel } from '../../../evaluate/funnel.js';
 import { Gold } from '../../../evaluate/gold.js';
 import { GoldScores } from '../../../evaluate/gold-scores.js';
 import { withDecoder } from '../../../train/models/registry.js';
-import { newestPages } from '../../extract.js';
+import { newestPages } from '../../../graph/newest-pages.js';
 import { findFacts } from '../../../decode/find-facts.js';
 import { readPage } from '../../../graph/page-steps.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../../core/ports/knowledge-base.js';

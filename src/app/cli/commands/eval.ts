@@ -12,7 +12,7 @@ import { evaluateGoogleRe } from '../../../evaluate/benchmarks/google-re.js';
 import { evaluateLabelledGroups } from '../../../evaluate/benchmarks/labelled-groups.js';
 import { evaluatePubmed, PUBMED_MODELS, type PubmedModel } from '../../../evaluate/benchmarks/pubmed.js';
 import { PROFILES } from '../../../core/model/profiles.js';
-import { newestPages } from '../../extract.js';
+import { newestPages } from '../../../graph/newest-pages.js';
 import { groupsOf, readPage } from '../../../graph/page-steps.js';
 import { UsageError } from '../../../core/ports/errors.js';
 import { action } from '../action.js';

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { withWholeItems } from '../../../../connectors/wikidata/dump-index.js';
 import { ChangeReader, type Change, type VerdictEvent } from '../../../graph/browse/changes.js';
@@ -6,7 +5,7 @@ import { describeFact } from '../../../graph/browse/shown-facts.js';
 import { EXPORT_FORMATS, exportFacts, type ExportFormat } from '../../../graph/exports/formats.js';
 import type { FactSelection } from '../../../graph/exports/selection.js';
 import { plainFact } from '../../../graph/rebuild-facts.js';
-import { OutageError, UsageError } from '../../../core/ports/errors.js';
+import { UsageError } from '../../../core/ports/errors.js';
 import type { KnowledgeBase } from '../../../core/ports/knowledge-base.js';
 import { action } from '../action.js';
 import { count, shortTime, printable } from '../../format.js';
@@ -16,8 +15,6 @@ import { sinceTime } from '../../since.js';
 import { print } from '../terminal.js';
 import { STOP_SIGNAL } from '../watch.js';
 import type { Wiring } from '../../wiring.js';
-
-const POLL_MS = 1000;
 
 const CHANGE_FORMATS = {
   jsonl: ({ fact, ...change }: Change | VerdictEvent) => JSON.stringify({ ...change, fact: plainFact(fact) }),
@@ -84,19 +81,10 @@ export function addExportCommands(program: Command): void {
             throw new UsageError('changes needs --since TIME, --follow, or both');
           const from = sinceTime(since ?? '0s');
           const reader = new ChangeReader(await wiring.graphReader(), from, options);
-          let isFollowing = follow;
-          const signal = follow ? STOP_SIGNAL.subscribe(() => (isFollowing = false)) : undefined;
-          do {
-            try {
-              for await (const change of reader.next())
-                if (follow && !isFollowing) break;
-                else await print(CHANGE_FORMATS[format](change));
-            } catch (error) {
-              if (!follow || !(error instanceof OutageError)) throw error;
-              wiring.logger.warn(`${error.message} (trying again)`);
-            }
-            if (isFollowing) await sleep(POLL_MS);
-          } while (isFollowing);
+          const stop = new AbortController();
+          const signal = follow ? STOP_SIGNAL.subscribe(() => stop.abort()) : undefined;
+          for await (const change of follow ? reader.follow(stop.signal, wiring.logger) : reader.next())
+            await print(CHANGE_FORMATS[format](change));
           signal?.unsubscribe();
         },
       ),

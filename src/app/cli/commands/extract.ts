@@ -3,13 +3,13 @@ import { assertReadable } from '../../../../connectors/files/bytes.js';
 import type { InputSettings } from '../../../../connectors/files/input-settings.js';
 import { decodePage } from '../../../decode/decode-page.js';
 import { explain } from '../../../decode/explain.js';
-import { extractPages, newestPages } from '../../extract.js';
+import { newestPages } from '../../../graph/newest-pages.js';
 import { readPage, type ParsedPage } from '../../../graph/page-steps.js';
 import { UsageError } from '../../../core/ports/errors.js';
 import type { KnowledgeBase } from '../../../core/ports/knowledge-base.js';
 import { action } from '../action.js';
 import { describeExplanation } from '../describe-explanation.js';
-import { factFinder, openExtraction } from '../../extraction.js';
+import { extractPages, openExtraction } from '../../extraction.js';
 import { count } from '../../format.js';
 import { inputOptions } from '../input-options.js';
 import { decoderOptions, option, siteOptions, withOptions } from '../options.js';
@@ -31,7 +31,7 @@ type Pages = (kb: KnowledgeBase) => AsyncIterable<ParsedPage>;
 
 async function printFacts(wiring: Wiring, pages: Pages): Promise<number> {
   const extraction = await openExtraction(wiring);
-  const facts = await extractPages(pages(extraction.kb), factFinder(extraction));
+  const facts = await extractPages(pages(extraction.kb), extraction);
   for (const fact of facts) await print(JSON.stringify(fact));
   return facts.length;
 }

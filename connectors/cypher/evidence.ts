@@ -1,19 +1,20 @@
 import { EvidenceNode } from '../../schemas/graph.js';
-import { changed, type Kept } from '../../src/graph/changes.js';
+import { changed, type NodeUpdate } from '../../src/graph/changes.js';
 import type { Support } from '../../src/graph/fact-draft.js';
 import type { DraftEvidence, PageDraft, StoredEvidence } from '../../src/graph/page-draft.js';
 import { columns, names, propertyMap, update } from './fragments.js';
 import type { Transaction } from './store.js';
 
-const STORED = names(EvidenceNode.omit({ text: true, sentences: true, marks: true }));
+const STORED = names(EvidenceNode.omit({ text: true, sentences: true }));
 /** Properties that change together. LadybugDB pays for each that is set, changed or not. */
 const CHANGING = [
   ['revisionId', 'url'],
+  ['marks'],
   ['model', 'confidence', 'inferred', 'violations'],
   ['live', 'removedAt', 'removedBy', 'removedReason'],
 ] as const;
 /** Erased, or dropped and then added under the same id. */
-const REWORD = update('Evidence', ['text', 'sentences', 'marks', 'addedAt', 'addedBy']);
+const REWORD = update('Evidence', ['text', 'sentences', 'addedAt', 'addedBy']);
 
 const READ = `MATCH (p:Page {id: $id})<-[:ON_PAGE]-(e:Evidence) RETURN p.id AS page, ${columns('e', STORED)}`;
 const READ_SUPPORT = `MATCH (:Fact {id: $id})<-[:SUPPORTS]-(e:Evidence)
@@ -36,7 +37,7 @@ export function readSupport(tx: Transaction, facts: { id: string }[]): Promise<S
 export async function writeEvidence(tx: Transaction, pages: PageDraft[]): Promise<void> {
   const gone = new Map(pages.flatMap(({ stored }) => stored.evidence).map((one) => [one.id, one]));
   const added: object[] = [];
-  const kept: Kept<StoredEvidence, DraftEvidence>[] = [];
+  const kept: NodeUpdate<StoredEvidence, DraftEvidence>[] = [];
   for (const { node, evidence } of pages) {
     for (const after of evidence) {
       const before = gone.get(after.id);

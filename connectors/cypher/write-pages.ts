@@ -1,9 +1,9 @@
-import { packAside } from '../../schemas/codec.js';
+import { packAsync } from '../../schemas/codec.js';
 import { FactDraft, recounted, type FactChanges } from '../../src/graph/fact-draft.js';
 import type { PageDraft, Step } from '../../src/graph/page-draft.js';
 import { termsOf } from '../../src/graph/stated-facts.js';
-import { groupBy } from '../../src/lists.js';
-import type { PageWrite, WriteResult } from '../../src/ports/graph.js';
+import { groupBy } from '../../src/core/lists.js';
+import type { PageWrite, WriteResult } from '../../src/core/ports/graph.js';
 import { readSupport, writeEvidence } from './evidence.js';
 import { lockFacts, writeFacts } from './facts.js';
 import { draftPages, updatePages } from './pages.js';
@@ -39,7 +39,7 @@ function packProse(pages: PageDraft[]): Promise<PackedProse[]> {
   return Promise.all(
     pages
       .filter(({ written }) => written)
-      .map(async ({ node, prose }) => ({ page: node, packed: prose && (await packAside(prose)) })),
+      .map(async ({ node, prose }) => ({ page: node, packed: prose && (await packAsync(prose)) })),
   );
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
-import { digest } from '../../src/facts/identity.js';
-import type { Input, InputItem } from '../../src/ports/input.js';
+import { digest } from '../../src/core/identity.js';
+import type { Input, InputItem } from '../../src/core/ports/input.js';
 import { assertReadable, displayName, readBytes, STDIN } from './bytes.js';
 import { assertJsonLines, kindByContent, kindByName, tellsKind, type FileKind } from './file-kind.js';
 import type { InputContext, InputSettings } from './input-settings.js';
@@ -15,12 +15,12 @@ export function openInput(path: string, settings: InputSettings, context: InputC
   assertReadable(path);
   const stat = path === STDIN ? undefined : statSync(path);
   const { as, source, latestOnly, title, subject } = settings;
-  const reading = JSON.stringify({ as, source, latestOnly, title, subject });
+  const options = JSON.stringify({ as, source, latestOnly, title, subject });
   const place = stat?.isFile() ? realpathSync(path) : STDIN;
   return {
     name: displayName(path),
     place,
-    identity: stat?.isFile() ? `${place} ${contentOf(path, stat)} ${reading}` : undefined,
+    identity: stat?.isFile() ? `${place} ${contentOf(path, stat)} ${options}` : undefined,
     items: () => readItems(path, settings, context),
   };
 }

@@ -1,4 +1,4 @@
-import { pageUrl } from '../../src/text/page-url.js';
+import { pageUrl } from '../../src/parse/page-url.js';
 import type { XmlElement } from './xml-elements.js';
 
 /** The names that every wiki accepts, in any language. */
@@ -6,7 +6,7 @@ const CANONICAL_NAMESPACE =
   /^(Talk|Special|Media|(User|Project|Wikipedia|File|Image|MediaWiki|Template|Help|Category)( talk)?)$/;
 
 /** What a dump's `<siteinfo>` says, as far as it has one. */
-export class Site {
+export class SiteInfo {
   #dbname?: string;
   #base?: URL;
   readonly #namespaces = new Set<string>();

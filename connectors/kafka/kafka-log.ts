@@ -1,12 +1,13 @@
 import type { Topic } from '../../schemas/topics.js';
-import { OutageError } from '../../src/ports/errors.js';
-import { BUILDERS, type Log, type LogRecord } from '../../src/ports/log.js';
-import type { Logger } from '../../src/ports/logger.js';
+import { sum } from '../../src/core/lists.js';
+import { OutageError } from '../../src/core/ports/errors.js';
+import { BUILDERS, type Log, type LogRecord } from '../../src/core/ports/log.js';
+import type { Logger } from '../../src/core/ports/logger.js';
 import { refuseOversized } from '../message-size.js';
 import { probeBrokers } from './client.js';
 import { Connection } from './connection.js';
 import { reportExpiredRevisions } from './expired.js';
-import { Reader } from './reader.js';
+import { Fetcher } from './fetcher.js';
 import { setGroupOffsets } from './rewind.js';
 import { checkSettings, topicName, type KafkaSettings } from './settings.js';
 import { KafkaSubscription } from './subscription.js';
@@ -32,10 +33,10 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
   await admin.use((connected) => ensureTopics(connected, context));
 
   const writer = new Writer(context);
-  const reader = new Reader(context);
+  const fetcher = new Fetcher(context);
   const subscriptions = new Set<KafkaSubscription>();
   const edgeOf = async (topic: Topic, edge: 'start' | 'end', partition = 0): Promise<number> =>
-    (await reader.offsets(topic, edge)).get(partition) ?? 0;
+    (await fetcher.offsets(topic, edge)).get(partition) ?? 0;
 
   async function* records(
     topic: Topic,
@@ -44,7 +45,7 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
     end: number,
   ): AsyncGenerator<LogRecord> {
     for (let offset = from; offset < end;) {
-      const [fetched] = (await reader.fetch(topic, [{ partition, offset }], 0)) ?? [];
+      const [fetched] = (await fetcher.fetch(topic, [{ partition, offset }], 0)) ?? [];
       if (fetched) yield* fetched.records.filter((record) => record.offset < end);
       const next = fetched?.next ?? (await edgeOf(topic, 'start', partition));
       // A throttled client, or a new leader, gets nothing though records are there.
@@ -85,21 +86,21 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
     },
 
     async *scan(topic) {
-      for (const [partition, end] of await reader.offsets(topic, 'end')) {
+      for (const [partition, end] of await fetcher.offsets(topic, 'end')) {
         yield* records(topic, partition, await edgeOf(topic, 'start', partition), end);
       }
     },
 
     async progress(topic, group) {
-      const positions = await reader.groupPositions(topic, group);
+      const positions = await fetcher.groupPositions(topic, group);
       return {
-        consumed: positions.reduce((sum, { offset }) => sum + offset, 0),
-        lag: positions.reduce((sum, { offset, end }) => sum + end - offset, 0),
+        consumed: sum(positions.map(({ offset }) => offset)),
+        lag: sum(positions.map(({ offset, end }) => end - offset)),
       };
     },
 
     async rewind(topic, group) {
-      return setGroupOffsets(context, topic, group, await reader.offsets(topic, 'start'));
+      return setGroupOffsets(context, topic, group, await fetcher.offsets(topic, 'start'));
     },
 
     trim(topic, offset) {
@@ -114,7 +115,7 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
 
     async close() {
       await Promise.all([...subscriptions].map((subscription) => subscription.close()));
-      for (const part of [writer, reader, admin]) part.close();
+      for (const part of [writer, fetcher, admin]) part.close();
     },
   };
   return log;

@@ -1,10 +1,11 @@
 import kafkajs, { type Producer } from 'kafkajs';
+import PQueue from 'p-queue';
 import type { Topic } from '../../schemas/topics.js';
-import type { Message } from '../../src/ports/log.js';
+import { runsOf } from '../../src/core/lists.js';
+import type { Message } from '../../src/core/ports/log.js';
 import { messageBytes } from '../message-size.js';
-import type { Context } from './client.js';
+import type { KafkaContext } from './client.js';
 import { Connection } from './connection.js';
-import { serial } from '../../src/serial.js';
 import { topicName } from './settings.js';
 
 /** A reader must unpack a batch whole, so batches are kept small. A larger message travels alone. */
@@ -13,14 +14,16 @@ const BATCH_MESSAGES = 2_000;
 /** Gzip would gain little on these. The others get it, since every client reads it. */
 const PACKED = new Set<Topic>(['groups', 'filter-samples', 'model-chunks', 'model-weights']);
 
+const roomTaken = (message: Message): number => Math.max(messageBytes(message), BATCH_BYTES / BATCH_MESSAGES);
+
 export class Writer {
   readonly #producer: Connection<Producer>;
   /** By topic: concurrent sends would be reordered by compression and retries. */
-  readonly #turns = new Map<Topic, ReturnType<typeof serial>>();
+  readonly #queues = new Map<Topic, PQueue>();
   /** Records' times order a page's tied revisions, so they must not follow a clock that is set back. */
   #time = 0;
 
-  constructor(private readonly context: Context) {
+  constructor(private readonly context: KafkaContext) {
     this.#producer = new Connection(context, async (kafka) => {
       const producer = kafka.producer({
         allowAutoTopicCreation: false,
@@ -37,13 +40,14 @@ export class Writer {
       topic: topicName(this.context.settings, topic),
       compression: PACKED.has(topic) ? kafkajs.CompressionTypes.None : kafkajs.CompressionTypes.GZIP,
     };
-    const inTurn = this.#turns.get(topic) ?? serial();
-    this.#turns.set(topic, inTurn);
-    return inTurn(async () => {
+    const queue = this.#queues.get(topic) ?? new PQueue({ concurrency: 1 });
+    this.#queues.set(topic, queue);
+    return queue.add(async () => {
       let first: number | undefined;
-      for (const batch of batches(messages)) {
+      for (const batch of runsOf(messages, roomTaken, BATCH_BYTES)) {
         this.#time = Math.max(this.#time, Date.now());
-        const timed = batch.map((message) => ({ ...message, timestamp: String(this.#time) }));
+        // Without its other fields: a record passed on from another topic would bring its partition along.
+        const timed = batch.map(({ key, value }) => ({ key, value, timestamp: String(this.#time) }));
         const [written] = await this.#producer.use((producer) =>
           producer.send({ ...target, messages: timed }),
         );
@@ -56,21 +60,4 @@ export class Writer {
   close(): void {
     this.#producer.close();
   }
-}
-
-function* batches(messages: Message[]): Generator<Message[]> {
-  let batch: Message[] = [];
-  let bytes = 0;
-  for (const message of messages) {
-    const isFull = batch.length === BATCH_MESSAGES || bytes + messageBytes(message) > BATCH_BYTES;
-    if (isFull && batch.length > 0) {
-      yield batch;
-      batch = [];
-      bytes = 0;
-    }
-    // Without its other fields: a record passed on from another topic would bring its partition along.
-    batch.push({ key: message.key, value: message.value });
-    bytes += messageBytes(message);
-  }
-  if (batch.length > 0) yield batch;
 }

@@ -14,22 +14,22 @@ import FakeTimers from '@sinonjs/fake-timers';
 import { concatMap, defer, ignoreElements, merge, tap, timer } from 'rxjs';
 import { FollowStores } from '../../dist/connectors/embedded/follow-store.js';
 import { openSqliteLog } from '../../dist/connectors/embedded/sqlite-log.js';
-import { readScope } from '../../dist/src/cli/scope-options.js';
-import { Services } from '../../dist/src/cli/services.js';
-import { DEFAULT_COALESCE_SECONDS } from '../../dist/src/cli/settings.js';
-import { sitesOf } from '../../dist/src/cli/sites.js';
+import { readScope } from '../../dist/src/app/scope.js';
+import { Services } from '../../dist/src/app/services.js';
+import { DEFAULT_COALESCE_SECONDS } from '../../dist/src/app/settings.js';
+import { sitesOf } from '../../dist/src/app/sites.js';
 import { TITLE } from '../../dist/src/core/document.js';
-import { Scope } from '../../dist/src/following/scope.js';
+import { PageScope } from '../../dist/src/follow/scope.js';
 import { en } from '../../dist/src/lang/en/index.js';
 import { clustersOf } from '../../dist/src/link/clusters.js';
 import { link } from '../../dist/src/link/things.js';
-import { groupsOf, parsePage } from '../../dist/src/pipeline/page-steps.js';
-import { Random } from '../../dist/src/random.js';
+import { groupsOf, parsePage } from '../../dist/src/graph/page-steps.js';
+import { Random } from '../../dist/src/core/random.js';
 
-import { BUILDERS } from '../../dist/src/ports/log.js';
-import { EMPTY_KNOWLEDGE_BASE } from '../../dist/src/ports/knowledge-base.js';
-import { SILENT } from '../../dist/src/ports/logger.js';
-import { parseRevision } from '../../dist/src/text/revision.js';
+import { BUILDERS } from '../../dist/src/core/ports/log.js';
+import { EMPTY_KNOWLEDGE_BASE } from '../../dist/src/core/ports/knowledge-base.js';
+import { SILENT } from '../../dist/src/core/ports/logger.js';
+import { parseRevision } from '../../dist/src/parse/revision.js';
 import { follow } from '../../dist/topologies/follow.js';
 import { consume } from '../../dist/topologies/operators/consume.js';
 import { createStandIn, urlsOf } from '../stand-in/index.js';
@@ -123,7 +123,7 @@ const ports = {
   log,
   kb,
   wiki: services.wiki,
-  scope: new Scope(await readScope({}), kb),
+  scope: new PageScope(await readScope({}), kb),
   feeds: () => services.feeds(),
   storeOf: (source) => stores.of(source),
 };

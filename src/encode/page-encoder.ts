@@ -3,18 +3,18 @@ import { hasSubject, TITLE, type Encoded, type Mention, type Parsed } from '../c
 import type { Encoder } from '../core/encoder.js';
 import type { Language } from '../core/language.js';
 import { best } from '../core/odds.js';
-import { candidatesOf } from '../extract/candidates.js';
+import { candidatesOf } from './candidates.js';
 import { clustersOf, isName } from '../link/clusters.js';
-import { at, groupBy, joined } from '../lists.js';
-import type { Model } from '../model/weights.js';
-import { normalizeTitle } from '../text/wikitext/links.js';
-import { headingOf, layOut, type Heading } from './input.js';
+import { at, groupBy, flatten } from '../core/lists.js';
+import type { Model } from '../core/model/weights.js';
+import { normalizeTitle } from '../parse/wikitext/links.js';
+import { headingOf, layOut, type WindowHeading } from './input.js';
 import { sentenceStates, type PageStates, type SentenceStates } from './states.js';
 import { Tokenizer } from './tokenizer.js';
 import { windowReader } from './window-reader.js';
 import { windowsOf, type PlacedWord, type Window } from './windows.js';
 
-interface Topic extends Heading {
+interface Focus extends WindowHeading {
   /** The mention that the heading stands for. */
   mention?: Mention;
 }
@@ -28,7 +28,7 @@ function rootOf(mention: Mention): Mention {
 }
 
 /** The thing that a window mentions most, and of equals the first. */
-function topicOf({ mentions }: Layers): Topic | undefined {
+function focusOf({ mentions }: Layers): Focus | undefined {
   const clusters = [...groupBy(mentions, rootOf)].filter(([root]) => isName(root));
   const [mention] = best(clusters, ([, own]) => own.length) ?? [];
   return mention && { title: mention.text, isName: true, mention };
@@ -73,22 +73,22 @@ export class PageEncoder {
     const heading = await this.#headingOf({ page, prose });
     const read: Layers[] = [];
     for (const [number, window] of windowsOf(prose.sentences, this.tokenizer).entries()) {
-      const under = (topic?: Topic): Promise<Layers> => this.#layers(window, number, topic, prose.sentences);
+      const under = (focus?: Focus): Promise<Layers> => this.#layers(window, number, focus, prose.sentences);
       const layers = await under(heading);
       // With no subject to refer to, an opening "She" needs the window before.
       const previous = !heading?.isName && opensUnresolved(layers, window) ? read.at(-1) : undefined;
-      const topic = previous && topicOf(previous);
-      read.push(topic ? await under(topic) : layers);
+      const focus = previous && focusOf(previous);
+      read.push(focus ? await under(focus) : layers);
     }
-    const mentions = [...new Set(joined(read.map((layers) => layers.mentions)))];
-    const candidates = joined(read.map((layers) => layers.candidates));
+    const mentions = [...new Set(flatten(read.map((layers) => layers.mentions)))];
+    const candidates = flatten(read.map((layers) => layers.candidates));
     return {
       document: { page, prose, mentions, clusters: clustersOf(mentions, this.language), candidates },
-      states: new Map(joined(read.map(({ states }) => states))),
+      states: new Map(flatten(read.map(({ states }) => states))),
     };
   }
 
-  async #headingOf({ page, prose }: Parsed): Promise<Topic | undefined> {
+  async #headingOf({ page, prose }: Parsed): Promise<Focus | undefined> {
     const text = headingOf({ page, prose });
     if (!text) return undefined;
     const isName = hasSubject(prose) || (await this.#isName(text));
@@ -123,24 +123,24 @@ export class PageEncoder {
   async #layers(
     window: Window,
     number: number,
-    topic: Topic | undefined,
+    focus: Focus | undefined,
     sentences: readonly Sentence[],
   ): Promise<Layers> {
-    const laidOut = layOut(window, topic, sentences, this);
+    const laidOut = layOut(window, focus, sentences, this);
     const { input, words, links } = laidOut;
-    const reading = await this.#read(input);
-    const mentions = reading.mentions.map(({ first, last, source, kind, kinds }): Mention => {
-      if (source === 'title' && topic?.mention) return topic.mention;
+    const annotations = await this.#read(input);
+    const mentions = annotations.mentions.map(({ first, last, source, kind, kinds }): Mention => {
+      if (source === 'title' && focus?.mention) return focus.mention;
       const link = source === 'link' ? links.get(first) : undefined;
       return { ...wordsBetween(words.get(first)!, words.get(last)!, sentences), kind, kinds, link };
     });
-    reading.antecedents.forEach((antecedent, n) => {
+    annotations.antecedents.forEach((antecedent, n) => {
       if (antecedent !== undefined) at(mentions, n).antecedent = at(mentions, antecedent);
     });
     return {
       mentions,
-      candidates: candidatesOf(reading.pairs, mentions, number),
-      states: sentenceStates(laidOut, reading, (sentence) => at(sentences, sentence).text),
+      candidates: candidatesOf(annotations.pairs, mentions, number),
+      states: sentenceStates(laidOut, annotations, (sentence) => at(sentences, sentence).text),
     };
   }
 }

@@ -1,7 +1,7 @@
 import type { EvidenceNode, PageNode, RemovedReason } from '../../schemas/graph.js';
 import type { Prose } from '../../schemas/prose.js';
-import { compareText, compareVersions, isSameRevision } from '../facts/version.js';
-import type { PageWrite } from '../ports/graph.js';
+import { compareText, compareVersions, isSameRevision } from '../core/version.js';
+import type { PageWrite } from '../core/ports/graph.js';
 import { same } from './changes.js';
 import { pageNode, proseOf } from './page-nodes.js';
 import { quotes, statedFacts, type StatedEvidence, type StatedFact } from './stated-facts.js';
@@ -9,7 +9,7 @@ import { quotes, statedFacts, type StatedEvidence, type StatedFact } from './sta
 export const MAX_RETIRED_EVIDENCE = 200;
 
 /** What a write reads of the evidence that its page already has. */
-export type StoredEvidence = Omit<EvidenceNode, 'text' | 'sentences' | 'marks'>;
+export type StoredEvidence = Omit<EvidenceNode, 'text' | 'sentences'>;
 /** It has words only where they are new: where it is added or erased. */
 export type DraftEvidence = StoredEvidence | EvidenceNode;
 
@@ -120,7 +120,7 @@ export class PageDraft {
       const stated = unmatched.get(key);
       unmatched.delete(key);
       if (stated) {
-        const { confidence, inferred, violations } = stated;
+        const { marks, confidence, inferred, violations } = stated;
         if (
           confidence !== evidence.confidence ||
           inferred !== evidence.inferred ||
@@ -130,6 +130,7 @@ export class PageDraft {
         evidence.revisionId = page.revisionId;
         evidence.url = page.url;
         evidence.model = page.epoch;
+        evidence.marks = marks;
         evidence.confidence = confidence;
         evidence.inferred = inferred;
         evidence.violations = violations;

@@ -1,9 +1,10 @@
 import { Fact, type Evidence, type Mark } from '../../schemas/fact.js';
 import type { EntityNode, EvidenceNode, FactNode, PageNode } from '../../schemas/graph.js';
-import { qualifierKey } from '../facts/identity.js';
-import { compareText } from '../facts/version.js';
-import { groupBy } from '../lists.js';
-import type { EvidenceRecord, FactRecord } from '../ports/graph.js';
+import { qualifierKey } from '../core/identity.js';
+import { compareText } from '../core/version.js';
+import { groupBy } from '../core/lists.js';
+import { spansOf } from '../core/marks.js';
+import type { EvidenceRecord, FactRecord } from '../core/ports/graph.js';
 import { entityValue, valueOf, type Term } from './terms.js';
 
 export type FactRow = Pick<
@@ -12,7 +13,7 @@ export type FactRow = Pick<
 >;
 export type EvidenceRow = Pick<
   EvidenceNode,
-  'factId' | 'text' | 'sentences' | 'revisionId' | 'url' | 'confidence'
+  'factId' | 'text' | 'sentences' | 'marks' | 'revisionId' | 'url' | 'confidence'
 > &
   Pick<PageNode, 'source' | 'pageId' | 'title'>;
 
@@ -35,7 +36,8 @@ function byFact<Row extends { factId: string }>(rows: Row[]): (id: string) => Ro
   return (id) => groups.get(id) ?? [];
 }
 
-function rebuildEvidence({ source, pageId, title, revisionId, url, text, sentences }: EvidenceRow): Evidence {
+function rebuildEvidence(row: EvidenceRow): Evidence {
+  const { source, pageId, title, revisionId, url, text, sentences, marks } = row;
   return {
     source,
     pageId,
@@ -44,6 +46,7 @@ function rebuildEvidence({ source, pageId, title, revisionId, url, text, sentenc
     ...(url !== null && { url }),
     text,
     sentences,
+    ...spansOf(JSON.parse(marks) as Mark[]),
   };
 }
 
@@ -83,7 +86,7 @@ function joined<F extends FactRow, E extends EvidenceRow>(
   });
 }
 
-function standing(
+function aggregate(
   { wikidata, inferred, verdict, violations }: FactRow,
   evidence: readonly EvidenceRow[],
 ): Omit<Fact, keyof Claim | 'evidence'> {
@@ -95,7 +98,7 @@ function standing(
 export function rebuildFacts(rows: FactRows): Fact[] {
   return joined(rows).map(({ row, claim, evidence }) => ({
     ...claim,
-    ...standing(row, evidence),
+    ...aggregate(row, evidence),
     evidence: evidence.map(rebuildEvidence).sort(compareEvidence),
   }));
 }
@@ -122,7 +125,7 @@ export function rebuildRecords(rows: RecordRows): FactRecord[] {
     return {
       ...claim,
       status: row.status,
-      ...standing(row, live.length ? live : evidence),
+      ...aggregate(row, live.length ? live : evidence),
       evidence: records.sort((a, b) => compareText(a.addedAt, b.addedAt) || compareEvidence(a, b)),
     };
   });

@@ -1,5 +1,5 @@
 import type { Agent } from '../../schemas/filter-samples.js';
-import { at, chunks, evenly, groupBy, range } from '../lists.js';
+import { at, chunk, evenly, groupBy, range } from '../core/lists.js';
 import { sigmoid } from '../core/odds.js';
 import type { MainState } from './filter/labels.js';
 import { noiseFilter, type FilterSettings, type NoiseFilter } from './filter/noise-filter.js';
@@ -9,10 +9,10 @@ import { batchesByLength } from '../extract/network/batches.js';
 import { classify } from '../extract/network/classifier.js';
 import { encode, sentenceVectors } from '../extract/network/pcnn.js';
 import type { View } from '../extract/features.js';
-import type { Random } from '../random.js';
+import type { Random } from '../core/random.js';
 import { scoped, withNetwork } from '../extract/tensors/network.js';
 import { flatMapInTurns, turn } from '../extract/tensors/turns.js';
-import type { Model } from '../model/weights.js';
+import type { Model } from '../core/model/weights.js';
 import type { AgentDecision } from './decisions.js';
 import { baseLogit, type Examples, type Positive } from './examples.js';
 import { provenanceOf } from './provenance.js';
@@ -77,7 +77,7 @@ export class EstimatorTraining {
     const measured = [...kept.values()].flatMap((same) =>
       evenly(same, Math.ceil(MEASURED_GROUPS / kept.size)),
     );
-    const supplementary = await flatMapInTurns(chunks(measured, GROUPS_PER_STEP), (positives) => {
+    const supplementary = await flatMapInTurns(chunk(measured, GROUPS_PER_STEP), (positives) => {
       const groups = positives.map(wholeGroup);
       const vectorOf = withNetwork(this.model, (network) => sentenceVectors(encode(network, groups.flat())));
       return groups.flatMap((views, i) =>

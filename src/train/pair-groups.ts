@@ -2,8 +2,8 @@ import { mainSentence } from '../core/document.js';
 import { rowOf, type MentionPair } from '../core/encoder.js';
 import { logSumExp } from '../core/odds.js';
 import type { Pair } from '../extract/features.js';
-import { PAIRS_AT_ONCE, pairsIn } from '../extract/pairs.js';
-import { at, groupBy, runsOf } from '../lists.js';
+import { PAIRS_AT_ONCE, pairsIn } from '../encode/pairs.js';
+import { at, groupBy, runsOf } from '../core/lists.js';
 import type { GivenWindow } from './documents.js';
 
 /** The pairs of mentions in one window that share their things and their main sentence. */

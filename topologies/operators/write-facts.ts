@@ -13,18 +13,18 @@ import {
   type OperatorFunction,
 } from 'rxjs';
 import type { ModelFiles } from '../../schemas/model.js';
-import type { ModelRegistry, ServingModel } from '../../src/model/registry.js';
-import { findFacts } from '../../src/pipeline/find-facts.js';
+import type { ModelRegistry, ServingModel } from '../../src/train/models/registry.js';
+import { findFacts } from '../../src/decode/find-facts.js';
 import {
   pageFactsMessage,
   readPage,
   type ParsedPage,
-  type ReadingPorts,
+  type ReaderPorts,
   type ReadPage,
-} from '../../src/pipeline/page-steps.js';
-import type { Graph, PageWrite } from '../../src/ports/graph.js';
-import { applyLateVerdicts, type ReviewPorts } from '../../src/review/review.js';
-import { reviewedFacts } from '../../src/review/reviewed-facts.js';
+} from '../../src/graph/page-steps.js';
+import type { Graph, PageWrite } from '../../src/core/ports/graph.js';
+import { applyLateVerdicts, type ReviewPorts } from '../../src/graph/review/review.js';
+import { reviewedFacts } from '../../src/graph/review/reviewed-facts.js';
 import type { StreamEvent } from '../events.js';
 import { overlapping } from './overlapping.js';
 
@@ -33,7 +33,7 @@ const PAGES_AT_ONCE = 16;
 /** What has been read is written this often, so that the tensor process has work during a write too. */
 const PART_MS = 1000;
 
-export interface ExtractionPorts extends ReadingPorts, ReviewPorts {
+export interface ExtractionPorts extends ReaderPorts, ReviewPorts {
   graph: Graph;
   models: ModelRegistry;
   /** Its encoder finds the mentions to label while no model serves. */

@@ -1,0 +1,45 @@
+import { InvalidArgumentError, type Option } from 'commander';
+import { option, wholeNumber } from './options.js';
+
+function ids(letter: string, example: string): (text: string, earlier?: string[]) => string[] {
+  return (text, earlier = []) => {
+    const given = text
+      .toUpperCase()
+      .split(/[\s,]+/)
+      .filter(Boolean);
+    if (!given.length || !given.every((id) => new RegExp(`^${letter}[1-9]\\d*$`).test(id)))
+      throw new InvalidArgumentError(`It must be an id such as ${example}.`);
+    return [...earlier, ...given];
+  };
+}
+
+export function scopeOptions(): Option[] {
+  return [
+    option('--page <title...>', 'read only these pages'),
+    option('--page-list <file>', 'read only the pages whose titles this file lists, one a line'),
+    option('--category <name...>', 'read only the pages in these categories'),
+    option('--category-depth <n>', 'levels of subcategories that count too (default: 0)').argParser(
+      wholeNumber(0),
+    ),
+    option('--type <item...>', 'read only the pages about instances of these classes, such as Q5').argParser(
+      ids('Q', 'Q5'),
+    ),
+  ].map((declared) => declared.helpGroup('Scope (a page needs to fit only one):'));
+}
+
+export function propertyOption(description = 'keep only the facts of these properties, such as P69'): Option {
+  return option('--property <id...>', description).argParser(ids('P', 'P69'));
+}
+
+/** The `--property` of the commands that write the graph. */
+export function keptPropertyOption(): Option {
+  const properties = ids('P', 'P69, or all');
+  return option(
+    '--property <id...>',
+    'keep only the facts of these properties, such as P69, in later runs too; all keeps every one again',
+  ).argParser((text, earlier?: string[]) => {
+    const isAll = text.trim().toLowerCase() === 'all';
+    if (earlier && (isAll || !earlier.length)) throw new InvalidArgumentError('Give either ids or all.');
+    return isAll ? [] : properties(text, earlier);
+  });
+}

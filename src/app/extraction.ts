@@ -1,0 +1,43 @@
+import type { Fact } from '../../schemas/fact.js';
+import type { ModelFiles } from '../../schemas/model.js';
+import { UsageError } from '../core/ports/errors.js';
+import { findFacts } from '../decode/find-facts.js';
+import { newestPages, type Pages } from '../graph/newest-pages.js';
+import { factsOf, mergeFacts } from '../graph/page-facts.js';
+import { readPage, type ReaderPorts } from '../graph/page-steps.js';
+import { withDecoder } from '../train/models/registry.js';
+import { withExtractor } from './plugins.js';
+import type { Wiring } from './wiring.js';
+
+export interface Extraction extends ReaderPorts {
+  model: ModelFiles;
+  /** If given, the facts of other properties are left out. */
+  properties?: readonly string[];
+}
+
+export async function openExtraction(wiring: Wiring): Promise<Extraction> {
+  const choice = await wiring.decoderChoice();
+  const model = await wiring.chosenModel();
+  if (!model)
+    throw new UsageError(
+      'Extracting needs a model: pass --model DIR or starter, or the --data folder of a run that trained one',
+    );
+  const { property, relationExtractor } = wiring.settings;
+  return {
+    model: withDecoder(model, choice),
+    kb: await wiring.linkingBase('borrow'),
+    reader: withExtractor(wiring.tensors(), relationExtractor),
+    properties: property?.length ? property : undefined,
+  };
+}
+
+/** The facts of each page's newest revision, as `export` would list them. No graph is involved. */
+export async function extractPages(pages: Pages, extraction: Extraction): Promise<Fact[]> {
+  const { model, kb, properties } = extraction;
+  const facts: Fact[][] = [];
+  for await (const page of newestPages(pages)) {
+    const { document } = await readPage(page, model, extraction);
+    facts.push(factsOf(page, await findFacts(document, model.spec, kb, properties)));
+  }
+  return mergeFacts(facts.flat());
+}

@@ -2,7 +2,7 @@ import type { Statement } from '../../schemas/entity.js';
 import type { WikidataStatus } from '../../schemas/fact.js';
 import type { Qualifier, Value } from '../../schemas/value.js';
 import { isLocal, valueKey } from './identity.js';
-import { timesAgree } from './time.js';
+import { isUnknownEnd, timesAgree } from './time.js';
 
 /** Whether both may be the same value, one of them perhaps less precise. */
 export function valuesAgree(a: Value, b: Value): boolean {
@@ -30,8 +30,10 @@ export function wikidataStatus(
   const matches = ofProperty.filter(({ value }) => valuesAgree(value, fact.value));
   if (!matches.length) return singleValued && ofProperty.length ? 'conflicts' : 'missing';
 
-  // A name with no item can neither confirm nor contradict a qualifier.
-  const comparable = fact.qualifiers.filter(({ value }) => value.type !== 'entity' || !isLocal(value.id));
+  // A name with no item, or an unknown end, can neither confirm nor contradict a qualifier.
+  const comparable = fact.qualifiers.filter((q) =>
+    q.value.type === 'entity' ? !isLocal(q.value.id) : !isUnknownEnd(q),
+  );
   const compatible = matches.filter(({ qualifiers }) => !comparable.some((q) => contradicts(qualifiers, q)));
   if (!compatible.length) return 'conflicts';
   const covers = ({ qualifiers }: Statement): boolean =>

@@ -45,6 +45,8 @@ export interface Candidate {
   value: Mention;
   logit: number;
   roles: RoleScore[];
+  /** The logit that the fact holds no longer. It is on the pair that has the roles. */
+  ended?: number;
   /** Present where the extractor read it. */
   extracted?: {
     /** What it added to the pair scorer's logit. */

@@ -27,7 +27,7 @@ export interface EncodedMentions {
   vectors(pairs: readonly MentionPair[]): Promise<Matrix>;
   /** Logits, by pair and property. `scorer` has a row for each property: its weights over a pair's vector, and a bias. */
   properties(pairs: readonly MentionPair[], scorer: Float32Array): Promise<Matrix>;
-  /** Logits, by question and the encoder's qualifier. */
+  /** Logits, by question and the encoder's qualifier. Asked of the value itself, one more says that the fact has ended. */
   roles(questions: readonly RoleQuestion[]): Promise<Matrix>;
 }
 

@@ -1,7 +1,15 @@
-import { JULIAN, type TimeValue, type Value } from '../../schemas/value.js';
+import { JULIAN, type Qualifier, type TimeValue, type Value } from '../../schemas/value.js';
 import { byIdentity } from './memo.js';
 
 export const PRECISION = { millennium: 6, century: 7, decade: 8, year: 9, month: 10, day: 11 } as const;
+
+export const [START_TIME, END_TIME] = ['P580', 'P582'];
+
+/** Of a fact that holds no longer, where the text does not say since when. It is Wikidata's "unknown value". */
+export const UNKNOWN_END = { property: END_TIME, value: { type: 'string', value: 'unknown' } } as const;
+
+export const isUnknownEnd = ({ property, value }: Qualifier): boolean =>
+  property === END_TIME && value.type === 'string';
 
 const DAY_MS = 86_400_000;
 

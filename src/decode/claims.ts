@@ -36,8 +36,8 @@ export interface Claim extends Reading {
   qualifiers: QualifierClaim[];
   /** Rounds have taught its property in its scope. */
   isTaught: boolean;
-  /** It shares its logit with the same statement put from the other side. */
-  isMirrored?: true;
+  /** The key of the same statement put from the other side, if rounds have taught that side. */
+  leader?: string;
   /** The claims that it follows from, if the text does not state it. */
   premises?: Claim[];
 }
@@ -51,6 +51,8 @@ const highest = (logits: readonly number[]): number => logits.reduce((a, b) => M
 export function tripleKey(subject: Thing, property: string, value: Thing): string {
   return `${serialOf(subject)} ${property} ${serialOf(value)}`;
 }
+
+export const keyOf = ({ subject, property, value }: Claim): string => tripleKey(subject, property, value);
 
 /** Tells whether a thing may be of one of some kinds. It remembers, since a page's subject has hundreds of mentions. */
 export function kindChecker(): (thing: Thing, kinds: readonly Kind[]) => boolean {

@@ -8,12 +8,13 @@ import { compareText } from '../core/version.js';
 import { groupBy } from '../core/lists.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import { withChains } from './chains.js';
-import { claimsOf, tripleKey, type Claim } from './claims.js';
+import { claimsOf, keyOf, type Claim } from './claims.js';
 import { decide, type Assignment } from './decide.js';
 import { statementsOf, type DecodedFact } from './facts.js';
 import { decideGreedily } from './greedy.js';
 import { atomOf, hypothesesOf, subjectOf, type Hypotheses } from './hypotheses.js';
 import { withInverses } from './inverses.js';
+import { decideSubjects } from './mirrors.js';
 import { atOnePlace } from './one-place.js';
 import { withRivals } from './rivals.js';
 import { withSuccessions } from './successions.js';
@@ -42,8 +43,6 @@ export interface DecodedPage {
   decisions: (Hypotheses & Assignment)[];
   labelOf: (property: string) => string;
 }
-
-export const keyOf = ({ subject, property, value }: Claim): string => tripleKey(subject, property, value);
 
 /** All that a page may state. */
 export function pageClaims(document: Document, spec: ModelSpec): Claim[] {
@@ -113,7 +112,7 @@ export async function decodePage(
     known.get(property)?.label ?? labels.get(property) ?? property;
   const rules = await rulesFor(subjects, constraintsOf(spec, known), kb);
 
-  const decisions = subjects.map((own) => ({ ...own, ...decide(own, rules, spec.decoder) }));
+  const decisions = decideSubjects(subjects, (own) => decide(own, rules, spec.decoder));
   const chained = withChains(decisions.flatMap(acceptedIn));
   const accepted =
     spec.decoder.method === 'independent' ? chained : await lawful(chained, rules.constraints, kb);

@@ -4,7 +4,7 @@ import { sigmoid } from '../core/odds.js';
 import { typesOf } from '../core/classes.js';
 import { isLocal, valueKey } from '../core/identity.js';
 import { PRECISION } from '../core/time.js';
-import { groupBy } from '../core/lists.js';
+import { at, groupBy } from '../core/lists.js';
 import type { Claim, QualifierClaim, Reading } from './claims.js';
 
 /** Below this the reader's word is final: a chance of 2%. */
@@ -55,6 +55,9 @@ function tripleTraits(claim: Claim): Features {
     correction: scaled(candidate.extracted?.correction ?? 0),
     places: Math.log(places.size || 1),
     'second best': scaled(readings.find((one) => mainSentence(one.candidate) !== main)?.logit ?? LEAST_LOGIT),
+    mentions: Math.log(value.mentions.length) / 2,
+    lead: Number(readings.some(({ candidate, logit }) => candidate.window === 0 && logit > -1)),
+    depth: Math.log1p(Math.max(0, at(value.mentions, 0).sentence)) / 4,
     'first mention': Number(candidate.value === value.mentions[0]),
     'first sentence': Number(main === 0 || places.has(0)),
     'one sentence': Number(candidate.subject.sentence === candidate.value.sentence),
@@ -103,14 +106,14 @@ function contenders<T extends Claim | QualifierClaim>(all: readonly T[], mayMove
     .filter((one) => one.logit >= 0 || hasRoom(one));
 }
 
-/** Moving one side of a statement would part it from the other. */
-const mayMove = ({ isTaught, isMirrored }: Claim): boolean => isTaught && !isMirrored;
+/** Where both sides of a statement are taught, moving either would part it from the other. */
+const mayMove = ({ isTaught, leader }: Claim): boolean => isTaught && !leader;
 
 /** The hypotheses of each subject that has any. */
 export function hypothesesOf(claims: readonly Claim[]): Hypotheses[] {
   return [...groupBy(claims, ({ subject }) => subject)].flatMap(([thing, own]) => {
     const sources: Hypotheses['sources'] = new Map();
-    for (const claim of contenders(own, mayMove)) {
+    for (const claim of contenders(own, ({ isTaught, leader }) => isTaught !== !!leader)) {
       const owner: Hypothesis = {
         ...atomOf(claim),
         traits: mayMove(claim) ? tripleTraits(claim) : undefined,

@@ -22,14 +22,15 @@ export function withInverses(claims: readonly Claim[], document: Document, spec:
     const other = read.get(otherKey);
     if (other && other.logit > logit) continue;
     const isMutual = inverse.inverse === property;
-    const shared = isMutual && { logit: (logit + (other?.logit ?? UNREAD)) / 2, isMirrored: true as const };
+    const shared = isMutual && { logit: (logit + (other?.logit ?? UNREAD)) / 2 };
+    const isOtherTaught = isTaught(inverse, value, document);
     const turned = (one: Candidate): Candidate => ({
       ...one,
       subject: one.value,
       property: inverse.id,
       value: one.subject,
     });
-    agreed.set(key, { ...claim, ...shared });
+    agreed.set(key, { ...claim, ...shared, leader: isMutual && isOtherTaught ? otherKey : undefined });
     agreed.set(otherKey, {
       ...claim,
       ...shared,
@@ -40,7 +41,8 @@ export function withInverses(claims: readonly Claim[], document: Document, spec:
       readings: claim.readings.map((reading) => ({ ...reading, candidate: turned(reading.candidate) })),
       // The two sides of a marriage have the same dates.
       qualifiers: inverse.id === property ? claim.qualifiers : (other?.qualifiers ?? []),
-      isTaught: isTaught(inverse, value, document),
+      isTaught: isOtherTaught,
+      leader: isMutual && claim.isTaught ? key : undefined,
     });
   }
   return [...agreed.values()];

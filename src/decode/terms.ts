@@ -1,10 +1,9 @@
 import type { TimeValue } from '../../schemas/value.js';
 import { inTextOrder, type Thing } from '../core/document.js';
-import { isBefore, PRECISION, timeParts, timesAgree } from '../core/time.js';
+import { END_TIME, isBefore, PRECISION, START_TIME, timeParts, timesAgree } from '../core/time.js';
 import { groupBy } from '../core/lists.js';
 import type { QualifierClaim, Reading } from './claims.js';
 
-const [START_TIME, END_TIME] = ['P580', 'P582'];
 /** "Together with" and "has part": one statement may have several. */
 const LISTS = ['P1706', 'P527'];
 /** The logit at which a value is believed in place of a surer one, and beside it. */

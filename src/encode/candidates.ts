@@ -8,12 +8,13 @@ export function candidatesOf(
   mentions: readonly Mention[],
   window: number,
 ): Candidate[] {
-  return pairs.map(({ subject, property, value, logit, roles }) => ({
+  return pairs.map(({ subject, property, value, logit, roles, ended }) => ({
     window,
     subject: at(mentions, subject),
     property,
     value: at(mentions, value),
     logit,
+    ended,
     roles: roles.map((role) => ({ ...role, mention: at(mentions, role.mention) })),
   }));
 }

@@ -6,13 +6,13 @@ import type { PairScore, WindowMentions } from './pairs.js';
 
 export interface QualifiedPair extends PairScore {
   roles: { role: string; mention: number; logit: number }[];
+  ended?: number;
 }
 
 /** A fact with a lower logit in its window is hopeless there, or not worth its qualifiers. */
 export const [LEAST_KEPT, LEAST_QUALIFIED] = [-3.5, -1.5];
 /** A qualifier with a lower logit is left out, and the extractor takes it to have this. */
 export const UNREAD_ROLE = -4;
-const LEAST_ROLE_ODDS = Math.exp(UNREAD_ROLE);
 /** A role is read at this many of the three things' closest mentions, as in training. */
 const ANCHORS = 2;
 /** So that the work for a list of names grows with its facts, and not with their square. */
@@ -22,7 +22,7 @@ const QUESTIONS_AT_ONCE = 1024;
 /** Three mentions: of a fact's subject, of its value, and of a third thing. */
 type Anchor = Omit<RoleQuestion, 'property'>;
 
-/** For each of the things that stand nearest to two others, the closest mentions of the three. */
+/** For a fact's value, and then each of the things that stand nearest to it, the closest mentions of the three. */
 function anchorsOf(subjects: number[], values: number[], { mentions, clusters }: WindowMentions): Anchor[][] {
   const gap = (a: number, b: number): number => Math.abs(mentions[a]!.first - mentions[b]!.first);
   const spread = ({ subject, value, qualifier }: Anchor): number =>
@@ -38,11 +38,12 @@ function anchorsOf(subjects: number[], values: number[], { mentions, clusters }:
   };
   // Between two mentions that are far apart all things have one spread, and those beside the value count.
   const distance = (anchor: Anchor): number => spread(anchor) + gap(anchor.value, anchor.qualifier);
-  return clusters
+  const others = clusters
     .filter((cluster) => cluster !== subjects && cluster !== values)
     .map(closest)
     .sort((a, b) => distance(a[0]!) - distance(b[0]!))
     .slice(0, NEAREST_THINGS);
+  return [closest(values), ...others];
 }
 
 /**
@@ -63,7 +64,7 @@ export async function scoreRoles(
     clusterOf.get(value)!,
   ];
   const pairs: QualifiedPair[] = [];
-  const questions: { pair: QualifiedPair; anchors: Anchor[] }[] = [];
+  const questions: { pair: QualifiedPair; anchors: Anchor[]; isOfValue: boolean }[] = [];
   for (const ofThings of groupBy(scores, (score) => endsOf(score).join()).values()) {
     const [subject, value] = endsOf(at(ofThings, 0));
     let nearby: Anchor[][] | undefined;
@@ -74,8 +75,8 @@ export async function scoreRoles(
       pairs.push(...own);
       if (pooled < LEAST_QUALIFIED) continue;
       const pair = best(own, ({ logit }) => logit)!;
-      for (const anchors of (nearby ??= anchorsOf(at(clusters, subject), at(clusters, value), window)))
-        questions.push({ pair, anchors });
+      nearby ??= anchorsOf(at(clusters, subject), at(clusters, value), window);
+      questions.push(...nearby.map((anchors, n) => ({ pair, anchors, isOfValue: !n })));
     }
   }
   for (const some of chunk(questions, QUESTIONS_AT_ONCE)) {
@@ -84,19 +85,20 @@ export async function scoreRoles(
     );
     const { data, columns } = await encoded.roles(flatten(asked));
     let first = 0;
-    for (const { pair, anchors } of some) {
+    for (const { pair, anchors, isOfValue } of some) {
       const end = first + anchors.length * columns;
-      for (let column = 0; column < qualifiers.length; column++) {
+      const logitOf = (column: number): number => {
         let odds = 0;
         for (let i = first + column; i < end; i += columns)
           if (data[i]! > 2 * UNREAD_ROLE) odds += Math.exp(data[i]!);
-        if (odds > LEAST_ROLE_ODDS)
-          pair.roles.push({
-            role: at(qualifiers, column).id,
-            mention: at(anchors, 0).qualifier,
-            logit: Math.log(odds),
-          });
-      }
+        return Math.log(odds);
+      };
+      if (isOfValue) pair.ended = logitOf(qualifiers.length);
+      else
+        qualifiers.forEach(({ id: role }, column) => {
+          const logit = logitOf(column);
+          if (logit > UNREAD_ROLE) pair.roles.push({ role, mention: at(anchors, 0).qualifier, logit });
+        });
       first = end;
     }
   }

@@ -1,9 +1,6 @@
 import type { FactNode } from '../../schemas/graph.js';
 import type { Qualifier } from '../../schemas/value.js';
-import { daySpan, dayToDate, PRECISION, timeValue } from '../core/time.js';
-
-const START_TIME = 'P580';
-const END_TIME = 'P582';
+import { daySpan, dayToDate, END_TIME, PRECISION, START_TIME, timeValue } from '../core/time.js';
 
 const [FIRST_DAY] = daySpan(timeValue({ year: 1, month: 1, day: 1 }, PRECISION.day));
 const [LAST_DAY] = daySpan(timeValue({ year: 9999, month: 12, day: 31 }, PRECISION.day));

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseConstraint } from '../../src/decode/constraints/parse.js';
 import { UNCALIBRATED } from '../../src/decode/confidence.js';
-import { pageClaims } from '../../src/decode/decode-page.js';
+import { decodePage, pageClaims } from '../../src/decode/decode-page.js';
 import { explain } from '../../src/decode/explain.js';
 import { READER_WEIGHTS } from '../../src/decode/features.js';
 import { hypothesesOf, type Hypothesis } from '../../src/decode/hypotheses.js';
@@ -236,4 +236,20 @@ test('a start that has an end of its own may follow the end of an earlier term',
     ['P582', year(2005)],
   ];
   expect(await factsOf([{ value: ref('Q2'), roles }], JOINT)).toEqual(['Q2 1997', 'Q2 2001 2005']);
+});
+
+test('where the weights move one side of a statement, the other side follows', async () => {
+  const sides = async (confidence: number, bias: number) => {
+    const spec = specOf({ ...joint({ 'triple bias': bias }), seen: { inverse: 'P3' } });
+    spec.properties.find(({ id }) => id === 'P3')!.inverse = 'P1';
+    const document = documentOf([
+      { value: ref('Q2'), confidence },
+      { subject: ref('Q2'), property: 'P3', value: ref('Q1'), confidence },
+    ]);
+    const { facts } = await decodePage(document, spec, EMPTY_KNOWLEDGE_BASE);
+    return facts.map(({ property, evidence }) => `${property} ${evidence[0]!.confidence}`).sort();
+  };
+  expect(await sides(0.7, 0)).toEqual(['P1 0.7', 'P3 0.7']);
+  expect(await sides(0.7, -2)).toEqual([]);
+  expect(await sides(0.2, Math.log(16))).toEqual(['P1 0.8', 'P3 0.8']);
 });

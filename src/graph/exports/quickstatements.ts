@@ -3,6 +3,7 @@ import type { Fact, WikidataStatus } from '../../../schemas/fact.js';
 import type { Qualifier, Value } from '../../../schemas/value.js';
 import { referenceProperty, revisionUrl } from '../browse/revision-url.js';
 import { valueKey } from '../../core/identity.js';
+import { isUnknownEnd } from '../../core/time.js';
 import { compareText } from '../../core/version.js';
 import { chunk, groupBy } from '../../core/lists.js';
 import type { KnowledgeBase } from '../../core/ports/knowledge-base.js';
@@ -51,7 +52,7 @@ function valueText(value: Value): string | undefined {
 }
 
 function snak({ property, value }: Qualifier): string[] {
-  const text = valueText(value);
+  const text = isUnknownEnd({ property, value }) ? 'somevalue' : valueText(value);
   return text && PROPERTY.test(property) ? [property, text] : [];
 }
 

@@ -3,7 +3,7 @@ import type { Fact } from '../../../schemas/fact.js';
 import { JULIAN, type TimeValue, type Value } from '../../../schemas/value.js';
 import { referenceProperty, revisionUrl } from '../browse/revision-url.js';
 import { digest, valueKey } from '../../core/identity.js';
-import { dayToDate, daySpan, PRECISION, timeParts } from '../../core/time.js';
+import { dayToDate, daySpan, isUnknownEnd, PRECISION, timeParts } from '../../core/time.js';
 
 type Namespace = (name: string) => NamedNode;
 
@@ -91,7 +91,8 @@ function quadsOf(fact: Fact): Quad[] {
     place: 'statement' | 'qualifier',
   ): void => {
     const [node, details] = [own('value')(digest(valueKey(value))), fullValue(value)];
-    say(statement, [prop(`${place}/`)(property), simpleValue(value)]);
+    const simple = isUnknownEnd({ property, value }) ? own('unknown')(fact.id) : simpleValue(value);
+    say(statement, [prop(`${place}/`)(property), simple]);
     if (details.length) say(statement, [prop(`${place}/value/`)(property), node]);
     say(node, ...details);
     if (value.type === 'entity') name(value);

@@ -4,9 +4,7 @@ import type { Qualifier, Value } from '../../../schemas/value.js';
 import { declaredConstraints } from '../../decode/constraints/declared.js';
 import { contradicts, valuesAgree } from '../../core/agreement.js';
 import { valueKey } from '../../core/identity.js';
-import { isBefore, PRECISION } from '../../core/time.js';
-
-const [START_TIME, END_TIME] = ['P580', 'P582'];
+import { END_TIME, isBefore, PRECISION, START_TIME } from '../../core/time.js';
 
 export type ProposedStatement = Pick<Fact, 'property' | 'value' | 'wikidata'> & { qualifiers: Qualifier[] };
 

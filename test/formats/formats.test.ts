@@ -18,7 +18,7 @@ import { attempt, factstream, linesOf, parseFacts, SAMPLE, statusOf } from '../s
 import { scratchFolder } from '../support/scratch.js';
 import { kafkaBrokers, neo4jUri } from '../support/servers.js';
 
-/** Each folder holds what `scripts/store-formats.js` stored of one release. None is ever changed. */
+/** Each folder holds what `tools/store-formats.ts` stored of one release. None is ever changed. */
 const releases = readdirSync(import.meta.dirname).filter((name) => /^\d+$/.test(name));
 
 function unpacked(release: string) {

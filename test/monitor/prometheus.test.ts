@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { freePort } from '../../scripts/servers/ports.js';
+import { freePort } from '../../tools/servers/ports.js';
 import { factstream, linesOf, SAMPLE } from '../support/cli.js';
 import { sampleItems } from '../support/labelled.js';
 import { program } from '../support/programs.js';

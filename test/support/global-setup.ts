@@ -2,10 +2,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import type { TestProject } from 'vitest/node';
-import { missingTool } from '../../scripts/servers/jars.js';
-import { startKafka } from '../../scripts/servers/kafka.js';
-import { missingMediaWiki, startMediaWiki } from '../../scripts/servers/mediawiki.js';
-import { startNeo4j } from '../../scripts/servers/neo4j.js';
+import { missingTool } from '../../tools/servers/java.js';
+import { startKafka } from '../../tools/servers/kafka.js';
+import { missingMediaWiki, startMediaWiki } from '../../tools/servers/mediawiki.js';
+import { startNeo4j } from '../../tools/servers/neo4j.js';
 import { mentions } from './mentions.js';
 
 /** Tests fill and wipe the database over and over, and each time Neo4j would plan every query again. */

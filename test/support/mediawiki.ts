@@ -1,6 +1,6 @@
-import { ADMIN } from '../../scripts/servers/mediawiki.js';
+import { ADMIN } from '../../tools/servers/mediawiki.js';
 
-export { WIKI_ID } from '../../scripts/servers/mediawiki.js';
+export { WIKI_ID } from '../../tools/servers/mediawiki.js';
 
 type Params = Record<string, string | number | undefined>;
 

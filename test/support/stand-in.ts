@@ -2,7 +2,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { setImmediate } from 'node:timers/promises';
 import FakeTimers from '@sinonjs/fake-timers';
 import { onTestFinished, vi } from 'vitest';
-import { createStandIn, urlsOf } from '../../scripts/stand-in/index.js';
+import { StandIn, urlsOf, type StandInOptions } from '../../tools/stand-in/index.js';
 import { Services } from '../../src/app/services.js';
 import type { Settings } from '../../src/app/settings.js';
 import { sitesOf } from '../../src/app/sites.js';
@@ -31,13 +31,13 @@ export function itemJson(id: string, title: string, claims: Record<string, strin
 }
 
 /** The stand-in with its real limits, in place of `fetch`, on a clock that moves only while the test waits. */
-export function virtualSites(options: Parameters<typeof createStandIn>[0] = {}) {
+export function virtualSites(options: StandInOptions = {}) {
   const clock = FakeTimers.install({
     now: Date.UTC(2026, 0, 1),
     toFake: ['Date', 'setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'],
   });
   syncBuiltinESMExports();
-  const [standIn, folder] = [createStandIn(options), scratchFolder()];
+  const [standIn, folder] = [new StandIn(options), scratchFolder()];
   vi.stubGlobal('fetch', standIn.fetch).stubEnv('XDG_CACHE_HOME', folder);
   onTestFinished(() => {
     clock.uninstall();

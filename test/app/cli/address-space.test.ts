@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { createStandIn } from '../../../scripts/stand-in/index.js';
+import { StandIn } from '../../../tools/stand-in/index.js';
 import { statusOf } from '../../support/cli.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { CONTACT, itemJson } from '../../support/stand-in.js';
@@ -14,7 +14,7 @@ const MAIN = fileURLToPath(new URL('../../../dist/src/app/cli/main.js', import.m
 test.skipIf(process.platform !== 'linux')(
   'under ulimit -v 4000000, run fetches, reads and writes a page, and says when the graph is too large',
   async () => {
-    const standIn = createStandIn({ entities: [itemJson('Q1', 'Runa Holm'), itemJson('Q2', 'Lunsby')] });
+    const standIn = new StandIn({ entities: [itemJson('Q1', 'Runa Holm'), itemJson('Q2', 'Lunsby')] });
     onTestFinished(() => standIn.close());
     standIn.wiki.edit({ title: 'Runa Holm', text: "'''Runa Holm''' was born in [[Lunsby]] in 1950." });
     const { wiki, wikidata, events } = await standIn.listen();

@@ -6,7 +6,7 @@ import { stringify } from 'csv-stringify/sync';
 import { expect, onTestFinished, test } from 'vitest';
 import { AnswerCache, cacheFile } from '../../../connectors/wikidata/answer-cache.js';
 import { openDumpIndex, openExistingIndex, withWholeItems } from '../../../connectors/wikidata/dump-index.js';
-import { createStandIn } from '../../../scripts/stand-in/index.js';
+import { StandIn } from '../../../tools/stand-in/index.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
 import { snakOf } from '../../graph/exports/quickstatements-model.js';
 import { attempt, factstream, linesOf, parseFacts, SAMPLE } from '../../support/cli.js';
@@ -96,7 +96,7 @@ test('QuickStatements does not make do with the seed of a live Wikibase', async 
 test("a look at a live Wikibase does not make a seed of the folder's dump", async () => {
   const { data } = firstRelease();
   await (await openDumpIndex(SAMPLE.wikidata, join(data, 'wikidata'))).close();
-  const standIn = createStandIn({ entities: [] });
+  const standIn = new StandIn({ entities: [] });
   onTestFinished(() => standIn.close());
   const live = ['--wikidata', (await standIn.listen()).wikidata, '--contact', CONTACT];
   const batch = (...more: string[]) =>

@@ -1,8 +1,17 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { nativeHome } from '../../../connectors/tensors/native-home.js';
-import { createStandIn } from '../../../scripts/stand-in/index.js';
+import { StandIn } from '../../../tools/stand-in/index.js';
 import { pageUrl } from '../../../src/parse/page-url.js';
-import { attempt, demo, factstream, launch, linesOf, parseFacts, SAMPLE, statusOf } from '../../support/cli.js';
+import {
+  attempt,
+  demo,
+  factstream,
+  launch,
+  linesOf,
+  parseFacts,
+  SAMPLE,
+  statusOf,
+} from '../../support/cli.js';
 import { scratchFile, scratchFolder } from '../../support/scratch.js';
 import { CONTACT } from '../../support/stand-in.js';
 
@@ -20,7 +29,7 @@ const until = (check: () => Promise<void> | void) => vi.waitFor(check, { timeout
 async function setUp() {
   // The sample's ids lie above Wikidata's, so that none is real. A Wikibase can't hold those.
   const entities = JSON.parse(JSON.stringify(ENTITIES).replaceAll('"Q900', '"Q1'));
-  const standIn = createStandIn({ entities, limits: LIMITS });
+  const standIn = new StandIn({ entities, limits: LIMITS });
   const { wiki, wikidata, events } = await standIn.listen();
   onTestFinished(() => standIn.close());
   const env = {

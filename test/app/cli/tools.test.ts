@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { freePort } from '../../../scripts/servers/ports.js';
+import { freePort } from '../../../tools/servers/ports.js';
 import { cookbookMarkdown } from '../../../src/graph/browse/cookbook.js';
 import { attempt, factstream } from '../../support/cli.js';
 import { scratchFolder } from '../../support/scratch.js';

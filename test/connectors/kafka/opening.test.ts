@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import type { KafkaSettings } from '../../../connectors/kafka/index.js';
-import { freePort } from '../../../scripts/servers/ports.js';
+import { freePort } from '../../../tools/servers/ports.js';
 import { OutageError, UsageError } from '../../../src/core/ports/errors.js';
 import { failureOf, openForTest } from './support.js';
 

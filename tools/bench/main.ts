@@ -1,0 +1,38 @@
+import { Argument, Command } from 'commander';
+import { execaNode } from 'execa';
+import { inScratch, SAMPLE } from '../workspace.js';
+import { MACHINE, markdownTable } from './figures.js';
+import { edits, pages, rounds, scale, type StreamBenchmark } from './stream/benchmarks.js';
+import { workers } from './stream/workers.js';
+
+const STREAMS: Record<string, StreamBenchmark> = { pages, edits, scale, rounds, workers };
+/** These are programs with options of their own. */
+const PROGRAMS = ['tensors', 'graph', 'day'];
+const NAMES = [...Object.keys(STREAMS), ...PROGRAMS];
+
+const program = new Command('npm run bench --')
+  .description(
+    'Runs the benchmarks that are named, or else all, and prints their figures. Keep the machine idle.',
+  )
+  .addArgument(new Argument('[benchmarks...]').choices(NAMES))
+  .option('--revisions <file>', 'revisions of many pages, as JSON lines', SAMPLE.revisions)
+  .option('--wikidata <file>', 'their Wikidata dump', SAMPLE.wikidata)
+  .option('--history <file>', 'successive revisions, in any form that `run` reads (default: --revisions)')
+  .parse();
+
+console.log(`${MACHINE}\n`);
+for (const name of program.args.length ? program.args : NAMES) {
+  console.log(`## ${name}\n`);
+  const stream = STREAMS[name];
+  if (stream) {
+    const tables = await inScratch((folder) => stream(program.opts(), folder));
+    for (const rows of tables) console.log(`${markdownTable(rows)}\n`);
+  } else {
+    const { failed } = await execaNode(new URL(`${name}/main.js`, import.meta.url), {
+      stdio: 'inherit',
+      ipc: false,
+      reject: false,
+    });
+    if (failed) process.exitCode = 1;
+  }
+}

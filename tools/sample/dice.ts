@@ -1,0 +1,31 @@
+import { at } from '../../src/core/lists.js';
+
+/** A seeded source of choices (Park and Miller's generator). The sample's files depend on its every draw. */
+export class Dice {
+  constructor(private state: number) {}
+
+  /** Both bounds may come. */
+  between(low: number, high: number): number {
+    return low + Math.floor(this.#next() * (high - low + 1));
+  }
+
+  chance(probability: number): boolean {
+    return this.#next() < probability;
+  }
+
+  pick<T>(options: readonly T[], except?: T): T {
+    const others = options.filter((option) => option !== except);
+    return at(others, this.between(0, others.length - 1));
+  }
+
+  shuffled<T>(options: readonly T[]): T[] {
+    return options
+      .map((option) => ({ option, order: this.#next() }))
+      .sort((a, b) => a.order - b.order)
+      .map(({ option }) => option);
+  }
+
+  #next(): number {
+    return (this.state = (this.state * 48271) % 2147483647) / 2147483647;
+  }
+}

@@ -1,48 +1,38 @@
-import { concatAll, concatMap, defer, type Observable } from 'rxjs';
-import type { Revision } from '../schemas/revision.js';
-import { isRemoval, pageKey } from '../src/core/version.js';
+import { map, pipe, type Observable } from 'rxjs';
+import { BUILDERS } from '../src/core/ports/log.js';
 import { arrivedRevision } from '../src/log/arrival.js';
-import { groupsMessage, newestOfEachPage, parsePage } from '../src/graph/page-steps.js';
-import { BUILDERS, type LogRecord } from '../src/core/ports/log.js';
 import type { StreamEvent } from './events.js';
-import { replayedPages } from './migrate/replays.js';
-import type { ConsumerPorts } from './operators/attempts.js';
-import { consume } from './operators/consume.js';
-import type { Ended } from './operators/feed.js';
-import { readBatch, writeFacts, type ExtractionPorts } from './operators/write-facts.js';
+import { skipReplays } from './migrate/skip-replays.js';
+import type { Ended } from './operators/chain.js';
+import { BATCH } from './sources/batches.js';
+import { consume } from './sources/consume.js';
+import type { ConsumerPorts } from './sources/crash-guard.js';
+import { annotate } from './stages/annotate.js';
+import { appendGroups } from './stages/append-groups.js';
+import { decode } from './stages/decode.js';
+import { eachPage } from './stages/each-page.js';
+import { label } from './stages/label.js';
+import { markNewest } from './stages/mark-newest.js';
+import { parse } from './stages/parse.js';
+import type { PagePorts } from './stages/ports.js';
+import { withModel } from './stages/with-model.js';
+import { write } from './stages/write.js';
 
-export interface BuildPorts extends ExtractionPorts, ConsumerPorts {}
+export interface BuildPorts extends PagePorts, ConsumerPorts {}
 
-/** [revisions] ▶ parse ▶ encode ▶ extract ▶ link ▶ label ▶ [groups], and ▶ decode ▶ [page-facts] and the graph. */
+/** [revisions] ▶ parse ▶ annotate ▶ label ▶ decode ▶ [groups] ▶ [page-facts] ▶ the graph. */
 export function build(ports: BuildPorts, upstreamEnded: Ended): Observable<StreamEvent> {
-  const buildAll = (revisions: Revision[], teaching: Set<Revision>): Observable<StreamEvent> =>
-    readBatch(ports, revisions, async (revision, extract) => {
-      const { read, write } = await extract(parsePage(revision));
-      const teaches = teaching.has(revision) || isRemoval(revision);
-      return { groups: teaches ? [await groupsMessage(read, ports)] : [], write };
-    }).pipe(
-      concatMap(async (built) => {
-        await ports.log.append(
-          'groups',
-          built.flatMap(({ groups }) => groups),
-        );
-        return built.map(({ write }) => write);
-      }),
-      writeFacts(ports, 'built'),
-    );
-  const handleBatch = (records: LogRecord[]): Observable<StreamEvent> =>
-    defer(async () => {
-      const revisions = records.map(arrivedRevision);
-      const newest = newestOfEachPage(revisions);
-      const replayed = await replayedPages(ports, newest);
-      const isNew = (revision: Revision): boolean => isRemoval(revision) || !replayed.has(pageKey(revision));
-      return buildAll(revisions.filter(isNew), newest);
-    }).pipe(concatAll());
-  return consume(ports, {
-    topic: 'revisions',
-    group: BUILDERS,
-    upstreamEnded,
-    handle: (record) => handleBatch([record]),
-    handleBatch,
-  });
+  return consume(
+    ports,
+    { topic: 'revisions', group: BUILDERS, batchSize: BATCH.records, upstreamEnded },
+    pipe(
+      map((records) => records.map(arrivedRevision)),
+      skipReplays(ports),
+      markNewest(),
+      withModel(ports),
+      eachPage((page) => page.pipe(parse(), annotate(ports), label(ports), decode(ports))),
+      appendGroups(ports.log),
+      write(ports, 'built'),
+    ),
+  );
 }

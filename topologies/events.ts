@@ -1,20 +1,33 @@
 import type { DeadLetter } from '../schemas/dead-letter.js';
+import type { PageFact } from '../schemas/fact.js';
 import type { RoundReport } from '../schemas/model.js';
+import type { Revision } from '../schemas/revision.js';
+import type { PageHead, WriteResult } from '../src/core/ports/graph.js';
 import type { WikiLag } from '../src/follow/lag.js';
 
-/** What the topologies report as they work. */
+/** A page's facts, and what they changed in the graph. */
+export interface WrittenPage extends PageHead, WriteResult {
+  facts: PageFact[];
+}
+
+/** What a topology emits: the data that it has made durable, and then how it is getting on. */
 export type StreamEvent =
-  | { type: 'ingested' | 'out-of-scope' | 'relabelled' }
-  | ({ type: 'following'; source: string } & WikiLag)
-  | { type: 'notice'; message: string }
+  | { type: 'ingested'; revision: Revision }
+  | ({ type: 'built' } & WrittenPage)
+  | ({ type: 'refreshed' } & WrittenPage)
+  | ({ type: 'relabelled' } & PageHead)
+  | { type: 'dead-letter'; letter: DeadLetter }
+  /** With no report, the pages were too few to teach any property. */
+  | { type: 'round-ended'; epoch: number; report?: RoundReport }
+  | { type: 'round-started'; pages: number }
+  | { type: 'round-progress'; share: number }
+  | { type: 'out-of-scope' }
   /** An earlier run had read this much of an input. */
   | { type: 'resumed'; input: string; lines: number; deadLetters: number }
   /** The rest of an input was given up. */
   | { type: 'unreadable'; error: Error }
-  | { type: 'built' | 'refreshed'; added: number; retracted: number }
-  | { type: 'dead-letter'; letter: DeadLetter }
+  | ({ type: 'following'; source: string } & WikiLag)
   | { type: 'outage'; message: string; waitMs: number }
-  | { type: 'round-started'; pages: number }
-  | { type: 'round-progress'; share: number }
-  /** With no report, the pages were too few to teach any property. */
-  | { type: 'round-ended'; epoch: number; report?: RoundReport };
+  | { type: 'notice'; message: string };
+
+export const notice = (message: string): StreamEvent => ({ type: 'notice', message });

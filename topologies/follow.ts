@@ -1,44 +1,26 @@
-import {
-  concat,
-  concatMap,
-  defer,
-  EMPTY,
-  filter,
-  ignoreElements,
-  map,
-  merge,
-  of,
-  repeat,
-  takeUntil,
-  tap,
-  timer,
-  Subject,
-  type Observable,
-} from 'rxjs';
-import { readLag } from '../src/follow/lag.js';
-import { completeScope, listScope } from '../src/follow/listing.js';
-import { noteChange, type Following } from '../src/follow/note-changes.js';
-import type { PageScope } from '../src/follow/scope.js';
-import { bridgeGap, checkDaily, checkUnfollowed, queueListed, resume } from '../src/follow/start.js';
-import type { FollowStore } from '../src/core/ports/follow-store.js';
-import type { KnowledgeBase } from '../src/core/ports/knowledge-base.js';
+import { EMPTY, from, map, merge, timer, type Observable } from 'rxjs';
 import type { Log } from '../src/core/ports/log.js';
-import type { ChangeBatch, ChangeFeed, Wiki } from '../src/core/ports/wiki.js';
-import type { StreamEvent } from './events.js';
-import { feed } from './operators/feed.js';
-import { pull } from './operators/pull.js';
-import { waitOutOutages } from './operators/wait-out-outages.js';
-import { turns } from './turns.js';
+import type { ChangeFeed, Wiki } from '../src/core/ports/wiki.js';
+import type { Admission } from '../src/follow/admit.js';
+import { readLag } from '../src/follow/lag.js';
+import { completeScope, listScope, type ListedPages } from '../src/follow/listing.js';
+import type { Following } from '../src/follow/note-changes.js';
+import { checkUnfollowed, queueListed, resume } from '../src/follow/start.js';
+import { notice, type StreamEvent } from './events.js';
+import { alongside } from './operators/alongside.js';
+import { chain } from './operators/chain.js';
+import { deferSequence, pause } from './operators/sequence.js';
+import { fetchBacklog } from './sources/backlog.js';
+import { listen } from './sources/listen.js';
+import { pullFrom } from './sources/pull.js';
+import { appendRevision } from './stages/append-revision.js';
 
-const [RECONNECT_MS, REPORT_MS, SAVE_MS] = [1000, 10_000, 1000];
+const REPORT_MS = 10_000;
 
-interface FollowPorts {
+interface FollowPorts extends Admission {
   log: Log;
   wiki: Wiki;
-  kb: KnowledgeBase;
-  scope: PageScope;
   feeds(): Promise<ChangeFeed[]>;
-  storeOf(source: string): FollowStore;
 }
 
 export interface FollowSettings {
@@ -55,12 +37,9 @@ export interface FollowSettings {
 
 type Follower = FollowPorts & Following & FollowSettings;
 
-const notice = (message: string): StreamEvent => ({ type: 'notice', message });
-
 /**
- * A wiki ▶ [revisions]. Its feeds only put pages on a durable backlog, so they are read at their own pace, and edits
- * coalesce there. Each turn then sends the present state of the pages that have waited longest. `files` are
- * read first, once the feeds' starting point is fixed.
+ * A wiki's feeds and listings ▶ the backlog ▶ fetch ▶ [revisions]. Edits coalesce on the backlog, which is durable.
+ * `files` are read first, once the feeds' starting point is fixed.
  */
 export function follow(
   ports: FollowPorts,
@@ -68,89 +47,37 @@ export function follow(
   files: Observable<StreamEvent> = EMPTY,
 ): Observable<StreamEvent> {
   const started = Date.now();
-  const open = async (): Promise<() => Observable<StreamEvent>> => {
+  return deferSequence(async () => {
     const { id: source, time } = await ports.wiki.identify();
-    const follower: Follower = { ...ports, ...settings, source, store: ports.storeOf(source) };
+    const store = ports.storeOf(source);
     const feeds = await ports.feeds();
     const doubts = await completeScope(ports.scope, ports.wiki, ports.kb);
     // The wiki gives its time in whole seconds.
     const since = settings.since ?? time - (Date.now() - started) - 1000;
-
-    const notices = [...doubts, ...resume(follower.store, feeds, { setting: settings.setting, since })];
-    return () =>
-      concat(
-        notices.map(notice),
-        files,
-        defer(() => following(follower, feeds, started)),
-      );
-  };
-  return defer(open).pipe(
-    waitOutOutages,
-    concatMap((opened) => (typeof opened === 'function' ? opened() : of(opened))),
-  );
+    const notices = [...doubts, ...resume(store, feeds, { setting: settings.setting, since })].map(notice);
+    const live = following({ ...ports, ...settings, source, store }, feeds, started);
+    return [from(notices), files, () => checkUnfollowed(store), live];
+  });
 }
 
 function following(follower: Follower, feeds: ChangeFeed[], started: number): Observable<StreamEvent> {
-  const { source, store, drain } = follower;
-  const ended = new Subject<void>();
-  checkUnfollowed(store);
-  const listening = feeds.map((changes) => listen(follower, changes, drain ? started : Infinity));
-  const work = merge(backfill(follower), ...listening).pipe(
-    feed((upstreamEnded) => turns(follower, upstreamEnded)),
-    tap({ complete: () => ended.next() }),
-  );
-  const reports = timer(0, REPORT_MS).pipe(
-    map((): StreamEvent => ({ type: 'following', source, ...readLag(store) })),
-  );
-  return merge(reports.pipe(takeUntil(ended)), work);
-}
-
-/** A position is stored in one transaction with the changes before it, so a restart loses none. */
-function listen(follower: Follower, changeFeed: ChangeFeed, until: number): Observable<StreamEvent> {
-  const { store } = follower;
-  const reached = new Subject<void>();
-  let [saved, wasTooOld] = [0, false];
-  const save = ({ changes, position }: ChangeBatch): void => {
-    if (!changes.length && position.time < until && Date.now() - saved < SAVE_MS) return;
-    saved = Date.now();
-    store.atomically(() => {
-      for (const change of changes) noteChange(follower, change);
-      store.note({ positions: { ...store.notes().positions, [changeFeed.name]: position } });
-    });
-    if (changeFeed.omitsSuppressions) checkDaily(store);
-    if (position.time >= until) reached.next();
-  };
-  const connection = defer(() => {
-    const position = store.notes().positions[changeFeed.name] ?? { time: Date.now() };
-    const isTooOld = position.time < Date.now() - changeFeed.historyMs;
-    const notices = isTooOld && !wasTooOld ? [notice(bridgeGap(store))] : [];
-    wasTooOld = isTooOld;
-    // A batch that gets further goes through the retry, to tell it that the feed works again.
-    return concat(
-      notices,
-      changeFeed.read(position).pipe(
-        tap(save),
-        filter((batch) => batch.position.time > position.time),
-      ),
-    );
-  });
-  return connection.pipe(
-    repeat({ delay: RECONNECT_MS }),
-    waitOutOutages,
-    filter((event) => 'type' in event),
-    takeUntil(reached),
+  const { source, store, log } = follower;
+  const until = follower.drain ? started : Infinity;
+  const lag = (): StreamEvent => ({ type: 'following', source, ...readLag(store) });
+  return merge(backfill(follower), ...feeds.map((feed) => listen(follower, feed, until))).pipe(
+    chain((ended) => fetchBacklog(follower, ended, appendRevision(log))),
+    alongside(timer(0, REPORT_MS).pipe(map(lag))),
   );
 }
 
-function backfill({ scope, wiki, kb, store, backfill: wanted }: Follower): Observable<StreamEvent> {
-  return defer(() => {
-    const { backfill: done } = store.notes();
-    if (!wanted || done === true) return EMPTY;
-    const listing = listScope(scope, wiki, kb, done);
-    return pull(
-      () => listing.next(),
-      // A dump's listing never waits, and must not keep the feeds from being read.
-      (listed) => timer(0).pipe(tap(() => queueListed(store, listed))),
-    ).pipe(ignoreElements(), tap({ complete: () => store.note({ backfill: true }) }));
-  }).pipe(waitOutOutages);
+/** The scope's present pages ▶ the backlog, once. */
+function backfill({ scope, wiki, kb, store, backfill: isWanted }: Follower): Observable<StreamEvent> {
+  async function* rest(): AsyncGenerator<ListedPages> {
+    const { backfill: upTo } = store.notes();
+    if (!isWanted || upTo === true) return;
+    yield* listScope(scope, wiki, kb, upTo);
+    store.note({ backfill: true });
+  }
+  // A dump's listing never waits, and must not keep the feeds from being read.
+  return pullFrom(rest, (listed) => [pause(0), () => queueListed(store, listed)]);
 }

@@ -1,92 +1,70 @@
-import {
-  asyncScheduler,
-  concat,
-  concatMap,
-  defer,
-  EMPTY,
-  from,
-  ignoreElements,
-  mergeAll,
-  type Observable,
-} from 'rxjs';
-import { VerdictMessage } from '../schemas/verdict.js';
-import { pageKey } from '../src/core/version.js';
+import { asyncScheduler, concatMap, defer, filter, mergeAll, of, pipe, type Observable } from 'rxjs';
 import { range } from '../src/core/lists.js';
-import { groupsMessage, readPage } from '../src/graph/page-steps.js';
 import type { StoredPage } from '../src/core/ports/graph.js';
 import type { Checkpoints } from '../src/core/ports/local-state.js';
-import { BUILDERS, type LogRecord } from '../src/core/ports/log.js';
+import { BUILDERS } from '../src/core/ports/log.js';
+import { pageKey } from '../src/core/version.js';
 import { recordAt } from '../src/log/record-at.js';
-import { applyVerdicts } from '../src/graph/review/review.js';
-import { parseMessage } from '../src/log/topic-follower.js';
 import type { BuildPorts } from './build.js';
 import type { StreamEvent } from './events.js';
-import { consume } from './operators/consume.js';
-import type { Ended } from './operators/feed.js';
-import { PUT_OFF_MS, puttingOff } from './operators/put-off.js';
-import { waitOutOutages } from './operators/wait-out-outages.js';
+import type { Ended } from './operators/chain.js';
+import { POSTPONE_MS, postponed, postponeOnFaults } from './operators/postpone.js';
+import { deferSequence, sequence, type Step } from './operators/sequence.js';
+import { consume } from './sources/consume.js';
+import { applyVerdict } from './stages/apply-verdict.js';
+import { relabelPages } from './stages/relabel-pages.js';
+
+/**
+ * [verdicts] ▶ the stored pages that state each fact ▶ annotate ▶ label ▶ [groups]. A verdict with a page whose lookups
+ * fail is in force at once, and its pages are labelled again at each start and every few minutes, until that succeeds.
+ */
+export function relabel(ports: BuildPorts, upstreamEnded: Ended): Observable<StreamEvent> {
+  const waiting = new PostponedVerdicts(ports.checkpoints);
+
+  function labelEach({ offset, pages }: { offset: number; pages: StoredPage[] }): Observable<StreamEvent> {
+    let isPostponed = false;
+    const labelled = (stored: StoredPage): Step =>
+      of([stored]).pipe(
+        relabelPages(ports),
+        postponeOnFaults((fault) => {
+          isPostponed = true;
+          return postponed(pageKey(stored.page), fault);
+        }),
+      );
+    return sequence([...pages.map(labelled), () => waiting.set(offset, isPostponed)]);
+  }
+  const pipeline = pipe(applyVerdict(ports), concatMap(labelEach));
+
+  const again = (offset: number): Step =>
+    defer(() => recordAt(ports.log, 'verdicts', offset)).pipe(filter(Boolean), pipeline);
+  const between = deferSequence(() => waiting.takeDue().map(again));
+  const verdicts = { topic: 'verdicts', group: BUILDERS, upstreamEnded, between } as const;
+  return sequence([between, consume(ports, verdicts, pipe(mergeAll(), pipeline))]);
+}
 
 /** The offsets of the verdicts that have a page still to label. Their topic's order matters, so they wait here. */
-class PutOffVerdicts {
+class PostponedVerdicts {
+  #due = -Infinity;
+
   constructor(private readonly checkpoints: Checkpoints) {}
 
-  get offsets(): number[] {
-    return range(this.checkpoints.get('verdicts put off')).map((i) =>
-      this.checkpoints.get(`verdict put off ${i}`),
-    );
+  takeDue(): number[] {
+    if (asyncScheduler.now() < this.#due) return [];
+    this.#due = asyncScheduler.now() + POSTPONE_MS;
+    return this.#offsets();
   }
 
-  set(offset: number, isPutOff: boolean): void {
-    const offsets = [...this.offsets.filter((other) => other !== offset), ...(isPutOff ? [offset] : [])];
+  set(offset: number, isPostponed: boolean): void {
+    const offsets = [
+      ...this.#offsets().filter((other) => other !== offset),
+      ...(isPostponed ? [offset] : []),
+    ];
     const places = offsets.map((each, i): [string, number] => [`verdict put off ${i}`, each]);
     this.checkpoints.set({ ...Object.fromEntries(places), 'verdicts put off': offsets.length });
   }
-}
 
-/**
- * [verdicts] ▶ the stored pages that state each fact ▶ label ▶ [groups]. A verdict with a page whose lookups fail is
- * in force at once, and its pages are labelled again at each start and every few minutes, until that succeeds.
- */
-export function relabel(ports: BuildPorts, upstreamEnded: Ended): Observable<StreamEvent> {
-  const putOff = new PutOffVerdicts(ports.checkpoints);
-
-  async function label(stored: StoredPage): Promise<void> {
-    const page = await readPage(stored, (await ports.models.serving())?.files ?? ports.starter(), ports);
-    await ports.log.append('groups', [await groupsMessage(page, ports)]);
+  #offsets(): number[] {
+    const { checkpoints } = this;
+    return range(checkpoints.get('verdicts put off')).map((i) => checkpoints.get(`verdict put off ${i}`));
   }
-
-  function take(record: LogRecord): Observable<StreamEvent> {
-    let hasFault = false;
-    const pagesOf = async (): Promise<StoredPage[]> => {
-      const { fact, pages } = parseMessage(VerdictMessage, record);
-      // The reviewer's own process may have been stopped before it reached the graph.
-      await applyVerdicts(ports, [fact]);
-      return ports.graph.pages(pages);
-    };
-    const labelled = (stored: StoredPage): Observable<StreamEvent> =>
-      defer(() => label(stored)).pipe(
-        ignoreElements(),
-        puttingOff(pageKey(stored.page), () => (hasFault = true)),
-        waitOutOutages,
-      );
-    const note = defer(async () => putOff.set(record.offset, hasFault)).pipe(ignoreElements());
-    return concat(defer(pagesOf).pipe(mergeAll(), concatMap(labelled)), note);
-  }
-
-  let due = -Infinity;
-  const takeAgain = (offset: number): Observable<StreamEvent> =>
-    defer(() => recordAt(ports.log, 'verdicts', offset)).pipe(
-      concatMap((record) => (record ? take(record) : EMPTY)),
-      waitOutOutages,
-    );
-  const whenDue = defer(() => {
-    if (asyncScheduler.now() < due) return EMPTY;
-    due = asyncScheduler.now() + PUT_OFF_MS;
-    return from(putOff.offsets).pipe(concatMap(takeAgain));
-  });
-
-  return concat(
-    whenDue,
-    consume(ports, { topic: 'verdicts', group: BUILDERS, upstreamEnded, handle: take, between: whenDue }),
-  );
 }

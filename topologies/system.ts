@@ -2,7 +2,7 @@ import { identity, type Observable } from 'rxjs';
 import { build, type BuildPorts } from './build.js';
 import type { StreamEvent } from './events.js';
 import { relabelStored } from './migrate/relabel-stored.js';
-import { feed } from './operators/feed.js';
+import { chain } from './operators/chain.js';
 import { refresh } from './refresh.js';
 import { relabel } from './relabel.js';
 import { train, type TrainPorts, type TrainSettings } from './train.js';
@@ -17,12 +17,12 @@ export function system(
   training?: { ports: TrainPorts; settings: TrainSettings } | 'elsewhere',
 ): Observable<StreamEvent> {
   return source.pipe(
-    feed((ended) => build(ports, ended)),
-    feed((ended) => relabel(ports, ended)),
-    training ? feed(() => relabelStored(ports)) : identity,
+    chain((ended) => build(ports, ended)),
+    chain((ended) => relabel(ports, ended)),
+    training ? chain(() => relabelStored(ports)) : identity,
     typeof training === 'object'
-      ? feed((ended) => train(training.ports, training.settings, ended))
+      ? chain((ended) => train(training.ports, training.settings, ended))
       : identity,
-    feed((ended) => refresh(ports, ended)),
+    chain((ended) => refresh(ports, ended)),
   );
 }

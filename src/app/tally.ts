@@ -44,8 +44,8 @@ export class Tally {
       case 'built':
       case 'refreshed':
         this[event.type]++;
-        this.added += event.added;
-        this.retracted += event.retracted;
+        this.added += event.added.length;
+        this.retracted += event.retracted.length;
         return;
       case 'resumed':
         this.deadLetters += event.deadLetters;

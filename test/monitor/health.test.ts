@@ -76,7 +76,7 @@ test('counts add up across workers, and go on after a restart', async () => {
   ] as const) {
     const reporter = new ActivityReporter({ log, ...disks[disk]! }, 'build');
     await reporter.report();
-    concat(of({ type: 'built', added, retracted: 0 } as const), NEVER)
+    concat(of({ type: 'built', added: range(added).map(String), retracted: [] } as const), NEVER)
       .pipe(reporter.operator)
       .subscribe()
       .unsubscribe();

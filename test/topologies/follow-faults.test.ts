@@ -6,7 +6,7 @@ import { setUp } from '../support/follower.js';
 import { itemJson } from '../support/stand-in.js';
 
 describe('faults', () => {
-  test('a page that the wiki fails on is put off and named, and holds up no other', async () => {
+  test('a page that the wiki fails on is postponed and named, and holds up no other', async () => {
     const { wiki, faults, start, pass, held, events } = setUp();
     await start();
     for (const i of range(8)) wiki.edit({ title: `Page ${i}`, text: 'x' });
@@ -18,7 +18,7 @@ describe('faults', () => {
     expect(Object.keys(await held())).toHaveLength(7);
     expect(events).toContainEqual({
       type: 'notice',
-      message: expect.stringContaining('Page enwiki:3 is put off'),
+      message: expect.stringContaining('Page enwiki:3 is postponed'),
     });
     faults.restore();
     await pass(130);

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { openLocalState } from '../../connectors/embedded/local-state.js';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { openInput } from '../../connectors/files/input-file.js';
+import { OutageError } from '../../src/core/ports/errors.js';
 import { SILENT } from '../../src/core/ports/logger.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { ingest } from '../../topologies/ingest.js';
@@ -43,6 +44,24 @@ test('resumes within one line of XML, sends nothing twice, and does not open a f
 
   await finish(ingest(ports, [open(path, { latestOnly: true })], ''));
   expect(await sent()).toBe('1 2 3 3');
+});
+
+test.each([
+  ['a file goes on after an outage of its reader, and sends nothing twice', 'same', '1 2'],
+  ['a pipe fails then, since it can’t be read again', undefined, '1'],
+])('%s', async (_, identity, revisions) => {
+  const { ports, finish, sent } = setUp();
+  const file = open(scratchFile('a.xml', dump([page(1, revision(1) + revision(2))])));
+  const outages = [new OutageError('down')];
+  async function* items() {
+    for await (const item of file.items()) {
+      if (item.number > 1 && outages.length) throw outages.pop();
+      yield item;
+    }
+  }
+  const ingested = finish(ingest(ports, [{ ...file, identity, items }], ''));
+  await (identity ? ingested : expect(ingested).rejects.toThrow("can't be read a second time"));
+  expect(await sent()).toBe(revisions);
 });
 
 test('places a dead letter, reads on past a file that breaks off, and fails at the end, each time', async () => {

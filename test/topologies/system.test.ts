@@ -5,6 +5,7 @@ import { openEmbeddedGraph } from '../../connectors/embedded/graph.js';
 import { openLocalState } from '../../connectors/embedded/local-state.js';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { openInput } from '../../connectors/files/input-file.js';
+import { startBackend } from '../../connectors/tensors/backend.js';
 import { pack } from '../../schemas/codec.js';
 import type { GroupsMessage } from '../../schemas/groups.js';
 import { pageKey } from '../../src/core/version.js';
@@ -18,7 +19,8 @@ import { Verdicts } from '../../src/graph/review/verdicts.js';
 import { build } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { ingest } from '../../topologies/ingest.js';
-import { pacedByBuilders } from '../../topologies/operators/pace.js';
+import { backpressure } from '../../topologies/sources/backpressure.js';
+import { refresh } from '../../topologies/refresh.js';
 import { system } from '../../topologies/system.js';
 import { train } from '../../topologies/train.js';
 import { linesOf, SAMPLE } from '../support/cli.js';
@@ -94,7 +96,7 @@ describe('ingest', () => {
     const line = linesOf(SAMPLE.revisions)[0];
     const input = openInput(scratchFile('many.jsonl', `${line}\n`.repeat(400)), {}, { logger: SILENT });
     const progress = vi.spyOn(ports.log, 'progress');
-    const ingested = typesOf(ingest(ports, [input], '', pacedByBuilders(ports.log)));
+    const ingested = typesOf(ingest(ports, [input], '', backpressure(ports.log)));
     await vi.waitUntil(() => progress.mock.calls.length > 7, 60_000);
     expect(await ports.log.progress('revisions', 'build')).toEqual({ consumed: 0, lag: 320 });
     await collect(build(ports, ended));
@@ -124,6 +126,19 @@ describe('build', () => {
     expect(await ports.log.progress('revisions', 'build')).toEqual({ consumed: 1, lag: 0 });
   });
 
+  test('emits each page with its facts and what they changed', async () => {
+    const { readerOf, starterFiles } = await import('../support/encoder.js');
+    const ports = await openPorts();
+    await startBackend('wasm');
+    await ports.models.adopt(starterFiles);
+    ports.reader.read.mockImplementation(readerOf().read);
+    const [{ revision }] = await collect(ingest(ports, [revisions(1)], ''));
+    const [{ page, facts, added }] = await collect(build(ports, ended));
+    const { active } = (await ports.graph.counts()).facts;
+    expect(active).toBeGreaterThan(0);
+    expect([page.title, facts.length, added.length]).toEqual([revision.title, active, active]);
+  });
+
   test('writes the start of a batch while its end is being read, and counts each page once if that then fails', async () => {
     const ports = await openPorts();
     await ports.models.adopt(modelFiles());
@@ -143,7 +158,7 @@ describe('build', () => {
     expect(written.mock.calls.map(([writes]) => writes.length)).toEqual([1, 1, 1, 1]);
   });
 
-  test('sets aside a page that crashes the reader three times, and goes on', async () => {
+  test('rejects a page that crashes the reader three times, and goes on', async () => {
     const ports = await openPorts();
     await ports.models.adopt(modelFiles());
     await collect(ingest(ports, [revisions(2)], ''));
@@ -204,6 +219,18 @@ describe('train', () => {
     await collect(train(ports, SETTINGS, ended));
     expect([sizesOf(ports), await ports.models.epoch()]).toEqual([[5, 5], 1]);
   });
+});
+
+test('refresh looks for stale pages anew after an outage, since one may have been removed meanwhile', async () => {
+  const ports = await openPorts();
+  await collect(system(ingest(ports, [revisions(1)], ''), ports));
+  await ports.models.adopt(modelFiles());
+  const [{ page, version }] = await ports.graph.stalePages(1, 1);
+  ports.reader.read.mockImplementationOnce(async () => {
+    await ports.graph.writePages([{ page, version: { ...version, kind: 'suppress' }, facts: [] }]);
+    throw new OutageError('down');
+  });
+  expect(await typesOf(refresh(ports, ended))).toEqual(['outage']);
 });
 
 describe('the system', () => {

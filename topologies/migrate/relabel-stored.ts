@@ -1,44 +1,40 @@
-import {
-  asyncScheduler,
-  concat,
-  concatMap,
-  defer,
-  EMPTY,
-  from,
-  ignoreElements,
-  map,
-  mergeAll,
-  of,
-  tap,
-  toArray,
-  type Observable,
-} from 'rxjs';
+import { asyncScheduler, concatMap, defer, of, tap, type Observable } from 'rxjs';
 import type { Relabelling } from '../../schemas/model.js';
-import { pageKey } from '../../src/core/version.js';
-import { range } from '../../src/core/lists.js';
-import { hasFormerGroups } from '../../src/train/models/format-1.js';
-import { groupsMessage, readPage } from '../../src/graph/page-steps.js';
+import { chunk } from '../../src/core/lists.js';
 import type { StoredPage } from '../../src/core/ports/graph.js';
-import type { StreamEvent } from '../events.js';
-import { giveWay } from '../operators/give-way.js';
-import { overlapping } from '../operators/overlapping.js';
-import { pull } from '../operators/pull.js';
-import { puttingOff } from '../operators/put-off.js';
-import { orOneByOne, settingAside } from '../operators/set-aside.js';
-import { waitOutOutages } from '../operators/wait-out-outages.js';
-import type { ExtractionPorts } from '../operators/write-facts.js';
+import { pageKey } from '../../src/core/version.js';
+import { hasFormerGroups } from '../../src/train/models/format-1.js';
+import { notice, type StreamEvent } from '../events.js';
+import { rejectionPolicy, splitOnError } from '../operators/dead-letter.js';
+import { postponeOnFaults } from '../operators/postpone.js';
+import { deferSequence, type Step } from '../operators/sequence.js';
+import { throttleWhileBusy } from '../operators/throttle-while-busy.js';
+import { pull } from '../sources/pull.js';
+import type { PagePorts } from '../stages/ports.js';
+import { relabelPages } from '../stages/relabel-pages.js';
 
 const [LISTED_PAGES, BATCH_PAGES] = [1024, 16];
 /** A restart repeats at most this much work. */
-const NOTE_MS = 30_000;
+const COMMIT_MS = 30_000;
 /** When the lookups of this many pages in a row fail, the server is down, and is waited for. */
-const MAX_PASSED_OVER = 8;
+const MAX_SKIPPED = 8;
 
 const IDS_AFTER = `MATCH (p:Page) WHERE p.deleted = false AND p.id > $after
   RETURN p.id AS id ORDER BY id LIMIT ${LISTED_PAGES}`;
 
+/**
+ * The stored pages ▶ annotate ▶ label ▶ [groups], once, after an upgrade from format 1. Its place is kept on the
+ * `models` topic, from which any builder goes on, and the trainer learns that all labels are there.
+ */
+export function relabelStored(ports: PagePorts): Observable<StreamEvent> {
+  return deferSequence(async () => {
+    const start = await findStart(ports);
+    return start ? relabelFrom(ports, start) : [];
+  });
+}
+
 /** Where to go on from, unless no page has labels of format 1. */
-async function findStart({ log, graph, models }: ExtractionPorts): Promise<Relabelling | undefined> {
+async function findStart({ log, graph, models }: PagePorts): Promise<Relabelling | undefined> {
   const { retired, standsIn, relabelled } = await models.state();
   if (!relabelled && !retired.length && !(await hasFormerGroups(log))) return undefined;
   const { generation } = (await graph.state()).identity;
@@ -47,91 +43,51 @@ async function findStart({ log, graph, models }: ExtractionPorts): Promise<Relab
   return relabelled?.done && !standsIn ? undefined : { generation, upTo: '', done: false };
 }
 
-/**
- * The stored pages ▶ label ▶ [groups], once, after an upgrade from format 1. It writes no fact. Its place is kept on
- * the `models` topic, from which any builder goes on, and the trainer learns that all labels are there.
- */
-export function relabelStored(ports: ExtractionPorts): Observable<StreamEvent> {
-  return defer(() => findStart(ports)).pipe(
-    waitOutOutages,
-    concatMap((start) => (!start ? EMPTY : 'type' in start ? of(start) : relabelFrom(ports, start))),
-  );
-}
-
-function relabelFrom(ports: ExtractionPorts, start: Relabelling): Observable<StreamEvent> {
+function relabelFrom(ports: PagePorts, start: Relabelling): Step[] {
   const { log, graph, models } = ports;
-  const label = labeller(ports);
-  let [{ upTo }, noted] = [start, -Infinity];
+  const labelOrSkip = labeller(ports);
+  let [{ upTo }, committedAt] = [start, -Infinity];
 
-  const note = (done: boolean): Observable<StreamEvent> =>
-    defer(async () => {
-      if (!done && asyncScheduler.now() - noted < NOTE_MS) return;
-      await models.noteRelabelled({ ...start, upTo, done });
-      noted = asyncScheduler.now();
-    }).pipe(ignoreElements());
-
-  const nextIds = async (): Promise<IteratorResult<string[]>> => {
+  async function commit(last = upTo, done = false): Promise<void> {
+    upTo = last;
+    if (!done && asyncScheduler.now() - committedAt < COMMIT_MS) return;
+    await models.noteRelabelled({ ...start, upTo, done });
+    committedAt = asyncScheduler.now();
+  }
+  async function nextIds(): Promise<string[] | undefined> {
     const ids = (await graph.select(IDS_AFTER, { after: upTo })).map(({ id }) => String(id));
-    return { value: ids, done: !ids.length };
-  };
-  const batch = (ids: string[]): Observable<StreamEvent> =>
-    defer(() => {
-      const started = asyncScheduler.now();
-      const labelling = from(graph.pages(ids)).pipe(
-        concatMap(label),
-        tap({ complete: () => (upTo = ids.at(-1) ?? upTo) }),
-      );
-      return concat(labelling, note(false), giveWay(log, started));
-    });
-  const batches = (ids: string[]): Observable<StreamEvent> =>
-    from(range(Math.ceil(ids.length / BATCH_PAGES))).pipe(
-      concatMap((i) => batch(ids.slice(i * BATCH_PAGES, (i + 1) * BATCH_PAGES))),
-    );
+    return ids.length ? ids : undefined;
+  }
+  const batch = (ids: string[]): Step[] => [
+    defer(() => graph.pages(ids)).pipe(concatMap(labelOrSkip), throttleWhileBusy(log)),
+    () => commit(ids.at(-1)),
+  ];
 
   const message = `Labelling the stored pages again${upTo && ', from where that stopped'}, since an earlier factstream's labels can't be trained on`;
-  return concat(
-    of<StreamEvent>({ type: 'notice', message }),
-    concat(note(false), pull(nextIds, batches), note(true)).pipe(waitOutOutages),
-  );
+  const all = pull(nextIds, (ids) => chunk(ids, BATCH_PAGES).flatMap(batch));
+  return [of(notice(message)), commit, all, () => commit(upTo, true)];
 }
 
-/** A page that can't be labelled is passed over: rounds train on a sample anyway, and its facts are not touched. */
-function labeller(ports: ExtractionPorts): (pages: StoredPage[]) => Observable<StreamEvent> {
-  const setAside = settingAside();
-  let passedOver = 0;
-
-  const together = (pages: StoredPage[]): Observable<StreamEvent> =>
-    defer(() => Promise.all([ports.models.serving(), ports.verdicts.catchUp()])).pipe(
-      concatMap(([model]) =>
-        from(pages).pipe(
-          overlapping(BATCH_PAGES, async (page) =>
-            groupsMessage(await readPage(page, model?.files ?? ports.starter(), ports), ports),
-          ),
-        ),
-      ),
-      toArray(),
-      concatMap(async (messages) => {
-        await ports.log.append('groups', messages);
-        passedOver = 0;
-        return messages.map((): StreamEvent => ({ type: 'relabelled' }));
-      }),
-      mergeAll(),
+/** A page that can't be labelled is skipped: rounds train on a sample anyway, and its facts are not touched. */
+function labeller(ports: PagePorts): (pages: StoredPage[]) => Observable<StreamEvent> {
+  const retryOrReject = rejectionPolicy();
+  let skippedInARow = 0;
+  const labelled = (pages: StoredPage[]): Observable<StreamEvent> =>
+    of(pages).pipe(
+      relabelPages(ports),
+      tap(() => (skippedInARow = 0)),
     );
 
-  const alone = (stored: StoredPage): Observable<StreamEvent> => {
-    const message = `Page ${pageKey(stored.page)} could not be labelled, and teaches nothing until its next edit`;
-    let fault = '';
-    return together([stored]).pipe(
-      setAside((reason) => of<StreamEvent>({ type: 'notice', message: `${message}: ${reason}` })),
-      puttingOff(pageKey(stored.page), (error) => {
-        fault = error.message;
-        return ++passedOver <= MAX_PASSED_OVER;
-      }),
-      map((event) =>
-        fault && event.type === 'notice' ? { ...event, message: `${message}: ${fault}` } : event,
-      ),
-      waitOutOutages,
+  function alone(stored: StoredPage): Step[] {
+    const skipped = (reason: string): StreamEvent =>
+      notice(
+        `Page ${pageKey(stored.page)} could not be labelled, and teaches nothing until its next edit: ${reason}`,
+      );
+    const step = labelled([stored]).pipe(
+      retryOrReject((reason) => of(skipped(reason))),
+      postponeOnFaults((fault) => ++skippedInARow <= MAX_SKIPPED && skipped(fault)),
     );
-  };
-  return (pages) => (pages.length ? together(pages).pipe(orOneByOne(pages, alone)) : EMPTY);
+    return [step];
+  }
+  return (pages) => labelled(pages).pipe(splitOnError(pages, alone));
 }

@@ -1,11 +1,9 @@
-import { concat, concatMap, defer, EMPTY, mergeAll, of, tap, type Observable } from 'rxjs';
+import { defer, mergeAll, of, type Observable } from 'rxjs';
 import { ACCEPT_HINT, droppedBy } from '../../src/train/models/succession.js';
 import { TRAINERS } from '../../src/core/ports/log.js';
-import type { StreamEvent } from '../events.js';
-import { waitOutOutages } from '../operators/wait-out-outages.js';
-import type { RoundPorts } from '../round.js';
-
-const notice = (message: string): StreamEvent => ({ type: 'notice', message });
+import { notice, type StreamEvent } from '../events.js';
+import { deferSequence, type Step } from '../operators/sequence.js';
+import type { PublishPorts } from '../stages/publish.js';
 
 /**
  * A trainer's rounds while the starter stands in for a retired model. None runs before all the stored pages' labels
@@ -18,40 +16,36 @@ export class Successor {
   #labels?: { generation: number; end: number; isTried: boolean };
 
   constructor(
-    private readonly ports: Pick<RoundPorts, 'log' | 'models'>,
-    private readonly round: Observable<StreamEvent>,
+    private readonly ports: Pick<PublishPorts, 'log' | 'models'>,
+    private readonly round: Step[],
   ) {}
 
   /** Runs `round` if the successor's is due, or else if `isDue` and no labels are awaited. */
   roundIf(isDue: () => boolean | Promise<boolean>): Observable<StreamEvent> {
-    return defer(() => this.#choose(isDue)).pipe(
-      waitOutOutages,
-      concatMap((chosen) => ('type' in chosen ? of(chosen) : chosen)),
-    );
+    return deferSequence(() => this.#plan(isDue));
   }
 
-  async #choose(isDue: () => boolean | Promise<boolean>): Promise<Observable<StreamEvent>> {
+  async #plan(isDue: () => boolean | Promise<boolean>): Promise<Step[]> {
     const { log, models } = this.ports;
     const { standsIn, relabelled } = this.#isAwaited ? await models.state() : {};
     this.#isAwaited = standsIn !== undefined;
-    if (standsIn === undefined) return (await isDue()) ? this.round : EMPTY;
+    if (standsIn === undefined) return (await isDue()) ? this.round : [];
     if (!relabelled?.done) {
-      const told = this.#hasToldWait;
+      if (this.#hasToldWait) return [];
       this.#hasToldWait = true;
-      return told
-        ? EMPTY
-        : of(notice('Training waits until a builder has labelled all the stored pages again'));
+      return [of(notice('Training waits until a builder has labelled all the stored pages again'))];
     }
 
     const { consumed, lag } = await log.progress('groups', TRAINERS);
     if (this.#labels?.generation !== relabelled.generation)
       this.#labels = { generation: relabelled.generation, end: consumed + lag, isTried: false };
     const labels = this.#labels;
-    if (labels.isTried ? !(await isDue()) : consumed < labels.end) return EMPTY;
-    return concat(
-      this.round.pipe(tap({ complete: () => (labels.isTried = true) })),
-      defer(() => this.#settle(standsIn)).pipe(mergeAll(), waitOutOutages),
-    );
+    if (labels.isTried ? !(await isDue()) : consumed < labels.end) return [];
+    return [
+      ...this.round,
+      () => (labels.isTried = true),
+      defer(() => this.#settle(standsIn)).pipe(mergeAll()),
+    ];
   }
 
   /** Where the round gave no better model, the starter is the successor, unless it would drop what was learned. */

@@ -1,0 +1,41 @@
+import { concatMap, defer, type OperatorFunction } from 'rxjs';
+import type { KnowledgeBase } from '../../src/core/ports/knowledge-base.js';
+import type { TrainingBuffer } from '../../src/core/ports/local-state.js';
+import type { Log } from '../../src/core/ports/log.js';
+import type { RoundOutcome, RoundRequest } from '../../src/train/trainer.js';
+import { storeSamples } from '../../src/monitor/filter-samples.js';
+import type { ModelRegistry } from '../../src/train/models/registry.js';
+import { withLearnedDecoder } from '../../src/train/train-model.js';
+import type { StreamEvent } from '../events.js';
+import { sequence } from '../operators/sequence.js';
+
+export interface PublishPorts {
+  log: Log;
+  buffer: TrainingBuffer;
+  models: ModelRegistry;
+  /** For the properties' constraints. */
+  kb: KnowledgeBase;
+}
+
+interface Trained {
+  request: RoundRequest;
+  /** The epoch that served when the round began. */
+  base: number;
+  outcome?: RoundOutcome;
+}
+
+/** Learns a round's decoder, and puts its model on [models]. It is a step of its own, so that no outage repeats the training. */
+export function publish({ log, buffer, models, kb }: PublishPorts): OperatorFunction<Trained, StreamEvent> {
+  async function record({ request, base, outcome }: Trained): Promise<StreamEvent> {
+    const { epoch, promoted } = outcome
+      ? await models.record(
+          await withLearnedDecoder(outcome, request.settings, kb),
+          { ...outcome.report, samples: await storeSamples(log, outcome.samples) },
+          base,
+        )
+      : { epoch: await models.epoch(), promoted: false };
+    buffer.markTrained();
+    return { type: 'round-ended', epoch, report: outcome && { ...outcome.report, promoted } };
+  }
+  return concatMap((trained) => sequence([defer(() => record(trained))]));
+}

@@ -6,6 +6,7 @@ import { violationsOf } from './constraints/violations.js';
 import type { Document } from '../core/document.js';
 import { wikidataStatus } from '../core/agreement.js';
 import { factId, qualifierKey } from '../core/identity.js';
+import { END_TIME, UNKNOWN_END } from '../core/time.js';
 import { compareText } from '../core/version.js';
 import { at, groupBy } from '../core/lists.js';
 import type { Claim, QualifierClaim } from './claims.js';
@@ -47,13 +48,26 @@ export function namedSubject({ subject }: Claim): PageFact['subject'] {
   return { id, label: (subject.value.type === 'entity' && subject.value.label) || id };
 }
 
+/** The logit from which a fact is taken to have ended. A wrong end hides a fact from questions about today. */
+const ENDED = 1;
+
+/** Whether the window that gives its evidence says that it holds no longer, and no date says since when. */
+function hasEndedUndated({ candidate, readings }: Claim, terms: QualifierClaim[][]): boolean {
+  const saysSo = readings.some(
+    ({ candidate: { window, ended = -Infinity } }) => window === candidate.window && ended >= ENDED,
+  );
+  return saysSo && !terms.flat().some(({ property }) => property === END_TIME);
+}
+
 function factOf(
   claim: Claim,
   term: QualifierClaim[],
+  hasEnded: boolean,
   { document, spec, rules, labelOf }: FactContext,
 ): PageFact {
   const [subject, { property }, { value, hedge }] = [namedSubject(claim), claim, claim.value];
   const qualifiers = [...term.map((one) => qualifierOf(one, spec)), ...(hedge ? [hedge] : [])];
+  if (hasEnded) qualifiers.push(UNKNOWN_END);
   qualifiers.sort((a, b) => compareText(qualifierKey(a), qualifierKey(b)));
   const isSingle = rules.constraints.get(property)?.some(({ type }) => type === 'single-value') ?? false;
   return {
@@ -89,13 +103,15 @@ export function statementsOf(accepted: readonly Claim[], setting: FactContext): 
     if (subject.value.type !== 'entity') return [];
     const statements = [...groupBy(own, ({ property }) => property).values()]
       .flatMap((same) => distinct(same, ({ value }) => value))
-      .flatMap((claim) =>
-        termsOf(claim.qualifiers).map((qualifiers) => ({
-          fact: factOf(claim, qualifiers, setting),
+      .flatMap((claim) => {
+        const terms = termsOf(claim.qualifiers);
+        const hasEnded = hasEndedUndated(claim, terms);
+        return terms.map((qualifiers) => ({
+          fact: factOf(claim, qualifiers, hasEnded, setting),
           claim,
           qualifiers,
-        })),
-      );
+        }));
+      });
     markViolations(statements, setting.rules);
     return statements;
   });

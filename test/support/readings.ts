@@ -17,6 +17,8 @@ export interface Read {
   confidence?: number;
   /** Its sentence lost words. */
   incomplete?: true;
+  /** The confidence that it holds no longer. */
+  ended?: number;
   /** A role, its value, the sentence that has it if that is not the main one, and its confidence. */
   roles?: [string, Value, number?, number?][];
 }
@@ -55,12 +57,13 @@ export function documentOf(reads: Read[], items: Entity[] = []): Document {
   };
   const title = mention(ref('Q1'), TITLE);
   const candidates = reads.map(
-    ({ subject, property = 'P1', value, confidence = 0.9, roles = [] }, i): Candidate => ({
+    ({ subject, property = 'P1', value, confidence = 0.9, roles = [], ended }, i): Candidate => ({
       window: i,
       subject: subject ? mention(subject, i) : title,
       property,
       value: mention(value, i),
       logit: logOdds(confidence),
+      ended: ended && logOdds(ended),
       roles: roles.map(([role, value, sentence = i, confidence = 0.95]) => ({
         role,
         mention: mention(value, sentence),

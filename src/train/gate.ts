@@ -11,8 +11,8 @@ import { reread } from './reread.js';
 import { inOrderOfWorth, isHeldOut, isJudged, withinBudget } from './sample.js';
 import type { Targets } from './targets.js';
 
-/** The characters to read again, of which a second reads some 15,000. */
-const BUDGET = { heldOut: 400_000, unlabelled: 60_000 };
+/** The characters to read again, of which a second reads some 15,000. The decoder needs about fifty articles to learn from. */
+const BUDGET = { heldOut: 400_000, heldOutAStep: 1100, unlabelled: 60_000 };
 
 export interface Judgement extends Pick<RoundReport, 'heldOutPages' | 'score' | 'servingScore' | 'promoted'> {
   decoderExamples: DecoderExample[];
@@ -23,13 +23,13 @@ export async function judge(
   sample: readonly LabelledPage[],
   model: Model,
   serving: Model | undefined,
-  { given, targets, random }: { given: GivenEncoder; targets: Targets; random: Random },
+  { given, targets, random, steps }: { given: GivenEncoder; targets: Targets; random: Random; steps: number },
 ): Promise<Judgement> {
   const judged = inOrderOfWorth(
     sample.filter((page) => isJudged(page) && isHeldOut(page)),
     random,
   );
-  const heldOut = withinBudget(judged, BUDGET.heldOut);
+  const heldOut = withinBudget(judged, Math.max(BUDGET.heldOut, BUDGET.heldOutAStep * steps));
   const [read = [], served = []] = await reread(heldOut, serving ? [model, serving] : [model], given);
   const spec = (model.spec = { ...model.spec, calibration: calibrate(read, model.spec, targets) });
   const score = await scoreHeldOut(read, spec, spec, targets);

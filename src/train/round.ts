@@ -162,6 +162,7 @@ export async function runRound(
     given,
     targets,
     random,
+    steps: settings.steps,
   });
   const seconds = Math.round((performance.now() - started) / 100) / 10;
   return { model, report: { pages, seconds, ...trained, ...judged }, decoderExamples, samples };

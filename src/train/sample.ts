@@ -5,10 +5,12 @@ import { hashText, type Random } from '../core/random.js';
 
 const HELD_OUT_ONE_IN = 10;
 
-/** By subject, and for good: no round ever trains on a page that another round is judged on. */
+/** By its id, and for good: no round ever trains on a page that another round is judged on. */
+export const isHeldOutSubject = (id: string): boolean => hashText(id) % HELD_OUT_ONE_IN === 0;
+
 export function isHeldOut({ subject, title, things }: LabelledPage): boolean {
   const { value } = things[subject ?? 0] ?? {};
-  return hashText((subject === undefined && title) || (value ? valueKey(value) : '')) % HELD_OUT_ONE_IN === 0;
+  return isHeldOutSubject((subject === undefined && title) || (value ? valueKey(value) : ''));
 }
 
 export const isJudged = ({ labels, annotated, rejected }: LabelledPage): boolean =>

@@ -1,6 +1,7 @@
 /** Makes the starter of what the recipe exported: one round on articles teaches its extractor, its filter and its decoder. */
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { partition } from 'es-toolkit';
 import pino from 'pino';
 import { z } from 'zod';
 import { writeModelFolder } from '../../connectors/files/model-folder.js';
@@ -18,12 +19,13 @@ import { growModel } from '../../src/core/model/weights.js';
 import { groupsOf, parsePage, readPage, type ReaderPorts } from '../../src/graph/page-steps.js';
 import { sampleOf, withLearnedDecoder } from '../../src/train/train-model.js';
 import { Random } from '../../src/core/random.js';
+import { isHeldOutSubject } from '../../src/train/sample.js';
 import { newestRevisions } from './articles/revisions.js';
 import { splitOf } from './articles/split.js';
 import { firstModel } from './first-model.js';
 
-/** Those that the encoder never saw come first. It saw a window of the others once at most. */
-const PAGES = 240;
+/** To train on. Those that the encoder never saw come first. The round is judged on all that it would hold out. */
+const PAGES = 220;
 const PAGES_AT_ONCE = 16;
 
 const logger = pino(pino.destination(2));
@@ -40,18 +42,20 @@ async function labelledArticles(
   const stated = revisions.filter(({ title = '' }) =>
     items.get(titled.get(title) ?? '')?.statements.some(({ property }) => property !== INSTANCE_OF),
   );
-  const chosen = ['left-out', 'train'].flatMap((split) =>
-    stated.filter(({ title = '' }) => splitOf(title) === split),
+  const [heldOut, others] = partition(
+    ['left-out', 'train'].flatMap((split) => stated.filter(({ title = '' }) => splitOf(title) === split)),
+    ({ title = '' }) => isHeldOutSubject(titled.get(title) ?? ''),
   );
+  const chosen = [...others.slice(0, PAGES), ...heldOut];
   const pages: LabelledPage[] = [];
   // With no property it scores no pair, and labels need only mentions.
   const spec = { ...first.spec, properties: [] };
   const model = { ...first, ...encodeModel(growModel(spec, undefined, new Random(0))) };
-  for (const some of chunk(chosen.slice(0, PAGES), PAGES_AT_ONCE)) {
+  for (const some of chunk(chosen, PAGES_AT_ONCE)) {
     const read = await Promise.all(some.map((revision) => readPage(parsePage(revision), model, ports)));
     for (const { document } of read)
       pages.push(...[await groupsOf(document, ports.kb)].filter((page) => !!page));
-    logger.info(`Labelled ${pages.length} of ${PAGES} articles`);
+    logger.info(`Labelled ${pages.length} of ${chosen.length} articles`);
   }
   return pages;
 }

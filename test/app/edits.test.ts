@@ -1,5 +1,4 @@
 import { expect, test, vi } from 'vitest';
-import { startBackend } from '../../connectors/tensors/backend.js';
 import { findFacts } from '../../src/decode/find-facts.js';
 import { Random } from '../../src/core/random.js';
 import { linesOf, SAMPLE } from '../support/cli.js';
@@ -8,7 +7,6 @@ import { sampleItems } from '../support/labelled.js';
 import { knowledgeBase } from '../support/pages.js';
 import { taughtStarter } from '../support/training.js';
 
-await startBackend('wasm');
 const model = taughtStarter('P19', 'P69', 'P108');
 const [first, second] = linesOf(SAMPLE.revisions).map((line) => JSON.parse(line));
 const spare = second.text.split('\n\n');

@@ -1,11 +1,9 @@
 import { expect, test } from 'vitest';
-import { startBackend } from '../../connectors/tensors/backend.js';
 import { findFacts } from '../../src/decode/find-facts.js';
 import { read, readerOf, starter } from '../support/encoder.js';
 import { knowledgeBase, year } from '../support/pages.js';
 import { taughtStarter } from '../support/training.js';
 
-await startBackend('wasm');
 const [STUDIED, LEFT] = ['She studied at the University of Istrel.', 'She left in 1903.'];
 const apart = `She studied at the [[University of Istrel]].\n\n== Later ==\n${LEFT}`;
 const together = 'She studied at the [[University of Istrel]] until 1903.';

@@ -1,6 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { describe, expect, test } from 'vitest';
-import { startBackend } from '../../connectors/tensors/backend.js';
 import { PageFeatures, wordFeatures, type View } from '../../src/extract/features.js';
 import { cosine } from '../../src/extract/logistic.js';
 import { bucketsOf } from '../../src/extract/network/buckets.js';
@@ -22,7 +21,6 @@ import { encoder } from '../support/encoder.js';
 import { labelledPainters } from '../support/painters.js';
 import { examplesOf, narrowModel } from '../support/training.js';
 
-await startBackend('wasm');
 const [pages, random] = [await labelledPainters(4), new Random(1)];
 
 async function setUp(profile: Model['spec']['profile']) {

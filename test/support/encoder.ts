@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { readModelFolder } from '../../connectors/files/model-folder.js';
 import { openEncoder } from '../../connectors/onnx/encoder.js';
+import { startBackend } from '../../connectors/tensors/backend.js';
 import type { Entity } from '../../schemas/entity.js';
 import type { Encoder } from '../../src/core/encoder.js';
 import { pageReader } from '../../src/extract/page-reader.js';
@@ -11,11 +12,13 @@ import { readPage } from '../../src/graph/page-steps.js';
 import type { Reader } from '../../src/core/ports/reader.js';
 import { knowledgeBase, parsed } from './pages.js';
 
+await startBackend('wasm');
+
 export const starterFiles = readModelFolder(resolve(import.meta.dirname, '../../starter'));
 export const starter = decodeModel(starterFiles);
 export const encoder = await openEncoder(starterFiles.encoder);
 
-/** Reads in this process, with one model whichever it is given. One that rounds have taught needs a tensor backend. */
+/** Reads in this process, with one model whichever it is given. */
 export function readerOf(model: Model = starter, own: Encoder = encoder): Reader {
   const read = pageReader(model, own, en);
   return { read: (_, page) => read(page), close: async () => undefined };

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { startBackend } from '../../connectors/tensors/backend.js';
 import { TRAINING_DEFAULTS } from '../../src/app/settings.js';
 import { scopeOf } from '../../src/core/scope.js';
 import { qualifierKey } from '../../src/core/identity.js';
@@ -15,7 +14,6 @@ import { encoder, read, readerOf, starter } from '../support/encoder.js';
 import { knowledgeBase, year } from '../support/pages.js';
 import { FIRST_SHOWN, labelledPainters, painter, PAINTS } from '../support/painters.js';
 
-await startBackend('wasm');
 // A step on the paper's 128 groups takes seconds.
 PROFILES.paper.batch = 8;
 const pages = await labelledPainters(30);

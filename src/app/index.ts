@@ -4,6 +4,10 @@
  *
  * @module factstream
  */
+import type { Entity as EntitySchema } from '../../schemas/entity.js';
+import type { Fact as FactSchema } from '../../schemas/fact.js';
+import type { RevisionInput } from '../../schemas/revision.js';
+
 export * from './library.js';
 
 export type { Catalog, PageUpdate, Proposal, RelationExtractor, Sink } from './plugins.js';
@@ -12,11 +16,14 @@ export { registerParser, type Parser, type Passage } from '../parse/parsers.js';
 export { BadMessageError, OutageError, UsageError } from '../core/ports/errors.js';
 export { compareVersions } from '../core/version.js';
 
-export type { Entity, Statement } from '../../schemas/entity.js';
-export type { ArgumentSpan, Evidence, Fact } from '../../schemas/fact.js';
-export type { RevisionInput as Revision } from '../../schemas/revision.js';
-export type { Qualifier, Value } from '../../schemas/value.js';
 export type { Candidate, Encoded, Mention } from '../core/document.js';
 export type { GraphReader } from '../core/ports/graph.js';
 export type { Logger } from '../core/ports/logger.js';
 export type { Status } from '../monitor/status.js';
+
+/** One state of a page. @interface */
+export type Revision = RevisionInput;
+/** A line of `export` and `extract`. @interface */
+export type Fact = FactSchema;
+/** A thing or a property of a knowledge base. @interface */
+export type Entity = EntitySchema;

@@ -92,5 +92,6 @@ CypherGraph.prototype.writePages = function (writes) {
     write: (work) =>
       store.write((tx) => work(tx).then((result) => pass('inside write', pages).then(() => result))),
   });
-  return effect('write', pages, () => writePages.call(holding, writes), []);
+  const unwritten = writes.map(() => ({ written: false, added: [], retracted: [] }));
+  return effect('write', pages, () => writePages.call(holding, writes), unwritten);
 };

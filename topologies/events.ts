@@ -15,7 +15,8 @@ export type StreamEvent =
   | { type: 'ingested'; revision: Revision }
   | ({ type: 'built' } & WrittenPage)
   | ({ type: 'refreshed' } & WrittenPage)
-  | ({ type: 'relabelled' } & PageHead)
+  /** A stored page was labelled again, after a verdict or after an upgrade. */
+  | ({ type: 'relabelled' | 'migrated' } & PageHead)
   | { type: 'dead-letter'; letter: DeadLetter }
   /** With no report, the pages were too few to teach any property. */
   | { type: 'round-ended'; epoch: number; report?: RoundReport }

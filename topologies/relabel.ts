@@ -25,7 +25,7 @@ export function relabel(ports: BuildPorts, upstreamEnded: Ended): Observable<Str
     let isPostponed = false;
     const labelled = (stored: StoredPage): Step =>
       of([stored]).pipe(
-        relabelPages(ports),
+        relabelPages(ports, 'relabelled'),
         postponeOnFaults((fault) => {
           isPostponed = true;
           return postponed(pageKey(stored.page), fault);

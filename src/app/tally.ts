@@ -34,7 +34,7 @@ export class Tally {
       case 'out-of-scope':
         this.outOfScope++;
         return;
-      case 'relabelled':
+      case 'migrated':
         this.relabelled++;
         return;
       case 'notice':

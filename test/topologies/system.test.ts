@@ -5,7 +5,6 @@ import { openEmbeddedGraph } from '../../connectors/embedded/graph.js';
 import { openLocalState } from '../../connectors/embedded/local-state.js';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { openInput } from '../../connectors/files/input-file.js';
-import { startBackend } from '../../connectors/tensors/backend.js';
 import { pack } from '../../schemas/codec.js';
 import type { GroupsMessage } from '../../schemas/groups.js';
 import { pageKey } from '../../src/core/version.js';
@@ -129,7 +128,6 @@ describe('build', () => {
   test('emits each page with its facts and what they changed', async () => {
     const { readerOf, starterFiles } = await import('../support/encoder.js');
     const ports = await openPorts();
-    await startBackend('wasm');
     await ports.models.adopt(starterFiles);
     ports.reader.read.mockImplementation(readerOf().read);
     const [{ revision }] = await collect(ingest(ports, [revisions(1)], ''));

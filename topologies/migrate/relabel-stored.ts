@@ -74,7 +74,7 @@ function labeller(ports: PagePorts): (pages: StoredPage[]) => Observable<StreamE
   let skippedInARow = 0;
   const labelled = (pages: StoredPage[]): Observable<StreamEvent> =>
     of(pages).pipe(
-      relabelPages(ports),
+      relabelPages(ports, 'migrated'),
       tap(() => (skippedInARow = 0)),
     );
 

@@ -9,7 +9,10 @@ import type { PagePorts } from './ports.js';
 import { withModel } from './with-model.js';
 
 /** A batch of stored pages ▶ annotate ▶ label ▶ [groups], in one append. It writes no fact. */
-export function relabelPages(ports: PagePorts): OperatorFunction<StoredPage[], StreamEvent> {
+export function relabelPages(
+  ports: PagePorts,
+  type: 'relabelled' | 'migrated',
+): OperatorFunction<StoredPage[], StreamEvent> {
   return pipe(
     map((pages) => pages.map((page) => ({ ...page, needsLabels: true }))),
     withModel(ports),
@@ -18,6 +21,6 @@ export function relabelPages(ports: PagePorts): OperatorFunction<StoredPage[], S
     toArray(),
     appendGroups(ports.log),
     mergeAll(),
-    map(({ page, version }) => ({ type: 'relabelled', page, version })),
+    map(({ page, version }) => ({ type, page, version })),
   );
 }

@@ -225,7 +225,7 @@ test('a trainer of its own waits for the builder, whose relabelling goes on wher
   onTestFinished(() => void vi.useRealTimers());
   tensors.read.mockImplementation((...given) => (vi.setSystemTime(Date.now() + 5000), readLinks(...given)));
   let labelled = 0;
-  await build(({ type }) => type !== 'relabelled' || ++labelled <= 16);
+  await build(({ type }) => type !== 'migrated' || ++labelled <= 16);
   await train();
   expect(rounds).toEqual([]);
 

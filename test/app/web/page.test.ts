@@ -1,5 +1,6 @@
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { RECIPES } from '../../../src/graph/browse/cookbook.js';
 import { factstream, linesOf, parseFacts, SAMPLE } from '../../support/cli.js';
 import { program } from '../../support/programs.js';
 import { scratchFile, scratchFolder } from '../../support/scratch.js';
@@ -110,14 +111,18 @@ describe.skipIf(!executablePath)('the web page, in Chromium', () => {
     await click(page, /Who held an office/);
     await page.getByLabel('Cypher').press('Control+Enter');
     await page.getByRole('cell', { name: 'Tove Noluster' }).first().waitFor();
-    for (const recipe of await page.locator('.list button').all()) {
-      await recipe.click();
+    const buttons = page.locator('.list button');
+    expect(await buttons.allTextContents()).toEqual(RECIPES.map(({ question }) => question));
+    for (const [i, { name, cypher, parameters }] of RECIPES.entries()) {
+      const { rows } = await server.ask('query', { cypher, parameters });
+      await buttons.nth(i).click();
       await click(page, /^Run/);
-      await sees(page, /rows?, in \d+ ms|No row matched/);
+      await sees(page, /rows?, in [\d,]+ ms|No row matched/);
+      expect(await page.locator('tbody tr').count(), name).toBe(rows.length);
     }
     await page.getByLabel('Cypher').fill('MATCH (f:Fact) DELETE f');
     await click(page, /^Run/);
-    await sees(page, 'refuses to write');
+    expect(await page.getByRole('alert').textContent()).toContain('refuses to write');
   });
 
   test('Review takes verdicts by keyboard and undoes one, and Explore shows a rejected fact only if asked', async () => {

@@ -1,14 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { openEncoder } from '../../connectors/onnx/encoder.js';
-import { startBackend } from '../../connectors/tensors/backend.js';
 import { Tokenizer } from '../../src/encode/tokenizer.js';
 import { findFacts } from '../../src/decode/find-facts.js';
 import { groupsOf } from '../../src/graph/page-steps.js';
 import { encoder, read, starter, starterFiles } from '../support/encoder.js';
 import { item, knowledgeBase } from '../support/pages.js';
-
-await startBackend('wasm');
 
 async function factsOf(text: string, more = {}, items = []) {
   const { document } = await read({ format: 'text', text, ...more }, items);

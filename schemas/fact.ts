@@ -16,15 +16,16 @@ export const Evidence = PageRef.extend({
   revisionId: z.string(),
   /** The main sentence. */
   text: z.string(),
-  /** The main sentence, then the supplementary ones. */
+  /** The main sentence, then those that gave a qualifier or the name behind a pronoun. */
   sentences: z.array(z.string()),
-  /** In UTF-16 units, end-exclusive. Wikitext has none. */
+  /** Offsets count UTF-16 units and exclude the end. Wikitext has none. */
   spans: z.array(ArgumentSpan).optional(),
 });
 export type Evidence = z.infer<typeof Evidence>;
 
 /** A line of `export` and `extract`. */
 export const Fact = z.object({
+  /** A hash of the subject's id, the property, the value and the qualifiers. No label affects it. */
   id: z.string(),
   subject: z.object({ id: z.string(), label: z.string() }),
   property: z.string(),
@@ -32,7 +33,9 @@ export const Fact = z.object({
   value: Value,
   /** Sorted by property, then value. */
   qualifiers: z.array(Qualifier.extend({ propertyLabel: z.string() })),
+  /** The estimated chance that the text states the triple. */
   confidence: z.number(),
+  /** How the fact compares with the knowledge base. */
   wikidata: WikidataStatus,
   /** No sentence states it: it follows from other facts, whose sentences are its evidence. */
   inferred: z.literal(true).optional(),

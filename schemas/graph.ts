@@ -11,6 +11,7 @@ const Day = z.iso.date().nullable();
 export const FactNode = z.object({
   id: z.string(),
   property: z.string(),
+  /** The property's label. */
   label: z.string(),
   /** The highest of its live evidence; null once retracted. */
   confidence: z.number().nullable(),
@@ -19,13 +20,15 @@ export const FactNode = z.object({
   verdict: Verdict.nullable(),
   /** When it was last rejected, or ceased to be. */
   overturnedAt: z.string().nullable(),
-  /** All its live evidence is; once retracted, all its evidence was. */
+  /** All its live evidence is inferred, or all its evidence was once it is retracted. */
   inferred: z.boolean(),
   /** The constraints that any of its live evidence breaks. */
   violations: z.array(z.string()),
+  /** The first day that its start time (P580) may mean: "1903" gives 1903-01-01. */
   startEarliest: Day,
   startLatest: Day,
   endEarliest: Day,
+  /** The last day that its end time (P582) may mean. All four dates lie in the years 1 to 9999. */
   endLatest: Day,
 });
 export type FactNode = z.infer<typeof FactNode>;
@@ -33,7 +36,7 @@ export type FactNode = z.infer<typeof FactNode>;
 export const EntityNode = z.object({
   id: z.string(),
   label: z.string().nullable(),
-  /** Set only where the id is too long for an index, so that `id` holds a shortened form. */
+  /** The whole id, where it has over 1,024 characters and `id` holds a shortened form. */
   fullId: z.string().nullable(),
 });
 export type EntityNode = z.infer<typeof EntityNode>;
@@ -61,7 +64,7 @@ export const EvidenceNode = z.object({
   factId: z.string(),
   text: z.string(),
   sentences: z.array(z.string()),
-  /** Its `Mark`s, as JSON. */
+  /** Where each sentence mentions the subject, the value and the qualifiers, as JSON. */
   marks: z.string(),
   revisionId: z.string(),
   url: z.string().nullable(),
@@ -71,17 +74,21 @@ export const EvidenceNode = z.object({
   /** Its sentences state what the fact follows from, and not the fact. */
   inferred: z.boolean(),
   violations: z.array(z.string()),
+  /** False once its sentences have left the page. If they return, they are new evidence. */
   live: z.boolean(),
+  /** The time of the write, as a UTC ISO string that sorts as text. So is `removedAt`. */
   addedAt: z.string(),
-  /** The revisions that were being written then. */
+  /** The revision that was being written then. So is `removedBy`. */
   addedBy: z.string(),
   removedAt: z.string().nullable(),
   removedBy: z.string().nullable(),
+  /** It is `model` where the revision is the same, and only the model changed. */
   removedReason: RemovedReason.nullable(),
 });
 export type EvidenceNode = z.infer<typeof EvidenceNode>;
 
 export const PageNode = z.object({
+  /** `source:pageId`. */
   id: z.string(),
   source: z.string(),
   pageId: z.string(),
@@ -91,7 +98,7 @@ export const PageNode = z.object({
   arrival: z.string().nullable(),
   snapshot: z.boolean().nullable(),
   deleted: z.boolean(),
-  /** The graph's, when the page was last read. */
+  /** The graph's generation when the page was last read. */
   generation: z.int(),
 });
 export type PageNode = z.infer<typeof PageNode>;

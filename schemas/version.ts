@@ -11,7 +11,7 @@ export const PageVersion = z.object({
   kind: z.enum(REVISION_KINDS),
   /** The epoch of the model that read the page; 0 before any model serves. */
   epoch: z.int(),
-  /** When it reached the log, as text that sorts in that order. It breaks ties. Format 1 has none. */
+  /** When it reached the log, as text that sorts in that order. It breaks ties, and older records lack it. */
   arrival: z.string().optional(),
   /** It is what a file held when it was read, whatever the file's time. */
   snapshot: z.boolean().optional(),

@@ -1,6 +1,6 @@
 import { PageNode } from '../../schemas/graph.js';
 import { changed } from '../../src/graph/changes.js';
-import { PageDraft, type Step } from '../../src/graph/page-draft.js';
+import { PageDraft, type WriteStep } from '../../src/graph/page-draft.js';
 import { pageNode } from '../../src/graph/page-nodes.js';
 import { at, groupBy } from '../../src/core/lists.js';
 import type { PageWrite } from '../../src/core/ports/graph.js';
@@ -17,7 +17,7 @@ export async function draftPages(
   tx: Transaction,
   writes: PageWrite[],
   generation: number,
-): Promise<{ pages: PageDraft[]; steps: Step[] }> {
+): Promise<{ pages: PageDraft[]; steps: WriteStep[] }> {
   const nodes = writes.map((write) => pageNode(write, generation));
   const firsts = new Map(nodes.toReversed().map((node) => [node.id, node]));
   const found = await tx.claim<PageNode>('Page', [...firsts.values()], names(PageNode));

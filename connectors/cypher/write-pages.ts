@@ -1,6 +1,6 @@
 import { packAsync } from '../../schemas/codec.js';
 import { FactDraft, recounted, type FactChanges } from '../../src/graph/fact-draft.js';
-import type { PageDraft, Step } from '../../src/graph/page-draft.js';
+import type { PageDraft, WriteStep } from '../../src/graph/page-draft.js';
 import { termsOf } from '../../src/graph/stated-facts.js';
 import { groupBy } from '../../src/core/lists.js';
 import type { PageWrite, WriteResult } from '../../src/core/ports/graph.js';
@@ -12,7 +12,7 @@ import type { PackedProse, Transaction } from './store.js';
 async function settleFacts(
   tx: Transaction,
   pages: PageDraft[],
-  steps: Step[],
+  steps: WriteStep[],
 ): Promise<{ results: WriteResult[]; facts: FactChanges }> {
   const counted = new Set(steps.flatMap(recounted));
   // Counting before locking would let two pages each drop a fact's last evidence, and each see the other's.
@@ -47,7 +47,7 @@ function packProse(pages: PageDraft[]): Promise<PackedProse[]> {
 export async function storeDrafts(
   tx: Transaction,
   pages: PageDraft[],
-  steps: Step[],
+  steps: WriteStep[],
 ): Promise<{ results: WriteResult[]; facts: FactChanges }> {
   const packing = packProse(pages);
   // It runs beside the statements, which must end before a failure of its own rolls the transaction back.

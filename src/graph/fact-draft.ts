@@ -2,7 +2,7 @@ import type { EvidenceNode, FactNode } from '../../schemas/graph.js';
 import { sortedUnion } from '../core/lists.js';
 import type { WriteResult } from '../core/ports/graph.js';
 import type { NodeUpdate } from './changes.js';
-import type { Step } from './page-draft.js';
+import type { WriteStep } from './page-draft.js';
 import type { StatedFact } from './stated-facts.js';
 
 export type Support = Pick<EvidenceNode, 'id' | 'factId' | 'live' | 'confidence' | 'inferred' | 'violations'>;
@@ -22,7 +22,7 @@ export interface FactChanges {
 }
 
 /** The facts whose evidence a step changes in a way that bears on them. */
-export function recounted({ added, reweighed, retired, dropped }: Step): string[] {
+export function recounted({ added, reweighed, retired, dropped }: WriteStep): string[] {
   return [...added, ...reweighed, ...retired, ...dropped];
 }
 
@@ -59,7 +59,7 @@ export class FactDraft {
     }
   }
 
-  take(step: Step): WriteResult {
+  take(step: WriteStep): WriteResult {
     const [added, retracted]: [string[], string[]] = [[], []];
     for (const [id, fact] of step.stated) this.stated.set(id, fact);
     for (const id of step.added) {

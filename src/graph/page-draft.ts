@@ -14,7 +14,7 @@ export type StoredEvidence = Omit<EvidenceNode, 'text' | 'sentences'>;
 export type DraftEvidence = StoredEvidence | EvidenceNode;
 
 /** What one write does to facts. Each list has a fact's id once for each piece of its evidence. */
-export interface Step {
+export interface WriteStep {
   written: boolean;
   stated: Map<string, StatedFact>;
   added: string[];
@@ -25,7 +25,7 @@ export interface Step {
   dropped: string[];
 }
 
-function emptyStep(): Step {
+function emptyStep(): WriteStep {
   return { written: false, stated: new Map(), added: [], reweighed: [], retired: [], dropped: [] };
 }
 
@@ -88,7 +88,7 @@ export class PageDraft {
     return [...this.live.values(), ...this.retired];
   }
 
-  write(write: PageWrite, generation: number): Step {
+  write(write: PageWrite, generation: number): WriteStep {
     const [page, step] = [pageNode(write, generation), emptyStep()];
     // An earlier generation's epochs may be those of another log.
     const held = this.node.generation < generation ? { ...this.node, epoch: 0 } : this.node;
@@ -104,13 +104,13 @@ export class PageDraft {
     return step;
   }
 
-  dropRetired(): Step {
+  dropRetired(): WriteStep {
     const step = emptyStep();
     this.drop(step, () => true);
     return step;
   }
 
-  private restate(page: PageNode, step: Step): void {
+  private restate(page: PageNode, step: WriteStep): void {
     // Writes of one batch may share a millisecond, and the page's history must still sort by time.
     const time = Math.max(Date.now(), this.lastChange + 1);
     const now = new Date(time).toISOString();
@@ -185,12 +185,12 @@ export class PageDraft {
   }
 
   /** Where a fact holds words of the page, its evidence is dropped instead, and the fact and those words go with it. */
-  private eraseRetired(step: Step): void {
+  private eraseRetired(step: WriteStep): void {
     this.drop(step, ({ factId }) => this.quoting.has(factId));
     this.retired = this.retired.map((one) => ({ ...one, text: '', sentences: [], marks: '[]', url: null }));
   }
 
-  private drop(step: Step, goes: (evidence: DraftEvidence, index: number) => boolean): void {
+  private drop(step: WriteStep, goes: (evidence: DraftEvidence, index: number) => boolean): void {
     for (const { factId } of this.retired.filter(goes)) step.dropped.push(factId);
     this.retired = this.retired.filter((evidence, index) => !goes(evidence, index));
   }

@@ -77,6 +77,6 @@ export default async function setup({ vitest }: TestProject): Promise<() => Prom
   }
   return async () => {
     await teardown();
-    if (leftOut.length > 0) console.warn(`${leftOut.join('\n')}\nSee docs/servers.md for how to run them.\n`);
+    if (leftOut.length > 0) console.warn(`${leftOut.join('\n')}\nSee tools/README.md for how to run them.\n`);
   };
 }

@@ -1,7 +1,7 @@
 import { type Heading, readHeading } from '../outline.js';
 import type { RunningText } from '../paragraph.js';
 import { CITATIONS, stripMarks } from './marks.js';
-import { type Passage, readRunningText } from './running-text.js';
+import { type WikitextProse, readRunningText } from './running-text.js';
 
 export type Block = Heading | 'table' | 'end of table' | Lines;
 
@@ -33,7 +33,7 @@ function isProse(paragraph: RunningText, listed: boolean): boolean {
 
 /** A paragraph or a list item. It is read only when asked for, as those of tables and appendices never are. */
 class Lines {
-  #read?: { prose?: Passage };
+  #read?: { prose?: WikitextProse };
 
   constructor(
     private readonly lines: string[],
@@ -41,7 +41,7 @@ class Lines {
     private readonly listed: boolean,
   ) {}
 
-  get prose(): Passage | undefined {
+  get prose(): WikitextProse | undefined {
     if (!this.#read) {
       const passage = readRunningText(this.lines, this.titles);
       this.#read = isProse(passage.body, this.listed) ? { prose: passage } : {};

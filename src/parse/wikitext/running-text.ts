@@ -4,7 +4,7 @@ import { markBold } from './bold.js';
 import { tidyInline } from './inline.js';
 import { citationMark, citationNumber, CITATIONS, LINK_END, TARGET, unmark } from './marks.js';
 
-export interface Passage {
+export interface WikitextProse {
   body: RunningText;
   /** For each number of the body's notes, that of the footnote in its piece. */
   footnotes: number[];
@@ -46,7 +46,7 @@ const bodies = new Memo<RunningText>();
  * Reads a paragraph's marked lines. Its marks are numbered afresh first, so that it need not be read again after an
  * edit elsewhere in its piece.
  */
-export function readRunningText(lines: readonly string[], pieceTitles: readonly string[]): Passage {
+export function readRunningText(lines: readonly string[], pieceTitles: readonly string[]): WikitextProse {
   const titles: string[] = [];
   const numbers = new Map<string, number>();
   const renumber = (mark: string, target?: string): string => {

@@ -1,18 +1,13 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { freePort } from '../../../tools/servers/ports.js';
-import { cookbookMarkdown } from '../../../src/graph/browse/cookbook.js';
 import { attempt, factstream } from '../../support/cli.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { demoCopy } from '../../support/serving.js';
 import { toolsContract } from './tools.contract.js';
 
 toolsContract(async () => ({ data: scratchFolder() }));
-
-test('docs/cookbook.md is what "factstream cookbook" prints', () => {
-  expect(readFileSync('docs/cookbook.md', 'utf8')).toBe(cookbookMarkdown());
-});
 
 test('query runs a recipe as CSV, asks for its parameters, and fails past its row limit', async () => {
   const query = ['query', '--data', await demoCopy()];

@@ -1,0 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { inRepository } from '../workspace.js';
+import { generatedPages } from './pages.js';
+
+for (const [path, text] of Object.entries(generatedPages())) writeFileSync(inRepository(path), text);

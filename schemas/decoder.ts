@@ -34,7 +34,5 @@ export const Calibrations = z.object({
   articles: Calibration.extend({ across: z.number().optional() }).optional(),
   qualifiers: Calibration,
   rivals: RivalWeights.optional(),
-  /** A round fits these, and no others. They follow the others, in the properties and scopes that rounds have taught. */
-  taught: z.object({ facts: Calibration, qualifiers: Calibration }).optional(),
 });
 export type Calibrations = z.infer<typeof Calibrations>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Calibrations, Decoder } from './decoder.js';
+import { Calibration, Calibrations, Decoder } from './decoder.js';
 import { PropertySpec, QualifierSpec } from './encoder.js';
 
 /** Whose facts: those of a page's stated subject, or those of any other thing. */
@@ -14,6 +14,8 @@ export const Signature = PropertySpec.extend({
   taught: z.array(Scope),
   /** The qualifier properties that they taught with it. */
   roles: z.array(z.string()),
+  /** The lines of the last round that taught it. Where it is taught, they follow the model's own. */
+  calibration: z.object({ facts: Calibration, qualifiers: Calibration }).optional(),
   /** Present where the subjects or values of a property that was not tuned keep to a few classes. */
   subjectClasses: z.array(z.string()).optional(),
   valueClasses: z.array(z.string()).optional(),
@@ -89,6 +91,8 @@ export const RoundReport = z.object({
   /** Absent where no subject was held out. */
   score: HeldOutScore.optional(),
   servingScore: HeldOutScore.optional(),
+  /** How much it kept, on a fixed sample, of the properties that only earlier rounds taught. */
+  kept: z.number().optional(),
   promoted: z.boolean(),
 });
 export type RoundReport = z.infer<typeof RoundReport>;

@@ -110,7 +110,7 @@ export class Tally {
 
 function describeRound(
   epoch: number,
-  { promoted, score, servingScore, filter, seconds }: RoundReport,
+  { promoted, score, servingScore, kept, filter, seconds }: RoundReport,
 ): string {
   const f1 = ({ triples, qualifiers }: HeldOutScore): string =>
     `${triples.toFixed(2)} on triples and ${qualifiers.toFixed(2)} on qualifiers`;
@@ -119,6 +119,8 @@ function describeRound(
     : `The new model was refused, and model ${epoch} stays`;
   const measured = score ? `held-out F1 ${f1(score)}` : 'no held-out subject has labels yet';
   const before = servingScore ? `, against ${f1(servingScore)}` : '';
+  const others =
+    kept === undefined ? '' : ` It kept ${Math.round(100 * kept)}% of a sample of other properties' facts.`;
   const [seen, dropped] = [sum(filter.map(({ seen }) => seen)), sum(filter.map(({ dropped }) => dropped))];
-  return `${verdict}: ${measured}${before}. The filter dropped ${dropped} of ${count(seen, 'label')}; the round took ${seconds} s`;
+  return `${verdict}: ${measured}${before}.${others} The filter dropped ${dropped} of ${count(seen, 'label')}; the round took ${seconds} s`;
 }

@@ -15,4 +15,6 @@ export interface Language {
   shortNames(name: string, kind: 'person' | 'organization'): string[];
   /** The title of the article on a thing that prose calls by initials or a common noun, as it does a degree. */
   titleOf(term: string): string | undefined;
+  /** Short articles in wikitext, by title. On these a round rehearses what the serving model knows. */
+  articles: Record<string, string>;
 }

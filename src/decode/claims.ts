@@ -84,20 +84,23 @@ export function claimsOf(document: Document, spec: ModelSpec): Claim[] {
   const mayBe = kindChecker();
   const signatures = new Map(spec.properties.map((one) => [one.id, one]));
   const roles = new Map(spec.roles.map(({ id, value }) => [id, value]));
-  const { facts, articles = facts, qualifiers: ofRoles, taught } = spec.calibration;
+  const { facts, articles = facts, qualifiers: ofRoles } = spec.calibration;
   const ofFacts = prose.format === 'wikitext' ? articles : facts;
   const across = (prose.format === 'wikitext' && spec.calibration.articles?.across) || 0;
   const isWhole = (sentence: number): boolean => !prose.sentences[sentence]?.incomplete;
 
-  const qualifiersOf = (own: Candidate[], ends: Thing[], taughtRoles: string[]): QualifierClaim[] => {
+  const qualifiersOf = (own: Candidate[], ends: Thing[], taught?: Signature): QualifierClaim[] => {
     const all = own.flatMap((candidate) =>
       candidate.roles.flatMap(({ role: property, mention, logit: read }): QualifierClaim[] => {
         const thing = things.get(mention);
         if (!thing || ends.includes(thing) || !mayBe(thing, roles.get(property) ?? [])) return [];
         // "After 1990" is no start time, and a qualifier has no qualifiers to say so.
         if (thing.hedge?.value.type === 'time') return [];
-        const isTaught = taughtRoles.includes(property);
-        const logit = calibrated(calibrated(read, ofRoles), isTaught ? taught?.qualifiers : undefined);
+        const isTaught = taught?.roles.includes(property) ?? false;
+        const logit = calibrated(
+          calibrated(read, ofRoles),
+          isTaught ? taught?.calibration?.qualifiers : undefined,
+        );
         return [{ property, thing, mention, candidate, logit, isTaught, isWhole: isWhole(mention.sentence) }];
       }),
     );
@@ -127,7 +130,7 @@ export function claimsOf(document: Document, spec: ModelSpec): Claim[] {
     const { subject, signature, value } = at(same, 0);
     const wasTaught = isTaught(signature, subject, document);
     const believed = (logit: number): number =>
-      calibrated(calibrated(logit, ofFacts), wasTaught ? taught?.facts : undefined);
+      calibrated(calibrated(logit, ofFacts), wasTaught ? signature.calibration?.facts : undefined);
     const own = same.map(({ candidate }) => candidate);
     const isOfSubject = [subject, value].some(({ mentions }) => scopeOf(document, mentions) === 'subject');
     const logitOf = ({ subject, value, logit }: Candidate): number =>
@@ -147,7 +150,7 @@ export function claimsOf(document: Document, spec: ModelSpec): Claim[] {
       value,
       logit: believed(highest(windows.map((some) => logSumExp(some.map(logitOf))))),
       readings,
-      qualifiers: qualifiersOf(own, [subject, value], wasTaught ? signature.roles : []),
+      qualifiers: qualifiersOf(own, [subject, value], wasTaught ? signature : undefined),
       isTaught: wasTaught,
     };
   });

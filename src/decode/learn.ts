@@ -75,7 +75,7 @@ function judgedMargins({ graph, variables }: TaughtGraph, scoring: Scoring): Jud
 
 /**
  * Trains the joint decoder by SampleRank: on labels where there are any, and by the constraints where there are none.
- * With no label at all it learns nothing, and earlier weights are of no use, since they fit another model's logits.
+ * It goes on from the model's earlier weights, and with no label at all they stay as they are.
  */
 export async function learnDecoder(
   examples: readonly DecoderExample[],
@@ -92,9 +92,10 @@ export async function learnDecoder(
   });
   const isLabelled = ({ variables }: TaughtGraph): boolean => variables.some(labelOf);
   const labelled = graphs.filter(isLabelled);
-  if (!labelled.length) return undefined;
+  if (!labelled.length) return spec.decoder.learned;
 
-  const start = index.scoring(READER_WEIGHTS);
+  const earlier = spec.decoder.learned?.weights ?? READER_WEIGHTS;
+  const start = index.scoring(earlier);
   const lessons = {
     labelled: labelled.map((one) => lessonOf(one, start)),
     unlabelled: graphs.flatMap((one) => (isLabelled(one) ? [] : [one.graph])),
@@ -105,7 +106,7 @@ export async function learnDecoder(
     ([name, weight]) => [name, Number(weight.toFixed(4))] as const,
   );
   return {
-    weights: { ...READER_WEIGHTS, ...Object.fromEntries(weights.filter(([, weight]) => weight !== 0)) },
+    weights: { ...earlier, ...Object.fromEntries(weights.filter(([, weight]) => weight !== 0)) },
     margins: fitCalibration(labelled.flatMap((one) => judgedMargins(one, scoring))),
   };
 }

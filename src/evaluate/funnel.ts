@@ -18,7 +18,7 @@ function uncorrectedClaims(document: Document, spec: ModelSpec): Claim[] {
   }));
   return pageClaims(
     { ...document, candidates },
-    { ...spec, calibration: { ...spec.calibration, taught: undefined } },
+    { ...spec, properties: spec.properties.map((one) => ({ ...one, calibration: undefined })) },
   );
 }
 

@@ -9,7 +9,7 @@ import type { Model } from '../core/model/weights.js';
 import { Corrections } from './corrections.js';
 import { NONE } from './features.js';
 import { readGroups, type Answer, type Question } from './read-groups.js';
-import { sentenceGroups } from './sentence-groups.js';
+import { sentenceGroups, thingNumbers } from './sentence-groups.js';
 
 /** About thirty articles'. */
 const REMEMBERED_GROUPS = 2000;
@@ -38,12 +38,10 @@ export class RelationExtractor {
   ) {}
 
   async correct(document: Encoded, states: PageStates): Promise<Encoded> {
-    const thingOf = new Map(
-      document.clusters.flatMap((own, thing) => own.map((mention) => [mention, thing])),
-    );
-    const groups = sentenceGroups(document, states, thingOf, this.model.spec);
+    const groups = sentenceGroups(document, states, this.model.spec);
     if (!groups.length) return document;
-    const [answers, corrections] = [await this.#read(groups), new Corrections(thingOf, this.model.spec)];
+    const answers = await this.#read(groups);
+    const corrections = new Corrections(thingNumbers(document), this.model.spec);
     groups.forEach((group, i) => corrections.add(group, at(answers, i)));
     return { ...document, candidates: document.candidates.map((one) => corrections.applyTo(one)) };
   }

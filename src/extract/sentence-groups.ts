@@ -28,6 +28,10 @@ export interface SentenceGroup extends Question {
 /** For each mention, the number of its cluster. */
 export type ThingNumbers = ReadonlyMap<Mention, number>;
 
+export function thingNumbers({ clusters }: Encoded): ThingNumbers {
+  return new Map(clusters.flatMap((own, thing) => own.map((mention) => [mention, thing])));
+}
+
 interface Placed {
   candidate: Candidate;
   row: number;
@@ -35,7 +39,8 @@ interface Placed {
 }
 
 /** The candidates whose property rounds have taught in their scope. */
-function taughtCandidates(document: Encoded, thingOf: ThingNumbers, { properties }: ModelSpec): Placed[] {
+function taughtCandidates(document: Encoded, { properties }: ModelSpec): Placed[] {
+  const thingOf = thingNumbers(document);
   const rows = new Map(properties.map(({ id }, row) => [id, row]));
   return document.candidates.flatMap((candidate) => {
     const [subject, value] = [thingOf.get(candidate.subject), thingOf.get(candidate.value)];
@@ -52,13 +57,8 @@ const tripleOf = ({ candidate, row, pair }: Placed): string =>
 const candidatesOf = (some: readonly Placed[]): Candidate[] => some.map(({ candidate }) => candidate);
 
 /** What the extractor is to read of a page: a group for each two things in each main sentence that may relate them. */
-export function sentenceGroups(
-  document: Encoded,
-  states: PageStates,
-  thingOf: ThingNumbers,
-  spec: ModelSpec,
-): SentenceGroup[] {
-  const taught = taughtCandidates(document, thingOf, spec);
+export function sentenceGroups(document: Encoded, states: PageStates, spec: ModelSpec): SentenceGroup[] {
+  const taught = taughtCandidates(document, spec);
   if (!taught.length) return [];
   const page = { sentences: document.prose.sentences, things: document.clusters };
   const features = new PageFeatures(page, spec.sizes.words ? undefined : states);

@@ -1,5 +1,5 @@
-import type { Calibrations } from '../../schemas/decoder.js';
-import type { ModelSpec } from '../../schemas/model.js';
+import type { ModelSpec, Signature } from '../../schemas/model.js';
+import { at } from '../core/lists.js';
 import type { Claim, QualifierClaim } from '../decode/claims.js';
 import { pageClaims } from '../decode/decode-page.js';
 import { fitCalibration, type Judged } from '../decode/fit-calibration.js';
@@ -7,9 +7,18 @@ import { LabelledFacts } from './labelled-facts.js';
 import type { RereadPage } from './reread.js';
 import type { Targets } from './targets.js';
 
-/** Fits the lines of the taught claims afresh. The others were fitted to a broad corpus, and a stream says little of them. */
-export function calibrate(pages: readonly RereadPage[], spec: ModelSpec, targets: Targets): Calibrations {
-  const untaught = { ...spec.calibration, taught: undefined };
+/** Fits one pair of lines for the properties at the `taught` rows. Of any other, these pages say little. */
+export function calibrate(
+  pages: readonly RereadPage[],
+  spec: ModelSpec,
+  taught: readonly number[],
+  targets: Targets,
+): ModelSpec {
+  const withLines = (calibration?: Signature['calibration']): ModelSpec => ({
+    ...spec,
+    properties: spec.properties.map((one, row) => (taught.includes(row) ? { ...one, calibration } : one)),
+  });
+  const ids = new Set(taught.map((row) => at(spec.properties, row).id));
   const [facts, qualifiers]: [Judged[], Judged[]] = [[], []];
   for (const read of pages) {
     const labels = new LabelledFacts(read, spec, targets);
@@ -17,10 +26,11 @@ export function calibrate(pages: readonly RereadPage[], spec: ModelSpec, targets
       const ruling = labels.judge(claim, qualifier);
       if (ruling) to.push({ ...ruling, logit: (qualifier ?? claim).logit });
     };
-    for (const claim of pageClaims(read.document, { ...spec, calibration: untaught })) {
+    for (const claim of pageClaims(read.document, withLines())) {
+      if (!ids.has(claim.property)) continue;
       add(facts, claim);
       for (const qualifier of claim.qualifiers) add(qualifiers, claim, qualifier);
     }
   }
-  return { ...untaught, taught: { facts: fitCalibration(facts), qualifiers: fitCalibration(qualifiers) } };
+  return withLines({ facts: fitCalibration(facts), qualifiers: fitCalibration(qualifiers) });
 }

@@ -15,6 +15,7 @@ import type { Random } from '../core/random.js';
 import { Descent } from './descent.js';
 import type { Example, Examples } from './examples.js';
 import { relationAims, roleAims, type Aim } from './losses.js';
+import type { Rehearsal } from './rehearsal.js';
 
 export interface TrainingGroup {
   example: Example;
@@ -81,7 +82,7 @@ export class ExtractorTraining {
   constructor(
     private readonly model: Model,
     private readonly examples: Examples,
-    private readonly plan: { steps: number; trainsLayers: boolean },
+    private readonly plan: { steps: number; trainsLayers: boolean; rehearsal?: Rehearsal },
     private readonly random: Random,
   ) {
     this.#descent = new Descent(model, random, plan.trainsLayers);
@@ -98,12 +99,14 @@ export class ExtractorTraining {
   }
 
   #take(batch: TrainingGroup[]): number {
+    const rehearse = this.plan.rehearsal?.draw(this.random, this.plan.trainsLayers);
     const lossOf = (network: Network): tf.Scalar =>
-      tf.addN(
-        batchesByLength(batch, ({ views }) => views).map((part) =>
+      tf.addN([
+        ...batchesByLength(batch, ({ views }) => views).map((part) =>
           extractorLoss(network, this.examples, part),
         ),
-      );
+        ...(rehearse ? [rehearse(network)] : []),
+      ]);
     return this.#descent.step(lossOf, ++this.#step / (this.plan.steps + 1)) / batch.length;
   }
 

@@ -7,6 +7,7 @@ import { calibrate } from './calibration.js';
 import { decoderExamples } from './decoder-examples.js';
 import type { GivenEncoder } from './documents.js';
 import { scoreHeldOut } from './held-out.js';
+import { shareKept, type Repertoire } from './repertoire.js';
 import { reread } from './reread.js';
 import { inOrderOfWorth, isHeldOut, isJudged, withinBudget } from './sample.js';
 import type { Targets } from './targets.js';
@@ -14,7 +15,23 @@ import type { Targets } from './targets.js';
 /** The characters to read again, of which a second reads some 15,000. The decoder needs about fifty articles to learn from. */
 const BUDGET = { heldOut: 400_000, heldOutAStep: 1100, unlabelled: 60_000 };
 
-export interface Judgement extends Pick<RoundReport, 'heldOutPages' | 'score' | 'servingScore' | 'promoted'> {
+/** The share of its repertoire that a round's model must keep. */
+const LEAST_KEPT = 0.9;
+
+interface Round {
+  given: GivenEncoder;
+  /** The rows of the properties that it teaches. */
+  taught: readonly number[];
+  repertoire?: Repertoire;
+  targets: Targets;
+  random: Random;
+  steps: number;
+}
+
+export interface Judgement extends Pick<
+  RoundReport,
+  'heldOutPages' | 'score' | 'servingScore' | 'kept' | 'promoted'
+> {
   decoderExamples: DecoderExample[];
 }
 
@@ -23,7 +40,7 @@ export async function judge(
   sample: readonly LabelledPage[],
   model: Model,
   serving: Model | undefined,
-  { given, targets, random, steps }: { given: GivenEncoder; targets: Targets; random: Random; steps: number },
+  { given, taught, repertoire, targets, random, steps }: Round,
 ): Promise<Judgement> {
   const judged = inOrderOfWorth(
     sample.filter((page) => isJudged(page) && isHeldOut(page)),
@@ -31,11 +48,12 @@ export async function judge(
   );
   const heldOut = withinBudget(judged, Math.max(BUDGET.heldOut, BUDGET.heldOutAStep * steps));
   const [read = [], served = []] = await reread(heldOut, serving ? [model, serving] : [model], given);
-  const spec = (model.spec = { ...model.spec, calibration: calibrate(read, model.spec, targets) });
+  const spec = (model.spec = calibrate(read, model.spec, taught, targets));
   const score = await scoreHeldOut(read, spec, spec, targets);
   const servingScore = serving && (await scoreHeldOut(served, serving.spec, spec, targets));
-  const promoted = !serving || isNoWorse(score, servingScore);
-  const verdict = { heldOutPages: heldOut.length, score, servingScore, promoted };
+  const kept = repertoire && (await shareKept(repertoire, model, given));
+  const promoted = !serving || (isNoWorse(score, servingScore) && (kept ?? 1) >= LEAST_KEPT);
+  const verdict = { heldOutPages: heldOut.length, score, servingScore, kept, promoted };
   if (!promoted || !score) return { ...verdict, decoderExamples: [] };
 
   const unjudged = withinBudget(random.shuffled(sample.filter((page) => !isJudged(page))), BUDGET.unlabelled);

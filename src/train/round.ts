@@ -14,6 +14,8 @@ import { EstimatorTraining } from './estimator-training.js';
 import { Examples } from './examples.js';
 import { ExtractorTraining } from './extractor-training.js';
 import { judge } from './gate.js';
+import { Rehearsal } from './rehearsal.js';
+import { repertoireOf } from './repertoire.js';
 import { inOrderOfWorth, isHeldOut, isJudged } from './sample.js';
 import { trainScorer } from './scorer-training.js';
 import type { RoundSettings } from './settings.js';
@@ -58,7 +60,11 @@ async function trainExtractor(
   examples: Examples,
   { encoder, trainsLayers }: RoundStart,
   settings: RoundSettings,
-  { random, onProgress }: { random: Random; onProgress: (share: number) => void },
+  {
+    random,
+    rehearsal,
+    onProgress,
+  }: { random: Random; rehearsal?: Rehearsal; onProgress: (share: number) => void },
 ): Promise<
   Omit<RoundReport, 'pages' | 'heldOutPages' | 'seconds' | 'promoted' | 'samples'> &
     Pick<RoundResult, 'samples'>
@@ -77,7 +83,7 @@ async function trainExtractor(
   const extractor = new ExtractorTraining(
     model,
     examples,
-    { steps: stepsEach * ALTERNATIONS, trainsLayers: false },
+    { steps: stepsEach * ALTERNATIONS, trainsLayers: false, rehearsal },
     random,
   );
   const estimator = new EstimatorTraining(model, examples, settings, random);
@@ -92,7 +98,7 @@ async function trainExtractor(
 
   const hasLayers = trainsLayers && !model.spec.sizes.words;
   const steps = hasLayers ? Math.floor(Math.min(LAYER_SHARE * settings.steps, PASSES.layers * aPass)) : 0;
-  const layers = new ExtractorTraining(model, examples, { steps, trainsLayers: true }, random);
+  const layers = new ExtractorTraining(model, examples, { steps, trainsLayers: true, rehearsal }, random);
   for (const step of range(steps)) {
     await layers.run(1);
     onProgress((1 + (step + 1) / steps) / 2);
@@ -153,13 +159,17 @@ export async function runRound(
       examples.all.flatMap(({ views }) => views.map(({ tokens }) => tokens)),
       random,
     );
+  const repertoire = await repertoireOf(earlier, taught, given);
   const { samples, ...trained } = await trainExtractor(model, examples, start, settings, {
     random,
+    rehearsal: repertoire && (await Rehearsal.of(repertoire, start.encoder)),
     onProgress: (share) => onProgress(0.3 + 0.55 * share),
   });
 
   const { decoderExamples, ...judged } = await judge(sample, model, afresh ? undefined : from, {
     given,
+    taught,
+    repertoire,
     targets,
     random,
     steps: settings.steps,

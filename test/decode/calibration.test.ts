@@ -38,7 +38,8 @@ test('no labels change nothing, and a few change little', () => {
 test("articles have their own line, and a round's line moves only what was taught", async () => {
   const line = (bias: number) => ({ slope: 1, bias });
   const spec = specOf({
-    calibration: { facts: line(1), articles: line(2), taught: { facts: line(-2), qualifiers: line(0) } },
+    calibration: { facts: line(1), articles: line(2) },
+    seen: { calibration: { facts: line(-2), qualifiers: line(0) } },
   });
   const article = documentOf(
     ['P1', 'P3'].map((property) => ({ property, value: ref('Q2'), confidence: 0.5 })),

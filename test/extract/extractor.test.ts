@@ -8,7 +8,7 @@ const [STUDIED, LEFT] = ['She studied at the University of Istrel.', 'She left i
 const apart = `She studied at the [[University of Istrel]].\n\n== Later ==\n${LEFT}`;
 const together = 'She studied at the [[University of Istrel]] until 1903.';
 
-/** An extractor that adds these to every logit of P69, and of its end time. */
+/** An extractor that takes every supplementary sentence, and adds these to every logit of P69, and of its end time. */
 function adding(toFact: number, toRole: number) {
   const { spec, weights } = taughtStarter('P69');
   const outputs = {
@@ -16,8 +16,13 @@ function adding(toFact: number, toRole: number) {
     outputBias: weights.outputBias.map(() => toFact),
     roleOutputKernel: starter.weights.roleOutputKernel.map(() => 0),
     roleOutputBias: weights.roleOutputBias.map(() => toRole),
+    indicatorPolicy: Float32Array.of(0, 0, 0, 1),
+    policyMix: Float32Array.of(1, 0),
   };
-  return { spec, weights: { ...weights, ...outputs } };
+  return {
+    spec: { ...spec, decoder: { ...spec.decoder, method: 'greedy' as const } },
+    weights: { ...weights, ...outputs },
+  };
 }
 
 async function studiesIn(text: string, model = starter) {
@@ -35,7 +40,11 @@ test('a qualifier in a supplementary sentence of another window reaches the fact
 });
 
 test("the extractor can take back the encoder's qualifier, or its fact", async () => {
-  expect(await studiesIn(together, adding(0, 0))).toMatchObject([{ qualifiers: [{ property: 'P582' }] }]);
-  expect(await studiesIn(together, adding(0, -20))).toMatchObject([{ qualifiers: [] }]);
+  const endsIn1903 = async (model) =>
+    (await studiesIn(together, model)).map(({ qualifiers }) =>
+      qualifiers.some(({ value }) => value.type === 'time'),
+    );
+  expect(await endsIn1903(adding(0, 0))).toEqual([true]);
+  expect(await endsIn1903(adding(0, -20))).toEqual([false]);
   expect(await studiesIn(together, adding(-20, 0))).toEqual([]);
 });

@@ -60,13 +60,15 @@ test("a round lowers a line that runs high, and leaves the starter's alone", () 
     { value: ref('Q3'), confidence: 0.7 },
   ];
   const own = specOf({ calibration: { articles: { slope: 1, bias: 0.1 } } });
-  const { taught, ...others } = calibrate(
+  const fitted = calibrate(
     range(100).map(() => reread(reads, [], { annotated: ['P1'] })),
     own,
+    [0],
     targets,
   );
-  expect(others).toEqual(own.calibration);
-  expect(taught!.facts.bias).toBeLessThan(-1);
+  const [{ calibration, ...taught }, ...others] = fitted.properties;
+  expect({ ...fitted, properties: [taught, ...others] }).toEqual(own);
+  expect(calibration!.facts.bias).toBeLessThan(-1);
 });
 
 test("the decoder's examples keep their labels and their owners in another process", () => {

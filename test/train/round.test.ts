@@ -8,6 +8,11 @@ import { decodeModel, encodeModel } from '../../src/core/model/files.js';
 import { PROFILES } from '../../src/core/model/profiles.js';
 import type { Model } from '../../src/core/model/weights.js';
 import { findFacts } from '../../src/decode/find-facts.js';
+import { Random } from '../../src/core/random.js';
+import { GivenEncoder } from '../../src/train/documents.js';
+import { judge } from '../../src/train/gate.js';
+import { repertoireOf } from '../../src/train/repertoire.js';
+import { Targets } from '../../src/train/targets.js';
 import { runRound } from '../../src/train/round.js';
 import { isHeldOut } from '../../src/train/sample.js';
 import { encoder, read, readerOf, starter } from '../support/encoder.js';
@@ -54,12 +59,26 @@ describe('a round on a property that the starter lacks', async () => {
     expect(right.filter(Boolean).length).toBeGreaterThan(unseen.length / 2);
   });
 
-  test('changes not a bit of what the starter read', async () => {
-    const [before, after] = [await readWith(starter, unseen[0]), await readWith(model, unseen[0])];
-    const others = (some) => some.filter(({ property }) => property !== PAINTS);
-    expect(before.facts).not.toEqual([]);
-    expect(others(after.facts)).toEqual(before.facts);
-    expect(others(after.document.candidates)).toEqual(before.document.candidates);
+  test('keeps what the starter read of other properties', async () => {
+    expect(report.kept).toBeGreaterThanOrEqual(0.9);
+    for (const page of unseen) {
+      const [before, after] = [await readWith(starter, page), await readWith(model, page)];
+      const others = ({ facts }) => facts.flatMap(({ id, property }) => (property === PAINTS ? [] : [id]));
+      expect(before.facts).not.toEqual([]);
+      expect(others(after)).toEqual(others(before));
+    }
+  });
+
+  test('is refused if it has lost them', async () => {
+    const given = new GivenEncoder(encoder, en);
+    const taught = [model.spec.properties.findIndex(({ id }) => id === PAINTS)];
+    const outputBias = model.weights.outputBias.map((bias, row) => (taught.includes(row) ? bias : -20));
+    const verdict = await judge(pages, { ...model, weights: { ...model.weights, outputBias } }, starter, {
+      ...{ given, taught, targets: new Targets(pages), random: new Random(1), steps: 1 },
+      repertoire: await repertoireOf(starter, taught, given),
+    });
+    expect(verdict.score.triples).toBeGreaterThan(verdict.servingScore.triples);
+    expect([verdict.kept < 0.5, verdict.promoted]).toEqual([true, false]);
   });
 });
 
@@ -87,8 +106,8 @@ test("a round on a tuned property of articles' subjects leaves that of other thi
     items,
   };
   const [before, after] = [await readWith(starter, page), await readWith(model, page)];
-  const isTaught = ({ property, subject }, { document }) =>
-    property === 'P19' && scopeOf(document, document.things.get(subject).mentions) === 'subject';
+  const isTaught = ({ subject }, { document }) =>
+    scopeOf(document, document.things.get(subject).mentions) === 'subject';
   const untaught = (reading) => reading.document.candidates.filter((one) => !isTaught(one, reading));
   expect(untaught(after)).toEqual(untaught(before));
   expect(after.document.candidates.some(({ extracted }) => extracted?.correction)).toBe(true);

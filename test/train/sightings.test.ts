@@ -40,8 +40,7 @@ test('training sees the groups that the extractor is served, labelled or not, wi
   page.labels[0].mains.length = 1;
   const examples = await examplesOf(model, [page]);
   const { document, states } = await new PageEncoder(encoder, model, en).encode(parsed(fields));
-  const thingOf = new Map(document.clusters.flatMap((own, thing) => own.map((mention) => [mention, thing])));
-  const served = sentenceGroups(document, states, thingOf, model.spec);
+  const served = sentenceGroups(document, states, model.spec);
 
   const seen = ['Q2', 'Q3'].map((id, n) =>
     examples.all.find(({ pair }) => pair.main === n + 1 && page.things[pair.value].value.id === id),

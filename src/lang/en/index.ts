@@ -1,6 +1,7 @@
 import type { Language } from '../../core/language.js';
+import articles from './articles.json' with { type: 'json' };
 import { timeAt, timesIn } from './dates.js';
 import { nameKey, shortNames, titleOf } from './names.js';
 import { quantityAt } from './numbers.js';
 
-export const en: Language = { datesIn: timesIn, timeAt, quantityAt, nameKey, shortNames, titleOf };
+export const en: Language = { datesIn: timesIn, timeAt, quantityAt, nameKey, shortNames, titleOf, articles };

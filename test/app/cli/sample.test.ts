@@ -140,8 +140,8 @@ describe('a finished data folder', () => {
     const here = ['--data', settings.data];
     const first = await run(settings);
     const timid = readModelFolder(settings.model);
-    const { calibration } = timid.spec;
-    calibration.taught = { ...calibration.taught!, facts: { slope: 0.01, bias: -99 } };
+    const never = { slope: 0.01, bias: -99 };
+    for (const one of timid.spec.properties) one.calibration = { facts: never, qualifiers: never };
     const model = scratchFolder();
     writeModelFolder(model, timid);
     expect((await run({ ...settings, model })).facts.active).toBe(0);

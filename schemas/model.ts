@@ -25,8 +25,8 @@ export type Signature = z.infer<typeof Signature>;
 /** The extractor on the encoder's states, the paper's as published, and that one cut down for quick benchmarks. */
 export const PROFILE_NAMES = ['stream', 'paper', 'small'] as const;
 
-/** The noise filter, the same with the paper's state and reward, and the plain ones that it is measured against. */
-export const FILTER_NAMES = ['sde', 'sde-paper', 'small-loss', 'random', 'none'] as const;
+/** The noise filter, the same with the paper's state and reward, its best indicator alone, and the plain ones that it is measured against. */
+export const FILTER_NAMES = ['sde', 'sde-paper', 'reading', 'small-loss', 'random', 'none'] as const;
 export type FilterName = (typeof FILTER_NAMES)[number];
 
 const size = z.int().positive();
@@ -75,6 +75,10 @@ export const RoundReport = z.object({
   pages: z.int(),
   heldOutPages: z.int(),
   steps: z.int(),
+  /** Those of its steps that trained the transformer layers too. */
+  layerSteps: z.int().optional(),
+  /** The properties that it taught. */
+  taught: z.array(z.string()).optional(),
   seconds: z.number(),
   /** The extractor's mean loss in each alternation. */
   losses: z.array(z.number()),

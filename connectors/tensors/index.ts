@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
 import type { ModelFiles } from '../../schemas/model.js';
-import type { TrialOutcome } from '../../schemas/trial.js';
+import type { LearningOutcome, TrialOutcome } from '../../schemas/trial.js';
 import type { Encoded, Parsed } from '../../src/core/document.js';
+import type { LearningTrial } from '../../src/evaluate/learning/rounds.js';
 import type { Trial, TrialRunner } from '../../src/evaluate/trial.js';
 import { forgettable } from '../../src/core/memo.js';
 import type { Logger } from '../../src/core/ports/logger.js';
@@ -52,6 +53,10 @@ export class Tensors implements Reader, Trainer, TrialRunner {
 
   runTrial(trial: Trial, onProgress: (share: number) => void): Promise<TrialOutcome> {
     return this.#inOwnProcess(({ calls }) => calls.runTrial(trial), onProgress);
+  }
+
+  runRounds(trial: LearningTrial, onProgress: (share: number) => void): Promise<LearningOutcome> {
+    return this.#inOwnProcess(({ calls }) => calls.runRounds(trial), onProgress);
   }
 
   async close(): Promise<void> {

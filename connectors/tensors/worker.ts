@@ -6,6 +6,7 @@ import { GroupsMessage } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { Parsed } from '../../src/core/document.js';
 import type { Encoder } from '../../src/core/encoder.js';
+import { runRounds, type LearningTrial } from '../../src/evaluate/learning/rounds.js';
 import { runTrial } from '../../src/evaluate/run-trial.js';
 import type { Trial } from '../../src/evaluate/trial.js';
 import { pageReader } from '../../src/extract/page-reader.js';
@@ -18,6 +19,7 @@ import type { Model } from '../../src/core/model/weights.js';
 import { UsageError } from '../../src/core/ports/errors.js';
 import type { RoundOutcome, RoundRequest } from '../../src/train/trainer.js';
 import { runRound } from '../../src/train/round.js';
+import type { RoundStart } from '../../src/train/study.js';
 import { openEncoder } from '../onnx/encoder.js';
 import { startBackend } from './backend.js';
 
@@ -50,15 +52,19 @@ function serve({ model, encoder }: Loaded): void {
   serving = { model: holdWeights(model), encoder, read: pageReader(model, encoder, en) };
 }
 
+async function startFrom(files: ModelFiles, afresh?: boolean): Promise<RoundStart> {
+  const { model, encoder } = await load(files);
+  return { from: model, afresh, encoder, language: en, trainsLayers: tf.getBackend() !== 'wasm' };
+}
+
 /** The encoder's files are left for the parent to add. */
 async function train({ sample, from, afresh, settings }: RoundRequest): Promise<RoundOutcome | undefined> {
   const messages = sample.flatMap((message) => {
     const { page, groups } = unpack(GroupsMessage, message);
     return groups ? [{ key: pageKey(page), groups }] : [];
   });
-  const [pages, { model, encoder }] = [messages.map(({ groups }) => groups), await load(from)];
-  const start = { from: model, afresh, encoder, language: en, trainsLayers: tf.getBackend() !== 'wasm' };
-  const result = await runRound(pages, start, settings, report);
+  const pages = messages.map(({ groups }) => groups);
+  const result = await runRound(pages, await startFrom(from, afresh), settings, report);
   if (!result) return undefined;
   const samples = result.samples.map((one) => ({ ...one, page: at(messages, pages.indexOf(one.page)).key }));
   return { ...result, model: { ...encodeModel(result.model), encoder: {} }, samples };
@@ -69,6 +75,8 @@ const calls = {
   load: async (files: ModelFiles) => serve(await load(files)),
   read: (page: Parsed) => serving!.read(page),
   train,
+  runRounds: async (trial: LearningTrial) =>
+    runRounds(trial, await startFrom(trial.from!, trial.afresh), report),
   runTrial: async (trial: Trial) => runTrial(trial, report, trial.from && (await load(trial.from))),
 };
 export type TensorCalls = typeof calls;

@@ -77,7 +77,7 @@ export const TRAINING_DEFAULTS: Required<TrainingSettings> = {
   roundPages: 500,
   roundMinutes: 30,
   steps: 1000,
-  maxDropShare: 0.3,
+  maxDropShare: 0.5,
   filter: 'sde',
   profile: 'stream',
 };

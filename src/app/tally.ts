@@ -110,7 +110,7 @@ export class Tally {
 
 function describeRound(
   epoch: number,
-  { promoted, score, servingScore, kept, filter, seconds }: RoundReport,
+  { promoted, score, servingScore, kept, filter, seconds, taught = [], layerSteps }: RoundReport,
 ): string {
   const f1 = ({ triples, qualifiers }: HeldOutScore): string =>
     `${triples.toFixed(2)} on triples and ${qualifiers.toFixed(2)} on qualifiers`;
@@ -121,6 +121,7 @@ function describeRound(
   const before = servingScore ? `, against ${f1(servingScore)}` : '';
   const others =
     kept === undefined ? '' : ` It kept ${Math.round(100 * kept)}% of a sample of other properties' facts.`;
+  const trained = layerSteps ? "the extractor's heads and layers" : "the extractor's heads";
   const [seen, dropped] = [sum(filter.map(({ seen }) => seen)), sum(filter.map(({ dropped }) => dropped))];
-  return `${verdict}: ${measured}${before}.${others} The filter dropped ${dropped} of ${count(seen, 'label')}; the round took ${seconds} s`;
+  return `${verdict}: ${measured}${before}.${others} The filter dropped ${dropped} of ${count(seen, 'label')}; the round took ${seconds} s, and trained ${trained} on ${taught.length} of the model's properties`;
 }

@@ -1,4 +1,5 @@
 import { at, groupBy, mean, range, sum } from '../core/lists.js';
+import { Random } from '../core/random.js';
 
 export function argmax(values: readonly number[]): number {
   return values.indexOf(Math.max(...values));
@@ -49,4 +50,20 @@ export function spread(values: readonly number[], scale = 1): Summary | undefine
     mean: scale * centre,
     ...(values.length > 1 && { sd: scale * sd, runs: values.map((value) => scale * value) }),
   };
+}
+
+const RESAMPLES = 1000;
+
+/** The paired bootstrap's 95% interval for how much `score` gives `a` over `b`, which have an entry for each page. */
+export function pairedInterval<T>(
+  a: readonly T[],
+  b: readonly T[],
+  score: (pages: T[]) => number,
+): [number, number] {
+  const [random, pages] = [new Random(0), range(a.length)];
+  const differences = Float64Array.from(range(RESAMPLES), () => {
+    const drawn = pages.map(() => random.pick(pages));
+    return score(drawn.map((page) => at(a, page))) - score(drawn.map((page) => at(b, page)));
+  }).sort();
+  return [at(differences, 0.025 * RESAMPLES), at(differences, 0.975 * RESAMPLES - 1)];
 }

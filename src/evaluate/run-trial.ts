@@ -7,6 +7,7 @@ import { noiseFilter } from '../train/filter/noise-filter.js';
 import type { Group } from '../extract/network/classifier.js';
 import { blankSpec, PROFILES } from '../core/model/profiles.js';
 import { Random } from '../core/random.js';
+import { secondsSince } from '../core/stopwatch.js';
 import { pretrainWords } from '../train/word-vectors.js';
 import { growModel, withNewHeads, type Model } from '../core/model/weights.js';
 import { joined } from './architectures.js';
@@ -74,10 +75,10 @@ function statesOf(classifier: Classifier, instances: Judged[], mainOnly: boolean
   const classified = classifier.classify(groups);
   let next = 0;
   return instances.map((instance) => {
-    const { label: property, choices, fact, corroborated } = instance;
+    const { label: property, choices, reading, corroborated } = instance;
     const states = choices.map((views) => {
       const { probabilities, vector } = at(classified, next++);
-      return { views, property, fact, corroborated, vector, reward: at(probabilities, property) };
+      return { views, property, reading, corroborated, vector, reward: at(probabilities, property) };
     });
     const best = states.reduce((a, b) => (b.reward > a.reward ? b : a));
     instance.views = best.views;
@@ -137,6 +138,6 @@ export async function runTrial(
     probabilities: tested.map(({ probabilities }) => probabilities.map(rounded)),
     keep: train.map(({ keep }) => keep),
     dropped: train.map(({ dropped }) => dropped),
-    seconds: Math.round((performance.now() - started) / 100) / 10,
+    seconds: secondsSince(started),
   };
 }

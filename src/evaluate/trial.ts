@@ -1,8 +1,9 @@
 import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
-import type { TrialOutcome } from '../../schemas/trial.js';
+import type { LearningOutcome, TrialOutcome } from '../../schemas/trial.js';
 import type { Provenance } from '../train/filter/labels.js';
 import type { FilterSettings } from '../train/filter/noise-filter.js';
 import type { AgentVariant } from '../extract/supplementary-agent.js';
+import type { LearningTrial } from './learning/rounds.js';
 import type { WordedGroup } from './worded.js';
 
 /** A group of sentences with one label, out of a benchmark's classes. */
@@ -40,4 +41,5 @@ export type RunTrial = (name: string, trial: Trial) => Promise<TrialOutcome>;
 export interface TrialRunner {
   /** Calls may overlap, and each then has a process of its own. */
   runTrial(trial: Trial, onProgress: (share: number) => void): Promise<TrialOutcome>;
+  runRounds(trial: LearningTrial, onProgress: (share: number) => void): Promise<LearningOutcome>;
 }

@@ -70,8 +70,8 @@ export function nextOption(
   return left.sort((a, b) => uncovered(b) - uncovered(a) || a.distance - b.distance)[0];
 }
 
-/** The agent, and the paper's two ablations of it. */
-export type AgentVariant = 'whole' | 'random-order' | 'no-indicators';
+/** The agent, the paper's two ablations of it, and a fixed policy that takes the sentences next to the main one. */
+export type AgentVariant = 'whole' | 'random-order' | 'no-indicators' | 'nearest';
 
 const [LEARNING_RATE, ENTROPY_BONUS] = [0.01, 0.02];
 
@@ -87,6 +87,10 @@ export class SupplementaryAgent {
     random?: Random,
   ) {
     this.#lots = variant === 'random-order' ? random : undefined;
+    if (variant === 'nearest') {
+      model.weights.policyMix.set([1, 0]);
+      model.weights.indicatorPolicy.set([40, 0, 0, -28]);
+    }
     // With these at zero, neither has a gradient.
     if (variant === 'no-indicators')
       [model.weights.policyMix.subarray(0, 1), model.weights.indicatorPolicy].forEach((weights) =>

@@ -1,8 +1,10 @@
 import type { Agent } from '../../schemas/filter-samples.js';
+import type { Label } from '../../schemas/groups.js';
+import type { RoundSettings } from './settings.js';
 import { at, chunk, evenly, groupBy, range } from '../core/lists.js';
 import { sigmoid } from '../core/odds.js';
 import type { MainState } from './filter/labels.js';
-import { noiseFilter, type FilterSettings, type NoiseFilter } from './filter/noise-filter.js';
+import { noiseFilter, type NoiseFilter } from './filter/noise-filter.js';
 import { rollOut, type Selection } from './filter/rollouts.js';
 import { poolOf, SupplementaryAgent } from '../extract/supplementary-agent.js';
 import { batchesByLength } from '../extract/network/batches.js';
@@ -13,7 +15,7 @@ import type { Random } from '../core/random.js';
 import { scoped, withNetwork } from '../extract/tensors/network.js';
 import { flatMapInTurns, turn } from '../extract/tensors/turns.js';
 import type { Model } from '../core/model/weights.js';
-import type { AgentDecision } from './decisions.js';
+import { byStatement, type AgentDecision } from './decisions.js';
 import { baseLogit, type Examples, type Positive } from './examples.js';
 import { provenanceOf } from './provenance.js';
 import { selectionLosses } from './selection-losses.js';
@@ -22,12 +24,6 @@ const GROUPS_PER_STEP = 16;
 /** How many groups the supplementary agent's rates are measured on. */
 const MEASURED_GROUPS = 1000;
 
-interface Judged {
-  positive: Positive;
-  /** How far the main agent believes it. */
-  keep: number;
-}
-
 const wholeGroup = ({ example }: Positive): View[] => example.views;
 
 /** The noise filter's half of Algorithm 1: with the extractor frozen, both agents learn from its rewards. */
@@ -35,24 +31,23 @@ export class EstimatorTraining {
   readonly #filter: NoiseFilter;
   readonly supplementary: SupplementaryAgent;
   /** How far the main agent last believed each label. */
-  #beliefs = new Map<Positive, number>();
+  #beliefs = new Map<Label, number>();
 
   constructor(
     private readonly model: Model,
     private readonly examples: Examples,
-    private readonly settings: FilterSettings,
+    private readonly settings: RoundSettings,
     private readonly random: Random,
   ) {
     this.#filter = noiseFilter(settings, model, random);
-    this.supplementary = new SupplementaryAgent(model);
+    this.supplementary = new SupplementaryAgent(model, settings.supplementary);
   }
 
   /** Trains both agents, then lets the main one choose anew which labels the extractor learns from. */
   async run(steps: number): Promise<void> {
-    const states = await this.#judge();
-    this.#beliefs = new Map(states.map(({ positive, keep }) => [positive, keep]));
-
-    const source = states.filter(({ positive }) => positive.example.views.length > 1);
+    if (this.settings.filter !== 'none') await this.#judge();
+    if (this.settings.supplementary === 'nearest') return;
+    const source = this.examples.positives.filter(({ example }) => example.views.length > 1);
     for (let step = 0; step < steps && source.length; step++) {
       this.#supplementaryStep(range(GROUPS_PER_STEP).map(() => this.random.pick(source)));
       await turn();
@@ -62,10 +57,10 @@ export class EstimatorTraining {
   /** What the main agent last decided, and what the supplementary one now does with some of the kept labels. */
   async decisions(): Promise<Record<Agent, AgentDecision[]>> {
     const { examples, supplementary: agent } = this;
-    const main = examples.positives.map((positive) => ({
+    const main = examples.judged.map((positive) => ({
       positive,
       sentence: positive.example.pair.main,
-      score: this.#beliefs.get(positive) ?? 1,
+      score: this.#keep(positive),
       dropped: examples.isDropped(positive),
     }));
     const kept = groupBy(
@@ -89,16 +84,18 @@ export class EstimatorTraining {
         })),
       );
     });
-    return { main, supplementary };
+    return { main: byStatement(main), supplementary };
   }
 
-  async #judge(): Promise<Judged[]> {
-    if (this.settings.filter === 'none')
-      return this.examples.positives.map((positive) => ({ positive, keep: 1 }));
+  #keep({ label }: Positive): number {
+    return this.#beliefs.get(label) ?? 1;
+  }
+
+  async #judge(): Promise<void> {
     const seen = await this.#mainStates();
     const { keep, dropped } = this.#filter(seen);
     this.examples.drop(seen.flatMap(({ positive }, i) => (dropped[i] ? [positive] : [])));
-    return seen.map(({ positive }, i) => ({ positive, keep: at(keep, i) }));
+    this.#beliefs = new Map(seen.map(({ positive }, i) => [positive.label, at(keep, i)]));
   }
 
   /**
@@ -106,7 +103,7 @@ export class EstimatorTraining {
    * would be paid for what another sentence says.
    */
   #mainStates(): Promise<(MainState & { positive: Positive })[]> {
-    const groups = this.examples.positives.map((positive) => {
+    const groups = this.examples.judged.map((positive) => {
       const { features, views, pair } = positive.example;
       return { positive, views: [features.alone(at(views, 0), pair)] };
     });
@@ -120,10 +117,11 @@ export class EstimatorTraining {
           const corrections = classify(network, encoded, mains, asked).logits.dataSync();
           const vectorOf = sentenceVectors(encoded);
           return batch.map(({ positive, views }, i) => {
-            const { example, label, property } = positive;
+            const { example, label, property, reading } = positive;
             return {
               positive,
               property,
+              reading,
               vector: vectorOf(at(views, 0)),
               reward: sigmoid(baseLogit(example, property) + at(corrections, i)),
               ...provenanceOf(example.page, label, example.pair.main),
@@ -133,8 +131,7 @@ export class EstimatorTraining {
     );
   }
 
-  #supplementaryStep(states: Judged[]): void {
-    const positives = states.map(({ positive }) => positive);
+  #supplementaryStep(positives: Positive[]): void {
     const groups = positives.map(wholeGroup);
     const outcomes = withNetwork(this.model, (network) => {
       const encoded = encode(network, [...new Set(groups.flat())]);
@@ -158,7 +155,7 @@ export class EstimatorTraining {
     this.supplementary.update(
       outcomes.map((outcome) => ({
         ...outcome,
-        advantage: outcome.advantage * at(states, outcome.pool).keep,
+        advantage: outcome.advantage * this.#keep(at(positives, outcome.pool)),
       })),
     );
   }

@@ -1,5 +1,6 @@
-import type { Label } from '../../schemas/groups.js';
+import type { Label, LabelledPage } from '../../schemas/groups.js';
 import type { ModelSpec } from '../../schemas/model.js';
+import type { Target } from '../decode/fit-calibration.js';
 import type { View } from '../extract/features.js';
 import { LEAST_READ, wantsQualifiers } from '../extract/sentence-groups.js';
 import { at, groupBy } from '../core/lists.js';
@@ -14,19 +15,29 @@ export interface Example extends Sighting {
   positives: Positive[];
 }
 
-/** One distant label of one main sentence: what the noise filter keeps or drops. */
+/** One distant label in one of its main sentences. */
 export interface Positive {
   example: Example;
   label: Label;
   /** Its row. */
   property: number;
+  /** The logit of a pair scorer that never learned from this label. */
+  reading: number;
 }
 
-/**
- * The filter judges this many of a label's main sentences, so that its rate shows the noise. The extractor learns from
- * the best, and from those of the others that the pair scorer lets through.
- */
-const MAINS_JUDGED = 3;
+/** The extractor learns from a label's best main sentence, and from others that surely state it, up to this many in all. */
+const MOST_MAINS = 3;
+
+/** A page whose dropped labels are neither for nor against. Nor do they show that their subjects have no other value. */
+function without(page: LabelledPage, dropped: readonly Label[]): LabelledPage {
+  const things = [...page.things];
+  for (const { subject, property } of dropped) {
+    const thing = at(things, subject);
+    things[subject] = { ...thing, stated: { ...thing.stated, [property]: 0 } };
+  }
+  const labels = page.labels.filter((label) => !dropped.includes(label));
+  return { ...page, things, labels, unstated: [...(page.unstated ?? []), ...dropped] };
+}
 
 /** The logit that the extractor corrects. It never reads what scores lower, so such a label starts from the limit. */
 export const baseLogit = ({ logits }: Sighting, row: number): number =>
@@ -36,7 +47,10 @@ export const baseLogit = ({ logits }: Sighting, row: number): number =>
 export class Examples {
   readonly all: Example[] = [];
   readonly positives: Positive[] = [];
-  #dropped = new Set<Positive>();
+  /** Each label in its best main sentence: what the noise filter keeps or drops. */
+  readonly judged: Positive[] = [];
+  #dropped = new Set<Label>();
+  #filtered = new Map<LabelledPage, LabelledPage>();
 
   constructor(
     sightings: readonly Sighting[],
@@ -49,44 +63,58 @@ export class Examples {
       sighting.labels.flatMap((label) => {
         const property = rows.get(label.property) ?? NaN;
         const logit = sighting.logits.get(property);
-        return logit === undefined ? [] : [{ sighting, label, property, logit }];
+        if (logit === undefined) return [];
+        return [{ sighting, label, property, reading: sighting.readings.get(label.property) ?? logit }];
       }),
     );
     const taught = [...groupBy(labelled, ({ label }) => label).values()].flatMap((same) =>
       same
-        .sort((a, b) => b.logit - a.logit)
-        .slice(0, MAINS_JUDGED)
-        .map((main, n) => ({ ...main, isPruned: n > 0 && main.logit <= LEAST_READ })),
+        .sort((a, b) => b.reading - a.reading)
+        .filter(({ reading }, n) => !n || (n < MOST_MAINS && reading > 0))
+        .map((main, n) => ({ ...main, isBest: !n })),
     );
     const taughtOf = groupBy(taught, ({ sighting }) => sighting);
     for (const sighting of readable) {
       const { features, pair, logits } = sighting;
-      const judged = taughtOf.get(sighting) ?? [];
-      const own = judged.filter(({ isPruned }) => !isPruned);
-      const isRead = own.length > 0 || [...logits.values()].some((logit) => logit > LEAST_READ);
-      if (!isRead && !judged.length) continue;
+      const own = taughtOf.get(sighting) ?? [];
+      if (!own.length && [...logits.values()].every((logit) => logit <= LEAST_READ)) continue;
       // Were only labelled groups supplemented, a supplementary sentence would give the label away.
       const isQualified =
         own.some(({ property }) => at(spec.properties, property).roles.length) ||
         [...logits].some(([row, logit]) => wantsQualifiers(at(spec.properties, row), logit));
       const views = features.views(pair, isQualified ? features.supplementsOf(pair) : []);
-      const example: Example = { ...sighting, views, positives: [] };
-      for (const { label, property, isPruned } of judged) {
-        const positive = { example, label, property };
-        this.positives.push(positive);
-        if (!isPruned) example.positives.push(positive);
+      const example: Example = { ...sighting, vectors: [], views, positives: [] };
+      for (const { label, property, reading, isBest } of own) {
+        const positive = { example, label, property, reading };
+        for (const list of [example.positives, this.positives, ...(isBest ? [this.judged] : [])])
+          list.push(positive);
       }
-      if (isRead) this.all.push(example);
+      this.all.push(example);
     }
   }
 
   /** Replaces the dropped labels. They become unlabelled, never negative, and none that a reviewer gave is among them. */
   drop(positives: readonly Positive[]): void {
-    this.#dropped = new Set(positives.filter(({ label }) => !label.reviewed));
+    const doubted = positives.filter(({ label }) => !label.reviewed);
+    this.#dropped = new Set(doubted.map(({ label }) => label));
+    this.#filtered = new Map();
+    for (const [page, own] of groupBy(doubted, ({ example }) => example.page))
+      this.#filtered.set(
+        page,
+        without(
+          page,
+          own.map(({ label }) => label),
+        ),
+      );
   }
 
-  isDropped(positive: Positive): boolean {
-    return this.#dropped.has(positive);
+  isDropped({ label }: Positive): boolean {
+    return this.#dropped.has(label);
+  }
+
+  /** What the labels that are left say of a pair, for the property at this row. */
+  relation({ page, pair }: Sighting, row: number): Target {
+    return this.targets.relation(this.#filtered.get(page) ?? page, pair, at(this.spec.properties, row));
   }
 
   /** All are drawn alike, so that the logits keep their meaning. */

@@ -1,36 +1,34 @@
 import type { HeldOutScore, ModelSpec } from '../../schemas/model.js';
+import type { Counts, PageCounts } from '../../schemas/trial.js';
 import type { Thing } from '../core/document.js';
 import type { Claim } from '../decode/claims.js';
 import { decodePage } from '../decode/decode-page.js';
 import { valuesAgree } from '../core/agreement.js';
-import { groupBy } from '../core/lists.js';
+import { groupBy, sum } from '../core/lists.js';
 import { serialOf } from '../core/memo.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../core/ports/knowledge-base.js';
 import { LabelledFacts } from './labelled-facts.js';
 import type { RereadPage } from './reread.js';
 import type { Targets } from './targets.js';
 
-class F1 {
-  readonly #counts = { found: 0, right: 0, wanted: 0, recalled: 0 };
+export function f1Of(pages: readonly Counts[]): number {
+  const total = (name: keyof Counts): number => sum(pages.map((counts) => counts[name]));
+  const precision = total('right') / (total('found') || 1);
+  const recall = total('recalled') / (total('wanted') || 1);
+  return (2 * precision * recall) / (precision + recall || 1);
+}
+
+class Counter {
+  readonly counts: Counts = { found: 0, right: 0, wanted: 0, recalled: 0 };
 
   found(right: boolean): void {
-    this.#counts.found++;
-    this.#counts.right += Number(right);
+    this.counts.found++;
+    this.counts.right += Number(right);
   }
 
   wanted(recalled: boolean): void {
-    this.#counts.wanted++;
-    this.#counts.recalled += Number(recalled);
-  }
-
-  get isMeasured(): boolean {
-    return this.#counts.wanted > 0;
-  }
-
-  get value(): number {
-    const { found, right, wanted, recalled } = this.#counts;
-    const [precision, recall] = [right / (found || 1), recalled / (wanted || 1)];
-    return (2 * precision * recall) / (precision + recall || 1);
+    this.counts.wanted++;
+    this.counts.recalled += Number(recalled);
   }
 }
 
@@ -39,44 +37,55 @@ const slotOf = ({ subject, property }: Pick<Claim, 'subject' | 'property'>): str
 const agree = (a: Thing, b: Thing): boolean => valuesAgree(a.value, b.value);
 
 /**
- * Scores a model's facts against the labels, in the properties and scopes that `taught` was taught, or gives nothing
- * if there is no such label. What is unlabelled is neither right nor wrong. It decodes greedily, since the joint
- * decoder learns from these very pages.
+ * Counts a model's facts against a page's labels, in the properties and scopes that `taught` was taught. What is
+ * unlabelled is neither right nor wrong.
  */
+export async function countFacts(
+  read: RereadPage,
+  spec: ModelSpec,
+  taught: ModelSpec,
+  targets: Targets,
+): Promise<PageCounts> {
+  const [triples, qualifiers] = [new Counter(), new Counter()];
+  const labels = new LabelledFacts(read, taught, targets);
+  const { outcomes } = await decodePage(read.document, spec, EMPTY_KNOWLEDGE_BASE);
+  const found = outcomes.flatMap(({ claim, statements }) =>
+    statements.length ? [{ claim, fillers: statements.flatMap(({ qualifiers }) => qualifiers) }] : [],
+  );
+  const bySlot = groupBy(found, ({ claim }) => slotOf(claim));
+  for (const fact of labels.wanted) {
+    const matches = (bySlot.get(slotOf(fact)) ?? []).filter(({ claim }) => agree(claim.value, fact.value));
+    const given = matches.flatMap(({ fillers }) => fillers);
+    triples.wanted(matches.length > 0);
+    for (const [role, same] of groupBy(fact.qualifiers, ({ property }) => property))
+      qualifiers.wanted(
+        given.some((one) => one.property === role && same.some(({ thing }) => agree(thing, one.thing))),
+      );
+  }
+  for (const { claim, fillers } of found) {
+    const ruling = labels.judge(claim);
+    if (!ruling) continue;
+    triples.found(ruling.target === 1);
+    for (const filler of fillers.filter((one) => labels.covers(claim, one))) {
+      // The qualifiers of a false fact are false.
+      const own = ruling.target ? labels.judge(claim, filler) : ruling;
+      if (own) qualifiers.found(own.target === 1);
+    }
+  }
+  return { triples: triples.counts, qualifiers: qualifiers.counts };
+}
+
+/** Gives nothing if there is no label to score by. It decodes greedily, since the joint decoder learns from these very pages. */
 export async function scoreHeldOut(
   pages: readonly RereadPage[],
   spec: ModelSpec,
   taught: ModelSpec,
   targets: Targets,
 ): Promise<HeldOutScore | undefined> {
-  const [triples, qualifiers] = [new F1(), new F1()];
   const greedy: ModelSpec = { ...spec, decoder: { ...spec.decoder, method: 'greedy' } };
-  for (const read of pages) {
-    const labels = new LabelledFacts(read, taught, targets);
-    const { outcomes } = await decodePage(read.document, greedy, EMPTY_KNOWLEDGE_BASE);
-    const found = outcomes.flatMap(({ claim, statements }) =>
-      statements.length ? [{ claim, fillers: statements.flatMap(({ qualifiers }) => qualifiers) }] : [],
-    );
-    const bySlot = groupBy(found, ({ claim }) => slotOf(claim));
-    for (const fact of labels.wanted) {
-      const matches = (bySlot.get(slotOf(fact)) ?? []).filter(({ claim }) => agree(claim.value, fact.value));
-      const given = matches.flatMap(({ fillers }) => fillers);
-      triples.wanted(matches.length > 0);
-      for (const [role, same] of groupBy(fact.qualifiers, ({ property }) => property))
-        qualifiers.wanted(
-          given.some((one) => one.property === role && same.some(({ thing }) => agree(thing, one.thing))),
-        );
-    }
-    for (const { claim, fillers } of found) {
-      const ruling = labels.judge(claim);
-      if (!ruling) continue;
-      triples.found(ruling.target === 1);
-      for (const filler of fillers.filter((one) => labels.covers(claim, one))) {
-        // The qualifiers of a false fact are false.
-        const own = ruling.target ? labels.judge(claim, filler) : ruling;
-        if (own) qualifiers.found(own.target === 1);
-      }
-    }
-  }
-  return triples.isMeasured ? { triples: triples.value, qualifiers: qualifiers.value } : undefined;
+  const counts = await Promise.all(pages.map((read) => countFacts(read, greedy, taught, targets)));
+  const [triples, qualifiers] = [counts.map((one) => one.triples), counts.map((one) => one.qualifiers)];
+  return triples.some(({ wanted }) => wanted)
+    ? { triples: f1Of(triples), qualifiers: f1Of(qualifiers) }
+    : undefined;
 }

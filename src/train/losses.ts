@@ -25,13 +25,12 @@ function aimOf(base: number, { target, weight }: Target): Aim {
 
 /** One for each of some properties. */
 export function relationAims(examples: Examples, example: Example, rows: readonly number[]): Aim[] {
-  const { page, pair, positives, logits } = example;
+  const { positives, logits } = example;
   return rows.map((row) => {
     const positive = positives.find(({ property }) => property === row);
     if (!positive && (logits.get(row) ?? -Infinity) <= LEAST_READ) return NO_AIM;
-    const judged = examples.targets.relation(page, pair, at(examples.spec.properties, row));
-    const isBelieved = positive ? !examples.isDropped(positive) : !judged.target;
-    return aimOf(baseLogit(example, row), isBelieved ? judged : UNLABELLED);
+    const judged = examples.relation(example, row);
+    return aimOf(baseLogit(example, row), positive || !judged.target ? judged : UNLABELLED);
   });
 }
 

@@ -1,27 +1,22 @@
 import type { LabelledPage } from '../../schemas/groups.js';
 import type { RoundReport } from '../../schemas/model.js';
-import type { Encoder } from '../core/encoder.js';
-import type { Language } from '../core/language.js';
+import { at, range } from '../core/lists.js';
+import { PROFILES } from '../core/model/profiles.js';
+import { growModel, type Model } from '../core/model/weights.js';
+import { Random } from '../core/random.js';
+import { secondsSince } from '../core/stopwatch.js';
 import type { DecoderExample } from '../decode/learn.js';
 import { serveLayers } from '../extract/network/layers.js';
-import { at, range } from '../core/lists.js';
-import { blankSpec, PROFILES } from '../core/model/profiles.js';
-import { growModel, withNewHeads, type Model } from '../core/model/weights.js';
-import { Random } from '../core/random.js';
 import { samplesOf, tallyOf, type PageSample } from './decisions.js';
-import { GivenEncoder } from './documents.js';
 import { EstimatorTraining } from './estimator-training.js';
-import { Examples } from './examples.js';
+import type { Examples } from './examples.js';
 import { ExtractorTraining } from './extractor-training.js';
 import { judge } from './gate.js';
 import { Rehearsal } from './rehearsal.js';
 import { repertoireOf } from './repertoire.js';
-import { inOrderOfWorth, isHeldOut, isJudged } from './sample.js';
-import { trainScorer } from './scorer-training.js';
+import { scoredExamples } from './screening.js';
 import type { RoundSettings } from './settings.js';
-import { Sighter, type Sighting } from './sightings.js';
-import { nextSpec } from './signatures.js';
-import { Targets } from './targets.js';
+import { study, type RoundStart, type Study } from './study.js';
 import { pretrainWords } from './word-vectors.js';
 
 const ALTERNATIONS = 6;
@@ -32,21 +27,8 @@ const PASSES = { heads: 4, layers: 1 };
 const LEAST_STEPS = 150;
 /** A step that trains the transformer layers costs some thirty others, so they get at most this share of the budget. */
 const LAYER_SHARE = 0.15;
-/** The word pieces that a round may encode: this many for each step of its budget, and never fewer than the second. */
-const [PIECES_A_STEP, LEAST_PIECES] = [500, 50_000];
 
-export interface RoundStart {
-  /** The model to go on from, which is also the gate's baseline. */
-  from: Model;
-  /** Keep only its transformer layers, as where no model serves yet. */
-  afresh?: boolean;
-  encoder: Encoder;
-  language: Language;
-  /** Whether the backend is fast enough to train the transformer layers. */
-  trainsLayers: boolean;
-}
-
-interface RoundResult {
+export interface RoundResult {
   model: Model;
   report: RoundReport;
   /** What its decoder is to learn from. */
@@ -69,9 +51,8 @@ async function trainExtractor(
   Omit<RoundReport, 'pages' | 'heldOutPages' | 'seconds' | 'promoted' | 'samples'> &
     Pick<RoundResult, 'samples'>
 > {
-  const read = new Set([...examples.all, ...examples.positives.map(({ example }) => example)]);
   await serveLayers(
-    [...read].flatMap(({ views }) => views),
+    examples.all.flatMap(({ views }) => views),
     model,
     encoder,
     true,
@@ -105,6 +86,7 @@ async function trainExtractor(
   }
   return {
     steps: stepsEach * ALTERNATIONS + steps,
+    layerSteps: steps,
     losses,
     filter: tallyOf(main),
     supplementary: tallyOf(supplementary),
@@ -114,44 +96,17 @@ async function trainExtractor(
   };
 }
 
-/**
- * One training round: the pair scorer for new properties, the extractor with its noise filter, and then calibration
- * and the gate. It gives nothing while the pages are too few to teach any property.
- */
-export async function runRound(
-  sample: readonly LabelledPage[],
-  start: RoundStart,
+/** The pair scorer for new properties, the extractor with its noise filter, and then calibration and the gate. */
+export async function trainOn(
+  studied: Study,
   settings: RoundSettings,
-  onProgress: (share: number) => void = () => undefined,
+  onProgress: (share: number) => void,
 ): Promise<RoundResult | undefined> {
   const started = performance.now();
-  const [random, given] = [new Random(settings.seed), new GivenEncoder(start.encoder, start.language)];
-  const { from, afresh } = start;
-  const earlier = afresh ? withNewHeads(blankSpec(settings.profile, from.spec.encoder), from, random) : from;
-  const training = inOrderOfWorth(
-    sample.filter((page) => isJudged(page) && !isHeldOut(page)),
-    random,
-  );
-  const { spec, taught } = nextSpec(training, earlier.spec, start.encoder.spec);
-  if (!taught.length) return undefined;
-  const [model, targets] = [growModel(spec, earlier, random), new Targets(training)];
-
-  const [sighter, sightings] = [new Sighter(model, taught, given, random), [] as Sighting[]];
-  const budget = Math.max(LEAST_PIECES, PIECES_A_STEP * settings.steps);
-  let pages = 0;
-  while (pages < training.length && sighter.pieces < budget) {
-    for (const sighting of await sighter.sight(at(training, pages++))) sightings.push(sighting);
-    onProgress(0.3 * Math.min(1, Math.max(pages / training.length, sighter.pieces / budget)));
-  }
-  await trainScorer(
-    model,
-    taught.filter((row) => !at(spec.properties, row).tuned),
-    sightings,
-    targets,
-    random,
-  );
-
-  const examples = new Examples(sightings.splice(0), spec, targets);
+  const { sample, from, afresh, given, earlier, spec, taught, targets, pages } = studied;
+  const random = new Random(settings.seed);
+  const model = growModel(spec, earlier, random);
+  const examples = await scoredExamples(model, studied, settings, random);
   if (!examples.all.length) return undefined;
   if (afresh && PROFILES[spec.profile].pretrainsWords)
     pretrainWords(
@@ -160,20 +115,28 @@ export async function runRound(
       random,
     );
   const repertoire = await repertoireOf(earlier, taught, given);
-  const { samples, ...trained } = await trainExtractor(model, examples, start, settings, {
+  const { samples, ...trained } = await trainExtractor(model, examples, studied, settings, {
     random,
-    rehearsal: repertoire && (await Rehearsal.of(repertoire, start.encoder)),
-    onProgress: (share) => onProgress(0.3 + 0.55 * share),
+    rehearsal: repertoire && (await Rehearsal.of(repertoire, given.encoder)),
+    onProgress: (share) => onProgress(0.8 * share),
   });
 
-  const { decoderExamples, ...judged } = await judge(sample, model, afresh ? undefined : from, {
-    given,
-    taught,
-    repertoire,
-    targets,
-    random,
-    steps: settings.steps,
-  });
-  const seconds = Math.round((performance.now() - started) / 100) / 10;
-  return { model, report: { pages, seconds, ...trained, ...judged }, decoderExamples, samples };
+  const round = { given, taught, repertoire, targets, random, steps: settings.steps };
+  const { decoderExamples, ...judged } = await judge(sample, model, afresh ? undefined : from, round);
+  const ids = taught.map((row) => at(spec.properties, row).id);
+  const report = { pages, taught: ids, seconds: secondsSince(started), ...trained, ...judged };
+  return { model, report, decoderExamples, samples };
+}
+
+/** One training round. It gives nothing while the pages are too few to teach any property. */
+export async function runRound(
+  sample: readonly LabelledPage[],
+  start: RoundStart,
+  settings: RoundSettings,
+  onProgress: (share: number) => void = () => undefined,
+): Promise<RoundResult | undefined> {
+  const started = performance.now();
+  const studied = await study(sample, start, settings, (share) => onProgress(0.3 * share));
+  const result = studied && (await trainOn(studied, settings, (share) => onProgress(0.3 + 0.7 * share)));
+  return result && { ...result, report: { ...result.report, seconds: secondsSince(started) } };
 }

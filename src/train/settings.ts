@@ -1,4 +1,5 @@
 import type { ModelSpec } from '../../schemas/model.js';
+import type { AgentVariant } from '../extract/supplementary-agent.js';
 import type { FilterSettings } from './filter/noise-filter.js';
 
 export interface RoundSettings extends FilterSettings {
@@ -7,4 +8,6 @@ export interface RoundSettings extends FilterSettings {
   steps: number;
   /** That of a first model. Later ones keep the serving model's. */
   profile: ModelSpec['profile'];
+  /** Only an evaluation sets it. */
+  supplementary?: AgentVariant;
 }

@@ -19,6 +19,8 @@ export interface Sighting {
   labels: Label[];
   /** The pair scorer's, for each property of its scope that the round teaches, by row. */
   logits: Map<number, number>;
+  /** Where the round starts afresh, the tuned pair scorer's for its labels' properties, by id. */
+  readings: Map<string, number>;
   /** One for each two of their mentions, where the round trains the pair scorer. */
   vectors: Float32Array[];
   /** The encoder's logits for its labels' qualifiers, by `roleKey`. */
@@ -27,8 +29,8 @@ export interface Sighting {
   weight: number;
 }
 
-/** A window is encoded if it has one of a label's first few main sentences, and otherwise by this chance. */
-const [MAINS_ENCODED, OTHER_WINDOWS] = [3, 0.3];
+/** A window is encoded if it has a label's main sentence, and otherwise by this chance. */
+const OTHER_WINDOWS = 0.3;
 /** The pair scorer learns from this share of the pairs with no label: of a subject that has some, and of any other. */
 const DRAWN = { judged: 0.25, other: 0.02 };
 
@@ -50,7 +52,7 @@ class Judgements {
     this.#rejected = new Set(rejected.map(pairKey));
     this.#subjects = new Set([...labels, ...rejected].map(({ subject }) => subject));
     this.#sentences = new Set([
-      ...labels.flatMap(({ mains }) => mains.slice(0, MAINS_ENCODED)),
+      ...labels.flatMap(({ mains }) => mains),
       ...rejected.flatMap(({ value }) => at(things, value).mentions.map(({ sentence }) => sentence)),
     ]);
   }
@@ -79,12 +81,13 @@ export class Sighter {
   readonly #trainsScorer: boolean;
   readonly #qualified: Set<string>;
 
-  /** `taught` has the rows of the properties that the round teaches. */
+  /** `taught` has the rows of the properties that the round teaches. `tuned` is the model whose heads it replaces, if any. */
   constructor(
     private readonly model: Model,
     private readonly taught: readonly number[],
     private readonly given: GivenEncoder,
     private readonly random: Random,
+    private readonly tuned?: Model,
   ) {
     const { properties } = model.spec;
     this.#trainsScorer = taught.some((row) => !at(properties, row).tuned);
@@ -151,7 +154,8 @@ export class Sighter {
       const share = isTelling || !judgements.coverSubject(pair.subject) ? 1 : DRAWN.judged;
       if (!isTelling && !this.#draws(share)) continue;
       const roles = await this.#rolesOf(labels, group, window);
-      sightings.push({ pair, labels, logits, vectors: group.vectors(), roles, weight: 1 / share });
+      const readings = await this.#readingsOf(labels, group, window);
+      sightings.push({ pair, labels, logits, readings, vectors: group.vectors(), roles, weight: 1 / share });
     }
     return sightings;
   }
@@ -165,6 +169,18 @@ export class Sighter {
     const scope = labelScope(page, group.pair.subject);
     const rows = this.taught.filter((row) => at(this.model.spec.properties, row).taught.includes(scope));
     return new Map(rows.map((row) => [row, group.logit(row)]));
+  }
+
+  async #readingsOf(labels: Label[], group: PairGroup, window: GivenWindow): Promise<Sighting['readings']> {
+    const readings: Sighting['readings'] = new Map();
+    if (!this.tuned || !labels.length) return readings;
+    const { spec, weights } = this.tuned;
+    for await (const scored of scoreGroups([group], window, weights.scorer, false))
+      for (const { property } of labels) {
+        const row = spec.properties.findIndex(({ id, tuned }) => tuned && id === property);
+        if (row >= 0) readings.set(property, scored.logit(row));
+      }
+    return readings;
   }
 
   async #rolesOf(labels: Label[], { mentions }: PairGroup, window: GivenWindow): Promise<Sighting['roles']> {

@@ -54,7 +54,7 @@ function signatureOf(
   id: string,
   uses: Use[],
   known: Signature | undefined,
-  encoder: EncoderSpec,
+  encoder: Pick<EncoderSpec, 'properties' | 'qualifiers'>,
 ): Signature | undefined {
   const least = known?.tuned ? MIN_WITNESSES : MIN_PAGES;
   const scopes = Scope.options.filter(
@@ -85,7 +85,7 @@ function signatureOf(
 export function nextSpec(
   pages: readonly LabelledPage[],
   spec: ModelSpec,
-  encoder: EncoderSpec,
+  encoder: Pick<EncoderSpec, 'properties' | 'qualifiers'>,
 ): { spec: ModelSpec; taught: number[] } {
   const uses = pages.flatMap((page) => page.labels.map((label) => ({ page, label })));
   const known = new Map(spec.properties.map((one) => [one.id, one]));

@@ -7,16 +7,13 @@ import { startBackend } from '../../dist/connectors/tensors/backend.js';
 import { gradientsOf } from '../../dist/src/extract/tensors/network.js';
 import { Random } from '../../dist/src/core/random.js';
 import { Descent } from '../../dist/src/train/descent.js';
+import { Examples } from '../../dist/src/train/examples.js';
 import { extractorLoss } from '../../dist/src/train/extractor-training.js';
 import { Targets } from '../../dist/src/train/targets.js';
 
 const { model, examples, steps } = deserialize(await buffer(process.stdin));
 await startBackend(process.argv[2]);
-const judged = {
-  spec: model.spec,
-  targets: new Targets(examples.map(({ page }) => page)),
-  isDropped: () => false,
-};
+const judged = new Examples([], model.spec, new Targets(examples.map(({ page }) => page)));
 const batch = examples.map((example) => ({ example, views: example.views }));
 const lossOf = (network) => extractorLoss(network, judged, batch);
 

@@ -82,14 +82,23 @@ describe('the noise filter', () => {
     ).toEqual([]);
   });
 
-  test('it doubts a value that no other subject has, unless a qualifier stands beside it', () => {
-    const facts = states(0, 100, 0.5).map((state, i) => ({
-      ...state,
-      reward: i < 80 ? 0.9 : 0.5,
-      fact: { subject: `Q${i}`, value: i < 90 ? `Q${i % 5}` : `Q${i}` },
-      corroborated: i >= 95,
-    }));
-    expect(droppedOf(open()(facts))).toEqual([90, 91, 92, 93, 94]);
+  test.for(['sde', 'reading'] as const)(
+    '%s drops the share of labels that an independent reading refutes, though the extractor believes them',
+    (filter) => {
+      for (const share of [0, 0.1, 0.2, 0.4]) {
+        const random = new Random(1);
+        const read = states(0, 200, 0.9).map((state, i) => ({
+          ...state,
+          reading: i < 200 * share ? -10 + 4 * random.next() : -2 + 8 * random.next(),
+        }));
+        expect(droppedOf(open({ filter, maxDropShare: 0.5 })(read))).toEqual(range(200 * share));
+      }
+    },
+  );
+
+  test('it drops nothing of a property that the reading barely knows', () => {
+    const read = states(0, 100, 0.1).map((state, i) => ({ ...state, reading: -6 - (i % 4) }));
+    expect(droppedOf(open()(read))).toEqual([]);
   });
 
   test('a sentence is the more typical, the nearer it lies to others of its property', () => {

@@ -133,22 +133,28 @@ describe('a label that the filter drops', () => {
       pair,
       labels: page.labels,
       logits,
+      readings: new Map(),
       vectors: [],
       roles: new Map(),
       weight: 1,
     };
     const examples = new Examples([sighting], spec, new Targets(pages));
     expect(relationAims(examples, examples.all[0], [0])).toEqual([{ base: 0, target: 1, weight: 1 }]);
-    examples.drop(examples.positives);
-    return relationAims(examples, examples.all[0], [0])[0];
+    examples.drop(examples.judged);
+    const other = examples.relation({ page, pair: { subject: 0, value: OTHER_FIRM } }, 0);
+    return { aim: relationAims(examples, examples.all[0], [0])[0], other };
   };
 
   test('is no negative, and keeps the odds that it had', () => {
-    expect(aimOnceDropped().target).toBe(0.5);
+    expect(aimOnceDropped().aim.target).toBe(0.5);
+  });
+
+  test("no longer speaks against its subject's other values", () => {
+    expect([aimOnceDropped({ reviewed: true }).other.weight, aimOnceDropped().other.weight]).toEqual([1, 0]);
   });
 
   test('stays if a reviewer gave it', () => {
-    expect(aimOnceDropped({ reviewed: true })).toEqual({ base: 0, target: 1, weight: 1 });
+    expect(aimOnceDropped({ reviewed: true }).aim).toEqual({ base: 0, target: 1, weight: 1 });
   });
 });
 

@@ -14,11 +14,9 @@ import { packaged } from '../../src/app/package.js';
 import { TRAINING_DEFAULTS } from '../../src/app/settings.js';
 import { INSTANCE_OF } from '../../src/core/classes.js';
 import { chunk } from '../../src/core/lists.js';
-import { encodeModel } from '../../src/core/model/files.js';
-import { growModel } from '../../src/core/model/weights.js';
+import { mentionFinder } from '../../src/core/model/files.js';
 import { groupsOf, parsePage, readPage, type ReaderPorts } from '../../src/graph/page-steps.js';
 import { sampleOf, withLearnedDecoder } from '../../src/train/train-model.js';
-import { Random } from '../../src/core/random.js';
 import { isHeldOutSubject } from '../../src/train/sample.js';
 import { newestRevisions } from './articles/revisions.js';
 import { splitOf } from './articles/split.js';
@@ -48,9 +46,7 @@ async function labelledArticles(
   );
   const chosen = [...others.slice(0, PAGES), ...heldOut];
   const pages: LabelledPage[] = [];
-  // With no property it scores no pair, and labels need only mentions.
-  const spec = { ...first.spec, properties: [] };
-  const model = { ...first, ...encodeModel(growModel(spec, undefined, new Random(0))) };
+  const model = mentionFinder(first);
   for (const some of chunk(chosen, PAGES_AT_ONCE)) {
     const read = await Promise.all(some.map((revision) => readPage(parsePage(revision), model, ports)));
     for (const { document } of read)

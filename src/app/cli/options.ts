@@ -141,7 +141,7 @@ export function trainingOptions(): Option[] {
     option('--max-drop-share <share>', "the most that the noise filter may drop of a property's labels")
       .argParser(numberWhere('at least 0 and below 1', (number) => number >= 0 && number < 1))
       .default(maxDropShare),
-    option('--filter <name>', 'the noise filter; the plain ones always drop --max-drop-share')
+    option('--filter <name>', 'the noise filter; small-loss and random always drop --max-drop-share')
       .choices(FILTER_NAMES)
       .default(filter),
     option('--profile <name>', "a first model's sizes and settings")

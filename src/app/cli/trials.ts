@@ -1,10 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
+import type { z } from 'zod';
 import { pack, unpack } from '../../../schemas/codec.js';
 import type { ModelFiles } from '../../../schemas/model.js';
-import { TrialOutcome } from '../../../schemas/trial.js';
-import type { RunTrial, TrialRunner } from '../../evaluate/trial.js';
 import { digest } from '../../core/identity.js';
 import { UsageError } from '../../core/ports/errors.js';
 import type { Logger } from '../../core/ports/logger.js';
@@ -14,12 +13,13 @@ import { PACKAGE } from '../package.js';
  * Runs trials `jobs` at a time, and keeps each outcome in `folder` under a hash of its data, its settings, the
  * weights that it starts `from` and this version. So an evaluation that was stopped goes on from its last finished trial.
  */
-export function resumableTrials(
-  runner: TrialRunner,
+export function resumableTrials<Trial, Outcome extends { seconds: number }>(
+  run: (trial: Trial, onProgress: (share: number) => void) => Promise<Outcome>,
+  schema: z.ZodType<Outcome>,
   folder: string,
   { jobs, from }: { jobs: number; from?: ModelFiles },
   logger: Logger,
-): RunTrial {
+): (name: string, trial: Trial) => Promise<Outcome> {
   try {
     mkdirSync(folder, { recursive: true });
   } catch (error) {
@@ -34,13 +34,13 @@ export function resumableTrials(
       const path = join(folder, `${digest(origin + JSON.stringify(trial))}.json.gz`);
       const isKept = existsSync(path);
       if (!isKept) {
-        const outcome = await runner.runTrial({ ...trial, from }, (share) =>
+        const outcome = await run({ ...trial, from }, (share) =>
           logger.debug(`${name}: ${Math.round(100 * share)}%`),
         );
         writeFileSync(`${path}.${process.pid}`, pack(outcome));
         renameSync(`${path}.${process.pid}`, path);
       }
-      const outcome = unpack(TrialOutcome, readFileSync(path));
+      const outcome = unpack(schema, readFileSync(path));
       logger.info(
         `Trial ${++done} of ${asked} (${name}) ${isKept ? 'was done before' : `took ${outcome.seconds} s`}`,
       );

@@ -2,7 +2,17 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import type { EncoderFiles, ModelFiles, ModelSpec } from '../../../schemas/model.js';
 import { digest } from '../identity.js';
 import { sum } from '../lists.js';
-import { assemble, isOfLayer, isTable, shapes, type Model, type Shape, type WeightName } from './weights.js';
+import { Random } from '../random.js';
+import {
+  assemble,
+  growModel,
+  isOfLayer,
+  isTable,
+  shapes,
+  type Model,
+  type Shape,
+  type WeightName,
+} from './weights.js';
 
 const FLOAT_BYTES = 4;
 
@@ -96,4 +106,9 @@ export function decodeModel(files: Omit<ModelFiles, 'encoder'>): Model {
     const own = bytes.subarray(offset, (offset += byteLength(name, shape)));
     return codecOf(name, shape).read(own, shape);
   });
+}
+
+/** With no property a model scores no pair, which is all the quicker where only mentions are wanted. */
+export function mentionFinder(files: ModelFiles): ModelFiles {
+  return { ...files, ...encodeModel(growModel({ ...files.spec, properties: [] }, undefined, new Random(0))) };
 }

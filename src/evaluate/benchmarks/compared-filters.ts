@@ -3,7 +3,7 @@ import type { TrialSettings } from '../trial.js';
 
 export const COMPARED: FilterName[] = ['none', 'random', 'small-loss', 'sde-paper', 'sde'];
 
-export const isLearned = (filter: FilterName): boolean => filter.startsWith('sde');
+export const isLearned = (filter: FilterName): boolean => filter.startsWith('sde') || filter === 'reading';
 
 /** A plain filter is told the share of the labels that is wrong. A learned one is only capped. */
 export function settingsFor(

@@ -2,18 +2,18 @@ import { z } from 'zod';
 import type { LabelledPage } from '../../../schemas/groups.js';
 import type { GivenMention } from '../../../schemas/revision.js';
 import type { Value } from '../../../schemas/value.js';
-import type { Document, Parsed } from '../../core/document.js';
+import type { Document, Mention, Parsed } from '../../core/document.js';
 import { headingOf } from '../../encode/input.js';
 import type { Pair } from '../../extract/features.js';
+import { scopeOf } from '../../core/scope.js';
 import { timeParts } from '../../core/time.js';
-import { unlabelledPage } from '../../label/label-page.js';
+import { thingsOf, unlabelledPage } from '../../label/label-page.js';
 import { mainSentences } from '../../label/weak-rule.js';
 import { bareTitle } from '../../link/values.js';
 import { at, groupBy } from '../../core/lists.js';
 import { readProse } from '../../parse/prose.js';
 import { parseRevision } from '../../parse/revision.js';
 import { normalizeTitle } from '../../parse/wikitext/links.js';
-import type { Instance } from '../trial.js';
 
 export const GoogleReRecord = z.object({
   pred: z.string(),
@@ -35,16 +35,44 @@ interface Snippet {
   meant: Pair[];
   /** Those of the same datatype that surely are not. */
   others: Pair[];
+  /** The reader's log-odds that it states the fact. */
+  reading: number;
 }
 
 const DATE = /^(\d{1,4})(?:-(\d\d))?(?:-(\d\d))?$/;
 /** A name is an id's if it stands in this share of the id's snippets. */
 const NAMING_SHARE = 0.6;
 
+const PROPERTIES: Record<string, string> = {
+  date_of_birth: 'P569',
+  place_of_birth: 'P19',
+  place_of_death: 'P20',
+  institution: 'P69',
+  degree: 'P512',
+};
+/** The reader keeps no candidate that scores this low. */
+const UNREAD = -8;
+
+/** For each of a document's things, the log-odds that the subject has it as a value or a qualifier of this property. */
+function readingsOf(document: Document, property: string | undefined): number[] {
+  const things = thingsOf(document);
+  const readings = things.map(() => UNREAD);
+  const note = (id: string, mention: Mention, logit: number): void => {
+    const thing = things.indexOf(document.things.get(mention)!);
+    if (id === property && thing >= 0) readings[thing] = Math.max(at(readings, thing), logit);
+  };
+  for (const { subject, property, value, logit, roles } of document.candidates) {
+    if (scopeOf(document, document.things.get(subject)?.mentions ?? []) !== 'subject') continue;
+    note(property, value, logit);
+    for (const role of roles) note(role.role, role.mention, role.logit);
+  }
+  return readings;
+}
+
 async function pageOf(
-  { sub, evidences }: Proposal,
+  { pred, sub, evidences }: Proposal,
   read: Read,
-): Promise<{ page: LabelledPage; marked: Set<string> }> {
+): Promise<{ page: LabelledPage; marked: Set<string>; readings: number[] }> {
   const { url, snippet } = at(evidences, 0);
   const title = normalizeTitle(url.replace(/^.*?\/wiki\//, ''));
   const mentions: GivenMention[] = [];
@@ -68,7 +96,8 @@ async function pageOf(
   };
   const prose = readProse(parseRevision(JSON.stringify(fields)));
   const document = await read({ page: { source: fields.source, pageId: sub, title }, prose });
-  return { page: unlabelledPage(document, headingOf(document)), marked };
+  const readings = readingsOf(document, PROPERTIES[pred.split('/').at(-1) ?? '']);
+  return { page: unlabelledPage(document, headingOf(document)), marked, readings };
 }
 
 /** The subject with each other thing, in each main sentence. */
@@ -81,10 +110,6 @@ function pairsOf(page: LabelledPage): Pair[] {
 }
 
 const nameOf = (value: Value): string => (value.type === 'entity' && value.label) || '';
-
-export function factOf({ sub, obj }: Proposal): Instance['fact'] {
-  return DATE.test(obj) ? undefined : { subject: sub, value: obj };
-}
 
 function isDate(value: Value, date: string): boolean {
   if (value.type !== 'time') return false;
@@ -102,7 +127,7 @@ export async function snippetsOf(proposals: readonly Proposal[], read: Read): Pr
   const pages = [];
   for (const proposal of proposals) pages.push({ obj: proposal.obj, ...(await pageOf(proposal, read)) });
   const byObject = groupBy(pages, ({ obj }) => obj);
-  return pages.map(({ obj, page, marked }) => {
+  return pages.map(({ obj, page, marked, readings }) => {
     const valueOf = ({ value }: Pair): Value => at(page.things, value).value;
     const datatype = DATE.test(obj) ? 'time' : 'entity';
     const possible = pairsOf(page).filter((pair) => valueOf(pair).type === datatype);
@@ -111,12 +136,13 @@ export async function snippetsOf(proposals: readonly Proposal[], read: Read): Pr
       siblings.length > 1 &&
       siblings.filter(({ things }) => things.some(({ value }) => nameOf(value) === name)).length >=
         NAMING_SHARE * siblings.length;
-    const meant = possible.filter((pair) => {
+    const named = possible.filter((pair) => {
       const value = valueOf(pair);
       if (datatype === 'time') return isDate(value, obj);
       return marked.size ? marked.has(nameOf(value)) : isShared(nameOf(value));
     });
-    if (!meant.length && datatype === 'entity' && !marked.size) return { page, meant: possible, others: [] };
-    return { page, meant, others: possible.filter((pair) => !meant.includes(pair)) };
+    const meant = !named.length && datatype === 'entity' && !marked.size ? possible : named;
+    const reading = Math.max(UNREAD, ...meant.map(({ value }) => at(readings, value)));
+    return { page, meant, others: possible.filter((pair) => !meant.includes(pair)), reading };
   });
 }

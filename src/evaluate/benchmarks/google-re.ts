@@ -8,7 +8,7 @@ import type { Instance } from '../trial.js';
 import { featuresOf, wordedViews } from '../worded.js';
 import { COMPARED, settingsFor } from './compared-filters.js';
 import { filterScores, type VerifiedLabel } from './filter-scores.js';
-import { factOf, GoogleReRecord, snippetsOf, type Read } from './google-re-instances.js';
+import { GoogleReRecord, snippetsOf, type Read } from './google-re-instances.js';
 
 const EPOCHS = 4;
 const NEGATIVES_A_SNIPPET = 3;
@@ -31,13 +31,13 @@ export async function evaluateGoogleRe(
   const relations = [...new Set(records.map(({ pred }) => pred))].sort();
   const train: Instance[] = [];
   const labels: VerifiedLabel[] = [];
-  (await snippetsOf(records, read)).forEach(({ page, meant, others }, i) => {
+  (await snippetsOf(records, read)).forEach(({ page, meant, others, reading }, i) => {
     const [record, features] = [at(records, i), featuresOf(page)];
     const label = relations.indexOf(record.pred);
     const index = meant.length
       ? train.push({
           label,
-          fact: factOf(record),
+          reading,
           choices: meant.map((pair) => wordedViews(features, pair)),
         }) - 1
       : undefined;
@@ -47,7 +47,7 @@ export async function evaluateGoogleRe(
   });
 
   const wrongShare = labels.filter(({ isRight }) => !isRight).length / labels.length;
-  const rows = COMPARED.filter((filter) => filter !== 'none').map(async (filter) => {
+  const rows = [...COMPARED.filter((filter) => filter !== 'none'), 'reading' as const].map(async (filter) => {
     const runs = await Promise.all(
       seeds.map(async (seed) => {
         const settings = settingsFor(filter, { wrongShare, cap: SDE_CAP }, { profile, epochs, seed });

@@ -1,4 +1,4 @@
-import { at, groupBy, mean, range } from '../../core/lists.js';
+import { at, mean } from '../../core/lists.js';
 import type { Random } from '../../core/random.js';
 import { withinProperties, type MainState } from './labels.js';
 import { logit } from '../../core/odds.js';
@@ -11,9 +11,8 @@ const HIGHEST_MEAN = 0.95;
 /** A label is compared with this many of its property's, and the nearest few count. */
 const [COMPARED, NEAREST] = [192, 3];
 const LEAST_DISTANCE = 0.005;
-/** More subjects than this say no more for a value. */
-const FULL_SUPPORT = 8;
-const CORROBORATION = 3;
+/** A reading stands at zero this far below a good one of its property, or below the second logit if that is lower. */
+const [NEUTRAL_GAP, HIGHEST_READING] = [6, 2];
 
 const centred = (values: number[]): number[] => {
   const centre = mean(values);
@@ -42,14 +41,14 @@ export function typicalities(states: readonly MainState[], random: Random): numb
   return centred(nearness);
 }
 
-/** How many subjects have each label's value, on a log scale. A wrong link seldom has company, nor a chance mention a qualifier. */
-export function supports(states: readonly MainState[]): number[] {
+/**
+ * Each label's reading, above the neutral one. That follows the upper quartile of its property, so it stays where it
+ * is however many labels are wrong, and is low where the property is barely known.
+ */
+export function readingStandings(states: readonly MainState[]): number[] {
   return withinProperties(states, (same) => {
-    const support: number[] = [];
-    for (const sharers of groupBy(range(same.length), (i) => at(same, i).fact?.value).values()) {
-      const subjects = new Set(sharers.map((i) => at(same, i).fact?.subject));
-      for (const i of sharers) support[i] = Math.log(Math.min(subjects.size, FULL_SUPPORT));
-    }
-    return centred(support).map((value, i) => value + (at(same, i).corroborated ? CORROBORATION : 0));
+    const sorted = Float64Array.from(same, ({ reading = 0 }) => reading).sort();
+    const neutral = Math.min(HIGHEST_READING, at(sorted, Math.floor(0.75 * same.length))) - NEUTRAL_GAP;
+    return same.map(({ reading }) => (reading === undefined ? 0 : reading - neutral));
   });
 }

@@ -1,10 +1,10 @@
 import { groupBy } from '../../core/lists.js';
 
-/** What is known of a label before any model has read its sentence. */
+/** What is known of a label before the extractor has read its sentence. */
 export interface Provenance {
-  /** The fact that gave the label, where its value is an item. */
-  fact?: { subject: string; value: string };
-  /** The sentence also mentions one of that fact's qualifiers. */
+  /** The log-odds that the sentence states it, by a model that never learned from it. */
+  reading?: number;
+  /** The sentence also mentions one of the fact's qualifiers. */
   corroborated?: boolean;
 }
 

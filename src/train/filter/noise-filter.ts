@@ -2,6 +2,8 @@ import type { FilterName } from '../../../schemas/model.js';
 import { at } from '../../core/lists.js';
 import type { Random } from '../../core/random.js';
 import type { Model } from '../../core/model/weights.js';
+import { sigmoid } from '../../core/odds.js';
+import { readingStandings } from './indicators.js';
 import { withinProperties, type MainState } from './labels.js';
 import { MainAgent } from './main-agent.js';
 import { paperChoices, rememberedChoices } from './rewards.js';
@@ -39,6 +41,7 @@ const JUDGES: Record<FilterName, (model: Model, random: Random) => Judge> = {
     const agent = new MainAgent(model, { rate: 0.03, decay: 0, entropy: 0.02 }, random);
     return { believe: (states) => agent.judge(paperChoices(states)), threshold: 0.5 };
   },
+  reading: () => ({ believe: (states) => readingStandings(states).map(sigmoid), threshold: 0.5 }),
   'small-loss': () => ({ believe: (states) => states.map(({ reward }) => reward), threshold: Infinity }),
   random: (_, random) => {
     let lots: number[] | undefined;

@@ -1,6 +1,6 @@
 import { at, mean, sum } from '../../core/lists.js';
 import type { Random } from '../../core/random.js';
-import { standings, supports, typicalities } from './indicators.js';
+import { readingStandings, standings, typicalities } from './indicators.js';
 import { withinProperties, type MainState } from './labels.js';
 
 /** What the main agent sees of a label, and how much more it earns by keeping the label than by dropping it. */
@@ -25,18 +25,23 @@ export function paperChoices(states: readonly MainState[]): Choice[] {
   });
 }
 
-/** What standing, typicality and support each pay. */
-const PAY = [1, 0.5, 1];
+/** What the extractor's belief, typicality, the independent reading and a qualifier in the sentence each pay. */
+const PAY = [1, 0.5, 4, 3];
 
 /**
- * Pays for a label by its standing, its typicality and its support. An extractor comes to believe a wrong label too,
+ * Pays for a label by its indicators. An extractor comes to believe a wrong label too,
  * only later than a right one, so each is the mean over all judgements so far. The labels must be the same each time.
  */
 export function rememberedChoices(random: Random): (states: readonly MainState[]) => Choice[] {
   const totals: number[][] = [];
   let judgements = 0;
   return (states) => {
-    const measures = [standings(states), typicalities(states, random), supports(states)];
+    const measures = [
+      standings(states),
+      typicalities(states, random),
+      readingStandings(states),
+      states.map(({ corroborated }) => Number(!!corroborated)),
+    ];
     judgements++;
     return states.map(({ property, vector }, i) => {
       const total = (totals[i] = measures.map((measure, j) => (totals[i]?.[j] ?? 0) + at(measure, i)));

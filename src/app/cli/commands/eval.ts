@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Command, Option } from 'commander';
 import { isFolder, jsonLinesIn, readJson, readJsonLines } from '../../../../connectors/files/records.js';
-import type { LabelledPage } from '../../../../schemas/groups.js';
-import { PROFILE_NAMES, type ModelFiles } from '../../../../schemas/model.js';
+import { PROFILE_NAMES } from '../../../../schemas/model.js';
+import { TrialOutcome } from '../../../../schemas/trial.js';
 import type { CorpusRecord } from '../../../evaluate/corpus-record.js';
 import type { Evaluation, Report } from '../../../evaluate/benchmark.js';
 import { evaluateCora, LABELLED_COUNTS } from '../../../evaluate/benchmarks/cora.js';
@@ -12,17 +12,14 @@ import { evaluateGoogleRe } from '../../../evaluate/benchmarks/google-re.js';
 import { evaluateLabelledGroups } from '../../../evaluate/benchmarks/labelled-groups.js';
 import { evaluatePubmed, PUBMED_MODELS, type PubmedModel } from '../../../evaluate/benchmarks/pubmed.js';
 import { PROFILES } from '../../../core/model/profiles.js';
-import { newestPages } from '../../../graph/newest-pages.js';
-import { groupsOf, readPage } from '../../../graph/page-steps.js';
-import { UsageError } from '../../../core/ports/errors.js';
 import { action } from '../action.js';
-import { bareReader, benchmarkModel } from '../benchmark-model.js';
+import { bareReader, benchmarkModel, labelledPages, modelWithLayers } from '../benchmark-model.js';
 import { numberWhere, option, wholeNumber, withOptions } from '../options.js';
-import { readPageFile } from '../page-file.js';
 import { limitOption, printReport, reportOptions, seedsOf, type ReportOptions } from '../reports.js';
 import { resumableTrials } from '../trials.js';
 import type { Wiring } from '../../wiring.js';
 import { addExtractionBenchmarks } from './eval-extraction.js';
+import { addLearningBenchmark } from './eval-learning.js';
 
 interface EvalOptions extends ReportOptions, Pick<Evaluation, 'profile' | 'epochs' | 'limit'> {
   jobs: number;
@@ -38,28 +35,6 @@ type Benchmark = (
 
 const recordsIn = async (path: string, stem?: string): Promise<CorpusRecord[]> =>
   (await Promise.all(jsonLinesIn(path, stem).map(readJsonLines))).flat();
-
-async function labelledPages(path: string, wiring: Wiring): Promise<LabelledPage[]> {
-  const { logger } = wiring;
-  const kb = await wiring.linkingBase('borrow');
-  const [model, reader] = [benchmarkModel(wiring), wiring.tensors()];
-  const pages: LabelledPage[] = [];
-  for await (const page of newestPages(readPageFile(path, {}, { logger, kb: async () => kb }))) {
-    const groups = await groupsOf((await readPage(page, model, { reader, kb })).document, kb);
-    if (groups) pages.push(groups);
-  }
-  await reader.close();
-  return pages;
-}
-
-function modelWithLayers(wiring: Wiring): ModelFiles {
-  const model = benchmarkModel(wiring);
-  if (model.spec.sizes.words)
-    throw new UsageError(
-      `The stream profile needs transformer layers, and a model of the ${model.spec.profile} profile has none`,
-    );
-  return model;
-}
 
 /** A benchmark that trains the extractor. */
 function addBenchmark(
@@ -83,7 +58,14 @@ function addBenchmark(
     action<EvalOptions>(async ({ args: [path = ''], options, wiring }) => {
       const { profile, epochs, limit, jobs, dev = false } = options;
       const from = PROFILES[profile].sizes.words ? undefined : modelWithLayers(wiring);
-      const run = resumableTrials(wiring.tensors(), join(wiring.data, 'eval'), { jobs, from }, wiring.logger);
+      const tensors = wiring.tensors();
+      const run = resumableTrials(
+        tensors.runTrial.bind(tensors),
+        TrialOutcome,
+        join(wiring.data, 'eval'),
+        { jobs, from },
+        wiring.logger,
+      );
       const evaluation = { run, profile, seeds: seedsOf(options), epochs, limit, dev };
       await printReport(command, await benchmark(path, evaluation, { wiring, options }));
     }),
@@ -123,6 +105,7 @@ export function addEvalCommands(program: Command): void {
       .description(description);
 
   addExtractionBenchmarks(parent);
+  addLearningBenchmark(parent);
   addBenchmark(
     command(
       'pubmed',

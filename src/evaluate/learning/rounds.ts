@@ -1,0 +1,83 @@
+import type { LabelledPage } from '../../../schemas/groups.js';
+import type { ModelFiles, ModelSpec } from '../../../schemas/model.js';
+import type { LearningOutcome } from '../../../schemas/trial.js';
+import { at, sum } from '../../core/lists.js';
+import type { Model } from '../../core/model/weights.js';
+import { UsageError } from '../../core/ports/errors.js';
+import { EMPTY_KNOWLEDGE_BASE } from '../../core/ports/knowledge-base.js';
+import { Random } from '../../core/random.js';
+import { secondsSince } from '../../core/stopwatch.js';
+import { learnDecoder, type DecoderExample } from '../../decode/learn.js';
+import { countFacts } from '../../train/held-out.js';
+import { reread } from '../../train/reread.js';
+import { trainOn } from '../../train/round.js';
+import type { RoundSettings } from '../../train/settings.js';
+import { study, type RoundStart } from '../../train/study.js';
+
+/** Rounds on one set of labels, which share all that the encoder does. It is plain data, as a `Trial` is. */
+export interface LearningTrial {
+  sample: LabelledPage[];
+  /** With their true labels. */
+  test: LabelledPage[];
+  /** Its taught properties are those that are scored. */
+  scored: ModelSpec;
+  afresh: boolean;
+  settings: RoundSettings;
+  /** What each round changes of the settings, by its name. */
+  rounds: Record<string, Partial<RoundSettings>>;
+  from?: ModelFiles;
+}
+
+/** The ways in which each round's model is decoded. The first is the one that would serve. */
+export const DECODINGS = ['samplerank', 'greedy', 'few labels'] as const;
+
+const FEW_LABELS = 0.1;
+
+async function decodersOf(
+  spec: ModelSpec,
+  examples: DecoderExample[],
+  seed: number,
+): Promise<ModelSpec['decoder'][]> {
+  const unlearned = { ...spec.decoder, method: 'samplerank', learned: undefined } as const;
+  const served = await learnDecoder(examples, spec, EMPTY_KNOWLEDGE_BASE, seed);
+  const random = new Random(seed);
+  // In place, since a qualifier points to its triple.
+  for (const one of examples.flatMap(({ atoms }) => atoms)) if (!random.chance(FEW_LABELS)) delete one.label;
+  const few = await learnDecoder(examples, { ...spec, decoder: unlearned }, EMPTY_KNOWLEDGE_BASE, seed);
+  return [
+    { ...unlearned, learned: served },
+    { ...unlearned, method: 'greedy' },
+    { ...unlearned, learned: few },
+  ];
+}
+
+export async function runRounds(
+  { sample, test, scored, settings, rounds }: LearningTrial,
+  start: RoundStart,
+  onProgress: (share: number) => void,
+): Promise<LearningOutcome> {
+  const [started, names] = [performance.now(), Object.keys(rounds)];
+  const part = (n: number) => (share: number) => onProgress((n + share) / (names.length + 2));
+  const studied = await study(sample, start, settings, part(0));
+  const outcome: LearningOutcome = { v: 1, dropShares: {}, counts: {}, seconds: 0 };
+  const trained: { model: Model; decoders: ModelSpec['decoder'][] }[] = [];
+  for (const [n, name] of names.entries()) {
+    const result = studied && (await trainOn(studied, { ...settings, ...rounds[name] }, part(1 + n)));
+    if (!result) throw new UsageError('These pages teach no property: give more, or check --wikidata');
+    const { model, report, decoderExamples } = result;
+    outcome.dropShares[name] =
+      sum(report.filter.map(({ dropped }) => dropped)) / sum(report.filter.map(({ seen }) => seen));
+    trained.push({ model, decoders: await decodersOf(model.spec, decoderExamples, settings.seed) });
+  }
+
+  const models = trained.map(({ model }) => model);
+  for (const [done, page] of test.entries()) {
+    for (const [n, [read]] of (await reread([page], models, studied!.given)).entries())
+      for (const [i, decoder] of at(trained, n).decoders.entries()) {
+        const counts = await countFacts(read!, { ...at(models, n).spec, decoder }, scored, studied!.targets);
+        (outcome.counts[`${at(names, n)}, ${at(DECODINGS, i)}`] ??= []).push(counts);
+      }
+    part(1 + names.length)((done + 1) / test.length);
+  }
+  return { ...outcome, seconds: secondsSince(started) };
+}

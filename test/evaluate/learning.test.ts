@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest';
+import { TRAINING_DEFAULTS } from '../../src/app/settings.js';
+import { range } from '../../src/core/lists.js';
+import { Random } from '../../src/core/random.js';
+import { evaluateLearning } from '../../src/evaluate/learning/comparisons.js';
+import { runRounds } from '../../src/evaluate/learning/rounds.js';
+import { withSwaps } from '../../src/evaluate/learning/swaps.js';
+import { pairedInterval } from '../../src/evaluate/metrics.js';
+import { en } from '../../src/lang/en/index.js';
+import { encoder, starter } from '../support/encoder.js';
+import { labelledPainters } from '../support/painters.js';
+
+const pages = await labelledPainters(48);
+
+test("a swap gives a label another item of its page, with that one's sentences", () => {
+  const random = new Random(1);
+  for (const page of pages) {
+    const [[before], [after]] = [page.labels, withSwaps(page, 1, random).labels];
+    const { value, mentions } = page.things[after.value];
+    expect([after.value === before.value, value.id[0]]).toEqual([false, 'Q']);
+    expect(after.mains).toEqual(mentions.map(({ sentence }) => sentence));
+    expect(withSwaps(page, 0, random)).toEqual(page);
+  }
+});
+
+test('a paired interval sees a small gain on every page, however much the pages differ', () => {
+  const mean = (some: number[]) => some.reduce((a, b) => a + b) / some.length;
+  const scores = range(50).map((page) => page % 10);
+  const [low, high] = pairedInterval(
+    scores.map((score, page) => score + 0.1 + (page % 2) / 100),
+    scores,
+    mean,
+  );
+  expect([low > 0.1, high < 0.11]).toEqual([true, true]);
+  const [below, above] = pairedInterval(scores, scores.toReversed(), mean);
+  expect([below < 0, above > 0]).toEqual([true, true]);
+});
+
+test('the filter drops about the share of labels that was made wrong, of a property that no starter knows', async () => {
+  const { rows } = await evaluateLearning(pages, {
+    run: (_, trial) =>
+      runRounds(
+        trial,
+        { from: starter, afresh: trial.afresh, encoder, language: en, trainsLayers: false },
+        () => undefined,
+      ),
+    spec: starter.spec,
+    settings: { ...TRAINING_DEFAULTS, steps: 12 },
+    parts: ['noisy'],
+    dev: false,
+  });
+  const [againstNone, gauge] = [rows[0], rows.at(-1)];
+  expect(gauge.against.mean).toBeGreaterThan(15);
+  expect(Math.abs(gauge.difference.mean)).toBeLessThan(10);
+  expect(againstNone.figure.mean).toBeGreaterThan(80);
+  expect(againstNone.difference.mean).toBeGreaterThanOrEqual(0);
+});

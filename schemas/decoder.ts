@@ -7,7 +7,7 @@ export const DECODER_NAMES = ['samplerank', 'greedy', 'independent'] as const;
 export const Calibration = z.object({ slope: z.number(), bias: z.number() });
 export type Calibration = z.infer<typeof Calibration>;
 
-/** How a page's readings become its facts. */
+/** How a page's facts are chosen from its candidates. */
 export const Decoder = z.object({
   method: z.enum(DECODER_NAMES),
   /** The user's own. */

@@ -26,7 +26,6 @@ export const PropertySpec = z.object({
   /** It implies this one, from its value to its subject. */
   inverse: z.string().optional(),
 });
-export type PropertySpec = z.infer<typeof PropertySpec>;
 
 export const QualifierSpec = z.object({ ...described, isString: z.boolean() });
 export type QualifierSpec = z.infer<typeof QualifierSpec>;

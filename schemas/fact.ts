@@ -10,7 +10,6 @@ const span = { start: z.int(), end: z.int() };
 
 /** Where the text as it was given mentions an argument: `subject`, `value`, or a qualifier's property. */
 export const ArgumentSpan = z.object({ role: z.string(), ...span });
-export type ArgumentSpan = z.infer<typeof ArgumentSpan>;
 
 export const Evidence = PageRef.extend({
   revisionId: z.string(),

@@ -10,21 +10,9 @@ interface TopicSettings {
   retentionMs?: number;
 }
 
-export type Topic =
-  | 'revisions'
-  | 'groups'
-  | 'page-facts'
-  | 'models'
-  | 'model-chunks'
-  | 'model-weights'
-  | 'dead-letters'
-  | 'erasures'
-  | 'verdicts'
-  | 'identity'
-  | 'activity'
-  | 'filter-samples';
+const topics = <Name extends string>(all: Record<Name, TopicSettings>): typeof all => all;
 
-export const TOPICS: Record<Topic, TopicSettings> = {
+export const TOPICS = topics({
   /** The input, one revision a record. */
   revisions: { ordered: false, retentionMs: 7 * DAY_MS },
   /** Each page's sentences and training labels, as gzipped JSON. */
@@ -49,4 +37,5 @@ export const TOPICS: Record<Topic, TopicSettings> = {
   activity: { ordered: true, retentionMs: 7 * DAY_MS },
   /** Hashes of sentences that the noise filter judged, as gzipped JSON. */
   'filter-samples': { ordered: true, retentionMs: 90 * DAY_MS },
-};
+});
+export type Topic = keyof typeof TOPICS;

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutageError, UsageError } from '../../src/core/ports/errors.js';
@@ -15,6 +15,7 @@ import { IN_MEMORY, openLadybugGraph } from './ladybug-store.js';
 import { askOwner } from './owner-client.js';
 import { answer, serveOthers, type OwnerRequest } from './owner-server.js';
 import { Lease } from './lease.js';
+import { makeFolder } from '../files/folders.js';
 
 const WRITER_PATIENCE_MS = 15_000;
 /** Enough to wait behind another's slowest query, and then run one. */
@@ -46,11 +47,7 @@ async function lockForWriting(dataDir: string): Promise<FolderLock> {
 
 /** Owns the folder's graph until it is closed, and meanwhile answers other processes' reads and purges. */
 export async function openEmbeddedGraph(dataDir: string, logger: Logger = SILENT): Promise<Graph> {
-  try {
-    mkdirSync(dataDir, { recursive: true });
-  } catch (error) {
-    throw new UsageError(`cannot use the data folder ${dataDir}: ${(error as Error).message}`);
-  }
+  makeFolder(dataDir, 'use the data folder');
   const lock = await lockForWriting(dataDir);
   // Run from last to first, on closing or when a later step of opening fails.
   const undo: (() => unknown)[] = [() => lock.release()];
@@ -70,23 +67,6 @@ export async function openEmbeddedGraph(dataDir: string, logger: Logger = SILENT
   }
 }
 
-async function ask<Result>(
-  dataDir: string,
-  lease: Lease,
-  request: OwnerRequest,
-  patienceMs = READER_PATIENCE_MS,
-): Promise<Result> {
-  for (const deadline = AbortSignal.timeout(patienceMs); !deadline.aborted; await pause()) {
-    const direct = await lease.use((graph) => answer(graph, request));
-    if (direct) return direct.result as Result;
-    const address = readHolder(dataDir)?.address;
-    const reply = address && (await askOwner(address, request, deadline));
-    if (reply && 'error' in reply) throw new (reply.usage ? UsageError : Error)(reply.error);
-    if (reply) return reply.result as Result;
-  }
-  throw new OutageError(`${dataDir} is in use by ${holderName(dataDir)}, which does not answer`);
-}
-
 /**
  * Each call, and each batch of an export, goes to the folder's owner, or else takes the lock for little longer.
  * So readers take turns, an idle one keeps no writer out, and owners may come and go in mid-export.
@@ -98,26 +78,32 @@ export async function openEmbeddedGraphReader(dataDir: string): Promise<GraphBro
   const lease = new Lease(dataDir, () =>
     openLadybugGraph(existsSync(graphFile(dataDir)) ? graphFile(dataDir) : IN_MEMORY),
   );
+
+  async function ask<Result>(request: OwnerRequest, patienceMs = READER_PATIENCE_MS): Promise<Result> {
+    for (const deadline = AbortSignal.timeout(patienceMs); !deadline.aborted; await pause()) {
+      const direct = await lease.use((graph) => answer(graph, request));
+      if (direct) return direct.result as Result;
+      const address = readHolder(dataDir)?.address;
+      const reply = address && (await askOwner(address, request, deadline));
+      if (reply && 'error' in reply) throw new (reply.usage ? UsageError : Error)(reply.error);
+      if (reply) return reply.result as Result;
+    }
+    throw new OutageError(`${dataDir} is in use by ${holderName(dataDir)}, which does not answer`);
+  }
+
   return {
-    state: () => ask(dataDir, lease, { ask: 'state' }),
-    activeFacts: (including) =>
-      streamFacts((after) => ask(dataDir, lease, { ask: 'facts', after }), including),
-    select: (cypher, parameters = {}) =>
-      ask(dataDir, lease, { ask: 'query', cypher, parameters, limits: {} }),
+    state: () => ask(['state']),
+    activeFacts: (including) => streamFacts((after) => ask(['factsAfter', after]), including),
+    select: (cypher, parameters = {}) => ask(['query', cypher, parameters, {}]),
     query: (cypher, parameters = {}, limits = {}) =>
-      ask(
-        dataDir,
-        lease,
-        { ask: 'query', cypher, parameters, limits },
-        READER_PATIENCE_MS + (limits.timeoutMs ?? 0),
-      ),
-    facts: (ids) => ask(dataDir, lease, { ask: 'records', ids }),
-    pages: (ids) => ask(dataDir, lease, { ask: 'prose', ids }),
-    setVerdicts: (changes) => ask(dataDir, lease, { ask: 'verdicts', changes }),
-    counts: () => ask(dataDir, lease, { ask: 'counts' }),
-    findPages: (name) => ask(dataDir, lease, { ask: 'pages', name }),
-    erasePage: ({ page, version }) => ask(dataDir, lease, { ask: 'erase', page, version }),
-    scrub: () => ask(dataDir, lease, { ask: 'scrub' }, SCRUB_PATIENCE_MS),
+      ask(['query', cypher, parameters, limits], READER_PATIENCE_MS + (limits.timeoutMs ?? 0)),
+    facts: (ids) => ask(['facts', ids]),
+    pages: (ids) => ask(['pages', ids]),
+    setVerdicts: (changes) => ask(['setVerdicts', changes]),
+    counts: () => ask(['counts']),
+    findPages: (name) => ask(['findPages', name]),
+    erasePage: (head) => ask(['erasePage', head]),
+    scrub: () => ask(['scrub'], SCRUB_PATIENCE_MS),
     close: () => lease.end(),
   };
 }

@@ -12,28 +12,29 @@ import type { OwnerAddress } from './folder-lock.js';
 
 export const LOOPBACK = '127.0.0.1';
 
-/** What another process may ask. Each is answered whole and is safe to repeat, so it can be asked again elsewhere. */
-export const OwnerRequest = z.discriminatedUnion('ask', [
-  z.object({ ask: z.literal('counts') }),
-  z.object({ ask: z.literal('state') }),
-  z.object({ ask: z.literal('facts'), after: z.string() }),
-  z.object({
-    ask: z.literal('query'),
-    cypher: z.string(),
-    parameters: z.record(z.string(), z.unknown()),
-    limits: z.object({ timeoutMs: z.number(), maxRows: z.number() }).partial(),
-  }),
-  z.object({ ask: z.literal('records'), ids: z.array(z.string()) }),
-  z.object({ ask: z.literal('prose'), ids: z.array(z.string()) }),
-  z.object({
-    ask: z.literal('verdicts'),
-    changes: z.array(z.object({ id: z.string(), verdict: Verdict.nullable() })),
-  }),
-  z.object({ ask: z.literal('pages'), name: z.string() }),
-  z.object({ ask: z.literal('erase'), page: PageRef, version: PageVersion }),
-  z.object({ ask: z.literal('scrub') }),
-]);
-export type OwnerRequest = z.infer<typeof OwnerRequest>;
+/**
+ * The graph's methods that another process may call, with their arguments. Each is answered whole and is safe to
+ * repeat, so it can be asked again elsewhere.
+ */
+const CALLS = {
+  counts: z.tuple([]),
+  state: z.tuple([]),
+  factsAfter: z.tuple([z.string()]),
+  query: z.tuple([
+    z.string(),
+    z.record(z.string(), z.unknown()),
+    z.object({ timeoutMs: z.number(), maxRows: z.number() }).partial(),
+  ]),
+  facts: z.tuple([z.string().array()]),
+  pages: z.tuple([z.string().array()]),
+  setVerdicts: z.tuple([z.object({ id: z.string(), verdict: Verdict.nullable() }).array()]),
+  findPages: z.tuple([z.string()]),
+  erasePage: z.tuple([z.object({ page: PageRef, version: PageVersion })]),
+  scrub: z.tuple([]),
+};
+type Method = keyof typeof CALLS;
+export type OwnerRequest = { [M in Method]: [M, ...Parameters<CypherGraph[M]>] }[Method];
+const Call = z.tuple([z.object(CALLS).keyof()], z.unknown());
 
 export const OwnerReply = z.union([
   z.object({ error: z.string(), usage: z.boolean() }),
@@ -41,29 +42,8 @@ export const OwnerReply = z.union([
 ]);
 export type OwnerReply = z.infer<typeof OwnerReply>;
 
-export function answer(graph: CypherGraph, request: OwnerRequest): Promise<unknown> {
-  switch (request.ask) {
-    case 'counts':
-      return graph.counts();
-    case 'state':
-      return graph.state();
-    case 'facts':
-      return graph.factsAfter(request.after);
-    case 'query':
-      return graph.query(request.cypher, request.parameters, request.limits);
-    case 'records':
-      return graph.facts(request.ids);
-    case 'prose':
-      return graph.pages(request.ids);
-    case 'verdicts':
-      return graph.setVerdicts(request.changes);
-    case 'pages':
-      return graph.findPages(request.name);
-    case 'erase':
-      return graph.erasePage(request);
-    case 'scrub':
-      return graph.scrub();
-  }
+export function answer(graph: CypherGraph, [method, ...args]: [Method, ...unknown[]]): Promise<unknown> {
+  return (graph[method] as (...args: unknown[]) => Promise<unknown>)(...args);
 }
 
 function bears(request: IncomingMessage, token: string): boolean {
@@ -73,7 +53,8 @@ function bears(request: IncomingMessage, token: string): boolean {
 
 async function reply(graph: CypherGraph, request: IncomingMessage): Promise<string> {
   try {
-    const result = await answer(graph, OwnerRequest.parse(await json(request)));
+    const [method, ...args] = Call.parse(await json(request));
+    const result = await answer(graph, [method, ...CALLS[method].parse(args)]);
     return JSON.stringify({ result } satisfies OwnerReply);
   } catch (error) {
     const usage = error instanceof UsageError;

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { OutageError, UsageError } from '../../src/core/ports/errors.js';
 import { noRoom } from './disk-space.js';
+import { memoize } from 'es-toolkit/function/memoize';
 
 const BUSY_TIMEOUT_MS = 60_000;
 const [SQLITE_BUSY, SQLITE_IOERR, SQLITE_FULL] = [5, 10, 13];
@@ -69,12 +70,7 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
 
 /** Prepares each text once, and keeps it for good: values must go in parameters. */
 export function preparingOnce(db: Database): Prepare {
-  const statements = new Map<string, ReturnType<Prepare>>();
-  return (sql) => {
-    const statement = statements.get(sql) ?? db.prepare(sql);
-    statements.set(sql, statement);
-    return statement;
-  };
+  return memoize((sql: string) => db.prepare(sql));
 }
 
 /** `secure_delete` misses the copies that rows leave when they move between pages, and those in the WAL. */

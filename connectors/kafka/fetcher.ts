@@ -3,7 +3,7 @@ import type { Topic } from '../../schemas/topics.js';
 import type { LogRecord } from '../../src/core/ports/log.js';
 import type { KafkaContext } from './client.js';
 import { Connection } from './connection.js';
-import { hasType } from './errors.js';
+import { hasType, REBALANCING } from './errors.js';
 import { createCluster, FetchedBatch } from './kafkajs-internals.js';
 import { groupId, topicName } from './settings.js';
 
@@ -96,6 +96,21 @@ export class Fetcher {
         if (hasType(error, /^OFFSET_OUT_OF_RANGE$/)) return undefined;
         throw error;
       }
+    });
+  }
+
+  /** Puts a group back at the oldest records, from outside it. The broker allows that only while it has no member. */
+  async rewind(topic: Topic, group: string): Promise<boolean> {
+    const id = groupId(this.context.settings, topic, group);
+    const starts = [...(await this.offsets(topic, 'start'))];
+    const partitions = starts.map(([partition, offset]) => ({ partition, offset: String(offset) }));
+    return this.#withTopic(topic, async (cluster, name) => {
+      const coordinator = await cluster.findGroupCoordinator({ groupId: id });
+      const topics = [{ topic: name, partitions }];
+      return coordinator.offsetCommit({ groupId: id, groupGenerationId: -1, memberId: '', topics }).then(
+        () => true,
+        (error: Error) => (hasType(error, REBALANCING) ? false : Promise.reject(error)),
+      );
     });
   }
 

@@ -8,7 +8,6 @@ import { probeBrokers } from './client.js';
 import { Connection } from './connection.js';
 import { reportExpiredRevisions } from './expired.js';
 import { Fetcher } from './fetcher.js';
-import { setGroupOffsets } from './rewind.js';
 import { checkSettings, topicName, type KafkaSettings } from './settings.js';
 import { KafkaSubscription } from './subscription.js';
 import { ensureTopics } from './topics.js';
@@ -99,9 +98,7 @@ export async function openKafkaLog(settings: KafkaSettings, logger: Logger): Pro
       };
     },
 
-    async rewind(topic, group) {
-      return setGroupOffsets(context, topic, group, await fetcher.offsets(topic, 'start'));
-    },
+    rewind: (topic, group) => fetcher.rewind(topic, group),
 
     trim(topic, offset) {
       const name = topicName(settings, topic);

@@ -1,11 +1,10 @@
 import type { Consumer, Kafka } from 'kafkajs';
-import { hasType } from './errors.js';
+import { hasType, REBALANCING } from './errors.js';
 import type { FetchPosition } from './fetcher.js';
 
 /** How long the partitions of a killed worker stay idle. Brokers accept 6 s or more by default. */
 export const SESSION_TIMEOUT_MS = 10_000;
 const HEARTBEAT_MS = 500;
-const REBALANCING = /^(REBALANCE_IN_PROGRESS|ILLEGAL_GENERATION|UNKNOWN_MEMBER_ID)$/;
 
 /**
  * A place in a consumer group. Its kafkajs consumer is paused for good: with no records to handle, it does nothing

@@ -1,12 +1,9 @@
+import { mapValues } from 'es-toolkit/object/mapValues';
 import neo4j from 'neo4j-driver';
 import { PROPERTY_TYPES } from '../../schemas/graph.js';
 import type { Row } from '../cypher/store.js';
 
 const TYPES = new Map([...PROPERTY_TYPES, ['limit', 'integer']]);
-
-function mapValues(row: object, convert: (value: unknown) => unknown): Row {
-  return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, convert(value)]));
-}
 
 /** A parameter of one of our statements, with the type of its property. */
 export function typedValue(name: string, value: unknown): unknown {

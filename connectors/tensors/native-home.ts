@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { cacheFolder } from '../files/cache-folder.js';
+import { cacheFolder } from '../files/folders.js';
 
 export const NATIVE_PACKAGE = '@tensorflow/tfjs-node-gpu';
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { Entity } from '../../schemas/entity.js';
@@ -10,6 +10,7 @@ import { assertReadable, STDIN } from '../files/bytes.js';
 import { readDump } from './dump.js';
 import { DEFAULT_SITE } from './entity-json.js';
 import { DumpIndex, writeIndex } from './index-file.js';
+import { makeFolder } from '../files/folders.js';
 
 /** The number rises whenever an older index can no longer link and label. */
 const INDEX_FILE = 'wikidata-1.sqlite';
@@ -101,11 +102,7 @@ async function buildIndex(
 ): Promise<KnowledgeBase> {
   const path = join(indexDir, INDEX_FILE);
   const building = join(indexDir, `${BUILD_PREFIX}${randomUUID()}.sqlite`);
-  try {
-    mkdirSync(indexDir, { recursive: true });
-  } catch (error) {
-    throw new UsageError(`cannot keep the Wikidata index in ${indexDir}: ${(error as Error).message}`);
-  }
+  makeFolder(indexDir, 'keep the Wikidata index in');
   removeAbandonedBuilds(indexDir);
   try {
     await writeIndex(building, counted(readDump(dumpPath, site), onProgress), fingerprint);

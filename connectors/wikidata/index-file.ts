@@ -54,7 +54,6 @@ export async function writeIndex(
 
 export class DumpIndex implements KnowledgeBase {
   readonly offline: NameIndex = this;
-  readonly isFixed = true;
   readonly #entities: LookUp<Entity>;
   readonly #titles: LookUp<string>;
   readonly #names: LookUp<string[]>;

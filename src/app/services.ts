@@ -1,4 +1,4 @@
-import { cacheFolder } from '../../connectors/files/cache-folder.js';
+import { cacheFolder } from '../../connectors/files/folders.js';
 import { AnswerCache, cacheFile } from '../../connectors/wikidata/answer-cache.js';
 import { LiveKnowledgeBase } from '../../connectors/wikidata/live.js';
 import { Wikibase } from '../../connectors/wikidata/wikibase.js';

@@ -33,7 +33,7 @@ export interface Settings {
   property?: string[];
   /** A model folder to start from, `starter` or `none`. By default the one that serves, or else the starter. */
   model?: string;
-  /** How a page's readings become facts. By default, as the model has it. */
+  /** How a page's facts are chosen from its candidates. By default, as the model has it. */
   decoder?: Decoder['method'];
   /** A file of constraints, which take the place of those that the model was given before. */
   constraints?: string;

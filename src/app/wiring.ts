@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { FollowStores } from '../../connectors/embedded/follow-store.js';
 import { openLocalState, type LocalState } from '../../connectors/embedded/local-state.js';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { assertReadable } from '../../connectors/files/bytes.js';
-import { cacheFolder } from '../../connectors/files/cache-folder.js';
+import { cacheFolder, makeFolder } from '../../connectors/files/folders.js';
 import { readConstraints } from '../../connectors/files/constraints-file.js';
 import { readModelFolder, readRetiredFolder } from '../../connectors/files/model-folder.js';
 import { Tensors } from '../../connectors/tensors/index.js';
@@ -263,11 +263,7 @@ export class Wiring {
   }
 
   #inData(name: string): string {
-    try {
-      mkdirSync(this.data, { recursive: true });
-    } catch (error) {
-      throw new UsageError(`Cannot use the data folder ${this.data}: ${(error as Error).message}`);
-    }
+    makeFolder(this.data, 'use the data folder');
     return join(this.data, name);
   }
 }

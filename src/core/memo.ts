@@ -51,8 +51,8 @@ export class Memo<Result> {
 }
 
 /** A pure function of a text, which works only on texts that it has not seen lately. */
-export function byText<Result>(work: (text: string) => Result, capacity?: number): (text: string) => Result {
-  const memo = new Memo<Result>(capacity);
+export function byText<Result>(work: (text: string) => Result): (text: string) => Result {
+  const memo = new Memo<Result>();
   return (text) => memo.get(text, work);
 }
 

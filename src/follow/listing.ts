@@ -71,7 +71,7 @@ export async function* listScope(
     pageIds: ids((await wiki.find(titles.splice(0))).values()),
   });
   for await (const items of kb.articles(scope.rules.types)) {
-    for (const item of items) if (item.title && (await scope.types.admits(item))) titles.push(item.title);
+    for (const item of items) if (item.title && (await scope.hasType(item))) titles.push(item.title);
     yield titles.length < TITLES_AT_ONCE ? { pageIds: [] } : await flush();
   }
   yield await flush();

@@ -1,5 +1,7 @@
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
-import { TypeFilter } from './types.js';
+import type { Entity } from '../../schemas/entity.js';
+import { typesOf } from '../core/classes.js';
+import { descends, loadHierarchy } from '../core/hierarchy.js';
 
 /** A page is in scope if any one of these holds it. With none given, every page is. */
 export interface ScopeRules {
@@ -24,7 +26,6 @@ export class PageScope {
   readonly isWhole: boolean;
   readonly titles: Set<string>;
   readonly categories: Set<string>;
-  readonly types: TypeFilter;
   /** By page id, the title that listed it. Such a page stays in scope under any other. */
   readonly listed = new Map<string, string>();
 
@@ -35,7 +36,6 @@ export class PageScope {
     this.isWhole = !rules.titles.length && !rules.categories.length && !rules.types.length;
     this.titles = new Set(rules.titles);
     this.categories = new Set(rules.categories);
-    this.types = new TypeFilter(rules.types, kb);
   }
 
   /** False if a page's name already tells that it is not wanted. */
@@ -56,8 +56,16 @@ export class PageScope {
     const others = this.rules.types.length ? pages.filter((page) => !wanted.has(page)) : [];
     const subjects = await subjectIds(others, this.kb);
     const items = await this.kb.entities(subjects.values());
-    for (const [page, id] of subjects) if (await this.types.admits(items.get(id))) wanted.add(page);
+    for (const [page, id] of subjects) if (await this.hasType(items.get(id))) wanted.add(page);
     return pages.filter((page) => wanted.has(page));
+  }
+
+  /** Whether an item is an instance of one of the scope's types, or of a subclass. */
+  async hasType(item: Entity | undefined): Promise<boolean> {
+    const { types } = this.rules;
+    for (const type of typesOf(item))
+      if (descends(await loadHierarchy(this.kb, [type], types), [type], types)) return true;
+    return false;
   }
 
   /** Whether the page is listed, by this title or by another. */

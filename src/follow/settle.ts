@@ -15,13 +15,13 @@ export interface FetchOutcome {
   lost?: string;
   /**
    * `confirm`: only events were heeded, and the wiki is still to be asked. `retry`: it is behind its own events.
-   * `put-off`: a request for this page alone has failed.
+   * `postpone`: a request for this page alone has failed.
    */
-  next: 'done' | 'confirm' | 'retry' | 'put-off';
+  next: 'done' | 'confirm' | 'retry' | 'postpone';
 }
 
 const RETRY = { firstMs: 2000, longestMs: 60_000 };
-const PUT_OFF = { firstMs: 60_000, longestMs: 60 * 60_000 };
+const POSTPONE = { firstMs: 60_000, longestMs: 60 * 60_000 };
 const REMEMBERED_ERASURES = 100;
 
 const after = ({ firstMs, longestMs }: typeof RETRY, times: number): number =>
@@ -35,8 +35,8 @@ function remainder(
 ): WaitingPage | undefined {
   const { pageId, latest, tries, failures, itemSettles = 0 } = now;
   if (next === 'retry') return { ...now, tries: tries + 1, due: after(RETRY, tries) };
-  if (next === 'put-off')
-    return { ...now, failures: failures + 1, changed: undefined, due: after(PUT_OFF, failures) };
+  if (next === 'postpone')
+    return { ...now, failures: failures + 1, changed: undefined, due: after(POSTPONE, failures) };
   if (now.stamp !== waiting.stamp)
     return { ...now, tries: 0, failures: 0, changed: now.touched, due: Date.now() + coalesceMs };
   if (next === 'confirm') {

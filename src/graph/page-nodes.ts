@@ -5,7 +5,7 @@ import { isRemoval, pageKey } from '../core/version.js';
 import type { PageHead, PageWrite, StoredPage } from '../core/ports/graph.js';
 import { storableId, storableOrNull, storableText } from './storable.js';
 
-const NO_PROSE: Prose = { v: 1, format: 'text', sentences: [] };
+export const NO_PROSE: Prose = { v: 1, format: 'text', sentences: [] };
 
 export function pageNode({ page, version }: PageWrite, generation: number): PageNode {
   // A title, and the URL made from it, may be the very name that was suppressed.

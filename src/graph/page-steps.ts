@@ -19,6 +19,7 @@ import type { Reader } from '../core/ports/reader.js';
 import { withVerdicts } from './review/labels.js';
 import type { Verdicts } from './review/verdicts.js';
 import { readProse } from '../parse/prose.js';
+import { NO_PROSE } from './page-nodes.js';
 
 /** One state of a page. A deleted or suppressed one has no prose. */
 export interface ParsedPage {
@@ -57,8 +58,6 @@ export function parsePage(revision: Revision): ParsedPage {
   const prose = isRemoval(revision) ? undefined : readProse(revision);
   return { page: { source, pageId, title, url }, version: versionOf(revision), prose };
 }
-
-const NO_PROSE: Prose = { v: 1, format: 'text', sentences: [] };
 
 /** The encoder knows a page's subject by its title. A text's own may be a headline, so its stated subject's comes first. */
 async function titleOf(

@@ -1,6 +1,6 @@
+import { median } from 'es-toolkit/math/median';
 import type { Agent } from '../../schemas/filter-samples.js';
 import type { RoundReport } from '../../schemas/model.js';
-import { at } from '../core/lists.js';
 import type { ModelHistory } from '../train/models/history.js';
 
 /** How many earlier rounds make a property's usual rate. */
@@ -45,17 +45,15 @@ export function ratesOf(rounds: readonly Round[], agent: Agent = 'main'): Filter
 export const promotedRates = (history: ModelHistory): FilterRate[] =>
   ratesOf(roundsOf(history).filter(({ epoch }) => epoch));
 
+export type LatestRate = FilterRate & { usual?: number };
+
 /** The last round's rates, each with the median of the rounds before it, if there were any. */
-export function latestRates(rounds: readonly Round[], agent: Agent): (FilterRate & { usual?: number })[] {
+export function latestRates(rounds: readonly Round[], agent: Agent): LatestRate[] {
   const earlier = ratesOf(rounds.slice(-1 - USUAL_ROUNDS, -1), agent);
   return ratesOf(rounds.slice(-1), agent).map((rate) => {
     const shares = earlier
       .filter(({ property }) => property === rate.property)
-      .map(({ seen, dropped }) => dropped / seen)
-      .sort((a, b) => a - b);
-    const middle = (shares.length - 1) / 2;
-    return shares.length
-      ? { ...rate, usual: (at(shares, Math.floor(middle)) + at(shares, Math.ceil(middle))) / 2 }
-      : rate;
+      .map(({ seen, dropped }) => dropped / seen);
+    return shares.length ? { ...rate, usual: median(shares) } : rate;
   });
 }

@@ -1,7 +1,7 @@
 import { Counter, Gauge, Registry } from 'prom-client';
 import { COUNT_NAMES, type Counts } from '../../schemas/activity.js';
 import { AGENTS } from '../../schemas/filter-samples.js';
-import { latestRates, roundsOf } from './filter-rates.js';
+import { latestRates, roundsOf, type LatestRate } from './filter-rates.js';
 import type { Monitor } from './monitor.js';
 
 const COUNTERS: Record<keyof Counts, [name: string, help: string]> = {
@@ -11,6 +11,13 @@ const COUNTERS: Record<keyof Counts, [name: string, help: string]> = {
   added: ['facts_added', 'Facts that became active'],
   retracted: ['facts_retracted', 'Facts that ceased to be active'],
   deadLetters: ['dead_letters', 'Messages that were set aside'],
+};
+
+const RATES: Record<string, [help: string, valueOf: (rate: LatestRate) => number | undefined]> = {
+  filter_seen: ['Sentences that an agent judged in the last round', ({ seen }) => seen],
+  filter_dropped: ['Those that it dropped', ({ dropped }) => dropped],
+  filter_drop_ratio: ['The share that it dropped', ({ seen, dropped }) => dropped / seen],
+  filter_usual_drop_ratio: ['The median share of up to five rounds before', ({ usual }) => usual],
 };
 
 type Series = [labels: Record<string, string>, value: number | undefined][];
@@ -82,32 +89,13 @@ export async function metricsOf(monitor: Monitor): Promise<Registry> {
   ]);
 
   const rates = AGENTS.flatMap((agent) => latestRates(rounds, agent).map((rate) => ({ ...rate, agent })));
-  const ofRates = (value: (rate: (typeof rates)[number]) => number | undefined): Series =>
-    rates.map((rate) => [{ agent: rate.agent, property: rate.property }, value(rate)]);
-  add(
-    Gauge,
-    'filter_seen',
-    'Sentences that an agent judged in the last round',
-    ofRates(({ seen }) => seen),
-  );
-  add(
-    Gauge,
-    'filter_dropped',
-    'Those that it dropped',
-    ofRates(({ dropped }) => dropped),
-  );
-  add(
-    Gauge,
-    'filter_drop_ratio',
-    'The share that it dropped',
-    ofRates(({ seen, dropped }) => dropped / seen),
-  );
-  add(
-    Gauge,
-    'filter_usual_drop_ratio',
-    'The median share of up to five rounds before',
-    ofRates(({ usual }) => usual),
-  );
+  for (const [name, [help, valueOf]] of Object.entries(RATES)) {
+    const series: Series = rates.map((rate) => [
+      { agent: rate.agent, property: rate.property },
+      valueOf(rate),
+    ]);
+    add(Gauge, name, help, series);
+  }
   add(Gauge, 'filter_max_drop_ratio', 'The most that the main agent may drop', rounds.at(-1)?.maxDropShare);
   return registry;
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { cacheFolder } from '../../connectors/files/cache-folder.js';
+import { cacheFolder } from '../../connectors/files/folders.js';
 
 /** A program's path, if it is installed or `.ci/run` has unpacked it. In CI it must be. */
 export function program(name: string) {

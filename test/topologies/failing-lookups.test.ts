@@ -21,7 +21,7 @@ async function open() {
     if (!server.isMended && [...titles].includes('Broken')) throw new RequestFault('wikibase answered 500');
     return kb.itemsByTitle(titles);
   };
-  return { ...pipeline, server, ports: { ...pipeline.ports, kb: { ...kb, isFixed: false, itemsByTitle } } };
+  return { ...pipeline, server, ports: { ...pipeline.ports, kb: { ...kb, itemsByTitle } } };
 }
 
 test('refresh reads the other pages, keeps the failing one as it was, and says so at its end', async () => {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa, execaSync } from 'execa';
-import { cacheFolder } from '../../connectors/files/cache-folder.js';
+import { cacheFolder } from '../../connectors/files/folders.js';
 
 const MIN_JAVA = 17;
 const COPY_JARS = [

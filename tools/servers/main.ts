@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Argument, Command } from 'commander';
-import { cacheFolder } from '../../connectors/files/cache-folder.js';
+import { cacheFolder } from '../../connectors/files/folders.js';
 import { numberWhere } from '../../src/app/cli/options.js';
 import { SERVER_NAMES, START, type ServerName } from './index.js';
 import { missingTool } from './java.js';

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa, execaSync } from 'execa';
-import { cacheFolder } from '../../connectors/files/cache-folder.js';
+import { cacheFolder } from '../../connectors/files/folders.js';
 import { freePort, LOOPBACK } from './ports.js';
 import { startServer, type Server, type ServerOptions } from './server-process.js';
 

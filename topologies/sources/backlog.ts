@@ -49,7 +49,7 @@ export function fetchBacklog(
     } catch (error) {
       if (!(error instanceof RequestFault)) throw error;
       if (pages.length === 1)
-        return pages.map((waiting) => ({ waiting, next: 'put-off', fault: error.message }));
+        return pages.map((waiting) => ({ waiting, next: 'postpone', fault: error.message }));
       size = Math.floor(pages.length / 2);
       throw error;
     }

@@ -35,6 +35,17 @@ export const wholeNumber = (least: number): ((text: string) => number) =>
     (number) => Number.isSafeInteger(number) && number >= least,
   );
 
+export type ListParser = (text: string, earlier?: string[]) => string[];
+
+/** Reads a flag's values, which may be joined by commas or given one by one. `read` gives nothing for a wrong one. */
+export function listOf(expected: string, read: (word: string) => string | undefined): ListParser {
+  return (text, earlier = []) => {
+    const given = text.match(/[^\s,]+/g)?.map(read);
+    if (!given?.every((one) => one !== undefined)) throw new InvalidArgumentError(`It must be ${expected}.`);
+    return [...earlier, ...given];
+  };
+}
+
 export function withOptions(command: Command, options: Option[]): Command {
   for (const declared of options) command.addOption(declared);
   return command;
@@ -118,14 +129,14 @@ export function decoderOptions(): Option[] {
   return [
     option(
       '--decoder <name>',
-      "how a page's readings become facts (default: as the model has it, at first samplerank)",
+      "how a page's facts are chosen from its candidates (default: as the model has it, at first samplerank)",
     ).choices(DECODER_NAMES),
     option('--constraints <file>', 'your own constraints on facts, a JSON object a line'),
   ];
 }
 
 export function trainingOptions(): Option[] {
-  const { seed, roundPages, roundMinutes, maxDropShare, filter, profile } = TRAINING_DEFAULTS;
+  const { seed, roundPages, roundMinutes, steps, maxDropShare, filter, profile } = TRAINING_DEFAULTS;
   return [
     option('--seed <n>', 'seeds training').argParser(wholeNumber(0)).default(seed),
     option(
@@ -137,7 +148,7 @@ export function trainingOptions(): Option[] {
     option('--round-minutes <n>', 'minutes after which any change starts a round')
       .argParser(numberWhere('a number above 0', (number) => number > 0))
       .default(roundMinutes),
-    stepsOption(),
+    option('--steps <n>', "a round's budget of training steps").argParser(wholeNumber(1)).default(steps),
     option('--max-drop-share <share>', "the most that the noise filter may drop of a property's labels")
       .argParser(numberWhere('at least 0 and below 1', (number) => number >= 0 && number < 1))
       .default(maxDropShare),
@@ -149,8 +160,3 @@ export function trainingOptions(): Option[] {
       .default(profile),
   ];
 }
-
-export const stepsOption = (): Option =>
-  option('--steps <n>', "a round's budget of training steps")
-    .argParser(wholeNumber(1))
-    .default(TRAINING_DEFAULTS.steps);

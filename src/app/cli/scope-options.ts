@@ -1,17 +1,8 @@
 import { InvalidArgumentError, type Option } from 'commander';
-import { option, wholeNumber } from './options.js';
+import { listOf, option, wholeNumber, type ListParser } from './options.js';
 
-function ids(letter: string, example: string): (text: string, earlier?: string[]) => string[] {
-  return (text, earlier = []) => {
-    const given = text
-      .toUpperCase()
-      .split(/[\s,]+/)
-      .filter(Boolean);
-    if (!given.length || !given.every((id) => new RegExp(`^${letter}[1-9]\\d*$`).test(id)))
-      throw new InvalidArgumentError(`It must be an id such as ${example}.`);
-    return [...earlier, ...given];
-  };
-}
+const ids = (letter: string, example: string): ListParser =>
+  listOf(`an id such as ${example}`, (id) => new RegExp(`^${letter}[1-9]\\d*$`).exec(id.toUpperCase())?.[0]);
 
 export function scopeOptions(): Option[] {
   return [

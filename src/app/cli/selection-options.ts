@@ -1,20 +1,16 @@
-import { InvalidArgumentError, type Option } from 'commander';
+import type { Option } from 'commander';
 import { WikidataStatus } from '../../../schemas/fact.js';
 import { VERDICT_CHOICES } from '../../graph/exports/selection.js';
-import { numberWhere, option } from './options.js';
+import { listOf, numberWhere, option } from './options.js';
 import { propertyOption } from './scope-options.js';
 
-/** One or more of the choices, in any letter case, joined by commas or given one by one. */
+/** One or more of the choices, in any letter case. */
 function someOf(flags: string, description: string, choices: readonly string[]): Option {
-  return option(flags, `${description}: ${choices.join(', ')}`).argParser((text, earlier: string[] = []) => {
-    const given = text
-      .toLowerCase()
-      .split(/[\s,]+/)
-      .filter(Boolean);
-    if (!given.length || !given.every((one) => choices.includes(one)))
-      throw new InvalidArgumentError(`It must be one or more of ${choices.join(', ')}.`);
-    return [...earlier, ...given];
-  });
+  return option(flags, `${description}: ${choices.join(', ')}`).argParser(
+    listOf(`one or more of ${choices.join(', ')}`, (word) =>
+      choices.find((one) => one === word.toLowerCase()),
+    ),
+  );
 }
 
 export const confidenceOption = (): Option =>

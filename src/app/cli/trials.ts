@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { pack, unpack } from '../../../schemas/codec.js';
@@ -6,9 +6,9 @@ import type { ModelFiles } from '../../../schemas/model.js';
 import { TrialOutcome } from '../../../schemas/trial.js';
 import type { RunTrial, TrialRunner } from '../../evaluate/trial.js';
 import { digest } from '../../core/identity.js';
-import { UsageError } from '../../core/ports/errors.js';
 import type { Logger } from '../../core/ports/logger.js';
 import { PACKAGE } from '../package.js';
+import { makeFolder } from '../../../connectors/files/folders.js';
 
 /**
  * Runs trials `jobs` at a time, and keeps each outcome in `folder` under a hash of its data, its settings, the
@@ -20,11 +20,7 @@ export function resumableTrials(
   { jobs, from }: { jobs: number; from?: ModelFiles },
   logger: Logger,
 ): RunTrial {
-  try {
-    mkdirSync(folder, { recursive: true });
-  } catch (error) {
-    throw new UsageError(`Cannot keep the results in ${folder}: ${(error as Error).message}`);
-  }
+  makeFolder(folder, 'keep the results in');
   const queue = new PQueue({ concurrency: jobs });
   const origin = [PACKAGE.version, from?.spec.encoder, from && digest(from.weights)].join();
   let [asked, done] = [0, 0];

@@ -19,7 +19,7 @@ export interface Backlog {
   loading(now: number, limit: number): WaitingPage[];
   /** Adds every page that was sent and not removed. */
   addSent(reread: boolean): void;
-  /** Whether all that is left is put off until after `now`, with no change unsent. */
+  /** Whether all that is left is postponed until after `now`, with no change unsent. */
   isIdle(now: number): boolean;
   size(): BacklogSize;
 }

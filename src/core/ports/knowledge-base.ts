@@ -21,8 +21,6 @@ export interface KnowledgeBase extends NameIndex {
   subjects(ids: Iterable<string>, asOf?: string): Promise<Map<string, Entity>>;
   /** The names that can be looked up without a request: those of a dump. */
   readonly offline: NameIndex;
-  /** Its answers never change, so what was made of them may be remembered. */
-  readonly isFixed?: boolean;
   /** Items with an article, in batches: at least all those that are of one of these types, or of a subclass. */
   articles(types: string[]): AsyncIterable<Entity[]>;
   /** Says that what a live Wikibase answered for these has changed. */

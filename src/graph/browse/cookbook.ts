@@ -32,7 +32,7 @@ ORDER BY property, value, page`,
     note:
       'One page may say "from 2006" and another "2006 to 2010". Those are two facts, and the first alone would put its ' +
       'subject in office in 2012. So a term takes its dates and its predecessor from all the facts whose start agrees with its own, ' +
-      'or else its end from an "until 2010". A term with no start or no end is open on that side. One with neither is only in the next recipe.',
+      'or else its end from an "until 2010". A term with no start date or no end date is open on that side, even if it has ended at an unknown time. One with neither is only in the next recipe.',
     parameters: { office: 'Mayor of Corvane', day: '1884-06-01' },
     cypher: `MATCH (s:Entity)<-[:SUBJECT]-(f:Fact {property: 'P39', status: 'active'})-[:VALUE]->(o:Entity {label: $office})
 WHERE (f.startEarliest IS NOT NULL OR f.endLatest IS NOT NULL) AND ${STANDS}

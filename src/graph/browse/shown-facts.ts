@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit/object/omit';
 import type { Value } from '../../../schemas/value.js';
 import { daySpan } from '../../core/time.js';
 import { termOf } from '../terms.js';
@@ -17,19 +18,7 @@ export interface ShownValue {
 }
 
 /** A fact as people read it. */
-export interface ShownFact extends Pick<
-  FactRecord,
-  | 'id'
-  | 'subject'
-  | 'property'
-  | 'propertyLabel'
-  | 'status'
-  | 'confidence'
-  | 'wikidata'
-  | 'inferred'
-  | 'verdict'
-  | 'violations'
-> {
+export interface ShownFact extends Omit<FactRecord, 'value' | 'qualifiers' | 'evidence'> {
   value: ShownValue;
   qualifiers: { property: string; propertyLabel: string; value: ShownValue }[];
 }
@@ -49,36 +38,11 @@ export function shownValue(value: Value): ShownValue {
   return { label, years: [1970 + first / DAYS_A_YEAR, 1970 + (last + 1) / DAYS_A_YEAR] };
 }
 
-export function shownFact(fact: FactRecord): ShownFact {
-  const {
-    id,
-    subject,
-    property,
-    propertyLabel,
-    status,
-    confidence,
-    wikidata,
-    inferred,
-    verdict,
-    violations,
-  } = fact;
-  const qualifiers = fact.qualifiers.map((qualifier) => ({
-    ...qualifier,
-    value: shownValue(qualifier.value),
-  }));
+export function shownFact({ value, qualifiers, ...fact }: FactRecord): ShownFact {
   return {
-    id,
-    subject,
-    property,
-    propertyLabel,
-    value: shownValue(fact.value),
-    qualifiers,
-    status,
-    confidence,
-    wikidata,
-    inferred,
-    verdict,
-    violations,
+    ...omit(fact, ['evidence']),
+    value: shownValue(value),
+    qualifiers: qualifiers.map((qualifier) => ({ ...qualifier, value: shownValue(qualifier.value) })),
   };
 }
 

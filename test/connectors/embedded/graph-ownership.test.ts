@@ -69,7 +69,7 @@ it('answers only those who can read the token', async () => {
   onTestFinished(() => graph.close());
   const url = `http://127.0.0.1:${readHolder(dataDir)?.address?.port}`;
   const headers = { authorization: 'Bearer guess' };
-  expect((await fetch(url, { method: 'POST', headers, body: '{"ask":"counts"}' })).status).toBe(401);
+  expect((await fetch(url, { method: 'POST', headers, body: '["counts"]' })).status).toBe(401);
   if (process.platform !== 'win32') expect(statSync(join(dataDir, 'graph.owner')).mode & 0o777).toBe(0o600);
   await graph.close();
 });

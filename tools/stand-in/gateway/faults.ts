@@ -47,8 +47,7 @@ const FAULTS = {
     const error = { host: 'all', lag: lag / 60, type: 'wikibase-queryservice', queryserviceLag: lag };
     return lagged(call, error, 5);
   },
-  async 'cut-json'(_, { service }, healthy) {
-    if (service === 'events') throw new Error('Use stream.garbage() to damage the stream');
+  async 'cut-json'(_, __, healthy) {
     const whole = healthy();
     const text = await whole.text();
     return new Response(text.slice(0, text.length / 2), whole);

@@ -112,10 +112,6 @@ export class StandInStream {
     for (const connection of this.#open()) connection.isStalled = true;
   }
 
-  garbage(data = '{"wiki_id":"'): void {
-    for (const connection of this.#open()) connection.interject(`event: message\ndata: ${data}\n\n`);
-  }
-
   connect(names: string[], { params: { since }, headers }: Call, signal: AbortSignal): Response {
     const unknown = names.filter((name) => !this.#topics.has(name));
     if (unknown.length > 0) return problem(400, 'Stream Not Found', `Invalid streams: ${unknown.join()}`);

@@ -108,8 +108,8 @@ export class StandInWiki {
   }
 
   /** A storage fault, which the API reports as `textmissing`. */
-  loseText(revisionId: number, lost = true): void {
-    this.#replace({ ...this.#revision(revisionId), lost });
+  loseText(revisionId: number): void {
+    this.#replace({ ...this.#revision(revisionId), lost: true });
   }
 
   #replace(revision: SavedRevision): { page: Page; before: Page } {

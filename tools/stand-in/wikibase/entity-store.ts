@@ -1,4 +1,3 @@
-import { compact } from 'es-toolkit';
 import { LONG_AGO, measure, type HostedPage } from '../mediawiki/pages.js';
 
 const PROPERTY_NAMESPACE = 120;
@@ -37,8 +36,8 @@ export const placeOf = (id: string): Pick<HostedPage, 'ns' | 'title' | 'model'> 
 /** The pages of a Wikibase. */
 export class EntityStore {
   readonly sites = new Set(['enwiki', 'dewiki', 'frwiki', 'commonswiki']);
-  /** A deleted id or a removed sitelink stays as a key, so that it is not generated again. */
-  readonly #byId = new Map<string, EntityPage | undefined>();
+  readonly #byId = new Map<string, EntityPage>();
+  /** A removed sitelink stays as a key, so that it is not generated again. */
   readonly #bySitelink = new Map<string, EntityPage | undefined>();
 
   constructor(
@@ -62,15 +61,14 @@ export class EntityStore {
   }
 
   stored(): EntityPage[] {
-    return compact([...this.#byId.values()]);
+    return [...this.#byId.values()];
   }
 
-  /** Without a `page`, deletes the entity. */
-  put(id: string, page?: EntityPage): void {
+  put(id: string, page: EntityPage): void {
     const earlier = this.#byId.get(id);
     for (const [site, { title }] of Object.entries(earlier?.entity?.sitelinks ?? {}))
       if (this.bySitelink(site, title) === earlier) this.#bySitelink.set(`${site}|${title}`, undefined);
-    for (const [site, { title }] of Object.entries(page?.entity?.sitelinks ?? {})) {
+    for (const [site, { title }] of Object.entries(page.entity?.sitelinks ?? {})) {
       this.sites.add(site);
       this.#bySitelink.set(`${site}|${title}`, page);
     }

@@ -59,13 +59,6 @@ export class StandInWikibase {
     this.#save(from, { redirect: { id: to, ...placeOf(to) } });
   }
 
-  delete(id: string): void {
-    const page = this.pages.primary.byId(id);
-    ok(page, `There is no entity ${id}`);
-    this.pages.write((store) => store.put(id));
-    this.stream.publishChange(this.site, { kind: 'delete', page });
-  }
-
   moveSitelink(from: string, to: string): void {
     const id = this.itemOf(from);
     if (!id || this.itemOf(to)) return;

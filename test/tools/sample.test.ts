@@ -1,18 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { entityFromJson } from '../../connectors/wikidata/entity-json.js';
-import { generateSample } from '../../tools/sample/generate.js';
 import { readProse } from '../../src/parse/prose.js';
 import { parseRevision } from '../../src/parse/revision.js';
+import { SAMPLE, sampleLines } from '../../tools/workspace.js';
 
-const files = generateSample();
-const revisions = (files['revisions.jsonl'] + files['edits.jsonl']).trim().split('\n').map(parseRevision);
-const entities = (JSON.parse(files['wikidata.json']) as unknown[]).map((json) => entityFromJson(json));
-
-test.each(Object.entries(files))('sample/%s is what `npm run sample` writes', (name, content) => {
-  const committed = readFileSync(new URL(`../../sample/${name}`, import.meta.url), 'utf8');
-  expect(committed.replaceAll('\r\n', '\n')).toBe(content);
-});
+const revisions = ['revisions.jsonl', 'edits.jsonl'].flatMap(sampleLines).map((line) => parseRevision(line));
+const entities = JSON.parse(readFileSync(SAMPLE.wikidata, 'utf8')).map((json) => entityFromJson(json));
 
 test('every biography has 8 to 12 sentences, and every link has an item', () => {
   const titles = entities.map((entity) => entity?.title);

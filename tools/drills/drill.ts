@@ -1,5 +1,5 @@
 import type { Revision } from '../../schemas/revision.js';
-import type { Dice } from '../sample/dice.js';
+import type { Dice } from './dice.js';
 import type { Check } from './checks.js';
 import type { Deployment } from './deployment.js';
 

@@ -3,7 +3,7 @@ import type { Revision } from '../../schemas/revision.js';
 import { at, range } from '../../src/core/lists.js';
 import { pageKey } from '../../src/core/version.js';
 import { parseRevision } from '../../src/parse/revision.js';
-import type { Dice } from '../sample/dice.js';
+import type { Dice } from './dice.js';
 import { sampleLines } from '../workspace.js';
 
 export const ARTICLES = sampleLines('revisions.jsonl').map((line) => parseRevision(line));

@@ -9,7 +9,7 @@ import type { Revision } from '../../schemas/revision.js';
 import type { Settings } from '../../src/app/settings.js';
 import { digest } from '../../src/core/identity.js';
 import { ModelRegistry } from '../../src/train/models/registry.js';
-import { Dice } from '../sample/dice.js';
+import { Dice } from './dice.js';
 import { complaints, measure, type Measured } from './checks.js';
 import { Deployment, RUN } from './deployment.js';
 import type { Drill, DrillSize } from './drill.js';

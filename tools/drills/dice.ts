@@ -1,6 +1,6 @@
 import { at } from '../../src/core/lists.js';
 
-/** A seeded source of choices (Park and Miller's generator). The sample's files depend on its every draw. */
+/** A seeded source of choices (Park and Miller's generator). */
 export class Dice {
   constructor(private state: number) {}
 
@@ -13,9 +13,8 @@ export class Dice {
     return this.#next() < probability;
   }
 
-  pick<T>(options: readonly T[], except?: T): T {
-    const others = options.filter((option) => option !== except);
-    return at(others, this.between(0, others.length - 1));
+  pick<T>(options: readonly T[]): T {
+    return at(options, this.between(0, options.length - 1));
   }
 
   shuffled<T>(options: readonly T[]): T[] {

@@ -2,7 +2,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { program } from 'commander';
-import { execaSync } from 'execa';
+import { execa, execaSync } from 'execa';
 import neo4j from 'neo4j-driver';
 import { readModelFolder, writeModelFolder } from '../connectors/files/model-folder.js';
 import { at } from '../src/core/lists.js';
@@ -90,5 +90,5 @@ await inScratch(async (folder) => {
   cpSync(inRepository('sample/wikidata.json'), 'wikidata.json');
   storeDataFolder();
   await storeNeo4jGraph();
-  execaSync`tar -czf ${join(out, 'stored.tar.gz')} data model neo4j.json answers.json`;
+  await execa`tar -czf ${join(out, 'stored.tar.gz')} data model neo4j.json answers.json`;
 });

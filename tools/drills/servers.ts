@@ -32,10 +32,10 @@ export class Servers {
   async prepare(): Promise<void> {
     await Promise.all(SERVER_NAMES.map((name) => this.start(name)));
     const driver = neo4j.driver(this.addresses.neo4j);
-    await driver
+    const emptied = driver
       .session()
-      .run('MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 2000 ROWS')
-      .finally(() => driver.close());
+      .run('MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 2000 ROWS');
+    await Promise.resolve(emptied).finally(() => driver.close());
   }
 
   /** A server comes back on its port, with its data. */

@@ -43,11 +43,11 @@ const FAULTS = {
   drop: () => Promise.reject(new ConnectionDropped()),
   maxlag: ({ lag = 7, retryAfter: seconds = 5 }, call) => lagged(call, { host: 'db1', lag }, seconds),
   /** Wikidata counts a minute of its SPARQL service's lag as a second, for reads too. */
-  'query-service'({ lag = 626 }, call) {
+  'query-service': ({ lag = 626 }, call) => {
     const error = { host: 'all', lag: lag / 60, type: 'wikibase-queryservice', queryserviceLag: lag };
     return lagged(call, error, 5);
   },
-  async 'cut-json'(_, __, healthy) {
+  'cut-json': async (_, __, healthy) => {
     const whole = healthy();
     const text = await whole.text();
     return new Response(text.slice(0, text.length / 2), whole);

@@ -141,4 +141,4 @@ function integer(name: string, text: string): number {
 
 /** MediaWiki counts the values, and neither the keys nor the punctuation. */
 const sizeOf = (value: unknown): number =>
-  isPrimitive(value) ? Buffer.byteLength(String(value ?? '')) : sumBy(Object.values(value as object), sizeOf);
+  isPrimitive(value) ? Buffer.byteLength(String(value ?? '')) : sumBy(Object.values(value), sizeOf);

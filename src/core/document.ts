@@ -21,14 +21,19 @@ export interface Mention extends Span {
   antecedent?: Mention;
 }
 
+export interface Hedged {
+  /** What "after", "about" or "over" makes of a date or a number. */
+  hedge?: Qualifier;
+  /** "Between 1990 and 1995" bounds an event, but gives the very start and end of a term. */
+  isOfRange?: true;
+}
+
 /** What some mentions all stand for: an entity, a time or a quantity. */
-export interface Thing {
+export interface Thing extends Hedged {
   value: Value;
   /** In the order of the text. */
   mentions: Mention[];
   item?: Entity;
-  /** What "after" or "about" before a date makes of it. */
-  hedge?: Qualifier;
 }
 
 export interface RoleScore {

@@ -1,14 +1,17 @@
-import type { Qualifier, QuantityValue, TimeValue } from '../../schemas/value.js';
+import type { QuantityValue, TimeValue } from '../../schemas/value.js';
+import type { Hedged } from './document.js';
 import type { Span } from './span.js';
+
+export type Literal<Value> = Hedged & { value: Value };
 
 /** All that the reader knows of a language beyond what its encoder has learned. */
 export interface Language {
   /** Those that are dates by their spelling. */
   datesIn(sentence: string): Span[];
   /** Reads a span that is known to be a time. */
-  timeAt(sentence: string, span: Span): { value: TimeValue; hedge?: Qualifier } | undefined;
+  timeAt(sentence: string, span: Span): Literal<TimeValue> | undefined;
   /** Reads a span that is known to be a number or an ordinal. */
-  quantityAt(sentence: string, span: Span): QuantityValue | undefined;
+  quantityAt(sentence: string, span: Span): Literal<QuantityValue> | undefined;
   /** The same for two spellings of one name. */
   nameKey(name: string): string;
   /** The keys of what a person or an organization of this name may be called for short. */

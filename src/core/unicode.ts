@@ -6,6 +6,6 @@ export function composed(name: string): string {
   return name.length > LONGEST_NAME ? name : name.normalize();
 }
 
-/** Soft hyphens, zero-width spaces, marks of direction and control characters. Joiners stay, since some scripts need them. */
+/** Soft hyphens, zero-width spaces, marks of direction and control characters. Joiners and variation selectors stay, since some scripts need them. */
 export const INVISIBLE =
-  /[\u00AD\u200B\u200E\u200F\u202A-\u202E\u2060\u2066-\u2069\uFEFF\p{Cc}]|(?<=[\p{sc=Latin}\s\d])[\u200C\u200D]/gu;
+  /(?![\u200C\u200D\p{Variation_Selector}])[\p{Default_Ignorable_Code_Point}\p{Cc}]|(?<=[\p{sc=Latin}\s\d])[\u200C\u200D]/gu;

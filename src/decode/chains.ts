@@ -1,6 +1,7 @@
 import { groupBy } from '../core/lists.js';
 import { logit, sigmoid } from '../core/odds.js';
-import { tripleKey, type Claim } from './claims.js';
+import { END_TIME } from '../core/time.js';
+import { isSaidToHaveEnded, tripleKey, type Claim } from './claims.js';
 
 const [LOCATED_IN, COUNTRY] = ['P131', 'P17'];
 /** A village, its district, its province and its state. */
@@ -8,6 +9,9 @@ const LONGEST_CHAIN = 3;
 
 const inOneSentence = ({ candidate }: Claim): boolean =>
   candidate.subject.sentence === candidate.value.sentence;
+
+const stillHolds = (claim: Claim): boolean =>
+  !isSaidToHaveEnded(claim) && claim.qualifiers.every(({ property }) => property !== END_TIME);
 
 /**
  * What lies in a place also lies in that place's region and country. Such a claim is added, or given its premises if
@@ -17,11 +21,12 @@ export function withChains(accepted: readonly Claim[]): Claim[] {
   const claims = new Map(
     accepted.map((claim) => [tripleKey(claim.subject, claim.property, claim.value), claim]),
   );
+  const present = accepted.filter(stillHolds);
   const above = groupBy(
-    accepted.filter(({ property }) => property === LOCATED_IN || property === COUNTRY),
+    present.filter(({ property }) => property === LOCATED_IN || property === COUNTRY),
     ({ subject }) => subject,
   );
-  let reached = accepted.filter(({ property }) => property === LOCATED_IN);
+  let reached = present.filter(({ property }) => property === LOCATED_IN);
   for (let length = 1; length < LONGEST_CHAIN; length++) {
     const added: Claim[] = [];
     for (const first of reached) {

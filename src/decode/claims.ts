@@ -1,6 +1,13 @@
 import type { Kind } from '../../schemas/encoder.js';
 import type { ModelSpec, Signature } from '../../schemas/model.js';
-import { mainSentence, type Candidate, type Document, type Mention, type Thing } from '../core/document.js';
+import {
+  mainSentence,
+  TITLE,
+  type Candidate,
+  type Document,
+  type Mention,
+  type Thing,
+} from '../core/document.js';
 import { logSumExp } from '../core/odds.js';
 import { scopeOf } from '../core/scope.js';
 import { chanceOf } from '../link/clusters.js';
@@ -54,6 +61,16 @@ export function tripleKey(subject: Thing, property: string, value: Thing): strin
 
 export const keyOf = ({ subject, property, value }: Claim): string => tripleKey(subject, property, value);
 
+/** The logit from which a fact is taken to have ended. A wrong end hides a fact from questions about today. */
+const ENDED = 1;
+
+/** Whether the window that gives its evidence says that it holds no longer. */
+export function isSaidToHaveEnded({ candidate, readings }: Claim): boolean {
+  return readings.some(
+    ({ candidate: { window, ended = -Infinity } }) => window === candidate.window && ended >= ENDED,
+  );
+}
+
 /** Tells whether a thing may be of one of some kinds. It remembers, since a page's subject has hundreds of mentions. */
 export function kindChecker(): (thing: Thing, kinds: readonly Kind[]) => boolean {
   const known = new Map<string, boolean>();
@@ -68,10 +85,13 @@ export function kindChecker(): (thing: Thing, kinds: readonly Kind[]) => boolean
   };
 }
 
-/** A sentence that lost words makes poor evidence, so it yields to a whole one that is likely too. */
+/** A sentence that lost words makes poor evidence, and two make worse than one. Each yields to a better one that is likely too. */
 function asEvidence(a: Reading, b: Reading): number {
-  const isSound = ({ isWhole, logit }: Reading): number => Number(isWhole && logit >= 0);
-  return isSound(b) - isSound(a) || b.logit - a.logit;
+  const soundness = ({ isWhole, logit, candidate: { subject, value } }: Reading): number =>
+    isWhole && logit >= 0
+      ? 1 + Number([subject.sentence, TITLE].includes(value.sentence) || subject.sentence === TITLE)
+      : 0;
+  return soundness(b) - soundness(a) || b.logit - a.logit;
 }
 
 export function isTaught({ taught }: Signature, subject: Thing, document: Document): boolean {
@@ -95,7 +115,7 @@ export function claimsOf(document: Document, spec: ModelSpec): Claim[] {
         const thing = things.get(mention);
         if (!thing || ends.includes(thing) || !mayBe(thing, roles.get(property) ?? [])) return [];
         // "After 1990" is no start time, and a qualifier has no qualifiers to say so.
-        if (thing.hedge?.value.type === 'time') return [];
+        if (thing.hedge?.value.type === 'time' && !thing.isOfRange) return [];
         const isTaught = taught?.roles.includes(property) ?? false;
         const logit = calibrated(
           calibrated(read, ofRoles),

@@ -9,7 +9,7 @@ import { factId, qualifierKey } from '../core/identity.js';
 import { END_TIME, UNKNOWN_END } from '../core/time.js';
 import { compareText } from '../core/version.js';
 import { at, groupBy } from '../core/lists.js';
-import type { Claim, QualifierClaim } from './claims.js';
+import { isSaidToHaveEnded, type Claim, type QualifierClaim } from './claims.js';
 import { evidenceOf } from './evidence.js';
 import { atomOf, subjectOf } from './hypotheses.js';
 import { distinct, termsOf } from './terms.js';
@@ -46,17 +46,6 @@ export function qualifierOf(
 export function namedSubject({ subject }: Claim): PageFact['subject'] {
   const { id } = subjectOf(subject);
   return { id, label: (subject.value.type === 'entity' && subject.value.label) || id };
-}
-
-/** The logit from which a fact is taken to have ended. A wrong end hides a fact from questions about today. */
-const ENDED = 1;
-
-/** Whether the window that gives its evidence says that it holds no longer, and no date says since when. */
-function hasEndedUndated({ candidate, readings }: Claim, terms: QualifierClaim[][]): boolean {
-  const saysSo = readings.some(
-    ({ candidate: { window, ended = -Infinity } }) => window === candidate.window && ended >= ENDED,
-  );
-  return saysSo && !terms.flat().some(({ property }) => property === END_TIME);
 }
 
 function factOf(
@@ -105,7 +94,8 @@ export function statementsOf(accepted: readonly Claim[], setting: FactContext): 
       .flatMap((same) => distinct(same, ({ value }) => value))
       .flatMap((claim) => {
         const terms = termsOf(claim.qualifiers);
-        const hasEnded = hasEndedUndated(claim, terms);
+        const hasEnded =
+          isSaidToHaveEnded(claim) && !terms.flat().some(({ property }) => property === END_TIME);
         return terms.map((qualifiers) => ({
           fact: factOf(claim, qualifiers, hasEnded, setting),
           claim,

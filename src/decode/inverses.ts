@@ -1,9 +1,23 @@
 import type { ModelSpec } from '../../schemas/model.js';
 import type { Candidate, Document } from '../core/document.js';
-import { isTaught, kindChecker, tripleKey, type Claim } from './claims.js';
+import { END_TIME, START_TIME } from '../core/time.js';
+import { isTaught, kindChecker, tripleKey, type Claim, type QualifierClaim } from './claims.js';
 
 /** The logit of a side that was not read at all. */
 const UNREAD = -5;
+
+/** One side's qualifiers, and the dates that only the other was surely read with. */
+function withDatesOf(own: QualifierClaim[], others: QualifierClaim[]): QualifierClaim[] {
+  const dates = others.filter(
+    ({ property, logit }) =>
+      [START_TIME, END_TIME].includes(property) &&
+      logit >= 0 &&
+      !own.some((one) => one.property === property && one.logit >= 0),
+  );
+  const isReplaced = (one: QualifierClaim): boolean =>
+    dates.some(({ property, thing }) => one.property === property && one.thing === thing);
+  return [...own.filter((one) => !isReplaced(one)), ...dates.map((one) => ({ ...one, isTaught: false }))];
+}
 
 /**
  * One statement is one fact, from whichever side it is put. Two properties that imply each other get the mean of their
@@ -30,7 +44,14 @@ export function withInverses(claims: readonly Claim[], document: Document, spec:
       property: inverse.id,
       value: one.subject,
     });
-    agreed.set(key, { ...claim, ...shared, leader: isMutual && isOtherTaught ? otherKey : undefined });
+    const ofOther = other?.qualifiers ?? [];
+    const qualifiers = isMutual ? withDatesOf(claim.qualifiers, ofOther) : claim.qualifiers;
+    agreed.set(key, {
+      ...claim,
+      ...shared,
+      qualifiers,
+      leader: isMutual && isOtherTaught ? otherKey : undefined,
+    });
     agreed.set(otherKey, {
       ...claim,
       ...shared,
@@ -39,8 +60,7 @@ export function withInverses(claims: readonly Claim[], document: Document, spec:
       value: subject,
       candidate: turned(claim.candidate),
       readings: claim.readings.map((reading) => ({ ...reading, candidate: turned(reading.candidate) })),
-      // The two sides of a marriage have the same dates.
-      qualifiers: inverse.id === property ? claim.qualifiers : (other?.qualifiers ?? []),
+      qualifiers: inverse.id === property ? qualifiers : withDatesOf(ofOther, claim.qualifiers),
       isTaught: isOtherTaught,
       leader: isMutual && claim.isTaught ? key : undefined,
     });

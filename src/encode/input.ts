@@ -2,6 +2,7 @@ import type { Sentence } from '../../schemas/prose.js';
 import type { Link, Parsed } from '../core/document.js';
 import type { PieceSpan } from '../core/encoder.js';
 import type { Language } from '../core/language.js';
+import { INVISIBLE } from '../core/unicode.js';
 import { bareTitle } from '../link/values.js';
 import { at, groupBy } from '../core/lists.js';
 import { overlaps, type Span } from '../core/span.js';
@@ -43,7 +44,7 @@ export interface LaidOut {
 
 /** The title that leads each window. The encoder needs words to refer to, even where a subject comes with no title. */
 export function headingOf({ page, prose }: Parsed): string | undefined {
-  return bareTitle(page.title ?? '').trim() || prose.subject;
+  return bareTitle(page.title?.replace(INVISIBLE, '') ?? '').trim() || prose.subject;
 }
 
 /** In pieces, for a title and for a section. With the longest window they fill the encoder's 512 positions. */

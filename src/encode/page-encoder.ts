@@ -4,7 +4,7 @@ import type { Encoder } from '../core/encoder.js';
 import type { Language } from '../core/language.js';
 import { best } from '../core/odds.js';
 import { candidatesOf } from './candidates.js';
-import { clustersOf, isName } from '../link/clusters.js';
+import { clustersOf, isLiteral, isName } from '../link/clusters.js';
 import { at, groupBy, flatten } from '../core/lists.js';
 import type { Model } from '../core/model/weights.js';
 import { normalizeTitle } from '../parse/wikitext/links.js';
@@ -34,11 +34,9 @@ function focusOf({ mentions }: Layers): Focus | undefined {
   return mention && { title: mention.text, isName: true, mention };
 }
 
-function opensUnresolved({ mentions }: Layers, { paragraphs }: Window): boolean {
-  const first = paragraphs[0]?.[0]?.sentence;
-  return mentions.some(
-    ({ sentence, kind, antecedent }) => sentence === first && kind === 'reference' && !antecedent,
-  );
+function opensUnresolved({ mentions }: Layers): boolean {
+  const first = mentions.find((mention) => mention.kind !== 'concept' && !isLiteral(mention));
+  return first?.kind === 'reference' && !first.antecedent;
 }
 
 /** The encoder knows that "St. Ives" is one name, even where a sentence was split in it. Its place is its first part's. */
@@ -76,14 +74,20 @@ export class PageEncoder {
       const under = (focus?: Focus): Promise<Layers> => this.#layers(window, number, focus, prose.sentences);
       const layers = await under(heading);
       // With no subject to refer to, an opening "She" needs the window before.
-      const previous = !heading?.isName && opensUnresolved(layers, window) ? read.at(-1) : undefined;
+      const previous = !heading?.isName && opensUnresolved(layers) ? read.at(-1) : undefined;
       const focus = previous && focusOf(previous);
       read.push(focus ? await under(focus) : layers);
     }
     const mentions = [...new Set(flatten(read.map((layers) => layers.mentions)))];
     const candidates = flatten(read.map((layers) => layers.candidates));
     return {
-      document: { page, prose, mentions, clusters: clustersOf(mentions, this.language), candidates },
+      document: {
+        page,
+        prose,
+        mentions,
+        clusters: clustersOf(mentions, this.language, candidates),
+        candidates,
+      },
       states: new Map(flatten(read.map(({ states }) => states))),
     };
   }

@@ -17,6 +17,7 @@ export type PageStates = ReadonlyMap<number, SentenceStates>;
 
 /** In word pieces. A longer sentence is a list or a parsing accident, and may even span windows. */
 const LONGEST = 192;
+const LONGEST_TEXT = 8 * LONGEST;
 
 export function sentenceStates(
   { sentences }: LaidOut,
@@ -27,7 +28,7 @@ export function sentenceStates(
     const [opening, closing] = [at(own, 0), at(own, own.length - 1)];
     const text = textOf(sentence);
     const isWhole = !text.slice(0, opening.start).trim() && !text.slice(closing.end).trim();
-    if (!isWhole || closing.last - opening.first >= LONGEST) return [];
+    if (!isWhole || text.length > LONGEST_TEXT || closing.last - opening.first >= LONGEST) return [];
     const words = own.flatMap(({ start, end, pieces }) => pieces.map(() => ({ start, end })));
     const rows = states.subarray(opening.first * STATE_WIDTH, (closing.last + 1) * STATE_WIDTH);
     return [[sentence, { key: `${key} ${opening.first}`, words, states: rows }]];

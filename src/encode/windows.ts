@@ -1,5 +1,5 @@
 import type { Sentence } from '../../schemas/prose.js';
-import { groupBy, runsOf, sum } from '../core/lists.js';
+import { at, groupBy, runsOf, sum } from '../core/lists.js';
 import type { Tokenizer, TokenizedWord } from './tokenizer.js';
 
 export interface PlacedWord extends TokenizedWord {
@@ -18,19 +18,35 @@ const [SHARED, LONGEST] = [256, 448];
 export const sizeOf = (words: readonly TokenizedWord[]): number =>
   sum(words.map(({ pieces }) => pieces.length));
 
-function partsOf(sentences: PlacedWord[][]): PlacedWord[][] {
-  const total = sum(sentences.map(sizeOf));
-  if (total <= LONGEST) return [sentences.flat()];
-  const fitting = sentences.flatMap((words) => runsOf(words, ({ pieces }) => pieces.length, LONGEST));
+/** What a sentence that is too long for a window says first is said again before each later part of it, up to this size. */
+const OPENING = 48;
+
+/** Such a sentence is a list. It is cut at commas, and its opening says what the items are. */
+function cut(words: PlacedWord[], text: string): PlacedWord[][] {
+  if (sizeOf(words) <= LONGEST) return [words];
+  let commas = 0;
+  const items = [
+    ...groupBy(words, ({ start }) => (/[,;]/.test(text.charAt(start)) ? commas++ : commas)).values(),
+  ];
+  const opening = items.length > 1 && sizeOf(at(items, 0)) <= OPENING ? items.shift()! : [];
+  const fitting = items.flatMap((item) => runsOf(item, ({ pieces }) => pieces.length, LONGEST - OPENING));
+  return runsOf(fitting, sizeOf, LONGEST - OPENING).map((run) => [...opening, ...run.flat()]);
+}
+
+function partsOf(sentences: { words: PlacedWord[]; text: string }[]): PlacedWord[][] {
+  const fitting = sentences.flatMap(({ words, text }) => cut(words, text));
+  const total = sum(fitting.map(sizeOf));
+  if (total <= LONGEST) return [fitting.flat()];
   // Even parts, with room for their sentences not to divide evenly, so that the last is no scrap.
   const even = total / Math.ceil(total / LONGEST) + SHARED / 8;
   return runsOf(fitting, sizeOf, Math.min(LONGEST, even)).map((run) => run.flat());
 }
 
-/** Every word is in exactly one window. Windows end with their section, so an edit moves no others. */
+/** Every word is in a window. Windows end with their section, so an edit moves no others. */
 export function windowsOf(sentences: readonly Sentence[], tokenizer: Tokenizer): Window[] {
   let sections = 0;
   const placed = sentences.map(({ text, section, paragraph }, sentence) => ({
+    text,
     section,
     paragraph,
     run: section === sentences[sentence - 1]?.section ? sections : ++sections,
@@ -38,7 +54,7 @@ export function windowsOf(sentences: readonly Sentence[], tokenizer: Tokenizer):
   }));
   return [...groupBy(placed, ({ run }) => run).values()].flatMap((own) => {
     const paragraphs = [...groupBy(own, ({ paragraph }) => paragraph).values()];
-    const parts = paragraphs.flatMap((paragraph) => partsOf(paragraph.map(({ words }) => words)));
+    const parts = paragraphs.flatMap(partsOf);
     const section = own[0]?.section ?? '';
     return runsOf(parts, (words) => sizeOf(words) + 1, SHARED).map((paragraphs) => ({ section, paragraphs }));
   });

@@ -29,7 +29,7 @@ function keyOf({ views, properties }: Question): string {
 }
 
 /** The paper's relation extractor. It corrects the encoder's logits, for the properties that rounds have taught it. */
-export class RelationExtractor {
+export class PaperExtractor {
   readonly #answers = forgettable(new LRUCache<string, Answer>({ max: REMEMBERED_GROUPS }));
 
   constructor(

@@ -1,5 +1,5 @@
 import type { Kind } from '../../schemas/encoder.js';
-import { inTextOrder, TITLE, type Mention } from '../core/document.js';
+import { inTextOrder, TITLE, type Candidate, type Mention } from '../core/document.js';
 import type { Language } from '../core/language.js';
 import { best } from '../core/odds.js';
 import { groupBy, sum } from '../core/lists.js';
@@ -53,6 +53,10 @@ class Clusters {
     return true;
   }
 
+  areOne(a: Mention, b: Mention): boolean {
+    return this.#members.get(a) === this.#members.get(b);
+  }
+
   /** Those with a name, in the order of their first mentions. */
   list(): Mention[][] {
     return [...new Set(this.#members.values())]
@@ -71,14 +75,26 @@ function joinAlike(
     if (key && first) for (const other of others) clusters.join(first, other);
 }
 
+/** From this logit on, two mentions are of two things, though one has a short name of the other: a firm and its parent. */
+const RELATED = 1;
+
 /** A name stands for the thing that last bore it in full or for short, but for the page's subject before any other. */
-function joinByName(clusters: Clusters, language: Language): void {
+function joinByName(clusters: Clusters, candidates: readonly Candidate[], language: Language): void {
+  const ends = candidates
+    .filter(({ logit }) => logit > RELATED)
+    .flatMap(({ subject, value }) => [
+      { one: subject, other: value },
+      { one: value, other: subject },
+    ]);
+  const related = groupBy(ends, ({ one }) => one);
   const bearers = new Map<string, { mention: Mention; kind: Kind; isShort: boolean }>();
   for (const mentions of clusters.list()) {
     const [mention, kind] = [mentions[0]!, kindOf(mentions)];
     const bearer = bearers.get(language.nameKey(fullestName(mentions)));
-    const isSame =
-      bearer && (!bearer.isShort || bearer.kind === kind) && clusters.join(bearer.mention, mention);
+    const isRelatedTo = (thing: Mention): boolean =>
+      mentions.some((one) => related.get(one)?.some(({ other }) => clusters.areOne(other, thing)));
+    const mayBeSame = bearer && (!bearer.isShort || (bearer.kind === kind && !isRelatedTo(bearer.mention)));
+    const isSame = mayBeSame && clusters.join(bearer.mention, mention);
     if (isSame && bearer.isShort) continue;
     const names = [...new Set(mentions.filter(isName).map(({ text }) => text))];
     const shorts = new Set(
@@ -98,11 +114,15 @@ function joinByName(clusters: Clusters, language: Language): void {
  * Joins a page's names and references into one cluster for each thing: by their links, then by the encoder's
  * antecedents within a window, and then by name across windows. Each date and number stays alone.
  */
-export function clustersOf(mentions: readonly Mention[], language: Language): Mention[][] {
+export function clustersOf(
+  mentions: readonly Mention[],
+  language: Language,
+  candidates: readonly Candidate[] = [],
+): Mention[][] {
   const entities = mentions.filter((mention) => !isLiteral(mention));
   const clusters = new Clusters(entities);
   joinAlike(clusters, entities, targetOf);
   for (const mention of entities) if (mention.antecedent) clusters.join(mention, mention.antecedent);
-  joinByName(clusters, language);
+  joinByName(clusters, candidates, language);
   return [...clusters.list(), ...mentions.filter(isLiteral).map((mention) => [mention])];
 }

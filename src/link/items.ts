@@ -14,14 +14,22 @@ const SURE = 0.9;
 /** What one text may ask of a live Wikibase. Titles go fifty to a request, but each name costs one. */
 export const MOST_ASKED = { titles: 500, names: 25 };
 
+const inTitleCase = (name: string): string =>
+  name.replace(/\p{L}+/gu, (word, start: number) =>
+    start && /^(?:OF|THE|AND|FOR)$/.test(word)
+      ? word.toLowerCase()
+      : word.charAt(0) + word.slice(1).toLowerCase(),
+  );
+
 /** What a thing may be called in the knowledge base, the likeliest first. A short name could be anybody's. */
 function namesOf(mentions: readonly Mention[], language: Language): string[] {
   const [name, kind] = [fullestName(mentions), kindOf(mentions)];
-  if (kind === 'person') return [name];
+  const inCapitals = name === name.toUpperCase() ? [inTitleCase(name)] : [];
+  if (kind === 'person') return [name, ...inCapitals];
   const term = kind === 'concept' || kind === 'other' ? language.titleOf(name) : undefined;
   const capitalised = name.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
   const others = kind === 'place' ? mentions.filter(isName).map(({ text }) => text) : [];
-  return [...new Set([term ?? name, capitalised, ...others])];
+  return [...new Set([term ?? name, capitalised, ...inCapitals, ...others])];
 }
 
 export function fits(item: Entity, mentions: readonly Mention[]): boolean {

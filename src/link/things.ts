@@ -7,7 +7,7 @@ import {
   type Thing,
 } from '../core/document.js';
 import type { Language } from '../core/language.js';
-import { valueKey } from '../core/identity.js';
+import { qualifierKey, valueKey } from '../core/identity.js';
 import { at, groupBy, flatten } from '../core/lists.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import { fullestName, isLiteral } from './clusters.js';
@@ -73,8 +73,8 @@ async function entitiesOf(document: Encoded, kb: KnowledgeBase, language: Langua
 function literalsOf({ prose, mentions }: Encoded, language: Language): Thing[] {
   return mentions.filter(isLiteral).flatMap((mention): Thing[] => {
     const { text } = at(prose.sentences, mention.sentence);
-    const quantity = mention.kind === 'quantity' ? language.quantityAt(text, mention) : undefined;
-    const read = mention.kind === 'time' ? language.timeAt(text, mention) : quantity && { value: quantity };
+    const read =
+      mention.kind === 'time' ? language.timeAt(text, mention) : language.quantityAt(text, mention);
     return read ? [{ ...read, mentions: [mention] }] : [];
   });
 }
@@ -83,7 +83,9 @@ function literalsOf({ prose, mentions }: Encoded, language: Language): Thing[] {
 export async function link(document: Encoded, kb: KnowledgeBase, language: Language): Promise<Document> {
   const found = [...(await entitiesOf(document, kb, language)), ...literalsOf(document, language)];
   const things = new Map<Mention, Thing>();
-  for (const same of groupBy(found, ({ value, hedge }) => `${valueKey(value)} ${hedge?.property}`).values()) {
+  for (const same of groupBy(found, ({ value, hedge, isOfRange }) =>
+    [valueKey(value), hedge && qualifierKey(hedge), isOfRange].join(),
+  ).values()) {
     const thing = {
       ...at(same, 0),
       mentions: flatten(same.map(({ mentions }) => mentions)).sort(inTextOrder),

@@ -22,9 +22,12 @@ function trimMention(text: string, { start, end, id }: GivenMention): GivenMenti
   return { start: start + before, end: end - after, id };
 }
 
-/** A word that a line's end has cut in two. */
+/** A word that a line's end has cut in two, but not "pre- and post-war". */
 const BROKEN_WORD =
-  /(?<=([\p{L}\p{N}]))[-‐\u00AD][ \t]*(?:\r\n?|\n)[ \t]*(?=([\p{L}\p{N}]))(?!(?:and|or|to)\s)/gu;
+  /(?<=([\p{L}\p{N}]))[-‐\u00AD][ \t\p{Cf}]{0,80}(?:\r\n?|\n)[ \t\p{Cf}]{0,80}(?=([\p{L}\p{N}]))(?!(?:and|or|to)\s+[\p{L}\p{N}]+[-‐])/gu;
+
+/** A narrow or no-break space that groups a number's digits. It stays, as the narrow no-break one. */
+const DIGIT_GROUP = /(?<=\d)[\u00A0\u2009\u202F](?=\d{3}(?!\d))/g;
 
 /** A hyphen between two letters of one case is the printer's. "Saint-Denis" and "1990-1995" keep theirs. */
 function* lineBreaksInWords(raw: string): Generator<[start: number, end: number]> {
@@ -45,14 +48,17 @@ function tidied(raw: string, offset: number, mentions: GivenMention[], origin?: 
     covered = Math.max(covered, end - offset);
   }
   for (const { 0: character, index } of raw.matchAll(INVISIBLE))
-    if (!/[\t-\r]/.test(character)) dropped[index] = 1;
+    if (!/[\t-\r\u0085]/.test(character)) dropped[index] = 1;
   let joined = '';
   for (const [start, end] of lineBreaksInWords(raw)) {
     dropped.fill(1, start, end);
     joined += raw.slice(joined.length, start).padEnd(end - joined.length, '-');
   }
   // A byte-order mark counts as white space, though it parts no words.
-  joined = (joined + raw.slice(joined.length)).replaceAll('\uFEFF', '-');
+  joined = (joined + raw.slice(joined.length))
+    .replaceAll('\uFEFF', '-')
+    .replaceAll('\u0085', ' ')
+    .replace(DIGIT_GROUP, '-');
 
   const positions = new Int32Array(raw.length);
   const words: string[] = [];
@@ -63,7 +69,7 @@ function tidied(raw: string, offset: number, mentions: GivenMention[], origin?: 
     for (let i = 0; i < written.length; i++) {
       positions[index + i] = length + word.length;
       if (dropped[index + i]) continue;
-      word += written.charAt(i);
+      word += /\s/.test(raw.charAt(index + i)) ? '\u202F' : written.charAt(i);
       kept.push(index + i);
     }
     if (!word) continue;

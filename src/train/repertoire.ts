@@ -8,7 +8,7 @@ import { claimsOf, keyOf } from '../decode/claims.js';
 import { serialOf } from '../core/memo.js';
 import { PageEncoder } from '../encode/page-encoder.js';
 import type { PageStates } from '../encode/states.js';
-import { RelationExtractor } from '../extract/extractor.js';
+import { PaperExtractor } from '../extract/extractor.js';
 import { link } from '../link/things.js';
 import { readProse } from '../parse/prose.js';
 
@@ -66,7 +66,7 @@ export async function shareKept(
   for (const { document, states } of checked) {
     const linked = await link(document, EMPTY_KNOWLEDGE_BASE, language);
     for (const [turn, reader] of [serving, model].entries()) {
-      const corrected = await new RelationExtractor(reader, encoder).correct(document, states);
+      const corrected = await new PaperExtractor(reader, encoder).correct(document, states);
       const note = (key: string, logit: number): void => {
         logits.set(key, (logits.get(key) ?? [-Infinity, -Infinity]).with(turn, logit) as [number, number]);
       };

@@ -2,7 +2,7 @@ import type { LabelledPage } from '../../schemas/groups.js';
 import type { Candidate, Document } from '../core/document.js';
 import type { SentenceStates } from '../encode/states.js';
 import { candidatesOf } from '../encode/candidates.js';
-import { RelationExtractor } from '../extract/extractor.js';
+import { PaperExtractor } from '../extract/extractor.js';
 import { scorePairs } from '../encode/pairs.js';
 import { scoreRoles } from '../encode/roles.js';
 import { at } from '../core/lists.js';
@@ -37,7 +37,7 @@ export async function reread(
     }
     for (const [i, model] of models.entries()) {
       const scored = { ...document, candidates: at(candidates, i) };
-      const corrected = await new RelationExtractor(model, given.encoder).correct(scored, states);
+      const corrected = await new PaperExtractor(model, given.encoder).correct(scored, states);
       at(read, i).push({ page, document: { ...scored, ...corrected } });
     }
   }

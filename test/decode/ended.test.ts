@@ -26,3 +26,15 @@ test("an unknown end does not conflict with Wikidata's date, and is news where W
   expect(against({ property: 'P582', value: year(1900) })).toBe('known');
   expect(against()).toBe('adds-qualifiers');
 });
+
+test('nothing follows from a fact that has ended', async () => {
+  const countryOf = async (more: Partial<Read>) => {
+    const { facts } = await decodeReads([
+      { property: 'P131', value: ref('Q2') },
+      { subject: ref('Q2'), property: 'P17', value: ref('Q3'), ...more },
+    ]);
+    return facts.filter(({ inferred }) => inferred).map(({ value }) => value.id);
+  };
+  const pasts = [{ ended: 0.95 }, { roles: [['P582', year(1945)]] }];
+  expect(await Promise.all([{}, ...pasts].map(countryOf))).toEqual([['Q3'], [], []]);
+});

@@ -10,6 +10,13 @@ test.each([
   ['She left not before {1901}.', '+1901-00-00', 'P1319'],
   ['She left after the year {1901}.', '+1901-00-00', 'P1319'],
   ['Runa Holm (c. {1901}) left.', '+1901-00-00', 'P1480'],
+  ['She left in {1901} or later.', '+1901-00-00', 'P1319'],
+  ['She left after c. {1901}.', '+1901-00-00', 'P1319'],
+  ['She left not after {1901}.', '+1901-00-00', 'P1326'],
+  ['She left between {1899} and 1901.', '+1899-00-00', 'P1319'],
+  ['She left between 1899 and {1901}.', '+1901-00-00', 'P1326'],
+  ['SHE LEFT ON {3RD SEPT 1901}.', '+1901-09-03', undefined],
+  ['She left on {29 February 1901}.', '+1901-02-00', undefined],
   ['In Lunsby {1901} was dry.', '+1901-00-00', undefined],
   ['Thereafter {1901} was forgotten.', '+1901-00-00', undefined],
   ['The siege ended {476} somehow.', '+0476-00-00', undefined],
@@ -29,7 +36,17 @@ test.each([
   ['It has {20 to 30} staff.', undefined],
   ['It has {several} staff.', undefined],
 ])('reads the number in "%s"', (marked, amount) => {
-  expect(en.quantityAt(...spanOf(marked))?.amount).toBe(amount);
+  expect(en.quantityAt(...spanOf(marked))?.value.amount).toBe(amount);
+});
+
+test.each([
+  ['It has fewer than {500} staff.', 'less than'],
+  ['It has no more than {500} staff.', 'less than'],
+  ['It has {five hundred} or more staff.', 'greater than'],
+  ['It has nearly {500} staff.', 'circa'],
+  ['It has a turnover {500} times higher.', undefined],
+])('reads the hedge in "%s"', (marked, label) => {
+  expect(en.quantityAt(...spanOf(marked))?.hedge?.value.label).toBe(label);
 });
 
 test('a name is the same in capitals, with stops and with an article', () => {

@@ -37,7 +37,9 @@ function endsSentence(text: string, stop: number, next: number): boolean {
   if (/^(?:v|vs|e\.g|i\.e|cf|feat|Mr|Mrs|Dr)$/.test(last)) return false;
   if (/^(?:Ph|Sc|Litt|LL|Th)$/.test(last) && /^[BDM]$/.test(word)) return false;
   if (/(?:\d [a-z]|°[CF]|War I|&[A-Z])$/.test(before)) return true;
-  if (!ABBREVIATIONS.has(last) && !INITIALS.test(last)) return true;
+  const isInCapitals = /^\p{Lu}{2,}$/u.test(word) && last === last.toUpperCase();
+  const usual = isInCapitals ? last.charAt(0) + last.slice(1).toLowerCase() : last;
+  if (!ABBREVIATIONS.has(usual) && !INITIALS.test(last)) return true;
   return opens || (quoted && text[stop + 1] !== ')' && !opening.includes('('));
 }
 

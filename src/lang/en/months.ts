@@ -2,11 +2,13 @@ const MONTHS = 'January February March April May June July August September Octo
   ' ',
 );
 
+const SHORT_MONTHS = 'Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec';
+
 /** A month's name, in full or cut short, as the source of a regular expression. */
 export const MONTH_PATTERN = `(?:${[
   ...MONTHS,
   ...MONTHS.map((month) => month.toUpperCase()),
-  '(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\\.?',
+  `(?:${SHORT_MONTHS}|${SHORT_MONTHS.toUpperCase()})\\.?`,
 ].join('|')})`;
 
 /** From 1 to 12. */

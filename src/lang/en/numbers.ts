@@ -1,4 +1,6 @@
 import type { QuantityValue } from '../../../schemas/value.js';
+import type { Literal } from '../../core/language.js';
+import { quantityHedge } from './hedges.js';
 import { byText } from '../../core/memo.js';
 import { findQuantities } from './quantities.js';
 import { overlaps, type Span } from '../../core/span.js';
@@ -43,10 +45,14 @@ function spelledOut(text: string): number | undefined {
 
 const quantitiesIn = byText(findQuantities);
 
-export function quantityAt(sentence: string, span: Span): QuantityValue | undefined {
+export function quantityAt(sentence: string, span: Span): Literal<QuantityValue> | undefined {
   const [found, another] = quantitiesIn(sentence).filter((quantity) => overlaps(quantity, span));
-  if (found) return another ? undefined : found.value;
+  if (found) return another ? undefined : { value: found.value, ...quantityHedge(sentence, found) };
   const text = sentence.slice(span.start, span.end);
   const number = /^(\d{1,9})(?:st|nd|rd|th)?$/i.exec(text)?.[1] ?? spelledOut(text);
-  return number === undefined ? undefined : { type: 'quantity', amount: `+${Number(number)}`, unit: '1' };
+  if (number === undefined) return undefined;
+  return {
+    value: { type: 'quantity', amount: `+${Number(number)}`, unit: '1' },
+    ...quantityHedge(sentence, span),
+  };
 }

@@ -18,7 +18,7 @@ const ORDINALS = (
   'fifteenth sixteenth seventeenth eighteenth nineteenth twentieth twenty-first'
 ).split(' ');
 
-const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?`;
+const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|ST|ND|RD|TH)?`;
 const BCE = String.raw`(?:BCE?|B\.\s?C\.(?:E\.)?)`;
 const CE = String.raw`(?:AD|CE|A\.\s?D\.|C\.E\.)`;
 const ERA = String.raw`(?:\s?(?<bce>${BCE})|(?:\s|(?<=\d\d))(?<ce>${CE}))`;
@@ -30,7 +30,9 @@ const UNTIL = String.raw`(?:${DASH}|\s(?:to|and|until|through)\s)`;
 
 /** The Gregorian calendar began on 15 October 1582. */
 function at(span: Span, precision: number, year: number, month = 0, day = 0): TimeMention[] {
-  const monthLength = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1] ?? 0;
+  // Where the Julian calendar lasted, 1700 to 1900 were leap years too.
+  const monthLength =
+    [31, year > 0 && year % 4 ? 28 : 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1] ?? 0;
   if (year === 0 || (precision === PRECISION.day && (day < 1 || day > monthLength))) return [];
   const julian = year < 1582 || (year === 1582 && month > 0 && month * 100 + (day || 31) < 1015);
   return [{ ...span, value: timeValue({ year, month, day }, precision, julian) }];

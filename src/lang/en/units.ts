@@ -31,10 +31,16 @@ const UNITS: Record<string, string> = {
   Q23387: 'weeks|week',
   Q5151: 'months|month',
   Q577: 'years|year',
-  Q4917: 'dollars|US dollars|USD',
+  Q4917: 'dollars|US dollars|U.S. dollars|USD',
+  Q259502: 'Australian dollars|AUD',
+  Q1104069: 'Canadian dollars|CAD',
+  Q31015: 'Hong Kong dollars|HKD',
+  Q25344: 'Swiss francs|CHF',
+  Q39099: 'yuan|CNY|RMB',
+  Q80524: 'Indian rupees|INR',
   Q4916: 'euros|euro|EUR|€',
   Q25224: 'pounds sterling|GBP',
-  Q8146: 'yen',
+  Q8146: 'yen|JPY',
 };
 
 export const UNIT_IDS = new Map(
@@ -44,6 +50,8 @@ export const UNIT_IDS = new Map(
 /** Written before the number. A bare `$` is taken for the US dollar. */
 export const CURRENCY_IDS = new Map(
   Object.entries({
+    ...Object.fromEntries([...UNIT_IDS].filter(([name]) => /^[A-Z]{3}$/.test(name))),
+    HK$: 'Q31015',
     US$: 'Q4917',
     A$: 'Q259502',
     AU$: 'Q259502',

@@ -60,11 +60,13 @@ export function cookbookContract(subject: Subject): void {
       ...[{ P580: year(2012) }, { P582: year(2015) }].map((dates) => term(bo, dates)),
       ...[{}, { P582: year(1999) }].map((dates) => term(cy, dates)),
       term(di, {}),
+      term(entity('Q6', 'Ed'), { P580: year(2001), P582: { type: 'string', value: 'unknown' } }),
       term(otherAda, { P580: year(2020) }),
     ];
     await writePage(subject.graph, write('a', 1, terms));
     expect(await ask('succession', { office: 'Mayor' })).toEqual([
       ['Cy', null, 1999],
+      ['Ed', 2001, null],
       ['Ada', 2006, 2010],
       ['Bo', 2012, 2015],
       ['Ada', 2020, null],

@@ -117,11 +117,12 @@ export class EstimatorTraining {
           const corrections = classify(network, encoded, mains, asked).logits.dataSync();
           const vectorOf = sentenceVectors(encoded);
           return batch.map(({ positive, views }, i) => {
-            const { example, label, property, reading } = positive;
+            const { example, label, property, reading, isOutOfFold } = positive;
             return {
               positive,
               property,
               reading,
+              isOutOfFold,
               vector: vectorOf(at(views, 0)),
               reward: sigmoid(baseLogit(example, property) + at(corrections, i)),
               ...provenanceOf(example.page, label, example.pair.main),

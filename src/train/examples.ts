@@ -23,6 +23,7 @@ export interface Positive {
   property: number;
   /** The logit of a pair scorer that never learned from this label. */
   reading: number;
+  isOutOfFold: boolean;
 }
 
 /** The extractor learns from a label's best main sentence, and from others that surely state it, up to this many in all. */
@@ -64,7 +65,8 @@ export class Examples {
         const property = rows.get(label.property) ?? NaN;
         const logit = sighting.logits.get(property);
         if (logit === undefined) return [];
-        return [{ sighting, label, property, reading: sighting.readings.get(label.property) ?? logit }];
+        const tuned = at(spec.properties, property).tuned ? logit : sighting.readings.get(label.property);
+        return [{ sighting, label, property, reading: tuned ?? logit, isOutOfFold: tuned === undefined }];
       }),
     );
     const taught = [...groupBy(labelled, ({ label }) => label).values()].flatMap((same) =>
@@ -84,8 +86,8 @@ export class Examples {
         [...logits].some(([row, logit]) => wantsQualifiers(at(spec.properties, row), logit));
       const views = features.views(pair, isQualified ? features.supplementsOf(pair) : []);
       const example: Example = { ...sighting, vectors: [], views, positives: [] };
-      for (const { label, property, reading, isBest } of own) {
-        const positive = { example, label, property, reading };
+      for (const { label, property, reading, isOutOfFold, isBest } of own) {
+        const positive = { example, label, property, reading, isOutOfFold };
         for (const list of [example.positives, this.positives, ...(isBest ? [this.judged] : [])])
           list.push(positive);
       }

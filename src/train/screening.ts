@@ -16,10 +16,11 @@ function screened({ judged }: Examples, settings: FilterSettings, model: Model, 
     model,
     random,
   )(
-    judged.map(({ example, label, property, reading }) => ({
+    judged.map(({ example, label, property, reading, isOutOfFold }) => ({
       ...provenanceOf(example.page, label, example.pair.main),
       property,
       reading,
+      isOutOfFold,
       vector: new Float32Array(),
       reward: sigmoid(example.logits.get(property)!),
     })),

@@ -4,6 +4,8 @@ import { groupBy } from '../../core/lists.js';
 export interface Provenance {
   /** The log-odds that the sentence states it, by a model that never learned from it. */
   reading?: number;
+  /** That model learned from other labels of the same source, and so expects as many wrong ones. */
+  isOutOfFold?: boolean;
   /** The sentence also mentions one of the fact's qualifiers. */
   corroborated?: boolean;
 }

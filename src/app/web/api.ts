@@ -14,7 +14,7 @@ import { describePosition } from '../../log/dead-letters.js';
 import { UsageError } from '../../core/ports/errors.js';
 import type { GraphBrowser } from '../../core/ports/graph.js';
 import type { Log } from '../../core/ports/log.js';
-import { readQueue } from '../../graph/review/queue.js';
+import { QUEUE_ORDERS, readQueue } from '../../graph/review/queue.js';
 import { review } from '../../graph/review/review.js';
 import { Verdicts } from '../../graph/review/verdicts.js';
 
@@ -115,10 +115,12 @@ export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
 
     queue: call(
       {
+        order: z.enum(QUEUE_ORDERS).optional(),
         wikidata: z.array(WikidataStatus).min(1).optional(),
         properties: z.array(z.string()).min(1).optional(),
         verdict: Verdict.optional(),
         after: z.object({ confidence: z.number(), id: z.string() }).optional(),
+        shown: z.array(z.string()).optional(),
       },
       async (choice) => {
         const queue = await readQueue(graph, { ...choice, limit: SHOWN.queue });

@@ -136,6 +136,14 @@ describe.skipIf(!executablePath)('the web page, in Chromium', () => {
     await expect
       .poll(verdicts, { timeout: 60_000 })
       .toEqual([`${facts[0].id} accepted`, `${facts[1].id} rejected`].sort());
+    await click(page, 'Teaching');
+    await sees(page, 'the most instructive first');
+    const first = (await server.ask('queue', { order: 'teaching' })).facts;
+    const second = (await server.ask('queue', { order: 'teaching', shown: first.map(({ id }) => id) })).facts;
+    const listed = () => page.locator('.list button bdi:first-child').allTextContents();
+    await expect.poll(listed).toEqual(first.map(({ subject }) => subject.label));
+    await page.keyboard.press('n');
+    await expect.poll(listed, { timeout: 60_000 }).toEqual(second.map(({ subject }) => subject.label));
     await click(page, 'Rejected');
     await sees(page, '1 of 1,');
 

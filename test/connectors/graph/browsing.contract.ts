@@ -69,6 +69,48 @@ export function browsingContract(subject: Subject): void {
     expect((await exported(graph)).filter((one) => 'verdict' in one)).toEqual([]);
   });
 
+  test('the teaching order puts first what is doubtful, new to the knowledge base, and in a wording of its own', async () => {
+    const { graph } = subject;
+    const worded = (name: string, words: string, confidence: number, more = {}) => {
+      const text = `Runa ${words} ${name}.`;
+      const marks = [
+        { sentence: 0, start: 0, end: 4, role: 'subject' },
+        { sentence: 0, start: text.indexOf(name), end: text.length - 1, role: 'value' },
+      ];
+      return { ...fact(entity(name, name), { evidence: [{ ...said(text, confidence), marks }] }), ...more };
+    };
+    const pages = [
+      [worded('Common', 'taught at', 0.55), worded('SamePage', 'left', 0.56)],
+      [worded('Sure', 'worked at', 0.99, { property: 'P108' })],
+      [worded('Repeat', 'taught at', 0.57)],
+      [worded('Unlinked', 'visited', 0.5, { wikidata: 'unlinked' })],
+      [worded('Conflict', 'praised', 0.5, { wikidata: 'conflicts' })],
+      [worded('Inferred', 'saw', 0.5, { inferred: true })],
+      [worded('Known', 'entered', 0.5, { wikidata: 'known' })],
+    ];
+    await graph.writePages(pages.map((facts, n) => write(`p${n}`, 1, facts)));
+    const queued = async (choice = {}) =>
+      (await readQueue(graph, { order: 'teaching', limit: 9, ...choice })).facts.map(
+        ({ value }) => value.label,
+      );
+    expect(await queued()).toEqual([
+      'Common',
+      'Unlinked',
+      'SamePage',
+      'Conflict',
+      'Repeat',
+      'Inferred',
+      'Sure',
+    ]);
+    expect(await queued({ properties: ['P108'] })).toEqual(['Sure']);
+
+    const [[{ id }]] = pages;
+    const rest = ['Unlinked', 'SamePage', 'Conflict', 'Repeat'];
+    expect(await queued({ shown: [id], limit: 4 })).toEqual(rest);
+    await graph.setVerdicts([{ id, verdict: 'rejected' }]);
+    expect(await queued({ limit: 4 })).toEqual(rest);
+  });
+
   test('changes tell once when each fact came and went, and nothing of a reworded sentence', async () => {
     const { graph } = subject;
     const reader = new ChangeReader(graph, new Date().toISOString());

@@ -7,7 +7,7 @@ import { plainFact } from '../../../graph/rebuild-facts.js';
 import { UsageError } from '../../../core/ports/errors.js';
 import type { FactRecord } from '../../../core/ports/graph.js';
 import { readFactList, rejectedAmong, type ListedFact } from '../../../graph/review/fact-list.js';
-import { readQueue } from '../../../graph/review/queue.js';
+import { QUEUE_ORDERS, readQueue, type QueueOrder } from '../../../graph/review/queue.js';
 import { review } from '../../../graph/review/review.js';
 import { Verdicts } from '../../../graph/review/verdicts.js';
 import { action } from '../action.js';
@@ -19,6 +19,13 @@ import { print } from '../terminal.js';
 
 const MOST_AT_ONCE = 100_000;
 const MOST_BYTES = 400 * 1024 * 1024;
+
+interface ListOptions extends Omit<FactSelection, 'verdict'> {
+  order: QueueOrder;
+  verdict?: Verdict;
+  limit: number;
+  json?: boolean;
+}
 
 async function listedOnStdin(): Promise<ListedFact[]> {
   const tooMany = new UsageError(`Review at most ${MOST_AT_ONCE} facts at once`);
@@ -56,6 +63,9 @@ export function addReviewCommands(program: Command): void {
     .command('review')
     .description('accept or reject the facts that Wikidata lacks or contradicts');
   withOptions(parent.command('list', { isDefault: true }), [
+    option('--order <order>', 'what comes first: the surest facts, or those whose verdicts would teach most')
+      .choices(QUEUE_ORDERS)
+      .default('surest'),
     propertyOption(),
     confidenceOption(),
     wikidataStatusOption(),
@@ -65,29 +75,27 @@ export function addReviewCommands(program: Command): void {
     option('--limit <n>', 'how many').argParser(wholeNumber(1)).default(20),
     option('--json', "print JSON lines in export's format, with each fact's citations"),
   ])
-    .description('the facts that wait for a verdict, the surest first')
+    .description('the facts that wait for a verdict')
     .action(
-      action<Omit<FactSelection, 'verdict'> & { verdict?: Verdict; limit: number; json?: boolean }>(
-        async ({ options, wiring }) => {
-          const graph = await wiring.graphReader();
-          const { total, facts } = await readQueue(graph, {
-            ...options,
-            properties: options.property,
-            wikidata: options.wikidataStatus,
-          });
-          for (const fact of facts) {
-            const explained = await explainFact(graph, fact);
-            const evidence = fact.evidence.filter(({ live }) => live);
-            const citations = explained.evidence.flatMap(({ citations }) => citations);
-            await print(
-              options.json
-                ? JSON.stringify({ ...plainFact({ ...fact, evidence }), citations })
-                : describe(fact, explained),
-            );
-          }
-          wiring.logger.info(`${facts.length} of ${count(total, 'fact')}`);
-        },
-      ),
+      action<ListOptions>(async ({ options, wiring }) => {
+        const graph = await wiring.graphReader();
+        const { total, facts } = await readQueue(graph, {
+          ...options,
+          properties: options.property,
+          wikidata: options.wikidataStatus,
+        });
+        for (const fact of facts) {
+          const explained = await explainFact(graph, fact);
+          const evidence = fact.evidence.filter(({ live }) => live);
+          const citations = explained.evidence.flatMap(({ citations }) => citations);
+          await print(
+            options.json
+              ? JSON.stringify({ ...plainFact({ ...fact, evidence }), citations })
+              : describe(fact, explained),
+          );
+        }
+        wiring.logger.info(`${facts.length} of ${count(total, 'fact')}`);
+      }),
     );
 
   const verbs: [name: string, verdict: Verdict | null, description: string][] = [

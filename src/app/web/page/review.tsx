@@ -3,10 +3,18 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { WikidataStatus } from '../../../../schemas/fact.js';
 import type { Verdict } from '../../../../schemas/verdict.js';
 import type { ShownFact } from '../../../graph/browse/shown-facts.js';
-import type { ApiResponse } from '../api.js';
+import type { QueueOrder } from '../../../graph/review/queue.js';
+import type { ApiRequest, ApiResponse } from '../api.js';
 import { ask, useAnswer } from './ask.js';
 import { FactCard, STANDINGS } from './fact.js';
 import { Choice, Empty, Failure, Loaded, number, Panel } from './parts.js';
+
+const ORDERS: Record<QueueOrder, string> = {
+  surest: 'the surest first',
+  teaching: 'the most instructive first',
+};
+/** A fact that was passed over comes up again after this many others. */
+const MOST_SHOWN = 900;
 
 interface Judged {
   fact: ShownFact;
@@ -14,7 +22,12 @@ interface Judged {
 }
 
 /** One batch of the queue. A fact that gets a verdict stays in its place, so that the verdict can be changed. */
-function Batch({ facts: given, total, next }: ApiResponse<'queue'> & { next: () => void }): JSX.Element {
+function Batch({
+  facts: given,
+  total,
+  order,
+  next,
+}: ApiResponse<'queue'> & { order: QueueOrder; next: () => void }): JSX.Element {
   const [verdicts, setVerdicts] = useState<Record<string, Verdict | undefined>>({});
   const [place, setPlace] = useState(0);
   const [error, setError] = useState<string>();
@@ -85,7 +98,7 @@ function Batch({ facts: given, total, next }: ApiResponse<'queue'> & { next: () 
   );
   return (
     <div class="beside list-first review">
-      <Panel title={`${number(facts.length)} of ${number(total)}, the surest first`}>
+      <Panel title={`${number(facts.length)} of ${number(total)}, ${ORDERS[order]}`}>
         <div class="list" ref={list}>
           {facts.map(({ id, subject, propertyLabel, value, verdict }, i) => (
             <button key={id} class={verdict} aria-pressed={i === place} onClick={() => setPlace(i)}>
@@ -117,18 +130,22 @@ export function Review(): JSX.Element {
   const [verdict, setVerdict] = useState<Verdict | 'waiting'>('waiting');
   const [standing, setStanding] = useState('');
   const [property, setProperty] = useState('');
-  const choice = `${verdict} ${standing} ${property}`;
-  const [reached, reach] = useState<{ choice: string; after: { confidence: number; id: string } }>();
-  const after = reached?.choice === choice ? reached.after : undefined;
+  const [order, setOrder] = useState<QueueOrder>('surest');
+  const choice = `${verdict} ${standing} ${property} ${order}`;
+  const [reached, reach] = useState<{ choice: string } & Pick<ApiRequest<'queue'>, 'after' | 'shown'>>();
+  const { after, shown = [] } = reached?.choice === choice ? reached : {};
   const asked = useAnswer('queue', {
-    after,
+    order,
+    ...(order === 'surest' ? { after } : { shown }),
     verdict: verdict === 'waiting' ? undefined : verdict,
     wikidata: standing ? [standing as WikidataStatus] : undefined,
     properties: property ? [property] : undefined,
   });
   const next = (): void => {
-    const last = asked.answer?.facts.at(-1);
-    if (last) reach({ choice, after: { confidence: last.confidence, id: last.id } });
+    const facts = asked.answer?.facts ?? [];
+    const [last, ids] = [facts.at(-1), [...shown, ...facts.map(({ id }) => id)]];
+    if (last)
+      reach({ choice, after: { confidence: last.confidence, id: last.id }, shown: ids.slice(-MOST_SHOWN) });
   };
   const select = (
     label: string,
@@ -169,6 +186,15 @@ export function Review(): JSX.Element {
           chosen={verdict}
           choose={setVerdict}
         />
+        <Choice
+          label="Order"
+          options={[
+            ['surest', 'Surest'],
+            ['teaching', 'Teaching'],
+          ]}
+          chosen={order}
+          choose={setOrder}
+        />
         {select('Standing', standing, setStanding, [
           ['', 'All that Wikidata lacks or contradicts'],
           ...Object.entries(STANDINGS),
@@ -178,7 +204,7 @@ export function Review(): JSX.Element {
       <Loaded asked={asked}>
         {(queue) =>
           queue.facts.length ? (
-            <Batch key={`${choice} ${after?.id}`} {...queue} next={next} />
+            <Batch key={`${choice} ${after?.id}`} {...queue} order={order} next={next} />
           ) : after && queue.total ? (
             <Empty>
               That was the end of the list.{' '}

@@ -20,16 +20,20 @@ export type LabelledThing = z.infer<typeof LabelledThing>;
 export const Triple = z.object({ subject: z.int(), property: z.string(), value: z.int() });
 export type Triple = z.infer<typeof Triple>;
 
+const Filler = z.object({ role: z.string(), thing: z.int() });
+
 /** A distant label: the knowledge base holds this property for two things that the page mentions together. */
 export const Label = Triple.extend({
   /** The sentences that the weak rule takes for main ones. */
   mains: z.array(z.int()),
   /** The statement's qualifiers that the page mentions. */
-  qualifiers: z.array(z.object({ role: z.string(), thing: z.int() })),
+  qualifiers: z.array(Filler),
   /** The qualifier properties that the statement has, mentioned or not. */
   statedRoles: z.array(z.string()),
-  /** A reviewer accepted the fact, so the noise filter has no say. */
+  /** A reviewer accepted the fact in these main sentences, so the noise filter has no say. */
   reviewed: z.literal(true).optional(),
+  /** A reviewer rejected the fact with these, so at least one of them is false. */
+  rejectedQualifiers: z.array(Filler).optional(),
 });
 export type Label = z.infer<typeof Label>;
 

@@ -2,6 +2,7 @@ import { pack } from '../../schemas/codec.js';
 import type { GroupsMessage } from '../../schemas/groups.js';
 import { PageVersion } from '../../schemas/version.js';
 import { digest } from '../../src/core/identity.js';
+import { isReviewed } from '../../src/core/reviewed.js';
 import { compareVersions, isRemoval, pageKey } from '../../src/core/version.js';
 import type { Checkpoints, TrainingBuffer } from '../../src/core/ports/local-state.js';
 import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
@@ -27,17 +28,22 @@ const MIGRATIONS = [
    DELETE FROM counters WHERE key IN ('changes', 'trained');`,
 ];
 
-/** The oldest of the pages whose rarest property is the commonest: what the sample can best do without. */
+/** Reviewed pages count as having this property too. */
+const REVIEWED = 'reviewed';
+
+/**
+ * The oldest of the pages whose rarest property is the commonest: what the sample can best do without. Reviewed pages
+ * are the last to go, while there are no more of them than the parameter says.
+ */
 const MOST_DISPENSABLE = `
   WITH sizes AS (SELECT property, count(*) AS size FROM taught GROUP BY property)
   SELECT page FROM taught JOIN sizes USING (property) JOIN pages USING (page)
-  GROUP BY page ORDER BY min(size) DESC, arrival LIMIT 1`;
+  GROUP BY page ORDER BY max(property = '${REVIEWED}' AND size <= ?), min(size) DESC, arrival LIMIT 1`;
 
-/** Reviewed pages count as a property of their own, which is rare, so they are the last to go. */
 function propertiesTaught({ groups }: GroupsMessage): string[] {
-  const [labels, rejected] = [groups?.labels ?? [], groups?.rejected ?? []];
-  const isReviewed = rejected.length > 0 || labels.some(({ reviewed }) => reviewed);
-  return [...[...labels, ...rejected].map(({ property }) => property), ...(isReviewed ? ['reviewed'] : [])];
+  if (!groups) return [];
+  const properties = [...groups.labels, ...(groups.rejected ?? [])].map(({ property }) => property);
+  return isReviewed(groups) ? [...properties, REVIEWED] : properties;
 }
 
 class SqliteCheckpoints implements Checkpoints {
@@ -97,7 +103,8 @@ class SqliteTrainingBuffer implements TrainingBuffer {
     const { held } = this.db.prepare('SELECT count(DISTINCT page) AS held FROM taught').get() as {
       held: number;
     };
-    if (held > this.capacity) this.db.exec(`DELETE FROM pages WHERE page = (${MOST_DISPENSABLE})`);
+    if (held > this.capacity)
+      this.db.prepare(`DELETE FROM pages WHERE page = (${MOST_DISPENSABLE})`).run(this.capacity / 2);
     this.db.exec(`DELETE FROM messages WHERE page IN (
       SELECT page FROM messages CROSS JOIN pages USING (page) WHERE digest IS NULL
       ORDER BY pages.rowid DESC LIMIT -1 OFFSET ${Math.ceil(this.capacity * UNLABELLED_SHARE)})`);

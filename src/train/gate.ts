@@ -11,6 +11,7 @@ import { shareKept, type Repertoire } from './repertoire.js';
 import { reread } from './reread.js';
 import { inOrderOfWorth, isHeldOut, isJudged, withinBudget } from './sample.js';
 import type { Targets } from './targets.js';
+import { fitsVerdictsBetter } from './verdict-fit.js';
 
 /** The characters to read again, of which a second reads some 15,000. The decoder needs about fifty articles to learn from. */
 const BUDGET = { heldOut: 400_000, heldOutAStep: 1100, unlabelled: 60_000 };
@@ -52,7 +53,9 @@ export async function judge(
   const score = await scoreHeldOut(read, spec, spec, targets);
   const servingScore = serving && (await scoreHeldOut(served, serving.spec, spec, targets));
   const kept = repertoire && (await shareKept(repertoire, model, given));
-  const promoted = !serving || (isNoWorse(score, servingScore) && (kept ?? 1) >= LEAST_KEPT);
+  // Where verdicts are all that there is to measure by, they decide.
+  const fits = serving && !score && (await fitsVerdictsBetter(sample, model, serving, given));
+  const promoted = !serving || ((fits || isNoWorse(score, servingScore)) && (kept ?? 1) >= LEAST_KEPT);
   const verdict = { heldOutPages: heldOut.length, score, servingScore, kept, promoted };
   if (!promoted || !score) return { ...verdict, decoderExamples: [] };
 

@@ -19,8 +19,10 @@ const NO_AIM: Aim = { base: 0, target: 0, weight: 0 };
 /** The weight that holds an output with no label near what the encoder says, so that a narrow stream bends nothing else. */
 const HELD = 0.25;
 
-function aimOf(base: number, { target, weight }: Target): Aim {
-  return weight ? { base, target, weight } : { base, target: sigmoid(base), weight: HELD };
+function aimOf(base: number, { target, weight }: Target, reach = Infinity): Aim {
+  return weight
+    ? { base, target: sigmoid(base + (target ? reach : -reach)), weight }
+    : { base, target: sigmoid(base), weight: HELD };
 }
 
 /** One for each of some properties. */
@@ -29,9 +31,11 @@ export function relationAims(examples: Examples, example: Example, rows: readonl
   return rows.map((row) => {
     const positive = positives.find(({ property }) => property === row);
     if (!positive && (logits.get(row) ?? -Infinity) <= LEAST_READ) return NO_AIM;
-    const judged = examples.targets.relation(page, pair, at(examples.spec.properties, row));
+    const signature = at(examples.spec.properties, row);
+    const judged = examples.targets.relation(page, pair, signature);
+    const reach = examples.targets.reach(page, pair.subject, signature.id, judged);
     const isBelieved = positive ? !examples.isDropped(positive) : !judged.target;
-    return aimOf(baseLogit(example, row), isBelieved ? judged : UNLABELLED);
+    return aimOf(baseLogit(example, row), isBelieved ? judged : UNLABELLED, reach);
   });
 }
 
@@ -47,6 +51,7 @@ export function roleAims(
       return NO_AIM;
     const base = example.roles.get(roleKey(label.property, role.id, slot.referent)) ?? UNREAD_ROLE;
     const place = { thing: slot.referent, sentence: slot.view.sentence, main: example.pair.main };
-    return aimOf(base, targets.roleAt(example.page, label, role.id, place));
+    const judged = targets.roleAt(example.page, label, role.id, place);
+    return aimOf(base, judged, targets.reach(example.page, label.subject, label.property, judged));
   });
 }

@@ -16,7 +16,7 @@ import { ExtractorTraining } from './extractor-training.js';
 import { judge } from './gate.js';
 import { Rehearsal } from './rehearsal.js';
 import { repertoireOf } from './repertoire.js';
-import { inOrderOfWorth, isHeldOut, isJudged } from './sample.js';
+import { trainingPages } from './sample.js';
 import { trainScorer } from './scorer-training.js';
 import type { RoundSettings } from './settings.js';
 import { Sighter, type Sighting } from './sightings.js';
@@ -128,11 +128,8 @@ export async function runRound(
   const [random, given] = [new Random(settings.seed), new GivenEncoder(start.encoder, start.language)];
   const { from, afresh } = start;
   const earlier = afresh ? withNewHeads(blankSpec(settings.profile, from.spec.encoder), from, random) : from;
-  const training = inOrderOfWorth(
-    sample.filter((page) => isJudged(page) && !isHeldOut(page)),
-    random,
-  );
-  const { spec, taught } = nextSpec(training, earlier.spec, start.encoder.spec);
+  const training = trainingPages(sample, random);
+  const { spec, taught, witnessed } = nextSpec(training, earlier.spec, start.encoder.spec);
   if (!taught.length) return undefined;
   const [model, targets] = [growModel(spec, earlier, random), new Targets(training)];
 
@@ -145,7 +142,7 @@ export async function runRound(
   }
   await trainScorer(
     model,
-    taught.filter((row) => !at(spec.properties, row).tuned),
+    witnessed.filter((row) => !at(spec.properties, row).tuned),
     sightings,
     targets,
     random,
@@ -159,7 +156,7 @@ export async function runRound(
       examples.all.flatMap(({ views }) => views.map(({ tokens }) => tokens)),
       random,
     );
-  const repertoire = await repertoireOf(earlier, taught, given);
+  const repertoire = await repertoireOf(earlier, witnessed, given);
   const { samples, ...trained } = await trainExtractor(model, examples, start, settings, {
     random,
     rehearsal: repertoire && (await Rehearsal.of(repertoire, start.encoder)),
@@ -168,7 +165,7 @@ export async function runRound(
 
   const { decoderExamples, ...judged } = await judge(sample, model, afresh ? undefined : from, {
     given,
-    taught,
+    taught: witnessed,
     repertoire,
     targets,
     random,

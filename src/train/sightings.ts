@@ -9,6 +9,7 @@ import type { Model } from '../core/model/weights.js';
 import type { Random } from '../core/random.js';
 import { documentOf, type GivenEncoder, type GivenWindow, type PendingWindow } from './documents.js';
 import { pairGroupsIn, scoreGroups, type PairGroup, type ScoredGroup } from './pair-groups.js';
+import { isAnchor } from './sample.js';
 
 /** Two things in one main sentence, as the frozen encoder sees them. */
 export interface Sighting {
@@ -51,7 +52,9 @@ class Judgements {
     this.#subjects = new Set([...labels, ...rejected].map(({ subject }) => subject));
     this.#sentences = new Set([
       ...labels.flatMap(({ mains }) => mains.slice(0, MAINS_ENCODED)),
-      ...rejected.flatMap(({ value }) => at(things, value).mentions.map(({ sentence }) => sentence)),
+      ...rejected
+        .flatMap(({ subject, value }) => at(things, value === page.subject ? subject : value).mentions)
+        .map(({ sentence }) => sentence),
     ]);
   }
 
@@ -149,7 +152,7 @@ export class Sighter {
         [...logits.values()].some((logit) => logit > LEAST_READ);
       // The pairs of other subjects have been drawn already.
       const share = isTelling || !judgements.coverSubject(pair.subject) ? 1 : DRAWN.judged;
-      if (!isTelling && !this.#draws(share)) continue;
+      if (!isTelling && (isAnchor(page) || !this.#draws(share))) continue;
       const roles = await this.#rolesOf(labels, group, window);
       sightings.push({ pair, labels, logits, vectors: group.vectors(), roles, weight: 1 / share });
     }

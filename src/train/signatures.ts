@@ -4,6 +4,7 @@ import { Scope, type ModelSpec, type Signature } from '../../schemas/model.js';
 import { labelScope } from '../core/scope.js';
 import { valueKey } from '../core/identity.js';
 import { at, groupBy } from '../core/lists.js';
+import { isReviewed, reviewedTriples } from '../core/reviewed.js';
 import { MIN_WITNESSES } from './targets.js';
 
 /** A new property or role is learned once this many pages show it. */
@@ -81,21 +82,50 @@ function signatureOf(
   };
 }
 
-/** The spec of the next model: all that `spec` knows, and what these pages add. `taught` has the rows that they teach. */
-export function nextSpec(
-  pages: readonly LabelledPage[],
-  spec: ModelSpec,
-  encoder: EncoderSpec,
-): { spec: ModelSpec; taught: number[] } {
+/** One verdict is enough to have a known property taught, in its scope and with its qualifiers' roles. */
+function withVerdictsOn(signature: Signature, pages: readonly LabelledPage[]): Signature | undefined {
+  const isOwn = ({ property }: Pick<Label, 'property'>): boolean => property === signature.id;
+  const scopes = pages.flatMap((page) =>
+    reviewedTriples(page)
+      .filter(isOwn)
+      .map(({ subject }) => labelScope(page, subject)),
+  );
+  if (!scopes.length) return undefined;
+  const roles = pages
+    .flatMap(({ labels }) => labels.filter(isOwn))
+    .flatMap(({ reviewed, qualifiers, rejectedQualifiers = [] }) => [
+      ...(reviewed ? qualifiers : []),
+      ...rejectedQualifiers,
+    ])
+    .map(({ role }) => role);
+  return { ...signature, taught: union(signature.taught, scopes), roles: union(signature.roles, roles) };
+}
+
+interface NextSpec {
+  spec: ModelSpec;
+  /** The rows of the properties that the pages teach. */
+  taught: number[];
+  /**
+   * Those of them that enough pages show. The others have a few verdicts, which can correct the extractor, but can't
+   * replace what the model knows of them: their rows of the pair scorer, their calibration and their rehearsal.
+   */
+  witnessed: number[];
+}
+
+/** The spec of the next model: all that `spec` knows, and what these pages add. */
+export function nextSpec(pages: readonly LabelledPage[], spec: ModelSpec, encoder: EncoderSpec): NextSpec {
   const uses = pages.flatMap((page) => page.labels.map((label) => ({ page, label })));
   const known = new Map(spec.properties.map((one) => [one.id, one]));
   const found = [...groupBy(uses, ({ label }) => label.property)]
     .sort(([, a], [, b]) => b.length - a.length)
     .flatMap(([id, own]) => signatureOf(id, own, known.get(id), encoder) ?? []);
-  const properties = [...new Map([...known, ...found.map((one) => [one.id, one] as const)]).values()].slice(
+  const labelled = [...new Map([...known, ...found.map((one) => [one.id, one] as const)]).values()].slice(
     0,
     MAX_PROPERTIES,
   );
+  const reviewedPages = pages.filter(isReviewed);
+  const reviewed = labelled.map((one) => withVerdictsOn(one, reviewedPages));
+  const properties = labelled.map((one, row) => reviewed[row] ?? one);
 
   const fillers = groupBy(fillersOf(uses), ({ role }) => role);
   const roleOf = (id: string): QualifierSpec =>
@@ -111,6 +141,7 @@ export function nextSpec(
   ).map(roleOf);
   return {
     spec: { ...spec, properties, roles },
-    taught: properties.flatMap((one, row) => (found.includes(one) ? [row] : [])),
+    taught: labelled.flatMap((one, row) => (found.includes(one) || reviewed[row] ? [row] : [])),
+    witnessed: labelled.flatMap((one, row) => (found.includes(one) ? [row] : [])),
   };
 }

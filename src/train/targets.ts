@@ -3,11 +3,16 @@ import type { Signature } from '../../schemas/model.js';
 import { isLocal, valueKey } from '../core/identity.js';
 import { at, groupBy } from '../core/lists.js';
 import { byIdentity } from '../core/memo.js';
+import { labelScope } from '../core/scope.js';
 import type { Target } from '../decode/fit-calibration.js';
 
 export const UNLABELLED: Target = { target: 0, weight: 0 };
 const POSITIVE: Target = { target: 1, weight: 1 };
 const NEGATIVE: Target = { target: 0, weight: 1 };
+/** A person read the sentence, and has to outweigh the others in its wording, which are held where they were. */
+const VERDICT_WEIGHT = 4;
+const ACCEPTED: Target = { target: 1, weight: VERDICT_WEIGHT };
+const REJECTED: Target = { target: 0, weight: VERDICT_WEIGHT };
 /** The knowledge base may merely lack this value, since the property or role takes many, or is often left out. */
 const WEAK_NEGATIVE: Target = { target: 0, weight: 0.5 };
 
@@ -71,10 +76,16 @@ export class Targets {
   readonly #pairs = new Attestation(0.02);
   /** The properties, and their roles, that the knowledge base has for any subject. */
   readonly #stated = new Set<string>();
+  /** How many labels and rejections each property has in each scope. */
+  readonly #cases = new Map<string, number>();
 
   constructor(pages: readonly LabelledPage[]) {
     for (const page of pages.filter(({ annotated }) => !annotated)) {
-      for (const { property, statedRoles } of page.labels)
+      for (const { subject, property } of [...page.labels, ...(page.rejected ?? [])]) {
+        const key = `${property} ${labelScope(page, subject)}`;
+        this.#cases.set(key, (this.#cases.get(key) ?? 0) + 1);
+      }
+      for (const { property, statedRoles } of page.labels.filter(({ reviewed }) => !reviewed))
         for (const role of statedRoles) this.#stated.add(`${property} ${role}`);
       const byValue = groupBy(page.labels, ({ value }) => value);
       page.things.forEach(({ value, types, stated }, thing) => {
@@ -95,15 +106,17 @@ export class Targets {
   }
 
   relation(page: LabelledPage, pair: Ends, { id, singleValued, tuned }: Signature): Target {
-    const held = heldBy(page, pair);
-    if (held.includes(id)) return POSITIVE;
+    const label = labelsOn(page)
+      .get(keyOf(pair))
+      ?.find(({ property }) => property === id);
+    if (label) return label.reviewed ? ACCEPTED : POSITIVE;
     if (
       unstatedOn(page)
         .get(keyOf(pair))
         ?.some(({ property }) => property === id)
     )
       return UNLABELLED;
-    if (page.rejected?.some((one) => one.property === id && keyOf(one) === keyOf(pair))) return NEGATIVE;
+    if (page.rejected?.some((one) => one.property === id && keyOf(one) === keyOf(pair))) return REJECTED;
     if (page.annotated) return annotatedOn(page).has(id) ? NEGATIVE : UNLABELLED;
     const [subject, value] = [at(page.things, pair.subject), at(page.things, pair.value)];
     if (!subject.stated || (tuned && isUnlinked(page, pair.value))) return UNLABELLED;
@@ -113,19 +126,30 @@ export class Targets {
     const impossible =
       this.#subjects.rulesOut(subject.types, id) ||
       this.#values.rulesOut(value.types, id) ||
-      this.#pairs.rulesOut(held, id);
+      this.#pairs.rulesOut(heldBy(page, pair), id);
     return impossible ? WEAK_NEGATIVE : UNLABELLED;
+  }
+
+  /**
+   * How far a target may move a logit. What is learned from a few verdicts spreads over their whole property, which one
+   * rejection should make a little less likely and not wipe out. So it grows with the property's cases.
+   */
+  reach(page: LabelledPage, subject: number, property: string, target: Target): number {
+    const cases = this.#cases.get(`${property} ${labelScope(page, subject)}`) ?? 0;
+    return (target === ACCEPTED || target === REJECTED) && cases < MIN_WITNESSES ? 1 + cases : Infinity;
   }
 
   /** Whether a thing, wherever the page mentions it, has a role in a labelled fact. */
   role(
     page: LabelledPage,
-    { property, qualifiers, statedRoles }: Label,
+    { property, qualifiers, statedRoles, rejectedQualifiers = [] }: Label,
     role: string,
     thing: number,
   ): Target {
     const own = qualifiers.filter((one) => one.thing === thing);
     if (own.some((one) => one.role === role)) return POSITIVE;
+    if (rejectedQualifiers.some((one) => one.role === role && one.thing === thing))
+      return rejectedQualifiers.length > 1 ? NEGATIVE : REJECTED;
     if (isUnlinked(page, thing)) return UNLABELLED;
     if (own.length || statedRoles.includes(role)) return NEGATIVE;
     return page.annotated || this.#stated.has(`${property} ${role}`) ? FAINT_NEGATIVE : UNLABELLED;

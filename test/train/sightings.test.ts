@@ -4,7 +4,8 @@ import { PageEncoder } from '../../src/encode/page-encoder.js';
 import { sentenceGroups } from '../../src/extract/sentence-groups.js';
 import { en } from '../../src/lang/en/index.js';
 import { groupsOf } from '../../src/graph/page-steps.js';
-import { roleKey } from '../../src/train/sightings.js';
+import { GivenEncoder } from '../../src/train/documents.js';
+import { roleKey, Sighter } from '../../src/train/sightings.js';
 import { encoder, read, readerOf, starter } from '../support/encoder.js';
 import { item, knowledgeBase, parsed, ref, statement, year } from '../support/pages.js';
 import { examplesOf, taughtStarter } from '../support/training.js';
@@ -78,6 +79,17 @@ test("a page's statements change nothing of the model's input", async () => {
     return [inputs, document.candidates, sentences, things.map(({ kind, mentions }) => [kind, mentions])];
   };
   expect(await inputsWith(itemsWith())).toEqual(await inputsWith(items));
+});
+
+test("a rejected fact is sighted where its value is the page's subject, whom the text leaves unsaid", async () => {
+  const { document } = await read({ ...fields, text: 'Pupils included [[Ivar Dahl]].' }, items);
+  const page = (await groupsOf(document, knowledgeBase(items)))!;
+  const subject = page.things.findIndex(({ value }) => value.label === 'Ivar Dahl');
+  const rejected = [{ subject, property: 'P1066', value: page.subject }];
+  const sighter = new Sighter(model, [], new GivenEncoder(encoder, en), { chance: () => false });
+  expect((await sighter.sight({ ...page, rejected })).map(({ pair }) => pair)).toEqual([
+    { subject, value: page.subject, main: 0 },
+  ]);
 });
 
 test('a sentence that lost words teaches nothing', async () => {

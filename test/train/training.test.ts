@@ -73,7 +73,7 @@ describe('signatures', () => {
       ...page,
       labels: page.labels.map((label) => ({ ...label, qualifiers: [] })),
     }));
-    expect(nextSpec(bare, spec, ENCODER)).toEqual({ spec, taught: [1] });
+    expect(nextSpec(bare, spec, ENCODER)).toEqual({ spec, taught: [1], witnessed: [1] });
     expect(specOf(pages, specOf(bare)).properties.map(({ id }) => id)).toEqual(['P108', 'P19']);
   });
 
@@ -138,7 +138,7 @@ describe('a label that the filter drops', () => {
       weight: 1,
     };
     const examples = new Examples([sighting], spec, new Targets(pages));
-    expect(relationAims(examples, examples.all[0], [0])).toEqual([{ base: 0, target: 1, weight: 1 }]);
+    expect(relationAims(examples, examples.all[0], [0])).toMatchObject([{ base: 0, target: 1 }]);
     examples.drop(examples.positives);
     return relationAims(examples, examples.all[0], [0])[0];
   };
@@ -148,7 +148,7 @@ describe('a label that the filter drops', () => {
   });
 
   test('stays if a reviewer gave it', () => {
-    expect(aimOnceDropped({ reviewed: true })).toEqual({ base: 0, target: 1, weight: 1 });
+    expect(aimOnceDropped({ reviewed: true })).toEqual({ base: 0, target: 1, weight: 4 });
   });
 });
 
@@ -173,13 +173,18 @@ test('a main sentence that is viewed alone does not show how often the page ment
 
 test('about a tenth of subjects are held out, whatever their pages say', () => {
   const heldOut = (title: string) =>
-    range(5000).filter((n) => isHeldOut({ title, subject: 0, things: [{ value: ref(`Q${n}`) }] }));
+    range(5000).filter((n) =>
+      isHeldOut({ title, subject: 0, labels: [], things: [{ value: ref(`Q${n}`) }] }),
+    );
   expect(heldOut('Runa').length / 5000).toBeCloseTo(0.1, 1);
   expect(heldOut('Runa Holm')).toEqual(heldOut('Runa'));
 });
 
 test("reviewed pages are trained on first, and then a rare property's", () => {
-  const [reviewed, rare] = [{ ...only('P19')[0], rejected: [] }, only('P108')[0]];
+  const [reviewed, rare] = [
+    { ...only('P19')[0], rejected: [{ subject: 0, property: 'P19', value: EMPLOYER }] },
+    only('P108')[0],
+  ];
   const ordered = inOrderOfWorth([...only('P19'), rare, reviewed], new Random(1));
   expect([ordered.indexOf(reviewed), ordered.indexOf(rare) < 3]).toEqual([0, true]);
 });

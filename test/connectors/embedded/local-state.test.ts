@@ -60,6 +60,20 @@ test('a full buffer gives up the oldest page of the commonest property', () => {
   expect(held()).toEqual(['c@1', 'd@1', 'rare@1']);
 });
 
+test('reviewed pages outlast those of rarer properties, until they fill half the buffer', () => {
+  const { buffer, held } = open(4);
+  const putReviewed = (page: string) => {
+    const each = message(page, 1, 'P1');
+    each.groups!.labels[0].reviewed = true;
+    buffer.put(each);
+  };
+  ['a', 'b'].forEach(putReviewed);
+  for (const page of ['x', 'y', 'z']) buffer.put(message(page, 1, `P${page}`));
+  expect(held()).toEqual(['a@1', 'b@1', 'y@1', 'z@1']);
+  putReviewed('c');
+  expect(held()).toEqual(['b@1', 'c@1', 'y@1', 'z@1']);
+});
+
 test('the newest pages with no label are kept beside the others, and start no round', () => {
   const { buffer, held } = open(2);
   for (const page of ['a', 'b', 'x', 'y']) {

@@ -159,8 +159,8 @@ test('verdicts become a reviewed label and a negative', async () => {
     );
   };
   expect(['Q2', 'Q3'].map(targetOf)).toEqual([
-    { target: 1, weight: 1 },
-    { target: 0, weight: 1 },
+    { target: 1, weight: 4 },
+    { target: 0, weight: 4 },
   ]);
   expect(groups.labels).toMatchObject([{ reviewed: true, qualifiers: [{ role: 'P582' }] }]);
 });

@@ -63,7 +63,7 @@ export async function countFacts(
       );
   }
   for (const { claim, fillers } of found) {
-    const ruling = labels.judge(claim);
+    const ruling = labels.isBackwards(claim) ? { target: 0 } : labels.judge(claim);
     if (!ruling) continue;
     triples.found(ruling.target === 1);
     for (const filler of fillers.filter((one) => labels.covers(claim, one))) {

@@ -63,6 +63,19 @@ export class LabelledFacts {
     );
   }
 
+  /** Whether the labels have it the other way round, and only so. Its own scope may be one that no round taught. */
+  isBackwards({ subject, property, value }: Claim): boolean {
+    const [a, b] = [this.#numbers.get(subject)!, this.#numbers.get(value)!];
+    const has = (subject: number, value: number): boolean =>
+      this.#labels.has(keyOf({ subject, property, value }));
+    return (
+      this.#signatures.get(property)?.inverse !== property &&
+      has(b, a) &&
+      !has(a, b) &&
+      this.covers({ subject: value, property })
+    );
+  }
+
   /** Nothing where the labels are silent. A qualifier is judged only in a labelled fact. */
   judge(claim: Claim, qualifier?: QualifierClaim): Ruling | undefined {
     if (!this.covers(claim, qualifier)) return undefined;

@@ -103,7 +103,7 @@ export async function trainOn(
   onProgress: (share: number) => void,
 ): Promise<RoundResult | undefined> {
   const started = performance.now();
-  const { sample, from, afresh, given, earlier, spec, taught, targets, pages } = studied;
+  const { sample, from, afresh, given, earlier, spec, taught, witnessed, targets, pages } = studied;
   const random = new Random(settings.seed);
   const model = growModel(spec, earlier, random);
   const examples = await scoredExamples(model, studied, settings, random);
@@ -114,14 +114,14 @@ export async function trainOn(
       examples.all.flatMap(({ views }) => views.map(({ tokens }) => tokens)),
       random,
     );
-  const repertoire = await repertoireOf(earlier, taught, given);
+  const repertoire = await repertoireOf(earlier, witnessed, given);
   const { samples, ...trained } = await trainExtractor(model, examples, studied, settings, {
     random,
     rehearsal: repertoire && (await Rehearsal.of(repertoire, given.encoder)),
     onProgress: (share) => onProgress(0.8 * share),
   });
 
-  const round = { given, taught, repertoire, targets, random, steps: settings.steps };
+  const round = { given, taught: witnessed, repertoire, targets, random, steps: settings.steps };
   const { decoderExamples, ...judged } = await judge(sample, model, afresh ? undefined : from, round);
   const ids = taught.map((row) => at(spec.properties, row).id);
   const report = { pages, taught: ids, seconds: secondsSince(started), ...trained, ...judged };

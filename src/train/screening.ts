@@ -34,11 +34,11 @@ function screened({ judged }: Examples, settings: FilterSettings, model: Model, 
  */
 export async function scoredExamples(
   model: Model,
-  { spec, taught, sightings, targets }: Study,
+  { spec, witnessed, sightings, targets }: Study,
   settings: FilterSettings,
   random: Random,
 ): Promise<Examples> {
-  const rows = taught.filter((row) => !at(spec.properties, row).tuned);
+  const rows = witnessed.filter((row) => !at(spec.properties, row).tuned);
   if (!rows.length || !sightings.length) return new Examples(sightings, spec, targets);
   const untrained = model.weights.scorer;
   const scored = async (teacher: Examples): Promise<Examples> => {

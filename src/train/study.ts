@@ -1,5 +1,4 @@
 import type { LabelledPage } from '../../schemas/groups.js';
-import type { ModelSpec } from '../../schemas/model.js';
 import type { Encoder } from '../core/encoder.js';
 import type { Language } from '../core/language.js';
 import { at } from '../core/lists.js';
@@ -7,10 +6,10 @@ import { blankSpec } from '../core/model/profiles.js';
 import { growModel, withNewHeads, type Model } from '../core/model/weights.js';
 import { Random } from '../core/random.js';
 import { GivenEncoder } from './documents.js';
-import { inOrderOfWorth, isHeldOut, isJudged } from './sample.js';
+import { trainingPages } from './sample.js';
 import type { RoundSettings } from './settings.js';
 import { Sighter, type Sighting } from './sightings.js';
-import { nextSpec } from './signatures.js';
+import { nextSpec, type NextSpec } from './signatures.js';
 import { Targets } from './targets.js';
 
 /** The word pieces that a round may encode: this many for each step of its budget, and never fewer than the second. */
@@ -28,14 +27,11 @@ export interface RoundStart {
 }
 
 /** All of a round that the frozen encoder does. Training changes none of it, so several models can share one. */
-export interface Study extends RoundStart {
+export interface Study extends RoundStart, NextSpec {
   sample: readonly LabelledPage[];
   given: GivenEncoder;
-  /** The weights to start from, and the spec that they are to grow to. */
+  /** The weights to start from, which are to grow to `spec`. */
   earlier: Model;
-  spec: ModelSpec;
-  /** The rows of the properties that the sample teaches. */
-  taught: number[];
   targets: Targets;
   /** How many pages the budget was enough for. */
   pages: number;
@@ -52,11 +48,9 @@ export async function study(
   const [random, given] = [new Random(seed), new GivenEncoder(start.encoder, start.language)];
   const { from, afresh } = start;
   const earlier = afresh ? withNewHeads(blankSpec(profile, from.spec.encoder), from, random) : from;
-  const training = inOrderOfWorth(
-    sample.filter((page) => isJudged(page) && !isHeldOut(page)),
-    random,
-  );
-  const { spec, taught } = nextSpec(training, earlier.spec, start.encoder.spec);
+  const training = trainingPages(sample, random);
+  const next = nextSpec(training, earlier.spec, start.encoder.spec);
+  const { spec, taught } = next;
   if (!taught.length) return undefined;
 
   const sighter = new Sighter(
@@ -72,5 +66,5 @@ export async function study(
     for (const sighting of await sighter.sight(at(training, pages++))) sightings.push(sighting);
     onProgress(Math.min(1, Math.max(pages / training.length, sighter.pieces / budget)));
   }
-  return { ...start, sample, given, earlier, spec, taught, targets: new Targets(training), pages, sightings };
+  return { ...start, ...next, sample, given, earlier, targets: new Targets(training), pages, sightings };
 }

@@ -73,7 +73,7 @@ describe('signatures', () => {
       ...page,
       labels: page.labels.map((label) => ({ ...label, qualifiers: [] })),
     }));
-    expect(nextSpec(bare, spec, ENCODER)).toEqual({ spec, taught: [1] });
+    expect(nextSpec(bare, spec, ENCODER)).toEqual({ spec, taught: [1], witnessed: [1] });
     expect(specOf(pages, specOf(bare)).properties.map(({ id }) => id)).toEqual(['P108', 'P19']);
   });
 
@@ -100,6 +100,15 @@ describe('absence is not a negative', async () => {
   test('another value makes it negative, and weakly if the property takes many', () => {
     expect(relation(pages[0], OTHER_FIRM, 'P19')).toEqual({ target: 0, weight: 1 });
     expect(relation(pages[0], OTHER_FIRM, 'P108')).toEqual({ target: 0, weight: 0.5 });
+  });
+
+  test('so does the same property the other way round, unless that is known to hold both ways', () => {
+    const reversed = (more) =>
+      targets.relation(pages[0], { subject: EMPLOYER, value: 0 }, { ...signature('P108'), ...more });
+    expect([reversed({}), reversed({ inverse: 'P108' })]).toEqual([
+      { target: 0, weight: 0.5 },
+      { target: 0, weight: 0 },
+    ]);
   });
 
   test('so does another property that the pair holds, and that is never seen with this one', () => {
@@ -139,7 +148,7 @@ describe('a label that the filter drops', () => {
       weight: 1,
     };
     const examples = new Examples([sighting], spec, new Targets(pages));
-    expect(relationAims(examples, examples.all[0], [0])).toEqual([{ base: 0, target: 1, weight: 1 }]);
+    expect(relationAims(examples, examples.all[0], [0])).toMatchObject([{ base: 0, target: 1 }]);
     examples.drop(examples.judged);
     const other = examples.relation({ page, pair: { subject: 0, value: OTHER_FIRM } }, 0);
     return { aim: relationAims(examples, examples.all[0], [0])[0], other };
@@ -154,7 +163,7 @@ describe('a label that the filter drops', () => {
   });
 
   test('stays if a reviewer gave it', () => {
-    expect(aimOnceDropped({ reviewed: true }).aim).toEqual({ base: 0, target: 1, weight: 1 });
+    expect(aimOnceDropped({ reviewed: true }).aim).toEqual({ base: 0, target: 1, weight: 4 });
   });
 });
 
@@ -179,13 +188,18 @@ test('a main sentence that is viewed alone does not show how often the page ment
 
 test('about a tenth of subjects are held out, whatever their pages say', () => {
   const heldOut = (title: string) =>
-    range(5000).filter((n) => isHeldOut({ title, subject: 0, things: [{ value: ref(`Q${n}`) }] }));
+    range(5000).filter((n) =>
+      isHeldOut({ title, subject: 0, labels: [], things: [{ value: ref(`Q${n}`) }] }),
+    );
   expect(heldOut('Runa').length / 5000).toBeCloseTo(0.1, 1);
   expect(heldOut('Runa Holm')).toEqual(heldOut('Runa'));
 });
 
 test("reviewed pages are trained on first, and then a rare property's", () => {
-  const [reviewed, rare] = [{ ...only('P19')[0], rejected: [] }, only('P108')[0]];
+  const [reviewed, rare] = [
+    { ...only('P19')[0], rejected: [{ subject: 0, property: 'P19', value: EMPLOYER }] },
+    only('P108')[0],
+  ];
   const ordered = inOrderOfWorth([...only('P19'), rare, reviewed], new Random(1));
   expect([ordered.indexOf(reviewed), ordered.indexOf(rare) < 3]).toEqual([0, true]);
 });

@@ -135,8 +135,13 @@ export function decoderOptions(): Option[] {
   ];
 }
 
+export const stepsOption = (): Option =>
+  option('--steps <n>', "a round's budget of training steps")
+    .argParser(wholeNumber(1))
+    .default(TRAINING_DEFAULTS.steps);
+
 export function trainingOptions(): Option[] {
-  const { seed, roundPages, roundMinutes, steps, maxDropShare, filter, profile } = TRAINING_DEFAULTS;
+  const { seed, roundPages, roundMinutes, maxDropShare, filter, profile } = TRAINING_DEFAULTS;
   return [
     option('--seed <n>', 'seeds training').argParser(wholeNumber(0)).default(seed),
     option(
@@ -148,7 +153,7 @@ export function trainingOptions(): Option[] {
     option('--round-minutes <n>', 'minutes after which any change starts a round')
       .argParser(numberWhere('a number above 0', (number) => number > 0))
       .default(roundMinutes),
-    option('--steps <n>', "a round's budget of training steps").argParser(wholeNumber(1)).default(steps),
+    stepsOption(),
     option('--max-drop-share <share>', "the most that the noise filter may drop of a property's labels")
       .argParser(numberWhere('at least 0 and below 1', (number) => number >= 0 && number < 1))
       .default(maxDropShare),

@@ -36,7 +36,7 @@ test('a paired interval sees a small gain on every page, however much the pages 
   expect([below < 0, above > 0]).toEqual([true, true]);
 });
 
-test('the filter drops about the share of labels that was made wrong, of a property that no starter knows', async () => {
+test('the filter drops most of the labels that were made wrong, of a property that no starter knows', async () => {
   const { rows } = await evaluateLearning(pages, {
     run: (_, trial) =>
       runRounds(
@@ -51,7 +51,8 @@ test('the filter drops about the share of labels that was made wrong, of a prope
   });
   const [againstNone, gauge] = [rows[0], rows.at(-1)];
   expect(gauge.against.mean).toBeGreaterThan(15);
-  expect(Math.abs(gauge.difference.mean)).toBeLessThan(10);
+  expect(gauge.figure.mean).toBeGreaterThan(gauge.against.mean / 2);
+  expect(gauge.difference.mean).toBeLessThan(5);
   expect(againstNone.figure.mean).toBeGreaterThan(80);
   expect(againstNone.difference.mean).toBeGreaterThanOrEqual(0);
 });

@@ -49,6 +49,11 @@ test('a relation that is read backwards scores nothing', async () => {
   expect(await scoreOf(reread([{ subject: ref('Q2'), value: ref('Q1') }]))).toMatchObject({ triples: 0 });
 });
 
+test('and counts against one that is read both ways', async () => {
+  const both = [{ value: ref('Q2') }, { subject: ref('Q2'), value: ref('Q1') }];
+  expect(await scoreOf(reread(both))).toMatchObject({ triples: 2 / 3 });
+});
+
 test('with no label in a taught scope there is no score, and the gate stays shut', async () => {
   const score = await scoreOf(reread([{ value: ref('Q2') }]), specOf({ seen: { taught: ['other'] } }));
   expect([score, isNoWorse(score, score)]).toEqual([undefined, false]);

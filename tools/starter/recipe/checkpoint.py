@@ -60,7 +60,8 @@ def load_served(reader: Reader, encoder: Path, unserved: Path, work: Path) -> No
     if not (copy := work / "served.safetensors").exists():
         work.mkdir(parents=True, exist_ok=True)
         save_file(_stored_in(encoder), copy)
-    weights = _restored(load_file(copy)) | load_file(unserved)
+    # A weight that the recipe has gained since starts as it would afresh.
+    weights = reader.state_dict() | _restored(load_file(copy)) | load_file(unserved)
     reader.load_state_dict({name: weights[name] for name in reader.state_dict()})
 
 

@@ -2,7 +2,11 @@ import type { Entity, Statement } from '../../schemas/entity.js';
 import type { Value } from '../../schemas/value.js';
 import { timeValue } from '../../src/core/time.js';
 import { parsePage } from '../../src/graph/page-steps.js';
-import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase, type NameIndex } from '../../src/core/ports/knowledge-base.js';
+import {
+  EMPTY_KNOWLEDGE_BASE,
+  type KnowledgeBase,
+  type NameIndex,
+} from '../../src/core/ports/knowledge-base.js';
 import { parseRevision } from '../../src/parse/revision.js';
 
 export const ref = (id: string): Value => ({ type: 'entity', id });

@@ -101,12 +101,10 @@ function categoryMembers(store: PageStore, params: Params, result: Result): stri
     .filter((page) => rank(memberKey(page)) >= rank(from));
   const [next] = pages.splice(params.limit('categorymembers', 'cmlimit'));
   // Wikimedia's wikis filter by namespace after the limit, so a batch can be empty and still continue.
-  result.categorymembers = pages
-    .filter(namespaceFilter(params, 'cmnamespace'))
-    .map((page) => ({
-      ...(fields.includes('ids') && { pageid: page.id }),
-      ...(fields.includes('title') && { ns: page.ns, title: page.title }),
-      ...(fields.includes('type') && { type: memberType(page) }),
-    }));
+  result.categorymembers = pages.filter(namespaceFilter(params, 'cmnamespace')).map((page) => ({
+    ...(fields.includes('ids') && { pageid: page.id }),
+    ...(fields.includes('title') && { ns: page.ns, title: page.title }),
+    ...(fields.includes('type') && { type: memberType(page) }),
+  }));
   return next && memberKey(next);
 }

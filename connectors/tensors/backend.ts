@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { UsageError } from '../../src/core/ports/errors.js';
+import type { Hardware } from '../../src/train/budget.js';
 import { findsCuda, loadNative, tuneNative } from './native.js';
 import type { Device } from './devices.js';
 import { speedUpWasmKernels } from './wasm-kernels.js';
@@ -68,4 +69,11 @@ const STARTS: Record<Device, () => Promise<string>> = {
 export function startBackend(device: Device): Promise<string> {
   tf.enableProdMode();
   return STARTS[device]();
+}
+
+/** Of the backend that was started. */
+export function hardware(): Hardware {
+  const backend = tf.getBackend();
+  if (backend === 'wasm') return backend;
+  return backend === 'webgpu' || findsCuda() ? 'gpu' : 'cpu';
 }

@@ -1,4 +1,3 @@
-import * as tf from '@tensorflow/tfjs-core';
 import { createBirpc } from 'birpc';
 import PQueue from 'p-queue';
 import { unpack } from '../../schemas/codec.js';
@@ -21,7 +20,7 @@ import type { RoundOutcome, RoundRequest } from '../../src/train/trainer.js';
 import { runRound } from '../../src/train/round.js';
 import type { RoundStart } from '../../src/train/study.js';
 import { openEncoder } from '../onnx/encoder.js';
-import { startBackend } from './backend.js';
+import { hardware, startBackend } from './backend.js';
 
 interface Loaded {
   model: Model;
@@ -54,7 +53,7 @@ function serve({ model, encoder }: Loaded): void {
 
 async function startFrom(files: ModelFiles, afresh?: boolean): Promise<RoundStart> {
   const { model, encoder } = await load(files);
-  return { from: model, afresh, encoder, language: en, trainsLayers: tf.getBackend() !== 'wasm' };
+  return { from: model, afresh, encoder, language: en, hardware: hardware() };
 }
 
 /** The encoder's files are left for the parent to add. */

@@ -66,6 +66,7 @@ export interface TrainingSettings {
   seed?: number;
   roundPages?: number;
   roundMinutes?: number;
+  roundBudget?: number;
   steps?: number;
   maxDropShare?: number;
   filter?: FilterName;
@@ -76,6 +77,7 @@ export const TRAINING_DEFAULTS: Required<TrainingSettings> = {
   seed: 0,
   roundPages: 500,
   roundMinutes: 30,
+  roundBudget: 15,
   steps: 1000,
   maxDropShare: 0.5,
   filter: 'sde',

@@ -45,6 +45,8 @@ export interface Claim extends Reading {
   isTaught: boolean;
   /** The key of the same statement put from the other side, if rounds have taught that side. */
   leader?: string;
+  /** The logit that the same statement was read with from the other side, if its property has an inverse. */
+  otherSide?: number;
   /** The claims that it follows from, if the text does not state it. */
   premises?: Claim[];
 }

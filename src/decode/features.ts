@@ -37,6 +37,21 @@ function ownFeatures({ property, owner, logit, traits }: Hypothesis): Feature[] 
   ];
 }
 
+/** A town and its state, or a faculty and its university, as two values of one property. */
+function nestings(hypotheses: readonly Hypothesis[]): Factor[] {
+  const triples = new Map(hypotheses.flatMap((one) => (one.owner ? [] : [[named(one), one]])));
+  return hypotheses.flatMap((part) =>
+    (part.wholes ?? []).flatMap((key): Factor[] => {
+      const whole = triples.get(`${part.property} ${key}`);
+      const features: Feature[] = [
+        ['triple with its whole', 0.5],
+        [`triple with its whole ${part.property}`, 0.5],
+      ];
+      return whole ? [{ hypotheses: [part, whole], features }] : [];
+    }),
+  );
+}
+
 /** The learned factors of a subject's hypotheses. Stored weights are keyed by these names. */
 export function factorsOf(hypotheses: readonly Hypothesis[]): Factor[] {
   const own = new Map(hypotheses.map((one) => [one, ownFeatures(one)]));
@@ -66,5 +81,5 @@ export function factorsOf(hypotheses: readonly Hypothesis[]): Factor[] {
     hypotheses: [one],
     features: features.map(([name, value]) => [`${kindOf(one)} ${name}`, value]),
   }));
-  return [...single, ...paired];
+  return [...single, ...paired, ...nestings(hypotheses)];
 }

@@ -4,8 +4,10 @@ import { sigmoid } from '../core/odds.js';
 import { typesOf } from '../core/classes.js';
 import { isLocal, valueKey } from '../core/identity.js';
 import { PRECISION } from '../core/time.js';
+import { kindOf } from '../link/clusters.js';
 import { at, groupBy } from '../core/lists.js';
 import type { Claim, QualifierClaim, Reading } from './claims.js';
+import { Neighbours } from './neighbours.js';
 
 /** Below this the reader's word is final: a chance of 2%. */
 const LEAST_LOGIT = -3.9;
@@ -22,6 +24,8 @@ export interface Hypothesis extends Atom {
   logit: number;
   /** How the page says it. Present where learned weights may move it. */
   traits?: Features;
+  /** The keys of the things that the page says its value lies in, or is a part of. */
+  wholes?: string[];
 }
 
 /** A subject's triples and then their qualifiers, the surest first. */
@@ -44,8 +48,8 @@ function sharedTraits({ value }: Thing, { isWhole }: Reading): Features {
   };
 }
 
-function tripleTraits(claim: Claim): Features {
-  const { value, candidate, readings, qualifiers } = claim;
+function tripleTraits(claim: Claim, page: Neighbours): Features {
+  const { property, value, logit, otherSide, candidate, readings, qualifiers } = claim;
   const main = mainSentence(candidate);
   const places = new Set(
     readings.flatMap(({ candidate, logit }) => (logit >= 0 ? [mainSentence(candidate)] : [])),
@@ -53,6 +57,10 @@ function tripleTraits(claim: Claim): Features {
   return {
     ...sharedTraits(value, claim),
     correction: scaled(candidate.extracted?.correction ?? 0),
+    'other side': otherSide === undefined ? 0 : scaled(otherSide - logit),
+    'other subject': page.otherSubject(claim),
+    chain: page.chain(claim),
+    [`kind ${property} ${kindOf(value.mentions)}`]: 0.5,
     places: Math.log(places.size || 1),
     'second best': scaled(readings.find((one) => mainSentence(one.candidate) !== main)?.logit ?? LEAST_LOGIT),
     mentions: Math.log(value.mentions.length) / 2,
@@ -111,12 +119,13 @@ const mayMove = ({ isTaught, leader }: Claim): boolean => isTaught && !leader;
 
 /** The hypotheses of each subject that has any. */
 export function hypothesesOf(claims: readonly Claim[]): Hypotheses[] {
+  const page = new Neighbours(claims);
   return [...groupBy(claims, ({ subject }) => subject)].flatMap(([thing, own]) => {
     const sources: Hypotheses['sources'] = new Map();
     for (const claim of contenders(own, ({ isTaught, leader }) => isTaught !== !!leader)) {
       const owner: Hypothesis = {
         ...atomOf(claim),
-        traits: mayMove(claim) ? tripleTraits(claim) : undefined,
+        ...(mayMove(claim) && { traits: tripleTraits(claim, page), wholes: page.wholesOf(claim.value) }),
       };
       sources.set(owner, { claim });
       const roleMayMove = ({ isTaught }: QualifierClaim): boolean => isTaught && mayMove(claim);

@@ -49,12 +49,14 @@ export function withInverses(claims: readonly Claim[], document: Document, spec:
     agreed.set(key, {
       ...claim,
       ...shared,
+      otherSide: other?.logit ?? UNREAD,
       qualifiers,
       leader: isMutual && isOtherTaught ? otherKey : undefined,
     });
     agreed.set(otherKey, {
       ...claim,
       ...shared,
+      otherSide: logit,
       subject: value,
       property: inverse.id,
       value: subject,

@@ -76,29 +76,28 @@ export function extractorLoss(
 /** The extractor's half of Algorithm 1: gradient steps on the sentences that the two agents select. */
 export class ExtractorTraining {
   readonly #descent: Descent;
-  #step = 0;
 
   /** Unless it `trainsLayers`, it reads the states that were served for each view, which is many times faster. */
   constructor(
     private readonly model: Model,
     private readonly examples: Examples,
-    private readonly plan: { steps: number; trainsLayers: boolean; rehearsal?: Rehearsal },
+    private readonly plan: { trainsLayers: boolean; rehearsal?: Rehearsal },
     private readonly random: Random,
   ) {
     this.#descent = new Descent(model, random, plan.trainsLayers);
   }
 
-  /** Takes `steps` steps, and gives their mean loss for a group. */
-  async run(steps: number): Promise<number> {
+  /** Takes a step at each of these shares of the whole training, and gives their mean loss for a group. */
+  async run(steps: readonly number[]): Promise<number> {
     const losses: number[] = [];
-    while (losses.length < steps) {
-      losses.push(this.#take(this.#draw()));
+    for (const progress of steps) {
+      losses.push(this.#take(this.#draw(), progress));
       await turn();
     }
     return mean(losses);
   }
 
-  #take(batch: TrainingGroup[]): number {
+  #take(batch: TrainingGroup[], progress: number): number {
     const rehearse = this.plan.rehearsal?.draw(this.random, this.plan.trainsLayers);
     const lossOf = (network: Network): tf.Scalar =>
       tf.addN([
@@ -107,7 +106,7 @@ export class ExtractorTraining {
         ),
         ...(rehearse ? [rehearse(network)] : []),
       ]);
-    return this.#descent.step(lossOf, ++this.#step / (this.plan.steps + 1)) / batch.length;
+    return this.#descent.step(lossOf, progress) / batch.length;
   }
 
   /** The supplementary agent, sampling its policy, cuts each group down to the sentences that it wants. */

@@ -22,11 +22,6 @@ import { pretrainWords } from './word-vectors.js';
 const ALTERNATIONS = 6;
 /** The supplementary agent takes one step for this many of the extractor's. */
 const EXTRACTOR_STEPS_PER_AGENT_STEP = 16;
-/** A small sample gets fewer steps than the budget: enough to see each example this often. */
-const PASSES = { heads: 4, layers: 1 };
-const LEAST_STEPS = 150;
-/** A step that trains the transformer layers costs some thirty others, so they get at most this share of the budget. */
-const LAYER_SHARE = 0.15;
 
 export interface RoundResult {
   model: Model;
@@ -40,7 +35,7 @@ export interface RoundResult {
 async function trainExtractor(
   model: Model,
   examples: Examples,
-  { encoder, trainsLayers }: RoundStart,
+  { encoder, budget }: Study,
   settings: RoundSettings,
   {
     random,
@@ -58,35 +53,29 @@ async function trainExtractor(
     true,
   );
   const aPass = examples.all.length / PROFILES[model.spec.profile].batch;
-  const stepsEach = Math.ceil(
-    Math.min(settings.steps, Math.max(LEAST_STEPS, PASSES.heads * aPass)) / ALTERNATIONS,
-  );
-  const extractor = new ExtractorTraining(
-    model,
-    examples,
-    { steps: stepsEach * ALTERNATIONS, trainsLayers: false, rehearsal },
-    random,
-  );
+  const stepsEach = Math.ceil(budget.headSteps(aPass) / ALTERNATIONS);
+  const headSteps = stepsEach * ALTERNATIONS;
+  const extractor = new ExtractorTraining(model, examples, { trainsLayers: false, rehearsal }, random);
   const estimator = new EstimatorTraining(model, examples, settings, random);
   const losses: number[] = [];
   for (const i of range(ALTERNATIONS)) {
     // The filter compares sentences by the extractor's vectors, which at first say nothing.
     if (i) await estimator.run(Math.ceil(stepsEach / EXTRACTOR_STEPS_PER_AGENT_STEP));
-    losses.push(await extractor.run(stepsEach));
+    losses.push(await extractor.run(range(stepsEach).map((n) => (i * stepsEach + n + 1) / (headSteps + 1))));
     onProgress((i + 1) / (2 * ALTERNATIONS));
   }
   const { main, supplementary } = await estimator.decisions();
 
-  const hasLayers = trainsLayers && !model.spec.sizes.words;
-  const steps = hasLayers ? Math.floor(Math.min(LAYER_SHARE * settings.steps, PASSES.layers * aPass)) : 0;
-  const layers = new ExtractorTraining(model, examples, { steps, trainsLayers: true, rehearsal }, random);
-  for (const step of range(steps)) {
-    await layers.run(1);
-    onProgress((1 + (step + 1) / steps) / 2);
+  const layers = new ExtractorTraining(model, examples, { trainsLayers: true, rehearsal }, random);
+  let layerSteps = 0;
+  for (const progress of model.spec.sizes.words ? [] : budget.layerSteps(aPass)) {
+    await layers.run([progress]);
+    layerSteps++;
+    onProgress((1 + progress) / 2);
   }
   return {
-    steps: stepsEach * ALTERNATIONS + steps,
-    layerSteps: steps,
+    steps: headSteps + layerSteps,
+    layerSteps,
     losses,
     filter: tallyOf(main),
     supplementary: tallyOf(supplementary),

@@ -6,6 +6,8 @@ export interface RoundSettings extends FilterSettings {
   seed: number;
   /** The extractor's step budget. */
   steps: number;
+  /** In minutes. Without it, a round is the same however long it takes. */
+  roundBudget?: number;
   /** That of a first model. Later ones keep the serving model's. */
   profile: ModelSpec['profile'];
   /** Only an evaluation sets it. */

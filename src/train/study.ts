@@ -5,15 +5,13 @@ import { at } from '../core/lists.js';
 import { blankSpec } from '../core/model/profiles.js';
 import { growModel, withNewHeads, type Model } from '../core/model/weights.js';
 import { Random } from '../core/random.js';
+import { Budget, type Hardware } from './budget.js';
 import { GivenEncoder } from './documents.js';
 import { trainingPages } from './sample.js';
 import type { RoundSettings } from './settings.js';
 import { Sighter, type Sighting } from './sightings.js';
 import { nextSpec, type NextSpec } from './signatures.js';
 import { Targets } from './targets.js';
-
-/** The word pieces that a round may encode: this many for each step of its budget, and never fewer than the second. */
-const [PIECES_A_STEP, LEAST_PIECES] = [500, 50_000];
 
 export interface RoundStart {
   /** The model to go on from, which is also the gate's baseline. */
@@ -22,13 +20,13 @@ export interface RoundStart {
   afresh?: boolean;
   encoder: Encoder;
   language: Language;
-  /** Whether the backend is fast enough to train the transformer layers. */
-  trainsLayers: boolean;
+  hardware: Hardware;
 }
 
 /** All of a round that the frozen encoder does. Training changes none of it, so several models can share one. */
 export interface Study extends RoundStart, NextSpec {
   sample: readonly LabelledPage[];
+  budget: Budget;
   given: GivenEncoder;
   /** The weights to start from, which are to grow to `spec`. */
   earlier: Model;
@@ -42,9 +40,10 @@ export interface Study extends RoundStart, NextSpec {
 export async function study(
   sample: readonly LabelledPage[],
   start: RoundStart,
-  { seed, steps, profile }: RoundSettings,
+  { seed, steps, roundBudget, profile }: RoundSettings,
   onProgress: (share: number) => void,
 ): Promise<Study | undefined> {
+  const budget = new Budget(steps, start.hardware, roundBudget);
   const [random, given] = [new Random(seed), new GivenEncoder(start.encoder, start.language)];
   const { from, afresh } = start;
   const earlier = afresh ? withNewHeads(blankSpec(profile, from.spec.encoder), from, random) : from;
@@ -60,11 +59,12 @@ export async function study(
     random,
     afresh ? from : undefined,
   );
-  const [budget, sightings] = [Math.max(LEAST_PIECES, PIECES_A_STEP * steps), [] as Sighting[]];
+  const sightings: Sighting[] = [];
   let pages = 0;
-  while (pages < training.length && sighter.pieces < budget) {
+  while (pages < training.length && budget.encoded(sighter.pieces) < 1) {
     for (const sighting of await sighter.sight(at(training, pages++))) sightings.push(sighting);
-    onProgress(Math.min(1, Math.max(pages / training.length, sighter.pieces / budget)));
+    onProgress(Math.min(1, Math.max(pages / training.length, budget.encoded(sighter.pieces))));
   }
-  return { ...start, ...next, sample, given, earlier, targets: new Targets(training), pages, sightings };
+  const targets = new Targets(training);
+  return { ...start, ...next, sample, budget, given, earlier, targets, pages, sightings };
 }

@@ -140,6 +140,26 @@ test('from labels it learns that a value which fits another property better is w
   expect(await factsOf(page(0.7), { method: 'samplerank', learned })).toEqual(['Q2', 'Q3']);
 });
 
+test.each<[string, Read]>([
+  ['a region that a surer place lies in', { subject: ref('Q2'), property: 'P131', value: ref('Q3') }],
+  ["a value that is another subject's", { subject: ref('Q5'), value: ref('Q3') }],
+])("from labels it learns to refuse %s, which only another subject's claim shows", async (_, telling) => {
+  const page = (confidence: number, isTold: boolean): Read[] => [
+    { value: ref('Q2'), confidence: 0.95 },
+    { value: ref('Q3'), confidence },
+    ...(isTold ? [telling] : []),
+  ];
+  const examples = range(80).map((i) =>
+    exampleOf(page(0.6 + i / 400, i % 2 === 0), ({ value }) => i % 2 === 1 || value.id !== 'Q3'),
+  );
+  const learned = await learnDecoder(examples, specOf(), EMPTY_KNOWLEDGE_BASE, 0);
+  const own = async (isTold: boolean) =>
+    (await decodeReads(page(0.7, isTold), { method: 'samplerank', learned })).facts
+      .flatMap(({ subject, value }) => (subject.id === 'Q1' ? [value.id] : []))
+      .sort();
+  expect([await own(true), await own(false)]).toEqual([['Q2'], ['Q2', 'Q3']]);
+});
+
 test('from pages with no label it learns to keep a constraint that is too weak to hold by itself', async () => {
   const rivals: Read[] = [
     { value: ref('Q2'), confidence: 0.95 },

@@ -25,7 +25,7 @@ const pages = await labelledPainters(30);
 const unseen = range(8).map((n) => painter(50 + n));
 
 async function round(settings = {}, start = {}, sample = pages) {
-  const from = { from: starter, encoder, language: en, trainsLayers: false, ...start };
+  const from = { from: starter, encoder, language: en, hardware: 'wasm', ...start };
   const result = await runRound(sample, from, { ...TRAINING_DEFAULTS, ...settings });
   return result && { ...result, model: decodeModel(encodeModel(result.model)) };
 }

@@ -52,7 +52,7 @@ async function confidences(wording: string, model: Model) {
 }
 
 const round = async (sample) =>
-  (await runRound(sample, { from: tuned, encoder, language: en, trainsLayers: false }, TRAINING_DEFAULTS))!;
+  (await runRound(sample, { from: tuned, encoder, language: en, hardware: 'wasm' }, TRAINING_DEFAULTS))!;
 
 test('with no knowledge base, eight rejections unteach their wording and leave another', async () => {
   const sample = [];

@@ -82,7 +82,8 @@ async function makeStarter(data: string, work: string, out: string): Promise<voi
       );
     const sample = sampleOf(unpack(z.array(LabelledPage), readFileSync(labelled)).map(withOwnLabels));
     let tenths = 0;
-    const outcome = await tensors.train({ sample, from: first, settings: TRAINING_DEFAULTS }, (share) => {
+    const settings = { ...TRAINING_DEFAULTS, roundBudget: undefined };
+    const outcome = await tensors.train({ sample, from: first, settings }, (share) => {
       if (10 * share >= tenths + 1) logger.info(`Trained ${10 * (tenths = Math.floor(10 * share))}%`);
     });
     if (!outcome) throw new Error('The articles teach no property');

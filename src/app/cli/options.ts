@@ -141,7 +141,8 @@ export const stepsOption = (): Option =>
     .default(TRAINING_DEFAULTS.steps);
 
 export function trainingOptions(): Option[] {
-  const { seed, roundPages, roundMinutes, maxDropShare, filter, profile } = TRAINING_DEFAULTS;
+  const { seed, roundPages, roundMinutes, roundBudget, maxDropShare, filter, profile } = TRAINING_DEFAULTS;
+  const positive = numberWhere('a number above 0', (number) => number > 0);
   return [
     option('--seed <n>', 'seeds training').argParser(wholeNumber(0)).default(seed),
     option(
@@ -151,8 +152,11 @@ export function trainingOptions(): Option[] {
       .argParser(wholeNumber(1))
       .default(roundPages),
     option('--round-minutes <n>', 'minutes after which any change starts a round')
-      .argParser(numberWhere('a number above 0', (number) => number > 0))
+      .argParser(positive)
       .default(roundMinutes),
+    option('--round-budget <minutes>', 'about how long a round may take; a slow one learns from fewer pages')
+      .argParser(positive)
+      .default(roundBudget),
     stepsOption(),
     option('--max-drop-share <share>', "the most that the noise filter may drop of a property's labels")
       .argParser(numberWhere('at least 0 and below 1', (number) => number >= 0 && number < 1))

@@ -1,6 +1,6 @@
 import type { LabelledPage } from '../../../schemas/groups.js';
 import type { ModelSpec } from '../../../schemas/model.js';
-import type { LearningOutcome, PageCounts } from '../../../schemas/trial.js';
+import type { Counts, LearningOutcome, PageCounts } from '../../../schemas/trial.js';
 import { at, sum } from '../../core/lists.js';
 import { UsageError } from '../../core/ports/errors.js';
 import { Random } from '../../core/random.js';
@@ -13,11 +13,13 @@ import { split } from '../sampling.js';
 import type { LearningTrial } from './rounds.js';
 import { withSwaps } from './swaps.js';
 
-export const LEARNING_PARTS = ['noisy', 'clean', 'gauge', 'served'] as const;
+export const LEARNING_PARTS = ['noisy', 'clean', 'gauge', 'served', 'reviews'] as const;
 export type LearningPart = (typeof LEARNING_PARTS)[number];
 
 /** The shares of item values that are swapped: to compare the filters, and only to read the drop rate. */
 const [NOISY, GAUGED] = [0.3, [0.1, 0.2, 0.4]];
+const VERDICTS = 100;
+const BEFORE = 'before, samplerank';
 
 export interface LearningEvaluation {
   run: (name: string, trial: LearningTrial) => Promise<LearningOutcome>;
@@ -32,14 +34,36 @@ type Rounds = LearningTrial['rounds'];
 
 const percent = (share: number): { mean: number } => ({ mean: 100 * share });
 
-function compared(measure: string, of: keyof PageCounts, { counts }: LearningOutcome, names: string[]): Row {
-  const [a = [], b = []] = names.map((name) => counts[name]?.map((page) => page[of]));
-  const interval = pairedInterval(a, b, f1Of).map((end) => (100 * end).toFixed(1));
+/** What is measured of each page's counts, as a share. */
+interface Gauge {
+  name: string;
+  of: keyof PageCounts;
+  score: (pages: readonly Counts[]) => number;
+}
+
+const TRIPLES: Gauge = { name: 'F1 of triples', of: 'triples', score: f1Of };
+const QUALIFIERS: Gauge = { name: 'F1 of qualifiers', of: 'qualifiers', score: f1Of };
+const ERRORS: Gauge = {
+  name: 'wrong and missed facts for each label',
+  of: 'triples',
+  score: (pages) =>
+    sum(pages.map(({ found, right, wanted, recalled }) => found - right + wanted - recalled)) /
+    (sum(pages.map(({ wanted }) => wanted)) || 1),
+};
+
+function compared(
+  measure: string,
+  { name, of, score }: Gauge,
+  { counts }: LearningOutcome,
+  models: string[],
+): Row {
+  const [a = [], b = []] = models.map((model) => counts[model]?.map((page) => page[of]));
+  const interval = pairedInterval(a, b, score).map((end) => (100 * end).toFixed(1));
   return {
-    measure: `${measure}, F1 of ${of}`,
-    figure: percent(f1Of(a)),
-    against: percent(f1Of(b)),
-    difference: percent(f1Of(a) - f1Of(b)),
+    measure: `${measure}, ${name}`,
+    figure: percent(score(a)),
+    against: percent(score(b)),
+    difference: percent(score(a) - score(b)),
     '95% interval': interval.join(' to '),
   };
 }
@@ -73,7 +97,7 @@ export async function evaluateLearning(
     const [dropped, planted] = [outcome.dropShares.sde ?? 0, sum(swaps) / swaps.length];
     return [
       ...rivals.map((rival) =>
-        compared(`${name}: sde against ${rival}`, 'triples', outcome, [
+        compared(`${name}: sde against ${rival}`, TRIPLES, outcome, [
           `sde, samplerank`,
           `${rival}, samplerank`,
         ]),
@@ -91,15 +115,24 @@ export async function evaluateLearning(
     const rounds: Rounds = { agent: {}, nearest: { supplementary: 'nearest' } };
     const outcome = await run('from the model', { ...trial, sample: train, afresh: false, rounds });
     return [
-      compared('Supplementary agent against the nearest sentences', 'qualifiers', outcome, [
+      compared('After a round against before it', TRIPLES, outcome, ['agent, samplerank', BEFORE]),
+      compared('Supplementary agent against the nearest sentences', QUALIFIERS, outcome, [
         'agent, samplerank',
         'nearest, samplerank',
       ]),
-      compared('SampleRank against greedy', 'triples', outcome, ['agent, samplerank', 'agent, greedy']),
-      compared('The same with a tenth of its labels', 'triples', outcome, [
+      compared('SampleRank against greedy', TRIPLES, outcome, ['agent, samplerank', 'agent, greedy']),
+      compared('The same with a tenth of its labels', TRIPLES, outcome, [
         'agent, few labels',
         'agent, greedy',
       ]),
+    ];
+  }
+
+  async function reviews(): Promise<Row[]> {
+    const review = { sample: train, afresh: false, rounds: { after: {} }, verdicts: VERDICTS };
+    const [name, models] = [`${VERDICTS} verdicts on the worst property`, ['after, samplerank', BEFORE]];
+    return [
+      compared(`After ${name} against before`, ERRORS, await run(name, { ...trial, ...review }), models),
     ];
   }
 
@@ -114,6 +147,7 @@ export async function evaluateLearning(
     clean: () => afresh(0, { none }),
     gauge: async () => (await Promise.all(GAUGED.map((share) => afresh(share, {})))).flat(),
     served,
+    reviews,
   };
   return {
     caption:

@@ -8,11 +8,14 @@ import { EMPTY_KNOWLEDGE_BASE } from '../../core/ports/knowledge-base.js';
 import { Random } from '../../core/random.js';
 import { secondsSince } from '../../core/stopwatch.js';
 import { learnDecoder, type DecoderExample } from '../../decode/learn.js';
+import { GivenEncoder } from '../../train/documents.js';
 import { countFacts } from '../../train/held-out.js';
 import { reread } from '../../train/reread.js';
 import { trainOn } from '../../train/round.js';
 import type { RoundSettings } from '../../train/settings.js';
 import { study, type RoundStart } from '../../train/study.js';
+import { Targets } from '../../train/targets.js';
+import { simulateReview } from './verdicts.js';
 
 /** Rounds on one set of labels, which share all that the encoder does. It is plain data, as a `Trial` is. */
 export interface LearningTrial {
@@ -25,6 +28,8 @@ export interface LearningTrial {
   settings: RoundSettings;
   /** What each round changes of the settings, by its name. */
   rounds: Record<string, Partial<RoundSettings>>;
+  /** Learn from this many verdicts in place of the labels, and score their property alone. */
+  verdicts?: number;
   from?: ModelFiles;
 }
 
@@ -51,31 +56,48 @@ async function decodersOf(
   ];
 }
 
+async function afterReview(
+  trial: LearningTrial,
+  start: RoundStart,
+  targets: Targets,
+): Promise<LearningTrial> {
+  const { sample, scored, verdicts } = trial;
+  if (!verdicts) return trial;
+  const [read = []] = await reread(sample, [start.from], new GivenEncoder(start.encoder, start.language));
+  const review = await simulateReview(read, { spec: start.from.spec, scored, targets }, verdicts);
+  const properties = scored.properties.filter(({ id }) => id === review.property);
+  return { ...trial, sample: review.sample, scored: { ...scored, properties } };
+}
+
 export async function runRounds(
-  { sample, test, scored, settings, rounds }: LearningTrial,
+  trial: LearningTrial,
   start: RoundStart,
   onProgress: (share: number) => void,
 ): Promise<LearningOutcome> {
-  const [started, names] = [performance.now(), Object.keys(rounds)];
+  const [started, targets] = [performance.now(), new Targets(trial.sample)];
+  const { sample, test, scored, settings, rounds } = await afterReview(trial, start, targets);
+  const names = Object.keys(rounds);
   const part = (n: number) => (share: number) => onProgress((n + share) / (names.length + 2));
   const studied = await study(sample, start, settings, part(0));
   const outcome: LearningOutcome = { v: 1, dropShares: {}, counts: {}, seconds: 0 };
-  const trained: { model: Model; decoders: ModelSpec['decoder'][] }[] = [];
+  const trained: { name: string; model: Model; decoders: ModelSpec['decoder'][] }[] = start.afresh
+    ? []
+    : [{ name: 'before', model: start.from, decoders: [start.from.spec.decoder] }];
   for (const [n, name] of names.entries()) {
     const result = studied && (await trainOn(studied, { ...settings, ...rounds[name] }, part(1 + n)));
     if (!result) throw new UsageError('These pages teach no property: give more, or check --wikidata');
     const { model, report, decoderExamples } = result;
     outcome.dropShares[name] =
-      sum(report.filter.map(({ dropped }) => dropped)) / sum(report.filter.map(({ seen }) => seen));
-    trained.push({ model, decoders: await decodersOf(model.spec, decoderExamples, settings.seed) });
+      sum(report.filter.map(({ dropped }) => dropped)) / (sum(report.filter.map(({ seen }) => seen)) || 1);
+    trained.push({ name, model, decoders: await decodersOf(model.spec, decoderExamples, settings.seed) });
   }
 
   const models = trained.map(({ model }) => model);
   for (const [done, page] of test.entries()) {
     for (const [n, [read]] of (await reread([page], models, studied!.given)).entries())
       for (const [i, decoder] of at(trained, n).decoders.entries()) {
-        const counts = await countFacts(read!, { ...at(models, n).spec, decoder }, scored, studied!.targets);
-        (outcome.counts[`${at(names, n)}, ${at(DECODINGS, i)}`] ??= []).push(counts);
+        const counts = await countFacts(read!, { ...at(models, n).spec, decoder }, scored, targets);
+        (outcome.counts[`${at(trained, n).name}, ${at(DECODINGS, i)}`] ??= []).push(counts);
       }
     part(1 + names.length)((done + 1) / test.length);
   }

@@ -32,7 +32,7 @@ ORDER BY property, value, page`,
     note:
       'One page may say "from 2006" and another "2006 to 2010". Those are two facts, and the first alone would put its ' +
       'subject in office in 2012. So a term takes its dates and its predecessor from all the facts whose start agrees with its own, ' +
-      'or else its end from an "until 2010". A term with no start date or no end date is open on that side, even if it has ended at an unknown time. One with neither is only in the next recipe.',
+      'or else its end from an "until 2010". A term with no start date or no end date is open on that side. One with neither, or that has ended at an unknown time, is only in the next recipe.',
     parameters: { office: 'Mayor of Corvane', day: '1884-06-01' },
     cypher: `MATCH (s:Entity)<-[:SUBJECT]-(f:Fact {property: 'P39', status: 'active'})-[:VALUE]->(o:Entity {label: $office})
 WHERE (f.startEarliest IS NOT NULL OR f.endLatest IS NOT NULL) AND ${STANDS}
@@ -43,18 +43,21 @@ WHERE (same.id = f.id OR (same.startEarliest <= f.startLatest AND f.startEarlies
 WITH DISTINCT s, f, o, same
 MATCH (same)-[:VALUE]->(o)
 OPTIONAL MATCH (same)-[:QUALIFIER {property: 'P1365'}]->(before:Entity)
+OPTIONAL MATCH (same)-[:QUALIFIER {property: 'P582'}]->(ended:Literal)
 WITH s.id AS id, s.label AS holder, f.id AS fact, max(same.startEarliest) AS since, max(before.label) AS predecessor,
-     max(same.endEarliest) AS soonest, min(same.endLatest) AS finest, max(same.endLatest) AS latest
-WITH id, holder, collect({since: since, predecessor: predecessor, soonest: soonest,
+     max(same.endEarliest) AS soonest, min(same.endLatest) AS finest, max(same.endLatest) AS latest,
+     max(CASE WHEN ended.id IS NULL THEN 0 ELSE 1 END) AS over
+WITH id, holder, collect({since: since, predecessor: predecessor, soonest: soonest, over: over,
                           until: CASE WHEN soonest <= finest THEN finest ELSE latest END}) AS terms
 UNWIND terms AS term
 UNWIND terms AS other
-WITH id, holder, term.since AS since, term.until AS stated, term.predecessor AS predecessor,
+WITH id, holder, term.since AS since, term.until AS stated, term.predecessor AS predecessor, term.over AS over,
      min(CASE WHEN other.since IS NULL AND other.until >= term.since THEN other.until END) AS next,
      count(CASE WHEN other.since <= term.until AND (other.until IS NULL OR other.until >= term.soonest) THEN 1 END) AS dated
 WHERE since <= date($day) OR (since IS NULL AND dated = 0)
-WITH DISTINCT id, holder, since, coalesce(stated, next) AS until, predecessor
-WHERE until IS NULL OR until >= date($day)
+WITH DISTINCT id, holder, since, coalesce(stated, next) AS until, predecessor, over
+WHERE (until IS NULL AND over = 0) OR until >= date($day)
+WITH DISTINCT id, holder, since, until, predecessor
 RETURN holder, since, until, predecessor
 ORDER BY since, holder`,
   },

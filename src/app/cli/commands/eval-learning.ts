@@ -51,7 +51,7 @@ export function addLearningBenchmark(parent: Command): void {
           wiring.logger,
         ),
         spec: from.spec,
-        settings: { ...TRAINING_DEFAULTS, steps, seed },
+        settings: { ...TRAINING_DEFAULTS, roundBudget: undefined, steps, seed },
         parts,
         dev,
       });

@@ -29,18 +29,13 @@ const employerOf = (title: string) => {
   return sampleItems.find(({ id }) => id === own?.value.id)?.title;
 };
 
-/** New revisions that each name a firm in passing. In a third it is the subject's own employer, which gives a wrong label. */
+/** New revisions, of which a third name their subject's employer only in passing. That makes its label wrong. */
 function noisyEdits() {
-  const revisions = linesOf(SAMPLE.revisions).map((line) => JSON.parse(line));
-  const firms = [...new Set(revisions.flatMap(({ title }) => employerOf(title) ?? []))];
-  return revisions.map((revision, i) => {
-    const own = employerOf(revision.title);
-    const others = firms.filter((firm) => !revision.text.includes(firm));
-    const named = [(i % 3 === 0 && own) || others[i % others.length], others[(i + 1) % others.length]];
-    const noise = named
-      .map((firm, j) => NOISE[(i + j) % NOISE.length]!.replace('EMPLOYER', `[[${firm}]]`))
-      .join(' ');
-    const text = revision.text.replace(/\n\n== Later years ==\n/, `$&${noise} `);
+  return linesOf(SAMPLE.revisions).map((line, i) => {
+    const revision = JSON.parse(line);
+    const own = i % 3 === 0 && employerOf(revision.title);
+    const noise = NOISE[i % NOISE.length]!.replace('EMPLOYER', `[[${own}]]`);
+    const text = revision.text.replace(new RegExp(`[A-Z][^.>}\\n]*\\[\\[${own}\\]\\][^.]*\\.`, 'g'), noise);
     return JSON.stringify({ ...revision, text, revisionId: 5000 + i, timestamp: '2025-01-01' });
   });
 }

@@ -57,7 +57,7 @@ describe.skipIf(!executablePath)('the web page, in Chromium', () => {
     await sees(page, /in\.jsonl line 2/);
     expect(await page.locator('canvas').count()).toBe(4);
     await page
-      .getByRole('row', { name: /place of birth/ })
+      .getByRole('row', { name: /educated at/ })
       .getByRole('button')
       .click();
     const scoresOf = async (name: string) =>

@@ -34,9 +34,9 @@ test('query runs a recipe as CSV, asks for its parameters, and fails past its ro
 test("the filter's sample shows the doubted sentences, and none of a page that was purged", async () => {
   const where = ['--data', await demoCopy()];
   const sample = async () =>
-    JSON.parse(await factstream(['filter', 'sample', '--property', 'p19', '--json', ...where]));
+    JSON.parse(await factstream(['filter', 'sample', '--property', 'p69', '--json', ...where]));
   const [worst, ...others] = await sample();
-  expect(worst).toMatchObject({ property: 'P19', dropped: true, text: expect.not.stringContaining('born') });
+  expect(worst).toMatchObject({ property: 'P69', dropped: true, text: expect.stringContaining('lectured') });
   await factstream(['purge', worst.page, ...where]);
   expect(await sample()).toEqual(others.filter(({ page }) => page !== worst.page));
   const since = async (time: string) =>

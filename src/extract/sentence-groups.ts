@@ -8,8 +8,8 @@ import { PageFeatures, type Pair } from './features.js';
 import type { Question } from './read-groups.js';
 import { LEAST_QUALIFIED } from '../encode/roles.js';
 
-/** The extractor reads a pair where the pair scorer gives it at least this logit. */
-export const LEAST_READ = -3;
+/** The extractor reads a pair where the pair scorer gives it at least this logit. Of those just below, it would raise one in eighty. */
+export const LEAST_READ = -2;
 
 /** The candidates of one pair and property in one main sentence. */
 export interface AskedProperty {

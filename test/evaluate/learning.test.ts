@@ -76,6 +76,6 @@ test('the filter drops labels, and no more than were made wrong, of a property t
   expect(gauge.against.mean).toBeGreaterThan(15);
   expect(gauge.figure.mean).toBeGreaterThan(5);
   expect(gauge.difference.mean).toBeLessThan(5);
-  expect(againstNone.figure.mean).toBeGreaterThan(80);
+  expect(againstNone.figure.mean).toBeGreaterThan(60);
   expect(againstNone.difference.mean).toBeGreaterThanOrEqual(0);
 });

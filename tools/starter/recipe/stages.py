@@ -71,5 +71,5 @@ _LONG: dict[str, float] = {
 STAGES = {
     "broad": Stage(2_600_000, (2.2e-4, 1.4e-4), _BROAD),
     "thorough": Stage(2_750_000, (1.5e-4, 0), _THOROUGH),
-    "long": Stage(5_400_000, (1.5e-4, 0), _LONG),
+    "long": Stage(3_800_000, (1.5e-4, 0), _LONG),
 }

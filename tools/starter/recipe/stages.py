@@ -12,6 +12,8 @@ class Stage:
     rates: tuple[float, float]
     """The encoder's learning rate at the start and at the end."""
     shares: dict[str, float]
+    kept: float = 1.0
+    """The share of its change to the weights that stays, which undoes overfitting (Wortsman et al. 2022)."""
 
     def rate_at(self, pieces: int) -> float:
         start, end = self.rates
@@ -71,5 +73,5 @@ _LONG: dict[str, float] = {
 STAGES = {
     "broad": Stage(2_600_000, (2.2e-4, 1.4e-4), _BROAD),
     "thorough": Stage(2_750_000, (1.5e-4, 0), _THOROUGH),
-    "long": Stage(3_800_000, (1.5e-4, 0), _LONG),
+    "long": Stage(3_800_000, (1.5e-4, 0), _LONG, kept=0.65),
 }

@@ -47,6 +47,8 @@ class Progress:
 class Trainer:
     def __init__(self, reader: Reader, progress: Progress, checkpoint: Path) -> None:
         self.reader, self.progress, self.checkpoint = reader, progress, checkpoint
+        self.before: list[torch.Tensor] = []
+        """The weights at the start of a stage that keeps only a share of its change."""
         trained = [(name, weight) for name, weight in reader.named_parameters() if weight.requires_grad]
         self.weights = [weight for _, weight in trained]
         groups = [
@@ -58,13 +60,14 @@ class Trainer:
             saved = torch.load(checkpoint, map_location=self.weights[0].device)
             reader.load_state_dict(saved["reader"])
             self.optimizer.load_state_dict(saved["optimizer"])
-            self.progress = Progress.of(saved["progress"])
+            self.progress, self.before = Progress.of(saved["progress"]), saved["before"]
 
     def save(self) -> None:
         state = {
             "reader": self.reader.state_dict(),
             "optimizer": self.optimizer.state_dict(),
             "progress": asdict(self.progress),
+            "before": self.before,
         }
         torch.save(state, partial := self.checkpoint.with_suffix(".partial"))
         partial.replace(self.checkpoint)
@@ -103,6 +106,8 @@ class Trainer:
             marking_chances(samples),
         )
         done = self.progress.pieces
+        if stage.kept < 1 and not done.get(name):
+            self.before = [weight.detach().clone() for weight in self.weights]
         totals: Counter[str] = Counter()
         reported = time.monotonic()
         while done.setdefault(name, 0) < stage.pieces and time.monotonic() < deadline:
@@ -124,5 +129,10 @@ class Trainer:
                 )
                 self.save()
                 totals, reported = Counter(), time.monotonic()
+        has_ended = done[name] >= stage.pieces
+        if has_ended and stage.kept < 1 and self.before:
+            for weight, before in zip(self.weights, self.before, strict=True):
+                weight.detach().lerp_(before, 1 - stage.kept)
+            self.before = []
         self.save()
-        return done[name] >= stage.pieces
+        return has_ended

@@ -13,6 +13,7 @@ from recipe.model.reader import Reader
 from recipe.pairing import Pairing
 from recipe.pretrained import pretrained_file, vocabulary_in
 from recipe.sample import sample_of
+from recipe.stages import Stage
 from recipe.train import Progress, Trainer
 from recipe.trust import PROPERTY_INDEX
 from recipe.window import window_of
@@ -46,6 +47,20 @@ def test_a_sure_fact_that_is_not_marked_costs_much_only_in_a_complete_corpus(voc
 
     assert cost("passages") == pytest.approx(8, abs=0.01)
     assert cost("distant") < 0.1
+
+
+def test_a_stage_keeps_its_share_of_its_change_and_takes_that_only_once(vocabulary, tmp_path):
+    def change(kept):
+        torch.manual_seed(0)
+        trainer = Trainer(Reader(), Progress(), tmp_path / f"{kept}.pt")
+        before = trainer.reader.properties.bias.detach().clone()
+        stage = Stage(1, (0.1, 0.1), {"passages": 1}, kept)
+        for _ in range(2):
+            assert trainer.train("only", stage, samples, vocabulary, float("inf"))
+        return (trainer.reader.properties.bias.detach() - before).abs().sum().item()
+
+    samples = [SAMPLE, replace(SAMPLE, corpus="docred"), replace(SAMPLE, corpus="redocred")]
+    assert change(0.25) / change(1) == pytest.approx(0.25, rel=0.01)
 
 
 def test_every_task_learns_and_a_resumed_run_takes_the_same_step(vocabulary, tmp_path):

@@ -51,7 +51,10 @@ export class Runner {
     return remembered(folder, () => (drill.embedded ? run() : this.pool.use(drill, run))).catch(failed);
   }
 
-  async #run({ run, pages, trains, modelMb, mustFail = [] }: Drill, deployment: Deployment): Promise<DrillResult> {
+  async #run(
+    { run, pages, trains, modelMb, mustFail = [] }: Drill,
+    deployment: Deployment,
+  ): Promise<DrillResult> {
     const { seed, size } = this.plan;
     const [started, dice] = [performance.now(), new Dice(1_000_003 * (seed + 1))];
     const given = history(pages ?? size.pages, dice);

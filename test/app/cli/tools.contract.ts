@@ -96,8 +96,18 @@ export function toolsContract(open: () => Promise<Settings>) {
       parse(await exported('--format', 'csv', '--verdict', 'Accepted'), { columns: true }),
     ).toMatchObject([{ id: fact.id, verdict: 'accepted' }]);
     const news = parseFacts(await exported('--wikidata-status', 'missing,adds-qualifiers'));
-    const batch = await attempt(['export', '--format', 'quickstatements', '--wikidata', SAMPLE.wikidata, ...where]);
-    const leftOut = [...batch.stderr.matchAll(/Left out (\d+) fact/g)].reduce((all, [, n]) => all + Number(n), 0);
+    const batch = await attempt([
+      'export',
+      '--format',
+      'quickstatements',
+      '--wikidata',
+      SAMPLE.wikidata,
+      ...where,
+    ]);
+    const leftOut = [...batch.stderr.matchAll(/Left out (\d+) fact/g)].reduce(
+      (all, [, n]) => all + Number(n),
+      0,
+    );
     expect(leftOut).toBeLessThan(news.length / 2);
     expect(batch.stdout.trim().split('\n')).toHaveLength(news.length - leftOut);
     const statements = new Parser()

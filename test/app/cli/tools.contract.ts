@@ -96,20 +96,13 @@ export function toolsContract(open: () => Promise<Settings>) {
       parse(await exported('--format', 'csv', '--verdict', 'Accepted'), { columns: true }),
     ).toMatchObject([{ id: fact.id, verdict: 'accepted' }]);
     const news = parseFacts(await exported('--wikidata-status', 'missing,adds-qualifiers'));
-    const batch = await attempt([
-      'export',
-      '--format',
-      'quickstatements',
-      '--wikidata',
-      SAMPLE.wikidata,
-      ...where,
-    ]);
-    const leftOut = [...batch.stderr.matchAll(/Left out (\d+) fact/g)].reduce(
-      (all, [, n]) => all + Number(n),
-      0,
+    const batch = await exported('--format', 'quickstatements', '--wikidata', SAMPLE.wikidata);
+    const commands = batch.match(/^\S+\t\S+/gm)!;
+    // An inferred fact, or one that would be an unsafe edit, is left out.
+    expect(commands.length).toBeGreaterThan(news.length / 2);
+    expect(news.map(({ subject, property }) => `${subject.id}\t${property}`)).toEqual(
+      expect.arrayContaining(commands),
     );
-    expect(leftOut).toBeLessThan(news.length / 2);
-    expect(batch.stdout.trim().split('\n')).toHaveLength(news.length - leftOut);
     const statements = new Parser()
       .parse(await exported('--format', 'rdf'))
       .filter(({ object }) => object.value.endsWith('#Statement'));

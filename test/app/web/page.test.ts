@@ -22,7 +22,7 @@ describe.skipIf(!executablePath)('the web page, in Chromium', () => {
       pageId: 9000,
       title: MARKUP,
       url: 'javascript:alert(1)',
-      text: `'''Ivo Tal''' was born in [[Yarrowby]] in 1850, &lt;b onclick=x&gt;they say.<ref>{{cite web|title=Lives|url=javascript:alert(1)}}</ref>`,
+      text: `He was born in [[Yarrowby]] in 1850, &lt;b onclick=x&gt;they say.<ref>{{cite web|title=Lives|url=javascript:alert(1)}}</ref>`,
     };
     const input = scratchFile('in.jsonl', `${JSON.stringify(hostile)}\n{"broken":`);
     server = await serving(['run', '--follow', '--no-train', '--input', input, '--data', data]);

@@ -29,11 +29,11 @@ const employerOf = (title: string) => {
   return sampleItems.find(({ id }) => id === own?.value.id)?.title;
 };
 
-/** New revisions, of which a third name their subject's employer only in passing. That makes its label wrong. */
+/** New revisions, of which half name their subject's employer only in passing. That makes its label wrong. */
 function noisyEdits() {
   return linesOf(SAMPLE.revisions).map((line, i) => {
     const revision = JSON.parse(line);
-    const own = i % 3 === 0 && employerOf(revision.title);
+    const own = i % 2 === 0 && employerOf(revision.title);
     const noise = NOISE[i % NOISE.length]!.replace('EMPLOYER', `[[${own}]]`);
     const text = revision.text.replace(new RegExp(`[A-Z][^.>}\\n]*\\[\\[${own}\\]\\][^.]*\\.`, 'g'), noise);
     return JSON.stringify({ ...revision, text, revisionId: 5000 + i, timestamp: '2025-01-01' });
@@ -111,7 +111,9 @@ describe.skipIf(!promtool || !prometheus)('Prometheus', () => {
       '--data',
       data,
       '--steps',
-      '150',
+      '24',
+      '--model',
+      'starter',
     ]);
     const rates = JSON.parse(
       await factstream(['filter', 'stats', '--refused', '--property', 'P108', '--json', '--data', data]),

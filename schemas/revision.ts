@@ -21,7 +21,7 @@ export const Revision = z.object({
   /** When the revision was made. It is stored as a fixed-width UTC ISO string. */
   timestamp: z.string(),
   kind: z.enum(REVISION_KINDS).default('edit'),
-  /** `wikitext`, `text`, or one that a program has registered a parser for. */
+  /** `wikitext`, `text`, `markdown`, `html`, or one that a program has registered a parser for. */
   format: z.string().default('wikitext'),
   /** The whole page. An `edit` or a `move` needs it. */
   text: z.string().default(''),

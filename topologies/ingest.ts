@@ -1,36 +1,83 @@
-import { concatMap, defaultIfEmpty, EMPTY, from, pipe, type Observable } from 'rxjs';
-import type { Input } from '../src/core/ports/input.js';
-import type { Checkpoints } from '../src/core/ports/local-state.js';
+import { concat, defaultIfEmpty, defer, EMPTY, identity, of, pipe, repeat } from 'rxjs';
+import type { MonoTypeOperatorFunction, Observable, OperatorFunction } from 'rxjs';
+import type { Revision } from '../schemas/revision.js';
+import type { Folder, Input } from '../src/core/ports/input.js';
+import type { Checkpoints, Holdings } from '../src/core/ports/local-state.js';
 import type { StreamEvent } from './events.js';
 import type { Step } from './operators/sequence.js';
 import { InputCursor } from './sources/input-cursor.js';
+import { FolderReader } from './sources/read-folder.js';
 import { readInput } from './sources/read-input.js';
 import { appendRevision } from './stages/append-revision.js';
 import { filterScope } from './stages/filter-scope.js';
 import { markSent, type SentPorts } from './stages/mark-sent.js';
 
+/** Polling also works on network and container mounts, which tell of no change. */
+const POLL_MS = 1000;
+
 export interface IngestPorts extends SentPorts {
   checkpoints: Checkpoints;
+}
+
+/** A folder, with the record of what its files held. */
+export interface HeldFolder {
+  folder: Folder;
+  holdings: Holdings;
+}
+
+export interface Ingestion {
+  /** Reads each input to its present end. */
+  present: Observable<StreamEvent>;
+  /** Follows `present`, with what comes to the folders from then on. It never ends. */
+  changes: Observable<StreamEvent>;
 }
 
 /**
  * Files ▶ scope ▶ [revisions]. Each file resumes after the last item that reached the log, if it is unchanged and
  * `setting` is too, which names all else that decides what comes of an item. `between` runs after each item.
  */
-export function ingest(
+export function ingestion(
   ports: IngestPorts,
-  inputs: readonly Input[],
+  inputs: readonly (Input | HeldFolder)[],
   setting: string,
   between: Step = EMPTY,
-): Observable<StreamEvent> {
+): Ingestion {
   const { log, checkpoints } = ports;
+  const pipeline = (hold: MonoTypeOperatorFunction<Revision>): OperatorFunction<Revision, StreamEvent> =>
+    pipe(
+      filterScope(ports),
+      hold,
+      appendRevision(log),
+      markSent(ports),
+      defaultIfEmpty({ type: 'out-of-scope' } as const),
+    );
+
+  function folderPass({ folder, holdings }: HeldFolder): Observable<StreamEvent> {
+    // A file that was read by its own name is read once more, so that its pages are on record.
+    const cursorOf = (input: Input): InputCursor =>
+      new InputCursor(checkpoints, input, `${setting} held`, []);
+    return new FolderReader(folder, {
+      holdings,
+      read: (input, hold) => readInput({ log, cursor: cursorOf(input), between }, pipeline(hold)),
+      send: (revision) => of(revision).pipe(pipeline(identity)),
+    }).pass();
+  }
+
   const cursors: InputCursor[] = [];
-  for (const input of inputs) cursors.push(new InputCursor(checkpoints, input, setting, cursors));
-  const pipeline = pipe(
-    filterScope(ports),
-    appendRevision(log),
-    markSent(ports),
-    defaultIfEmpty({ type: 'out-of-scope' } as const),
-  );
-  return from(cursors).pipe(concatMap((cursor) => readInput({ log, cursor, between }, pipeline)));
+  const passes = inputs.map((input) => {
+    if ('folder' in input) return { pass: folderPass(input), changes: true };
+    const cursor = new InputCursor(checkpoints, input, setting, cursors);
+    cursors.push(cursor);
+    return { pass: defer(() => readInput({ log, cursor, between }, pipeline(identity))), changes: false };
+  });
+  const again = passes.filter(({ changes }) => changes).map(({ pass }) => pass);
+  return {
+    present: concat(...passes.map(({ pass }) => pass)),
+    changes: concat(...again).pipe(repeat({ delay: POLL_MS })),
+  };
+}
+
+/** Reads each input once. */
+export function ingest(...given: Parameters<typeof ingestion>): Observable<StreamEvent> {
+  return ingestion(...given).present;
 }

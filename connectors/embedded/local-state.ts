@@ -4,7 +4,8 @@ import { PageVersion } from '../../schemas/version.js';
 import { digest } from '../../src/core/identity.js';
 import { isReviewed } from '../../src/core/reviewed.js';
 import { compareVersions, isRemoval, pageKey } from '../../src/core/version.js';
-import type { Checkpoints, TrainingBuffer } from '../../src/core/ports/local-state.js';
+import type { Checkpoints, Holdings, TrainingBuffer } from '../../src/core/ports/local-state.js';
+import { HOLDINGS_TABLE, SqliteHoldings } from './holdings.js';
 import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
 
 const BUFFER_PAGES = 2000;
@@ -26,6 +27,7 @@ const MIGRATIONS = [
    DELETE FROM messages;
    UPDATE pages SET digest = NULL, arrival = 0;
    DELETE FROM counters WHERE key IN ('changes', 'trained');`,
+  HOLDINGS_TABLE,
 ];
 
 /** Reviewed pages count as having this property too. */
@@ -135,6 +137,7 @@ class SqliteTrainingBuffer implements TrainingBuffer {
 export interface LocalState {
   checkpoints: Checkpoints;
   buffer: TrainingBuffer;
+  holdings: Holdings;
   close(): void;
 }
 
@@ -145,6 +148,7 @@ export function openLocalState(path: string, bufferPages = BUFFER_PAGES): LocalS
   return {
     checkpoints,
     buffer: new SqliteTrainingBuffer(db, checkpoints, bufferPages),
+    holdings: new SqliteHoldings(db),
     close: () => db.close(),
   };
 }

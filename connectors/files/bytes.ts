@@ -1,6 +1,7 @@
 import { accessSync, constants, createReadStream, statSync } from 'node:fs';
-import { UnreadableError } from '../../src/core/ports/input.js';
+import { UnreadableError, UnsupportedError } from '../../src/core/ports/input.js';
 import { compressionByContent, compressionByName, SIGNATURE_BYTES, type Compression } from './compression.js';
+import { refuseDocument } from './documents.js';
 import { peek } from './peek.js';
 
 export const STDIN = '-';
@@ -32,7 +33,7 @@ function needsPipe(
   { extension, command }: { extension: string; command: string },
 ): UnreadableError {
   const pipe = `${command} ${path === STDIN ? 'FILE' : path} | factstream run --input -`;
-  return new UnreadableError(
+  return new UnsupportedError(
     `cannot read ${displayName(path)}: factstream unpacks .gz and .bz2, but not ${extension}; unpack it first, as in: ${pipe}`,
   );
 }
@@ -46,6 +47,7 @@ export function assertReadable(path: string): void {
     throw unreadable(path, error);
   }
   if (statSync(path).isDirectory()) throw unreadable(path, { code: 'EISDIR' });
+  refuseDocument(path);
   const compression = compressionByName(path);
   if (compression && 'command' in compression) throw needsPipe(path, compression);
 }
@@ -57,6 +59,7 @@ export async function* readBytes(path: string): AsyncGenerator<Buffer> {
   const file = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
   try {
     const { head, bytes } = await peek(file, ({ length }) => length >= SIGNATURE_BYTES);
+    refuseDocument(displayName(path), head);
     compression = compressionByContent(head) ?? compressionByName(path);
     if (!compression) yield* bytes;
     else if ('unpack' in compression) yield* compression.unpack(bytes);

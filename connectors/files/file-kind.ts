@@ -2,12 +2,14 @@ import { parse } from 'node:path';
 import { UnreadableError } from '../../src/core/ports/input.js';
 import { compressionByName } from './compression.js';
 
-export const FILE_KINDS = ['revisions', 'xml', 'wikitext', 'text'] as const;
+export const FILE_KINDS = ['revisions', 'xml', 'wikitext', 'text', 'markdown', 'html'] as const;
 export type FileKind = (typeof FILE_KINDS)[number];
 
 /** How much of a file's start is searched for signs of its kind. */
 const HEAD_BYTES = 64 * 1024;
 
+const HTML_START =
+  /^\s*(<\?xml[^>]*>\s*)?(<!--(?:(?!-->)[^])*-->\s*)*<(!DOCTYPE\s+html|html|head|body)[\s>]/i;
 const XML_START = /^\s*(<!--(?:(?!-->)[^])*-->\s*)*<(\?xml|!DOCTYPE|mediawiki|page>|siteinfo>)/i;
 const JSON_START = /^\s*(\[\s*)?\{\s*"/;
 /** A later line counts too, or one damaged first line would turn all the others into a page of text. */
@@ -22,14 +24,23 @@ export function kindByName(path: string): FileKind | undefined {
   const { ext } = nameParts(path);
   if (/^\.(jsonl?|ndjson)$/i.test(ext)) return 'revisions';
   if (/^\.xml$/i.test(ext)) return 'xml';
+  if (/^\.(md|markdown|mdown|mkd)$/i.test(ext)) return 'markdown';
+  if (/^\.x?html?$/i.test(ext)) return 'html';
   return /wiki(text)?$/i.test(ext) ? 'wikitext' : undefined;
 }
 
 /** Undefined for one page, whose format only its whole text can tell. */
-export function kindByContent(head: Buffer): FileKind | undefined {
+function kindByContent(head: Buffer): FileKind | undefined {
   const text = head.toString('utf8', 0, HEAD_BYTES);
+  if (HTML_START.test(text)) return 'html';
   if (XML_START.test(text)) return 'xml';
   return JSON_START.test(text) || REVISION_LINE.test(text) ? 'revisions' : undefined;
+}
+
+/** Markdown and HTML may quote anything, so their names outrank their content. */
+export function kindOf(path: string, head: Buffer): FileKind | undefined {
+  const named = kindByName(path);
+  return named === 'markdown' || named === 'html' ? named : (kindByContent(head) ?? named);
 }
 
 /** A slow pipe must not be waited for once its kind is plain. */

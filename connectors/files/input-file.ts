@@ -3,7 +3,7 @@ import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import { digest } from '../../src/core/identity.js';
 import type { Input, InputItem } from '../../src/core/ports/input.js';
 import { assertReadable, displayName, readBytes, STDIN } from './bytes.js';
-import { assertJsonLines, kindByContent, kindByName, tellsKind, type FileKind } from './file-kind.js';
+import { assertJsonLines, kindOf, tellsKind, type FileKind } from './file-kind.js';
 import type { InputContext, InputSettings } from './input-settings.js';
 import { peek } from './peek.js';
 import { readRevisionLines } from './revision-lines.js';
@@ -38,8 +38,9 @@ async function* readItems(
   const [name, file] = [displayName(path), readBytes(path)];
   try {
     const { head, bytes } = await peek(file, tellsKind);
-    const kind = settings.as ?? kindByContent(head) ?? kindByName(path);
-    for (const flag of idleFlags(kind, settings)) context.logger.warn(`${flag} does not apply to ${name}`);
+    const kind = settings.as ?? kindOf(path, head);
+    for (const flag of context.inFolder ? [] : idleFlags(kind, settings))
+      context.logger.warn(`${flag} does not apply to ${name}`);
     if (kind === 'revisions') {
       assertJsonLines(name, head);
       yield* readRevisionLines(bytes);

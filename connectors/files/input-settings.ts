@@ -21,4 +21,6 @@ export interface InputContext {
   kb: () => Promise<KnowledgeBase>;
   /** The file's page will never stand beside another, so its bare name is id enough. */
   alone?: boolean;
+  /** It is one of many, of which nothing need be said unless it fails. */
+  inFolder?: boolean;
 }

@@ -8,6 +8,8 @@ import { lookUpNames } from '../../src/link/lookup.js';
 import { BadMessageError } from '../../src/core/ports/errors.js';
 import { UnreadableError, type InputItem } from '../../src/core/ports/input.js';
 import type { KnowledgeBase } from '../../src/core/ports/knowledge-base.js';
+import { hasFrontMatter } from '../../src/parse/front-matter.js';
+import { contentOf } from '../../src/parse/parsers.js';
 import { readProse } from '../../src/parse/prose.js';
 import { parseRevision, textHash } from '../../src/parse/revision.js';
 import { displayName, STDIN } from './bytes.js';
@@ -15,13 +17,13 @@ import { nameParts } from './file-kind.js';
 import type { InputContext, InputSettings } from './input-settings.js';
 import { splitLines } from './lines.js';
 
-/** A wikitext or text file as one revision. Without a `format`, its markup tells. */
+/** A file as one revision. Without a `format`, its markup tells. */
 export async function* readSinglePage(
   path: string,
   bytes: AsyncIterable<Buffer>,
   format: Revision['format'] | undefined,
   settings: InputSettings,
-  { logger, kb, alone }: InputContext,
+  { logger, kb, alone, inFolder }: InputContext,
 ): AsyncGenerator<InputItem> {
   const whole = await buffer(withinLimit(displayName(path), bytes));
   const text = await readText(displayName(path), whole);
@@ -36,7 +38,7 @@ export async function* readSinglePage(
     file
       ? `${name}-${digest(realpathSync(path)).slice(0, 12)}`
       : (title ?? subject ?? `stdin-${digest(text).slice(0, 12)}`);
-  format ??= /\[\[|\{\{|'''/.test(text) ? 'wikitext' : 'text';
+  format ??= hasFrontMatter(text) ? 'markdown' : /\[\[|\{\{|'''/.test(text) ? 'wikitext' : 'text';
   const fields = {
     source,
     pageId: alone ? (path === STDIN ? 'stdin' : name) : ownId(),
@@ -49,9 +51,11 @@ export async function* readSinglePage(
     subject,
     factstream: file && { snapshot: true },
   };
-  if (!alone && !settings.as) logger.info(`Reading ${displayName(path)} as one page of ${format}`);
+  if (!alone && !inFolder && !settings.as)
+    logger.info(`Reading ${displayName(path)} as one page of ${format}`);
   try {
-    yield { number: 1, line: 1, revision: await named(parseRevision(JSON.stringify(fields)), name, kb) };
+    const revision = withOwnTitle(parseRevision(JSON.stringify(fields)));
+    yield { number: 1, line: 1, revision: await named(revision, title, name, kb) };
   } catch (error) {
     if (!(error instanceof BadMessageError)) throw error;
     throw new UnreadableError(`${displayName(path)}: ${error.message}`);
@@ -89,20 +93,33 @@ async function readText(name: string, whole: Buffer): Promise<string> {
   return text;
 }
 
-/** A file has no title of its own: it is about what its bold words or its name name. */
+/** Markdown and HTML may state their title and address. */
+function withOwnTitle(revision: Revision): Revision {
+  if (revision.format !== 'markdown' && revision.format !== 'html') return revision;
+  const { title, url } = contentOf(revision);
+  const isAddress = url !== undefined && url.length <= 4096 && /^https?:\/\//i.test(url);
+  return {
+    ...revision,
+    title: revision.title ?? (title?.slice(0, 1024) || undefined),
+    ...(isAddress && { url }),
+  };
+}
+
+/** A file is about what `--title` names, and wikitext also about what its bold words or its name do. */
 async function named(
   revision: Revision,
+  title: string | undefined,
   fileName: string,
   kb: () => Promise<KnowledgeBase>,
 ): Promise<Revision> {
-  const { title, subject, format } = revision;
-  const [lead] = readProse(revision).sentences;
+  const { subject, format } = revision;
+  const [lead] = format === 'wikitext' ? readProse(revision).sentences : [];
   const bold = lead?.bold.slice(0, 1).map(({ start, end }) => lead.text.slice(start, end)) ?? [];
   const names = title ? [title] : format === 'wikitext' ? [...bold, fileName.replaceAll('_', ' ')] : [];
   const [item] = names.length ? (await lookUpNames(await kb(), new Set(names))).values() : [];
   return {
     ...revision,
-    title: title ?? item?.title ?? bold[0]?.slice(0, 1024),
+    title: revision.title ?? item?.title ?? bold[0]?.slice(0, 1024),
     subject: subject ?? item?.id,
   };
 }

@@ -1,9 +1,11 @@
-import { concat, defer, type Observable } from 'rxjs';
+import { concat, defer, EMPTY, merge, Subject, switchMap, tap, type Observable } from 'rxjs';
 import { openInput } from '../../connectors/files/input-file.js';
+import { openFolder } from '../../connectors/files/input-folder.js';
+import { isFolder } from '../../connectors/files/records.js';
 import type { InputSettings } from '../../connectors/files/input-settings.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { follow } from '../../topologies/follow.js';
-import { ingest } from '../../topologies/ingest.js';
+import { ingestion, type HeldFolder } from '../../topologies/ingest.js';
 import { sequence } from '../../topologies/operators/sequence.js';
 import { backpressure } from '../../topologies/sources/backpressure.js';
 import { digest } from '../core/identity.js';
@@ -12,6 +14,7 @@ import { PageScope } from '../follow/scope.js';
 import { UsageError } from '../core/ports/errors.js';
 import type { GraphBrowser } from '../core/ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../core/ports/knowledge-base.js';
+import type { Folder, Input } from '../core/ports/input.js';
 import type { Checkpoints } from '../core/ports/local-state.js';
 import type { Log } from '../core/ports/log.js';
 import { inputOf, type Source } from './revisions.js';
@@ -25,8 +28,10 @@ const RECALLED =
 
 /** Where revisions come from: files first, and then the live wiki. */
 export interface SourceSettings extends InputSettings, ScopeSettings {
-  /** JSON lines, XML dumps or single pages; `-` is standard input. */
+  /** Files or folders; `-` is standard input. */
   input?: string[];
+  /** Go on with what comes to the folders, and in a run with whatever arrives on the `revisions` topic. */
+  follow?: boolean;
   /** A program's own revisions, which are read after the files. A malformed one becomes a dead letter. */
   revisions?: Source;
   wiki?: string;
@@ -61,7 +66,11 @@ export async function prepareSource(
   } = settings;
   let opened = EMPTY_KNOWLEDGE_BASE;
   const context = { logger: wiring.logger, kb: async () => opened };
-  const inputs = (settings.input ?? []).map((path) => openInput(path, settings, context));
+  const inputs: (Input | Folder)[] = (settings.input ?? []).map((path) =>
+    isFolder(path)
+      ? openFolder(path, settings, context, wiring.ownPaths)
+      : openInput(path, settings, context),
+  );
   if (settings.revisions) inputs.push(inputOf(settings.revisions));
   const rules = await readScope(settings);
   const since = settings.since === undefined ? undefined : Date.parse(sinceTime(settings.since));
@@ -96,16 +105,23 @@ export async function prepareSource(
       noteKept(checkpoints);
       return { type: 'notice', message: RECALLED };
     };
+    const held = inputs.map((input): Input | HeldFolder =>
+      'entries' in input ? { folder: input, holdings: wiring.localState().holdings } : input,
+    );
+    const { present, changes } = ingestion(ports, held, setting, builds ? backpressure(log) : undefined);
+    const filesRead = new Subject<void>();
     const files = concat(
       isLost && graph ? sequence([defer(() => recall(graph))]) : [],
-      ingest(ports, inputs, setting, builds ? backpressure(log) : undefined),
+      present.pipe(tap({ complete: () => filesRead.next() })),
     );
-    if (!services?.wiki) return files;
+    const later = settings.follow ? filesRead.pipe(switchMap(() => changes)) : EMPTY;
+    if (!services?.wiki) return merge(later, files);
     const prefetch = builds && wiring.sites.wikibase !== undefined;
-    return follow(
+    const live = follow(
       { ...ports, wiki: services.wiki, feeds: () => services.feeds() },
       { setting, coalesceMs: coalesceSeconds * 1000, since, backfill, drain, prefetch },
       files,
     );
+    return merge(later, live);
   };
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { concat, EMPTY, NEVER, type Observable } from 'rxjs';
+import { EMPTY, NEVER, type Observable } from 'rxjs';
 import { memoryWatch } from '../../connectors/embedded/memory-watch.js';
 import { claimWorkerName } from '../../connectors/embedded/worker-name.js';
 import type { DecoderChoice } from '../../schemas/decoder.js';
@@ -46,8 +46,6 @@ const LAST_NOTE_MS = 3000;
 const PROGRESS_MS = 30_000;
 
 export interface RunSettings extends TrainingSettings, SourceSettings {
-  /** Go on with whatever arrives on the `revisions` topic. */
-  follow?: boolean;
   /** False keeps the serving model as it is. */
   train?: boolean;
   sink?: Sink;
@@ -209,7 +207,7 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
     ...ports,
     setting: await settingOf(wiring, ports.log, ports.kb),
   });
-  const events = system(settings.follow ? concat(source, NEVER) : source, ports, training).pipe(
+  const events = system(source, ports, training).pipe(
     failIfUnreadable,
     periodically(PROGRESS_MS, () => recordProgress(ports)),
   );

@@ -82,6 +82,12 @@ export class Wiring {
     return digest(`${this.settings.neo4j} ${this.settings.neo4jDatabase}`);
   }
 
+  /** What the settings name for other uses, and so is no input even where it lies in an input folder. */
+  get ownPaths(): string[] {
+    const { model, constraints } = this.settings;
+    return [this.data, this.sites.dump, model, constraints].filter((path) => path !== undefined);
+  }
+
   get hasLog(): boolean {
     return Boolean(this.settings.kafka) || existsSync(join(this.data, 'log.sqlite'));
   }

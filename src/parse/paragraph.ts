@@ -17,3 +17,15 @@ export interface Paragraph {
   /** By the numbers of the body's notes. One that the page never gives its content is missing. */
   citations: (Citation | undefined)[];
 }
+
+/** What a text says of itself, as front matter does. */
+export interface Metadata {
+  title?: string;
+  url?: string;
+  /** When it was written, as it is spelled there. */
+  date?: string;
+}
+
+export interface Content extends Metadata {
+  paragraphs: Paragraph[];
+}

@@ -1,6 +1,8 @@
 import type { GivenMention, Revision } from '../../schemas/revision.js';
 import { UsageError } from '../core/ports/errors.js';
-import type { Paragraph } from './paragraph.js';
+import { readHtml } from './html/page.js';
+import { readMarkdown } from './markdown.js';
+import type { Content } from './paragraph.js';
 import { plainParagraphs } from './plain.js';
 import { wikitextParagraphs } from './wikitext/page.js';
 
@@ -18,23 +20,25 @@ export interface Passage {
 /** Finds the prose in a revision of some format. Where it throws `BadMessageError`, `run` makes a dead letter. */
 export type Parser = (revision: Revision) => Iterable<Passage>;
 
-const parsers = new Map<string, (revision: Revision) => Paragraph[]>([
-  ['wikitext', ({ text }) => wikitextParagraphs(text)],
-  ['text', ({ text, mentions = [] }) => plainParagraphs(text, mentions, 0)],
+const parsers = new Map<string, (revision: Revision) => Content>([
+  ['wikitext', ({ text }) => ({ paragraphs: wikitextParagraphs(text) })],
+  ['text', ({ text, mentions = [] }) => ({ paragraphs: plainParagraphs(text, mentions, 0) })],
+  ['markdown', ({ text }) => readMarkdown(text)],
+  ['html', ({ text }) => readHtml(text)],
 ]);
 
 /** Lets this process read revisions whose `format` is that name. Throws `UsageError` if the name is taken. */
 export function registerParser(format: string, parser: Parser): void {
   const name = format.toLowerCase();
   if (parsers.has(name)) throw new UsageError(`The format "${name}" has a parser already`);
-  parsers.set(name, (revision) =>
-    [...parser(revision)].flatMap(({ text, start, section, mentions = [] }) =>
+  parsers.set(name, (revision) => ({
+    paragraphs: [...parser(revision)].flatMap(({ text, start, section, mentions = [] }) =>
       plainParagraphs(text, mentions, start).map((paragraph) => ({
         ...paragraph,
         ...(section && { section }),
       })),
     ),
-  );
+  }));
 }
 
 export function formats(): string[] {
@@ -42,6 +46,6 @@ export function formats(): string[] {
 }
 
 /** The revision must be of one of the `formats`, as `parseRevision` makes sure. */
-export function paragraphsOf(revision: Revision): Paragraph[] {
+export function contentOf(revision: Revision): Content {
   return parsers.get(revision.format)!(revision);
 }

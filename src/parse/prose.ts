@@ -2,7 +2,7 @@ import type { Citation, Prose, Sentence } from '../../schemas/prose.js';
 import type { Revision } from '../../schemas/revision.js';
 import { byIdentity } from '../core/memo.js';
 import type { RunningText } from './paragraph.js';
-import { paragraphsOf } from './parsers.js';
+import { contentOf } from './parsers.js';
 import { splitSentences, type SplitSentence } from './sentences.js';
 import { hasMarkup } from './wikitext/page.js';
 
@@ -45,7 +45,7 @@ export function readProse(revision: Revision): Prose {
   const numberOf = (citation: Citation): number =>
     numbers.get(citation) ?? numbers.set(citation, numbers.size).size - 1;
   const sentences: Sentence[] = [];
-  paragraphsOf(revision).forEach(({ body, section, citations }, paragraph) => {
+  contentOf(revision).paragraphs.forEach(({ body, section, citations }, paragraph) => {
     for (const sentence of SENTENCES[format](body)) {
       const cited = sentence.notes.map((note) => citations[note]).filter((citation) => !!citation);
       const distinct = cited.length > 1 ? [...new Set(cited)] : cited;

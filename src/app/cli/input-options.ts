@@ -21,7 +21,7 @@ export function inputOptions(): Option[] {
     option('--as <kind>', 'what a file holds (default: told from its name and content)').choices(FILE_KINDS),
     option(
       '--source <name>',
-      "the wiki of an XML dump or a single page (default: the dump's own, or file)",
+      "the collection or wiki of a file's pages (default: the dump's own, or file)",
     ).argParser(sourceName),
     option('--latest-only', "of an XML dump, read only each page's newest revision"),
     option('--title <title>', "a single page's title (default: its bold name, or the file's)"),

@@ -4,6 +4,9 @@ import { UsageError } from './errors.js';
 /** The rest of an input cannot be read. What came before stands. */
 export class UnreadableError extends UsageError {}
 
+/** A file is of a kind that factstream does not read. */
+export class UnsupportedError extends UnreadableError {}
+
 /** What stood where a revision should have. */
 export interface BadItem {
   reason: string;
@@ -26,4 +29,21 @@ export interface Input {
   identity?: string;
   /** Throws `UnreadableError` where the rest cannot be read. */
   items(): AsyncIterable<InputItem>;
+}
+
+export interface FolderEntry {
+  place: string;
+  /** Starts the place of all that is under it, if it may be a folder that could not be listed. */
+  within?: string;
+  /** Changes whenever the file may have. */
+  stamp: string;
+  /** Throws `UnreadableError`. */
+  open(): Input;
+}
+
+export interface Folder {
+  /** Starts the place of each of its files. */
+  place: string;
+  /** Its files as they are now, in a fixed order. Throws `UnreadableError`. */
+  entries(): FolderEntry[];
 }

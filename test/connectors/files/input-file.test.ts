@@ -19,6 +19,10 @@ test.each([
   ['a.WIKI', 'Orla is a port.', 'file wikitext'],
   ['a.txt', '{{Port}} Orla is a port.', 'file wikitext'],
   ['a.txt', '<b>Orla</b> is a port.', 'file text'],
+  ['a.MD', `[[Orla]] is a port.\n${LINE}`, 'file markdown'],
+  ['a.txt', '---\ntitle: Orla\n---\nOrla is a port.', 'file markdown'],
+  ['a.htm', 'Orla is a port.', 'file html'],
+  ['a', '<!DOCTYPE html>Orla is a port.', 'file html'],
 ])('tells the kind of %s (%#)', async (name, content, expected) => {
   const { revisions } = await read(scratchFile(name, content));
   expect(revisions.map(({ source, format }) => `${source} ${format}`)).toEqual([expected]);
@@ -42,6 +46,11 @@ test.each([
   ['a.txt', Buffer.from('A\nCafé.', 'latin1'), 'not UTF-8 text at line 2'],
   ['a.txt', 'word '.repeat(500_000), '2 MiB'],
   ['a.jsonl', LINE.repeat(2).replaceAll('\n', '\r'), 'CR alone'],
+  ['a.PDF', '', 'a PDF file'],
+  ['a', '%PDF-1.7\n', 'pdftotext'],
+  ['a.txt', '{\\rtf1 Zo\\u235?}', 'an RTF file'],
+  ['a.docx', 'PK\x03\x04', 'a Word file'],
+  ['a', Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'a Word file'],
   ['a.xml', '', 'no XML element'],
   ['a.xml.7z', '', '7z e -so'],
   ['a.xml.LZMA', '', 'xz -dc --format=lzma'],
@@ -82,6 +91,12 @@ describe('a single page', () => {
     const text = '\r\nOrla is a port.\r\n\r\n\r\nIt is old.\r\n';
     const { revisionId } = await only(scratchFile('a.txt', '\nOrla is a port.\n\nIt is old.'));
     expect(await only(scratchFile('a.txt', text))).toMatchObject({ text, revisionId });
+  });
+
+  test('of Markdown has the title and the address that it states', async () => {
+    const path = scratchFile('a.md', '---\nurl: https://news.example/a\n---\n# Orla\nIt is a port.');
+    expect(await only(path)).toMatchObject({ title: 'Orla', url: 'https://news.example/a' });
+    expect(await only(path, { title: 'Port' })).toMatchObject({ title: 'Port' });
   });
 
   test('is about what its bold name or its file name names, unless told', async () => {

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { assertReadable } from '../../../../connectors/files/bytes.js';
+import { openFolder } from '../../../../connectors/files/input-folder.js';
 import type { InputSettings } from '../../../../connectors/files/input-settings.js';
+import { isFolder } from '../../../../connectors/files/records.js';
 import { decodePage } from '../../../decode/decode-page.js';
 import { explain } from '../../../decode/explain.js';
 import { newestPages } from '../../../graph/newest-pages.js';
@@ -13,7 +15,7 @@ import { extractPages, openExtraction } from '../../extraction.js';
 import { count } from '../../format.js';
 import { inputOptions } from '../input-options.js';
 import { decoderOptions, option, siteOptions, withOptions } from '../options.js';
-import { readPageFile } from '../page-file.js';
+import { readPageFile, readPageFolder } from '../page-file.js';
 import { propertyOption } from '../scope-options.js';
 import { titleIn } from '../../scope.js';
 import { print } from '../terminal.js';
@@ -64,7 +66,7 @@ export function addExtractCommand(program: Command): void {
     option('--strict', 'exit 1 if a line is skipped'),
   ])
     .description('print the facts of a file or a live page as JSON lines, and write nothing to the graph')
-    .argument('[file]', 'JSON lines, an XML dump, wikitext or plain text; - is stdin')
+    .argument('[file]', 'a file of text or revisions, or a folder of them; - is stdin')
     .hook('preAction', (command) => {
       if (!command.args.length && command.getOptionValue('page') && !command.getOptionValue('wiki'))
         command.setOptionValue('wiki', 'enwiki');
@@ -73,13 +75,16 @@ export function addExtractCommand(program: Command): void {
       action<ExtractOptions>(async ({ args: [file], options, wiring, terminal: { logger } }) => {
         if ((file === undefined) === (options.page === undefined))
           throw new UsageError('extract needs either a file or --page TITLE');
-        if (file !== undefined) assertReadable(file);
+        if (file !== undefined && !isFolder(file)) assertReadable(file);
         const wiki = file === undefined ? (await wiring.services()).wiki : undefined;
         let skipped = 0;
-        const pages = (kb: KnowledgeBase): AsyncIterable<ParsedPage> =>
-          wiki
-            ? readWikiPage(wiki, titleIn(options.page ?? ''), kb)
-            : readPageFile(file ?? '', options, { logger, kb: async () => kb }, () => skipped++);
+        const pages = (kb: KnowledgeBase): AsyncIterable<ParsedPage> => {
+          if (wiki) return readWikiPage(wiki, titleIn(options.page ?? ''), kb);
+          const [path, context] = [file ?? '', { logger, kb: async () => kb }];
+          return isFolder(path)
+            ? readPageFolder(openFolder(path, options, context, wiring.ownPaths), logger, () => skipped++)
+            : readPageFile(path, options, context, () => skipped++);
+        };
         const found = await (options.explain
           ? printExplanations(wiring, pages, options.json)
           : printFacts(wiring, pages));

@@ -17,7 +17,7 @@ import { openBuild, openIngest, openRun, openTrain, type RunSettings } from '../
 import { watch } from '../watch.js';
 
 const input = (): Option =>
-  option('--input <file...>', 'JSON lines, XML dumps, wikitext or text: plain, .gz or .bz2; - is stdin');
+  option('--input <file...>', 'files of text or revisions, or folders of them; - is stdin');
 const strict = (): Option => option('--strict', 'exit 1 if there is a dead letter');
 const rebuild = (): Option =>
   option('--rebuild', 'go on though the log and the graph do not belong together, and rebuild what can be');
@@ -31,7 +31,10 @@ export function addStreamCommands(program: Command): void {
   withOptions(program.command('run'), [
     input(),
     ...inputOptions(),
-    option('--follow', 'go on with whatever arrives on the revisions topic'),
+    option(
+      '--follow',
+      'go on with changes to the input folders, and whatever arrives on the revisions topic',
+    ),
     ...sourceOptions(),
     keptPropertyOption(),
     option('--no-train', 'keep the serving model as it is'),
@@ -63,7 +66,13 @@ export function addStreamCommands(program: Command): void {
       ),
     );
 
-  withOptions(program.command('ingest'), [input(), ...inputOptions(), ...sourceOptions(), strict()])
+  withOptions(program.command('ingest'), [
+    input(),
+    ...inputOptions(),
+    option('--follow', 'go on with changes to the input folders'),
+    ...sourceOptions(),
+    strict(),
+  ])
     .description('put the revisions of files or of a live wiki on the revisions topic')
     .action(
       action<RunSettings & { strict?: boolean }>(async ({ options, wiring, terminal }) =>

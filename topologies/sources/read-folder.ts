@@ -1,0 +1,129 @@
+import { catchError, concatMap, defer, EMPTY, from, of, tap, type Observable } from 'rxjs';
+import type { MonoTypeOperatorFunction } from 'rxjs';
+import type { Revision } from '../../schemas/revision.js';
+import { digest } from '../../src/core/identity.js';
+import { UnreadableError, UnsupportedError } from '../../src/core/ports/input.js';
+import type { Folder, FolderEntry, Input } from '../../src/core/ports/input.js';
+import type { HeldPage, Holdings } from '../../src/core/ports/local-state.js';
+import { isRemoval } from '../../src/core/version.js';
+import { notice, type StreamEvent } from '../events.js';
+import { pause, sequence } from '../operators/sequence.js';
+
+const NO_CONTENT = '';
+
+export interface FolderSteps {
+  holdings: Holdings;
+  /** Reads the rest of a file. `hold` must see each revision before the log does. */
+  read(input: Input, hold: MonoTypeOperatorFunction<Revision>): Observable<StreamEvent>;
+  send(revision: Revision): Observable<StreamEvent>;
+}
+
+/** It keeps the page's time, so that a file which comes back unchanged outranks it. */
+function deletion(page: HeldPage): Revision {
+  return {
+    ...page,
+    revisionId: 'gone',
+    kind: 'delete',
+    format: 'text',
+    text: '',
+    factstream: { snapshot: true },
+  };
+}
+
+/** A file that is no text is only named, so that one PDF does not fail its folder. */
+function report(error: Error): StreamEvent {
+  return error instanceof UnsupportedError ? notice(error.message) : { type: 'unreadable', error };
+}
+
+const reportUnreadable = catchError<StreamEvent, Observable<StreamEvent>>((error: unknown) => {
+  if (!(error instanceof UnreadableError)) throw error;
+  return of(report(error));
+});
+
+/** Keeps the log true to a folder: a page is deleted once none of the files holds it. */
+export class FolderReader {
+  /** By place, each file's stamp as it was last listed, and as it was last read. */
+  #listed?: Map<string, string>;
+  readonly #read = new Map<string, string>();
+  #failure?: string;
+
+  constructor(
+    private readonly folder: Folder,
+    private readonly steps: FolderSteps,
+  ) {}
+
+  /**
+   * Sends what has changed. After the first pass, a change must stand for two in a row, so that a file is not read
+   * half written, nor deleted while an editor replaces it.
+   */
+  pass(): Observable<StreamEvent> {
+    return defer(() => {
+      const entries = this.#entries();
+      if (!entries) return EMPTY;
+      const [before, now] = [this.#listed, new Map(entries.map(({ place, stamp }) => [place, stamp]))];
+      this.#listed = now;
+      for (const place of this.#read.keys()) if (!now.has(place)) this.#read.delete(place);
+      const changed = entries.filter(
+        ({ place, stamp }) => this.#read.get(place) !== stamp && (!before || before.get(place) === stamp),
+      );
+      const unlisted = entries.flatMap(({ within }) => within ?? []);
+      const gone = this.steps.holdings
+        .filesIn(this.folder.place)
+        .filter((file) => !now.has(file) && !before?.has(file))
+        .filter((file) => !unlisted.some((within) => file.startsWith(within)));
+      return this.#send(changed, gone);
+    }).pipe(reportUnreadable);
+  }
+
+  /** A folder that is away, as an unmounted one is, deletes nothing, and is reported once. */
+  #entries(): FolderEntry[] | undefined {
+    try {
+      const entries = this.folder.entries();
+      this.#failure = undefined;
+      return entries;
+    } catch (error) {
+      if (this.#failure === String(error)) return undefined;
+      this.#failure = String(error);
+      throw error;
+    }
+  }
+
+  /** Deletions come last, so that the facts of a page that has moved never leave the graph. */
+  #send(changed: FolderEntry[], gone: string[]): Observable<StreamEvent> {
+    const contents = new Map(gone.map((file) => [file, NO_CONTENT]));
+    return sequence([
+      // Files that were read before wait for nothing, and must not keep a signal from being heard.
+      ...changed.flatMap((entry, n) => [n % 100 ? EMPTY : pause(0), this.#readFile(entry, contents)]),
+      from(contents).pipe(concatMap(([file, content]) => this.#release(file, content))),
+    ]);
+  }
+
+  /** Notes its content in `contents` if all of it could be read. Otherwise no page is taken for gone from it. */
+  #readFile(entry: FolderEntry, contents: Map<string, string>): Observable<StreamEvent> {
+    const { place, stamp } = entry;
+    return defer(() => {
+      this.#read.set(place, stamp);
+      const input = entry.open();
+      const content = digest(input.identity ?? '');
+      contents.set(place, content);
+      const hold = tap((revision: Revision) => {
+        if (!isRemoval(revision)) this.steps.holdings.hold(place, content, revision);
+      });
+      return this.steps.read(input, hold).pipe(
+        concatMap((event) => {
+          if (event.type === 'resumed' && !event.deadLetters) return [];
+          if (['unreadable', 'dead-letter', 'resumed'].includes(event.type)) contents.delete(place);
+          return [event.type === 'unreadable' ? report(event.error) : event];
+        }),
+      );
+    }).pipe(reportUnreadable);
+  }
+
+  #release(file: string, content: string): Observable<StreamEvent> {
+    const { holdings } = this.steps;
+    return sequence([
+      ...holdings.lost(file, content).map((page) => this.steps.send(deletion(page))),
+      () => holdings.release(file, content),
+    ]);
+  }
+}

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TimeValue } from './value.js';
 
 const span = { start: z.int(), end: z.int() };
 
@@ -20,6 +21,8 @@ export const Sentence = z.object({
   incomplete: z.literal(true).optional(),
   /** Those of the page's that follow it or stand in it, by number. */
   citations: z.array(z.int()).optional(),
+  /** Its dates that count from the document's own, such as "on Monday". */
+  relativeDates: z.array(z.object({ ...span, value: TimeValue })).optional(),
   /** Where each unbroken run of its characters starts: in it, and in the text as it was given. Wikitext has none. */
   origins: z.array(z.tuple([z.int(), z.int()])).optional(),
 });
@@ -34,5 +37,7 @@ export const Prose = z.object({
   subjectAsOf: z.string().optional(),
   sentences: z.array(Sentence),
   citations: z.array(Citation).optional(),
+  /** The paragraphs that were left out for not being English, and the language of the longest. */
+  unread: z.object({ language: z.string(), paragraphs: z.int() }).optional(),
 });
 export type Prose = z.infer<typeof Prose>;

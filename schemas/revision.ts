@@ -20,6 +20,8 @@ export const Revision = z.object({
   revisionId: Id,
   /** When the revision was made. It is stored as a fixed-width UTC ISO string. */
   timestamp: z.string(),
+  /** The day on which the text was written, from which "on Monday" counts, or `unknown`. */
+  date: z.string().optional(),
   kind: z.enum(REVISION_KINDS).default('edit'),
   /** `wikitext`, `text`, `markdown`, `html`, or one that a program has registered a parser for. */
   format: z.string().default('wikitext'),

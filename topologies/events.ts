@@ -1,6 +1,7 @@
 import type { DeadLetter } from '../schemas/dead-letter.js';
 import type { PageFact } from '../schemas/fact.js';
 import type { RoundReport } from '../schemas/model.js';
+import type { Prose } from '../schemas/prose.js';
 import type { Revision } from '../schemas/revision.js';
 import type { PageHead, WriteResult } from '../src/core/ports/graph.js';
 import type { WikiLag } from '../src/follow/lag.js';
@@ -8,6 +9,7 @@ import type { WikiLag } from '../src/follow/lag.js';
 /** A page's facts, and what they changed in the graph. */
 export interface WrittenPage extends PageHead, WriteResult {
   facts: PageFact[];
+  unread?: Prose['unread'];
 }
 
 /** What a topology emits: the data that it has made durable, and then how it is getting on. */

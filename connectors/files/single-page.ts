@@ -12,6 +12,7 @@ import { hasFrontMatter } from '../../src/parse/front-matter.js';
 import { contentOf } from '../../src/parse/parsers.js';
 import { readProse } from '../../src/parse/prose.js';
 import { parseRevision, textHash } from '../../src/parse/revision.js';
+import { dayIn, UNKNOWN_DATE } from '../../src/parse/written-on.js';
 import { displayName, STDIN } from './bytes.js';
 import { nameParts } from './file-kind.js';
 import type { InputContext, InputSettings } from './input-settings.js';
@@ -43,6 +44,7 @@ export async function* readSinglePage(
     source,
     pageId: alone ? (path === STDIN ? 'stdin' : name) : ownId(),
     timestamp: file ? timeOf(file) : new Date(),
+    date: dayIn(/^\d{4}-\d\d-\d\d(?!\d)/.exec(name)?.[0]) ?? (file ? undefined : UNKNOWN_DATE),
     revisionId: textHash(text),
     format,
     // Spans count every line ending and blank line of the file.
@@ -54,7 +56,9 @@ export async function* readSinglePage(
   if (!alone && !inFolder && !settings.as)
     logger.info(`Reading ${displayName(path)} as one page of ${format}`);
   try {
-    const revision = withOwnTitle(parseRevision(JSON.stringify(fields)));
+    const revision = withMetadata(parseRevision(JSON.stringify(fields)), (message) =>
+      logger.warn(`${displayName(path)}: ${message}`),
+    );
     yield { number: 1, line: 1, revision: await named(revision, title, name, kb) };
   } catch (error) {
     if (!(error instanceof BadMessageError)) throw error;
@@ -93,10 +97,12 @@ async function readText(name: string, whole: Buffer): Promise<string> {
   return text;
 }
 
-/** Markdown and HTML may state their title and address. */
-function withOwnTitle(revision: Revision): Revision {
+/** Markdown and HTML may state their title, address and date. */
+function withMetadata(revision: Revision, warn: (message: string) => void): Revision {
   if (revision.format !== 'markdown' && revision.format !== 'html') return revision;
-  const { title, url } = contentOf(revision);
+  const { title, url, date } = contentOf(revision);
+  if (date && !dayIn(date))
+    warn(`its date "${date.slice(0, 60)}" is not one whole day, so it is not used: write it as 2018-10-23`);
   const isAddress = url !== undefined && url.length <= 4096 && /^https?:\/\//i.test(url);
   return {
     ...revision,

@@ -6,6 +6,7 @@ import { newestPages, type Pages } from '../graph/newest-pages.js';
 import { factsOf, mergeFacts } from '../graph/page-facts.js';
 import { readPage, type ReaderPorts } from '../graph/page-steps.js';
 import { withDecoder } from '../train/models/registry.js';
+import { OtherLanguages } from './other-languages.js';
 import { withExtractor } from './plugins.js';
 import type { Wiring } from './wiring.js';
 
@@ -13,6 +14,7 @@ export interface Extraction extends ReaderPorts {
   model: ModelFiles;
   /** If given, the facts of other properties are left out. */
   properties?: readonly string[];
+  otherLanguages: OtherLanguages;
 }
 
 export async function openExtraction(wiring: Wiring): Promise<Extraction> {
@@ -28,6 +30,7 @@ export async function openExtraction(wiring: Wiring): Promise<Extraction> {
     kb: await wiring.linkingBase('borrow'),
     reader: withExtractor(wiring.tensors(), relationExtractor),
     properties: property?.length ? property : undefined,
+    otherLanguages: new OtherLanguages(wiring.logger),
   };
 }
 
@@ -36,6 +39,7 @@ export async function extractPages(pages: Pages, extraction: Extraction): Promis
   const { model, kb, properties } = extraction;
   const facts: Fact[][] = [];
   for await (const page of newestPages(pages)) {
+    extraction.otherLanguages.note(page.page, page.prose?.unread);
     const { document } = await readPage(page, model, extraction);
     facts.push(factsOf(page, await findFacts(document, model.spec, kb, properties)));
   }

@@ -5,6 +5,7 @@ import { sum } from '../core/lists.js';
 import { describePosition } from '../log/dead-letters.js';
 import type { Logger } from '../core/ports/logger.js';
 import { count, describeLag, percent } from './format.js';
+import { OtherLanguages } from './other-languages.js';
 
 const WORRYING_SECONDS = 10 * 60;
 
@@ -23,8 +24,11 @@ export class Tally {
   #training?: number;
   #lag?: WikiLag;
   #warnedOfLag = 0;
+  readonly #otherLanguages: OtherLanguages;
 
-  constructor(private readonly logger: Logger) {}
+  constructor(private readonly logger: Logger) {
+    this.#otherLanguages = new OtherLanguages(logger);
+  }
 
   note(event: StreamEvent): void {
     switch (event.type) {
@@ -44,6 +48,7 @@ export class Tally {
       case 'built':
       case 'refreshed':
         this[event.type]++;
+        if (event.type === 'built') this.#otherLanguages.note(event.page, event.unread);
         this.added += event.added.length;
         this.retracted += event.retracted.length;
         return;
@@ -101,6 +106,7 @@ export class Tally {
       this.added + this.retracted && `facts +${this.added} −${this.retracted}`,
       this.rounds && count(this.rounds, 'training round'),
       this.deadLetters && count(this.deadLetters, 'dead letter'),
+      String(this.#otherLanguages),
       this.#lag && describeLag(this.#lag),
       this.#training !== undefined && `training ${percent(this.#training)}`,
     ];

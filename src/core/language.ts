@@ -4,12 +4,14 @@ import type { Span } from './span.js';
 
 export type Literal<Value> = Hedged & { value: Value };
 
+export type DatedSpan = Span & { value: TimeValue };
+
 /** All that the reader knows of a language beyond what its encoder has learned. */
 export interface Language {
   /** Those that are dates by their spelling. */
   datesIn(sentence: string): Span[];
-  /** Reads a span that is known to be a time. */
-  timeAt(sentence: string, span: Span): Literal<TimeValue> | undefined;
+  /** Reads a span that is known to be a time. `relative` has those that count from the document's date. */
+  timeAt(sentence: string, span: Span, relative?: DatedSpan[]): Literal<TimeValue> | undefined;
   /** Reads a span that is known to be a number or an ordinal. */
   quantityAt(sentence: string, span: Span): Literal<QuantityValue> | undefined;
   /** The same for two spellings of one name. */

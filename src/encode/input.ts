@@ -114,7 +114,7 @@ export function layOut(
     const sentence = at(sentences, number);
     // A wikilink from a year leads to what happened in it, but a mention that was given says what its words mean.
     const isGiven = (span: Span): boolean => sentence.links.some((link) => link.id && overlaps(link, span));
-    for (const date of language.datesIn(sentence.text)) {
+    for (const date of [...language.datesIn(sentence.text), ...(sentence.relativeDates ?? [])]) {
       const span = piecesCovering(words, date);
       if (span && !isGiven(date)) input.dates.push(span);
     }

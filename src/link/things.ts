@@ -72,9 +72,11 @@ async function entitiesOf(document: Encoded, kb: KnowledgeBase, language: Langua
 
 function literalsOf({ prose, mentions }: Encoded, language: Language): Thing[] {
   return mentions.filter(isLiteral).flatMap((mention): Thing[] => {
-    const { text } = at(prose.sentences, mention.sentence);
+    const { text, relativeDates } = at(prose.sentences, mention.sentence);
     const read =
-      mention.kind === 'time' ? language.timeAt(text, mention) : language.quantityAt(text, mention);
+      mention.kind === 'time'
+        ? language.timeAt(text, mention, relativeDates)
+        : language.quantityAt(text, mention);
     return read ? [{ ...read, mentions: [mention] }] : [];
   });
 }

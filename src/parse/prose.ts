@@ -1,10 +1,13 @@
 import type { Citation, Prose, Sentence } from '../../schemas/prose.js';
 import type { Revision } from '../../schemas/revision.js';
 import { byIdentity } from '../core/memo.js';
+import { relativeDates } from '../lang/en/relative-dates.js';
+import { englishOnly } from './english-only.js';
 import type { RunningText } from './paragraph.js';
 import { contentOf } from './parsers.js';
 import { splitSentences, type SplitSentence } from './sentences.js';
 import { hasMarkup } from './wikitext/page.js';
+import { writtenOn } from './written-on.js';
 
 interface Readable extends SplitSentence {
   /** As it stood in the revision that was read last. */
@@ -45,11 +48,22 @@ export function readProse(revision: Revision): Prose {
   const numberOf = (citation: Citation): number =>
     numbers.get(citation) ?? numbers.set(citation, numbers.size).size - 1;
   const sentences: Sentence[] = [];
-  contentOf(revision).paragraphs.forEach(({ body, section, citations }, paragraph) => {
-    for (const sentence of SENTENCES[format](body)) {
+  const content = contentOf(revision);
+  const { paragraphs, unread } = englishOnly(content.paragraphs);
+  const day = writtenOn(revision, content.date);
+  paragraphs.forEach(({ body, section, citations }, paragraph) => {
+    const split = SENTENCES[format](body);
+    const dates = day
+      ? relativeDates(
+          split.map(({ text }) => text),
+          day,
+        )
+      : [];
+    for (const [n, sentence] of split.entries()) {
       const cited = sentence.notes.map((note) => citations[note]).filter((citation) => !!citation);
       const distinct = cited.length > 1 ? [...new Set(cited)] : cited;
-      sentences.push(place(sentence, section, paragraph, distinct.map(numberOf)));
+      const placed = place(sentence, section, paragraph, distinct.map(numberOf));
+      sentences.push(dates[n]?.length ? { ...placed, relativeDates: dates[n] } : placed);
     }
   });
   return {
@@ -58,6 +72,7 @@ export function readProse(revision: Revision): Prose {
     ...(subject !== undefined && { subject }),
     ...(subjectAsOf !== undefined && { subjectAsOf }),
     sentences,
+    ...(unread && { unread }),
     ...(numbers.size > 0 && { citations: [...numbers.keys()] }),
   };
 }

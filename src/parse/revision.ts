@@ -4,7 +4,8 @@ import { MAX_TEXT_BYTES, GivenMention, Revision } from '../../schemas/revision.j
 import { isAhead } from '../core/version.js';
 import { BadMessageError } from '../core/ports/errors.js';
 import { formats } from './parsers.js';
-import { normalizeTimestamp } from './timestamp.js';
+import { calendarDay, normalizeTimestamp } from './timestamp.js';
+import { isDatedByTimestamp, UNKNOWN_DATE } from './written-on.js';
 
 const ID = 'a string of 1 to 512 characters, or an integer (quote one of over 15 digits)';
 
@@ -13,6 +14,7 @@ const EXPECTED: Record<keyof Revision, string> = {
   pageId: ID,
   revisionId: ID,
   timestamp: 'a string such as "2018-10-23T11:48:16Z"',
+  date: 'a string such as "2018-10-23"',
   kind: '"edit", "move", "delete" or "suppress"',
   get format() {
     return new Intl.ListFormat('en', { type: 'disjunction' }).format(formats().map((name) => `"${name}"`));
@@ -29,6 +31,7 @@ const EXPECTED: Record<keyof Revision, string> = {
 /** Tools that export tables write an absent value as an empty string. */
 const EMPTY_IS_ABSENT = new Set([
   'revisionId',
+  'date',
   'kind',
   'format',
   'title',
@@ -109,6 +112,14 @@ function eventTime(written: string): string {
   );
 }
 
+/** A timestamp's own day is noted only where UTC would lose it. */
+function dateOf(revision: Revision, utc: string): Pick<Revision, 'date'> {
+  const { date, timestamp } = revision;
+  if (date !== undefined) return { date: keyword(date) === UNKNOWN_DATE ? UNKNOWN_DATE : calendarDay(date) };
+  if (!isDatedByTimestamp(revision) || utc.startsWith(calendarDay(timestamp))) return {};
+  return { date: calendarDay(timestamp) };
+}
+
 const keyword = (field: unknown): unknown => (typeof field === 'string' ? field.trim().toLowerCase() : field);
 const digitsAsString = (field: unknown): unknown => (typeof field === 'number' ? String(field) : field);
 
@@ -142,16 +153,19 @@ export function revisionOf(written: object): Revision {
     timestamp: digitsAsString(fields.timestamp),
     kind: keyword(fields.kind),
     format: keyword(fields.format),
+    ...(fields.date !== undefined && { date: digitsAsString(fields.date) }),
     ...(fields.title !== undefined && { title: digitsAsString(fields.title) }),
     ...(Array.isArray(fields.mentions) && { mentions: upToFirstWrong(fields.mentions) }),
   });
   if (!parsed.success) throw refusal(fields, parsed.error.issues[0]);
   if (!formats().includes(parsed.data.format)) throw new BadMessageError(`format must be ${EXPECTED.format}`);
   checkText(parsed.data, fields.text !== undefined);
-  const { timestamp, subjectAsOf } = parsed.data;
+  const { subjectAsOf } = parsed.data;
+  const timestamp = eventTime(parsed.data.timestamp);
   return {
     ...parsed.data,
-    timestamp: eventTime(timestamp),
+    timestamp,
+    ...dateOf(parsed.data, timestamp),
     ...(subjectAsOf && { subjectAsOf: normalizeTimestamp(subjectAsOf) }),
   };
 }

@@ -55,6 +55,12 @@ test('a held extractor reads strings and revisions in one process, until it is c
   expect(linked.evidence[0]).not.toHaveProperty('spans');
   await expect(extractor.extract(page(1, BASED, 'pdf'))).rejects.toThrow(BadMessageError);
   expect(await extractor.extract('')).toEqual([]);
+
+  const bought = 'Nordvik Group acquired Halm AB last year.';
+  const qualifiersOf = async (given) =>
+    (await extractor.extract(given)).find(({ property }) => property === 'P127')!.qualifiers;
+  expect(await qualifiersOf(page(1, bought))).toMatchObject([{ value: { time: '+2023-00-00T00:00:00Z' } }]);
+  expect(await qualifiersOf(bought)).toEqual([]);
   expect(fork).toHaveBeenCalledTimes(1);
 
   await extractor.close();

@@ -25,7 +25,14 @@ const dt = '2024-03-25T10:20:30Z';
 export const REVISION = {
   ...{ source: 'w', pageId: 1, revisionId: '2', timestamp: dt, kind: 'edit', format: 'text' },
   text: 'Holm left.',
-  ...{ title: 'Holm', url: 'u', subject: 'Q1', subjectAsOf: dt, mentions: [{ start: 0, end: 4, id: 'Q1' }] },
+  ...{
+    title: 'Holm',
+    url: 'u',
+    subject: 'Q1',
+    subjectAsOf: dt,
+    date: dt,
+    mentions: [{ start: 0, end: 4, id: 'Q1' }],
+  },
 };
 
 const snak = (type: string, value: object): object => ({ datavalue: { type, value } });

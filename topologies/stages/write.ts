@@ -18,7 +18,14 @@ export function write(
     const results = await ports.graph.writePages(pages);
     const written = pages.flatMap(({ facts }) => facts);
     await applyLateVerdicts(ports, written);
-    return pages.map(({ page, version, facts }, i) => ({ type, page, version, facts, ...results[i]! }));
+    return pages.map(({ page, version, prose, facts }, i) => ({
+      type,
+      page,
+      version,
+      facts,
+      ...(prose?.unread && { unread: prose.unread }),
+      ...results[i]!,
+    }));
   }
   return pipe(
     // A failure waits its turn too, or the batch would come again while one of its writes is under way.

@@ -6,11 +6,7 @@ import { inTeachingOrder, WORTH } from './teaching-order.js';
 export const QUEUE_ORDERS = ['surest', 'teaching'] as const;
 export type QueueOrder = (typeof QUEUE_ORDERS)[number];
 
-const FOR_WIKIDATA: WikidataStatus[] = ['missing', 'conflicts', 'adds-qualifiers'];
-const TO_REVIEW: Record<QueueOrder, WikidataStatus[]> = {
-  surest: FOR_WIKIDATA,
-  teaching: [...FOR_WIKIDATA, 'unlinked'],
-};
+const TO_REVIEW = WikidataStatus.options.filter((status) => status !== 'known');
 
 /** However large the graph, the teaching order reads this many facts beyond its batch, and as many that have a verdict. */
 const POOL = 300;
@@ -84,7 +80,7 @@ async function mostTeaching(
 
 export async function readQueue(graph: GraphBrowser, choice: QueueChoice): Promise<Queue> {
   const { order = 'surest', properties, minConfidence = 0, verdict } = choice;
-  const { wikidata = verdict ? WikidataStatus.options : TO_REVIEW[order] } = choice;
+  const { wikidata = verdict ? WikidataStatus.options : TO_REVIEW } = choice;
   const match = `MATCH (f:Fact) WHERE f.status = 'active' AND f.wikidata IN $wikidata AND f.confidence >= $least
     AND ${verdict ? 'f.verdict = $verdict' : 'f.verdict IS NULL'}`;
   const parameters = { wikidata, least: minConfidence, ...(verdict && { verdict }) };

@@ -1,5 +1,5 @@
 import type { TimeValue } from '../../../schemas/value.js';
-import type { Literal } from '../../core/language.js';
+import type { DatedSpan, Literal } from '../../core/language.js';
 import { PRECISION, timeValue } from '../../core/time.js';
 import { byText } from '../../core/memo.js';
 import { overlaps, type Span } from '../../core/span.js';
@@ -10,14 +10,19 @@ import { findTimes } from './times.js';
 export const timesIn = byText(findTimes);
 
 /** Digits alone may be a count, but not once the encoder has taken them for a time. */
-function bareYear(sentence: string, { start, end }: Span): (Span & { value: TimeValue }) | undefined {
+function bareYear(sentence: string, { start, end }: Span): DatedSpan | undefined {
   const digits = sentence.slice(start, end);
   if (!/^[1-9]\d{2,3}$/.test(digits)) return undefined;
   const year = Number(digits);
   return { start, end, value: timeValue({ year, month: 0, day: 0 }, PRECISION.year, year < 1582) };
 }
 
-export function timeAt(sentence: string, span: Span): Literal<TimeValue> | undefined {
-  const time = timesIn(sentence).find((found) => overlaps(found, span)) ?? bareYear(sentence, span);
+export function timeAt(
+  sentence: string,
+  span: Span,
+  relative: DatedSpan[] = [],
+): Literal<TimeValue> | undefined {
+  const isThere = (found: Span): boolean => overlaps(found, span);
+  const time = timesIn(sentence).find(isThere) ?? relative.find(isThere) ?? bareYear(sentence, span);
   return time && { value: time.value, ...timeHedge(sentence, time) };
 }

@@ -86,7 +86,16 @@ export function toolsContract(open: () => Promise<Settings>) {
     await soon(async () => expect(await status(settings)).toMatchObject({ revisions: 20 }));
 
     const [listed, rejected] = (
-      await factstream(['review', 'list', '--json', '--limit', '2', ...where])
+      await factstream([
+        'review',
+        'list',
+        '--json',
+        '--limit',
+        '2',
+        '--wikidata-status',
+        'missing,conflicts,adds-qualifiers',
+        ...where,
+      ])
     ).split('\n');
     const fact = JSON.parse(listed!);
     await factstream(['review', 'accept', '-', ...where], { stdin: `\uFEFFid\r${listed}\r\n,,\r\n\r\n` });

@@ -99,6 +99,13 @@ describe('a single page', () => {
     expect(await only(path, { title: 'Port' })).toMatchObject({ title: 'Port' });
   });
 
+  test('is dated by its name, and a date of its own that can’t be used is named', async () => {
+    const path = scratchFile('2024-03-06-orla.md', '---\ndate: 03/04/2024\n---\nOrla is a port.');
+    const { revisions, logged } = await read(path);
+    expect(revisions).toMatchObject([{ date: '2024-03-06' }]);
+    expect(logged).toContainEqual(expect.stringContaining('"03/04/2024" is not one whole day'));
+  });
+
   test('is about what its bold name or its file name names, unless told', async () => {
     const { id, title = '' } = sampleItems.find(({ title }) => title?.includes(' '))!;
     const bold = scratchFile('a.wiki', `'''${title}''' is old.`);

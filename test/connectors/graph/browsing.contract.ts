@@ -49,7 +49,7 @@ export function browsingContract(subject: Subject): void {
   test('a verdict takes a fact off the queue, outlasts a write that knew nothing of it, and can be taken back', async () => {
     const { graph } = subject;
     const facts = [
-      fact(fen),
+      { ...fact(fen), wikidata: 'unlinked' as const },
       fact(dale, { evidence: [said('Sure.', 0.9)] }),
       { ...fact(year(1900)), wikidata: 'known' as const },
     ];

@@ -11,8 +11,9 @@ import { UsageError } from '../../../core/ports/errors.js';
 import type { KnowledgeBase } from '../../../core/ports/knowledge-base.js';
 import { action } from '../action.js';
 import { describeExplanation } from '../describe-explanation.js';
-import { extractPages, openExtraction } from '../../extraction.js';
+import { extractPages, openExtraction, type Extraction } from '../../extraction.js';
 import { count } from '../../format.js';
+import { factTable } from '../fact-table.js';
 import { inputOptions } from '../input-options.js';
 import { decoderOptions, option, siteOptions, withOptions } from '../options.js';
 import { readPageFile, readPageFolder } from '../page-file.js';
@@ -20,7 +21,6 @@ import { propertyOption } from '../scope-options.js';
 import { titleIn } from '../../scope.js';
 import { print } from '../terminal.js';
 import { readWikiPage } from '../wiki-page.js';
-import type { Wiring } from '../../wiring.js';
 
 interface ExtractOptions extends InputSettings {
   page?: string;
@@ -31,19 +31,19 @@ interface ExtractOptions extends InputSettings {
 
 type Pages = (kb: KnowledgeBase) => AsyncIterable<ParsedPage>;
 
-async function printFacts(wiring: Wiring, pages: Pages): Promise<number> {
-  const extraction = await openExtraction(wiring);
+async function printFacts(extraction: Extraction, pages: Pages, json = false): Promise<number> {
   const facts = await extractPages(pages(extraction.kb), extraction);
-  for (const fact of facts) await print(JSON.stringify(fact));
+  if (json || !process.stdout.isTTY) for (const fact of facts) await print(JSON.stringify(fact));
+  else if (facts.length) for (const line of factTable(facts)) await print(line);
   return facts.length;
 }
 
 /** Gives how many were facts. */
-async function printExplanations(wiring: Wiring, pages: Pages, json = false): Promise<number> {
-  const extraction = await openExtraction(wiring);
+async function printExplanations(extraction: Extraction, pages: Pages, json = false): Promise<number> {
   const { model, kb, properties } = extraction;
   let facts = 0;
   for await (const page of newestPages(pages(kb))) {
+    extraction.otherLanguages.note(page.page, page.prose?.unread);
     const { document } = await readPage(page, model, extraction);
     for (const explanation of explain(await decodePage(document, model.spec, kb), document)) {
       if (properties && !properties.includes(explanation.property)) continue;
@@ -61,11 +61,11 @@ export function addExtractCommand(program: Command): void {
     propertyOption(),
     ...decoderOptions(),
     option('--explain', 'show the sentences, scores and constraints behind each fact and near miss'),
-    option('--json', 'print those explanations as JSON lines'),
+    option('--json', 'print JSON lines, also on a terminal or with --explain'),
     ...siteOptions(),
     option('--strict', 'exit 1 if a line is skipped'),
   ])
-    .description('print the facts of a file or a live page as JSON lines, and write nothing to the graph')
+    .description('print the facts of a file or a live page: a table on a terminal, or else JSON lines')
     .argument('[file]', 'a file of text or revisions, or a folder of them; - is stdin')
     .hook('preAction', (command) => {
       if (!command.args.length && command.getOptionValue('page') && !command.getOptionValue('wiki'))
@@ -85,12 +85,14 @@ export function addExtractCommand(program: Command): void {
             ? readPageFolder(openFolder(path, options, context, wiring.ownPaths), logger, () => skipped++)
             : readPageFile(path, options, context, () => skipped++);
         };
-        const found = await (options.explain
-          ? printExplanations(wiring, pages, options.json)
-          : printFacts(wiring, pages));
-        logger.info(
-          `Found ${count(found, 'fact')}${skipped ? `, and skipped ${count(skipped, 'line')}` : ''}`,
+        const extraction = await openExtraction(wiring);
+        const found = await (options.explain ? printExplanations : printFacts)(
+          extraction,
+          pages,
+          options.json,
         );
+        const notes = [skipped && `and skipped ${count(skipped, 'line')}`, String(extraction.otherLanguages)];
+        logger.info([`Found ${count(found, 'fact')}`, ...notes.filter(Boolean)].join(', '));
         return options.strict && skipped ? 1 : 0;
       }),
     );

@@ -61,7 +61,7 @@ function describe(fact: FactRecord, { evidence }: ExplainedFact): string {
 export function addReviewCommands(program: Command): void {
   const parent = program
     .command('review')
-    .description('accept or reject the facts that Wikidata lacks or contradicts');
+    .description('accept or reject the facts that the knowledge base does not hold');
   withOptions(parent.command('list', { isDefault: true }), [
     option('--order <order>', 'what comes first: the surest facts, or those whose verdicts would teach most')
       .choices(QUEUE_ORDERS)

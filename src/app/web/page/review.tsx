@@ -196,7 +196,7 @@ export function Review(): JSX.Element {
           choose={setOrder}
         />
         {select('Standing', standing, setStanding, [
-          ['', 'All that Wikidata lacks or contradicts'],
+          ['', 'All that is not known already'],
           ...Object.entries(STANDINGS),
         ])}
         {select('Property', property, setProperty, [['', 'Every property'], ...offered])}
@@ -212,8 +212,7 @@ export function Review(): JSX.Element {
             </Empty>
           ) : verdict === 'waiting' ? (
             <Empty>
-              No such fact waits. Facts are compared with Wikidata only in a run with <code>--wikidata</code>.
-              To pass on what you accepted, run{' '}
+              No such fact waits. To pass on what you accepted, run{' '}
               <code>factstream export --format quickstatements --verdict accepted</code>, with the{' '}
               <code>--wiki</code> and <code>--contact</code> of a live run.
             </Empty>

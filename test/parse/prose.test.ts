@@ -138,6 +138,22 @@ describe('wikitext', () => {
     expect([texts(sentences), links(sentences)]).toEqual([['He is idle, see below and this.'], []]);
   });
 
+  test.each([
+    ['List of mayors of Lunsby|Mayor of Lunsby', false],
+    ['Cinema of Velmark|Velmarkian', false],
+    ['Military history of Velmark|Velmark', false],
+    ['Tourism in Lunsby|Lunsby', false],
+    ['Piet Roos#Studio|Pier Sound', false],
+    ['Kingdom of Velmark|Velmark', true],
+    ['War in Velmark|Velmark War', true],
+    ['Music of Velmark|its music', true],
+    ['Piet Roos#Early life|Roos', true],
+    ['List of piers', true],
+    ['Roos &#38; Son|the firm', true],
+  ])('tells whether [[%s]] leads to the thing that its words name', (written, isOwn) => {
+    expect(links(wiki(`He knew [[${written}]] well.`))).toHaveLength(Number(isOwn));
+  });
+
   test('finds bold within links, around them and left open', () => {
     expect(bold(wiki("[[A|'''Ann''']] is '''[[B]] C''' or '''Dee\nand so on."))).toEqual([
       'Ann',

@@ -1,6 +1,7 @@
 import { decodeHTMLStrict } from 'entities';
 import { byText } from '../../core/memo.js';
 import { LINK, LINK_END, NOTHING, stripMarks, TARGET } from './marks.js';
+import { isFurtherReading } from './topics.js';
 
 /** MediaWiki's limit is 255 bytes; a fragment may follow. */
 const MAX_TARGET_LENGTH = 1000;
@@ -65,6 +66,7 @@ export class Links {
     const shown = rawLabel === '' ? target.replace(/ \([^()]*\)$/, '') : (rawLabel ?? target);
     const label = shown.replaceAll('\n', ' ') + trail;
     if (!title || label.includes(LINK)) return label;
+    if (rawLabel && isFurtherReading(stripMarks(label), title, /(?<!&)#/.test(target))) return label;
     return `${LINK}${label}${TARGET}${this.titles.push(title) - 1}${LINK_END}`;
   }
 }

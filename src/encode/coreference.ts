@@ -3,8 +3,12 @@ import { best, chancesAgainstNone } from '../core/odds.js';
 import { at, groupBy, range, sum } from '../core/lists.js';
 import type { FoundMention } from './mentions.js';
 
-/** A person's short name is joined later anyway, and two people who share part of a name are easily taken for one. */
-const leastChance = ({ kind }: FoundMention): number => (kind === 'person' ? 0.9 : 0.5);
+/** In word pieces: a name, its dates and "better known as". */
+const NEAR = 40;
+
+/** A person's short name is joined later anyway, and two people who share part of a name are easily taken for one from afar. */
+const leastChance = (mention: FoundMention, antecedent: FoundMention): number =>
+  mention.kind === 'person' && mention.first - antecedent.last >= NEAR ? 0.9 : 0.5;
 
 export interface Coreference {
   /** For each mention, the one that it refers back to. */
@@ -37,8 +41,10 @@ export function resolve(mentions: readonly FoundMention[], logits: Matrix): Core
       .filter(({ other }) => mayJoin(n, roots.get(other)));
     const votes = (some: typeof voters): number => sum(some.map(({ chance }) => chance));
     const winner = best(groupBy(voters, ({ other }) => roots.get(other)).values(), votes) ?? [];
-    const antecedent =
-      votes(winner) >= leastChance(at(mentions, n)) ? best(winner, ({ chance }) => chance)?.other : undefined;
+    const likeliest = best(winner, ({ chance }) => chance)?.other;
+    const isSure =
+      likeliest !== undefined && votes(winner) >= leastChance(at(mentions, n), at(mentions, likeliest));
+    const antecedent = isSure ? likeliest : undefined;
     antecedents[n] = antecedent;
     if (antecedent === undefined && !isName(n)) continue;
     const root = roots.get(antecedent ?? n) ?? n;

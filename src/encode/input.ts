@@ -66,6 +66,18 @@ export function piecesCovering(words: readonly (Span & PieceSpan)[], span: Span)
   return opening && closing && { first: opening.first, last: closing.last };
 }
 
+/**
+ * An article's first sentence gives its subject's names in bold, and some may be nothing like its title. But under a
+ * title that is no name, such as "Holm sisters" or "Death of Runa Holm", they are other things' names.
+ */
+function ownNames({ text, bold, links }: Sentence, { title, link }: WindowHeading): Sentence['links'] {
+  const last = title.slice(title.lastIndexOf(' ') + 1);
+  const isNamed =
+    !/ \p{Ll}/u.test(title) && bold.some(({ start, end }) => text.slice(start, end).includes(last));
+  if (!link || !isNamed) return [];
+  return bold.flatMap((span) => (links.some((other) => overlaps(other, span)) ? [] : [{ ...span, ...link }]));
+}
+
 /** `[CLS] title | section [SEP] paragraph [SEP] paragraph [SEP]` */
 export function layOut(
   { section, paragraphs }: Window,
@@ -118,7 +130,8 @@ export function layOut(
       const span = piecesCovering(words, date);
       if (span && !isGiven(date)) input.dates.push(span);
     }
-    for (const { id, title, ...written } of sentence.links) {
+    const own = heading && !number ? ownNames(sentence, heading) : [];
+    for (const { id, title, ...written } of [...sentence.links, ...own]) {
       const span = piecesCovering(words, written);
       if (!span || links.has(span.first)) continue;
       input.links.push({ ...span, target: targetOf({ id, title }) });

@@ -3,6 +3,7 @@ import { inTextOrder, TITLE, type Candidate, type Mention } from '../core/docume
 import type { Language } from '../core/language.js';
 import { best } from '../core/odds.js';
 import { groupBy, sum } from '../core/lists.js';
+import { Bearers } from './bearers.js';
 
 export const isLiteral = ({ kind }: Pick<Mention, 'kind'>): boolean => kind === 'time' || kind === 'quantity';
 export const isName = (mention: Mention): boolean => mention.kind !== 'reference' && !isLiteral(mention);
@@ -78,7 +79,6 @@ function joinAlike(
 /** From this logit on, two mentions are of two things, though one has a short name of the other: a firm and its parent. */
 const RELATED = 1;
 
-/** A name stands for the thing that last bore it in full or for short, but for the page's subject before any other. */
 function joinByName(clusters: Clusters, candidates: readonly Candidate[], language: Language): void {
   const ends = candidates
     .filter(({ logit }) => logit > RELATED)
@@ -87,26 +87,31 @@ function joinByName(clusters: Clusters, candidates: readonly Candidate[], langua
       { one: value, other: subject },
     ]);
   const related = groupBy(ends, ({ one }) => one);
-  const bearers = new Map<string, { mention: Mention; kind: Kind; isShort: boolean }>();
-  for (const mentions of clusters.list()) {
+  const all = clusters.list();
+  const bearers = new Bearers(all[0]?.[0]?.sentence === TITLE);
+  for (const mentions of all) {
     const [mention, kind] = [mentions[0]!, kindOf(mentions)];
-    const bearer = bearers.get(language.nameKey(fullestName(mentions)));
     const isRelatedTo = (thing: Mention): boolean =>
       mentions.some((one) => related.get(one)?.some(({ other }) => clusters.areOne(other, thing)));
-    const mayBeSame = bearer && (!bearer.isShort || (bearer.kind === kind && !isRelatedTo(bearer.mention)));
-    const isSame = mayBeSame && clusters.join(bearer.mention, mention);
-    if (isSame && bearer.isShort) continue;
+    const [meant] = bearers.of(language.nameKey(fullestName(mentions)), kind, mention.sentence);
+    const isSame =
+      meant &&
+      !(meant.isShort && isRelatedTo(meant.bearer.mention)) &&
+      clusters.join(meant.bearer.mention, mention);
+    const bearer = isSame ? meant.bearer : { mention, kind, mentions: 0, namedIn: mention.sentence };
+    bearer.mentions += mentions.length;
+    if (isSame && meant.isShort) continue;
+    bearer.namedIn = mention.sentence;
+    // A title says nothing of its kind.
+    if (bearer.kind === 'other') bearer.kind = kind;
     const names = [...new Set(mentions.filter(isName).map(({ text }) => text))];
     const shorts = new Set(
       kind === 'person' || kind === 'organization'
         ? names.flatMap((name) => language.shortNames(name, kind))
         : [],
     );
-    for (const key of new Set([...shorts, ...names.map((name) => language.nameKey(name))])) {
-      const [held, isShort] = [bearers.get(key), shorts.has(key)];
-      const isKept = held && (held.mention.sentence === TITLE || (!held.isShort && isShort));
-      if (key && !isKept) bearers.set(key, { mention: isSame ? bearer.mention : mention, kind, isShort });
-    }
+    for (const key of new Set([...shorts, ...names.map((name) => language.nameKey(name))]))
+      if (key) bearers.add(key, { bearer, isShort: shorts.has(key) });
   }
 }
 

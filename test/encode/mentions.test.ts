@@ -35,11 +35,14 @@ test('dates are cut by their spelling, but not out of a name', () => {
   expect(found({ '0-2 time': 5, '5-6 place': 2 }, { dates })).toEqual(['0-0 time', '2-2 time', '5-6 place']);
 });
 
-function clustersOf(kinds: string[], logits: Record<string, number>) {
+function clustersOf(kinds: string[], logits: Record<string, number>, gap = 2) {
   const data = Float32Array.from(
     kinds.flatMap((_, n) => kinds.map((_, other) => logits[`${n}>${other}`] ?? -9)),
   );
-  return resolve(kinds.map((kind) => ({ kind })) as never, { data, columns: kinds.length }).clusters;
+  return resolve(kinds.map((kind, n) => ({ kind, first: n * gap, last: n * gap })) as never, {
+    data,
+    columns: kinds.length,
+  }).clusters;
 }
 
 test("a pronoun joins the thing that has most of its antecedents' chance together", () => {
@@ -52,4 +55,9 @@ test('a pronoun may come before its name, and one with no name is in no cluster'
   expect(
     clustersOf(['reference', 'person', 'reference', 'reference'], { '0>1': 3, '1>0': 9, '3>2': 9 }),
   ).toEqual([[0, 1]]);
+});
+
+test("a person's other name needs better odds from afar than from beside the first", () => {
+  const named = (gap: number) => clustersOf(['person', 'person'], { '1>0': 1 }, gap);
+  expect([named(10), named(100)]).toEqual([[[0, 1]], [[0], [1]]]);
 });

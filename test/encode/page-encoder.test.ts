@@ -66,6 +66,15 @@ describe("a page's subject", () => {
     expect(triplesOf((await readToy({ text, ...fields }, items)).document)).toEqual([`${id} P19 Q4`]);
   });
 
+  test.each([
+    ['Mira Okel', "'''Ula Fenn''' was born in Saltby, the '''Okel'''.", 'Q1'],
+    ['Mira Okel', "'''Ula Fenn''' was born in Saltby.", 'Ula Fenn'],
+    ['Death of Ula Fenn', "'''Ula Fenn''' was born in Saltby.", 'Ula Fenn'],
+    ['Mira Okel', "'''Okel''' lived. '''Ula Fenn''' was born in Saltby.", 'Ula Fenn'],
+  ])('has the bold names of a first sentence that names it: %s, %s', async (title, text, id) => {
+    expect(triplesOf((await readToy({ title, text }, items)).document)).toEqual([`${id} P19 Q4`]);
+  });
+
   test('is not a headline', async () => {
     const { mentions } = await plain('Mira Okel was born in Saltby.', { title: 'Okel was born' });
     expect(mentions.map(({ sentence }) => sentence)).not.toContain(TITLE);

@@ -36,6 +36,24 @@ test("a surname is its last bearer's, but on a person's own page it is that pers
   expect((await idsOf(sentences, [], 'Runa Holm')).at(-1)).toBe('Runa Holm');
 });
 
+test("in an article a surname goes back to its better-known bearer, once the namesake's passage is over", async () => {
+  const sentences = [
+    '{p Runa Holm} sang.',
+    '{p Holm} left, as {p Holm} would.',
+    '{p Ivar Holm} came.',
+    '{p Holm} paid.',
+    'It rained.',
+    '{p Holm} sang.',
+  ];
+  expect((await idsOf(sentences, [], 'The Piers')).slice(-2)).toEqual(['Ivar Holm', 'Runa Holm']);
+  expect((await idsOf(sentences)).slice(-2)).toEqual(['Ivar Holm', 'Ivar Holm']);
+});
+
+test('a surname stays with its person after a firm has borne it', async () => {
+  const sentences = ['{p Runa Holm} ran {o Holm}.', '{p Holm} sold {o Holm}.'];
+  expect(await idsOf(sentences)).toEqual(['Runa Holm', 'Holm', 'Runa Holm', 'Holm']);
+});
+
 test('a town is not the person whose surname it has', async () => {
   expect(await idsOf(['{p Runa Holm} left.', '{l Holm} is a town.'])).toEqual(['Runa Holm', 'Holm']);
 });

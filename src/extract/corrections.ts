@@ -1,5 +1,5 @@
 import type { ModelSpec } from '../../schemas/model.js';
-import type { Candidate, Mention, RoleScore } from '../core/document.js';
+import { mainSentence, type Candidate, type Mention, type RoleScore } from '../core/document.js';
 import { best } from '../core/odds.js';
 import { at } from '../core/lists.js';
 import type { View } from './features.js';
@@ -38,6 +38,11 @@ export class Corrections {
         this.#scores.set(candidate, {
           logit: candidate.logit + correction,
           extracted: { correction, sentences },
+        });
+      for (const candidate of asked.followers)
+        this.#scores.set(candidate, {
+          logit: candidate.logit + correction,
+          extracted: { correction, sentences: [mainSentence(candidate)] },
         });
       this.#addRoles(asked, views, mentions);
     });

@@ -11,6 +11,9 @@ import { LEAST_QUALIFIED } from '../encode/roles.js';
 /** The extractor reads a pair where the pair scorer gives it at least this logit. Of those just below, it would raise one in eighty. */
 export const LEAST_READ = -2;
 
+/** Of a triple's main sentences it reads only the likeliest. Qualifiers take more, as each term of an office has its own. */
+const MOST_READ = { plain: 2, qualified: 4 };
+
 /** The candidates of one pair and property in one main sentence. */
 export interface AskedProperty {
   row: number;
@@ -19,6 +22,8 @@ export interface AskedProperty {
   candidates: Candidate[];
   /** The candidates of the same triple anywhere in its window, of which one holds the roles. */
   inWindow: Candidate[];
+  /** Those in the triple's less likely sentences, which are corrected as these are, unread. */
+  followers: Candidate[];
 }
 
 export interface SentenceGroup extends Question {
@@ -52,9 +57,37 @@ function taughtCandidates(document: Encoded, { properties }: ModelSpec): Placed[
   });
 }
 
-const tripleOf = ({ candidate, row, pair }: Placed): string =>
-  [candidate.window, pair.subject, row, pair.value].join();
 const candidatesOf = (some: readonly Placed[]): Candidate[] => some.map(({ candidate }) => candidate);
+
+/** What to ask of one triple, in each main sentence that is worth reading. */
+function questionsOn(
+  triple: readonly Placed[],
+  { properties }: ModelSpec,
+  features: PageFeatures,
+): { pair: Pair; asked: AskedProperty }[] {
+  const { row } = at(triple, 0);
+  const signature = at(properties, row);
+  const mains = [...groupBy(triple, ({ pair }) => pair.main).values()]
+    .map((same) => ({
+      ...at(same, 0),
+      same,
+      pooled: logSumExp(same.map(({ candidate }) => candidate.logit)),
+    }))
+    .filter(({ pair, pooled }) => pooled > LEAST_READ && features.canRead(pair.main))
+    .sort((a, b) => b.pooled - a.pooled);
+  const unread = mains.splice(signature.roles.length ? MOST_READ.qualified : MOST_READ.plain);
+  return mains.map(({ pair, candidate: { window }, same, pooled }, rank) => ({
+    pair,
+    asked: {
+      row,
+      signature,
+      isQualified: wantsQualifiers(signature, pooled),
+      candidates: candidatesOf(same),
+      inWindow: candidatesOf(triple).filter((one) => one.window === window),
+      followers: rank === mains.length - 1 ? unread.flatMap((one) => candidatesOf(one.same)) : [],
+    },
+  }));
+}
 
 /** What the extractor is to read of a page: a group for each two things in each main sentence that may relate them. */
 export function sentenceGroups(document: Encoded, states: PageStates, spec: ModelSpec): SentenceGroup[] {
@@ -62,24 +95,16 @@ export function sentenceGroups(document: Encoded, states: PageStates, spec: Mode
   if (!taught.length) return [];
   const page = { sentences: document.prose.sentences, things: document.clusters };
   const features = new PageFeatures(page, spec.sizes.words ? undefined : states);
-  const byTriple = groupBy(taught, tripleOf);
-
-  const asked = (row: number, same: Placed[]): AskedProperty[] => {
-    const [signature, candidates] = [at(spec.properties, row), candidatesOf(same)];
-    const pooled = logSumExp(candidates.map(({ logit }) => logit));
-    if (pooled <= LEAST_READ) return [];
-    const inWindow = candidatesOf(byTriple.get(tripleOf(at(same, 0))) ?? []);
-    return [{ row, signature, candidates, inWindow, isQualified: wantsQualifiers(signature, pooled) }];
-  };
-  return [...groupBy(taught, ({ pair }) => [pair.subject, pair.value, pair.main].join()).values()].flatMap(
+  const questions = [
+    ...groupBy(taught, ({ row, pair }) => [pair.subject, row, pair.value].join()).values(),
+  ].flatMap((triple) => questionsOn(triple, spec, features));
+  return [...groupBy(questions, ({ pair }) => [pair.subject, pair.value, pair.main].join()).values()].map(
     (own) => {
-      const { pair } = at(own, 0);
-      const properties = [...groupBy(own, ({ row }) => row)].flatMap(([row, same]) => asked(row, same));
-      if (!properties.length || !features.canRead(pair.main)) return [];
+      const [{ pair }, properties] = [at(own, 0), own.map(({ asked }) => asked)];
       const supplementary = properties.some(({ isQualified }) => isQualified)
         ? features.supplementsOf(pair)
         : [];
-      return [{ properties, views: features.views(pair, supplementary) }];
+      return { properties, views: features.views(pair, supplementary) };
     },
   );
 }

@@ -1,8 +1,11 @@
 import { asyncScheduler } from 'rxjs';
 import type { LogRecord, Subscription } from '../../src/core/ports/log.js';
 
-/** A batch is committed and counted only at its end, so it is sized to take about `ms`. */
-export const BATCH = { records: 64, bytes: 8 * 1024 * 1024, ms: 8000 } as const;
+/**
+ * A batch is committed and counted only at its end, so it is sized to take about `ms`. At that end all readers but one
+ * are idle, which in much shorter batches costs a seventh of the time.
+ */
+export const BATCH = { records: 64, bytes: 8 * 1024 * 1024, ms: 20_000 } as const;
 
 /** Takes the records that are waiting, and never waits for more than the first. Batches start small, and grow. */
 export class Batches {

@@ -30,8 +30,11 @@ export type RivalWeights = z.infer<typeof RivalWeights>;
 /** Of the reader's log-odds. A qualifier's are given that its fact holds. */
 export const Calibrations = z.object({
   facts: Calibration,
-  /** It takes the place of `facts` in wikitext. `across` is added to a pair that shares no sentence, unless one is the page's subject. */
-  articles: Calibration.extend({ across: z.number().optional() }).optional(),
+  /**
+   * It takes the place of `facts` in wikitext. `across` is added to a pair that shares no sentence, or `unsaid` if one
+   * is the page's subject and no round has fitted a line for the property.
+   */
+  articles: Calibration.extend({ across: z.number().optional(), unsaid: z.number().optional() }).optional(),
   qualifiers: Calibration,
   rivals: RivalWeights.optional(),
 });

@@ -41,7 +41,7 @@ export interface Claim extends Reading {
   /** The best evidence first. */
   readings: Reading[];
   qualifiers: QualifierClaim[];
-  /** Rounds have taught its property in its scope. */
+  /** Rounds have taught its property in its scope, from enough pages. */
   isTaught: boolean;
   /** The key of the same statement put from the other side, if rounds have taught that side. */
   leader?: string;
@@ -100,6 +100,11 @@ export function isTaught({ taught }: Signature, subject: Thing, document: Docume
   return taught.includes(scopeOf(document, subject.mentions));
 }
 
+/** A few verdicts teach the extractor, but fit no line, and the decoder's weights were not learned on their property. */
+export function isWitnessed(signature: Signature, subject: Thing, document: Document): boolean {
+  return signature.calibration !== undefined && isTaught(signature, subject, document);
+}
+
 /** Pools the candidates of each two things. Their odds add up within a window, and the best window counts. */
 export function claimsOf(document: Document, spec: ModelSpec): Claim[] {
   const { candidates, things, prose } = document;
@@ -108,7 +113,7 @@ export function claimsOf(document: Document, spec: ModelSpec): Claim[] {
   const roles = new Map(spec.roles.map(({ id, value }) => [id, value]));
   const { facts, articles = facts, qualifiers: ofRoles } = spec.calibration;
   const ofFacts = prose.format === 'wikitext' ? articles : facts;
-  const across = (prose.format === 'wikitext' && spec.calibration.articles?.across) || 0;
+  const { across = 0, unsaid = 0 } = (prose.format === 'wikitext' && spec.calibration.articles) || {};
   const isWhole = (sentence: number): boolean => !prose.sentences[sentence]?.incomplete;
 
   const qualifiersOf = (own: Candidate[], ends: Thing[], taught?: Signature): QualifierClaim[] => {
@@ -150,13 +155,14 @@ export function claimsOf(document: Document, spec: ModelSpec): Claim[] {
   );
   return [...byTriple.values()].map((same): Claim => {
     const { subject, signature, value } = at(same, 0);
-    const wasTaught = isTaught(signature, subject, document);
+    const wasTaught = isWitnessed(signature, subject, document);
     const believed = (logit: number): number =>
       calibrated(calibrated(logit, ofFacts), wasTaught ? signature.calibration?.facts : undefined);
     const own = same.map(({ candidate }) => candidate);
     const isOfSubject = [subject, value].some(({ mentions }) => scopeOf(document, mentions) === 'subject');
+    const apart = isOfSubject ? (wasTaught ? 0 : unsaid) : across;
     const logitOf = ({ subject, value, logit }: Candidate): number =>
-      isOfSubject || subject.sentence === value.sentence ? logit : logit + across;
+      subject.sentence === value.sentence ? logit : logit + apart;
     const windows = [...groupBy(own, ({ window }) => window).values()];
     const readings = own
       .map((candidate) => ({

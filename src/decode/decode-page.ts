@@ -14,6 +14,7 @@ import { statementsOf, type DecodedFact } from './facts.js';
 import { decideGreedily } from './greedy.js';
 import { atomOf, hypothesesOf, subjectOf, type Hypotheses } from './hypotheses.js';
 import { withInverses } from './inverses.js';
+import { withoutLifespans } from './lifespans.js';
 import { decideSubjects } from './mirrors.js';
 import { atOnePlace } from './one-place.js';
 import { withRivals } from './rivals.js';
@@ -46,7 +47,7 @@ export interface DecodedPage {
 
 /** All that a page may state. */
 export function pageClaims(document: Document, spec: ModelSpec): Claim[] {
-  const weighed = atOnePlace(withRivals(claimsOf(document, spec), spec));
+  const weighed = atOnePlace(withRivals(withoutLifespans(claimsOf(document, spec), document), spec));
   return withSuccessions(withInverses(weighed, document, spec));
 }
 

@@ -1,7 +1,7 @@
 import type { ModelSpec } from '../../schemas/model.js';
 import type { Candidate, Document } from '../core/document.js';
 import { END_TIME, START_TIME } from '../core/time.js';
-import { isTaught, kindChecker, tripleKey, type Claim, type QualifierClaim } from './claims.js';
+import { isWitnessed, kindChecker, tripleKey, type Claim, type QualifierClaim } from './claims.js';
 
 /** The logit of a side that was not read at all. */
 const UNREAD = -5;
@@ -37,7 +37,7 @@ export function withInverses(claims: readonly Claim[], document: Document, spec:
     if (other && other.logit > logit) continue;
     const isMutual = inverse.inverse === property;
     const shared = isMutual && { logit: (logit + (other?.logit ?? UNREAD)) / 2 };
-    const isOtherTaught = isTaught(inverse, value, document);
+    const isOtherTaught = isWitnessed(inverse, value, document);
     const turned = (one: Candidate): Candidate => ({
       ...one,
       subject: one.value,

@@ -19,7 +19,9 @@ export class Neighbours {
   readonly #chains = new Map<string, number>();
 
   constructor(claims: readonly Claim[]) {
-    const ranked = claims.toSorted((a, b) => b.logit - a.logit);
+    const ranked = claims.some(({ isTaught }) => isTaught)
+      ? claims.toSorted((a, b) => b.logit - a.logit)
+      : [];
     this.#subjects = groupBy(ranked, ({ property, value }) => slotOf(property, value));
     this.#wholes = groupBy(
       ranked.filter(({ property, logit }) => logit >= 0 && WITHIN.includes(property)),

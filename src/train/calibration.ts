@@ -1,6 +1,7 @@
 import type { ModelSpec, Signature } from '../../schemas/model.js';
 import { at } from '../core/lists.js';
 import type { Claim, QualifierClaim } from '../decode/claims.js';
+import { UNCALIBRATED } from '../decode/confidence.js';
 import { pageClaims } from '../decode/decode-page.js';
 import { fitCalibration, type Judged } from '../decode/fit-calibration.js';
 import { LabelledFacts } from './labelled-facts.js';
@@ -14,7 +15,7 @@ export function calibrate(
   taught: readonly number[],
   targets: Targets,
 ): ModelSpec {
-  const withLines = (calibration?: Signature['calibration']): ModelSpec => ({
+  const withLines = (calibration: Signature['calibration']): ModelSpec => ({
     ...spec,
     properties: spec.properties.map((one, row) => (taught.includes(row) ? { ...one, calibration } : one)),
   });
@@ -26,7 +27,10 @@ export function calibrate(
       const ruling = labels.judge(claim, qualifier);
       if (ruling) to.push({ ...ruling, logit: (qualifier ?? claim).logit });
     };
-    for (const claim of pageClaims(read.document, withLines())) {
+    for (const claim of pageClaims(
+      read.document,
+      withLines({ facts: UNCALIBRATED, qualifiers: UNCALIBRATED }),
+    )) {
       if (!ids.has(claim.property)) continue;
       add(facts, claim);
       for (const qualifier of claim.qualifiers) add(qualifiers, claim, qualifier);

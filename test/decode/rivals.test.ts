@@ -74,14 +74,15 @@ test('a predecessor qualifies the office that is read nearest, and no other', as
   ).toEqual(['Ann P1365 Bo', 'Ann P39 Dale Council', 'Ann P39 Senate P1365 Bo']);
 });
 
-test("in an article, two things that share no sentence need more, unless one is the page's subject", async () => {
-  const calibration = { ...SPEC.calibration, articles: { slope: 1, bias: 0, across: -3 } };
+test("in an article, two things that share no sentence need more, but less so if one is the page's subject", async () => {
+  const calibration = { ...SPEC.calibration, articles: { slope: 1, bias: 0, across: -3, unsaid: -1 } };
   const page = encoded(
     ['{l Dale} lies in {l Orla}.', '{l Norland} is cold.'],
     [
       [1, 'P131', 2, 1],
-      [1, 'P17', 3, 1],
-      [0, 'P17', 3, 1],
+      [1, 'P17', 3, 1.5],
+      [0, 'P17', 3, 1.5],
+      [0, 'P131', 2, 0.5],
     ],
     'Tarn',
   );
@@ -113,4 +114,23 @@ test('a second term that one qualifier makes sure takes the others at even odds'
   ];
   const facts = await findFacts(await link(encoded(page, [[0, 'P108', 1, 3, ...roles]]), kb, en), SPEC, kb);
   expect(facts.map(({ qualifiers }) => qualifiers.length)).toEqual([2, 2]);
+});
+
+test("the dates of a life are not a job's, but a death may end one", async () => {
+  const endsIn = async (sentence: string, death: number) => {
+    const page = encoded(
+      [sentence],
+      [
+        [0, 'P569', 2, 3],
+        [0, 'P570', death, 3],
+        [0, 'P108', 1, 3, ['P580', 2, 3], ['P582', death, 3]],
+      ],
+    );
+    const facts = await findFacts(await link(page, kb, en), spec, kb);
+    return facts.find(({ property }) => property === 'P108').qualifiers.map(({ property }) => property);
+  };
+  expect(await endsIn('{p Ann} of {o Halm} ({t 1901} to {t 1950}) rowed.', 3)).toEqual([]);
+  expect(
+    await endsIn('{p Ann} was at {o Halm}, born in {t 1901}, from {t 1930} to her death in {t 1950}.', 4),
+  ).toEqual(['P582']);
 });

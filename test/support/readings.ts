@@ -94,6 +94,7 @@ const signature = (id: string, more: Partial<Signature> = {}): Signature => ({
     value: [...KINDS],
     singleValued: false,
     taught: ['subject'],
+    calibration: { facts: { slope: 1, bias: 0 }, qualifiers: { slope: 1, bias: 0 } },
     roles: ROLES,
   },
   ...more,

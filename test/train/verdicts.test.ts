@@ -23,9 +23,7 @@ const [WORKS, CONSULTS] = ['works for', 'is a consultant to'];
 const kb = knowledgeBase([]);
 /** The starter with nothing to rehearse, which halves a round's time. */
 const properties = starter.spec.properties.map((one) => ({ ...one, taught: [] }));
-/** Learned decoder weights act only once a property is taught, and would blur what the verdicts did. */
-const decoder = { ...starter.spec.decoder, learned: undefined };
-const tuned = { ...starter, spec: { ...starter.spec, properties, decoder } };
+const tuned = { ...starter, spec: { ...starter.spec, properties } };
 
 async function employers(n: number, wording: string, model: Model = tuned) {
   const random = new Random(n);

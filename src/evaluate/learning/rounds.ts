@@ -34,7 +34,7 @@ export interface LearningTrial {
 }
 
 /** The ways in which each round's model is decoded. The first is the one that would serve. */
-export const DECODINGS = ['samplerank', 'greedy', 'few labels'] as const;
+const DECODINGS = ['samplerank', 'greedy', 'few labels'] as const;
 
 const FEW_LABELS = 0.1;
 

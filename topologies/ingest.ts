@@ -28,7 +28,7 @@ export interface HeldFolder {
 export interface Ingestion {
   /** Reads each input to its present end. */
   present: Observable<StreamEvent>;
-  /** Follows `present`, with what comes to the folders from then on. It never ends. */
+  /** Follows `present`, with what comes to the folders and feeds from then on. It never ends. */
   changes: Observable<StreamEvent>;
 }
 
@@ -68,7 +68,7 @@ export function ingestion(
     if ('folder' in input) return { pass: folderPass(input), changes: true };
     const cursor = new InputCursor(checkpoints, input, setting, cursors);
     cursors.push(cursor);
-    return { pass: defer(() => readInput({ log, cursor, between }, pipeline(identity))), changes: false };
+    return { pass: defer(() => readInput({ log, cursor, between }, pipeline(identity))), changes: input.isFeed };
   });
   const again = passes.filter(({ changes }) => changes).map(({ pass }) => pass);
   return {

@@ -1,8 +1,9 @@
 import { parse } from 'node:path';
 import { UnreadableError } from '../../src/core/ports/input.js';
+import { STDIN } from './bytes.js';
 import { compressionByName } from './compression.js';
 
-export const FILE_KINDS = ['revisions', 'xml', 'wikitext', 'text', 'markdown', 'html'] as const;
+export const FILE_KINDS = ['revisions', 'records', 'csv', 'xml', 'wikitext', 'text', 'markdown', 'html'] as const;
 export type FileKind = (typeof FILE_KINDS)[number];
 
 /** How much of a file's start is searched for signs of its kind. */
@@ -23,6 +24,7 @@ export function nameParts(path: string): { name: string; ext: string } {
 export function kindByName(path: string): FileKind | undefined {
   const { ext } = nameParts(path);
   if (/^\.(jsonl?|ndjson)$/i.test(ext)) return 'revisions';
+  if (/^\.[ct]sv$/i.test(ext)) return 'csv';
   if (/^\.xml$/i.test(ext)) return 'xml';
   if (/^\.(md|markdown|mdown|mkd)$/i.test(ext)) return 'markdown';
   if (/^\.x?html?$/i.test(ext)) return 'html';
@@ -37,10 +39,20 @@ function kindByContent(head: Buffer): FileKind | undefined {
   return JSON_START.test(text) || REVISION_LINE.test(text) ? 'revisions' : undefined;
 }
 
-/** Markdown and HTML may quote anything, so their names outrank their content. */
-export function kindOf(path: string, head: Buffer): FileKind | undefined {
+/** JSON lines with a text, and with no sign of a revision's page. */
+function looksLikeRecords(head: Buffer): boolean {
+  const text = head.toString('utf8', 0, HEAD_BYTES);
+  const first = text.trimStart().split('\n', 1)[0]!.trimEnd();
+  return first.endsWith('}') && /"text"\s*:/i.test(first) && !/"(?:source|page[_ -]?id)"\s*:/i.test(text);
+}
+
+/** Markdown, HTML and CSV may quote anything, so their names outrank their content. `hasFields` tells of `--fields`. */
+export function kindOf(path: string, head: Buffer, hasFields: boolean): FileKind | undefined {
   const named = kindByName(path);
-  return named === 'markdown' || named === 'html' ? named : (kindByContent(head) ?? named);
+  if (named === 'markdown' || named === 'html' || named === 'csv') return named;
+  const kind = kindByContent(head) ?? named;
+  if (kind === 'revisions') return hasFields || looksLikeRecords(head) ? 'records' : kind;
+  return kind ?? (hasFields && path === STDIN ? 'csv' : undefined);
 }
 
 /** A slow pipe must not be waited for once its kind is plain. */

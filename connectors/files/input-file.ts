@@ -2,10 +2,14 @@ import { readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import { digest } from '../../src/core/identity.js';
 import type { Input, InputItem } from '../../src/core/ports/input.js';
+import { namesOf } from '../../src/parse/record.js';
 import { assertReadable, displayName, readBytes, STDIN } from './bytes.js';
+import { readCsvRows } from './csv-rows.js';
 import { assertJsonLines, kindOf, tellsKind, type FileKind } from './file-kind.js';
+import { originOf } from './file-origin.js';
 import type { InputContext, InputSettings } from './input-settings.js';
 import { peek } from './peek.js';
+import { readJsonRows, readRecords } from './record-file.js';
 import { readRevisionLines } from './revision-lines.js';
 import { readSinglePage } from './single-page.js';
 import { readXmlDump } from './xml-dump.js';
@@ -14,8 +18,8 @@ import { readXmlDump } from './xml-dump.js';
 export function openInput(path: string, settings: InputSettings, context: InputContext): Input {
   assertReadable(path);
   const stat = path === STDIN ? undefined : statSync(path);
-  const { as, source, latestOnly, title, subject } = settings;
-  const options = JSON.stringify({ as, source, latestOnly, title, subject });
+  const { as, source, latestOnly, title, subject, fields, textFormat } = settings;
+  const options = JSON.stringify({ as, source, latestOnly, title, subject, fields, textFormat });
   const place = stat?.isFile() ? realpathSync(path) : STDIN;
   return {
     name: displayName(path),
@@ -38,12 +42,20 @@ async function* readItems(
   const [name, file] = [displayName(path), readBytes(path)];
   try {
     const { head, bytes } = await peek(file, tellsKind);
-    const kind = settings.as ?? kindOf(path, head);
+    const kind = settings.as ?? kindOf(path, head, settings.fields !== undefined);
     for (const flag of context.inFolder ? [] : idleFlags(kind, settings))
       context.logger.warn(`${flag} does not apply to ${name}`);
     if (kind === 'revisions') {
       assertJsonLines(name, head);
       yield* readRevisionLines(bytes);
+    } else if (kind === 'records' || kind === 'csv') {
+      if (kind === 'records') assertJsonLines(name, head);
+      const columns = Object.values(settings.fields ?? {});
+      const rows =
+        kind === 'csv'
+          ? readCsvRows(name, { head, bytes }, [namesOf(settings).text, ...columns])
+          : readJsonRows(bytes);
+      yield* readRecords(name, rows, settings, originOf(path), context.logger);
     } else if (kind === 'xml') {
       yield* readXmlDump(name, bytes, settings, context.logger);
     } else {
@@ -56,12 +68,15 @@ async function* readItems(
 
 function idleFlags(
   kind: FileKind | undefined,
-  { source, latestOnly, title, subject }: InputSettings,
+  { source, latestOnly, title, subject, fields, textFormat }: InputSettings,
 ): string[] {
-  const hasManyPages = kind === 'revisions' || kind === 'xml';
+  const hasRecords = kind === 'records' || kind === 'csv';
+  const hasManyPages = hasRecords || kind === 'revisions' || kind === 'xml';
   return [
     source && kind === 'revisions' && '--source',
-    latestOnly && kind === 'revisions' && '--latest-only',
+    latestOnly && (hasRecords || kind === 'revisions') && '--latest-only',
+    fields && !hasRecords && '--fields',
+    textFormat && !hasRecords && '--text-format',
     title && hasManyPages && '--title',
     subject && hasManyPages && '--subject',
   ].flatMap((flag) => flag || []);

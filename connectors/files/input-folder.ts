@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { compareText } from '../../src/core/version.js';
+import { UsageError } from '../../src/core/ports/errors.js';
 import {
   UnreadableError,
   UnsupportedError,
@@ -26,6 +27,8 @@ export function openFolder(
 ): Folder {
   if (title ?? subject) context.logger.warn(`--title and --subject do not apply to the folder ${path}`);
   const excluded = new Set(own.map((one) => resolve(one)));
+  if (excluded.has(resolve(path)))
+    throw new UsageError(`${path} can't be both the input and a folder of factstream's own: name another with --data`);
 
   function* walk(folder: string, place: string): Generator<FolderEntry> {
     const names = readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));

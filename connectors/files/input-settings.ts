@@ -1,11 +1,12 @@
 import type { KnowledgeBase } from '../../src/core/ports/knowledge-base.js';
 import type { Logger } from '../../src/core/ports/logger.js';
+import type { RecordSettings } from '../../src/parse/record.js';
 import type { FileKind } from './file-kind.js';
 
-export interface InputSettings {
+export interface InputSettings extends RecordSettings {
   /** What the files hold. By default each one's name and content tell. */
   as?: FileKind;
-  /** The `source` of an XML dump's pages, or of a single page. */
+  /** The `source` of all pages but those of revisions, which name their own. */
   source?: string;
   /** Of an XML dump, read only each page's newest revision. */
   latestOnly?: boolean;

@@ -1,9 +1,7 @@
-import { realpathSync, statSync, type Stats } from 'node:fs';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { MAX_TEXT_BYTES, type Revision } from '../../schemas/revision.js';
 import { digest } from '../../src/core/identity.js';
-import { isAhead } from '../../src/core/version.js';
 import { lookUpNames } from '../../src/link/lookup.js';
 import { BadMessageError } from '../../src/core/ports/errors.js';
 import { UnreadableError, type InputItem } from '../../src/core/ports/input.js';
@@ -15,6 +13,7 @@ import { parseRevision, textHash } from '../../src/parse/revision.js';
 import { dayIn, UNKNOWN_DATE } from '../../src/parse/written-on.js';
 import { displayName, STDIN } from './bytes.js';
 import { nameParts } from './file-kind.js';
+import { originOf } from './file-origin.js';
 import type { InputContext, InputSettings } from './input-settings.js';
 import { splitLines } from './lines.js';
 
@@ -29,21 +28,18 @@ export async function* readSinglePage(
   const whole = await buffer(withinLimit(displayName(path), bytes));
   const text = await readText(displayName(path), whole);
   const { name } = nameParts(path);
-  const stat = path === STDIN ? undefined : statSync(path);
-  const file = stat?.isFile() ? stat : undefined;
+  const origin = originOf(path);
+  const { scope: file, timestamp } = origin;
   // An emptied file retracts its facts, but an empty pipe is no page.
   if (!text && !file) return;
 
-  const { source = 'file', title, subject } = settings;
-  const ownId = (): string =>
-    file
-      ? `${name}-${digest(realpathSync(path)).slice(0, 12)}`
-      : (title ?? subject ?? `stdin-${digest(text).slice(0, 12)}`);
+  const { source = origin.source, title, subject } = settings;
+  const ownId = (): string => file ?? title ?? subject ?? `stdin-${digest(text).slice(0, 12)}`;
   format ??= hasFrontMatter(text) ? 'markdown' : /\[\[|\{\{|'''/.test(text) ? 'wikitext' : 'text';
   const fields = {
     source,
     pageId: alone ? (path === STDIN ? 'stdin' : name) : ownId(),
-    timestamp: file ? timeOf(file) : new Date(),
+    timestamp,
     date: dayIn(/^\d{4}-\d\d-\d\d(?!\d)/.exec(name)?.[0]) ?? (file ? undefined : UNKNOWN_DATE),
     revisionId: textHash(text),
     format,
@@ -64,11 +60,6 @@ export async function* readSinglePage(
     if (!(error instanceof BadMessageError)) throw error;
     throw new UnreadableError(`${displayName(path)}: ${error.message}`);
   }
-}
-
-/** A file from a machine with a wrong clock is still read. */
-function timeOf({ mtime, ctime }: Stats): Date {
-  return [mtime, ctime].find((time) => !isAhead(time.toISOString())) ?? new Date();
 }
 
 async function* withinLimit(name: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

@@ -12,6 +12,7 @@ export * from './library.js';
 
 export type { Catalog, PageUpdate, Proposal, RelationExtractor, Sink } from './plugins.js';
 export type { Source } from './revisions.js';
+export type { FieldNames } from '../parse/record.js';
 export { registerParser, type Parser, type Passage } from '../parse/parsers.js';
 export { BadMessageError, OutageError, UsageError } from '../core/ports/errors.js';
 export { compareVersions } from '../core/version.js';

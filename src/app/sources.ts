@@ -30,7 +30,9 @@ const RECALLED =
 export interface SourceSettings extends InputSettings, ScopeSettings {
   /** Files or folders; `-` is standard input. */
   input?: string[];
-  /** Go on with what comes to the folders, and in a run with whatever arrives on the `revisions` topic. */
+  /** A Kafka topic of JSON records, which is read after them. */
+  inputTopic?: string;
+  /** Go on with what comes to the folders and that topic, and in a run with whatever arrives on the `revisions` topic. */
   follow?: boolean;
   /** A program's own revisions, which are read after the files. A malformed one becomes a dead letter. */
   revisions?: Source;
@@ -73,6 +75,7 @@ export async function prepareSource(
   );
   if (settings.revisions) inputs.push(inputOf(settings.revisions));
   const rules = await readScope(settings);
+  if (settings.inputTopic) inputs.push(await wiring.topicInput(settings.inputTopic, settings));
   const since = settings.since === undefined ? undefined : Date.parse(sinceTime(settings.since));
   const services = settings.wiki === undefined ? undefined : await wiring.services();
   const needsWiki = Object.entries({ backfill, since, 'category-depth': rules.categoryDepth }).find(

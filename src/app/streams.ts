@@ -189,7 +189,7 @@ function writingTo(sink: Sink): BuildPorts['sink'] {
 }
 
 export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Required<Stream>> {
-  if (!settings.input?.length && !settings.revisions && !settings.wiki && !settings.follow)
+  if (!settings.input?.length && !settings.inputTopic && !settings.revisions && !settings.wiki && !settings.follow)
     throw new UsageError('run needs --input FILE, --wiki NAME or --follow');
   const openSource = await prepareSource(wiring, settings);
   const start = await startOf(wiring);
@@ -215,7 +215,7 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
 }
 
 export async function openIngest(wiring: Wiring, settings: SourceSettings): Promise<Stream> {
-  if (!settings.input?.length && !settings.wiki)
+  if (!settings.input?.length && !settings.inputTopic && !settings.wiki)
     throw new UsageError('ingest needs --input FILE, or --wiki NAME');
   const openSource = await prepareSource(wiring, settings);
   const ports = {

@@ -29,8 +29,10 @@ import { UsageError } from '../core/ports/errors.js';
 import type { PurgeableCache } from '../core/ports/purgeable-cache.js';
 import type { Graph, GraphBrowser, GraphEraser } from '../core/ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../core/ports/knowledge-base.js';
+import type { Input } from '../core/ports/input.js';
 import type { Log } from '../core/ports/log.js';
 import type { Logger } from '../core/ports/logger.js';
+import type { RecordSettings } from '../parse/record.js';
 import { kafkaSettings } from './kafka-settings.js';
 import { packaged } from './package.js';
 import { catalogBase, type Plugins } from './plugins.js';
@@ -108,6 +110,13 @@ export class Wiring {
     throw new UsageError(
       `There is no data in ${this.data}: name the folder with --data, or the brokers with --kafka`,
     );
+  }
+
+  async topicInput(name: string, records: RecordSettings): Promise<Input> {
+    if (!this.settings.kafka) throw new UsageError('--input-topic needs --kafka, the brokers that have it');
+    const { openTopicInput } = await import('../../connectors/kafka/index.js');
+    const context = { settings: kafkaSettings(this.settings), logger: this.logger };
+    return this.keep(await openTopicInput(context, name, records));
   }
 
   async graph(): Promise<Graph> {

@@ -10,11 +10,14 @@ const markdownIt = onDemand<typeof import('markdown-it').default>('markdown-it')
 const FOOTNOTE = /^\[\^[^\]\s]{1,40}\]:.*|\[\^[^\]\s]{1,40}\]/gm;
 const TEMPLATE_TAG = /\{\{[<%][^{}]{0,400}[>%]\}\}|\{%[^{}]{0,400}%\}/g;
 const WIKI_LINK = /(!?)\[\[(?:[^[\]|\n]{1,200}\|)?([^[\]|\n]{1,200})\]\](?!\()/g;
+/** A copy from a web page may have these where a heading's or a list's mark needs a space. */
+const AFTER_MARK = /^([ \t]{0,16}(?:#{1,6}|[-*+]|\d{1,9}\.))\u00A0/gm;
 
 /** It is read as the HTML that it stands for, which also takes care of the HTML within it. */
 export function readMarkdown(text: string): Content {
   const { body, ...metadata } = splitFrontMatter(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
   const common = body
+    .replace(AFTER_MARK, '$1 ')
     .replace(FOOTNOTE, '')
     .replace(TEMPLATE_TAG, '')
     .replace(WIKI_LINK, (_, isEmbedded: string, label: string) => (isEmbedded ? '' : label));

@@ -43,7 +43,7 @@ const EMPTY_IS_ABSENT = new Set([
 
 type Fields = Partial<Record<keyof Revision, unknown>>;
 
-function parseObject(json: string): object {
+export function parseObject(json: string): object {
   let value: unknown;
   try {
     value = JSON.parse(json);

@@ -33,6 +33,7 @@ test.each([
   'Société Générale de Lunsby owns Banco del Río Orla.',
   'Runa Holm is a female ski jumper.',
   'Иван Петрович Ленков (Іван Ленків) is a poet.',
+  'Ivan Lenkov (Russian: Иван Петрович Ленков), poet',
   'Halm AB buys rival ferry operator Istrel',
   'Her novel "Les jours de la mer grise" was published by Halm in 1990.',
 ])('%s is read', (text) => expect(proseOf(text).sentences).toMatchObject([{ text }]));

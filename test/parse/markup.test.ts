@@ -23,6 +23,7 @@ describe('Markdown', () => {
     `> Orla is a port.\n\n- ${LEAD}\n\n| Firm | Year |\n|-|-|\n| Orla | 1990 |\n\n{{< figure src="a" >}}`,
     `${LEAD}\n\n## References\n\nOrla is a port.`,
     `---\n${LEAD}\n\n---\n`,
+    `#\u00A0Halm\n1.\u00A0${LEAD}`,
   ])('%j is its prose alone', (text) => expect(sentences('markdown', text)).toEqual([LEAD]));
 
   test.each([

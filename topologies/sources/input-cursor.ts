@@ -37,6 +37,7 @@ export class InputCursor {
   open(): { items: number; lines: number; deadLetters: number; isFinished: boolean } {
     const { checkpoints } = this;
     const keys = this.#keys;
+    if (this.input.isFeed) return { items: 0, lines: 0, deadLetters: 0, isFinished: false };
     if (!this.input.identity) return { ...this.#done, isFinished: false };
     const [last, hash] = [checkpoints.get(keys.content), parseInt(digest(keys.items).slice(0, 12), 16)];
     // A file that is restored was read once, but what stood in its place since has displaced it.
@@ -50,7 +51,7 @@ export class InputCursor {
 
   /** All of the input's items, from its start. */
   items(): AsyncIterable<InputItem> {
-    if (this.#wasRead && !this.input.identity)
+    if (this.#wasRead && !this.input.identity && !this.input.isFeed)
       throw new Error(`${this.input.name} can't be read a second time`);
     this.#wasRead = true;
     return this.input.items();

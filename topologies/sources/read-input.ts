@@ -21,7 +21,7 @@ export function readInput(
 
   function send(item: InputItem): Observable<StreamEvent> {
     const text = (): string => ('revision' in item ? JSON.stringify(item.revision) : item.text);
-    const reject = deadLetter(log, { file: name, line: item.line }, text);
+    const reject = deadLetter(log, item.position ?? { file: name, line: item.line }, text);
     const sent =
       'revision' in item ? of(item.revision).pipe(pipeline, retryOrReject(reject)) : reject(item.reason);
     return sent.pipe(

@@ -1,3 +1,4 @@
+import type { Position } from '../../../schemas/dead-letter.js';
 import type { Revision } from '../../../schemas/revision.js';
 import { UsageError } from './errors.js';
 
@@ -13,11 +14,15 @@ export interface BadItem {
   text: string;
 }
 
-export type InputItem = (BadItem | { revision: Revision }) & {
+export type ReadItem = BadItem | { revision: Revision };
+
+export type InputItem = ReadItem & {
   /** Rises from 1, and is the same at each reading of the same content. */
   number: number;
   /** Where it starts. One line of XML may hold many items. */
   line: number;
+  /** Where it stands, if that is in no file. */
+  position?: Position;
 };
 
 /** A source of revisions, read as they are asked for. */
@@ -27,6 +32,8 @@ export interface Input {
   place: string;
   /** Equal only for equal items, so that reading can resume. A pipe has none. */
   identity?: string;
+  /** It keeps its own place: each reading gives what has come since the last, and numbers go on rising. */
+  isFeed?: boolean;
   /** Throws `UnreadableError` where the rest cannot be read. */
   items(): AsyncIterable<InputItem>;
 }

@@ -6,6 +6,8 @@ const detector = onDemand<typeof import('eld/extrasmall')>(
 );
 
 const SAMPLE = 1000;
+/** Brackets may give a name in its own language. */
+const ASIDE = /\([^()]*\)?/g;
 /** Names and addresses tell nothing of the language around them. */
 const COMMON_WORD = /(?<![\p{L}\p{M}\p{N}'’./@_-])[\p{Ll}\p{Lo}][\p{L}\p{M}'’]*/gu;
 const NOT_LATIN = /[^\P{L}\p{Script=Latin}]/gu;
@@ -22,7 +24,7 @@ const NAMES = new Intl.DisplayNames('en', { type: 'language' });
 
 /** `English`, the name of another language, or nothing if the text is too short to tell. */
 export function languageOf(text: string): string | undefined {
-  const sample = text.slice(0, SAMPLE);
+  const sample = text.slice(0, SAMPLE).replace(ASIDE, ' ');
   const words = sample.match(COMMON_WORD) ?? [];
   if (words.filter((word) => ENGLISH.test(word)).length > ENGLISH_SHARE * words.length) return 'English';
   const [letters, foreign] = [words.join('').length, sample.match(NOT_LATIN)?.length ?? 0];

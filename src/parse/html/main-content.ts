@@ -10,10 +10,10 @@ const AROUND_CONTENT =
 const WIDGET =
   /(?:^|\s)(?:comments?|related|share|cookies?|consent|newsletter|sidebar|ads?|advert|advertisement|promo|menu|nav|navbar|footer|breadcrumbs?)(?:[\s_-]|$)/i;
 
-/** On less text than this, Readability takes one short section for the whole. */
-const LEAST_TO_SCORE = 1500;
-/** Its time grows with the sum of the elements' depths. A long news page has a tenth of this. */
-const MOST_TO_SCORE = 300_000;
+/** On less text, Readability takes one short section for the whole. On more, it is slow, and has little to take away. */
+const [LEAST_TEXT, MOST_TEXT] = [1500, 60_000];
+/** Its time also grows with the sum of the elements' depths. */
+const MOST_DEPTHS = 50_000;
 
 const lengthOf = (element: Element): number => textOf(element).length;
 
@@ -51,7 +51,8 @@ export function mainContent(document: Document): Element[] {
     (article) => !article.parentElement?.closest('article'),
   );
   if (articles.length && 2 * sum(articles.map(lengthOf)) >= lengthOf(root)) return articles;
-  if (root !== body || lengthOf(body) < LEAST_TO_SCORE || sumOfDepths(body) > MOST_TO_SCORE) return [root];
+  const length = lengthOf(root);
+  if (root !== body || length < LEAST_TEXT || length > MOST_TEXT || sumOfDepths(body) > MOST_DEPTHS) return [root];
   const { Readability } = readability();
   const found = new Readability(document, { serializer: (node) => node as Element }).parse()?.content;
   return [found ?? body];

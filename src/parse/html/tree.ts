@@ -16,22 +16,31 @@ const ATTRIBUTES =
 export function parseHtml(html: string): Document {
   const { document } = linkedom().parseHTML('<html><head></head><body></body></html>');
   const open: Element[] = [document.body];
+  // The parser gives each entity apart.
+  let text = '';
+  const endText = (): void => {
+    if (text) open.at(-1)!.append(text);
+    text = '';
+  };
   const parser = new (htmlparser2().Parser)({
     onopentag(name, attributes) {
       if (open.length > MAX_HTML_DEPTH)
         throw new BadMessageError(`elements nest over ${MAX_HTML_DEPTH} deep: close the tags that are open`);
+      endText();
       const parent = open.at(-1)!;
       if (FRAME.has(name)) return void open.push(parent);
       const element = parent.appendChild(document.createElement(name));
       for (const key of ATTRIBUTES) if (key in attributes) element.setAttribute(key, attributes[key]!);
       open.push(element);
     },
-    ontext: (text) => open.at(-1)!.append(text),
+    ontext: (piece) => void (text += piece),
     onclosetag() {
+      endText();
       if (open.length > 1) open.pop();
     },
   });
   parser.end(html);
+  endText();
   return document;
 }
 

@@ -18,6 +18,7 @@ import { watch } from '../watch.js';
 
 const input = (): Option =>
   option('--input <file...>', 'files of text or revisions, or folders of them; - is stdin');
+const inputTopic = (): Option => option('--input-topic <name>', 'a Kafka topic of your own JSON records');
 const strict = (): Option => option('--strict', 'exit 1 if there is a dead letter');
 const rebuild = (): Option =>
   option('--rebuild', 'go on though the log and the graph do not belong together, and rebuild what can be');
@@ -30,10 +31,11 @@ const isEndless = ({ follow, wiki, drain }: RunSettings): boolean =>
 export function addStreamCommands(program: Command): void {
   withOptions(program.command('run'), [
     input(),
+    inputTopic(),
     ...inputOptions(),
     option(
       '--follow',
-      'go on with changes to the input folders, and whatever arrives on the revisions topic',
+      'go on with whatever comes to the input folders, the input topic and the revisions topic',
     ),
     ...sourceOptions(),
     keptPropertyOption(),
@@ -68,8 +70,9 @@ export function addStreamCommands(program: Command): void {
 
   withOptions(program.command('ingest'), [
     input(),
+    inputTopic(),
     ...inputOptions(),
-    option('--follow', 'go on with changes to the input folders'),
+    option('--follow', 'go on with whatever comes to the input folders and the input topic'),
     ...sourceOptions(),
     strict(),
   ])

@@ -68,7 +68,10 @@ export function ingestion(
     if ('folder' in input) return { pass: folderPass(input), changes: true };
     const cursor = new InputCursor(checkpoints, input, setting, cursors);
     cursors.push(cursor);
-    return { pass: defer(() => readInput({ log, cursor, between }, pipeline(identity))), changes: input.isFeed };
+    return {
+      pass: defer(() => readInput({ log, cursor, between }, pipeline(identity))),
+      changes: input.isFeed,
+    };
   });
   const again = passes.filter(({ changes }) => changes).map(({ pass }) => pass);
   return {

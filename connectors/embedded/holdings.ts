@@ -27,7 +27,7 @@ export class SqliteHoldings implements Holdings {
 
   filesIn(folder: string): string[] {
     const rows = this.#statement(
-      'SELECT DISTINCT file FROM holdings WHERE substr(file, 1, length(?1)) = ?1',
+      'SELECT DISTINCT file FROM holdings WHERE file > ?1 AND file < ?1 || char(0x10FFFF)',
     ).all(folder);
     return (rows as { file: string }[]).map(({ file }) => file);
   }
@@ -36,7 +36,7 @@ export class SqliteHoldings implements Holdings {
     return this.#statement(
       `SELECT source, pageId, timestamp FROM holdings own WHERE file = ?1 AND content != ?2 AND NOT EXISTS (
          SELECT 1 FROM holdings WHERE source = own.source AND pageId = own.pageId AND file != ?1)`,
-    ).all(file, content) as unknown as HeldPage[];
+    ).all(file, content) as HeldPage[];
   }
 
   release(file: string, content: string): void {

@@ -30,9 +30,13 @@ function findHeader(name: string, head: string, column: string): Header {
   });
   const header = readings.find(({ cells }) => cells.some((cell) => fieldKey(cell) === fieldKey(column)));
   if (header) return header;
-  const headings = readings.find(({ cells }) => cells.filter(fieldKey).length > 1)?.cells ?? readings[0]!.cells;
+  const headings =
+    readings.find(({ cells }) => cells.filter(fieldKey).length > 1)?.cells ?? readings[0]!.cells;
   throw new UnsupportedError(
-    `${name} has no column "${column}", but ${headings.map((cell) => cell.trim()).join(', ').slice(0, 200)}: name the one to read, as in --fields text=NAME`,
+    `${name} has no column "${column}", but ${headings
+      .map((cell) => cell.trim())
+      .join(', ')
+      .slice(0, 200)}: name the one to read, as in --fields text=NAME`,
   );
 }
 
@@ -51,7 +55,8 @@ async function* cellsOf(
   const refuse = (reason: string): never => {
     throw new UnreadableError(`${name} line ${line}: ${reason}`);
   };
-  const unclosed = (): never => refuse('a quote is never closed: write a quote within a quoted cell twice, as ""');
+  const unclosed = (): never =>
+    refuse('a quote is never closed: write a quote within a quoted cell twice, as ""');
   const parser = parse({
     delimiter: header.delimiter,
     record_delimiter: ['\r\n', '\n', '\r'],
@@ -76,7 +81,8 @@ async function* cellsOf(
   for await (const text of decodeUtf8(bytes, () => refuse('it is not UTF-8 text: save it as "CSV UTF-8"'))) {
     const chunk = text.slice(toSkip).replace(/^\uFEFF/, '');
     toSkip = Math.max(0, toSkip - text.length);
-    if ((waiting += chunk.length) > MAX_MESSAGE_BYTES) refuse('the row is over 13 MiB, or a quote is never closed');
+    if ((waiting += chunk.length) > MAX_MESSAGE_BYTES)
+      refuse('the row is over 13 MiB, or a quote is never closed');
     const failure = await new Promise((resolve) => parser.write(chunk, resolve));
     yield* take();
     if (failure) unclosed();
@@ -93,7 +99,8 @@ export async function* readCsvRows(
   { head, bytes }: { head: Buffer; bytes: AsyncIterable<Buffer> },
   columns: [string, ...string[]],
 ): AsyncGenerator<Row> {
-  if (head.subarray(0, 4).includes(0)) throw new UnreadableError(`${name} is not UTF-8 text: save it as "CSV UTF-8"`);
+  if (head.subarray(0, 4).includes(0))
+    throw new UnreadableError(`${name} is not UTF-8 text: save it as "CSV UTF-8"`);
   if (!head.toString().trim()) return;
   const header = findHeader(name, head.toString(), columns[0]);
   let headings: string[] | undefined;

@@ -5,7 +5,9 @@ const MOST_HELD = 1000;
 
 function numericDates(row: Row, fields: string[]): RegExpExecArray[] {
   const values = 'record' in row ? fields.map((field) => fieldOf(row.record, field)) : [];
-  return values.map((value) => NUMERIC_DATE.exec(typeof value === 'string' ? value : '')).filter((date) => !!date);
+  return values
+    .map((value) => NUMERIC_DATE.exec(typeof value === 'string' ? value : ''))
+    .filter((date) => !!date);
 }
 
 function orderOf([, first, , second]: RegExpExecArray): DateOrder | undefined {

@@ -3,7 +3,16 @@ import { UnreadableError } from '../../src/core/ports/input.js';
 import { STDIN } from './bytes.js';
 import { compressionByName } from './compression.js';
 
-export const FILE_KINDS = ['revisions', 'records', 'csv', 'xml', 'wikitext', 'text', 'markdown', 'html'] as const;
+export const FILE_KINDS = [
+  'revisions',
+  'records',
+  'csv',
+  'xml',
+  'wikitext',
+  'text',
+  'markdown',
+  'html',
+] as const;
 export type FileKind = (typeof FILE_KINDS)[number];
 
 /** How much of a file's start is searched for signs of its kind. */

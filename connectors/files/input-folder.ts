@@ -28,7 +28,9 @@ export function openFolder(
   if (title ?? subject) context.logger.warn(`--title and --subject do not apply to the folder ${path}`);
   const excluded = new Set(own.map((one) => resolve(one)));
   if (excluded.has(resolve(path)))
-    throw new UsageError(`${path} can't be both the input and a folder of factstream's own: name another with --data`);
+    throw new UsageError(
+      `${path} can't be both the input and a folder of factstream's own: name another with --data`,
+    );
 
   function* walk(folder: string, place: string): Generator<FolderEntry> {
     const names = readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));

@@ -29,7 +29,9 @@ export async function* readRecords(
       yield { ...row, ...place };
       continue;
     }
-    unseen = (unseen ?? Object.values(settings.fields ?? {})).filter((field) => fieldOf(row.record, field) === undefined);
+    unseen = (unseen ?? Object.values(settings.fields ?? {})).filter(
+      (field) => fieldOf(row.record, field) === undefined,
+    );
     const item = readRecord(row.record, settings, { ...origin, dateOrder });
     const isIdentified = fieldOf(row.record, id);
     if ('revision' in item && item.revision.factstream?.snapshot && isIdentified) {

@@ -34,6 +34,11 @@ export async function* readRevisionLines(bytes: AsyncIterable<Buffer>): AsyncGen
   for await (const row of jsonLines(bytes)) {
     const item = 'reason' in row ? row : revisionOrReason(row.text);
     const mayBeOwn = 'reason' in item && /^(?:source|pageId) is missing/.test(item.reason);
-    yield { number: row.line, line: row.line, ...item, ...(mayBeOwn && { reason: `${item.reason}. ${OWN_NAMES}` }) };
+    yield {
+      number: row.line,
+      line: row.line,
+      ...item,
+      ...(mayBeOwn && { reason: `${item.reason}. ${OWN_NAMES}` }),
+    };
   }
 }

@@ -22,7 +22,8 @@ async function assertForeignTopic(context: KafkaContext, name: string): Promise<
     return connected;
   });
   const names = await admin.use((connected) => connected.listTopics()).finally(() => admin.close());
-  if (!names.includes(name)) throw new UsageError(`Kafka has no topic "${name}", or does not let this user see it`);
+  if (!names.includes(name))
+    throw new UsageError(`Kafka has no topic "${name}", or does not let this user see it`);
 }
 
 /** A message with no value deletes the page that its key names, as it does a row of a compacted topic. */
@@ -51,7 +52,11 @@ export async function openTopicInput(
 
   // With no prefix, a topic's name is taken as it is.
   const [topic, bare] = [name as Topic, { ...context, settings: { ...context.settings, topicPrefix: '' } }];
-  const mapping = JSON.stringify([Object.entries(namesOf(settings)).sort(), settings.textFormat, settings.source]);
+  const mapping = JSON.stringify([
+    Object.entries(namesOf(settings)).sort(),
+    settings.textFormat,
+    settings.source,
+  ]);
   const group = `${context.settings.topicPrefix ?? ''}ingest-${digest(mapping).slice(0, 8)}`;
   const [fetcher, subscription] = [new Fetcher(bare), new KafkaSubscription(bare, topic, group, () => {})];
   let number = 0;
@@ -60,13 +65,20 @@ export async function openTopicInput(
     const ends = await fetcher.offsets(topic, 'end');
     const isBefore = (partition: number, offset: number): boolean => offset < (ends.get(partition) ?? 0);
     const hasMore = async (): Promise<boolean> =>
-      (await fetcher.groupPositions(topic, group)).some(({ partition, offset }) => isBefore(partition, offset));
+      (await fetcher.groupPositions(topic, group)).some(({ partition, offset }) =>
+        isBefore(partition, offset),
+      );
     for (let isBusy = false; isBusy || (await hasMore());) {
       const record = await subscription.next(WAIT_MS);
       isBusy = record !== undefined && isBefore(record.partition, record.offset + 1);
       if (!record) continue;
       const { partition, offset } = record;
-      yield { number: ++number, line: offset, position: { topic, partition, offset }, ...itemOf(record, settings) };
+      yield {
+        number: ++number,
+        line: offset,
+        position: { topic, partition, offset },
+        ...itemOf(record, settings),
+      };
       await subscription.commit(record);
     }
   }

@@ -189,7 +189,13 @@ function writingTo(sink: Sink): BuildPorts['sink'] {
 }
 
 export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Required<Stream>> {
-  if (!settings.input?.length && !settings.inputTopic && !settings.revisions && !settings.wiki && !settings.follow)
+  if (
+    !settings.input?.length &&
+    !settings.inputTopic &&
+    !settings.revisions &&
+    !settings.wiki &&
+    !settings.follow
+  )
     throw new UsageError('run needs --input FILE, --wiki NAME or --follow');
   const openSource = await prepareSource(wiring, settings);
   const start = await startOf(wiring);

@@ -4,14 +4,31 @@ import type { BadItem, ReadItem } from '../core/ports/input.js';
 import { parseObject, revisionOf } from './revision.js';
 import { UNKNOWN_DATE } from './written-on.js';
 
-export const FIELDS = ['text', 'id', 'title', 'url', 'date', 'timestamp', 'source', 'subject', 'kind'] as const;
+export const FIELDS = [
+  'text',
+  'id',
+  'title',
+  'url',
+  'date',
+  'timestamp',
+  'source',
+  'subject',
+  'kind',
+] as const;
 export type Field = (typeof FIELDS)[number];
 
 /** What a user's records call each field. In JSON, `a.b` is a field within a field. */
 export type FieldNames = Partial<Record<Field, string>>;
 
 /** The others must be asked for: a feed's `source` is its publisher, and a message's `subject` its headline. */
-const BY_OWN_NAME: FieldNames = { text: 'text', id: 'id', title: 'title', url: 'url', date: 'date', timestamp: 'timestamp' };
+const BY_OWN_NAME: FieldNames = {
+  text: 'text',
+  id: 'id',
+  title: 'title',
+  url: 'url',
+  date: 'date',
+  timestamp: 'timestamp',
+};
 
 export interface RecordSettings {
   fields?: FieldNames;
@@ -42,7 +59,8 @@ export function namesOf({ fields }: RecordSettings): FieldNames & { text: string
 export function fieldOf(record: unknown, name: string): unknown {
   if (typeof record !== 'object' || record === null) return undefined;
   const entries = Object.entries(record as Record<string, unknown>);
-  const own = entries.find(([key]) => key === name) ?? entries.find(([key]) => fieldKey(key) === fieldKey(name));
+  const own =
+    entries.find(([key]) => key === name) ?? entries.find(([key]) => fieldKey(key) === fieldKey(name));
   const dot = name.indexOf('.');
   return own || dot < 0 ? own?.[1] : fieldOf(fieldOf(record, name.slice(0, dot)), name.slice(dot + 1));
 }
@@ -59,20 +77,31 @@ function spelledTime(value: unknown, { dateOrder }: RecordOrigin): unknown {
 /** A data frame writes 7 as 7.0 once its column has a gap. */
 const wholeId = (id: unknown): unknown => (typeof id === 'string' ? id.replace(/^(\d+)\.0$/, '$1') : id);
 
-function revisionFields(record: object, settings: RecordSettings, origin: RecordOrigin): Record<string, unknown> {
+function revisionFields(
+  record: object,
+  settings: RecordSettings,
+  origin: RecordOrigin,
+): Record<string, unknown> {
   const names = namesOf(settings);
   const given = (field: Field): unknown => {
     const value = names[field] === undefined ? undefined : fieldOf(record, names[field]);
     return (typeof value === 'string' ? value.trim() || undefined : value) ?? undefined;
   };
-  const [text, id, title, timestamp] = [fieldOf(record, names.text), wholeId(given('id')), given('title'), given('timestamp')];
+  const [text, id, title, timestamp] = [
+    fieldOf(record, names.text),
+    wholeId(given('id')),
+    given('title'),
+    given('timestamp'),
+  ];
   const date = spelledTime(given('date'), origin);
-  const isScoped = origin.scope && !settings.fields?.id && (typeof id === 'string' || Number.isSafeInteger(id));
+  const isScoped =
+    origin.scope && !settings.fields?.id && (typeof id === 'string' || Number.isSafeInteger(id));
   return {
     source: given('source') ?? settings.source ?? origin.source,
     pageId: isScoped
       ? `${origin.scope}:${id as string}`
-      : (id ?? (settings.fields?.id ? undefined : `h${digest(JSON.stringify([title, date, text])).slice(0, 20)}`)),
+      : (id ??
+        (settings.fields?.id ? undefined : `h${digest(JSON.stringify([title, date, text])).slice(0, 20)}`)),
     title,
     timestamp: spelledTime(timestamp, origin) ?? origin.timestamp,
     // With no time of its own, a record is what it said when it was read last.

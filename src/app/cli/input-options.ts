@@ -35,7 +35,10 @@ export function inputOptions(): Option[] {
       '--source <name>',
       "the collection or wiki of a file's pages (default: the dump's own, or file)",
     ).argParser(sourceName),
-    option('--fields <field=name,…>', 'your own names in CSV, JSON lines or a topic, as in text=body,id=key').argParser(fieldNames),
+    option(
+      '--fields <field=name,…>',
+      'your own names in CSV, JSON lines or a topic, as in text=body,id=key',
+    ).argParser(fieldNames),
     option('--text-format <format>', 'what the text of those records is (default: text)').choices(formats()),
     option('--latest-only', "of an XML dump, read only each page's newest revision"),
     option('--title <title>', "a single page's title (default: its bold name, or the file's)"),

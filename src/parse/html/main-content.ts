@@ -52,7 +52,8 @@ export function mainContent(document: Document): Element[] {
   );
   if (articles.length && 2 * sum(articles.map(lengthOf)) >= lengthOf(root)) return articles;
   const length = lengthOf(root);
-  if (root !== body || length < LEAST_TEXT || length > MOST_TEXT || sumOfDepths(body) > MOST_DEPTHS) return [root];
+  if (root !== body || length < LEAST_TEXT || length > MOST_TEXT || sumOfDepths(body) > MOST_DEPTHS)
+    return [root];
   const { Readability } = readability();
   const found = new Readability(document, { serializer: (node) => node as Element }).parse()?.content;
   return [found ?? body];

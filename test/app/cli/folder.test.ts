@@ -11,7 +11,8 @@ test('a followed folder’s pages come and go with its files', async () => {
   const { child, ended, output } = launch(['run', '--input', folder, '--data', data, ...flags]);
   onTestFinished(async () => void (child.kill(), await ended));
   const query = 'MATCH (p:Page) WHERE p.deleted = false RETURN p.title AS title';
-  const pages = async () => JSON.parse(await factstream(['query', '--format', 'json', '--data', data, query]));
+  const pages = async () =>
+    JSON.parse(await factstream(['query', '--format', 'json', '--data', data, query]));
   const patiently = { timeout: 60_000, interval: 1000 };
 
   await expect.poll(() => output.stderr, patiently).toContain('no model');

@@ -27,17 +27,27 @@ test.each([
 
 test('reaches into nested JSON, and names a field that no record has', async () => {
   const path = scratchFile('a.jsonl', line({ story: { html: '<p>Orla.', at: '2024-03-04' } }));
-  const settings = { fields: { text: 'story.html', timestamp: 'story.at', title: 'hedline' }, textFormat: 'html' };
+  const settings = {
+    fields: { text: 'story.html', timestamp: 'story.at', title: 'hedline' },
+    textFormat: 'html',
+  };
   const { revisions, logged } = await read(path, { ...settings, source: 'wire' });
-  expect(revisions).toMatchObject([{ source: 'wire', format: 'html', timestamp: '2024-03-04T00:00:00.000Z' }]);
+  expect(revisions).toMatchObject([
+    { source: 'wire', format: 'html', timestamp: '2024-03-04T00:00:00.000Z' },
+  ]);
   expect(revisions[0].factstream).toBeUndefined();
   expect(logged).toEqual([expect.stringContaining('"hedline"')]);
 });
 
 test('needs no mapping for the usual names, and two files that count from 1 share no page', async () => {
-  const files = [scratchFile('a.csv', 'id,text\n1,Orla.'), scratchFile('a.jsonl', line({ id: 1, text: 'Orla.' }))];
+  const files = [
+    scratchFile('a.csv', 'id,text\n1,Orla.'),
+    scratchFile('a.jsonl', line({ id: 1, text: 'Orla.' })),
+  ];
   const [a, b] = await Promise.all(files.map(async (path) => (await read(path)).revisions[0]));
-  expect([a, b]).toMatchObject(Array(2).fill({ text: 'Orla.', date: 'unknown', factstream: { snapshot: true } }));
+  expect([a, b]).toMatchObject(
+    Array(2).fill({ text: 'Orla.', date: 'unknown', factstream: { snapshot: true } }),
+  );
   expect(a.pageId).not.toBe(b.pageId);
 });
 
@@ -46,7 +56,11 @@ test.each([
   ['06/03/2024 10:20', '03/21/2024', '2024-06-03'],
 ])('%s is read as a later row’s %s is', async (first, later, date) => {
   const path = scratchFile('a.csv', `story id,body,published\n7.0,A,${first}\n8,B,\n9,C,${later}`);
-  expect((await read(path, { fields })).revisions).toMatchObject([{ pageId: '7', date }, {}, { date: '2024-03-21' }]);
+  expect((await read(path, { fields })).revisions).toMatchObject([
+    { pageId: '7', date },
+    {},
+    { date: '2024-03-21' },
+  ]);
 });
 
 test('a lone column is never parted, and its rows are pages of their own', async () => {
@@ -56,13 +70,27 @@ test('a lone column is never parted, and its rows are pages of their own', async
 });
 
 test('sets a wrong row aside with its line, tells of a repeated id, and reads on', async () => {
-  const rows = ['1,"A\r\nB",', '2,Orla, a port,2024-03-04', '3,C,03/04/2024', ',D,', '1.2E+17,E,', '6', '1,F,'];
+  const rows = [
+    '1,"A\r\nB",',
+    '2,Orla, a port,2024-03-04',
+    '3,C,03/04/2024',
+    ',D,',
+    '1.2E+17,E,',
+    '6',
+    '1,F,',
+  ];
   const path = scratchFile('a.csv', ['story id,body,published', ...rows].join('\r\n'));
   const { items, logged } = await read(path, { fields });
   expect(items.map((item) => `${item.line} ${item.reason ?? item.revision.text}`)).toEqual(
-    [/^2 A/, /^4 .*more cells/, /^5 .*ambiguous/, /^6 .*no "story id"/, /^7 .*rounded/, /^8 .*no "body"/, /^9 F/].map(
-      (pattern) => expect.stringMatching(pattern),
-    ),
+    [
+      /^2 A/,
+      /^4 .*more cells/,
+      /^5 .*ambiguous/,
+      /^6 .*no "story id"/,
+      /^7 .*rounded/,
+      /^8 .*no "body"/,
+      /^9 F/,
+    ].map((pattern) => expect.stringMatching(pattern)),
   );
   expect(logged).toEqual([expect.stringContaining('line 9 repeats an id')]);
 });
@@ -88,7 +116,9 @@ test('any text comes back from its cell as it was', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'a é",;\t|\r\n') }).map((rest) => `A${rest}`);
   const property = fc.asyncProperty(fc.array(text), fc.constantFrom(...',;\t|'), async (texts, delimiter) => {
     const rows = [['id', 'text'], ...texts.entries()];
-    const { revisions } = await read(scratchFile('a.csv', stringify(rows, { delimiter, quoted_match: /[\r\n]/ })));
+    const { revisions } = await read(
+      scratchFile('a.csv', stringify(rows, { delimiter, quoted_match: /[\r\n]/ })),
+    );
     expect(revisions.map(({ text }) => text)).toEqual(texts);
   });
   await fc.assert(property, { seed: 1, numRuns: 60 });

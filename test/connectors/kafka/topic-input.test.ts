@@ -18,7 +18,10 @@ describe.skipIf(!kafkaBrokers)('a user’s topic', () => {
 
   test('is read by its own names, resumes, follows, and starts over with a mended mapping', async () => {
     const topic = `${newPrefix()}stories`;
-    const kafka = new kafkajs.Kafka({ brokers: context.settings.brokers, logLevel: kafkajs.logLevel.NOTHING });
+    const kafka = new kafkajs.Kafka({
+      brokers: context.settings.brokers,
+      logLevel: kafkajs.logLevel.NOTHING,
+    });
     const [admin, producer] = [kafka.admin(), kafka.producer()];
     await Promise.all([admin.connect(), producer.connect()]);
     await admin.createTopics({ topics: [{ topic, numPartitions: 2 }] });
@@ -33,7 +36,11 @@ describe.skipIf(!kafkaBrokers)('a user’s topic', () => {
     const start = async (text: string) => {
       const input = await openTopicInput(context, topic, { fields: { text, id: 'key' } });
       onTestFinished(() => input.close());
-      const { present, changes } = ingestion({ log, checkpoints: state.checkpoints, ...admission({}) }, [input], '');
+      const { present, changes } = ingestion(
+        { log, checkpoints: state.checkpoints, ...admission({}) },
+        [input],
+        '',
+      );
       return { input, changes, events: await lastValueFrom(present.pipe(toArray())) };
     };
 
@@ -42,7 +49,9 @@ describe.skipIf(!kafkaBrokers)('a user’s topic', () => {
     expect(mistaken.events).toMatchObject([{ letter: { position: { topic, partition: 1, offset: 0 } } }]);
 
     const mended = await start('body');
-    expect(mended.events).toMatchObject([{ revision: { source: topic, pageId: '7', text: 'Orla is a port.' } }]);
+    expect(mended.events).toMatchObject([
+      { revision: { source: topic, pageId: '7', text: 'Orla is a port.' } },
+    ]);
     await mended.input.close();
 
     const resumed = await start('body');

@@ -55,7 +55,10 @@ export async function judge(
   const kept = repertoire && (await shareKept(repertoire, model, given));
   // Where verdicts are all that there is to measure by, they decide.
   const fits = serving && !score && (await fitsVerdictsBetter(sample, model, serving, given));
-  const promoted = !serving || ((fits || isNoWorse(score, servingScore)) && (kept ?? 1) >= LEAST_KEPT);
+  // With nothing to measure by, a model that reads a new property is still better than one that can't.
+  const isWider = serving && !score && spec.properties.length > serving.spec.properties.length;
+  const promoted =
+    !serving || ((fits || isWider || isNoWorse(score, servingScore)) && (kept ?? 1) >= LEAST_KEPT);
   const verdict = { heldOutPages: heldOut.length, score, servingScore, kept, promoted };
   if (!promoted || !score) return { ...verdict, decoderExamples: [] };
 

@@ -68,6 +68,11 @@ class Judgements {
     return this.#rejected.has(pairKey(pair));
   }
 
+  /** The other way round it has a label. These teach a new property its direction, where no title shows it. */
+  isReversed({ subject, value, main }: Pair): boolean {
+    return value !== this.page.subject && this.labelsOf({ subject: value, value: subject, main }).length > 0;
+  }
+
   coverSubject(subject: number): boolean {
     return this.page.annotated !== undefined || this.#subjects.has(subject);
   }
@@ -142,9 +147,12 @@ export class Sighter {
     judgements: Judgements,
     window: GivenWindow,
   ): Promise<Omit<Sighting, 'page' | 'features'>[]> {
+    const isReversed = (pair: Pair): boolean => this.#trainsScorer && judgements.isReversed(pair);
     const groups = pairGroupsIn(window)
       .filter(({ pair }) => !at(page.sentences, pair.main).incomplete)
-      .filter(({ pair }) => judgements.coverSubject(pair.subject) || this.#draws(DRAWN.other));
+      .filter(
+        ({ pair }) => judgements.coverSubject(pair.subject) || isReversed(pair) || this.#draws(DRAWN.other),
+      );
     const sightings = [];
     for await (const group of scoreGroups(groups, window, this.model.weights.scorer, this.#trainsScorer)) {
       const { pair } = group;
@@ -152,6 +160,7 @@ export class Sighter {
       const isTelling =
         labels.length > 0 ||
         judgements.isRejected(pair) ||
+        isReversed(pair) ||
         [...logits.values()].some((logit) => logit > LEAST_READ);
       // The pairs of other subjects have been drawn already.
       const share = isTelling || !judgements.coverSubject(pair.subject) ? 1 : DRAWN.judged;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Kind } from './encoder.js';
 import { Qualifier, Value } from './value.js';
 
 export const Statement = z.object({
@@ -16,6 +17,8 @@ export const Entity = z.object({
   /** The English label, or else the `mul` one. */
   label: z.string().optional(),
   aliases: z.array(z.string()),
+  /** Where the user's tables say. */
+  kind: Kind.optional(),
   /** The title of its article on the wiki that is read. */
   title: z.string().optional(),
   /** Those that have a value and are not deprecated. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Calibration, Calibrations, Decoder } from './decoder.js';
 import { PropertySpec, QualifierSpec } from './encoder.js';
+import { Counts } from './trial.js';
 
 /** Whose facts: those of a page's stated subject, or those of any other thing. */
 export const Scope = z.enum(['subject', 'other']);
@@ -66,7 +67,12 @@ export interface ModelFiles {
 }
 
 /** F1 against the distant labels of subjects that training never saw. */
-export const HeldOutScore = z.object({ triples: z.number(), qualifiers: z.number() });
+export const HeldOutScore = z.object({
+  triples: z.number(),
+  qualifiers: z.number(),
+  /** The triples of each property. */
+  properties: z.array(Counts.extend({ property: z.string() })).optional(),
+});
 export type HeldOutScore = z.infer<typeof HeldOutScore>;
 
 const Decisions = z.array(z.object({ property: z.string(), seen: z.int(), dropped: z.int() }));

@@ -2,6 +2,7 @@ import type { WikiLag } from '../follow/lag.js';
 import { sum } from '../core/lists.js';
 import type { ModelEntry } from '../train/models/history.js';
 import type { FilterRate } from '../monitor/filter-rates.js';
+import type { RelationReport } from '../monitor/relation-report.js';
 import type { Status } from '../monitor/status.js';
 
 /** Wiki text may hold escape sequences and line breaks, which must not steer the terminal or forge a log line. */
@@ -70,6 +71,21 @@ export function modelTable(entries: readonly ModelEntry[]): string {
         'F1 qualifiers': round?.score?.qualifiers.toFixed(2),
       };
     }),
+  );
+}
+
+export function relationTable(report: readonly RelationReport[]): string {
+  return table(
+    report.map(({ relation, known, found, pages, written, f1, heldOut, advice }) => ({
+      relation,
+      known,
+      found,
+      pages,
+      written,
+      'held out': heldOut,
+      F1: f1?.toFixed(2),
+      advice,
+    })),
   );
 }
 

@@ -20,6 +20,7 @@ export { compareVersions } from '../core/version.js';
 export type { Candidate, Encoded, Mention } from '../core/document.js';
 export type { GraphReader } from '../core/ports/graph.js';
 export type { Logger } from '../core/ports/logger.js';
+export type { RelationReport } from '../monitor/relation-report.js';
 export type { Status } from '../monitor/status.js';
 
 /** One state of a page. @interface */

@@ -20,9 +20,11 @@ import { ChangeReader } from '../graph/browse/changes.js';
 import type { FactSelection } from '../graph/exports/selection.js';
 import { parsePage, type ParsedPage } from '../graph/page-steps.js';
 import { plainFact } from '../graph/rebuild-facts.js';
+import type { RelationReport } from '../monitor/relation-report.js';
 import { readStatus, type Status } from '../monitor/status.js';
 import { extractPages, openExtraction } from './extraction.js';
 import type { Plugins } from './plugins.js';
+import { readRelationReport } from './relations.js';
 import { asRevision, inputOf, type Source } from './revisions.js';
 import type { Settings } from './settings.js';
 import { sinceTime } from './since.js';
@@ -45,6 +47,11 @@ export function run({ logger = SILENT, ...options }: RunOptions): Promise<Status
     await lastValueFrom(events.pipe(tap((event) => tally.note(event))), { defaultValue: undefined });
     return readStatus(stores.log, stores.graph);
   });
+}
+
+/** What `factstream relations --json` prints: how well the text has taught each relation of `kb`. */
+export function relationReport({ logger = SILENT, ...options }: Options = {}): Promise<RelationReport[]> {
+  return withWiring(options, logger, (wiring) => readRelationReport(wiring));
 }
 
 async function* pagesOf(source: Source): AsyncGenerator<ParsedPage> {

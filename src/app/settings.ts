@@ -16,6 +16,8 @@ export interface Settings {
   data?: string;
   /** A Wikidata JSON dump, or the URL of a Wikibase. A dump that the data folder has indexed need not be named again. */
   wikidata?: string;
+  /** A folder of your own CSV tables, or `none`. A run's choice holds for later commands on its data folder. */
+  kb?: string;
   /** A dump that answers for a live Wikibase wherever it can. */
   wikidataSeed?: string;
   /** The wiki's name in sitelinks. */

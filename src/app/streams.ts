@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EMPTY, NEVER, type Observable } from 'rxjs';
+import { concat, EMPTY, NEVER, type Observable } from 'rxjs';
 import { memoryWatch } from '../../connectors/embedded/memory-watch.js';
 import { claimWorkerName } from '../../connectors/embedded/worker-name.js';
+import { chooseFolder } from '../../connectors/tables/chosen-folder.js';
 import type { DecoderChoice } from '../../schemas/decoder.js';
 import type { BuildPorts } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
@@ -9,6 +10,7 @@ import { evictPurged } from '../../topologies/evict-purged.js';
 import { periodically } from '../../topologies/operators/alongside.js';
 import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
 import { ActivityReporter } from '../../topologies/operators/report-activity.js';
+import { refresh } from '../../topologies/refresh.js';
 import { system } from '../../topologies/system.js';
 import { train, type TrainPorts, type TrainSettings } from '../../topologies/train.js';
 import {
@@ -58,6 +60,7 @@ interface Start {
 }
 
 async function startOf(wiring: Wiring): Promise<Start> {
+  wiring.tables();
   return { model: wiring.namedModel(), decoder: await wiring.decoderChoice() };
 }
 
@@ -120,6 +123,7 @@ async function openModelPorts(
   await publishFirst(wiring, models, model);
   await models.amend(decoder);
   const { checkpoints, buffer } = wiring.localState();
+  chooseFolder(wiring.data, wiring.tablesFolder);
   const memory = memoryWatch(wiring.data);
   return {
     log,
@@ -213,7 +217,10 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
     ...ports,
     setting: await settingOf(wiring, ports.log, ports.kb),
   });
-  const events = system(source, ports, training).pipe(
+  // Edited tables label the stored pages anew. A run that ends must have those labels before its last round.
+  const ends = !settings.follow && (!settings.wiki || settings.drain);
+  const relabels = training && ends && ports.kb.own && (await ports.graph.stalePages(0, 1)).length > 0;
+  const events = concat(relabels ? refresh(ports, () => true) : EMPTY, system(source, ports, training)).pipe(
     failIfUnreadable,
     periodically(PROGRESS_MS, () => recordProgress(ports)),
   );

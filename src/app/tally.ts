@@ -73,7 +73,7 @@ export class Tally {
       case 'round-ended':
         this.#training = undefined;
         if (!event.report)
-          return this.logger.warn('Too few pages state what Wikidata holds: nothing was learned');
+          return this.logger.warn('Too few pages state what the knowledge base holds: nothing was learned');
         this.rounds++;
         return this.logger.info(describeRound(event.epoch, event.report));
     }

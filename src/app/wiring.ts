@@ -7,6 +7,9 @@ import { assertReadable } from '../../connectors/files/bytes.js';
 import { cacheFolder, makeFolder } from '../../connectors/files/folders.js';
 import { readConstraints } from '../../connectors/files/constraints-file.js';
 import { readModelFolder, readRetiredFolder } from '../../connectors/files/model-folder.js';
+import { chosenFolder } from '../../connectors/tables/chosen-folder.js';
+import { readTables, type Tables } from '../../connectors/tables/read-tables.js';
+import { TablesBase } from '../../connectors/tables/tables-base.js';
 import { Tensors } from '../../connectors/tensors/index.js';
 import { cachesIn, hasCache } from '../../connectors/wikidata/answer-cache.js';
 import { fingerprintOf, openDumpIndex, openExistingIndex } from '../../connectors/wikidata/dump-index.js';
@@ -59,6 +62,7 @@ export class Wiring {
   hasIndexed = false;
   #log?: Promise<Log>;
   #services?: Promise<Services>;
+  #tables?: Tables;
   #starter?: ModelFiles;
   #named?: StartingModel;
   readonly #opened: { close(): unknown }[] = [];
@@ -69,8 +73,8 @@ export class Wiring {
   ) {
     this.data = settings.data ?? DEFAULT_DATA;
     this.sites = sitesOf(settings);
-    if (settings.knowledgeBase && settings.wikidata !== undefined)
-      throw new UsageError('Give either knowledgeBase or wikidata');
+    if (settings.knowledgeBase && (settings.wikidata ?? settings.kb) !== undefined)
+      throw new UsageError('Give either knowledgeBase or wikidata and kb');
   }
 
   /** Tells logs apart, for checkpoints. */
@@ -154,8 +158,27 @@ export class Wiring {
     return hasCache(join(this.data, 'wikidata'));
   }
 
+  /** The folder that `--kb` names, or named in the data folder's last run. */
+  get tablesFolder(): string | undefined {
+    if (this.settings.knowledgeBase) return undefined;
+    const { kb = chosenFolder(this.data) } = this.settings;
+    return kb === 'none' ? undefined : kb;
+  }
+
+  /** As they were when this command first asked. */
+  tables(): Tables | undefined {
+    const folder = this.tablesFolder;
+    return folder === undefined ? undefined : (this.#tables ??= readTables(folder, this.logger));
+  }
+
   async knowledgeBase(use: Use): Promise<KnowledgeBase> {
     if (this.settings.knowledgeBase) return catalogBase(this.settings.knowledgeBase);
+    const [tables, wikidata] = [this.tables(), await this.wikidata(use)];
+    return tables ? new TablesBase(tables, wikidata) : wikidata;
+  }
+
+  /** The dump or the Wikibase, without the user's tables. */
+  async wikidata(use: Use): Promise<KnowledgeBase> {
     const folder = join(this.data, 'wikidata');
     const services = this.sites.wikibase && (await this.services());
     // The folder's dump may be of another Wikibase than a URL names.
@@ -186,7 +209,9 @@ export class Wiring {
   async linkingBase(use: Use): Promise<KnowledgeBase> {
     const kb = await this.knowledgeBase(use);
     if (!kb.fingerprint())
-      this.logger.warn('With no --wikidata, nothing is linked to items and nothing can be learned');
+      this.logger.warn('With no --kb or --wikidata, nothing is linked to items and nothing can be learned');
+    if (kb.own && !kb.own.wikidata && !kb.own.byProperty.size)
+      this.logger.warn('The tables of --kb name no relation, so no fact is written: add known facts');
     return kb;
   }
 
@@ -240,9 +265,10 @@ export class Wiring {
   /** What `--decoder` and `--constraints` ask. */
   async decoderChoice(): Promise<DecoderChoice> {
     const { decoder: method, constraints: path } = this.settings;
+    const relations = this.tables()?.relations.map(({ id }) => id);
     return {
       ...(method && { method }),
-      ...(path !== undefined && { constraints: await readConstraints(path) }),
+      ...(path !== undefined && { constraints: await readConstraints(path, relations) }),
     };
   }
 

@@ -2,6 +2,7 @@ import type { Entity } from '../../schemas/entity.js';
 
 export const HUMAN = 'Q5';
 export const INSTANCE_OF = 'P31';
+export const SUBCLASS_OF = 'P279';
 
 function itemsOf(entity: Entity | undefined, wanted: string): string[] {
   return (entity?.statements ?? []).flatMap(({ property, value }) =>
@@ -16,5 +17,5 @@ export function typesOf(entity: Entity | undefined): string[] {
 
 /** The classes that it is a "subclass of". */
 export function superclassesOf(entity: Entity | undefined): string[] {
-  return itemsOf(entity, 'P279');
+  return itemsOf(entity, SUBCLASS_OF);
 }

@@ -79,6 +79,7 @@ export function kindChecker(): (thing: Thing, kinds: readonly Kind[]) => boolean
   return (thing, kinds) => {
     const literal = LITERALS[thing.value.type];
     if (literal) return kinds.includes(literal);
+    if (thing.item?.kind && kinds.includes(thing.item.kind)) return true;
     const key = `${serialOf(thing)} ${kinds.join()}`;
     const named = kinds.filter((kind) => !LITERALS[kind]);
     const fits = known.get(key) ?? (named.length > 0 && chanceOf(named, thing.mentions) >= LEAST_KIND_CHANCE);

@@ -7,6 +7,7 @@ import type { Document } from '../core/document.js';
 import { compareText } from '../core/version.js';
 import { groupBy } from '../core/lists.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
+import { isWritten, lookUpProperties, relationIdOf } from '../core/relations.js';
 import { withChains } from './chains.js';
 import { claimsOf, keyOf, type Claim } from './claims.js';
 import { decide, type Assignment } from './decide.js';
@@ -17,6 +18,7 @@ import { withInverses } from './inverses.js';
 import { withoutLifespans } from './lifespans.js';
 import { decideSubjects } from './mirrors.js';
 import { atOnePlace } from './one-place.js';
+import { asDeclared, ownLabelOf, withOwnId } from './own-relations.js';
 import { withRivals } from './rivals.js';
 import { withSuccessions } from './successions.js';
 
@@ -43,6 +45,8 @@ export interface DecodedPage {
   /** Each subject's hypotheses, and how they were decided. */
   decisions: (Hypotheses & Assignment)[];
   labelOf: (property: string) => string;
+  /** What a claim's property is called in facts. */
+  idOf: (property: string) => string;
 }
 
 /** All that a page may state. */
@@ -98,31 +102,35 @@ async function lawful(
 /** Decides a document's claims by the model's decoder, and builds its facts from them. */
 export async function decodePage(
   document: Document,
-  spec: ModelSpec,
+  learned: ModelSpec,
   kb: KnowledgeBase,
 ): Promise<DecodedPage> {
+  const spec = asDeclared(learned, kb);
   const claims = pageClaims(document, spec);
   const subjects = hypothesesOf(claims);
   const used = new Set(subjects.flatMap(({ atoms }) => atoms.map(({ property }) => property)));
-  const known = await kb.entities(used.size ? [...used, ...Object.keys(HEDGES)] : []);
+  const known = await lookUpProperties(kb, used.size ? [...used, ...Object.keys(HEDGES)] : []);
   const labels = new Map([
     ...Object.entries(HEDGES),
     ...[...spec.properties, ...spec.roles].map(({ id, label }) => [id, label] as const),
   ]);
   const labelOf = (property: string): string =>
-    known.get(property)?.label ?? labels.get(property) ?? property;
+    ownLabelOf(kb, property) ?? known.get(property)?.label ?? labels.get(property) ?? property;
   const rules = await rulesFor(subjects, constraintsOf(spec, known), kb);
 
   const decisions = decideSubjects(subjects, (own) => decide(own, rules, spec.decoder));
   const chained = withChains(decisions.flatMap(acceptedIn));
   const accepted =
     spec.decoder.method === 'independent' ? chained : await lawful(chained, rules.constraints, kb);
-  const statements = statementsOf(accepted, { document, spec, rules, labelOf });
+  const statements = statementsOf(accepted, { document, spec, rules, labelOf })
+    .filter(({ claim }) => isWritten(kb, claim.property))
+    .map((one) => ({ ...one, fact: withOwnId(one.fact, kb) }));
 
   const [taken, written] = [new Set(accepted.map(keyOf)), groupBy(statements, ({ claim }) => keyOf(claim))];
   const all = new Map(claims.map((claim) => [keyOf(claim), claim]));
   for (const claim of accepted) if (!all.has(keyOf(claim))) all.set(keyOf(claim), claim);
-  const outcomes = [...all].map(([key, claim]): ClaimOutcome => {
+  const wanted = [...all].filter(([, { property }]) => isWritten(kb, property));
+  const outcomes = wanted.map(([key, claim]): ClaimOutcome => {
     const fate = written.has(key)
       ? 'written'
       : taken.has(key)
@@ -133,5 +141,5 @@ export async function decodePage(
     return { claim, fate, statements: written.get(key) ?? [] };
   });
   const facts = statements.map(({ fact }) => fact).sort((a, b) => compareText(a.id, b.id));
-  return { facts, outcomes, decisions, labelOf };
+  return { facts, outcomes, decisions, labelOf, idOf: (property) => relationIdOf(kb, property) };
 }

@@ -59,7 +59,7 @@ const roleKey = ({ property, thing }: QualifierClaim): string => `${property} ${
 const verdictKey = (claim: Claim, qualifier?: QualifierClaim): string =>
   `${keyOf(claim)} ${qualifier ? roleKey(qualifier) : ''}`;
 
-function verdictsOf({ decisions, labelOf }: DecodedPage): Map<string, Verdict> {
+function verdictsOf({ decisions, labelOf, idOf }: DecodedPage): Map<string, Verdict> {
   return new Map(
     decisions.flatMap(({ sources, accepted, logits, violations }) => {
       const involving = byAtom(violations);
@@ -73,7 +73,7 @@ function verdictsOf({ decisions, labelOf }: DecodedPage): Map<string, Verdict> {
           const effect = !only ? 'outweighed' : only === one ? 'excludes' : 'excludes-rival';
           const { source, strength } = constraint;
           const rival = other && {
-            property: other.property,
+            property: other.owner ? other.property : idOf(other.property),
             propertyLabel: labelOf(other.property),
             value: other.value,
           };
@@ -93,7 +93,7 @@ export function explain(decoded: DecodedPage, document: Document): Explanation[]
   const named = (claim: Claim, qualifier?: QualifierClaim): Named => {
     const { property } = qualifier ?? claim;
     return {
-      property,
+      property: qualifier ? property : decoded.idOf(property),
       propertyLabel: decoded.labelOf(property),
       value: (qualifier?.thing ?? claim.value).value,
     };

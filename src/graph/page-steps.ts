@@ -16,6 +16,7 @@ import type { PageWrite } from '../core/ports/graph.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import type { Message } from '../core/ports/log.js';
 import type { Reader } from '../core/ports/reader.js';
+import { propertyOf } from '../core/relations.js';
 import { withVerdicts } from './review/labels.js';
 import type { Verdicts } from './review/verdicts.js';
 import { readProse } from '../parse/prose.js';
@@ -98,7 +99,9 @@ export async function groupsOf(
   const statements = things.map(({ item }) => item?.statements ?? []);
   const namesakes = statements.some(({ length }) => length) ? await namesakesOf(things, kb) : undefined;
   const title = document.mentions.find(({ sentence }) => sentence === TITLE)?.text ?? headingOf(document);
-  return withVerdicts(labelPage(unlabelledPage(document, title), statements, namesakes), verdicts);
+  const about: Verdicts['about'] = (id) =>
+    verdicts.about(id).map((given) => ({ ...given, property: propertyOf(kb, given.property) }));
+  return withVerdicts(labelPage(unlabelledPage(document, title), statements, namesakes), { about });
 }
 
 export async function groupsMessage(

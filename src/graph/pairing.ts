@@ -119,7 +119,7 @@ export async function chooseKnowledgeBase(
     const { identity, isEmpty } = await graph.state();
     if (identity.knowledgeBase && !knowledgeBase && !isEmpty)
       throw new UsageError(
-        "The graph's pages are linked to a knowledge base, and this worker has none: pass --wikidata",
+        "The graph's pages are linked to a knowledge base, and this worker has none: pass --wikidata or --kb",
       );
     const isOther =
       identity.knowledgeBase === null ? mayBeNew && !isEmpty : identity.knowledgeBase !== knowledgeBase;

@@ -32,7 +32,13 @@ function namesOf(mentions: readonly Mention[], language: Language): string[] {
   return [...new Set([term ?? name, capitalised, ...inCapitals, ...others])];
 }
 
+const mayBeOfKind = ({ kind }: Entity, mentions: readonly Mention[]): boolean =>
+  !kind || kind === 'other' || chanceOf([kind], mentions) > 1 - SURE;
+
+/** The user's word on an entity's kind outranks the encoder's, but only for a name just as they wrote it. */
 export function fits(item: Entity, mentions: readonly Mention[]): boolean {
+  const isNamed = ({ text }: Mention): boolean => text === item.label || item.aliases.includes(text);
+  if (!mayBeOfKind(item, mentions) && !mentions.some(isNamed)) return false;
   const [types, person] = [typesOf(item), chanceOf(['person'], mentions)];
   return !types.length || (types.includes(HUMAN) ? person > 1 - SURE : person < SURE);
 }
@@ -73,7 +79,9 @@ export async function itemsByName(
       .find(({ length }) => length);
     const sentences = mentions.filter(({ sentence }) => sentence !== TITLE).slice(0, CONTEXT);
     const context = sentences.map(({ sentence }) => at(prose.sentences, sentence).text);
-    const item = options?.length === 1 ? options[0] : options && settleByContext(options, context);
+    const [ofKind, rival] = options?.filter((item) => mayBeOfKind(item, mentions)) ?? [];
+    const item =
+      options?.length === 1 ? options[0] : rival && options ? settleByContext(options, context) : ofKind;
     if (item) items.set(mentions, item);
   });
   return items;

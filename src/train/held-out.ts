@@ -45,8 +45,11 @@ export async function countFacts(
   spec: ModelSpec,
   taught: ModelSpec,
   targets: Targets,
+  byProperty = new Map<string, Counter>(),
 ): Promise<PageCounts> {
   const [triples, qualifiers] = [new Counter(), new Counter()];
+  const counterOf = (property: string): Counter =>
+    byProperty.get(property) ?? byProperty.set(property, new Counter()).get(property)!;
   const labels = new LabelledFacts(read, taught, targets);
   const { outcomes } = await decodePage(read.document, spec, EMPTY_KNOWLEDGE_BASE);
   const found = outcomes.flatMap(({ claim, statements }) =>
@@ -56,7 +59,7 @@ export async function countFacts(
   for (const fact of labels.wanted) {
     const matches = (bySlot.get(slotOf(fact)) ?? []).filter(({ claim }) => agree(claim.value, fact.value));
     const given = matches.flatMap(({ fillers }) => fillers);
-    triples.wanted(matches.length > 0);
+    for (const counter of [triples, counterOf(fact.property)]) counter.wanted(matches.length > 0);
     for (const [role, same] of groupBy(fact.qualifiers, ({ property }) => property))
       qualifiers.wanted(
         given.some((one) => one.property === role && same.some(({ thing }) => agree(thing, one.thing))),
@@ -65,7 +68,7 @@ export async function countFacts(
   for (const { claim, fillers } of found) {
     const ruling = labels.isBackwards(claim) ? { target: 0 } : labels.judge(claim);
     if (!ruling) continue;
-    triples.found(ruling.target === 1);
+    for (const counter of [triples, counterOf(claim.property)]) counter.found(ruling.target === 1);
     for (const filler of fillers.filter((one) => labels.covers(claim, one))) {
       // The qualifiers of a false fact are false.
       const own = ruling.target ? labels.judge(claim, filler) : ruling;
@@ -83,9 +86,13 @@ export async function scoreHeldOut(
   targets: Targets,
 ): Promise<HeldOutScore | undefined> {
   const greedy: ModelSpec = { ...spec, decoder: { ...spec.decoder, method: 'greedy' } };
-  const counts = await Promise.all(pages.map((read) => countFacts(read, greedy, taught, targets)));
+  const byProperty = new Map<string, Counter>();
+  const counts = await Promise.all(
+    pages.map((read) => countFacts(read, greedy, taught, targets, byProperty)),
+  );
+  const properties = [...byProperty].map(([property, { counts }]) => ({ property, ...counts }));
   const [triples, qualifiers] = [counts.map((one) => one.triples), counts.map((one) => one.qualifiers)];
   return triples.some(({ wanted }) => wanted)
-    ? { triples: f1Of(triples), qualifiers: f1Of(qualifiers) }
+    ? { triples: f1Of(triples), qualifiers: f1Of(qualifiers), properties }
     : undefined;
 }

@@ -38,10 +38,12 @@ test('held-out F1 counts what the labels speak of, in the taught properties', as
   expect(await scoreOf(reread([right, unlabelled!, untaught!], start))).toEqual({
     triples: 1,
     qualifiers: 1,
+    properties: [{ property: 'P1', found: 1, right: 1, wanted: 1, recalled: 1 }],
   });
   expect(await scoreOf(reread([right, { ...right, value: ref('Q3') }], start))).toEqual({
     triples: 2 / 3,
     qualifiers: 2 / 3,
+    properties: [{ property: 'P1', found: 2, right: 1, wanted: 1, recalled: 1 }],
   });
 });
 

@@ -2,6 +2,7 @@ import { concatMap, defer, type OperatorFunction } from 'rxjs';
 import type { KnowledgeBase } from '../../src/core/ports/knowledge-base.js';
 import type { TrainingBuffer } from '../../src/core/ports/local-state.js';
 import type { Log } from '../../src/core/ports/log.js';
+import { relationIdOf } from '../../src/core/relations.js';
 import type { RoundOutcome, RoundRequest } from '../../src/train/trainer.js';
 import { storeSamples } from '../../src/monitor/filter-samples.js';
 import type { ModelRegistry } from '../../src/train/models/registry.js';
@@ -26,11 +27,18 @@ interface Trained {
 
 /** Learns a round's decoder, and puts its model on [models]. It is a step of its own, so that no outage repeats the training. */
 export function publish({ log, buffer, models, kb }: PublishPorts): OperatorFunction<Trained, StreamEvent> {
+  const named = <T extends { property: string }>(rows: T[]): T[] =>
+    rows.map((row) => ({ ...row, property: relationIdOf(kb, row.property) }));
   async function record({ request, base, outcome }: Trained): Promise<StreamEvent> {
     const { epoch, promoted } = outcome
       ? await models.record(
           await withLearnedDecoder(outcome, request.settings, kb),
-          { ...outcome.report, samples: await storeSamples(log, outcome.samples) },
+          {
+            ...outcome.report,
+            filter: named(outcome.report.filter),
+            supplementary: outcome.report.supplementary && named(outcome.report.supplementary),
+            samples: await storeSamples(log, named(outcome.samples)),
+          },
           base,
         )
       : { epoch: await models.epoch(), promoted: false };

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Settings } from '../settings.js';
+import { assertKnownIds, type IdOptions } from './known-ids.js';
 import { Terminal, type LogSettings } from './terminal.js';
 import { ignoredVariables } from './variables.js';
 import { withWiring, type Wiring } from '../wiring.js';
@@ -17,12 +18,13 @@ export function action<Options>(
   work: (invocation: Invocation<Options>) => Promise<number | void>,
 ): (this: Command) => Promise<void> {
   return async function () {
-    const options = this.optsWithGlobals<Options & Settings & LogSettings>();
+    const options = this.optsWithGlobals<Options & Settings & LogSettings & IdOptions>();
     const terminal = new Terminal(options);
     for (const warning of ignoredVariables(this, process.env)) terminal.logger.warn(warning);
     process.exitCode =
-      (await withWiring(options, terminal.logger, (wiring) =>
-        work({ command: this, args: this.args, options, wiring, terminal }),
-      )) ?? 0;
+      (await withWiring(options, terminal.logger, (wiring) => {
+        assertKnownIds(wiring, options);
+        return work({ command: this, args: this.args, options, wiring, terminal });
+      })) ?? 0;
   };
 }

@@ -46,17 +46,22 @@ function checkFolder({ data }: Wiring): { detail: string; mend?: string } {
 async function checkKnowledgeBase(wiring: Wiring): Promise<{ detail: string; mend?: string }> {
   const { dump, wikibase } = wiring.sites;
   if (dump !== undefined) assertReadable(dump);
+  const tables = wiring.tables();
   // Indexing a dump may take hours.
   if (dump !== undefined && !wikibase) return { detail: `the dump ${dump} can be read` };
   if (wikibase) {
     const { id } = (await (await wiring.services()).wikibaseSite()) ?? {};
     return { detail: `${id} answers at ${wikibase.href}` };
   }
+  if (tables)
+    return {
+      detail: `the tables in ${wiring.tablesFolder}, with ${count(tables.relations.length, 'relation')}`,
+    };
   return (await wiring.knowledgeBase('borrow')).fingerprint()
     ? { detail: "the data folder's index of a dump" }
     : {
         detail: 'none, so names stay unlinked and nothing is learned',
-        mend: 'Pass --wikidata, with a dump or the URL of a Wikibase',
+        mend: 'Pass --kb with your own tables, or --wikidata with a dump or the URL of a Wikibase',
       };
 }
 
@@ -101,7 +106,7 @@ function checkups(wiring: Wiring): Checkup[] {
     {
       name: 'knowledge base',
       look: () => checkKnowledgeBase(wiring),
-      mend: 'Check --wikidata. A live one also needs --contact, and the network',
+      mend: 'Check --kb and --wikidata. A live one also needs --contact, and the network',
     },
     {
       name: 'wiki',

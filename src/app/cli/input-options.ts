@@ -5,11 +5,7 @@ import { formats } from '../../parse/parsers.js';
 import { FIELDS, type Field, type FieldNames } from '../../parse/record.js';
 import { option } from './options.js';
 
-function itemId(text: string): string {
-  if (!/^Q\d+$/i.test(text))
-    throw new InvalidArgumentError('It must be an item id such as Q42; give a name with --title.');
-  return text.toUpperCase();
-}
+const itemId = (text: string): string => text.replace(/^q(?=\d+$)/, 'Q');
 
 function sourceName(text: string): string {
   if (!Revision.shape.source.safeParse(text.trim()).success)

@@ -55,6 +55,7 @@ export function sharedOptions(): Option[] {
   return [
     option('--data <dir>', `the data folder (default: ${DEFAULT_DATA})`),
     option('--wikidata <file|url>', 'a Wikidata JSON dump (plain, .gz or .bz2), or a live Wikibase'),
+    option('--kb <dir|none>', "your own entities.csv, facts.csv and relations.csv (default: the last run's)"),
     option(
       '--model <dir|starter|none>',
       'the model to start from (default: the one that serves, or else the starter)',

@@ -11,6 +11,7 @@ import { addFilterCommands } from './commands/filter.js';
 import { addModelCommands } from './commands/model.js';
 import { addPurgeCommand } from './commands/purge.js';
 import { addQueryCommands } from './commands/query.js';
+import { addRelationsCommand } from './commands/relations.js';
 import { addReviewCommands } from './commands/review.js';
 import { addServeCommand } from './commands/serve.js';
 import { addStatusCommand } from './commands/status.js';
@@ -44,6 +45,7 @@ export function createProgram(): Command {
     addExportCommands,
     addReviewCommands,
     addStatusCommand,
+    addRelationsCommand,
     addFilterCommands,
     addDeadLetterCommands,
     addTraceCommand,

@@ -4,6 +4,16 @@ import { listOf, option, wholeNumber, type ListParser } from './options.js';
 const ids = (letter: string, example: string): ListParser =>
   listOf(`an id such as ${example}`, (id) => new RegExp(`^${letter}[1-9]\\d*$`).exec(id.toUpperCase())?.[0]);
 
+/** A relation of the user's may have any name, with spaces too. It is checked once their tables are read. */
+const properties: ListParser = (text, earlier = []) => {
+  const names = text.split(',').flatMap((part) => {
+    const words = part.match(/\S+/g) ?? [];
+    return words.every((word) => /^P\d+$/i.test(word)) ? words.map((id) => id.toUpperCase()) : part.trim();
+  });
+  if (!names.length) throw new InvalidArgumentError('It must be an id such as P69.');
+  return [...earlier, ...names];
+};
+
 export function scopeOptions(): Option[] {
   return [
     option('--page <title...>', 'read only these pages'),
@@ -19,12 +29,11 @@ export function scopeOptions(): Option[] {
 }
 
 export function propertyOption(description = 'keep only the facts of these properties, such as P69'): Option {
-  return option('--property <id...>', description).argParser(ids('P', 'P69'));
+  return option('--property <id...>', description).argParser(properties);
 }
 
 /** The `--property` of the commands that write the graph. */
 export function keptPropertyOption(): Option {
-  const properties = ids('P', 'P69, or all');
   return option(
     '--property <id...>',
     'keep only the facts of these properties, such as P69, in later runs too; all keeps every one again',

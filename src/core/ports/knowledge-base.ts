@@ -1,3 +1,4 @@
+import type { Kind } from '../../../schemas/encoder.js';
 import type { Entity } from '../../../schemas/entity.js';
 
 export interface NameIndex {
@@ -8,6 +9,26 @@ export interface NameIndex {
   itemsByTitle(titles: Iterable<string>): Promise<Map<string, string | undefined>>;
   /** The ids of up to ten items that have each name as a label or an alias, with letter case as given. */
   itemsByName(names: Iterable<string>): Promise<Map<string, string[]>>;
+}
+
+/** One of the user's own relations. What is left out is learned. */
+export interface Relation {
+  id: string;
+  /** Its id in statements and in the model: the Wikidata property that it equals, or else its own. */
+  property: string;
+  label?: string;
+  subject?: Kind;
+  value?: Kind;
+  single?: boolean;
+  symmetric?: boolean;
+  /** How many of its triples the tables hold. */
+  known: number;
+}
+
+export interface OwnRelations {
+  byProperty: ReadonlyMap<string, Relation>;
+  /** Absent where the tables stand alone. Properties are asked of it, since a user's entity may have such an id as `P17`. */
+  wikidata?: Pick<KnowledgeBase, 'entities'>;
 }
 
 /** Lookups are batched, and leave what is unknown out of their answer. Any may throw `OutageError`. */
@@ -21,6 +42,8 @@ export interface KnowledgeBase extends NameIndex {
   subjects(ids: Iterable<string>, asOf?: string): Promise<Map<string, Entity>>;
   /** The names that can be looked up without a request: those of a dump. */
   readonly offline: NameIndex;
+  /** Present where the user's tables are part of it. */
+  readonly own?: OwnRelations;
   /** Items with an article, in batches: at least all those that are of one of these types, or of a subclass. */
   articles(types: string[]): AsyncIterable<Entity[]>;
   /** Says that what a live Wikibase answered for these has changed. */

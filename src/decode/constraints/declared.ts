@@ -21,7 +21,7 @@ const RELATIONS: Record<string, ConstraintOf<'value-type'>['relation']> = {
 };
 const STATUSES: Record<string, number> = { Q21502408: STRENGTH.mandatory, Q62026391: STRENGTH.suggestion };
 /** Prose has no ranks, so where one value must be the best, the others are those of other times. */
-const TIME_QUALIFIERS = ['P580', 'P582', 'P585'];
+export const TIME_QUALIFIERS = ['P580', 'P582', 'P585'];
 
 function constraintOf(property: string, { value: kind, qualifiers }: Statement): Constraint | undefined {
   const valuesOf = (...wanted: string[]): Value[] =>

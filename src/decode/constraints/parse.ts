@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CLASS_RELATIONS, type Bound, type Constraint } from '../../../schemas/constraint.js';
+import { isWikidataProperty } from '../../core/relations.js';
 import { isBefore, PRECISION, yearOf } from '../../core/time.js';
 import { findTimes } from '../../lang/en/times.js';
 import { STRENGTH } from './strengths.js';
@@ -41,8 +42,13 @@ function isEmptyRange(min?: Bound, max?: Bound): boolean {
 }
 
 const STRENGTH_ERROR = 'must be a number from 0 to 1000, or "hard"';
+const PROPERTY_ERROR = 'must be a property id, such as "P19", or a relation of --kb';
 const common = {
-  property: id('P'),
+  property: z
+    .string({ error: PROPERTY_ERROR })
+    .trim()
+    .min(1, { error: PROPERTY_ERROR })
+    .transform((name) => name.replace(/^p(?=\d+$)/, 'P')),
   strength: z
     .union([z.number(), z.literal('hard').transform(() => STRENGTH.mandatory)], { error: STRENGTH_ERROR })
     .refine((strength) => strength >= 0 && strength <= 1000, { error: STRENGTH_ERROR })
@@ -102,11 +108,13 @@ function parseJson(line: string): unknown {
 }
 
 /** One entry of a user's constraints. An error says what is wrong with it. */
-export function parseConstraint(line: string): Constraint {
+export function parseConstraint(line: string, relations: readonly string[] = []): Constraint {
   const json = parseJson(line);
   if (typeof json !== 'object' || !json || Array.isArray(json))
     throw new Error(`each constraint must be one JSON object on one line, such as ${EXAMPLE}`);
   const { data, error } = Entry.safeParse(tidied(json));
+  if (data && !isWikidataProperty(data.property) && !relations.includes(data.property))
+    throw new Error(`"property" ${PROPERTY_ERROR}`);
   if (data?.type === 'allowed-qualifiers')
     return { ...data, qualifiers: data.qualifiers ?? [], source: 'user' };
   if (data) return { ...data, source: 'user' };

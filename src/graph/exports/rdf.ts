@@ -2,7 +2,8 @@ import { DataFactory, Writer, type Literal, type NamedNode, type Quad } from 'n3
 import type { Fact } from '../../../schemas/fact.js';
 import { JULIAN, type TimeValue, type Value } from '../../../schemas/value.js';
 import { referenceProperty, revisionUrl } from '../browse/revision-url.js';
-import { digest, valueKey } from '../../core/identity.js';
+import { digest, isLocal, valueKey } from '../../core/identity.js';
+import { isWikidataProperty } from '../../core/relations.js';
 import { dayToDate, daySpan, isUnknownEnd, PRECISION, timeParts } from '../../core/time.js';
 
 type Namespace = (name: string) => NamedNode;
@@ -15,7 +16,10 @@ const literal = (text: string, type?: NamedNode): Literal => DataFactory.literal
 const english = (text: string): Literal => DataFactory.literal(text, 'en');
 
 const wd = within('http://www.wikidata.org/entity/');
-const prop = (path: string): Namespace => within(`http://www.wikidata.org/prop/${path}`);
+const prop =
+  (path: string): Namespace =>
+  (id) =>
+    within((isWikidataProperty(id) ? 'http://www.wikidata.org/prop/' : 'urn:factstream:prop:') + path)(id);
 const [p, wdt, pr] = [prop(''), prop('direct/'), prop('reference/')];
 const wikibase = within('http://wikiba.se/ontology#');
 const xsd = within('http://www.w3.org/2001/XMLSchema#');
@@ -25,7 +29,8 @@ const DERIVED = within('http://www.w3.org/ns/prov#')('wasDerivedFrom');
 /** Statements, references and bare names are not Wikidata's, so they stay out of its namespaces. */
 const own = (kind: string): Namespace => within(`urn:factstream:${kind}:`);
 
-const entity = (id: string): NamedNode => (/^Q\d+$/.test(id) ? wd(id) : own('name')(digest(id)));
+const entity = (id: string): NamedNode =>
+  /^Q\d+$/.test(id) ? wd(id) : isLocal(id) ? own('name')(digest(id)) : own('entity')(id);
 
 /** As Wikidata's own RDF has it: Gregorian, with a year 0, and with the first month or day where one is unknown. */
 function dateTime(value: TimeValue): Literal {

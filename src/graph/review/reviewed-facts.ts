@@ -4,14 +4,18 @@ import { wikidataStatus } from '../../core/agreement.js';
 import { isLocal, valueKey } from '../../core/identity.js';
 import { at } from '../../core/lists.js';
 import { traced } from '../../core/marks.js';
+import type { KnowledgeBase } from '../../core/ports/knowledge-base.js';
+import { propertyOf } from '../../core/relations.js';
 import { compareText, pageKey } from '../../core/version.js';
 import { storableId, storableText } from '../storable.js';
 import { recallFacts, sentencesOf, type KeptFact } from './recalled-facts.js';
 import type { ReviewPorts } from './review.js';
 
+type Ports = ReviewPorts & { kb?: KnowledgeBase };
+
 /** The accepted facts that the model no longer finds, where the sentences that a reviewer read still stand. */
 async function keptFacts(
-  { graph, verdicts }: ReviewPorts,
+  { graph, verdicts, kb }: Ports,
   document: Document,
   found: readonly PageFact[],
 ): Promise<PageFact[]> {
@@ -47,7 +51,8 @@ async function keptFacts(
         marks: one.marks?.map((mark) => traced(mark, placed.get(at(one.sentences, mark.sentence)))),
       }));
     const statements = items.get(subject.id)?.statements;
-    const now = statements ? wikidataStatus(fact, statements, wikidata === 'conflicts') : wikidata;
+    const stated = { ...fact, property: propertyOf(kb ?? {}, property) };
+    const now = statements ? wikidataStatus(stated, statements, wikidata === 'conflicts') : wikidata;
     return evidence.length
       ? [
           {
@@ -76,7 +81,7 @@ async function keptFacts(
 
 /** A page's facts with their verdicts as of the last `catchUp`, which outlast the model that found them. */
 export async function reviewedFacts(
-  ports: ReviewPorts,
+  ports: Ports,
   document: Document,
   found: readonly PageFact[],
 ): Promise<PageFact[]> {

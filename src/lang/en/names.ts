@@ -15,6 +15,10 @@ export function nameKey(name: string): string {
     .replace(/^the /, '');
 }
 
+export const withoutLegalForm = (key: string): string => key.replace(LEGAL_FORM, '');
+
+export const hasLegalForm = (name: string): boolean => LEGAL_FORM.test(nameKey(name));
+
 function personalNames(key: string): string[] {
   const words = key.replace(GENERATION, '').split(' ');
   const [given = '', surname = ''] = [words[0], words.at(-1)];
@@ -23,7 +27,7 @@ function personalNames(key: string): string[] {
 }
 
 function firmNames(key: string): string[] {
-  const words = key.replace(LEGAL_FORM, '').split(' ');
+  const words = withoutLegalForm(key).split(' ');
   const initials = (some: string[]): string => some.map((word) => word[0]).join('');
   const major = key.split(' ').filter((word) => !MINOR_WORDS.has(word));
   const heads = words.map((_, n) => words.slice(0, n + 1).join(' '));

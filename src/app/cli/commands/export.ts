@@ -25,7 +25,7 @@ const CHANGE_FORMATS = {
 };
 
 async function wholeItems(wiring: Wiring): Promise<KnowledgeBase> {
-  const kb = await wiring.knowledgeBase('borrow');
+  const kb = await wiring.wikidata('borrow');
   // The dump of a folder that has followed a live Wikibase is only its seed, and older than the facts.
   const isSeed = !wiring.sites.wikibase && wiring.settings.wikidata === undefined && wiring.hasAskedWikibase;
   if (!kb.fingerprint() || isSeed)

@@ -12,6 +12,8 @@ import {
 } from '../options.js';
 import { keptPropertyOption, scopeOptions } from '../scope-options.js';
 import { checkServerSettings, serve, serverOptions, WEB_GROUP, type ServerSettings } from '../serving.js';
+import { relationTable } from '../../format.js';
+import { readRelationReport } from '../../relations.js';
 import type { TrainingSettings } from '../../settings.js';
 import { openBuild, openIngest, openRun, openTrain, type RunSettings } from '../../streams.js';
 import { watch } from '../watch.js';
@@ -63,7 +65,13 @@ export function addStreamCommands(program: Command): void {
           if (options.serve) checkServerSettings(options);
           const stream = await openRun(wiring, options);
           if (options.serve) await serve(wiring, stream.stores, options);
-          return watch(stream, terminal, { endless: isEndless(options), strict: options.strict });
+          const code = await watch(stream, terminal, { endless: isEndless(options), strict: options.strict });
+          if (!code && options.train && !isEndless(options) && wiring.tables()?.relations.length)
+            for (const line of relationTable(await readRelationReport(wiring, stream.stores.graph)).split(
+              '\n',
+            ))
+              terminal.logger.info(line);
+          return code;
         },
       ),
     );

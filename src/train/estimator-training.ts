@@ -117,12 +117,12 @@ export class EstimatorTraining {
           const corrections = classify(network, encoded, mains, asked).logits.dataSync();
           const vectorOf = sentenceVectors(encoded);
           return batch.map(({ positive, views }, i) => {
-            const { example, label, property, reading, isOutOfFold } = positive;
+            const { example, label, property, reading, ceiling } = positive;
             return {
               positive,
               property,
               reading,
-              isOutOfFold,
+              ceiling,
               vector: vectorOf(at(views, 0)),
               reward: sigmoid(baseLogit(example, property) + at(corrections, i)),
               ...provenanceOf(example.page, label, example.pair.main),

@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit';
 import type { Label, LabelledPage } from '../../schemas/groups.js';
 import type { ModelSpec } from '../../schemas/model.js';
 import type { Target } from '../decode/fit-calibration.js';
@@ -5,8 +6,9 @@ import type { View } from '../extract/features.js';
 import { LEAST_READ, wantsQualifiers } from '../extract/sentence-groups.js';
 import { at, groupBy } from '../core/lists.js';
 import type { Random } from '../core/random.js';
+import { ceilingOf } from './filter/ceiling.js';
 import type { Sighting } from './sightings.js';
-import type { Targets } from './targets.js';
+import { UNLABELLED, type Targets } from './targets.js';
 
 /** A sentence group that the extractor learns from. */
 export interface Example extends Sighting {
@@ -23,7 +25,7 @@ export interface Positive {
   property: number;
   /** The logit of a pair scorer that never learned from this label. */
   reading: number;
-  isOutOfFold: boolean;
+  ceiling?: number;
 }
 
 /** The extractor learns from a label's best main sentence, and from others that surely state it, up to this many in all. */
@@ -60,13 +62,28 @@ export class Examples {
   ) {
     const rows = new Map(spec.properties.map(({ id }, row) => [id, row]));
     const readable = sightings.filter(({ features, pair }) => features.canRead(pair.main));
+    const ceilingAt = memoize((row: number) => {
+      const isUnrelated = (one: Sighting): boolean => {
+        const { target, weight } = one.logits.has(row) ? this.relation(one, row) : UNLABELLED;
+        return !target && weight > 0;
+      };
+      return ceilingOf(readable.filter(isUnrelated), row);
+    });
     const labelled = readable.flatMap((sighting) =>
       sighting.labels.flatMap((label) => {
         const property = rows.get(label.property) ?? NaN;
         const logit = sighting.logits.get(property);
         if (logit === undefined) return [];
         const tuned = at(spec.properties, property).tuned ? logit : sighting.readings.get(label.property);
-        return [{ sighting, label, property, reading: tuned ?? logit, isOutOfFold: tuned === undefined }];
+        return [
+          {
+            sighting,
+            label,
+            property,
+            reading: tuned ?? logit,
+            ceiling: tuned === undefined ? ceilingAt(property) : undefined,
+          },
+        ];
       }),
     );
     const taught = [...groupBy(labelled, ({ label }) => label).values()].flatMap((same) =>
@@ -86,8 +103,8 @@ export class Examples {
         [...logits].some(([row, logit]) => wantsQualifiers(at(spec.properties, row), logit));
       const views = features.views(pair, isQualified ? features.supplementsOf(pair) : []);
       const example: Example = { ...sighting, vectors: [], views, positives: [] };
-      for (const { label, property, reading, isOutOfFold, isBest } of own) {
-        const positive = { example, label, property, reading, isOutOfFold };
+      for (const { label, property, reading, ceiling, isBest } of own) {
+        const positive = { example, label, property, reading, ceiling };
         for (const list of [example.positives, this.positives, ...(isBest ? [this.judged] : [])])
           list.push(positive);
       }

@@ -16,11 +16,11 @@ function screened({ judged }: Examples, settings: FilterSettings, model: Model, 
     model,
     random,
   )(
-    judged.map(({ example, label, property, reading, isOutOfFold }) => ({
+    judged.map(({ example, label, property, reading, ceiling }) => ({
       ...provenanceOf(example.page, label, example.pair.main),
       property,
       reading,
-      isOutOfFold,
+      ceiling,
       vector: new Float32Array(),
       reward: sigmoid(example.logits.get(property)!),
     })),

@@ -59,7 +59,7 @@ test('a paired interval sees a small gain on every page, however much the pages 
   expect([below < 0, above > 0]).toEqual([true, true]);
 });
 
-test('the filter drops labels, and no more than were made wrong, of a property that no starter knows', async () => {
+test('the filter drops about as many labels as were made wrong, of a property that no starter knows', async () => {
   const { rows } = await evaluateLearning(pages, {
     run: (_, trial) =>
       runRounds(
@@ -69,13 +69,12 @@ test('the filter drops labels, and no more than were made wrong, of a property t
       ),
     spec: starter.spec,
     settings: { ...TRAINING_DEFAULTS, steps: 12 },
-    parts: ['noisy'],
+    parts: ['clean', 'gauge'],
     dev: false,
   });
-  const [againstNone, gauge] = [rows[0], rows.at(-1)];
-  expect(gauge.against.mean).toBeGreaterThan(15);
-  expect(gauge.figure.mean).toBeGreaterThan(5);
-  expect(gauge.difference.mean).toBeLessThan(5);
-  expect(againstNone.figure.mean).toBeGreaterThan(60);
+  const [againstNone, ...gauges] = rows;
+  expect(gauges.map(({ against }) => Math.round(against.mean / 10))).toEqual([0, 1, 2, 5]);
+  for (const { difference } of gauges) expect(Math.abs(difference.mean)).toBeLessThan(8);
+  expect(againstNone.figure.mean).toBeGreaterThan(80);
   expect(againstNone.difference.mean).toBeGreaterThanOrEqual(0);
 });

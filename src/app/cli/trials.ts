@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { throttle } from 'es-toolkit';
 import PQueue from 'p-queue';
 import type { z } from 'zod';
 import { pack, unpack } from '../../../schemas/codec.js';
@@ -8,6 +9,8 @@ import { digest } from '../../core/identity.js';
 import type { Logger } from '../../core/ports/logger.js';
 import { PACKAGE } from '../package.js';
 import { makeFolder } from '../../../connectors/files/folders.js';
+
+const PROGRESS_MS = 60_000;
 
 /**
  * Runs trials `jobs` at a time, and keeps each outcome in `folder` under a hash of its data, its settings, the
@@ -30,9 +33,12 @@ export function resumableTrials<Trial, Outcome extends { seconds: number }>(
       const path = join(folder, `${digest(origin + JSON.stringify(trial))}.json.gz`);
       const isKept = existsSync(path);
       if (!isKept) {
-        const outcome = await run({ ...trial, from }, (share) =>
-          logger.debug(`${name}: ${Math.round(100 * share)}%`),
+        const tell = throttle(
+          (share: number) => logger.info(`${name}: ${Math.round(100 * share)}%`),
+          PROGRESS_MS,
+          { edges: ['trailing'] },
         );
+        const outcome = await run({ ...trial, from }, tell).finally(tell.cancel);
         writeFileSync(`${path}.${process.pid}`, pack(outcome));
         renameSync(`${path}.${process.pid}`, path);
       }

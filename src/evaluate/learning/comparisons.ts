@@ -5,6 +5,7 @@ import { at, sum } from '../../core/lists.js';
 import { UsageError } from '../../core/ports/errors.js';
 import { Random } from '../../core/random.js';
 import { f1Of } from '../../train/held-out.js';
+import { isHeldOut } from '../../train/sample.js';
 import type { RoundSettings } from '../../train/settings.js';
 import { nextSpec } from '../../train/signatures.js';
 import type { Report } from '../benchmark.js';
@@ -83,14 +84,14 @@ export async function evaluateLearning(
   async function afresh(share: number, rounds: Rounds): Promise<Row[]> {
     const random = new Random(settings.seed);
     const sample = train.map((page) => withSwaps(page, share, random));
-    const swaps = sample.flatMap(({ labels }, page) =>
-      labels.map((one, i) => Number(one !== at(train, page).labels[i])),
+    const swaps = sample.flatMap((page, n) =>
+      isHeldOut(page) ? [] : page.labels.map((one, i) => Number(one !== at(train, n).labels[i])),
     );
     const [rivals, name] = [Object.keys(rounds), `${100 * share}% swapped`];
     const outcome = await run(name, {
       ...trial,
       test: rivals.length ? test : [],
-      sample,
+      sample: rivals.length ? sample : sample.filter((page) => !isHeldOut(page)),
       afresh: true,
       rounds: { sde: { filter: 'sde' }, ...rounds },
     });

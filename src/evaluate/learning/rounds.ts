@@ -78,7 +78,13 @@ export async function runRounds(
   const { sample, test, scored, settings, rounds } = await afterReview(trial, start, targets);
   const names = Object.keys(rounds);
   const part = (n: number) => (share: number) => onProgress((n + share) / (names.length + 2));
-  const studied = await study(sample, start, settings, part(0));
+  // The filter has had its say before the layers are trained, so they are spared where only its rate is wanted.
+  const studied = await study(
+    sample,
+    test.length ? start : { ...start, hardware: 'wasm' },
+    settings,
+    part(0),
+  );
   const outcome: LearningOutcome = { v: 1, dropShares: {}, counts: {}, seconds: 0 };
   const trained: { name: string; model: Model; decoders: ModelSpec['decoder'][] }[] = start.afresh
     ? []

@@ -11,8 +11,8 @@ const HIGHEST_MEAN = 0.95;
 /** A label is compared with this many of its property's, and the nearest few count. */
 const [COMPARED, NEAREST] = [192, 3];
 const LEAST_DISTANCE = 0.005;
-/** A reading stands at zero this far below a good one of its property, but never above the highest of these logits. */
-const NEUTRAL = { gap: 6, highest: -4, highestOutOfFold: -1 };
+/** A reading stands at zero this far below a good one of its property, but never above this logit. */
+const NEUTRAL = { tuned: { gap: 6, highest: -4 }, outOfFold: { gap: 2, highest: 0 } };
 
 const centred = (values: number[]): number[] => {
   const centre = mean(values);
@@ -48,8 +48,9 @@ export function typicalities(states: readonly MainState[], random: Random): numb
 export function readingStandings(states: readonly MainState[]): number[] {
   return withinProperties(states, (same) => {
     const sorted = Float64Array.from(same, ({ reading = 0 }) => reading).sort();
-    const highest = at(same, 0).isOutOfFold ? NEUTRAL.highestOutOfFold : NEUTRAL.highest;
-    const neutral = Math.min(highest, at(sorted, Math.floor(0.75 * same.length)) - NEUTRAL.gap);
+    const { ceiling } = at(same, 0);
+    const { gap, highest } = ceiling === undefined ? NEUTRAL.tuned : NEUTRAL.outOfFold;
+    const neutral = Math.min(highest, ceiling ?? Infinity, at(sorted, Math.floor(0.75 * same.length)) - gap);
     return same.map(({ reading }) => (reading === undefined ? 0 : reading - neutral));
   });
 }

@@ -4,8 +4,8 @@ import { groupBy } from '../../core/lists.js';
 export interface Provenance {
   /** The log-odds that the sentence states it, by a model that never learned from it. */
   reading?: number;
-  /** That model learned from other labels of the same source, and so expects as many wrong ones. */
-  isOutOfFold?: boolean;
+  /** What that model gives unrelated pairs at most, if it learned from other labels of the same source. */
+  ceiling?: number;
   /** The sentence also mentions one of the fact's qualifiers. */
   corroborated?: boolean;
 }

@@ -1,0 +1,20 @@
+import { groupBy, sum } from '../../core/lists.js';
+import { serialOf } from '../../core/memo.js';
+import { best } from '../../core/odds.js';
+import type { Sighting } from '../sightings.js';
+
+const SHARE = 0.95;
+
+/**
+ * The logit that all but a few of these unrelated pairs stay under, each in its best sentence. A wrong label is such a
+ * pair, so this tells it from a right one on the scale of any scorer, however well that has learned.
+ */
+export function ceilingOf(unrelated: readonly Sighting[], row: number): number | undefined {
+  const logitOf = ({ logits }: Sighting): number => logits.get(row) ?? -Infinity;
+  const byPair = groupBy(unrelated, ({ page, pair }) => [serialOf(page), pair.subject, pair.value].join());
+  const rising = [...byPair.values()]
+    .map((same) => best(same, logitOf)!)
+    .sort((a, b) => logitOf(a) - logitOf(b));
+  let left = SHARE * sum(rising.map(({ weight }) => weight));
+  return rising.find(({ weight }) => (left -= weight) <= 0)?.logits.get(row);
+}

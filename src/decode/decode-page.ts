@@ -16,6 +16,7 @@ import { decideGreedily } from './greedy.js';
 import { atomOf, hypothesesOf, subjectOf, type Hypotheses } from './hypotheses.js';
 import { withInverses } from './inverses.js';
 import { withoutLifespans } from './lifespans.js';
+import { withMemberships } from './memberships.js';
 import { decideSubjects } from './mirrors.js';
 import { atOnePlace } from './one-place.js';
 import { asDeclared, ownLabelOf, withOwnId } from './own-relations.js';
@@ -77,7 +78,8 @@ async function lawful(
   constraints: Constraints,
   kb: KnowledgeBase,
 ): Promise<Claim[]> {
-  const isRead = ({ readings }: Claim): boolean => readings.length > 0;
+  const isRead = ({ readings, property }: Claim): boolean =>
+    readings.some(({ candidate }) => candidate.property === property);
   const portraits = [...groupBy(claims, ({ subject }) => subject)]
     .filter(([, own]) => !own.every(isRead))
     .map(([subject, own]) => ({
@@ -119,7 +121,7 @@ export async function decodePage(
   const rules = await rulesFor(subjects, constraintsOf(spec, known), kb);
 
   const decisions = decideSubjects(subjects, (own) => decide(own, rules, spec.decoder));
-  const chained = withChains(decisions.flatMap(acceptedIn));
+  const chained = withMemberships(withChains(decisions.flatMap(acceptedIn)), spec);
   const accepted =
     spec.decoder.method === 'independent' ? chained : await lawful(chained, rules.constraints, kb);
   const statements = statementsOf(accepted, { document, spec, rules, labelOf })

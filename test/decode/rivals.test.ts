@@ -134,3 +134,19 @@ test("the dates of a life are not a job's, but a death may end one", async () =>
     await endsIn('{p Ann} was at {o Halm}, born in {t 1901}, from {t 1930} to her death in {t 1950}.', 4),
   ).toEqual(['P582']);
 });
+
+test('a person who is part of a group is inferred to be its member, and a firm is not', async () => {
+  const ofGroups = { ...BORN_IN, subject: ['person', 'organization'], value: ['organization'] };
+  const properties = ['P361', 'P463'].map((id) => ({ ...ofGroups, id }));
+  const page = encoded(
+    ['{p Ann} and {o Halm} are in {o The Piers}.'],
+    [
+      [0, 'P361', 2, 3],
+      [1, 'P361', 2, 3],
+    ],
+  );
+  const facts = await findFacts(await link(page, kb, en), { ...SPEC, properties }, kb);
+  expect(facts.filter(({ property }) => property === 'P463')).toMatchObject([
+    { subject: { label: 'Ann' }, inferred: true },
+  ]);
+});

@@ -79,6 +79,7 @@ test('a one-word alias links where one item has it, and the kinds agree', async 
 test('a common noun and the initials of a degree link by title', async () => {
   const items = [item('Q1', 'Hard rock'), item('Q2', 'Doctor of Philosophy')];
   expect(await idsOf(['A {c PhD} on {c hard rock}.'], items)).toEqual(['Q2', 'Q1']);
+  expect(await idsOf(['A {c Ph.D. degree}, or {c doctor of philosophy}.'], items)).toEqual(['Q2', 'Q2']);
 });
 
 test.each([

@@ -42,9 +42,12 @@ export function shortNames(name: string, kind: 'person' | 'organization'): strin
 }
 
 const TITLES = new Map(
-  Object.entries(DEGREES).flatMap(([title, terms]) => terms.map((term) => [nameKey(term), title])),
+  Object.entries(DEGREES).flatMap(([title, terms]) =>
+    [title, ...terms].map((term) => [nameKey(term), title]),
+  ),
 );
 
 export function titleOf(term: string): string | undefined {
-  return TITLES.get(nameKey(term));
+  const key = nameKey(term);
+  return TITLES.get(key) ?? TITLES.get(key.replace(/ (?:degree|hons)$/, ''));
 }

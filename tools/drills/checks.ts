@@ -9,7 +9,7 @@ import { DeadLetters } from '../../src/log/dead-letters.js';
 import type { Deployment } from './deployment.js';
 import { lastOfEachPage } from './input.js';
 
-/** What a worker may hold, after a full collection, beyond what it held at its first write. */
+/** What a worker may hold, after a full collection, beyond what it held at its first write with a model. */
 const MOST_GROWTH_MB = 32;
 /** Against the undisturbed run's. */
 const MOST_RSS_RATIO = 1.5;
@@ -55,7 +55,6 @@ export async function complaints(
   revisions: Revision[],
   { facts, isSampled, growthMb, rssMb }: Measured,
   undisturbed: Measured,
-  modelMb = 0,
 ): Promise<Partial<Record<Check, string | false>>> {
   const [missing, extra] = [difference(undisturbed.facts, facts), difference(facts, undisturbed.facts)];
   const letters = await new DeadLetters(log).list();
@@ -66,7 +65,7 @@ export async function complaints(
       `${missing.length} facts are missing, and ${extra.length} are extra`,
     letters: letters.length > 0 && `${letters.length} dead letters, the first because ${letters[0]?.reason}`,
     samples: !isSampled && "no worker's memory was measured twice",
-    growth: growthMb > MOST_GROWTH_MB + modelMb && `a worker's live memory grew by ${growthMb} MB`,
+    growth: growthMb > MOST_GROWTH_MB && `a worker's live memory grew by ${growthMb} MB`,
     rss:
       rssMb > MOST_RSS_RATIO * undisturbed.rssMb &&
       `a worker took ${rssMb} MB, against ${undisturbed.rssMb} MB undisturbed`,

@@ -25,8 +25,6 @@ export interface Drill {
   stopsServers?: true;
   /** It is compared with an undisturbed run under its own last model. */
   trains?: true;
-  /** A worker that has written with no model comes to hold one of this size. */
-  modelMb?: number;
   /** The checks for which it plants a fault. */
   mustFail?: Check[];
 }

@@ -6,6 +6,7 @@ import { createBirpc } from 'birpc';
 import { CypherGraph } from '../../connectors/cypher/cypher-graph.js';
 import { Wiring } from '../../src/app/wiring.js';
 import { pageKey } from '../../src/core/version.js';
+import { ModelRegistry } from '../../src/train/models/registry.js';
 import type { Effect, Order, PagesAtHand, Point, ProbeCalls } from './protocol.js';
 
 const SAMPLE_MS = 5000;
@@ -17,6 +18,7 @@ const drill = createBirpc<ProbeCalls>(
 process.on('disconnect', () => process.exit(1));
 const leaked: Buffer[] = [];
 let sampledAt = -Infinity;
+let hasModel = false;
 
 async function pass(point: Point, pages: PagesAtHand): Promise<Order> {
   const order = await drill.pass(point, pages);
@@ -76,6 +78,12 @@ wrap(Wiring.prototype, 'tensors', (open) => {
   return tensors;
 });
 
+wrap(ModelRegistry.prototype, 'serving', async (load) => {
+  const model = await load();
+  if (model) hasModel = true;
+  return model;
+});
+
 wrap(Wiring.prototype, 'close', (close) => {
   sampleMemory();
   return close();
@@ -84,7 +92,8 @@ wrap(Wiring.prototype, 'close', (close) => {
 // eslint-disable-next-line @typescript-eslint/unbound-method -- it is called on a graph below
 const { writePages } = CypherGraph.prototype;
 CypherGraph.prototype.writePages = function (writes) {
-  if (performance.now() - sampledAt >= SAMPLE_MS) sampleMemory();
+  // A first model is no leak, so growth counts from when the worker holds one.
+  if (hasModel && performance.now() - sampledAt >= SAMPLE_MS) sampleMemory();
   const pages = writes.map(({ page, version }) => ({ key: pageKey(page), ...version }));
   const store = this['store'];
   const holding = new CypherGraph({

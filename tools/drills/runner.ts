@@ -51,10 +51,7 @@ export class Runner {
     return remembered(folder, () => (drill.embedded ? run() : this.pool.use(drill, run))).catch(failed);
   }
 
-  async #run(
-    { run, pages, trains, modelMb, mustFail = [] }: Drill,
-    deployment: Deployment,
-  ): Promise<DrillResult> {
+  async #run({ run, pages, trains, mustFail = [] }: Drill, deployment: Deployment): Promise<DrillResult> {
     const { seed, size } = this.plan;
     const [started, dice] = [performance.now(), new Dice(1_000_003 * (seed + 1))];
     const given = history(pages ?? size.pages, dice);
@@ -65,7 +62,7 @@ export class Runner {
     const log = await deployment.wiring.log();
     const model = trains && (await new ModelRegistry(log).serving())?.files;
     const undisturbed = await this.#undisturbedRun(revisions, model);
-    const found = await complaints(log, revisions, measured, undisturbed, modelMb);
+    const found = await complaints(log, revisions, measured, undisturbed);
     const [unplanned, missed] = [
       Object.values(omit(found, mustFail)),
       difference(mustFail, Object.keys(found)),

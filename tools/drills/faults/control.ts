@@ -10,6 +10,7 @@ export const CONTROL: Drill = {
   name: 'control',
   short: true,
   embedded: true,
+  pages: 6,
   mustFail: ['facts', 'groups', 'page-facts', 'letters', 'growth', 'rss'],
   async run({ deployment, revisions }) {
     const junk = { ...at(revisions, 0), timestamp: 'never' };

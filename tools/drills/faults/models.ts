@@ -61,6 +61,6 @@ const twoTrainers: Disturbance = async ({ deployment, revisions }) => {
 };
 
 export const MODELS: Drill[] = [
-  { name: 'promotions', run: promotions, pages: 150, modelMb: 35 },
-  { name: 'two-trainers', run: twoTrainers, trains: true, pages: 200, modelMb: 35 },
+  { name: 'promotions', run: promotions, pages: 150 },
+  { name: 'two-trainers', run: twoTrainers, trains: true, pages: 200 },
 ];

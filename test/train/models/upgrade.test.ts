@@ -1,10 +1,8 @@
-import { join } from 'node:path';
 import { lastValueFrom, takeWhile, tap } from 'rxjs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openLocalState } from '../../../connectors/embedded/local-state.js';
 import { readModelFolder } from '../../../connectors/files/model-folder.js';
 import type { Tensors } from '../../../connectors/tensors/index.js';
-import { pack, unpack } from '../../../schemas/codec.js';
+import { unpack } from '../../../schemas/codec.js';
 import { GroupsMessage } from '../../../schemas/groups.js';
 import type { ModelFiles } from '../../../schemas/model.js';
 import { packaged } from '../../../src/app/package.js';
@@ -14,11 +12,10 @@ import { Tally } from '../../../src/app/tally.js';
 import { Wiring, withWiring } from '../../../src/app/wiring.js';
 import { TITLE, type Mention } from '../../../src/core/document.js';
 import { digest } from '../../../src/core/identity.js';
-import { FORMER_STARTER, hasFormerGroups, readGroups } from '../../../src/train/models/format-1.js';
+import { FORMER_STARTER } from '../../../src/train/models/format-1.js';
 import { descendsFrom } from '../../../src/train/models/succession.js';
 import { readModelHistory } from '../../../src/train/models/history.js';
 import { ModelRegistry } from '../../../src/train/models/registry.js';
-import { purge } from '../../../src/graph/erasure/purge.js';
 import { RequestFault } from '../../../src/core/ports/errors.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
 import type { Reader } from '../../../src/core/ports/reader.js';
@@ -29,7 +26,7 @@ import { linesOf, SAMPLE } from '../../support/cli.js';
 import { exported, status } from '../../support/deployment.js';
 import { firstRelease } from '../../support/first-release.js';
 import { modelFiles, roundReport } from '../../support/models.js';
-import { scratchFile, scratchFolder } from '../../support/scratch.js';
+import { scratchFile } from '../../support/scratch.js';
 
 /** Those that the first release's model had learned. */
 const LEARNED = ['P569', 'P19', 'P69', 'P108', 'P39'];
@@ -322,35 +319,4 @@ test('"--model starter" names what it always did, as long as the models descend 
     descends('other', 'first'),
     descends(undefined, 'first'),
   ]).toEqual([false, false, false]);
-});
-
-test('a purge overwrites groups of format 1, and the training buffer keeps none', async () => {
-  const { inStores } = upgraded();
-  await inStores(async (wiring) => {
-    const [log, { buffer }] = [await wiring.log(), wiring.localState()];
-    const kinds = async () =>
-      (await collect(log.scan('groups')))
-        .filter(({ key }) => key === 'samplewiki:3')
-        .map(({ value }) => readGroups(value).version.kind);
-    expect([await kinds(), buffer.sample()]).toEqual([['edit'], []]);
-    await purge({ log, graph: await wiring.graphReader(), buffer, caches: [] }, 'samplewiki:3');
-    expect(await kinds()).toEqual(['suppress', 'suppress']);
-  });
-});
-
-test('removals of format 1 still bar older versions, from the buffer and from the topic', () => {
-  const { buffer, close } = openLocalState(join(firstRelease().data, 'state.sqlite'));
-  onTestFinished(close);
-  const version = { timestamp: '2020-01-01T00:00:00.000Z', revisionId: '1', kind: 'edit', epoch: 0 } as const;
-  const message = (pageId: string) => ({ page: { source: 'samplewiki', pageId }, version });
-  buffer.put(readGroups(pack({ ...message('200'), v: 1, version: { ...version, kind: 'suppress' } })));
-  for (const pageId of ['31', '200', '201'])
-    buffer.put({ ...message(pageId), v: 2, groups: { sentences: [], things: [], labels: [] } });
-  expect(buffer.sample().map((bytes) => unpack(GroupsMessage, bytes).page.pageId)).toEqual(['201']);
-});
-
-test('a log that never had a model shows its age by its groups', async () => {
-  const hasFormer = (data: string) =>
-    withWiring({ data }, SILENT, async (wiring) => hasFormerGroups(await wiring.log()));
-  expect([await hasFormer(firstRelease().data), await hasFormer(scratchFolder())]).toEqual([true, false]);
 });

@@ -1,5 +1,5 @@
-// Takes training steps on a device. Usage: node take-step.js DEVICE < request > {losses, gradients, model}
-// The request is {model, examples, steps}, and the gradients are those before the first step.
+// Takes training steps on a device. Usage: node take-step.js DEVICE < request > {loss, gradients, losses, model}
+// The request is {model, examples, steps}. The loss and the gradients are those before the first step, if any.
 // Native TensorFlow needs a process of its own, and both ends are in V8's serialization.
 import { buffer } from 'node:stream/consumers';
 import { deserialize, serialize } from 'node:v8';
@@ -17,7 +17,7 @@ const judged = new Examples([], model.spec, new Targets(examples.map(({ page }) 
 const batch = examples.map((example) => ({ example, views: example.views }));
 const lossOf = (network) => extractorLoss(network, judged, batch);
 
-const { dense, tables } = gradientsOf(model, lossOf, undefined, true);
+const { loss, dense, tables } = gradientsOf(model, lossOf, new Random(1), true);
 const gradients = Object.fromEntries(dense);
 for (const [name, { rows, width }] of tables) {
   gradients[name] = new Float32Array(model.weights[name].length);
@@ -25,4 +25,4 @@ for (const [name, { rows, width }] of tables) {
 }
 const descent = new Descent(model, new Random(1), true);
 const losses = Array.from({ length: steps }, () => descent.step(lossOf, 0.5));
-process.stdout.write(serialize({ losses, gradients, model }), () => process.exit());
+process.stdout.write(serialize({ loss, gradients, losses, model }), () => process.exit());

@@ -7,8 +7,11 @@ import { kafkaBrokers, neo4jUri } from '../support/servers.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/tools/drills/main.js', import.meta.url));
 
-const drills = (args: string[], out = scratchFolder()) =>
-  promisify(execFile)(process.execPath, [MAIN, '--short', '--out', out, ...args]);
+/** In one folder, drills with the same input share their undisturbed run. */
+const OUT = scratchFolder();
+
+const drills = (args: string[]) =>
+  promisify(execFile)(process.execPath, [MAIN, '--short', '--out', OUT, ...args]);
 const passed = (stdout: string) => stdout.match(/^\S+(?= +passed)/gm);
 
 test('the embedded drills pass, and so the checks find the faults that are planted for them', async () => {

@@ -32,10 +32,10 @@ const open = (device: Device) => opened[opened.push(new Tensors(device, SILENT))
 afterAll(() => Promise.all(opened.map((tensors) => tensors.close())));
 afterEach(() => void vi.unstubAllEnvs());
 
-type Steps = { losses: number[]; gradients: Record<string, Float32Array>; model: Model };
+type Steps = { loss: number; gradients: Record<string, Float32Array>; losses: number[]; model: Model };
 
 /** On one sentence group, through the transformer layers where the model has them. */
-async function stepsOn(device: Device, model: Model, steps = 1): Promise<Steps> {
+async function stepsOn(device: Device, model: Model, steps = 0): Promise<Steps> {
   const [{ example }] = (await examplesOf(model, pages.slice(0, 1))).positives;
   return deserialize(
     execFileSync(process.execPath, ['test/support/take-step.js', device], {
@@ -70,13 +70,13 @@ describe.skipIf(!native)(`on ${others.join(' and ')}`, () => {
   test.for([
     ['stream', 'projectKernel1'],
     ['small', 'forwardKernel'],
-  ] as const)("a training step of the %s profile is the CPU's", async ([profile, deepest]) => {
+  ] as const)("the loss and gradients of the %s profile are the CPU's", async ([profile, deepest]) => {
     const start = starts[profile];
     const expected = await stepsOn('cpu', start);
     expect(Object.keys(expected.gradients)).toEqual(expect.arrayContaining([deepest, 'roleHiddenKernel']));
     for (const device of others) {
       const step = await stepsOn(device, start);
-      expect(step.losses[0] / expected.losses[0]).toBeCloseTo(1, 3);
+      expect(step.loss / expected.loss).toBeCloseTo(1, 3);
       expect(Object.keys(step.gradients).sort()).toEqual(Object.keys(expected.gradients).sort());
       for (const [name, gradient] of Object.entries(expected.gradients))
         expect(distance(gradient, step.gradients[name]), `${name} on ${device}`).toBeLessThanOrEqual(

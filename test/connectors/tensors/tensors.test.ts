@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Tensors } from '../../../connectors/tensors/index.js';
 import type { Device } from '../../../connectors/tensors/devices.js';
@@ -22,13 +23,16 @@ function open(device: Device) {
   return tensors;
 }
 
-async function train(tensors: Tensors, { seed = 1, from = starterFiles, own = pages } = {}) {
+async function train(tensors: Tensors, { from = starterFiles, own = pages } = {}) {
   const sample = own.map((groups, n) => {
     const { page, version } = parsed({ pageId: n, text: '' });
     return pack({ v: 2, page, version, groups });
   });
-  return (await tensors.train({ sample, from, settings: { ...TRAINING_DEFAULTS, seed } }, () => {}))!;
+  const settings = { ...TRAINING_DEFAULTS, seed: 1, steps: 12 };
+  return (await tensors.train({ sample, from, settings }, () => {}))!;
 }
+
+const firstRound = memoize((device: Device) => train(open(device)));
 
 describe.for(['wasm', 'cpu'] as const)('on %s', (device) => {
   test.skipIf(device === 'cpu' && !native)(
@@ -38,7 +42,7 @@ describe.for(['wasm', 'cpu'] as const)('on %s', (device) => {
       expect(await tensors.probe()).toMatch(
         device === 'wasm' ? /^WebAssembly, as --device/ : /fused LSTM, on the CPU, as --device/,
       );
-      const [first, again] = [await train(tensors), await train(tensors)];
+      const [first, again] = [await firstRound(device), await train(tensors)];
       expect(Buffer.compare(first.model.weights, again.model.weights)).toBe(0);
       expect(again.model.spec).toEqual(first.model.spec);
     },
@@ -46,8 +50,9 @@ describe.for(['wasm', 'cpu'] as const)('on %s', (device) => {
 });
 
 test('a round gives a whole model, and the gate refuses a next one whose training labels are poisoned', async () => {
-  const tensors = open(native ? 'cpu' : 'wasm');
-  const { model, report, samples } = await train(tensors);
+  const device = native ? 'cpu' : 'wasm';
+  const tensors = open(device);
+  const { model, report, samples } = await firstRound(device);
   expect([report.promoted, samples[0].page]).toEqual([true, expect.stringMatching(/^test:\d+$/)]);
   const { candidates } = await tensors.read(model, parsed(painter(50).fields));
   expect(candidates.some(({ property, extracted }) => property === PAINTS && extracted)).toBe(true);

@@ -1,16 +1,34 @@
-import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
-import { Sequencer } from './test/support/sequencer.js';
+import { Sequencer, WORKERS } from './test/support/sequencer.js';
+import { tidyFiles } from './test/support/tidy-files.js';
+
+const tidy = tidyFiles();
+const limits = { testTimeout: 240_000, hookTimeout: 240_000 };
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    globalSetup: ['test/support/global-setup.ts', 'test/support/tensor-setup.ts'],
-    setupFiles: ['test/support/take-turns.ts'],
+    globalSetup: ['test/support/global-setup.ts', 'test/support/run-setup.ts'],
     sequence: { sequencer: Sequencer },
-    // One more than the cores, since the files that use servers spend much of their time waiting.
-    maxWorkers: Math.min(availableParallelism() + 1, 6),
-    testTimeout: 240_000,
-    hookTimeout: 240_000,
+    maxWorkers: WORKERS,
+    projects: [
+      {
+        test: {
+          ...limits,
+          name: 'isolated',
+          include: ['test/**/*.test.ts'],
+          exclude: tidy,
+          setupFiles: ['test/support/take-turns.ts'],
+        },
+      },
+      {
+        test: {
+          ...limits,
+          name: 'tidy',
+          include: tidy,
+          isolate: false,
+          setupFiles: ['test/support/fresh-modules.ts'],
+        },
+      },
+    ],
   },
 });

@@ -22,10 +22,10 @@ interface Launch {
   stdin?: string;
 }
 
-/** Starts the built command line in an empty folder, with none of the developer's own settings, and no starter. */
+/** Starts the bundled command line in an empty folder, with none of the developer's own settings, and no starter. */
 export function launch(args: string[], { env, stdin }: Launch = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^FACTSTREAM_(?!NATIVE_HOME)/.test(name));
-  const child = spawn(process.execPath, [fromRoot('dist/src/app/cli/main.js'), ...args], {
+  const child = spawn(process.execPath, [process.env.FACTSTREAM_TEST_CLI!, ...args], {
     cwd: scratchFolder(),
     env: { ...Object.fromEntries(inherited), FACTSTREAM_MODEL: 'none', ...env },
   });

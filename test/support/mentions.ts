@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 
-const TEST_FOLDER = resolve(import.meta.dirname, '..');
+export const TEST_FOLDER = resolve(import.meta.dirname, '..');
 const DECLARATIONS = join(import.meta.dirname, 'servers.ts');
 
 /** Whether a test file, or any test helper that it imports, contains `word`. */

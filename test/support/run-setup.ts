@@ -3,11 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Tensors } from '../../connectors/tensors/index.js';
 import { SILENT } from '../../src/core/ports/logger.js';
+import { bundleInto } from './bundle.js';
 
-/** Makes the run's scratch folder, and finds out whether the native tensor path can be tested. */
+/** Makes the run's scratch folder, bundles the command line, and finds out whether the native tensor path can be tested. */
 export default async function setup() {
   const scratch = mkdtempSync(join(tmpdir(), 'factstream-test-'));
   process.env.FACTSTREAM_TEST_SCRATCH = scratch;
+  process.env.FACTSTREAM_TEST_CLI = await bundleInto(join(scratch, 'factstream'));
   const tensors = new Tensors('cpu', SILENT);
   const obstacle = await tensors.probe().then(
     () => undefined,

@@ -82,8 +82,14 @@ async function checkProfile(wiring: Wiring, { profile }: TrainingSettings): Prom
     );
 }
 
-function trainSettings(given: TrainingSettings, { decoder }: Start): TrainSettings {
-  const entries = Object.entries(TRAINING_DEFAULTS).map(([name, value]) => [
+/** Each model that serves has every page read again, so input with a sure end is best learned from once, at that end. */
+function scheduleOf({ input = [], follow, wiki, inputTopic, revisions }: SourceSettings): TrainingSettings {
+  const isFinite = input.length > 0 && !input.includes('-') && !follow && !wiki && !inputTopic && !revisions;
+  return isFinite ? { roundPages: Infinity, roundMinutes: Infinity } : {};
+}
+
+function trainSettings(given: TrainingSettings & SourceSettings, { decoder }: Start): TrainSettings {
+  const entries = Object.entries({ ...TRAINING_DEFAULTS, ...scheduleOf(given) }).map(([name, value]) => [
     name,
     given[name as keyof TrainingSettings] ?? value,
   ]);

@@ -1,4 +1,4 @@
-import { difference } from 'es-toolkit';
+import { difference } from 'es-toolkit/array/difference';
 import { Kind } from '../../schemas/encoder.js';
 import type { PageFact } from '../../schemas/fact.js';
 import type { ModelSpec } from '../../schemas/model.js';

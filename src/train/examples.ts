@@ -1,4 +1,4 @@
-import { memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
 import type { Label, LabelledPage } from '../../schemas/groups.js';
 import type { ModelSpec } from '../../schemas/model.js';
 import type { Target } from '../decode/fit-calibration.js';

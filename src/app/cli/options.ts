@@ -148,13 +148,12 @@ export function trainingOptions(): Option[] {
     option('--seed <n>', 'seeds training').argParser(wholeNumber(0)).default(seed),
     option(
       '--round-pages <n>',
-      'changed pages that start a training round; later rounds wait for as many as all earlier ones saw',
-    )
-      .argParser(wholeNumber(1))
-      .default(roundPages),
-    option('--round-minutes <n>', 'minutes after which any change starts a round')
-      .argParser(positive)
-      .default(roundMinutes),
+      `changed pages that start a training round; later rounds wait for as many as all earlier ones saw (default: ${roundPages}, but a run on files trains only at its end)`,
+    ).argParser(wholeNumber(1)),
+    option(
+      '--round-minutes <n>',
+      `minutes after which any change starts a round (default: ${roundMinutes}, likewise)`,
+    ).argParser(positive),
     option('--round-budget <minutes>', 'about how long a round may take; a slow one learns from fewer pages')
       .argParser(positive)
       .default(roundBudget),

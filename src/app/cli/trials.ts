@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { throttle } from 'es-toolkit';
+import { throttle } from 'es-toolkit/function/throttle';
 import PQueue from 'p-queue';
 import type { z } from 'zod';
 import { pack, unpack } from '../../../schemas/codec.js';

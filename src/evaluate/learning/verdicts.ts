@@ -1,4 +1,4 @@
-import { maxBy } from 'es-toolkit';
+import { maxBy } from 'es-toolkit/array/maxBy';
 import type { LabelledPage } from '../../../schemas/groups.js';
 import type { ModelSpec } from '../../../schemas/model.js';
 import { mainSentence } from '../../core/document.js';

@@ -3,78 +3,63 @@ import { parse } from 'csv-parse';
 import { MAX_MESSAGE_BYTES } from '../../schemas/topics.js';
 import { UnreadableError, UnsupportedError, type BadItem } from '../../src/core/ports/input.js';
 import { fieldKey } from '../../src/parse/record.js';
+import {
+  headerAmong,
+  isSwallowing,
+  linesIn,
+  parserOptions,
+  topLines,
+  UNCLOSED_QUOTE,
+} from './csv-dialect.js';
+import type { RawRow, TopLine } from './csv-dialect.js';
 import { decodeUtf8 } from './utf8.js';
 
-const DELIMITERS = [',', ';', '\t', '|'];
-/** A file of one column has none, whatever its cells hold. */
-const NO_DELIMITER = '\u001F';
-/** A title and some notes may stand above the header. */
-const HEADER_WITHIN_LINES = 30;
-const LINE_BREAK = /\r\n?|\n/g;
+/** A title's commas have spaces after them, and a note has values. */
+const HEADING = /^\uFEFF?"?\p{L}[\p{L}\p{N}_ -]*"?\s*$/u;
 
 export type Row = { line: number } & ({ record: object } | BadItem);
 
-interface Header {
-  line: number;
-  offset: number;
-  delimiter: string;
+/** A data frame's row numbers come first, under no heading. */
+function isAllHeadings({ cells }: TopLine): boolean {
+  const headings = cells.slice(fieldKey(cells[0]!) ? 0 : 1);
+  return headings.length > 1 && headings.every((cell) => HEADING.test(cell));
 }
 
-function findHeader(name: string, head: string, column: string): Header {
-  const lines = [...head.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)].slice(0, HEADER_WITHIN_LINES);
-  const readings = lines.map(({ 0: text, index: offset }, n) => {
-    const [cells = [], delimiter = ''] = DELIMITERS.map((one) => [text.split(one), one] as const).sort(
-      ([a], [b]) => b.length - a.length,
-    )[0]!;
-    return { cells, line: n + 1, offset, delimiter: cells.length > 1 ? delimiter : NO_DELIMITER };
-  });
-  const header = readings.find(({ cells }) => cells.some((cell) => fieldKey(cell) === fieldKey(column)));
-  if (header) return header;
-  const headings =
-    readings.find(({ cells }) => cells.filter(fieldKey).length > 1)?.cells ?? readings[0]!.cells;
-  throw new UnsupportedError(
-    `${name} has no column "${column}", but ${headings
-      .map((cell) => cell.trim())
-      .join(', ')
-      .slice(0, 200)}: name the one to read, as in --fields text=NAME`,
+/** A row whose `type` is "text" is no header, if it has one above it. */
+function findHeader(name: string, head: string, column: string): TopLine {
+  const lines = topLines(head);
+  const header = headerAmong(lines, [column]);
+  const first = lines.find(
+    (one) => one === header || (one.cells.length === header?.cells.length && isAllHeadings(one)),
   );
-}
-
-/** Stray quotes are let be, since prose has many. But one that opens a cell by mistake would swallow the next rows. */
-function isSwallowing(cells: string[], raw: string): boolean {
-  return cells.some((cell) => /[\r\n]/.test(cell) && !raw.includes(`"${cell.replaceAll('"', '""')}"`));
+  if (header && header === first) return header;
+  const { cells } = first ?? lines.find((one) => one.cells.filter(fieldKey).length > 1) ?? lines[0]!;
+  const headings = cells.map((cell) => cell.trim()).join(', ');
+  throw new UnsupportedError(
+    `${name} has no column "${column}", but ${headings.slice(0, 200)}: name the one to read, as in --fields text=NAME`,
+  );
 }
 
 async function* cellsOf(
   name: string,
   bytes: AsyncIterable<Buffer>,
-  header: Header,
+  header: TopLine,
 ): AsyncGenerator<{ line: number; cells: string[] }> {
-  const ready: { record: string[]; raw: string }[] = [];
+  const ready: RawRow[] = [];
   let [line, toSkip, waiting] = [header.line, header.offset, 0];
   const refuse = (reason: string): never => {
     throw new UnreadableError(`${name} line ${line}: ${reason}`);
   };
-  const unclosed = (): never =>
-    refuse('a quote is never closed: write a quote within a quoted cell twice, as ""');
-  const parser = parse({
-    delimiter: header.delimiter,
-    record_delimiter: ['\r\n', '\n', '\r'],
-    ltrim: header.delimiter !== '\t',
-    relax_column_count: true,
-    relax_quotes: true,
-    raw: true,
-    on_record: (row) => void ready.push(row as unknown as (typeof ready)[number]),
-  });
+  const parser = parse(parserOptions(header, (row) => ready.push(row)));
   const ended = finished(parser.resume()).then(
     () => true,
     () => false,
   );
   function* take(): Generator<{ line: number; cells: string[] }> {
-    for (const { record: cells, raw } of ready.splice(0)) {
-      if (isSwallowing(cells, raw)) unclosed();
-      yield { line, cells };
-      [line, waiting] = [line + 1 + (cells.join().match(LINE_BREAK)?.length ?? 0), 0];
+    for (const row of ready.splice(0)) {
+      if (isSwallowing(row)) refuse(UNCLOSED_QUOTE);
+      yield { line, cells: row.record };
+      [line, waiting] = [line + linesIn(row), 0];
     }
   }
 
@@ -85,12 +70,12 @@ async function* cellsOf(
       refuse('the row is over 13 MiB, or a quote is never closed');
     const failure = await new Promise((resolve) => parser.write(chunk, resolve));
     yield* take();
-    if (failure) unclosed();
+    if (failure) refuse(UNCLOSED_QUOTE);
   }
   parser.end();
   const isWhole = await ended;
   yield* take();
-  if (!isWhole) unclosed();
+  if (!isWhole) refuse(UNCLOSED_QUOTE);
 }
 
 /** The rows under the header that has the `columns`, the first of which is the text's. Empty rows are left out. */

@@ -1,8 +1,8 @@
 import type { Kind } from '../../schemas/encoder.js';
 import { RowError, type Row } from './sheet.js';
 
-/** What databases and data frames write for no value. */
-const NOTHING = /^(?:null|none|nan|nat|#?n\/a|\\N|[-–—?]+)$/i;
+/** What databases and data frames write for no value. "Nan" and "Nat" are names. */
+const NOTHING = /^(?:[Nn]ull|NULL|[Nn]one|NONE|nan|NaN|NaT|#?(?:n\/a|N\/[Aa])|\\N|[-–—?]+)$/;
 
 const synonyms = <T>(table: [T, string][]): Map<string, T> =>
   new Map(table.flatMap(([meaning, words]) => words.split(' ').map((word) => [word, meaning])));

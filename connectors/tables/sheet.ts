@@ -3,12 +3,19 @@ import { readFileSync, statSync } from 'node:fs';
 import { CsvError, parse } from 'csv-parse/sync';
 import { UsageError } from '../../src/core/ports/errors.js';
 import { INVISIBLE } from '../../src/core/unicode.js';
+import { fieldKey } from '../../src/parse/record.js';
 import { assertReadable } from '../files/bytes.js';
+import {
+  headerAmong,
+  isSwallowing,
+  linesIn,
+  parserOptions,
+  topLines,
+  UNCLOSED_QUOTE,
+} from '../files/csv-dialect.js';
+import type { RawRow, TopLine } from '../files/csv-dialect.js';
 
 const MAX_MEGABYTES = 100;
-const DELIMITERS = [',', ';', '\t', '|'];
-/** A title and some notes may stand above the header. */
-const HEADER_WITHIN_LINES = 30;
 const MISTAKES_SHOWN = 10;
 const FORMULA_ERROR = /^#(?:DIV\/0!|REF!|VALUE!|NUM!|NAME\?)$/;
 
@@ -39,9 +46,6 @@ interface Line {
   cells: string[];
 }
 
-/** "Subject kind", "subject_kind" and "subjectKind" are one heading. */
-const headingKey = (heading: string): string => heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-
 /** `="007"` is how a file keeps a spreadsheet from dropping the zeros. */
 function tidied(cell: string): string {
   const text = cell.replace(/\s+/g, ' ').replace(INVISIBLE, '').trim();
@@ -53,45 +57,25 @@ function textOf(path: string): string {
   if (statSync(path).size > MAX_MEGABYTES * 1e6)
     throw new UsageError(`${path} is over ${MAX_MEGABYTES} MB: keep the rows that your text may mention`);
   const bytes = readFileSync(path);
-  const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+  const text = new TextDecoder().decode(bytes);
   if (isUtf8(bytes) && !bytes.includes(0)) return text;
-  const line = text.slice(0, text.search(/[\0\uFFFD]/)).split('\n').length;
+  const line = text.slice(0, text.search(/[\0\uFFFD]/)).split(/\r\n?|\n/).length;
   throw new UsageError(`${path} line ${line} is not UTF-8 text: save the file as "CSV UTF-8"`);
 }
 
-function findHeader(path: string, text: string, { required }: Columns): { line: number; delimiter: string } {
-  for (const [i, line] of text.split('\n', HEADER_WITHIN_LINES).entries()) {
-    const delimiter = DELIMITERS.find((one) => {
-      const headings = line.split(one).map(headingKey);
-      return required.every((column) => headings.includes(headingKey(column)));
-    });
-    if (delimiter) return { line: i + 1, delimiter };
-  }
-  throw new UsageError(`${path} has no header: its first row must name the columns ${required.join(', ')}`);
-}
-
 /** Those that are not empty, from the header on. */
-function linesOf(path: string, text: string, header: { line: number; delimiter: string }): Line[] {
+function linesOf(path: string, text: string, header: TopLine): Line[] {
   const lines: Line[] = [];
   let line = header.line;
-  const unclosed = (): UsageError =>
-    new UsageError(`${path} line ${line}: a quote is never closed. Write a quote within a cell twice, as ""`);
-  const take = (record: string[]): null => {
-    if (record.some((cell) => cell.startsWith('"') && cell.includes('\n'))) throw unclosed();
-    const cells = record.map(tidied);
+  const unclosed = (): UsageError => new UsageError(`${path} line ${line}: ${UNCLOSED_QUOTE}`);
+  const take = (row: RawRow): void => {
+    if (isSwallowing(row)) throw unclosed();
+    const cells = row.record.map(tidied);
     if (cells.some((cell) => cell && cell !== '```')) lines.push({ line, cells });
-    line += record.join('').split('\n').length;
-    return null;
+    line += linesIn(row);
   };
   try {
-    parse(text.replace(new RegExp(`^(?:[^\\n]*\\n){${header.line - 1}}`), ''), {
-      delimiter: header.delimiter,
-      record_delimiter: '\n',
-      ltrim: true,
-      relax_column_count: true,
-      relax_quotes: true,
-      on_record: take,
-    });
+    parse(text.slice(header.offset), parserOptions(header, take));
   } catch (error) {
     throw error instanceof CsvError ? unclosed() : error;
   }
@@ -118,11 +102,15 @@ export function eachRow<T extends { line: number }>(
 /** A CSV file with a header, as spreadsheets save one. Throws `UsageError`. */
 export function readSheet(path: string, columns: Columns): Sheet {
   const text = textOf(path);
-  const header = findHeader(path, text, columns);
+  const header = headerAmong(topLines(text), columns.required);
+  if (!header)
+    throw new UsageError(
+      `${path} has no header: its first row must name the columns ${columns.required.join(', ')}`,
+    );
   const [first, ...lines] = linesOf(path, text, header);
-  const known = new Map([...columns.required, ...columns.optional].map((one) => [headingKey(one), one]));
+  const known = new Map([...columns.required, ...columns.optional].map((one) => [fieldKey(one), one]));
   const headings = first?.cells ?? [];
-  const names = headings.map((heading) => known.get(headingKey(heading)) ?? heading);
+  const names = headings.map((heading) => known.get(fieldKey(heading)) ?? heading);
   const repeated = names.find((name, i) => name && names.indexOf(name) < i);
   if (repeated) throw new UsageError(`${path} line ${header.line}: two columns are called "${repeated}"`);
 
@@ -143,6 +131,6 @@ export function readSheet(path: string, columns: Columns): Sheet {
     if (empty) throw new RowError(`its ${empty} is empty`);
     rows.push({ line, cells: filled });
   });
-  const otherColumns = names.filter((name) => name && !known.has(headingKey(name)));
+  const otherColumns = names.filter((name) => name && !known.has(fieldKey(name)));
   return { path, delimiter: header.delimiter, otherColumns, rows };
 }

@@ -14,6 +14,8 @@ test.each([
   ['a.CSV', `\uFEFF"Story ID"; Body ;Published;\r\n;;;\r\n 7 ; ${CELL};4 March 2024;\r\n\r\n`],
   ['a.tsv', `sep=\t\rOur "stories\r\r\tpublished\tbody\tstory_id\r0\t2024-03-04T23:00-05:00\t${CELL}\t7`],
   ['a.csv', `story id|body|published\n7|${CELL}|2024-03-04\nstory id|body|published\n`],
+  ['a.csv', `Stories, from Wire, in March\nSource,Wire\nstory id,body,published\n7,${CELL},2024-03-04`],
+  ['a.csv', `story id;body;published;"a, b, c, d, e"\n7;${CELL};2024-03-04;`],
   ['a.jsonl', line({ storyId: 7, Body: TEXT, published: 1709550000, source: 'Wire', subject: 'Ships' })],
   ['a', line({ story_id: '7', body: TEXT, published: 1709550000000, title: null })],
 ])('reads %s (%#) by its own names', async (name, content) => {
@@ -97,6 +99,7 @@ test('sets a wrong row aside with its line, tells of a repeated id, and reads on
 
 test.each([
   ['id,story\n1,A', 0, /no column "text", but id, story: .*--fields/],
+  ['id,type,body\n1,text,"A, b."\n2,text,C', 0, /no column "text", but id, type, body/],
   ['text,Text\nA,B', 0, /more than one column "text"/],
   ['id,text\n1,A\n2,"B\n3,C', 1, /line 3: a quote is never closed/],
   ['id,text\n1,A\n2,"B\n3,"C"\n4,D', 1, /line 3: a quote is never closed/],

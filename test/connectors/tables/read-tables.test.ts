@@ -66,6 +66,13 @@ test.each([
   expect(statementsOf({ facts })).toEqual(wanted.map((value) => `halm r ${value}`));
 });
 
+test('a word for no value is none, but a name that looks like one stays', () => {
+  const { entities } = tablesOf({
+    entities: 'id\tkind\tname\taliases\na\t\tNathan Holm\tNat\nb\tNULL\t"""Runa""\nHolm"\tNaN',
+  });
+  expect(entities).toMatchObject([{ aliases: ['Nat'] }, { label: '"Runa" Holm', aliases: [] }]);
+});
+
 const NUMBERED = 'id,name\n7,Halm\n1987,Nordvik';
 
 test('where ids are numbers, the object kind says which a column holds', () => {

@@ -5,7 +5,7 @@ import type { Folder, Input } from '../src/core/ports/input.js';
 import type { Checkpoints, Holdings } from '../src/core/ports/local-state.js';
 import type { StreamEvent } from './events.js';
 import type { Step } from './operators/sequence.js';
-import { InputCursor } from './sources/input-cursor.js';
+import { InputCursor, noteGone } from './sources/input-cursor.js';
 import { FolderReader } from './sources/read-folder.js';
 import { readInput } from './sources/read-input.js';
 import { appendRevision } from './stages/append-revision.js';
@@ -59,6 +59,7 @@ export function ingestion(
     return new FolderReader(folder, {
       holdings,
       read: (input, hold) => readInput({ log, cursor: cursorOf(input), between }, pipeline(hold)),
+      noteGone: (file) => noteGone(checkpoints, file),
       send: (revision) => of(revision).pipe(pipeline(identity)),
     }).pass();
   }

@@ -36,7 +36,8 @@ export function openFolder(
     const names = readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
     for (const entry of names) {
       const [name, here] = [join(folder, entry.name), join(place, entry.name)];
-      if (LITTER.test(entry.name) || ASSET.test(entry.name) || excluded.has(resolve(name))) continue;
+      if (LITTER.test(entry.name) || excluded.has(resolve(name))) continue;
+      if (ASSET.test(entry.name) && !entry.isDirectory()) continue;
       try {
         const stat = statSync(name, { throwIfNoEntry: false });
         if (entry.isDirectory()) yield* walk(name, here);

@@ -7,6 +7,15 @@ import type { Checkpoints } from '../../src/core/ports/local-state.js';
 /** The count of a file that was read to its end, which need not be unpacked again. */
 const ALL = Number.MAX_SAFE_INTEGER;
 const LAST_SENT = 'input turns';
+/** The hash of no content. */
+const GONE = -1;
+
+/** Has whatever comes to a file's place read from its start, though it be the file that was there. */
+export function noteGone(checkpoints: Checkpoints, place: string): void {
+  checkpoints.set({ [contentKey(`${place} 0`)]: GONE });
+}
+
+const contentKey = (place: string): string => `reading ${place}`;
 
 /** How far one of a command's inputs has been read. */
 export class InputCursor {
@@ -28,7 +37,7 @@ export class InputCursor {
       items: `items ${content}`,
       lines: `lines ${content}`,
       deadLetters: `dead ${content}`,
-      content: `reading ${place}`,
+      content: contentKey(place),
       lastSent: `turn ${place}`,
     };
   }

@@ -15,6 +15,8 @@ export interface FolderSteps {
   holdings: Holdings;
   /** Reads the rest of a file. `hold` must see each revision before the log does. */
   read(input: Input, hold: MonoTypeOperatorFunction<Revision>): Observable<StreamEvent>;
+  /** Has the file read again if it comes back. */
+  noteGone(file: string): void;
   send(revision: Revision): Observable<StreamEvent>;
 }
 
@@ -92,6 +94,7 @@ export class FolderReader {
   #send(changed: FolderEntry[], gone: string[]): Observable<StreamEvent> {
     const contents = new Map(gone.map((file) => [file, NO_CONTENT]));
     return sequence([
+      () => gone.forEach((file) => this.steps.noteGone(file)),
       // Files that were read before wait for nothing, and must not keep a signal from being heard.
       ...changed.flatMap((entry, n) => [n % 100 ? EMPTY : pause(0), this.#readFile(entry, contents)]),
       from(contents).pipe(concatMap(([file, content]) => this.#release(file, content))),
@@ -103,7 +106,8 @@ export class FolderReader {
     const { place, stamp } = entry;
     return defer(() => {
       this.#read.set(place, stamp);
-      const input = entry.open();
+      // A link is known by its own place, as it is when it has gone.
+      const input = { ...entry.open(), place };
       const content = digest(input.identity ?? '');
       contents.set(place, content);
       const hold = tap((revision: Revision) => {

@@ -50,11 +50,11 @@ const line = (pageId: number, text: string) =>
 
 test('reads documents at any depth, names those that it can’t, and sends nothing twice', async () => {
   const { write, run, texts } = setUp();
-  for (const name of ['a.txt', 'b/a.txt', 'c.md', '.git/d', 'e.txt~', 'f.png', 'data/g.txt', 'h.pdf'])
+  for (const name of ['a.txt', 'b.js/a.txt', 'c.md', '.git/d', 'e.txt~', 'f.png', 'data/g.txt', 'h.pdf'])
     write(name, name);
   const refusal = { type: 'notice', message: expect.stringMatching(/h.pdf is a PDF file.*pdftotext/) };
   expect(await run()).toContainEqual(refusal);
-  expect(await texts()).toEqual(['a.txt', 'b/a.txt', 'c.md']);
+  expect(await texts()).toEqual(['a.txt', 'b.js/a.txt', 'c.md']);
   expect(await run()).toEqual([refusal]);
 });
 
@@ -70,6 +70,21 @@ test('a moved file is sent before its old page is deleted, and a moved file of r
     { revision: { text: 'A' } },
     { revision: { kind: 'delete', pageId: expect.stringMatching(/^a-/) } },
   ]);
+});
+
+test.each([
+  ['a.txt', 'A'],
+  ['a.jsonl', line(1, 'A')],
+])('%s has its pages again when it is put back untouched', async (name, content) => {
+  const { write, path, run, texts } = setUp();
+  write(`news/${name}`, content);
+  await run('news');
+  renameSync(path(`news/${name}`), path(name));
+  await run('news');
+  expect(await texts()).toEqual([]);
+  renameSync(path(name), path(`news/${name}`));
+  await run('news');
+  expect(await texts()).toEqual(['A']);
 });
 
 test('a file that turns unreadable keeps its pages, and a folder deletes none of its neighbour’s', async () => {

@@ -6,8 +6,8 @@ const yaml = onDemand<typeof import('yaml')>('yaml');
 
 export const MAX_FRONT_MATTER = 64 * 1024;
 
-/** A rule at the top of a page looks the same, but no field or comment follows it. */
-const OPENING = /^\s*(---|\+\+\+)[ \t]*\n(?=\s*(?:#|["']?[\w-]+(?: [\w-]+){0,2}["']?[ \t]*[:=]))/;
+/** A rule at the top of a page looks the same, but no field follows it. A comment looks like a heading, and tells nothing. */
+const OPENING = /^\s*(---|\+\+\+)[ \t]*\n(?=(?:\s*#.*\n){0,50}\s*["']?[\w-]+(?: [\w-]+){0,2}["']?[ \t]*[:=])/;
 const CLOSING = /^(?:---|\+\+\+|\.\.\.)[ \t]*$/m;
 
 /** Each field is read alone, so that a slip in another costs nothing. TOML's plain fields read as YAML's do. */

@@ -13,6 +13,9 @@ export class Outline {
   section = '';
   #appendixLevel: number | undefined;
 
+  /** `prose` has the headings that start no appendix in this kind of page. */
+  constructor(private readonly prose?: RegExp) {}
+
   get inAppendix(): boolean {
     return this.#appendixLevel !== undefined;
   }
@@ -20,7 +23,7 @@ export class Outline {
   enter({ level, title }: Heading): void {
     this.section = title.slice(0, MAX_HEADING_LENGTH);
     if (this.#appendixLevel !== undefined && level > this.#appendixLevel) return;
-    this.#appendixLevel = APPENDIX.test(this.section) ? level : undefined;
+    this.#appendixLevel = APPENDIX.test(this.section) && !this.prose?.test(this.section) ? level : undefined;
   }
 }
 

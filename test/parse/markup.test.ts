@@ -23,6 +23,7 @@ describe('Markdown', () => {
     `> Orla is a port.\n\n- ${LEAD}\n\n| Firm | Year |\n|-|-|\n| Orla | 1990 |\n\n{{< figure src="a" >}}`,
     `${LEAD}\n\n## References\n\nOrla is a port.`,
     `---\n${LEAD}\n\n---\n`,
+    `---\n# Halm\n\n${LEAD}\n\n---\n`,
     `#\u00A0Halm\n1.\u00A0${LEAD}`,
   ])('%j is its prose alone', (text) => expect(sentences('markdown', text)).toEqual([LEAD]));
 
@@ -30,7 +31,7 @@ describe('Markdown', () => {
     '---\ntitle: "Halm: a history"\ndate: 2024-03-04\ntags: [a, b]\n---\n',
     '\uFEFF\r\n--- \r\nTitle: Halm: a history\r\nbroken: [\r\nDate: "2024-03-04" # ours\r\n...\r\n',
     '---\ntitle: >-\n  Halm:\n  a history\nauthor:\n  title: Dr\ndate: 2024-03-04\n---\n# Another\n',
-    "+++\ntitle = 'Halm: a history'\ndate = 2024-03-04\n+++\n",
+    "+++\n# Ours\ntitle = 'Halm: a history'\ndate = 2024-03-04\n+++\n",
     '---\ndate: 2024-03-04\n---\n\nHalm: a *history*\n===\n',
   ])('%j gives a title and a date, and no prose', (top) => {
     const text = `${top}${LEAD}\n## Ships\nIt has two.`;
@@ -40,6 +41,9 @@ describe('Markdown', () => {
     });
     expect(sentences('markdown', text)).toEqual([LEAD, 'Ships: It has two.']);
   });
+
+  test('a section of notes is prose', () =>
+    expect(sentences('markdown', `# Monday's call\n## Notes\n${LEAD}`)).toEqual([`Notes: ${LEAD}`]));
 });
 
 describe('HTML', () => {

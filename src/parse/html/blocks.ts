@@ -14,6 +14,8 @@ const BLOCK = new Set(
   ).split(' '),
 );
 const SENTENCE_END = /[.!?]["'”’)\]]?$/;
+/** On a wiki these are footnotes, but in a user's own page they may be all its text. */
+const NOTES = /^notes?:?$/i;
 const TEXT_NODE = 3;
 
 /** Takes out what a reader does not see, and what is code, a quotation, a caption or struck out. */
@@ -35,7 +37,7 @@ function isNoteMark(element: Element): boolean {
 /** The paragraphs under some elements. A first-level heading above them all is their title. */
 export function readBlocks(roots: Element[]): Content {
   const content: Content = { paragraphs: [] };
-  const outline = new Outline();
+  const outline = new Outline(NOTES);
   let pieces: string[] = [];
 
   function endBlock(isInTable: boolean): void {

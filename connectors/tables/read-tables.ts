@@ -20,17 +20,20 @@ export interface Tables {
   relations: Relation[];
 }
 
+/** The tables that a folder has, by their names in lower case. */
+export function tableFiles(folder: string): Map<string, string> {
+  const names = isFolder(folder) ? readdirSync(folder).sort() : [];
+  const tables = names.filter((name) => /^(?:entities|facts|relations)\.csv$/i.test(name));
+  return new Map(tables.map((name) => [name.toLowerCase(), join(folder, name)]));
+}
+
 /** Reads a `--kb` folder whole, or throws `UsageError`: to pass over a wrong row would retract the facts that rest on it. */
 export function readTables(folder: string, logger: Logger): Tables {
   if (!isFolder(folder))
     throw new UsageError(`${folder} is no folder: --kb takes the one that holds entities.csv and facts.csv`);
-  const names = readdirSync(folder).sort();
-  const pathOf = (file: string): string | undefined => {
-    const name = names.findLast((one) => one.toLowerCase() === file);
-    return name && join(folder, name);
-  };
+  const files = tableFiles(folder);
   const needed = (file: string): string => {
-    const path = pathOf(file);
+    const path = files.get(file);
     if (!path) throw new UsageError(`${folder} has no ${file}: save that sheet as CSV under this name`);
     return path;
   };
@@ -42,7 +45,7 @@ export function readTables(folder: string, logger: Logger): Tables {
   };
 
   const entities = readEntities(definitions(needed('entities.csv'), ENTITY_COLUMNS));
-  const declared = pathOf('relations.csv');
+  const declared = files.get('relations.csv');
   const relations = declared ? readRelations(definitions(declared, RELATION_COLUMNS)) : [];
   readFacts(readSheet(needed('facts.csv'), FACT_COLUMNS), entities, relations);
   return { entities, relations };

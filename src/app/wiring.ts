@@ -8,7 +8,7 @@ import { cacheFolder, makeFolder } from '../../connectors/files/folders.js';
 import { readConstraints } from '../../connectors/files/constraints-file.js';
 import { readModelFolder, readRetiredFolder } from '../../connectors/files/model-folder.js';
 import { chosenFolder } from '../../connectors/tables/chosen-folder.js';
-import { readTables, type Tables } from '../../connectors/tables/read-tables.js';
+import { readTables, tableFiles, type Tables } from '../../connectors/tables/read-tables.js';
 import { TablesBase } from '../../connectors/tables/tables-base.js';
 import { Tensors } from '../../connectors/tensors/index.js';
 import { cachesIn, hasCache } from '../../connectors/wikidata/answer-cache.js';
@@ -91,7 +91,8 @@ export class Wiring {
   /** What the settings name for other uses, and so is no input even where it lies in an input folder. */
   get ownPaths(): string[] {
     const { model, constraints } = this.settings;
-    return [this.data, this.sites.dump, model, constraints].filter((path) => path !== undefined);
+    const tables = this.tablesFolder === undefined ? [] : tableFiles(this.tablesFolder).values();
+    return [this.data, this.sites.dump, model, constraints, ...tables].filter((path) => path !== undefined);
   }
 
   get hasLog(): boolean {

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { relationReport, run } from '../../src/app/index.js';
@@ -22,6 +22,14 @@ test('the data folder remembers its tables, and an edit reaches the stored pages
   expect(await relationReport({ data })).toMatchObject([
     { relation: 'based in', known: 1, found: 1, written: 1, needsExamples: false },
   ]);
+});
+
+test('tables that lie among the articles are not read as input', async () => {
+  const kb = tablesFolder({ facts: `${FACTS},text\nnordvik,owns,halm,Nordvik owns Halm.` });
+  writeFileSync(join(kb, 'a.txt'), 'Hello.');
+  const { code, stderr } = await attempt(['ingest', '--input', kb, '--kb', kb]);
+  expect([code, stderr]).toEqual([0, expect.stringContaining('1 revision read')]);
+  expect(stderr).not.toContain('.csv');
 });
 
 test('a wrong row stops a run before it makes anything', async () => {

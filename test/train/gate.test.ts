@@ -73,8 +73,8 @@ test("a round lowers a line that runs high, and leaves the starter's alone", () 
     [0],
     targets,
   );
-  const [{ calibration, ...taught }, ...others] = fitted.properties;
-  expect({ ...fitted, properties: [taught, ...others] }).toEqual(own);
+  const [[{ calibration }], [taught, ...others]] = [fitted.properties, own.properties];
+  expect(fitted).toEqual({ ...own, properties: [{ ...taught, calibration }, ...others] });
   expect(calibration!.facts.bias).toBeLessThan(-1);
 });
 

@@ -241,7 +241,7 @@ describe('the system', () => {
     );
     ports.trainer.train.mockImplementationOnce(async () => {
       await vi.waitFor(async () => expect((await ports.graph.counts()).pages).toBe(30), 60_000);
-      return { model: modelFiles(), report: roundReport(true), decoderExamples: [] };
+      return { model: modelFiles(), report: roundReport(true), decoderExamples: [], samples: [] };
     });
     await collect(system(ingest(ports, [revisions(30)], ''), ports, { ports, settings: SETTINGS }));
     expect(await ports.models.epoch()).toBe(3);

@@ -117,9 +117,10 @@ export async function evaluateLearning(
     const outcome = await run('from the model', { ...trial, sample: train, afresh: false, rounds });
     return [
       compared('After a round against before it', TRIPLES, outcome, ['agent, samplerank', BEFORE]),
+      // A round that the gate refuses learns no decoder, which must not count for or against its sentences.
       compared('Supplementary agent against the nearest sentences', QUALIFIERS, outcome, [
-        'agent, samplerank',
-        'nearest, samplerank',
+        'agent, greedy',
+        'nearest, greedy',
       ]),
       compared('SampleRank against greedy', TRIPLES, outcome, ['agent, samplerank', 'agent, greedy']),
       compared('The same with a tenth of its labels', TRIPLES, outcome, [

@@ -1,7 +1,7 @@
 import type { Citation, Prose, Sentence } from '../../schemas/prose.js';
 import type { Revision } from '../../schemas/revision.js';
 import { byIdentity } from '../core/memo.js';
-import { relativeDates } from '../lang/en/relative-dates.js';
+import { relativeDateReader } from '../lang/en/relative-dates.js';
 import { englishOnly } from './english-only.js';
 import type { RunningText } from './paragraph.js';
 import { contentOf } from './parsers.js';
@@ -51,14 +51,10 @@ export function readProse(revision: Revision): Prose {
   const content = contentOf(revision);
   const { paragraphs, unread } = englishOnly(content.paragraphs);
   const day = writtenOn(revision, content.date);
+  const datesOf = day ? relativeDateReader(day) : undefined;
   paragraphs.forEach(({ body, section, citations }, paragraph) => {
     const split = SENTENCES[format](body);
-    const dates = day
-      ? relativeDates(
-          split.map(({ text }) => text),
-          day,
-        )
-      : [];
+    const dates = datesOf?.(split.map(({ text }) => text)) ?? [];
     for (const [n, sentence] of split.entries()) {
       const cited = sentence.notes.map((note) => citations[note]).filter((citation) => !!citation);
       const distinct = cited.length > 1 ? [...new Set(cited)] : cited;

@@ -1,13 +1,20 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { relativeDates } from '../../src/lang/en/relative-dates.js';
+import { relativeDateReader } from '../../src/lang/en/relative-dates.js';
 import { readProse } from '../../src/parse/prose.js';
 import { revisionOf } from '../../src/parse/revision.js';
 
 const WEDNESDAY = '2024-03-06';
 const shown = (dates = []) =>
   dates.map(({ value }) => value.time.slice(1, 11).replaceAll('-00', '')).join(' ');
-const read = (text: string, day = WEDNESDAY) => shown(relativeDates(text.split('|'), day).flat());
+const read = (text: string, day = WEDNESDAY) =>
+  shown(
+    text
+      .split('¶')
+      .map((paragraph) => paragraph.split('|'))
+      .flatMap(relativeDateReader(day))
+      .flat(),
+  );
 
 test.each([
   ['Halm sold it on Monday.', '2024-03-04'],
@@ -26,6 +33,7 @@ test.each([
   ['She will join on January 2.', '2025-01-02'],
   ['She joined on March 4 last year.', '2023-03-04'],
   ['It opened in June, grew in January and shrank last March.', '2023-06 2024-01 2023-03'],
+  ['It was sold on Monday.¶It was founded in 1987.¶Holm left on March 1.', '2024-03-04 2024-03-01'],
   ['Founded in 1987, it was sold on Monday.', '2024-03-04'],
 ])('%s', (text, expected) => expect(read(text)).toBe(expected));
 
@@ -34,6 +42,7 @@ test.each([
   'The Sunday Times wrote of Sheffield Wednesday in USA Today.',
   'It grew over the last year, in her last month, and in its last year of trading.',
   'It opened on Monday, 4 March 2019.',
+  'The war resumed in 1815.¶The armies met on 18 June.',
   'It was sold in 2019.|The deal closed on March 4.',
   'It opened on March 4 of that year, and in June the following year.',
   'She served from March 4 until June 2020.',

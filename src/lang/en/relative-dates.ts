@@ -134,13 +134,15 @@ const PATTERNS = SPELLINGS.map(([pattern, read]) => ({
 }));
 
 /**
- * For each sentence of a paragraph, the dates that count from the day on which it was written, `YYYY-MM-DD`.
- * "March 4" is left unread after a date in another year, since it may go on from there.
+ * Reads a document's paragraphs in turn, and gives for each sentence the dates that count from the day on which it was
+ * written, `YYYY-MM-DD`. "March 4" is left unread after a date in another year, since it may go on from there. In news,
+ * which "on Monday" or "last year" gives away, it does so only within its paragraph.
  */
-export function relativeDates(sentences: readonly string[], writtenOn: string): DatedSpan[][] {
+export function relativeDateReader(writtenOn: string): (sentences: readonly string[]) => DatedSpan[][] {
   const today = new Date(writtenOn);
   let lastStated: DatedSpan | undefined;
-  return sentences.map((text) => {
+  let isNews = false;
+  const datesIn = (text: string): DatedSpan[] => {
     const stated = findTimes(text);
     const taken: { start: number; end: number }[] = [...stated];
     const found: DatedSpan[] = [];
@@ -161,10 +163,15 @@ export function relativeDates(sentences: readonly string[], writtenOn: string): 
           stated.findLast((time) => time.start < start) ??
           lastStated;
         const mayBorrow = groups.month && !groups.step && !groups.yearStep;
+        isNews ||= !mayBorrow;
         if (!mayBorrow || !lender || timeParts(lender.value).year === timeParts(value).year)
           found.push({ ...span, value });
       }
     lastStated = stated.at(-1) ?? lastStated;
     return found.sort((a, b) => a.start - b.start);
-  });
+  };
+  return (sentences) => {
+    if (isNews) lastStated = undefined;
+    return sentences.map(datesIn);
+  };
 }

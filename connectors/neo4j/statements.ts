@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Transaction as BoltTransaction } from 'neo4j-driver';
-import { NODES } from '../../schemas/graph.js';
+import { NODES, type NodeLabel } from '../../schemas/graph.js';
 import { compareText } from '../../src/core/version.js';
 import { assignments, columns, names, parameterNames } from '../cypher/fragments.js';
 import type { Row, Statements, Transaction } from '../cypher/store.js';
@@ -47,18 +47,27 @@ export async function withStatements<T>(
       await setImmediate();
       return [];
     },
+    // A node that is deleted while its lock is awaited takes no property, and raises no error.
     lock: (label, ids, properties) =>
       tx.each(
-        `MATCH (n:${label} {id: $id}) SET n._lock = true REMOVE n._lock RETURN ${columns('n', properties)}`,
+        `MATCH (n:${label} {id: $id}) SET n._lock = true WITH n WHERE n._lock REMOVE n._lock RETURN ${columns('n', properties)}`,
         [...new Set(ids)].sort().map((id) => ({ id })),
       ),
-    claim(label, nodes, properties) {
+    async claim<Node>(label: NodeLabel, nodes: { id: string }[], properties: string[]): Promise<Node[]> {
       const rest = names(NODES[label]).filter((name) => name !== 'id');
-      return tx.each(
+      const locked = await tx.each<Node & { id: string }>(
         `MERGE (n:${label} {id: $id}) ON CREATE SET n:${label}, ${assignments('n', rest)} ON MATCH SET n._lock = true
           WITH n WHERE n._lock REMOVE n._lock RETURN ${columns('n', properties)}`,
         nodes.toSorted((a, b) => compareText(a.id, b.id)),
       );
+      const ids = new Set(locked.map(({ id }) => id));
+      const deleted = await tx.each<{ id: string }>(
+        `WITH $id AS id WHERE NOT EXISTS { MATCH (:${label} {id: id}) } RETURN id`,
+        nodes.filter(({ id }) => !ids.has(id)),
+      );
+      if (!deleted.length) return locked;
+      const again = nodes.filter(({ id }) => deleted.some((one) => one.id === id));
+      return [...locked, ...(await tx.claim<Node>(label, again, properties))];
     },
   };
   const result = await work({ ...tx, ...proseNodes(tx), drop: (...nodes) => dropOwnNodes(tx, ...nodes) });

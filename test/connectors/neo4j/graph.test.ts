@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import neo4j from 'neo4j-driver';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openNeo4jGraph } from '../../../connectors/neo4j/graph.js';
 import { Neo4jStore } from '../../../connectors/neo4j/neo4j-store.js';
 import { GRAPH_FORMAT } from '../../../schemas/graph.js';
@@ -69,6 +69,31 @@ describe.skipIf(!neo4jUri)('the Neo4j graph', () => {
     await writePage(graph, write('1', 1, [], { kind: 'suppress' }));
     expect(await graph.query('MATCH (p:Prose) RETURN p.id AS id')).toEqual([{ id: 'wiki:2' }]);
   });
+
+  it.each(['Entity', 'Fact'])(
+    'writes anew a node that is deleted while it waits for its lock: %s',
+    async (label) => {
+      const [graph, driver] = [await openNeo4jGraph({ uri }), neo4j.driver(uri)];
+      onTestFinished(async () => void (await Promise.all([graph.close(), driver.close()])));
+      const value = entity(`Q7${label.length}`);
+      const [first, second] = [fact(value), fact(value, label === 'Fact' ? {} : { property: 'P7' })];
+      await writePage(graph, write(`first ${label}`, 1, [first]));
+      const deleter = await driver.session().beginTransaction();
+      const match = `MATCH (n:Factstream${label} {id: '${label === 'Fact' ? first.id : value.id}'})`;
+      await deleter.run(`${match} SET n.held = true`);
+      const writing = writePage(graph, write(`second ${label}`, 1, [second]));
+      const blocked = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status";
+      await vi.waitFor(
+        async () => expect((await driver.executeQuery(blocked)).records).toHaveLength(1),
+        30_000,
+      );
+      await deleter.run(`${match} DETACH DELETE n`);
+      await deleter.commit();
+      await writing;
+      const cypher = 'MATCH (:Evidence)-[:SUPPORTS]->(:Fact {id: $id})-[:VALUE]->(v) RETURN v.id AS id';
+      expect(await graph.query(cypher, { id: second.id })).toEqual([{ id: value.id }]);
+    },
+  );
 
   it("frees a stalled writer's locks, and tells it of an outage when it wakes", async () => {
     const store = new Neo4jStore(neo4j.driver(uri), { uri }, 3000);

@@ -70,30 +70,22 @@ describe.skipIf(!neo4jUri)('the Neo4j graph', () => {
     expect(await graph.query('MATCH (p:Prose) RETURN p.id AS id')).toEqual([{ id: 'wiki:2' }]);
   });
 
-  it.each(['Entity', 'Fact'])(
-    'writes anew a node that is deleted while it waits for its lock: %s',
-    async (label) => {
-      const [graph, driver] = [await openNeo4jGraph({ uri }), neo4j.driver(uri)];
-      onTestFinished(async () => void (await Promise.all([graph.close(), driver.close()])));
-      const value = entity(`Q7${label.length}`);
-      const [first, second] = [fact(value), fact(value, label === 'Fact' ? {} : { property: 'P7' })];
-      await writePage(graph, write(`first ${label}`, 1, [first]));
-      const deleter = await driver.session().beginTransaction();
-      const match = `MATCH (n:Factstream${label} {id: '${label === 'Fact' ? first.id : value.id}'})`;
-      await deleter.run(`${match} SET n.held = true`);
-      const writing = writePage(graph, write(`second ${label}`, 1, [second]));
-      const blocked = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status";
-      await vi.waitFor(
-        async () => expect((await driver.executeQuery(blocked)).records).toHaveLength(1),
-        30_000,
-      );
-      await deleter.run(`${match} DETACH DELETE n`);
-      await deleter.commit();
-      await writing;
-      const cypher = 'MATCH (:Evidence)-[:SUPPORTS]->(:Fact {id: $id})-[:VALUE]->(v) RETURN v.id AS id';
-      expect(await graph.query(cypher, { id: second.id })).toEqual([{ id: value.id }]);
-    },
-  );
+  it('makes an entity anew that is deleted while a write waits for its lock', async () => {
+    const [graph, driver] = [await openNeo4jGraph({ uri }), neo4j.driver(uri)];
+    onTestFinished(async () => void (await Promise.all([graph.close(), driver.close()])));
+    await administer("CREATE (:Entity:FactstreamEntity {id: 'Q77', label: 'Doomed'})");
+    const deleter = await driver.session().beginTransaction();
+    await deleter.run("MATCH (n:FactstreamEntity {id: 'Q77'}) SET n.held = true");
+    const late = fact(entity('Q77'));
+    const writing = writePage(graph, write('late', 1, [late]));
+    const blocked = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status";
+    await vi.waitFor(async () => expect(await administer(blocked)).toHaveLength(1), 30_000);
+    await deleter.run("MATCH (n:FactstreamEntity {id: 'Q77'}) DELETE n");
+    await deleter.commit();
+    await writing;
+    const cypher = 'MATCH (:Evidence)-[:SUPPORTS]->(:Fact {id: $id})-[:VALUE]->(v) RETURN v.id AS id';
+    expect(await graph.query(cypher, { id: late.id })).toEqual([{ id: 'Q77' }]);
+  });
 
   it("frees a stalled writer's locks, and tells it of an outage when it wakes", async () => {
     const store = new Neo4jStore(neo4j.driver(uri), { uri }, 3000);

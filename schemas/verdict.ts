@@ -4,6 +4,8 @@ export const VERDICTS = ['accepted', 'rejected'] as const;
 export const Verdict = z.enum(VERDICTS);
 export type Verdict = z.infer<typeof Verdict>;
 
+export const Reviewer = z.string().trim().min(1).max(100);
+
 /** A value of the `verdicts` topic, as JSON. A name may be a page's own words, so all but properties are hashed. */
 export const VerdictMessage = z.object({
   v: z.literal(1),
@@ -11,6 +13,14 @@ export const VerdictMessage = z.object({
   fact: z.string(),
   /** Null takes an earlier one back. */
   verdict: Verdict.nullable(),
+  /** The reviewer's name. */
+  by: z.string().optional(),
+  /** Shared by the messages of one action, which are undone together. */
+  turn: z.string().optional(),
+  /** The verdict that the reviewer was shown. The message is void if another reviewer's differs from it by now. */
+  seen: Verdict.nullable().optional(),
+  /** The turn before which this message stood. It is void if the fact has had another since. */
+  undoes: z.string().optional(),
   subject: z.string(),
   property: z.string(),
   value: z.string(),

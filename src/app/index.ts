@@ -9,6 +9,8 @@ import type { Fact as FactSchema } from '../../schemas/fact.js';
 import type { RevisionInput } from '../../schemas/revision.js';
 
 export * from './library.js';
+export { openReview, type Review, type ReviewOptions, type ReviewOutcome } from './reviewing.js';
+export { StaleViewError, type Standing } from '../graph/review/standing.js';
 
 export type { Catalog, PageUpdate, Proposal, RelationExtractor, Sink } from './plugins.js';
 export type { Source } from './revisions.js';

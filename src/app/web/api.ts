@@ -15,8 +15,9 @@ import { UsageError } from '../../core/ports/errors.js';
 import type { GraphBrowser } from '../../core/ports/graph.js';
 import type { Log } from '../../core/ports/log.js';
 import { QUEUE_ORDERS, readQueue } from '../../graph/review/queue.js';
-import { review } from '../../graph/review/review.js';
 import { Verdicts } from '../../graph/review/verdicts.js';
+import { call } from './call.js';
+import { verdictCalls } from './verdict-calls.js';
 
 /** On the embedded graph, writes wait while a query runs. */
 const CONSOLE = { timeoutMs: 10_000, maxRows: 1000, atOnce: 2 };
@@ -26,11 +27,6 @@ export interface ApiPorts {
   log: Log;
   graph: GraphBrowser;
 }
-
-const call = <Shape extends z.ZodRawShape, Result>(
-  shape: Shape,
-  answer: (input: z.infer<z.ZodObject<Shape>>) => Promise<Result>,
-): { input: z.ZodObject<Shape>; answer: typeof answer } => ({ input: z.object(shape), answer });
 
 /** What the page asks, each at `POST /api/<name>`. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the page's types are drawn from it
@@ -128,9 +124,7 @@ export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
       },
     ),
 
-    verdict: call({ id: z.string(), verdict: Verdict.nullable() }, ({ id, verdict }) =>
-      review(ports, [id], verdict),
-    ),
+    ...verdictCalls(ports),
   };
 }
 

@@ -7,6 +7,7 @@ import { metricsOf } from '../../monitor/metrics.js';
 import { Monitor } from '../../monitor/monitor.js';
 import { OutageError, UsageError } from '../../core/ports/errors.js';
 import type { Logger } from '../../core/ports/logger.js';
+import { StaleViewError } from '../../graph/review/standing.js';
 import { apiOf, type ApiPorts } from './api.js';
 import { authorised, sameOrigin, type Access } from './guard.js';
 
@@ -75,6 +76,8 @@ export function webApp(ports: ApiPorts & { logger: Logger }, settings: WebSettin
 
   app.notFound((c) => c.json({ error: 'There is nothing at this address' }, 404));
   app.onError((error, c) => {
+    if (error instanceof StaleViewError)
+      return c.json({ error: error.message, standing: error.standing }, 409);
     const [message, status] = failure(error);
     if (status === 500) ports.logger.error(`${c.req.path}: ${message}`);
     return c.json({ error: message }, status);

@@ -3,7 +3,6 @@ import type { Verdict, VerdictMessage } from '../../../schemas/verdict.js';
 import { factIdsAbout } from '../browse/entities.js';
 import { digest } from '../../core/identity.js';
 import { chunk, sortedUnion } from '../../core/lists.js';
-import { UsageError } from '../../core/ports/errors.js';
 import type { FactRecord, GraphBrowser } from '../../core/ports/graph.js';
 import type { Log, Message } from '../../core/ports/log.js';
 import { hashed, type Verdicts } from './verdicts.js';
@@ -17,12 +16,14 @@ export interface ReviewPorts {
 }
 
 /** Brings the graph into line with the verdicts, for all facts of these facts' subjects, since they may inherit one. */
-async function applyToSubjects(
+export async function applyToSubjects(
   { graph, verdicts }: ReviewPorts,
   reviewed: readonly Pick<PageFact, 'subject'>[],
+  each?: (fact: FactRecord) => void,
 ): Promise<void> {
   for (const subject of new Set(reviewed.map(({ subject }) => subject.id))) {
     const facts = await graph.facts(await factIdsAbout(graph, subject));
+    if (each) facts.forEach(each);
     const changed = facts.filter((fact) => fact.verdict !== verdicts.of(fact));
     if (changed.length)
       await graph.setVerdicts(changed.map((fact) => ({ id: fact.id, verdict: verdicts.of(fact) ?? null })));
@@ -41,9 +42,14 @@ export async function applyLateVerdicts(ports: ReviewPorts, written: readonly Pa
   await applyToSubjects(ports, late);
 }
 
-function verdictMessage(fact: FactRecord, verdict: Verdict | null): Message {
+export const asMessage = (message: VerdictMessage): Message => ({
+  key: message.fact,
+  value: Buffer.from(JSON.stringify(message)),
+});
+
+export function verdictOn(fact: FactRecord, verdict: Verdict | null): VerdictMessage {
   const read = fact.evidence.filter(({ live }) => live);
-  const message: VerdictMessage = {
+  return {
     v: 1,
     at: new Date().toISOString(),
     verdict,
@@ -62,7 +68,6 @@ function verdictMessage(fact: FactRecord, verdict: Verdict | null): Message {
       conflicts: fact.wikidata === 'conflicts',
     }),
   };
-  return { key: fact.id, value: Buffer.from(JSON.stringify(message)) };
 }
 
 /** Puts the verdicts that only the graph has on the log, which takes that graph over from another. */
@@ -73,29 +78,7 @@ export async function adoptVerdicts({ log, graph, verdicts }: ReviewPorts): Prom
     const facts = (await graph.facts(some.map(({ id }) => String(id)))).filter((fact) => !verdicts.of(fact));
     await log.append(
       'verdicts',
-      facts.map((fact) => verdictMessage(fact, fact.verdict ?? null)),
+      facts.map((fact) => asMessage(verdictOn(fact, fact.verdict ?? null))),
     );
   }
-}
-
-/** Gives all the facts one verdict, or with null takes theirs back. If one is unknown, none is changed. */
-export async function review(ports: ReviewPorts, ids: string[], verdict: Verdict | null): Promise<void> {
-  const facts = await ports.graph.facts(ids);
-  const known = new Set(facts.map(({ id }) => id));
-  const unknown = ids.find((id) => !known.has(id));
-  if (unknown !== undefined)
-    throw new UsageError(
-      `There is no fact ${unknown.slice(0, 40)}: "factstream review list" gives their ids`,
-    );
-  await ports.log.append(
-    'verdicts',
-    facts.map((fact) => verdictMessage(fact, verdict)),
-  );
-  await ports.verdicts.catchUp();
-  await applyToSubjects(ports, facts);
-  const heir = verdict ? undefined : facts.find((fact) => ports.verdicts.of(fact));
-  if (heir)
-    throw new UsageError(
-      `Fact ${heir.id} is still ${ports.verdicts.of(heir)}, by the verdict on the same triple with other qualifiers: clear that one too`,
-    );
 }

@@ -4,6 +4,7 @@ import { VerdictMessage, type Verdict } from '../../../schemas/verdict.js';
 import { digest, valueKey } from '../../core/identity.js';
 import type { Log } from '../../core/ports/log.js';
 import { parseMessage, TopicFollower } from '../../log/topic-follower.js';
+import { Turns } from './turns.js';
 
 type Claim = Pick<Fact, 'id' | 'subject' | 'property' | 'value'> & {
   qualifiers: { property: string; value: Value }[];
@@ -33,22 +34,34 @@ function implies(a: Hashed, b: Hashed): boolean {
   );
 }
 
-/** The verdicts that stand, as of the last `catchUp`. */
+/**
+ * A fact's own verdict, among those on its subject. Another model may read the same triple with other qualifiers, so it
+ * may also inherit the newest of a fact that was accepted and says more, or was rejected and says less.
+ */
+export function standingOn(own: Hashed, standing: readonly VerdictMessage[]): VerdictMessage | undefined {
+  const covers = (other: VerdictMessage): boolean =>
+    other.verdict === 'accepted' ? implies(other, own) : implies(own, other);
+  return standing.find(({ fact }) => fact === own.fact) ?? standing.findLast(covers);
+}
+
+/** The verdicts that stand, as of the last `catchUp`. The topic's order settles a race, alike for every reader. */
 export class Verdicts {
   /** By subject, then by fact, the oldest first. */
   readonly #standing = new Map<string, Map<string, VerdictMessage>>();
   readonly #byPage = new Map<string, Map<string, VerdictMessage>>();
+  readonly #last = new Map<string, VerdictMessage>();
+  readonly turns = new Turns();
   readonly catchUp: () => Promise<void>;
 
   constructor(log: Log) {
     const follower = new TopicFollower(log, 'verdicts', (record) =>
-      this.#add(parseMessage(VerdictMessage, record)),
+      this.#take(parseMessage(VerdictMessage, record)),
     );
     this.catchUp = () => follower.catchUp();
   }
 
   about(subjectId: string): VerdictMessage[] {
-    return [...(this.#standing.get(digest(subjectId))?.values() ?? [])];
+    return this.#about(digest(subjectId));
   }
 
   /** Those of the accepted facts that a page stated. */
@@ -56,23 +69,41 @@ export class Verdicts {
     return [...(this.#byPage.get(page)?.values() ?? [])];
   }
 
-  /**
-   * A fact's own verdict. Another model may read the same triple with other qualifiers, so it may also inherit the
-   * newest of a fact that was accepted and says more, or was rejected and says less.
-   */
-  of(claim: Claim): Verdict | undefined {
+  /** The one that the fact has or inherits. */
+  on(claim: Claim): VerdictMessage | undefined {
     const standing = this.#standing.size ? this.about(claim.subject.id) : [];
-    if (!standing.length) return undefined;
-    const own = hashed(claim);
-    const covers = (other: VerdictMessage): boolean =>
-      other.verdict === 'accepted' ? implies(other, own) : implies(own, other);
-    return (
-      (standing.find(({ fact }) => fact === claim.id) ?? standing.findLast(covers))?.verdict ?? undefined
-    );
+    return standing.length ? standingOn(hashed(claim), standing) : undefined;
+  }
+
+  of(claim: Claim): Verdict | undefined {
+    return this.on(claim)?.verdict ?? undefined;
+  }
+
+  /** The fact's own last message, which may have cleared its verdict. */
+  lastOn(fact: string): VerdictMessage | undefined {
+    return this.#last.get(fact);
+  }
+
+  /** Another reviewer's message, which makes this one void since its author could not know of it. */
+  barring(message: VerdictMessage): VerdictMessage | undefined {
+    const { fact, subject, by, seen, undoes } = message;
+    if (undoes !== undefined) return this.#last.get(fact)?.turn === undoes ? undefined : this.#last.get(fact);
+    const standing = seen === undefined ? undefined : standingOn(message, this.#about(subject));
+    const isOwn = by !== undefined && standing?.by === by;
+    return isOwn || standing?.verdict === seen ? undefined : standing;
+  }
+
+  #about(subject: string): VerdictMessage[] {
+    return [...(this.#standing.get(subject)?.values() ?? [])];
+  }
+
+  #take(message: VerdictMessage): void {
+    if (this.turns.admit(message, this.#last.get(message.fact), this.barring(message))) this.#add(message);
   }
 
   #add(message: VerdictMessage): void {
     const { subject, fact, verdict, pages } = message;
+    this.#last.set(fact, message);
     const own = this.#standing.get(subject) ?? new Map<string, VerdictMessage>();
     this.#standing.set(subject, own);
     for (const page of own.get(fact)?.pages ?? []) this.#byPage.get(page)?.delete(fact);

@@ -14,7 +14,7 @@ import { Monitor } from '../../../src/monitor/monitor.js';
 import { chooseKnowledgeBase } from '../../../src/graph/pairing.js';
 import { purge } from '../../../src/graph/erasure/purge.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
-import { review } from '../../../src/graph/review/review.js';
+import { review } from '../../../src/graph/review/judge.js';
 import { Verdicts } from '../../../src/graph/review/verdicts.js';
 import { collect, message } from '../../connectors/log.contract.js';
 import { wipe } from '../../connectors/neo4j/support.js';

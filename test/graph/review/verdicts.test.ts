@@ -4,7 +4,8 @@ import { openEmbeddedGraph } from '../../../connectors/embedded/graph.js';
 import { openSqliteLog } from '../../../connectors/embedded/sqlite-log.js';
 import { Targets } from '../../../src/train/targets.js';
 import { groupsOf } from '../../../src/graph/page-steps.js';
-import { applyLateVerdicts, review } from '../../../src/graph/review/review.js';
+import { review } from '../../../src/graph/review/judge.js';
+import { applyLateVerdicts } from '../../../src/graph/review/review.js';
 import { reviewedFacts } from '../../../src/graph/review/reviewed-facts.js';
 import { Verdicts } from '../../../src/graph/review/verdicts.js';
 import { entity, exported, fact, said, writePage, year } from '../../connectors/graph/writes.js';
@@ -128,7 +129,6 @@ test('an edit that mends a link ends an accepted fact, and one that rewrites a r
   const edited = await documentOf('She studied at [[Fen|Dale]] until 1903. She studied at Fen.');
   expect(await reviewedFacts(ports, edited, [])).toEqual([]);
   expect(await groupsOf(edited, knowledgeBase(ITEMS), ports.verdicts)).not.toHaveProperty('rejected');
-  await expect(review(ports, [bare.id], null)).rejects.toThrow('still accepted');
 });
 
 test.each([

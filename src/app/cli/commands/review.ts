@@ -8,11 +8,12 @@ import { UsageError } from '../../../core/ports/errors.js';
 import type { FactRecord } from '../../../core/ports/graph.js';
 import { readFactList, rejectedAmong, type ListedFact } from '../../../graph/review/fact-list.js';
 import { QUEUE_ORDERS, readQueue, type QueueOrder } from '../../../graph/review/queue.js';
-import { review } from '../../../graph/review/review.js';
-import { Verdicts } from '../../../graph/review/verdicts.js';
+import { review, undo } from '../../../graph/review/judge.js';
+import { defaultReviewer, reviewPorts } from '../../reviewing.js';
 import { action } from '../action.js';
 import { count, printable } from '../../format.js';
 import { option, wholeNumber, withOptions } from '../options.js';
+import { describeOutcome, reviewerOption, warnOfOverturned, type ReviewerOptions } from '../outcomes.js';
 import { propertyOption } from '../scope-options.js';
 import { confidenceOption, wikidataStatusOption } from '../selection-options.js';
 import { print } from '../terminal.js';
@@ -104,23 +105,38 @@ export function addReviewCommands(program: Command): void {
     ['clear', null, "take these facts' verdicts back"],
   ];
   for (const [name, verdict, description] of verbs)
-    parent
-      .command(name)
+    withOptions(parent.command(name), [reviewerOption()])
       .description(description)
       .argument('<id...>', '- reads ids, JSON lines or CSV from standard input')
       .action(
-        action(async ({ args, wiring }) => {
+        action<ReviewerOptions>(async ({ args, options: { reviewer = defaultReviewer() }, wiring }) => {
           const listed = args.includes(STDIN) ? await listedOnStdin() : [];
-          const { log, graph } = await wiring.ownStores();
-          const spared = verdict === 'accepted' ? await rejectedAmong(listed, graph) : new Set();
+          const ports = await reviewPorts(wiring);
+          const spared = verdict === 'accepted' ? await rejectedAmong(listed, ports.graph) : new Set();
           const named = args.filter((id) => id !== STDIN).map((id) => id.trim().toLowerCase());
-          const ids = [...new Set([...named, ...listed.map(({ id }) => id).filter((id) => !spared.has(id))])];
-          await review({ log, graph, verdicts: new Verdicts(log) }, ids, verdict);
+          const ids = new Set([...named, ...listed.map(({ id }) => id).filter((id) => !spared.has(id))]);
+          const outcome = await review(ports, [...ids], verdict, { reviewer });
           if (spared.size)
             wiring.logger.warn(
               `Passed over ${count(spared.size, 'rejected fact')} in the list. To accept one, give its id alone`,
             );
-          await print(`${count(ids.length, 'fact')} ${verdict ?? 'cleared'}`);
+          warnOfOverturned(outcome, wiring.logger);
+          for (const fact of outcome.facts)
+            if (!ids.has(fact.id)) wiring.logger.info(describeOutcome(fact));
+            else if (fact.verdict && !verdict)
+              wiring.logger.warn(
+                `Fact ${fact.id} is still ${fact.verdict}, by the verdict on the same triple with other qualifiers: clear it again to take that one back too`,
+              );
+          await print(`${count(ids.size, 'fact')} ${verdict ?? 'cleared'}`);
         }),
       );
+
+  withOptions(parent.command('undo'), [reviewerOption()])
+    .description('take back what you last did, unless another reviewer has judged the fact since')
+    .action(
+      action<ReviewerOptions>(async ({ options: { reviewer = defaultReviewer() }, wiring }) => {
+        const { facts } = await undo(await reviewPorts(wiring), reviewer);
+        for (const fact of facts) await print(describeOutcome(fact));
+      }),
+    );
 }

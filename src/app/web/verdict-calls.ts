@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { Reviewer, Verdict } from '../../../schemas/verdict.js';
+import { shownFact, type ShownFact } from '../../graph/browse/shown-facts.js';
+import { judged, review, undo, undoable, type JudgedFact, type Outcome } from '../../graph/review/judge.js';
+import type { ReviewPorts } from '../../graph/review/review.js';
+import type { Standing } from '../../graph/review/standing.js';
+import { call } from './call.js';
+
+export interface ShownJudged extends ShownFact {
+  standing?: Standing;
+}
+
+const shown = (fact: JudgedFact): ShownJudged => ({ ...shownFact(fact), standing: fact.standing });
+
+const told = ({ facts, overturned }: Outcome): { facts: ShownJudged[]; overturned: Standing[] } => ({
+  facts: facts.map(shown),
+  overturned,
+});
+
+/**
+ * Each answers only once the log and the graph have the change. Where another reviewer came first, the status is 409,
+ * and the answer has that `standing` verdict beside its `error`.
+ */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the page's types are drawn from it
+export function verdictCalls(ports: ReviewPorts) {
+  return {
+    /** Null clears. `seen` is the verdict that the page showed, or null for none. */
+    verdict: call(
+      {
+        id: z.string(),
+        verdict: Verdict.nullable(),
+        reviewer: Reviewer.optional(),
+        seen: Verdict.nullable().optional(),
+      },
+      async ({ id, verdict, ...judging }) => told(await review(ports, [id], verdict, judging)),
+    ),
+
+    undo: call({ reviewer: Reviewer }, async ({ reviewer }) => told(await undo(ports, reviewer))),
+
+    /** The facts that `undo` would change, which are none if there is nothing to undo. */
+    undoable: call({ reviewer: Reviewer }, async ({ reviewer }) =>
+      (await undoable(ports, reviewer)).map(shown),
+    ),
+
+    /** The facts as they are now, each with whose verdict it has. */
+    standings: call({ ids: z.array(z.string()) }, async ({ ids }) => {
+      await ports.verdicts.catchUp();
+      return (await ports.graph.facts(ids)).map((fact) => shown(judged(ports, fact)));
+    }),
+  };
+}

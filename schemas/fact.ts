@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Qualifier, Value } from './value.js';
+import { EntityValue, Qualifier, Value } from './value.js';
 import { Verdict } from './verdict.js';
 import { PageRef } from './version.js';
 
@@ -26,7 +26,7 @@ export type Evidence = z.infer<typeof Evidence>;
 export const Fact = z.object({
   /** A hash of the subject's id, the property, the value and the qualifiers. No label affects it. */
   id: z.string(),
-  subject: z.object({ id: z.string(), label: z.string() }),
+  subject: EntityValue.omit({ type: true }).required({ label: true }),
   property: z.string(),
   propertyLabel: z.string(),
   value: Value,

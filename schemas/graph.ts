@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { WikidataStatus } from './fact.js';
+import { EntityKind } from './value.js';
 import { Verdict } from './verdict.js';
 import { PageVersion } from './version.js';
 
@@ -36,6 +37,16 @@ export type FactNode = z.infer<typeof FactNode>;
 export const EntityNode = z.object({
   id: z.string(),
   label: z.string().nullable(),
+  /** The label of its canonical entity. */
+  name: z.string().nullable(),
+  /** What most of its pages take it for. */
+  kind: EntityKind.nullable(),
+  /** What else its pages call it. */
+  aliases: z.array(z.string()),
+  /** The id that stands for the whole thing: its own, or the one that its `SAME_AS` edge leads to. */
+  canonical: z.string(),
+  /** Whether the pages know the thing by another id too. */
+  joined: z.boolean(),
   /** The whole id, where it has over 1,024 characters and `id` holds a shortened form. */
   fullId: z.string().nullable(),
 });
@@ -140,6 +151,7 @@ export const EDGES: Record<string, { from: NodeLabel; to: NodeLabel[]; propertie
   SUPPORTS: { from: 'Evidence', to: ['Fact'] },
   ON_PAGE: { from: 'Evidence', to: ['Page'] },
   RELATED: { from: 'Entity', to: ['Entity'], properties: RelatedEdge },
+  SAME_AS: { from: 'Entity', to: ['Entity'] },
 };
 
 export type PropertyType = 'string' | 'strings' | 'integer' | 'float' | 'boolean' | 'date';

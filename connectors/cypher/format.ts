@@ -7,6 +7,9 @@ export const READ_FORMAT = "MATCH (m:Meta {id: 'factstream'}) RETURN m.format AS
 export const UNRELATE_REJECTED = `MATCH (f:Fact)-[:SUBJECT]->(s:Entity)-[r:RELATED]->(:Entity)
   WHERE f.verdict = 'rejected' AND r.factId = f.id DELETE r`;
 
+/** Format 1 joined no entities. It sets these properties of the entity `n`. */
+export const UNJOINED = 'n.name = n.label, n.aliases = [], n.canonical = n.id, n.joined = false';
+
 /** What `READ_FORMAT` found, or 0 where no graph is fully set up. A newer format is refused. */
 export function formatOf([meta]: { format: number }[], where: string): number {
   if (meta && meta.format > GRAPH_FORMAT) {

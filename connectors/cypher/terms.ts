@@ -2,7 +2,6 @@ import type { EntityNode } from '../../schemas/graph.js';
 import { isLocal } from '../../src/core/identity.js';
 import { TERM_KINDS, type Term, type TermKind } from '../../src/graph/terms.js';
 import { groupBy } from '../../src/core/lists.js';
-import { update } from './fragments.js';
 import type { Held, Transaction } from './store.js';
 
 interface TermRef {
@@ -64,7 +63,7 @@ export async function putTerms(
     // One that is not named has an edge from a fact that is locked, so it is there.
     const claimed = [...ids].map((id) => nodes.get(id) ?? { id });
     const stored = await tx.claim<Label>(kind, claimed, ['id', 'label']);
-    await tx.each(update(kind, ['label']), relabelled(stored));
+    await tx.each('MATCH (n:Entity {id: $id}) SET n.label = $label, n.name = $label', relabelled(stored));
   }
 }
 

@@ -1,5 +1,5 @@
 import { GRAPH_FORMAT } from '../../schemas/graph.js';
-import { formatOf, READ_FORMAT, UNRELATE_REJECTED } from '../cypher/format.js';
+import { formatOf, READ_FORMAT, UNJOINED, UNRELATE_REJECTED } from '../cypher/format.js';
 import { createIdentity } from '../cypher/identity.js';
 import type { CypherStore } from '../cypher/store.js';
 import { META_TABLE, TABLES } from './ladybug-schema.js';
@@ -15,6 +15,10 @@ const FROM_FORMAT_1 = [
   ...['Fact', 'Evidence'].map(
     (table) => `ALTER TABLE ${table} ADD IF NOT EXISTS inferred BOOLEAN DEFAULT false`,
   ),
+  ...['name STRING', 'kind STRING', 'aliases STRING[]', 'canonical STRING', 'joined BOOLEAN'].map(
+    (column) => `ALTER TABLE Entity ADD IF NOT EXISTS ${column}`,
+  ),
+  `MATCH (n:Entity) SET ${UNJOINED}`,
   UNRELATE_REJECTED,
 ];
 

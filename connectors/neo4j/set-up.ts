@@ -1,5 +1,5 @@
 import { GRAPH_FORMAT } from '../../schemas/graph.js';
-import { formatOf, READ_FORMAT, UNRELATE_REJECTED } from '../cypher/format.js';
+import { formatOf, READ_FORMAT, UNJOINED, UNRELATE_REJECTED } from '../cypher/format.js';
 import { createIdentity } from '../cypher/identity.js';
 import type { Neo4jStore } from './neo4j-store.js';
 import { LABELS, onOwnNodes, OWN_PREFIX } from './own-nodes.js';
@@ -34,6 +34,7 @@ const ADDED: Record<string, string> = {
   Page: 'n.generation = 0',
   Evidence: 'n.inferred = false',
   Fact: 'n.inferred = false',
+  Entity: UNJOINED,
 };
 
 async function markFormat1Nodes(store: Neo4jStore): Promise<void> {

@@ -71,10 +71,10 @@ function joined<F extends FactRow, E extends EvidenceRow>(
     const { id, property, label } = row;
     const [[subjectRow], [valueRow], evidence] = [subjectsOf(id), valuesOf(id), evidenceOf(id)];
     if (!subjectRow || !valueRow || evidence.length === 0) return [];
-    const subject = entityValue(subjectRow.node);
+    const { id: subjectId, label: name = subjectId, kind, canonical } = entityValue(subjectRow.node);
     const claim: Claim = {
       id,
-      subject: { id: subject.id, label: subject.label ?? subject.id },
+      subject: { id: subjectId, label: name, ...(kind && { kind }), ...(canonical && { canonical }) },
       property,
       propertyLabel: label,
       value: valueOf(valueRow.term),

@@ -11,7 +11,9 @@ export const TERM_KINDS = ['Entity', 'Literal'] as const;
 
 export function entityNode({ id, label }: Omit<EntityValue, 'type'>): EntityNode {
   const [stored, full] = [storableId(id), storableText(id)];
-  return { id: stored, label: storableOrNull(label), fullId: stored === full ? null : full };
+  const name = storableOrNull(label);
+  const alone = { name, kind: null, aliases: [], canonical: stored, joined: false };
+  return { id: stored, label: name, ...alone, fullId: stored === full ? null : full };
 }
 
 function timeLabel(value: TimeValue): string {
@@ -77,8 +79,14 @@ export function termOf(value: Value): Term {
     : { kind: 'Literal', node: literalNode(value) };
 }
 
-export function entityValue({ id, fullId, label }: EntityNode): EntityValue {
-  return { type: 'entity', id: fullId ?? id, ...(label !== null && { label }) };
+export function entityValue({ id, fullId, label, kind, canonical, joined }: EntityNode): EntityValue {
+  return {
+    type: 'entity',
+    id: fullId ?? id,
+    ...(label !== null && { label }),
+    ...(kind && { kind }),
+    ...(joined && { canonical }),
+  };
 }
 
 export function valueOf({ kind, node }: Term): Value {

@@ -2,7 +2,7 @@ import type { Entity } from '../../schemas/entity.js';
 import type { EntityValue } from '../../schemas/value.js';
 import type { PageRef } from '../../schemas/version.js';
 
-export type NamedEntity = Required<EntityValue>;
+export type NamedEntity = EntityValue & { label: string };
 
 export function itemValue({ id, label, title }: Entity): NamedEntity {
   return { type: 'entity', id, label: label ?? title ?? id };

@@ -16,6 +16,15 @@ const studied = fact(entity('Q209842', 'University of Paris'), {
   evidence: [said('She studied there.', 0.93, 'Her doctorate followed in 1903.')],
 });
 
+const alone = (id: string, label: string) => ({
+  id,
+  label,
+  name: label,
+  aliases: [],
+  canonical: id,
+  joined: false,
+});
+
 export function modelContract(store: Subject): void {
   describe('the graph model', () => {
     it('has the documented nodes, edges and properties', async () => {
@@ -28,8 +37,8 @@ export function modelContract(store: Subject): void {
       const [time, url] = ['+1903-00-00T00:00:00Z', 'https://wiki.example/?oldid=345'];
       expect(rows).toEqual([
         {
-          s: { id: 'Q7186', label: 'Marie Curie' },
-          v: { id: 'Q209842', label: 'University of Paris' },
+          s: alone('Q7186', 'Marie Curie'),
+          v: alone('Q209842', 'University of Paris'),
           f: {
             ...{ id, property, label, confidence, status: 'active', wikidata: 'missing', violations: [] },
             inferred: false,

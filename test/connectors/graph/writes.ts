@@ -8,7 +8,7 @@ import { compareText, isRemoval } from '../../../src/core/version.js';
 import { at } from '../../../src/core/lists.js';
 import type { Graph, GraphReader, PageWrite, WriteResult } from '../../../src/core/ports/graph.js';
 
-export const entity = (id: string, label = `label of ${id}`): Required<EntityValue> => ({
+export const entity = (id: string, label = `label of ${id}`): EntityValue & { label: string } => ({
   type: 'entity',
   id,
   label,
@@ -16,7 +16,7 @@ export const entity = (id: string, label = `label of ${id}`): Required<EntityVal
 export const year = (year: number): TimeValue => timeValue({ year, month: 0, day: 0 }, 9);
 
 interface FactOptions {
-  subject?: Required<EntityValue>;
+  subject?: EntityValue & { label: string };
   property?: string;
   qualifiers?: Record<string, Value>;
   evidence?: PageFact['evidence'];

@@ -70,7 +70,9 @@ describe.skipIf(!neo4jUri)('a Neo4j that is in use', () => {
     expect(await theirs()).toEqual(before);
     const left = await administer('MATCH (n) RETURN properties(n) AS n');
     expect(JSON.stringify(left)).not.toMatch(/SECRET|packed/);
-    expect(left).toContainEqual({ n: { id: 'Q1', label: 'label of Q1', rating: 5 } });
+    expect(left).toContainEqual({
+      n: expect.objectContaining({ id: 'Q1', label: 'label of Q1', rating: 5 }),
+    });
     expect((await graph.counts()).facts).toEqual({ active: 0, rejected: 0, retracted: 0 });
 
     await writePage(graph, write('1', 2, [fact(entity('Q2'))]));

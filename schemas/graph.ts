@@ -49,6 +49,8 @@ export const EntityNode = z.object({
   joined: z.boolean(),
   /** The whole id, where it has over 1,024 characters and `id` holds a shortened form. */
   fullId: z.string().nullable(),
+  /** For `search`: the words of its label and aliases, in lower case and with no accents, each between spaces. */
+  words: z.string(),
 });
 export type EntityNode = z.infer<typeof EntityNode>;
 

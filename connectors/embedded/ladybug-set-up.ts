@@ -1,4 +1,5 @@
 import { GRAPH_FORMAT } from '../../schemas/graph.js';
+import { fillEntityWords } from '../cypher/entity-words.js';
 import { formatOf, READ_FORMAT, UNJOINED, UNRELATE_REJECTED } from '../cypher/format.js';
 import { createIdentity } from '../cypher/identity.js';
 import type { CypherStore } from '../cypher/store.js';
@@ -12,6 +13,7 @@ const FROM_FORMAT_1 = [
     (column) => `ALTER TABLE Meta ADD IF NOT EXISTS ${column}`,
   ),
   'ALTER TABLE Fact ADD IF NOT EXISTS overturnedAt STRING',
+  'ALTER TABLE Entity ADD IF NOT EXISTS words STRING',
   ...['Fact', 'Evidence'].map(
     (table) => `ALTER TABLE ${table} ADD IF NOT EXISTS inferred BOOLEAN DEFAULT false`,
   ),
@@ -31,5 +33,6 @@ export async function setUp(store: CypherStore, path: string): Promise<void> {
     // A set-up of format 1 that was cut short has its tables too.
     for (const statement of [...TABLES, ...FROM_FORMAT_1]) await tx.run(statement);
   });
+  await fillEntityWords(store);
   await store.write(createIdentity);
 }

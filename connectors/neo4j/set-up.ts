@@ -1,4 +1,5 @@
 import { GRAPH_FORMAT } from '../../schemas/graph.js';
+import { fillEntityWords } from '../cypher/entity-words.js';
 import { formatOf, READ_FORMAT, UNJOINED, UNRELATE_REJECTED } from '../cypher/format.js';
 import { createIdentity } from '../cypher/identity.js';
 import type { Neo4jStore } from './neo4j-store.js';
@@ -55,6 +56,9 @@ async function createOwnSchema(store: Neo4jStore): Promise<void> {
     await store.administer(
       `CREATE INDEX factstream_${name} IF NOT EXISTS FOR (n:${OWN_PREFIX}${label}) ON (${properties})`,
     );
+  await store.administer(
+    `CREATE TEXT INDEX factstream_entity_words IF NOT EXISTS FOR (n:${OWN_PREFIX}Entity) ON (n.words)`,
+  );
 }
 
 /** Those of the labels that no node of the user's has. The schema of any other is the user's to decide. */
@@ -95,6 +99,7 @@ export async function setUp(store: Neo4jStore, uri: string): Promise<void> {
   if (format === 1) {
     await markFormat1Nodes(store);
     await dropFormat1Constraints(store);
+    await fillEntityWords(store);
   }
   await createLookups(store);
   await store.write(createIdentity);

@@ -107,6 +107,8 @@ export async function openEncoder(files: EncoderFiles): Promise<Encoder> {
   return {
     spec,
     vocabulary: textOf('vocab.txt').trimEnd().split('\n'),
+    embed: async (ids) =>
+      matrixOf((await run(graphs.pieces, { pieces: integers(ids) }, 'embeddings')).embeddings),
     async encode(ids, shapes, spans) {
       const pieces = integers(ids);
       const { embeddings } = await run(graphs.pieces, { pieces }, 'embeddings');

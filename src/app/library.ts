@@ -26,6 +26,7 @@ import { extractPages, openExtraction } from './extraction.js';
 import type { Plugins } from './plugins.js';
 import { readRelationReport } from './relations.js';
 import { asRevision, inputOf, type Source } from './revisions.js';
+import { searchOf } from './searching.js';
 import type { Settings } from './settings.js';
 import { sinceTime } from './since.js';
 import { openRun, type RunSettings } from './streams.js';
@@ -140,6 +141,8 @@ export interface FactChange {
 }
 
 export interface KnowledgeGraph extends GraphReader {
+  /** What `factstream search` prints: the facts that best answer a question or match a name, 10 by default. */
+  search(words: string, options?: { limit?: number }): Promise<Fact[]>;
   /** What `factstream changes --follow` prints. It waits out outages, and completes when the graph is closed. */
   changes(options?: ChangeOptions): Observable<FactChange>;
 }
@@ -154,6 +157,7 @@ export async function openGraph({ logger = SILENT, ...options }: Options = {}): 
     activeFacts: (including) => graph.activeFacts(including),
     query: (cypher, parameters, limits) => graph.query(cypher, parameters, limits),
     counts: () => graph.counts(),
+    search: async (words, { limit } = {}) => (await searchOf(graph)(words, limit)).facts.map(plainFact),
     changes: ({ since = '0s', ...selection } = {}) =>
       defer(() => {
         const start = since instanceof Date ? since.toISOString() : sinceTime(since);

@@ -51,6 +51,8 @@ export interface Encoder {
   readonly spec: EncoderSpec;
   /** Word pieces, in the order of their ids. */
   readonly vocabulary: readonly string[];
+  /** What each piece means out of context, a row for each. */
+  embed(pieces: readonly number[]): Promise<Matrix>;
   encode(
     pieces: readonly number[],
     shapes: readonly number[],

@@ -1,3 +1,4 @@
+import type { Kind } from '../../schemas/encoder.js';
 import type { QuantityValue, TimeValue } from '../../schemas/value.js';
 import type { Hedged } from './document.js';
 import type { Span } from './span.js';
@@ -20,6 +21,8 @@ export interface Language {
   shortNames(name: string, kind: 'person' | 'organization'): string[];
   /** The title of the article on a thing that prose calls by initials or a common noun, as it does a degree. */
   titleOf(term: string): string | undefined;
+  /** The kinds of answer that a question's own words ask for, as "when" does a time. Most ask for none. */
+  askedKinds(question: string): Kind[];
   /** Short articles in wikitext, by title. On these a round rehearses what the serving model knows. */
   articles: Record<string, string>;
 }

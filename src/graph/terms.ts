@@ -2,6 +2,7 @@ import type { EntityNode, LiteralNode } from '../../schemas/graph.js';
 import { JULIAN, type EntityValue, type TimeValue, type Value } from '../../schemas/value.js';
 import { digest, valueKey } from '../core/identity.js';
 import { PRECISION, timeParts } from '../core/time.js';
+import { entityWords } from './name-words.js';
 import { storableId, storableOrNull, storableText } from './storable.js';
 
 /** What a fact points at: its subject, its value or a qualifier's value. */
@@ -13,7 +14,8 @@ export function entityNode({ id, label }: Omit<EntityValue, 'type'>): EntityNode
   const [stored, full] = [storableId(id), storableText(id)];
   const name = storableOrNull(label);
   const alone = { name, kind: null, aliases: [], canonical: stored, joined: false };
-  return { id: stored, label: name, ...alone, fullId: stored === full ? null : full };
+  const words = entityWords({ label: name, aliases: [] });
+  return { id: stored, label: name, ...alone, fullId: stored === full ? null : full, words };
 }
 
 function timeLabel(value: TimeValue): string {

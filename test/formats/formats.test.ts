@@ -60,6 +60,13 @@ describe.each(releases)('what release %s stored', (release) => {
     }
   });
 
+  test('its data folder can be searched', async () => {
+    const data = ['--data', unpacked(release)('data')];
+    const [{ subject }] = parseFacts(await factstream(['export', ...data]));
+    const [found] = parseFacts(await factstream(['search', '--json', subject.label, ...data]));
+    expect(found.subject).toEqual(subject);
+  });
+
   test('its data folder takes new pages, trains on the old ones too, and still bars what was purged', async () => {
     const data = ['--data', unpacked(release)('data')];
     const [before, lines] = [await statusOf(data), linesOf(SAMPLE.revisions)];
@@ -91,6 +98,7 @@ describe.each(releases)('what release %s stored', (release) => {
     const graph = JSON.parse(readFileSync(unpacked(release)('neo4j.json'), 'utf8'), untagged);
     await loadIntoNeo4j(graph);
     expect(objectsOf(await factstream(['export', '--neo4j', neo4jUri!]))).toMatchObject(graph.facts);
+    expect(await administer('MATCH (e:Entity) WHERE e.words IS NULL RETURN e')).toEqual([]);
   });
 });
 

@@ -69,6 +69,7 @@ export const toyEncoder: Encoder = {
       },
     };
   },
+  embed: () => Promise.reject(new Error('The toy encoder has no embeddings')),
   transform: () => Promise.reject(new Error('The toy encoder has no layers')),
 };
 

@@ -13,6 +13,7 @@ import { addPurgeCommand } from './commands/purge.js';
 import { addQueryCommands } from './commands/query.js';
 import { addRelationsCommand } from './commands/relations.js';
 import { addReviewCommands } from './commands/review.js';
+import { addSearchCommand } from './commands/search.js';
 import { addServeCommand } from './commands/serve.js';
 import { addStatusCommand } from './commands/status.js';
 import { addStreamCommands } from './commands/stream.js';
@@ -41,6 +42,7 @@ export function createProgram(): Command {
     addStreamCommands,
     addExtractCommand,
     addServeCommand,
+    addSearchCommand,
     addQueryCommands,
     addExportCommands,
     addReviewCommands,

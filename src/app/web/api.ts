@@ -16,7 +16,9 @@ import type { GraphBrowser } from '../../core/ports/graph.js';
 import type { Log } from '../../core/ports/log.js';
 import { QUEUE_ORDERS, readQueue } from '../../graph/review/queue.js';
 import { Verdicts } from '../../graph/review/verdicts.js';
+import { searchOf } from '../searching.js';
 import { call } from './call.js';
+import { searchCalls } from './search-calls.js';
 import { verdictCalls } from './verdict-calls.js';
 
 /** On the embedded graph, writes wait while a query runs. */
@@ -125,6 +127,7 @@ export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
     ),
 
     ...verdictCalls(ports),
+    ...searchCalls(searchOf(graph)),
   };
 }
 

@@ -1,5 +1,6 @@
 import { storableId } from '../storable.js';
 import type { FactRecord, GraphBrowser } from '../../core/ports/graph.js';
+import { isNamedLike } from '../name-words.js';
 import { notRejected } from './not-rejected.js';
 
 const MOST_FOUND = 20;
@@ -20,13 +21,14 @@ interface EntityFacts extends EntityRef {
   more: boolean;
 }
 
-/** By id, or by any part of a label in any letter case. Items come before bare names, and short labels first. */
+/** By id, or by how the words of a name begin. Items come before bare names, and short labels first. */
 export async function searchEntities(graph: GraphBrowser, text: string): Promise<EntityRef[]> {
+  const { condition, parameters } = isNamedLike('e', text);
   const rows = await graph.select(
-    `MATCH (e:Entity) ${text.trim() && 'WHERE e.id = $id OR toLower(e.label) CONTAINS $words'}
+    `MATCH (e:Entity) ${text.trim() && `WHERE e.id = $id OR ${condition}`}
      RETURN e.id AS id, coalesce(e.label, e.id) AS label, e.id STARTS WITH 'local:' AS bare, size(e.label) AS length
      ORDER BY bare, length, label, id LIMIT ${MOST_FOUND}`,
-    text.trim() ? { id: text.trim().toUpperCase(), words: text.trim().toLowerCase() } : {},
+    text.trim() ? { id: text.trim().toUpperCase(), ...parameters } : {},
   );
   return rows.map(({ id, label }) => ({ id: String(id), label: String(label) }));
 }

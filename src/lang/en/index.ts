@@ -3,5 +3,15 @@ import articles from './articles.json' with { type: 'json' };
 import { timeAt, timesIn } from './dates.js';
 import { nameKey, shortNames, titleOf } from './names.js';
 import { quantityAt } from './numbers.js';
+import { askedKinds } from './questions.js';
 
-export const en: Language = { datesIn: timesIn, timeAt, quantityAt, nameKey, shortNames, titleOf, articles };
+export const en: Language = {
+  datesIn: timesIn,
+  timeAt,
+  quantityAt,
+  nameKey,
+  shortNames,
+  titleOf,
+  askedKinds,
+  articles,
+};

@@ -10,11 +10,11 @@ import { column, entity, exported, fact, said, write, writePage, year } from './
 const [fen, dale] = [entity('Q2', "Fen's Ésk"), entity('Q3', 'Dale')];
 
 export function browsingContract(subject: Subject): void {
-  test('a search takes any part of a label in any case, or an id, and its text stays text', async () => {
+  test("a search takes the starts of a label's words in any case, or an id, and its text stays text", async () => {
     await writePage(subject.graph, write('a', 1, [fact(fen), fact(dale)]));
     const found = async (text: string) => (await searchEntities(subject.graph, text)).map(({ id }) => id);
     expect([
-      await found("N'S éS"),
+      await found("FEN'S éS"),
       await found(' q3 '),
       await found("') RETURN 1 //"),
       await found(''),

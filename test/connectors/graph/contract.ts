@@ -7,6 +7,7 @@ import { cookbookContract } from './cookbook.contract.js';
 import { erasureContract } from './erasure.contract.js';
 import { modelContract } from './model.contract.js';
 import { queryContract } from './query.contract.js';
+import { searchContract } from './search.contract.js';
 import { suppressionContract } from './suppression.contract.js';
 import { verdictsContract } from './verdicts.contract.js';
 import { writingContract } from './writing.contract.js';
@@ -37,6 +38,7 @@ export function graphContract(open: () => Promise<Graph>, emptied: (graph: Graph
   modelContract(subject);
   queryContract(subject);
   browsingContract(subject);
+  searchContract(subject);
   cookbookContract(subject);
   convergenceContract(subject);
 }

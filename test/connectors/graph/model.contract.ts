@@ -23,6 +23,7 @@ const alone = (id: string, label: string) => ({
   aliases: [],
   canonical: id,
   joined: false,
+  words: ` ${label.toLowerCase()} `,
 });
 
 export function modelContract(store: Subject): void {

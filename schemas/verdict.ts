@@ -1,10 +1,37 @@
 import { z } from 'zod';
+import { Kind } from './encoder.js';
 
 export const VERDICTS = ['accepted', 'rejected'] as const;
 export const Verdict = z.enum(VERDICTS);
 export type Verdict = z.infer<typeof Verdict>;
 
 export const Reviewer = z.string().trim().min(1).max(100);
+
+/** Where a page names an argument of a fact: `subject`, `value`, or a qualifier's property. */
+export const Anchor = z.object({
+  role: z.string(),
+  /** A hash of the sentence. The page's title has none. */
+  sentence: z.string().optional(),
+  start: z.int(),
+  end: z.int(),
+  kind: Kind,
+  /** A hash of what those words stood for. */
+  thing: z.string(),
+  /** The fact holds it as a string, as it does an ordinal. */
+  isString: z.literal(true).optional(),
+});
+export type Anchor = z.infer<typeof Anchor>;
+
+/** A fact that a reviewer added to a page. It points at the page's words and holds none, so it goes when they do. */
+export const Addition = z.object({
+  page: z.string(),
+  /** A hash of the sentence that states it. */
+  sentence: z.string(),
+  anchors: z.array(Anchor),
+  /** It has ended, with no date. */
+  ended: z.literal(true).optional(),
+});
+export type Addition = z.infer<typeof Addition>;
 
 /** A value of the `verdicts` topic, as JSON. A name may be a page's own words, so all but properties are hashed. */
 export const VerdictMessage = z.object({
@@ -42,5 +69,9 @@ export const VerdictMessage = z.object({
   /** By id. */
   propertyNames: z.record(z.string(), z.string()).optional(),
   conflicts: z.boolean().optional(),
+  /** Where reviewers added the fact. It stays there until its verdict is cleared. */
+  added: z.array(Addition).optional(),
+  /** The pages that gain or lose the fact by this message. */
+  mends: z.array(z.string()).optional(),
 });
 export type VerdictMessage = z.infer<typeof VerdictMessage>;

@@ -1,9 +1,12 @@
-import { asyncScheduler, concatMap, defer, filter, mergeAll, of, pipe, type Observable } from 'rxjs';
+import { intersection } from 'es-toolkit/array/intersection';
+import { asyncScheduler, concatMap, defer, filter, map, mergeAll, pipe, type Observable } from 'rxjs';
 import { range } from '../src/core/lists.js';
 import type { StoredPage } from '../src/core/ports/graph.js';
 import type { Checkpoints } from '../src/core/ports/local-state.js';
 import { BUILDERS } from '../src/core/ports/log.js';
 import { pageKey } from '../src/core/version.js';
+import { pageNodeId } from '../src/graph/page-nodes.js';
+import { restatePages } from '../src/graph/review/restate.js';
 import { recordAt } from '../src/log/record-at.js';
 import type { BuildPorts } from './build.js';
 import type { StreamEvent } from './events.js';
@@ -11,20 +14,21 @@ import type { Ended } from './operators/chain.js';
 import { POSTPONE_MS, postponed, postponeOnFaults } from './operators/postpone.js';
 import { deferSequence, sequence, type Step } from './operators/sequence.js';
 import { consume } from './sources/consume.js';
-import { applyVerdict } from './stages/apply-verdict.js';
+import { applyVerdict, type AppliedVerdict } from './stages/apply-verdict.js';
 import { relabelPages } from './stages/relabel-pages.js';
 
 /**
- * [verdicts] ▶ the stored pages that state each fact ▶ annotate ▶ label ▶ [groups]. A verdict with a page whose lookups
- * fail is in force at once, and its pages are labelled again at each start and every few minutes, until that succeeds.
+ * [verdicts] ▶ the stored pages that state each fact ▶ annotate ▶ label ▶ [groups]. A page to which a fact was added is
+ * first written anew, also for the sink. A verdict with a page whose lookups fail is in force at once, and its pages are labelled again at each start and every few minutes, until that succeeds.
  */
 export function relabel(ports: BuildPorts, upstreamEnded: Ended): Observable<StreamEvent> {
   const waiting = new PostponedVerdicts(ports.checkpoints);
 
-  function labelEach({ offset, pages }: { offset: number; pages: StoredPage[] }): Observable<StreamEvent> {
+  function labelEach({ offset, pages, mends }: AppliedVerdict): Observable<StreamEvent> {
     let isPostponed = false;
     const labelled = (stored: StoredPage): Step =>
-      of([stored]).pipe(
+      defer(() => restatePages(ports, intersection(mends, [pageNodeId(stored.page)]))).pipe(
+        map(() => [stored]),
         relabelPages(ports, 'relabelled'),
         postponeOnFaults((fault) => {
           isPostponed = true;

@@ -2,12 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutageError, UsageError } from '../../src/core/ports/errors.js';
-import {
-  QUERY_TIMEOUT_MS,
-  type Graph,
-  type GraphBrowser,
-  type GraphEraser,
-} from '../../src/core/ports/graph.js';
+import { QUERY_TIMEOUT_MS, type Graph, type SharedGraph } from '../../src/core/ports/graph.js';
 import { SILENT, type Logger } from '../../src/core/ports/logger.js';
 import { streamFacts } from '../cypher/export.js';
 import { readHolder, tryLock, type FolderLock } from './folder-lock.js';
@@ -71,7 +66,7 @@ export async function openEmbeddedGraph(dataDir: string, logger: Logger = SILENT
  * Each call, and each batch of an export, goes to the folder's owner, or else takes the lock for little longer.
  * So readers take turns, an idle one keeps no writer out, and owners may come and go in mid-export.
  */
-export async function openEmbeddedGraphReader(dataDir: string): Promise<GraphBrowser & GraphEraser> {
+export async function openEmbeddedGraphReader(dataDir: string): Promise<SharedGraph> {
   if (!existsSync(dataDir) || !statSync(dataDir).isDirectory()) {
     throw new UsageError(`there is no data folder at ${dataDir}`);
   }
@@ -100,6 +95,7 @@ export async function openEmbeddedGraphReader(dataDir: string): Promise<GraphBro
     facts: (ids) => ask(['facts', ids]),
     pages: (ids) => ask(['pages', ids]),
     setVerdicts: (changes) => ask(['setVerdicts', changes]),
+    writePages: (writes) => ask(['writePages', writes]),
     counts: () => ask(['counts']),
     findPages: (name) => ask(['findPages', name]),
     erasePage: (head) => ask(['erasePage', head]),

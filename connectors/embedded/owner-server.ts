@@ -4,6 +4,8 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
+import { PageFact } from '../../schemas/fact.js';
+import { Prose } from '../../schemas/prose.js';
 import { Verdict } from '../../schemas/verdict.js';
 import { PageRef, PageVersion } from '../../schemas/version.js';
 import { UsageError } from '../../src/core/ports/errors.js';
@@ -28,6 +30,11 @@ const CALLS = {
   facts: z.tuple([z.string().array()]),
   pages: z.tuple([z.string().array()]),
   setVerdicts: z.tuple([z.object({ id: z.string(), verdict: Verdict.nullable() }).array()]),
+  writePages: z.tuple([
+    z
+      .object({ page: PageRef, version: PageVersion, prose: Prose.optional(), facts: PageFact.array() })
+      .array(),
+  ]),
   findPages: z.tuple([z.string()]),
   erasePage: z.tuple([z.object({ page: PageRef, version: PageVersion })]),
   scrub: z.tuple([]),

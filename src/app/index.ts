@@ -10,6 +10,7 @@ import type { RevisionInput } from '../../schemas/revision.js';
 
 export * from './library.js';
 export { openReview, type Review, type ReviewOptions, type ReviewOutcome } from './reviewing.js';
+export type { Correction, NewFact } from '../graph/review/mend-requests.js';
 export { StaleViewError, type Standing } from '../graph/review/standing.js';
 
 export type { Catalog, PageUpdate, Proposal, RelationExtractor, Sink } from './plugins.js';

@@ -1,22 +1,60 @@
 import { userInfo } from 'node:os';
+import { once } from 'es-toolkit/function/once';
+import { originOf } from '../../connectors/files/file-origin.js';
 import type { Fact } from '../../schemas/fact.js';
 import type { Verdict } from '../../schemas/verdict.js';
+import { UsageError } from '../core/ports/errors.js';
+import type { SharedGraph } from '../core/ports/graph.js';
+import type { Log } from '../core/ports/log.js';
 import { SILENT } from '../core/ports/logger.js';
 import { plainFact } from '../graph/rebuild-facts.js';
-import { review, undo, type Outcome } from '../graph/review/judge.js';
-import type { ReviewPorts } from '../graph/review/review.js';
+import { review, undo, type JudgePorts, type Outcome } from '../graph/review/judge.js';
+import type { Correction, NewFact } from '../graph/review/mend-requests.js';
+import { addFact, correctFact } from '../graph/review/mend.js';
 import type { Standing } from '../graph/review/standing.js';
 import { Verdicts } from '../graph/review/verdicts.js';
 import { unlessItFails } from '../log/traces.js';
+import { ModelRegistry } from '../train/models/registry.js';
 import type { Options } from './library.js';
+import { withExtractor } from './plugins.js';
 import { Wiring } from './wiring.js';
 
 /** A container's user may have no name. */
 export const defaultReviewer = (): string => unlessItFails(() => userInfo().username) ?? 'unnamed';
 
-export async function reviewPorts(wiring: Wiring): Promise<ReviewPorts> {
+/** Opens what reads a page when it is first needed. With another knowledge base, the page would get other facts. */
+export function lazyReading(
+  wiring: Wiring,
+  { log, graph }: { log: Log; graph: SharedGraph },
+): JudgePorts['reading'] {
+  const models = new ModelRegistry(log);
+  const knowledgeBase = once(() => wiring.knowledgeBase('borrow'));
+  const reader = once(() => withExtractor(wiring.tensors(), wiring.settings.relationExtractor));
+  return async () => {
+    const [kb, { identity }] = [await knowledgeBase(), await graph.state()];
+    if (identity.knowledgeBase !== null && identity.knowledgeBase !== (kb.identity() ?? ''))
+      throw new UsageError(
+        "The graph was built with another knowledge base: give its run's --wikidata, --wiki or --kb, or after editing the tables run once more",
+      );
+    return { graph, models, kb, reader: reader(), starter: () => wiring.starter() };
+  };
+}
+
+export async function reviewPorts(wiring: Wiring): Promise<JudgePorts> {
   const stores = await wiring.ownStores();
-  return { ...stores, verdicts: new Verdicts(stores.log) };
+  return { ...stores, verdicts: new Verdicts(stores.log), reading: lazyReading(wiring, stores) };
+}
+
+/** As `addFact`, where the page may also be named by the file that it was read from. */
+export async function addToFileOrPage(ports: JudgePorts, fact: NewFact, reviewer: string): Promise<Outcome> {
+  const pageId = unlessItFails(() => originOf(fact.page).scope);
+  const [own] = pageId
+    ? await ports.graph.select(
+        'MATCH (p:Page) WHERE p.pageId = $pageId AND p.deleted = false RETURN p.id AS id',
+        { pageId },
+      )
+    : [];
+  return addFact(ports, own ? { ...fact, page: String(own.id) } : fact, { reviewer });
 }
 
 export interface ReviewOptions extends Options {
@@ -38,6 +76,10 @@ export interface Review {
    * the call is rejected with `StaleViewError`.
    */
   judge(ids: string[], verdict: Verdict | null, view?: { seen?: Verdict | null }): Promise<ReviewOutcome>;
+  /** Adds a fact that a stored page states and the model missed. It stays while its sentence does, or until it is cleared. */
+  add(fact: NewFact): Promise<ReviewOutcome>;
+  /** Rejects a fact, and adds it with another value or other qualifiers. */
+  correct(id: string, correction: Correction, view?: { seen?: Verdict | null }): Promise<ReviewOutcome>;
   /** Takes back this reviewer's last call, even that of an earlier program. */
   undo(): Promise<ReviewOutcome>;
   close(): Promise<void>;
@@ -60,6 +102,9 @@ export async function openReview(given: ReviewOptions = {}): Promise<Review> {
   });
   return {
     judge: (ids, verdict, view) => review(ports, ids, verdict, { ...view, reviewer }).then(plainOutcome),
+    add: (fact) => addToFileOrPage(ports, fact, reviewer).then(plainOutcome),
+    correct: (id, correction, view) =>
+      correctFact(ports, id, correction, { ...view, reviewer }).then(plainOutcome),
     undo: () => undo(ports, reviewer).then(plainOutcome),
     close: () => wiring.close(),
   };

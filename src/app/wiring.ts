@@ -30,7 +30,7 @@ import { assertOwnGraph } from '../graph/drift.js';
 import { erasingLog } from '../graph/erasure/erasing-log.js';
 import { UsageError } from '../core/ports/errors.js';
 import type { PurgeableCache } from '../core/ports/purgeable-cache.js';
-import type { Graph, GraphBrowser, GraphEraser } from '../core/ports/graph.js';
+import type { Graph, SharedGraph } from '../core/ports/graph.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../core/ports/knowledge-base.js';
 import type { Input } from '../core/ports/input.js';
 import type { Log } from '../core/ports/log.js';
@@ -134,14 +134,14 @@ export class Wiring {
     return this.keep(await openEmbeddedGraph(this.data, this.logger));
   }
 
-  async graphReader(): Promise<GraphBrowser & GraphEraser> {
+  async graphReader(): Promise<SharedGraph> {
     if (this.settings.neo4j) return this.graph();
     const { openEmbeddedGraphReader } = await import('../../connectors/embedded/graph.js');
     return this.keep(await openEmbeddedGraphReader(this.data));
   }
 
   /** For a command that changes both. Throws `UsageError` if the graph is another deployment's. */
-  async ownStores(): Promise<{ log: Log; graph: GraphBrowser & GraphEraser }> {
+  async ownStores(): Promise<{ log: Log; graph: SharedGraph }> {
     const stores = { log: await this.existingLog(), graph: await this.graphReader() };
     await assertOwnGraph({ ...stores, models: new ModelRegistry(stores.log) });
     return stores;

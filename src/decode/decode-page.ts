@@ -24,7 +24,7 @@ import { withRivals } from './rivals.js';
 import { withSuccessions } from './successions.js';
 
 /** The names of qualifiers that are read with a date, and so are not in the spec. */
-const HEDGES = { P1319: 'earliest date', P1326: 'latest date', P1480: 'sourcing circumstances' };
+export const HEDGES = { P1319: 'earliest date', P1326: 'latest date', P1480: 'sourcing circumstances' };
 
 /**
  * A claim is `doubted` at less than even odds, `excluded` where the decoder refused it all the same, and `merged` where

@@ -1,17 +1,20 @@
 import { unpack } from '../../schemas/codec.js';
 import type { PageNode } from '../../schemas/graph.js';
 import { Prose } from '../../schemas/prose.js';
+import type { PageRef } from '../../schemas/version.js';
 import { isRemoval, pageKey } from '../core/version.js';
 import type { PageHead, PageWrite, StoredPage } from '../core/ports/graph.js';
 import { storableId, storableOrNull, storableText } from './storable.js';
 
 export const NO_PROSE: Prose = { v: 1, format: 'text', sentences: [] };
 
+export const pageNodeId = (page: PageRef): string => storableId(pageKey(page));
+
 export function pageNode({ page, version }: PageWrite, generation: number): PageNode {
   // A title, and the URL made from it, may be the very name that was suppressed.
   const { title, url } = version.kind === 'suppress' ? { title: undefined, url: undefined } : page;
   return {
-    id: storableId(pageKey(page)),
+    id: pageNodeId(page),
     source: storableText(page.source),
     pageId: storableText(page.pageId),
     title: storableOrNull(title),

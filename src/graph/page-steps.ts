@@ -17,8 +17,9 @@ import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import type { Message } from '../core/ports/log.js';
 import type { Reader } from '../core/ports/reader.js';
 import { propertyOf } from '../core/relations.js';
+import { addedFacts } from './review/added-facts.js';
 import { withVerdicts } from './review/labels.js';
-import type { Verdicts } from './review/verdicts.js';
+import { hashed, type Verdicts } from './review/verdicts.js';
 import { readProse } from '../parse/prose.js';
 import { NO_PROSE } from './page-nodes.js';
 
@@ -38,6 +39,8 @@ export interface ReaderPorts {
   reader: Reader;
   kb: KnowledgeBase;
 }
+
+type Teaching = Pick<Verdicts, 'about' | 'addedOn'>;
 
 export function versionOf({ timestamp, revisionId, kind, factstream }: Revision): PageVersion {
   return { timestamp, revisionId, kind, epoch: 0, ...factstream };
@@ -92,21 +95,28 @@ export async function readPage(
 export async function groupsOf(
   document: Document,
   kb: KnowledgeBase,
-  verdicts: Pick<Verdicts, 'about'> = { about: () => [] },
+  verdicts: Teaching = { about: () => [], addedOn: () => [] },
 ): Promise<LabelledPage | undefined> {
   const things = thingsOf(document);
   if (things.length < 2) return undefined;
   const statements = things.map(({ item }) => item?.statements ?? []);
   const namesakes = statements.some(({ length }) => length) ? await namesakesOf(things, kb) : undefined;
   const title = document.mentions.find(({ sentence }) => sentence === TITLE)?.text ?? headingOf(document);
+  // An added fact's things may have other ids by now than its verdict knows.
+  const renamed = addedFacts(document, verdicts, kb).filter(({ fact, given }) => fact.id !== given.fact);
   const about: Verdicts['about'] = (id) =>
-    verdicts.about(id).map((given) => ({ ...given, property: propertyOf(kb, given.property) }));
+    [
+      ...verdicts.about(id),
+      ...renamed.flatMap(({ fact, given }) =>
+        fact.subject.id === id ? [{ ...given, ...hashed(fact) }] : [],
+      ),
+    ].map((given) => ({ ...given, property: propertyOf(kb, given.property) }));
   return withVerdicts(labelPage(unlabelledPage(document, title), statements, namesakes), { about });
 }
 
 export async function groupsMessage(
   { page, version, document }: ReadPage,
-  { kb, verdicts }: { kb: KnowledgeBase; verdicts: Pick<Verdicts, 'about'> },
+  { kb, verdicts }: { kb: KnowledgeBase; verdicts: Teaching },
 ): Promise<Message> {
   const message: GroupsMessage = {
     v: 2,

@@ -40,7 +40,13 @@ export const slowPorts = () => ({
   },
   log: { append: takes(1) },
   models: { serving: takes(1) },
-  verdicts: { catchUp: vi.fn(async () => {}), about: () => [], acceptedOn: () => [], of: () => undefined },
+  verdicts: {
+    catchUp: vi.fn(async () => {}),
+    about: () => [],
+    acceptedOn: () => [],
+    addedOn: () => [],
+    of: () => undefined,
+  },
   kb: knowledgeBase([]),
   starter: () => modelFiles(),
 });

@@ -10,7 +10,11 @@ import { scratchFolder } from '../support/scratch.js';
 import { readTitleOnly } from '../support/title-reader.js';
 
 const [older, newer] = [ARTICLES[0]!, edited(ARTICLES[0]!)];
-const ports = { reader: { read: readTitleOnly }, kb: EMPTY_KNOWLEDGE_BASE, verdicts: { about: () => [] } };
+const ports = {
+  reader: { read: readTitleOnly },
+  kb: EMPTY_KNOWLEDGE_BASE,
+  verdicts: { about: () => [], addedOn: () => [] },
+};
 const measured = { facts: ['a fact'], isSampled: true, growthMb: 0, rssMb: 100 };
 
 test.each([

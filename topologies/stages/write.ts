@@ -1,6 +1,7 @@
 import { concatMap, dematerialize, materialize, of, pipe, toArray, type OperatorFunction } from 'rxjs';
 import type { PageWrite } from '../../src/core/ports/graph.js';
 import { pageFactsMessage } from '../../src/graph/page-steps.js';
+import { mendedSince, restatePages, type Mended } from '../../src/graph/review/restate.js';
 import { applyLateVerdicts } from '../../src/graph/review/review.js';
 import type { StreamEvent } from '../events.js';
 import type { PagePorts } from './ports.js';
@@ -9,8 +10,8 @@ import type { PagePorts } from './ports.js';
 export function write(
   ports: PagePorts,
   type: 'built' | 'refreshed',
-): OperatorFunction<PageWrite[], StreamEvent> {
-  async function writePart(part: PageWrite[]): Promise<StreamEvent[]> {
+): OperatorFunction<(PageWrite & Mended)[], StreamEvent> {
+  async function writePart(part: (PageWrite & Mended)[]): Promise<StreamEvent[]> {
     const pages = part.map(({ page, version, prose, facts }) => ({ page, version, prose, facts }));
     // The graph comes last: once it has a refreshed page, nothing would ever send it again.
     await ports.log.append('page-facts', pages.map(pageFactsMessage));
@@ -18,6 +19,7 @@ export function write(
     const results = await ports.graph.writePages(pages);
     const written = pages.flatMap(({ facts }) => facts);
     await applyLateVerdicts(ports, written);
+    await restatePages(ports, mendedSince(ports, part));
     return pages.map(({ page, version, prose, facts }, i) => ({
       type,
       page,

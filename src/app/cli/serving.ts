@@ -1,11 +1,12 @@
 import type { Option } from 'commander';
 import { DEFAULT_STALL_SECONDS } from '../../monitor/health.js';
 import { UsageError } from '../../core/ports/errors.js';
-import type { GraphBrowser } from '../../core/ports/graph.js';
+import type { SharedGraph } from '../../core/ports/graph.js';
 import type { Log } from '../../core/ports/log.js';
 import { isLoopback } from '../web/guard.js';
 import { numberWhere, option, wholeNumber } from './options.js';
 import { packaged } from '../package.js';
+import { lazyReading } from '../reviewing.js';
 import type { Wiring } from '../wiring.js';
 
 const DEFAULT_PORT = 7390;
@@ -58,7 +59,7 @@ export function checkServerSettings({ host, token, allowHost }: ServerSettings):
 /** Serves until the wiring is closed. */
 export async function serve(
   wiring: Wiring,
-  { log, graph }: { log: Log; graph: GraphBrowser },
+  { log, graph }: { log: Log; graph: SharedGraph },
   settings: ServerSettings,
 ): Promise<void> {
   const { host, port, token, allowHost = [], stallSeconds } = settings;
@@ -68,7 +69,7 @@ export async function serve(
   ]);
   const names = [host, ...allowHost].flatMap((list) => list.toLowerCase().split(/[\s,]+/));
   const app = webApp(
-    { log, graph, logger: wiring.logger },
+    { log, graph, logger: wiring.logger, reading: lazyReading(wiring, { log, graph }) },
     { token, names, stallSeconds, assets: readAssets(packaged('dist/page')) },
   );
   const { url } = wiring.keep(await listen(app, host, port === undefined ? [DEFAULT_PORT, 0] : [port]));

@@ -14,6 +14,7 @@ import { describePosition } from '../../log/dead-letters.js';
 import { UsageError } from '../../core/ports/errors.js';
 import type { GraphBrowser } from '../../core/ports/graph.js';
 import type { Log } from '../../core/ports/log.js';
+import type { JudgePorts } from '../../graph/review/judge.js';
 import { QUEUE_ORDERS, readQueue } from '../../graph/review/queue.js';
 import { Verdicts } from '../../graph/review/verdicts.js';
 import { searchOf } from '../searching.js';
@@ -28,11 +29,12 @@ const SHOWN = { buckets: 60, rounds: 50, deadLetters: 10, queue: 30 };
 export interface ApiPorts {
   log: Log;
   graph: GraphBrowser;
+  reading: JudgePorts['reading'];
 }
 
 /** What the page asks, each at `POST /api/<name>`. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the page's types are drawn from it
-export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
+export function apiOf({ log, graph, reading }: ApiPorts, monitor: Monitor) {
   const ports = { log, graph, verdicts: new Verdicts(log) };
   let queries = 0;
   return {
@@ -126,7 +128,7 @@ export function apiOf({ log, graph }: ApiPorts, monitor: Monitor) {
       },
     ),
 
-    ...verdictCalls(ports),
+    ...verdictCalls({ ...ports, reading }),
     ...searchCalls(searchOf(graph)),
   };
 }

@@ -1,8 +1,17 @@
 import { z } from 'zod';
 import { Reviewer, Verdict } from '../../../schemas/verdict.js';
 import { shownFact, type ShownFact } from '../../graph/browse/shown-facts.js';
-import { judged, review, undo, undoable, type JudgedFact, type Outcome } from '../../graph/review/judge.js';
-import type { ReviewPorts } from '../../graph/review/review.js';
+import {
+  judged,
+  review,
+  undo,
+  undoable,
+  type JudgedFact,
+  type JudgePorts,
+  type Outcome,
+} from '../../graph/review/judge.js';
+import { Correction, NewFact } from '../../graph/review/mend-requests.js';
+import { addFact, correctFact } from '../../graph/review/mend.js';
 import type { Standing } from '../../graph/review/standing.js';
 import { call } from './call.js';
 
@@ -22,7 +31,7 @@ const told = ({ facts, overturned }: Outcome): { facts: ShownJudged[]; overturne
  * and the answer has that `standing` verdict beside its `error`.
  */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the page's types are drawn from it
-export function verdictCalls(ports: ReviewPorts) {
+export function verdictCalls(ports: JudgePorts) {
   return {
     /** Null clears. `seen` is the verdict that the page showed, or null for none. */
     verdict: call(
@@ -33,6 +42,22 @@ export function verdictCalls(ports: ReviewPorts) {
         seen: Verdict.nullable().optional(),
       },
       async ({ id, verdict, ...judging }) => told(await review(ports, [id], verdict, judging)),
+    ),
+
+    add: call({ ...NewFact.shape, reviewer: Reviewer.optional() }, async ({ reviewer, ...fact }) =>
+      told(await addFact(ports, fact, { reviewer })),
+    ),
+
+    /** The answer has the rejected fact and the right one. */
+    correct: call(
+      {
+        id: z.string(),
+        ...Correction.shape,
+        reviewer: Reviewer.optional(),
+        seen: Verdict.nullable().optional(),
+      },
+      async ({ id, reviewer, seen, ...correction }) =>
+        told(await correctFact(ports, id, correction, { reviewer, seen })),
     ),
 
     undo: call({ reviewer: Reviewer }, async ({ reviewer }) => told(await undo(ports, reviewer))),

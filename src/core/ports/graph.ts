@@ -137,3 +137,6 @@ export interface Graph extends GraphBrowser, GraphEraser {
   /** Raises the identity's `built`. */
   markBuilt(built: number): Promise<void>;
 }
+
+/** What a command may do beside the process that writes the graph. */
+export type SharedGraph = GraphBrowser & GraphEraser & Pick<Graph, 'writePages'>;

@@ -1,11 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { Reviewer, type Verdict, type VerdictMessage } from '../../../schemas/verdict.js';
+import { Reviewer, type Addition, type Verdict, type VerdictMessage } from '../../../schemas/verdict.js';
+import { sortedUnion } from '../../core/lists.js';
 import { UsageError } from '../../core/ports/errors.js';
 import type { FactRecord } from '../../core/ports/graph.js';
 import { describeFact } from '../browse/shown-facts.js';
-import { applyToSubjects, asMessage, verdictOn, type ReviewPorts } from './review.js';
+import { same } from '../changes.js';
+import { restatePages, type Reading } from './restate.js';
+import { applyToSubjects, asMessage, verdictOn, type ReviewPorts, type Stated } from './review.js';
 import { StaleViewError, standingOf, type Standing } from './standing.js';
 import { hashed, standingOn } from './verdicts.js';
+
+export interface JudgePorts extends ReviewPorts {
+  /** It is opened only for a fact that is added or taken away, since its page must then be read again. */
+  reading: () => Promise<Reading>;
+}
 
 export interface Judging {
   /** Who judges. Only a named reviewer can undo. */
@@ -30,6 +38,11 @@ export function judged({ verdicts }: ReviewPorts, fact: FactRecord): JudgedFact 
   return { ...fact, verdict: given?.verdict ?? undefined, standing: given && standingOf(given) };
 }
 
+export function additionsOf({ verdicts }: ReviewPorts, { id }: Pick<Stated, 'id'>): Addition[] | undefined {
+  const last = verdicts.lastOn(id);
+  return last?.verdict ? last.added : undefined;
+}
+
 /** Throws `UsageError` if one is unknown. */
 export async function knownFacts({ graph }: ReviewPorts, ids: string[]): Promise<FactRecord[]> {
   const facts = await graph.facts(ids);
@@ -48,17 +61,30 @@ function nameOf(reviewer: string): string {
   return data;
 }
 
+/** Names the pages on which the message adds its fact, or takes an added one away. */
+function withMends({ verdicts }: ReviewPorts, message: VerdictMessage): VerdictMessage {
+  const [before, after] = [verdicts.lastOn(message.fact), message].map(
+    (one) => (one?.verdict && one.added) || [],
+  );
+  const pages = [...before!, ...after!].map(({ page }) => page);
+  return { ...message, mends: same(before, after) ? undefined : sortedUnion([pages]) };
+}
+
 /** Appends messages on these facts, and brings the graph into line. */
 async function settle(
-  ports: ReviewPorts,
-  facts: readonly FactRecord[],
+  ports: JudgePorts,
+  facts: readonly Stated[],
   messages: VerdictMessage[],
   reviewer: string | undefined,
 ): Promise<Outcome> {
   const { log, verdicts } = ports;
+  const marked = messages.map((message) => withMends(ports, message));
+  const pages = sortedUnion(marked.map(({ mends = [] }) => mends));
+  const reading = pages.length ? await ports.reading() : undefined;
   const earlier = new Map(facts.map(({ subject }) => [subject.id, verdicts.about(subject.id)]));
-  await log.append('verdicts', messages.map(asMessage));
+  await log.append('verdicts', marked.map(asMessage));
   await verdicts.catchUp();
+  if (reading) await restatePages({ ...ports, ...reading }, pages);
   const named = new Set(facts.map(({ id }) => id));
   const [changed, overturned] = [[] as JudgedFact[], new Set<VerdictMessage>()];
   await applyToSubjects(ports, facts, (fact) => {
@@ -70,15 +96,15 @@ async function settle(
   return { facts: changed, overturned: [...overturned].map(standingOf) };
 }
 
-function staleView(facts: readonly FactRecord[], other: VerdictMessage): StaleViewError {
+function staleView(facts: readonly Stated[], other: VerdictMessage): StaleViewError {
   const fact = facts.find(({ id }) => id === other.fact) ?? facts[0];
   return new StaleViewError(fact ? describeFact(fact) : `Fact ${other.fact}`, standingOf(other));
 }
 
 /** Gives the messages as one turn. It throws `StaleViewError` if the log has another reviewer's before one of them. */
 export async function takeTurn(
-  ports: ReviewPorts,
-  facts: readonly FactRecord[],
+  ports: JudgePorts,
+  facts: readonly Stated[],
   messages: VerdictMessage[],
   reviewer: string | undefined,
 ): Promise<Outcome> {
@@ -97,7 +123,7 @@ export async function takeTurn(
  * none is changed. A verdict that is sent twice counts once.
  */
 export async function review(
-  ports: ReviewPorts,
+  ports: JudgePorts,
   ids: string[],
   verdict: Verdict | null,
   { reviewer, seen }: Judging = {},
@@ -105,7 +131,8 @@ export async function review(
   const facts = await knownFacts(ports, ids);
   await ports.verdicts.catchUp();
   const messages = facts.flatMap((fact): VerdictMessage[] => {
-    const [standing, given] = [ports.verdicts.on(fact), { ...verdictOn(fact, verdict), seen }];
+    const standing = ports.verdicts.on(fact);
+    const given = { ...verdictOn(fact, verdict, additionsOf(ports, fact)), seen };
     if (!verdict) return standing ? [{ ...standing, at: given.at, verdict, seen, undoes: undefined }] : [];
     const isRepeated =
       standing?.fact === fact.id &&
@@ -129,7 +156,7 @@ export async function undoable(ports: ReviewPorts, reviewer: string): Promise<Ju
  * Puts back what stood before the reviewer's last turn. A fact that another has judged since stays as it is, and
  * `StaleViewError` says so. Either way, the next call goes on to the turn before.
  */
-export async function undo(ports: ReviewPorts, reviewer: string): Promise<Outcome> {
+export async function undo(ports: JudgePorts, reviewer: string): Promise<Outcome> {
   const [{ graph, verdicts }, by] = [ports, nameOf(reviewer)];
   await verdicts.catchUp();
   const turn = verdicts.turns.lastOf(by);

@@ -1,9 +1,9 @@
 import type { PageFact } from '../../../schemas/fact.js';
-import type { Verdict, VerdictMessage } from '../../../schemas/verdict.js';
+import type { Addition, Verdict, VerdictMessage } from '../../../schemas/verdict.js';
 import { factIdsAbout } from '../browse/entities.js';
 import { digest } from '../../core/identity.js';
 import { chunk, sortedUnion } from '../../core/lists.js';
-import type { FactRecord, GraphBrowser } from '../../core/ports/graph.js';
+import type { EvidenceRecord, FactRecord, GraphBrowser } from '../../core/ports/graph.js';
 import type { Log, Message } from '../../core/ports/log.js';
 import { hashed, type Verdicts } from './verdicts.js';
 
@@ -47,16 +47,21 @@ export const asMessage = (message: VerdictMessage): Message => ({
   value: Buffer.from(JSON.stringify(message)),
 });
 
-export function verdictOn(fact: FactRecord, verdict: Verdict | null): VerdictMessage {
+/** What a verdict needs of a fact, which may not be in the graph yet. */
+export interface Stated extends Omit<PageFact, 'evidence'> {
+  evidence: Pick<EvidenceRecord, 'live' | 'page' | 'text' | 'sentences' | 'confidence'>[];
+}
+
+export function verdictOn(fact: Stated, verdict: Verdict | null, added?: Addition[]): VerdictMessage {
   const read = fact.evidence.filter(({ live }) => live);
   return {
     v: 1,
     at: new Date().toISOString(),
     verdict,
     ...hashed(fact),
-    pages: sortedUnion([read.map(({ page }) => page)]),
+    pages: sortedUnion([read, added ?? []].map((all) => all.map(({ page }) => page))),
     sentences: sortedUnion([read.map(({ text }) => digest(text))]),
-    ...(verdict === 'accepted' && {
+    ...((verdict === 'accepted' || added) && {
       evidence: read.map(({ page, sentences, confidence }) => ({
         page,
         sentences: sentences.map(digest),
@@ -66,6 +71,7 @@ export function verdictOn(fact: FactRecord, verdict: Verdict | null): VerdictMes
         [fact, ...fact.qualifiers].map((one) => [one.property, one.propertyLabel]),
       ),
       conflicts: fact.wikidata === 'conflicts',
+      added,
     }),
   };
 }

@@ -8,6 +8,7 @@ import type { KnowledgeBase } from '../../core/ports/knowledge-base.js';
 import { propertyOf } from '../../core/relations.js';
 import { compareText, pageKey } from '../../core/version.js';
 import { storableId, storableText } from '../storable.js';
+import { addedFacts } from './added-facts.js';
 import { recallFacts, sentencesOf, type KeptFact } from './recalled-facts.js';
 import type { ReviewPorts } from './review.js';
 
@@ -79,13 +80,32 @@ async function keptFacts(
   return [...kept, ...(forgotten.length ? recallFacts(forgotten, key, document).flatMap(stillStated) : [])];
 }
 
+/** Where the model found an added fact too, its other evidence stays. */
+function withAdded(found: readonly PageFact[], added: readonly PageFact[]): PageFact[] {
+  const facts = new Map(found.map((fact) => [fact.id, fact]));
+  for (const fact of added) {
+    const twin = facts.get(fact.id);
+    const others = (twin?.inferred ? [] : (twin?.evidence ?? [])).filter(
+      ({ sentences }) => sentences[0] !== fact.evidence[0]?.sentences[0],
+    );
+    facts.set(fact.id, {
+      ...fact,
+      violations: twin?.violations ?? [],
+      evidence: [...fact.evidence, ...others],
+    });
+  }
+  return added.length ? [...facts.values()] : [...found];
+}
+
 /** A page's facts with their verdicts as of the last `catchUp`, which outlast the model that found them. */
 export async function reviewedFacts(
   ports: Ports,
   document: Document,
   found: readonly PageFact[],
 ): Promise<PageFact[]> {
-  return [...found, ...(await keptFacts(ports, document, found))]
+  const added = addedFacts(document, ports.verdicts, ports.kb).map(({ fact }) => fact);
+  const stated = withAdded(found, added);
+  return [...stated, ...(await keptFacts(ports, document, stated))]
     .map((fact) => {
       const verdict = ports.verdicts.of(fact);
       return verdict ? { ...fact, verdict } : fact;

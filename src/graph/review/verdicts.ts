@@ -1,6 +1,6 @@
 import type { Fact } from '../../../schemas/fact.js';
 import type { Value } from '../../../schemas/value.js';
-import { VerdictMessage, type Verdict } from '../../../schemas/verdict.js';
+import { VerdictMessage, type Addition, type Verdict } from '../../../schemas/verdict.js';
 import { digest, valueKey } from '../../core/identity.js';
 import type { Log } from '../../core/ports/log.js';
 import { parseMessage, TopicFollower } from '../../log/topic-follower.js';
@@ -10,6 +10,10 @@ type Claim = Pick<Fact, 'id' | 'subject' | 'property' | 'value'> & {
   qualifiers: { property: string; value: Value }[];
 };
 type Hashed = Pick<VerdictMessage, 'fact' | 'subject' | 'property' | 'value' | 'qualifiers'>;
+
+export interface Added extends Addition {
+  given: VerdictMessage;
+}
 
 export const hashOfValue = (value: Value): string => digest(valueKey(value));
 
@@ -64,9 +68,18 @@ export class Verdicts {
     return this.#about(digest(subjectId));
   }
 
-  /** Those of the accepted facts that a page stated. */
+  /** Those of the accepted facts that a model read on a page. */
   acceptedOn(page: string): VerdictMessage[] {
-    return [...(this.#byPage.get(page)?.values() ?? [])];
+    return [...(this.#byPage.get(page)?.values() ?? [])].filter(
+      ({ verdict, added }) => verdict === 'accepted' && !added?.some((one) => one.page === page),
+    );
+  }
+
+  /** The facts that reviewers added to a page. */
+  addedOn(page: string): Added[] {
+    return [...(this.#byPage.get(page)?.values() ?? [])].flatMap((given) =>
+      (given.added ?? []).filter((one) => one.page === page).map((one) => ({ ...one, given })),
+    );
   }
 
   /** The one that the fact has or inherits. */
@@ -109,7 +122,7 @@ export class Verdicts {
     for (const page of own.get(fact)?.pages ?? []) this.#byPage.get(page)?.delete(fact);
     own.delete(fact);
     if (verdict) own.set(fact, message);
-    for (const page of verdict === 'accepted' ? pages : [])
+    for (const page of verdict ? pages : [])
       this.#byPage.set(
         page,
         (this.#byPage.get(page) ?? new Map<string, VerdictMessage>()).set(fact, message),

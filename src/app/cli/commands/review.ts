@@ -12,11 +12,12 @@ import { review, undo } from '../../../graph/review/judge.js';
 import { defaultReviewer, reviewPorts } from '../../reviewing.js';
 import { action } from '../action.js';
 import { count, printable } from '../../format.js';
-import { option, wholeNumber, withOptions } from '../options.js';
+import { option, siteOptions, wholeNumber, withOptions } from '../options.js';
 import { describeOutcome, reviewerOption, warnOfOverturned, type ReviewerOptions } from '../outcomes.js';
 import { propertyOption } from '../scope-options.js';
 import { confidenceOption, wikidataStatusOption } from '../selection-options.js';
 import { print } from '../terminal.js';
+import { addMendCommands } from './mend.js';
 
 const MOST_AT_ONCE = 100_000;
 const MOST_BYTES = 400 * 1024 * 1024;
@@ -60,9 +61,7 @@ function describe(fact: FactRecord, { evidence }: ExplainedFact): string {
 }
 
 export function addReviewCommands(program: Command): void {
-  const parent = program
-    .command('review')
-    .description('accept or reject the facts that the knowledge base does not hold');
+  const parent = program.command('review').description('accept, reject, add and correct facts');
   withOptions(parent.command('list', { isDefault: true }), [
     option('--order <order>', 'what comes first: the surest facts, or those whose verdicts would teach most')
       .choices(QUEUE_ORDERS)
@@ -105,7 +104,7 @@ export function addReviewCommands(program: Command): void {
     ['clear', null, "take these facts' verdicts back"],
   ];
   for (const [name, verdict, description] of verbs)
-    withOptions(parent.command(name), [reviewerOption()])
+    withOptions(parent.command(name), [reviewerOption(), ...(verdict ? [] : siteOptions())])
       .description(description)
       .argument('<id...>', '- reads ids, JSON lines or CSV from standard input')
       .action(
@@ -131,7 +130,8 @@ export function addReviewCommands(program: Command): void {
         }),
       );
 
-  withOptions(parent.command('undo'), [reviewerOption()])
+  addMendCommands(parent);
+  withOptions(parent.command('undo'), [reviewerOption(), ...siteOptions()])
     .description('take back what you last did, unless another reviewer has judged the fact since')
     .action(
       action<ReviewerOptions>(async ({ options: { reviewer = defaultReviewer() }, wiring }) => {

@@ -1,0 +1,61 @@
+import type { ModelFiles } from '../../../schemas/model.js';
+import type { Document } from '../../core/document.js';
+import type { GraphBrowser, PageHead, PageWrite, SharedGraph } from '../../core/ports/graph.js';
+import { findFacts } from '../../decode/find-facts.js';
+import type { ModelRegistry } from '../../train/models/registry.js';
+import { same } from '../changes.js';
+import { pageNodeId } from '../page-nodes.js';
+import { pageFactsMessage, readPage, type ParsedPage, type ReaderPorts } from '../page-steps.js';
+import { withAnchors } from './added-facts.js';
+import { applyLateVerdicts, type ReviewPorts } from './review.js';
+import { reviewedFacts } from './reviewed-facts.js';
+import type { Added } from './verdicts.js';
+
+/** What it takes to read a stored page as a builder would, and write it. */
+export interface Reading extends ReaderPorts {
+  graph: GraphBrowser & Pick<SharedGraph, 'writePages' | 'findPages'>;
+  models: Pick<ModelRegistry, 'serving'>;
+  starter: () => ModelFiles;
+  sink?: (pages: PageWrite[]) => Promise<void>;
+}
+
+export interface Mended {
+  /** What reviewers had added to the page when it was read. */
+  added?: Added[];
+}
+
+/** As `readPage`, with the mentions of the facts that reviewers added. */
+export async function readMended(
+  page: ParsedPage,
+  model: ModelFiles,
+  ports: ReaderPorts & Pick<ReviewPorts, 'verdicts'>,
+): Promise<{ document: Document } & Mended> {
+  const { document } = await readPage(page, model, ports);
+  const added = ports.verdicts.addedOn(pageNodeId(page.page));
+  return { document: await withAnchors(document, added, ports.kb), added };
+}
+
+/** The ids of the pages that a reviewer has mended since they were read. */
+export function mendedSince({ verdicts }: ReviewPorts, pages: readonly (PageHead & Mended)[]): string[] {
+  return pages.flatMap(({ page, added }) =>
+    !added || same(added, verdicts.addedOn(pageNodeId(page))) ? [] : [pageNodeId(page)],
+  );
+}
+
+/** Reads these stored pages again, and writes them with the facts that reviewers have added by now. */
+export async function restatePages(ports: ReviewPorts & Reading, ids: string[]): Promise<void> {
+  if (!ids.length) return;
+  const { log, graph, kb, models } = ports;
+  const model = await models.serving();
+  for (const stored of await graph.pages(ids)) {
+    const { document, added } = await readMended(stored, model?.files ?? ports.starter(), ports);
+    const found = model ? await findFacts(document, model.files.spec, kb, model.properties) : [];
+    const facts = await reviewedFacts(ports, document, found);
+    const write = { ...stored, version: { ...stored.version, epoch: model?.epoch ?? 0 }, facts };
+    await log.append('page-facts', [pageFactsMessage(write)]);
+    await ports.sink?.([write]);
+    await graph.writePages([write]);
+    await applyLateVerdicts(ports, facts);
+    await restatePages(ports, mendedSince(ports, [{ ...stored, added }]));
+  }
+}

@@ -58,18 +58,19 @@ export function readFacts(sheet: Sheet, entities: OwnEntity[], relations: Relati
   const cellsOf = (rows: readonly Row[], column: string): string[] =>
     rows.flatMap((row) => qualifierCell(row, column) ?? []);
   const dates = values.dates([...TIMES.keys()].flatMap((column) => cellsOf(sheet.rows, column)));
+  const wholeColumns = new Map(sheet.otherColumns.map((column) => [column, cellsOf(sheet.rows, column)]));
   const relationOf = relationsOf(sheet, relations);
   const readers = new Map(
     [...groupBy(sheet.rows, (row) => relationOf.get(row)!)].map(([relation, rows]) => {
       const objects = values.objects(
         rows.map(({ cells }) => cells.get('object')!),
-        relation.value,
+        relation,
       );
       const qualifiers: [string, ValueReader][] = [
         ...[...TIMES.keys()].map((column): [string, ValueReader] => [column, dates]),
         ...sheet.otherColumns.map((column): [string, ValueReader] => [
           column,
-          values.qualifiers(cellsOf(rows, column)),
+          values.qualifiers(cellsOf(rows, column), column, wholeColumns.get(column)!),
         ]),
       ];
       return [relation, { objects, qualifiers }];

@@ -38,8 +38,8 @@ test.each([
 
 test.each([
   [
-    ['1987', '2001'],
-    ['1987', '2001'],
+    ['1987', '2001-03'],
+    ['1987', '2001-03'],
   ],
   [
     ['03/04/2019', '25/03/2019 10:20'],
@@ -64,6 +64,24 @@ test.each([
 ])('the objects %j settle each other', (cells, wanted) => {
   const facts = [FACTS, ...cells.map((cell) => `halm,r,"${cell}"`)].join('\n');
   expect(statementsOf({ facts })).toEqual(wanted.map((value) => `halm r ${value}`));
+});
+
+test.each([
+  ['r,1200,,\nruna,r,35', 'quantity'],
+  ['r,1200,,\nruna,r,March 1987', 'time'],
+  ['employees,1987', 'quantity'],
+  ['numberOfShips,1200.0', 'quantity'],
+  ['founding_year,1200', 'time'],
+  ['Founded,1987', 'time'],
+  ['P571,1987', 'time'],
+  ['declared,1987', 'quantity'],
+  ['r,runa,1987', 'time'],
+  ['r,runa,,1987\nruna,other,halm,,35', 'quantity'],
+  ['r,runa,,1987\nruna,other,halm,,2019-03-04', 'time'],
+])('the number in "halm,%s" is a %s, by its neighbours or its name', (rows, type) => {
+  const files = { facts: `${FACTS},signed,mark\nhalm,${rows}`, relations: 'id,object kind\ndeclared,number' };
+  const [{ value, qualifiers }] = tablesOf(files).entities[0].statements;
+  expect((qualifiers[0]?.value ?? value).type).toBe(type);
 });
 
 test('a word for no value is none, but a name that looks like one stays', () => {
@@ -100,6 +118,12 @@ test.each([
   ],
   [{ facts: `${FACTS},start\nhalm,r,runa,03/04/2019` }, /line 2: .* day or its month first/],
   [{ facts: `${FACTS},start\nhalm,r,runa,2019-02-30` }, /line 2: .* no date of the calendar/],
+  [
+    { facts: `${FACTS}\nhalm,r,1200\nruna,r,1987` },
+    /line 2: "1200" may be a year or a number: .* object kind/,
+  ],
+  [{ facts: `${FACTS}\nhalm,output per year,1987` }, /line 2: "1987" may be a year or a number/],
+  [{ facts: `${FACTS},mark\nhalm,r,runa,1987` }, /line 2: "1987" may be a year .* the heading "mark"/],
   [{ facts: `${FACTS}\nhalm,r,4-Mar-19` }, /line 2: .* no century/],
   [{ facts: `${FACTS},start,end\nhalm,r,runa,2019,2018` }, /line 2: its end is before/],
   [{ facts: 'subject;relation;object\nhalm;r;1.200' }, /line 2: .* decimals or thousands/],

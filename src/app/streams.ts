@@ -82,10 +82,18 @@ async function checkProfile(wiring: Wiring, { profile }: TrainingSettings): Prom
     );
 }
 
+/** Files end `surely`. A pipe, a topic, a program's source or a drained wiki ends `once drained`, which may be never. */
+function endOf(settings: SourceSettings): 'surely' | 'once drained' | 'never' {
+  const { input = [], follow, wiki, drain, inputTopic, revisions } = settings;
+  if (follow || (wiki && !drain)) return 'never';
+  return input.length && !input.includes('-') && !wiki && !inputTopic && !revisions
+    ? 'surely'
+    : 'once drained';
+}
+
 /** Each model that serves has every page read again, so input with a sure end is best learned from once, at that end. */
-function scheduleOf({ input = [], follow, wiki, inputTopic, revisions }: SourceSettings): TrainingSettings {
-  const isFinite = input.length > 0 && !input.includes('-') && !follow && !wiki && !inputTopic && !revisions;
-  return isFinite ? { roundPages: Infinity, roundMinutes: Infinity } : {};
+function scheduleOf(settings: SourceSettings): TrainingSettings {
+  return endOf(settings) === 'surely' ? { roundPages: Infinity, roundMinutes: Infinity } : {};
 }
 
 function trainSettings(given: TrainingSettings & SourceSettings, { decoder }: Start): TrainSettings {
@@ -224,7 +232,7 @@ export async function openRun(wiring: Wiring, settings: RunSettings): Promise<Re
     setting: await settingOf(wiring, ports.log, ports.kb),
   });
   // Edited tables label the stored pages anew. A run that ends must have those labels before its last round.
-  const ends = !settings.follow && (!settings.wiki || settings.drain);
+  const ends = endOf(settings) !== 'never';
   const relabels = training && ends && ports.kb.own && (await ports.graph.stalePages(0, 1)).length > 0;
   const events = concat(relabels ? refresh(ports, () => true) : EMPTY, system(source, ports, training)).pipe(
     failIfUnreadable,

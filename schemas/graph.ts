@@ -111,6 +111,8 @@ export const PageNode = z.object({
   arrival: z.string().nullable(),
   snapshot: z.boolean().nullable(),
   deleted: z.boolean(),
+  /** The language of its paragraphs that were left out for not being English. */
+  otherLanguage: z.string().nullable(),
   /** The graph's generation when the page was last read. */
   generation: z.int(),
 });

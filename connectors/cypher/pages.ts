@@ -10,7 +10,7 @@ import type { Transaction } from './store.js';
 import { quotingFacts } from './terms.js';
 
 const VERSION = ['url', 'timestamp', 'revisionId', 'arrival'] as const;
-const REST = ['title', 'kind', 'epoch', 'deleted', 'snapshot', 'generation'] as const;
+const REST = ['title', 'kind', 'epoch', 'deleted', 'otherLanguage', 'snapshot', 'generation'] as const;
 
 /** Locks and reads the pages, and makes the writes in memory: one step for each. */
 export async function draftPages(

@@ -6,7 +6,7 @@ import type { CypherStore } from '../cypher/store.js';
 import { META_TABLE, TABLES } from './ladybug-schema.js';
 
 const FROM_FORMAT_1 = [
-  ...['arrival STRING', 'snapshot BOOLEAN', 'generation INT64 DEFAULT 0'].map(
+  ...['arrival STRING', 'snapshot BOOLEAN', 'otherLanguage STRING', 'generation INT64 DEFAULT 0'].map(
     (column) => `ALTER TABLE Page ADD IF NOT EXISTS ${column}`,
   ),
   ...['graphId STRING', 'logId STRING', 'knowledgeBase STRING', 'generation INT64', 'built INT64'].map(

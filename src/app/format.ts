@@ -106,9 +106,14 @@ export function describeStatus({
   deadLetters,
   model,
   filter,
+  otherLanguages,
 }: Status): string[] {
+  const [languages, unread] = [Object.keys(otherLanguages), sum(Object.values(otherLanguages))];
   return [
     `${count(revisions, 'revision')} of ${count(pages, 'page')}${lag ? `, and ${lag} waiting` : ''}`,
+    ...(unread
+      ? [`${count(unread, 'page')} with text that is not English (${languages.slice(0, 3).join(', ')})`]
+      : []),
     `${count(facts.active, 'active fact')}${facts.rejected ? ` (${facts.rejected} of them rejected)` : ''} and ${facts.retracted} retracted`,
     model.epoch ? `model ${model.epoch} serves` : 'no model yet',
     `the filter dropped ${filter.dropped} of ${count(filter.seen, 'label')}`,

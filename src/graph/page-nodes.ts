@@ -10,7 +10,7 @@ export const NO_PROSE: Prose = { v: 1, format: 'text', sentences: [] };
 
 export const pageNodeId = (page: PageRef): string => storableId(pageKey(page));
 
-export function pageNode({ page, version }: PageWrite, generation: number): PageNode {
+export function pageNode({ page, version, prose }: PageWrite, generation: number): PageNode {
   // A title, and the URL made from it, may be the very name that was suppressed.
   const { title, url } = version.kind === 'suppress' ? { title: undefined, url: undefined } : page;
   return {
@@ -26,6 +26,7 @@ export function pageNode({ page, version }: PageWrite, generation: number): Page
     arrival: version.arrival ?? null,
     snapshot: version.snapshot ?? null,
     deleted: isRemoval(version),
+    otherLanguage: prose?.unread?.language ?? null,
     generation,
   };
 }

@@ -1,7 +1,7 @@
 import { sum } from '../core/lists.js';
 import { ModelHistory } from '../train/models/history.js';
 import { promotedRates, roundsOf } from './filter-rates.js';
-import type { GraphCounts, GraphReader } from '../core/ports/graph.js';
+import type { GraphBrowser, GraphCounts } from '../core/ports/graph.js';
 import { BUILDERS, type Log } from '../core/ports/log.js';
 import { DeadLetters } from '../log/dead-letters.js';
 
@@ -10,14 +10,24 @@ export interface Status extends GraphCounts {
   revisions: number;
   lag: number;
   deadLetters: number;
+  /** By language, how many pages have text that was left out for not being English. The commonest comes first. */
+  otherLanguages: Record<string, number>;
   model: { epoch: number; rounds: number };
   /** Summed over all epochs. */
   filter: { seen: number; dropped: number };
 }
 
+async function otherLanguages(graph: GraphBrowser): Promise<Status['otherLanguages']> {
+  const rows = await graph.select(
+    `MATCH (p:Page) WHERE p.otherLanguage IS NOT NULL
+     RETURN p.otherLanguage AS language, count(*) AS pages ORDER BY pages DESC, language`,
+  );
+  return Object.fromEntries(rows.map(({ language, pages }) => [String(language), Number(pages)]));
+}
+
 export async function readStatus(
   log: Log,
-  graph: GraphReader,
+  graph: GraphBrowser,
   { models, deadLetters } = { models: new ModelHistory(log), deadLetters: new DeadLetters(log) },
 ): Promise<Status> {
   const { consumed, lag } = await log.progress('revisions', BUILDERS);
@@ -28,6 +38,7 @@ export async function readStatus(
     lag,
     deadLetters: (await deadLetters.waiting()).length,
     ...(await graph.counts()),
+    otherLanguages: await otherLanguages(graph),
     model: { epoch: models.epoch, rounds: roundsOf(models).length },
     filter: { seen: sum(filter.map(({ seen }) => seen)), dropped: sum(filter.map(({ dropped }) => dropped)) },
   };

@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
+import { describeStatus } from '../../src/app/format.js';
 import { Tally } from '../../src/app/tally.js';
 import { SILENT } from '../../src/core/ports/logger.js';
+import { readStatus } from '../../src/monitor/status.js';
 import { readProse } from '../../src/parse/prose.js';
 import { revisionOf } from '../../src/parse/revision.js';
+import { line, openPipeline } from '../support/pipeline.js';
 
 const proseOf = (...paragraphs: string[]) =>
   readProse(
@@ -53,4 +56,18 @@ test('a run counts what it left out, and names only the first pages', () => {
     tally.note({ type: 'built', page, added: [], retracted: [], unread: proseOf(GERMAN, GERMAN).unread });
   expect(String(tally)).toContain('24 paragraphs of 12 pages not in English (German)');
   expect(warnings).toEqual(Array(10).fill(expect.stringContaining('news:1')));
+});
+
+test('the status counts the pages that have such text now', async () => {
+  const { ports, run } = await openPipeline();
+  const page = (pageId: number, text: string, more = {}) => line(text, { pageId, format: 'text', ...more });
+  const later = { timestamp: '2024-02-01' };
+  await run(...[1, 2, 3, 4].map((id) => page(id, GERMAN)), page(5, 'Halm AB是一家位于Lunsby的航运公司。'));
+  await run(
+    page(3, 'Halm AB is a firm that is based in Lunsby.', later),
+    page(4, '', { ...later, kind: 'delete' }),
+  );
+  const status = await readStatus(ports.log, ports.graph);
+  expect(status.otherLanguages).toEqual({ German: 2, Chinese: 1 });
+  expect(describeStatus(status)).toContain('3 pages with text that is not English (German, Chinese)');
 });

@@ -1,4 +1,4 @@
-import { concat, defaultIfEmpty, defer, EMPTY, identity, of, pipe, repeat } from 'rxjs';
+import { concat, defaultIfEmpty, defer, EMPTY, identity, of, pipe, repeat, tap } from 'rxjs';
 import type { MonoTypeOperatorFunction, Observable, OperatorFunction } from 'rxjs';
 import type { Revision } from '../schemas/revision.js';
 import type { Folder, Input } from '../src/core/ports/input.js';
@@ -17,11 +17,6 @@ const POLL_MS = 1000;
 
 export interface IngestPorts extends SentPorts {
   checkpoints: Checkpoints;
-}
-
-/** A folder, with the record of what its files held. */
-export interface HeldFolder {
-  folder: Folder;
   holdings: Holdings;
 }
 
@@ -38,11 +33,11 @@ export interface Ingestion {
  */
 export function ingestion(
   ports: IngestPorts,
-  inputs: readonly (Input | HeldFolder)[],
+  inputs: readonly (Input | Folder)[],
   setting: string,
   between: Step = EMPTY,
 ): Ingestion {
-  const { log, checkpoints } = ports;
+  const { log, checkpoints, holdings } = ports;
   const pipeline = (hold: MonoTypeOperatorFunction<Revision>): OperatorFunction<Revision, StreamEvent> =>
     pipe(
       filterScope(ports),
@@ -52,7 +47,7 @@ export function ingestion(
       defaultIfEmpty({ type: 'out-of-scope' } as const),
     );
 
-  function folderPass({ folder, holdings }: HeldFolder): Observable<StreamEvent> {
+  function folderPass(folder: Folder): Observable<StreamEvent> {
     // A file that was read by its own name is read once more, so that its pages are on record.
     const cursorOf = (input: Input): InputCursor =>
       new InputCursor(checkpoints, input, `${setting} held`, []);
@@ -66,11 +61,12 @@ export function ingestion(
 
   const cursors: InputCursor[] = [];
   const passes = inputs.map((input) => {
-    if ('folder' in input) return { pass: folderPass(input), changes: true };
+    if ('entries' in input) return { pass: folderPass(input), changes: true };
     const cursor = new InputCursor(checkpoints, input, setting, cursors);
     cursors.push(cursor);
+    const cede = tap((revision: Revision) => holdings.cede(input.place, revision));
     return {
-      pass: defer(() => readInput({ log, cursor, between }, pipeline(identity))),
+      pass: defer(() => readInput({ log, cursor, between }, pipeline(cede))),
       changes: input.isFeed,
     };
   });
@@ -79,9 +75,4 @@ export function ingestion(
     present: concat(...passes.map(({ pass }) => pass)),
     changes: concat(...again).pipe(repeat({ delay: POLL_MS })),
   };
-}
-
-/** Reads each input once. */
-export function ingest(...given: Parameters<typeof ingestion>): Observable<StreamEvent> {
-  return ingestion(...given).present;
 }

@@ -1,12 +1,31 @@
-import type { HeldPage, Holdings } from '../../src/core/ports/local-state.js';
+import type { Revision } from '../../schemas/revision.js';
+import type { HeldFile, HeldPage, Holdings } from '../../src/core/ports/local-state.js';
 import { preparingOnce, type Database, type Prepare } from './sqlite.js';
 
-export const HOLDINGS_TABLE = `
+export const HOLDINGS_TABLES = `
   CREATE TABLE holdings (
-    file TEXT, source TEXT, pageId TEXT, content TEXT NOT NULL, timestamp TEXT NOT NULL,
+    file TEXT, source TEXT, pageId TEXT, content TEXT NOT NULL,
+    timestamp TEXT NOT NULL, revisionId TEXT NOT NULL, snapshot INTEGER NOT NULL,
     PRIMARY KEY (file, source, pageId)
   ) WITHOUT ROWID;
-  CREATE INDEX holdings_by_page ON holdings (source, pageId);`;
+  CREATE INDEX holdings_by_page ON holdings (source, pageId);
+  CREATE TABLE held_files (place TEXT PRIMARY KEY, folder TEXT NOT NULL, fingerprint TEXT) WITHOUT ROWID;
+  CREATE INDEX held_files_by_fingerprint ON held_files (fingerprint);`;
+
+const COLUMNS = 'file, source, pageId, timestamp, revisionId, snapshot';
+const OF_PAGE = 'source = @source AND pageId = @pageId';
+/** A revision with an older time has not displaced what the file sent before. */
+const ADVANCE = `UPDATE holdings SET timestamp = @timestamp, revisionId = @revisionId, snapshot = @snapshot
+  WHERE file = @file AND ${OF_PAGE} AND (@snapshot OR timestamp <= @timestamp)`;
+
+type Row = HeldPage & { file: string };
+
+function rowOf(
+  file: string,
+  { source, pageId, timestamp, revisionId, factstream }: Revision,
+): Record<string, string | number> {
+  return { file, source, pageId, timestamp, revisionId, snapshot: Number(factstream?.snapshot ?? false) };
+}
 
 export class SqliteHoldings implements Holdings {
   readonly #statement: Prepare;
@@ -15,31 +34,65 @@ export class SqliteHoldings implements Holdings {
     this.#statement = preparingOnce(db);
   }
 
-  hold(file: string, content: string, { source, pageId, timestamp }: HeldPage): void {
-    this.#statement('REPLACE INTO holdings VALUES (?, ?, ?, ?, ?)').run(
-      file,
+  note({ place, folder, fingerprint }: HeldFile): void {
+    this.#statement('REPLACE INTO held_files VALUES (?, ?, ?)').run(place, folder, fingerprint ?? null);
+  }
+
+  hold(file: string, content: string, revision: Revision): void {
+    const row = rowOf(file, revision);
+    this.#statement(ADVANCE).run(row);
+    this.#statement(
+      `INSERT INTO holdings VALUES (@file, @source, @pageId, @content, @timestamp, @revisionId, @snapshot)
+       ON CONFLICT DO UPDATE SET content = @content`,
+    ).run({ ...row, content });
+  }
+
+  cede(place: string, revision: Revision): void {
+    const { source, pageId, timestamp, factstream } = revision;
+    const held = this.#holders(source, pageId);
+    if (!held.length || (!factstream?.snapshot && held.some((one) => one.timestamp > timestamp))) return;
+    // A folder's file may also be read by its own name.
+    this.#statement(ADVANCE).run(rowOf(place, revision));
+    this.#statement(`DELETE FROM holdings WHERE ${OF_PAGE} AND file != @place`).run({
       source,
       pageId,
-      content,
-      timestamp,
-    );
+      place,
+    });
   }
 
   filesIn(folder: string): string[] {
     const rows = this.#statement(
-      'SELECT DISTINCT file FROM holdings WHERE file > ?1 AND file < ?1 || char(0x10FFFF)',
+      'SELECT place FROM held_files WHERE place > ?1 AND place < ?1 || char(0x10FFFF)',
     ).all(folder);
-    return (rows as { file: string }[]).map(({ file }) => file);
+    return (rows as { place: string }[]).map(({ place }) => place);
   }
 
-  lost(file: string, content: string): HeldPage[] {
+  twins(fingerprint: string, folder: string): HeldFile[] {
     return this.#statement(
-      `SELECT source, pageId, timestamp FROM holdings own WHERE file = ?1 AND content != ?2 AND NOT EXISTS (
-         SELECT 1 FROM holdings WHERE source = own.source AND pageId = own.pageId AND file != ?1)`,
-    ).all(file, content) as HeldPage[];
+      'SELECT * FROM held_files WHERE fingerprint = ?1 AND substr(place, 1, length(?2)) != ?2',
+    ).all(fingerprint, folder) as unknown as HeldFile[];
+  }
+
+  lost(file: string, content: string): ReturnType<Holdings['lost']> {
+    return this.#rows('file = ? AND content != ?', file, content).map((page) => ({
+      page,
+      heirs: this.#holders(page.source, page.pageId).filter((other) => other.file !== file),
+    }));
   }
 
   release(file: string, content: string): void {
     this.#statement('DELETE FROM holdings WHERE file = ? AND content != ?').run(file, content);
+    this.#statement(
+      'DELETE FROM held_files WHERE place = ?1 AND NOT EXISTS (SELECT 1 FROM holdings WHERE file = ?1)',
+    ).run(file);
+  }
+
+  #holders(source: string, pageId: string): Row[] {
+    return this.#rows('source = ? AND pageId = ?', source, pageId);
+  }
+
+  #rows(condition: string, ...values: string[]): Row[] {
+    const rows = this.#statement(`SELECT ${COLUMNS} FROM holdings WHERE ${condition}`).all(...values);
+    return (rows as unknown as Row[]).map((row) => ({ ...row, snapshot: Boolean(row.snapshot) }));
   }
 }

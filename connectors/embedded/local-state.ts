@@ -5,7 +5,7 @@ import { digest } from '../../src/core/identity.js';
 import { isReviewed } from '../../src/core/reviewed.js';
 import { compareVersions, isRemoval, pageKey } from '../../src/core/version.js';
 import type { Checkpoints, Holdings, TrainingBuffer } from '../../src/core/ports/local-state.js';
-import { HOLDINGS_TABLE, SqliteHoldings } from './holdings.js';
+import { HOLDINGS_TABLES, SqliteHoldings } from './holdings.js';
 import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
 
 const BUFFER_PAGES = 2000;
@@ -27,7 +27,7 @@ const MIGRATIONS = [
    DELETE FROM messages;
    UPDATE pages SET digest = NULL, arrival = 0;
    DELETE FROM counters WHERE key IN ('changes', 'trained');`,
-  HOLDINGS_TABLE,
+  HOLDINGS_TABLES,
 ];
 
 /** Reviewed pages count as having this property too. */

@@ -21,17 +21,25 @@ export function openInput(path: string, settings: InputSettings, context: InputC
   const { as, source, latestOnly, title, subject, fields, textFormat } = settings;
   const options = JSON.stringify({ as, source, latestOnly, title, subject, fields, textFormat });
   const place = stat?.isFile() ? realpathSync(path) : STDIN;
+  const content = stat?.isFile() ? contentOf(path, stat) : undefined;
   return {
     name: displayName(path),
     place,
-    identity: stat?.isFile() ? `${place} ${contentOf(path, stat)} ${options}` : undefined,
+    identity: content && `${place} ${content} ${stat?.mtimeMs} ${options}`,
+    fingerprint: content && fingerprintOf(content, stat!),
     items: () => readItems(path, settings, context),
   };
 }
 
 /** A file that may be one page can change under the same size and time, and is small enough to hash. */
-function contentOf(path: string, { size, mtimeMs }: Stats): string {
-  return `${size > MAX_TEXT_BYTES ? size : digest(readFileSync(path))} ${mtimeMs}`;
+function contentOf(path: string, { size }: Stats): string {
+  return size > MAX_TEXT_BYTES ? String(size) : digest(readFileSync(path));
+}
+
+/** A move to another disk may round a file's time. */
+function fingerprintOf(content: string, { size, mtimeMs }: Stats): string | undefined {
+  if (!size) return undefined;
+  return size > MAX_TEXT_BYTES ? `${content} ${Math.floor(mtimeMs / 1000)}` : content;
 }
 
 async function* readItems(

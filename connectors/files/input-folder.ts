@@ -7,6 +7,7 @@ import {
   UnsupportedError,
   type Folder,
   type FolderEntry,
+  type Input,
 } from '../../src/core/ports/input.js';
 import { openInput } from './input-file.js';
 import type { InputContext, InputSettings } from './input-settings.js';
@@ -32,6 +33,9 @@ export function openFolder(
       `${path} can't be both the input and a folder of factstream's own: name another with --data`,
     );
 
+  const open = (file: string): Input =>
+    openInput(file, settings, { ...context, alone: false, inFolder: true });
+
   function* walk(folder: string, place: string): Generator<FolderEntry> {
     const names = readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
     for (const entry of names) {
@@ -47,7 +51,7 @@ export function openFolder(
           yield {
             place: here,
             stamp: `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}`,
-            open: () => openInput(name, settings, { ...context, alone: false, inFolder: true }),
+            open: () => open(name),
           };
       } catch (error) {
         yield refused(here, unreadable(name, error));
@@ -58,6 +62,8 @@ export function openFolder(
   const place = realpathSync(path);
   return {
     place: join(place, sep),
+    open,
+    isVacant,
     entries() {
       try {
         return [...walk(path, place)];
@@ -66,6 +72,14 @@ export function openFolder(
       }
     },
   };
+}
+
+function isVacant(place: string): boolean {
+  try {
+    return !statSync(place, { throwIfNoEntry: false });
+  } catch {
+    return false;
+  }
 }
 
 function unreadable(path: string, error: unknown): UnreadableError {

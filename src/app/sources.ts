@@ -5,7 +5,7 @@ import { isFolder } from '../../connectors/files/records.js';
 import type { InputSettings } from '../../connectors/files/input-settings.js';
 import type { StreamEvent } from '../../topologies/events.js';
 import { follow } from '../../topologies/follow.js';
-import { ingestion, type HeldFolder } from '../../topologies/ingest.js';
+import { ingestion } from '../../topologies/ingest.js';
 import { sequence } from '../../topologies/operators/sequence.js';
 import { backpressure } from '../../topologies/sources/backpressure.js';
 import { digest } from '../core/identity.js';
@@ -100,6 +100,7 @@ export async function prepareSource(
       log,
       checkpoints,
       kb,
+      holdings: wiring.localState().holdings,
       scope: new PageScope(rules, kb),
       storeOf: (source: string) => stores.of(source),
     };
@@ -108,10 +109,7 @@ export async function prepareSource(
       noteKept(checkpoints);
       return { type: 'notice', message: RECALLED };
     };
-    const held = inputs.map((input): Input | HeldFolder =>
-      'entries' in input ? { folder: input, holdings: wiring.localState().holdings } : input,
-    );
-    const { present, changes } = ingestion(ports, held, setting, builds ? backpressure(log) : undefined);
+    const { present, changes } = ingestion(ports, inputs, setting, builds ? backpressure(log) : undefined);
     const filesRead = new Subject<void>();
     const files = concat(
       isLost && graph ? sequence([defer(() => recall(graph))]) : [],

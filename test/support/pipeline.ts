@@ -12,7 +12,7 @@ import type { Log } from '../../src/core/ports/log.js';
 import { SILENT } from '../../src/core/ports/logger.js';
 import { Verdicts } from '../../src/graph/review/verdicts.js';
 import { build } from '../../topologies/build.js';
-import { ingest } from '../../topologies/ingest.js';
+import { ingestion } from '../../topologies/ingest.js';
 import { collect, texts } from '../connectors/log.contract.js';
 import { admission } from './following.js';
 import { modelFiles } from './models.js';
@@ -44,11 +44,11 @@ export async function openPipeline(given?: Log) {
   };
   const context = { logger: SILENT, kb: async () => ports.kb };
   const ingesting = (paths: string[]) =>
-    ingest(
+    ingestion(
       ports,
       paths.map((path) => openInput(path, {}, context)),
       '',
-    );
+    ).present;
   const fileOf = (lines: string[]) => scratchFile('in.jsonl', lines.join('\n'));
   const runFiles = (...paths: string[]) =>
     lastValueFrom(

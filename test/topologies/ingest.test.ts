@@ -7,7 +7,7 @@ import { openInput } from '../../connectors/files/input-file.js';
 import { OutageError } from '../../src/core/ports/errors.js';
 import { SILENT } from '../../src/core/ports/logger.js';
 import type { StreamEvent } from '../../topologies/events.js';
-import { ingest } from '../../topologies/ingest.js';
+import { ingestion } from '../../topologies/ingest.js';
 import { failIfUnreadable } from '../../topologies/operators/fail-if-unreadable.js';
 import { dump, page, revision } from '../connectors/files/support.js';
 import { admission } from '../support/following.js';
@@ -26,7 +26,7 @@ function setUp(rules = {}) {
     for await (const { value } of log.read('revisions')) ids.push(JSON.parse(value.toString()).revisionId);
     return ids.join(' ');
   };
-  return { ports: { log, checkpoints: state.checkpoints, ...admission(rules) }, seen, finish, sent };
+  return { ports: { log, ...state, ...admission(rules) }, seen, finish, sent };
 }
 
 const open = (path: string, settings = {}) =>
@@ -36,13 +36,13 @@ test('resumes within one line of XML, sends nothing twice, and does not open a f
   const { ports, finish, sent } = setUp();
   const path = scratchFile('a.xml', dump([page(1, revision(1) + revision(2) + revision(3))]));
   const input = open(path);
-  await finish(ingest(ports, [input], '').pipe(take(2)));
-  await finish(ingest(ports, [input], ''));
+  await finish(ingestion(ports, [input], '').present.pipe(take(2)));
+  await finish(ingestion(ports, [input], '').present);
   const items = vi.spyOn(input, 'items');
-  await finish(ingest(ports, [input], ''));
+  await finish(ingestion(ports, [input], '').present);
   expect([await sent(), items.mock.calls]).toEqual(['1 2 3', []]);
 
-  await finish(ingest(ports, [open(path, { latestOnly: true })], ''));
+  await finish(ingestion(ports, [open(path, { latestOnly: true })], '').present);
   expect(await sent()).toBe('1 2 3 3');
 });
 
@@ -59,7 +59,7 @@ test.each([
       yield item;
     }
   }
-  const ingested = finish(ingest(ports, [{ ...file, identity, items }], ''));
+  const ingested = finish(ingestion(ports, [{ ...file, identity, items }], '').present);
   await (identity ? ingested : expect(ingested).rejects.toThrow("can't be read a second time"));
   expect(await sent()).toBe(revisions);
 });
@@ -67,7 +67,7 @@ test.each([
 test('places a dead letter, reads on past a file that breaks off, and fails at the end, each time', async () => {
   const { ports, seen, finish, sent } = setUp();
   const cut = scratchFile('cut.xml', dump([page(1), page(2, '<revision/>'), page(3)]).slice(0, -50));
-  const events = () => ingest(ports, [open(cut), open(whole)], '').pipe(failIfUnreadable);
+  const events = () => ingestion(ports, [open(cut), open(whole)], '').present.pipe(failIfUnreadable);
   const whole = scratchFile('whole.xml', dump([page(4)]));
   await expect(finish(events())).rejects.toThrow('cut.xml line 5: the XML is cut short');
   expect(seen).toMatchObject([
@@ -90,7 +90,7 @@ test('a scope leaves out a file’s other pages, and retracts one that leaves it
   ].map(([pageId, title, text], i) =>
     JSON.stringify({ source: 'w', pageId, title, text, timestamp: `2024-01-0${i + 1}` }),
   );
-  await finish(ingest(ports, [open(scratchFile('in.jsonl', lines.join('\n')))], ''));
+  await finish(ingestion(ports, [open(scratchFile('in.jsonl', lines.join('\n')))], '').present);
   const sent = [];
   for await (const { key, value } of ports.log.read('revisions'))
     sent.push(`${JSON.parse(value.toString()).kind} ${key}`);

@@ -17,7 +17,7 @@ import type { Trainer } from '../../src/train/trainer.js';
 import { Verdicts } from '../../src/graph/review/verdicts.js';
 import { build } from '../../topologies/build.js';
 import type { StreamEvent } from '../../topologies/events.js';
-import { ingest } from '../../topologies/ingest.js';
+import { ingestion } from '../../topologies/ingest.js';
 import { backpressure } from '../../topologies/sources/backpressure.js';
 import { refresh } from '../../topologies/refresh.js';
 import { system } from '../../topologies/system.js';
@@ -95,7 +95,7 @@ describe('ingest', () => {
     const line = linesOf(SAMPLE.revisions)[0];
     const input = openInput(scratchFile('many.jsonl', `${line}\n`.repeat(400)), {}, { logger: SILENT });
     const progress = vi.spyOn(ports.log, 'progress');
-    const ingested = typesOf(ingest(ports, [input], '', backpressure(ports.log)));
+    const ingested = typesOf(ingestion(ports, [input], '', backpressure(ports.log)).present);
     await vi.waitUntil(() => progress.mock.calls.length > 7, 60_000);
     expect(await ports.log.progress('revisions', 'build')).toEqual({ consumed: 0, lag: 320 });
     await collect(build(ports, ended));
@@ -104,16 +104,24 @@ describe('ingest', () => {
 
   test('resumes after the last line that reached the log, and starts again in another scope', async () => {
     const [ports, input] = [await openPorts(), revisions(3)];
-    await firstValueFrom(ingest(ports, [input], 'a'));
-    expect(await typesOf(ingest(ports, [input], 'a'))).toEqual(['resumed', 'ingested', 'ingested']);
-    expect(await typesOf(ingest(ports, [input], 'b'))).toEqual(['ingested', 'ingested', 'ingested']);
+    await firstValueFrom(ingestion(ports, [input], 'a').present);
+    expect(await typesOf(ingestion(ports, [input], 'a').present)).toEqual([
+      'resumed',
+      'ingested',
+      'ingested',
+    ]);
+    expect(await typesOf(ingestion(ports, [input], 'b').present)).toEqual([
+      'ingested',
+      'ingested',
+      'ingested',
+    ]);
   });
 });
 
 describe('build', () => {
   test('waits out an outage of the knowledge base, with no dead letter and no early commit', async () => {
     const ports = await openPorts();
-    await collect(ingest(ports, [revisions(1)], ''));
+    await collect(ingestion(ports, [revisions(1)], '').present);
     vi.spyOn(ports.kb, 'entities').mockRejectedValueOnce(new OutageError('down'));
     const lags = build(ports, ended).pipe(
       concatMap(async ({ type }) => [type, (await ports.log.progress('revisions', 'build')).lag]),
@@ -130,7 +138,7 @@ describe('build', () => {
     const ports = await openPorts();
     await ports.models.adopt(starterFiles);
     ports.reader.read.mockImplementation(readerOf().read);
-    const [{ revision }] = await collect(ingest(ports, [revisions(1)], ''));
+    const [{ revision }] = await collect(ingestion(ports, [revisions(1)], '').present);
     const [{ page, facts, added }] = await collect(build(ports, ended));
     const { active } = (await ports.graph.counts()).facts;
     expect(active).toBeGreaterThan(0);
@@ -140,7 +148,7 @@ describe('build', () => {
   test('writes the start of a batch while its end is being read, and counts each page once if that then fails', async () => {
     const ports = await openPorts();
     await ports.models.adopt(modelFiles());
-    await collect(ingest(ports, [revisions(3)], ''));
+    await collect(ingestion(ports, [revisions(3)], '').present);
     let fail!: (error: Error) => void;
     // The first batch has one revision, and the second two.
     ports.reader.read
@@ -159,7 +167,7 @@ describe('build', () => {
   test('rejects a page that crashes the reader three times, and goes on', async () => {
     const ports = await openPorts();
     await ports.models.adopt(modelFiles());
-    await collect(ingest(ports, [revisions(2)], ''));
+    await collect(ingestion(ports, [revisions(2)], '').present);
     for (let i = 0; i < 3; i++) ports.reader.read.mockRejectedValueOnce(new Error('SIGSEGV'));
     expect(await collect(build(ports, ended))).toMatchObject([
       {
@@ -221,7 +229,7 @@ describe('train', () => {
 
 test('refresh looks for stale pages anew after an outage, since one may have been removed meanwhile', async () => {
   const ports = await openPorts();
-  await collect(system(ingest(ports, [revisions(1)], ''), ports));
+  await collect(system(ingestion(ports, [revisions(1)], '').present, ports));
   await ports.models.adopt(modelFiles());
   const [{ page, version }] = await ports.graph.stalePages(1, 1);
   ports.reader.read.mockImplementationOnce(async () => {
@@ -243,7 +251,9 @@ describe('the system', () => {
       await vi.waitFor(async () => expect((await ports.graph.counts()).pages).toBe(30), 60_000);
       return { model: modelFiles(), report: roundReport(true), decoderExamples: [], samples: [] };
     });
-    await collect(system(ingest(ports, [revisions(30)], ''), ports, { ports, settings: SETTINGS }));
+    await collect(
+      system(ingestion(ports, [revisions(30)], '').present, ports, { ports, settings: SETTINGS }),
+    );
     expect(await ports.models.epoch()).toBe(3);
     expect(await ports.graph.stalePages(3, 100)).toEqual([]);
     expect(await ports.graph.stalePages(4, 100)).toHaveLength(30);
@@ -251,7 +261,7 @@ describe('the system', () => {
 
   test('does not refresh for ever a page that the new model cannot read', async () => {
     const ports = await openPorts();
-    await collect(system(ingest(ports, [revisions(1)], ''), ports));
+    await collect(system(ingestion(ports, [revisions(1)], '').present, ports));
     await ports.models.adopt(modelFiles());
     ports.reader.read.mockRejectedValue(new Error('SIGSEGV'));
     expect(await typesOf(system(EMPTY, ports))).toEqual(['dead-letter', 'refreshed']);

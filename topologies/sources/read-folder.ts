@@ -1,36 +1,21 @@
+import { once } from 'es-toolkit/function/once';
 import { catchError, concatMap, defer, EMPTY, from, of, tap, type Observable } from 'rxjs';
 import type { MonoTypeOperatorFunction } from 'rxjs';
 import type { Revision } from '../../schemas/revision.js';
 import { digest } from '../../src/core/identity.js';
 import { UnreadableError, UnsupportedError } from '../../src/core/ports/input.js';
 import type { Folder, FolderEntry, Input } from '../../src/core/ports/input.js';
-import type { HeldPage, Holdings } from '../../src/core/ports/local-state.js';
 import { isRemoval } from '../../src/core/version.js';
 import { notice, type StreamEvent } from '../events.js';
-import { pause, sequence } from '../operators/sequence.js';
+import { deferSequence, pause, sequence } from '../operators/sequence.js';
+import { movedAway, release, releaseGone, type ReleaseSteps } from './release-file.js';
 
-const NO_CONTENT = '';
-
-export interface FolderSteps {
-  holdings: Holdings;
+export interface FolderSteps extends ReleaseSteps {
   /** Reads the rest of a file. `hold` must see each revision before the log does. */
   read(input: Input, hold: MonoTypeOperatorFunction<Revision>): Observable<StreamEvent>;
-  /** Has the file read again if it comes back. */
-  noteGone(file: string): void;
-  send(revision: Revision): Observable<StreamEvent>;
 }
 
-/** It keeps the page's time, so that a file which comes back unchanged outranks it. */
-function deletion(page: HeldPage): Revision {
-  return {
-    ...page,
-    revisionId: 'gone',
-    kind: 'delete',
-    format: 'text',
-    text: '',
-    factstream: { snapshot: true },
-  };
-}
+const contentOf = ({ identity = '' }: Input): string => digest(identity);
 
 /** A file that is no text is only named, so that one PDF does not fail its folder. */
 function report(error: Error): StreamEvent {
@@ -92,42 +77,49 @@ export class FolderReader {
 
   /** Deletions come last, so that the facts of a page that has moved never leave the graph. */
   #send(changed: FolderEntry[], gone: string[]): Observable<StreamEvent> {
-    const contents = new Map(gone.map((file) => [file, NO_CONTENT]));
+    const { folder, steps } = this;
+    const whole = new Map<string, Input>();
     return sequence([
-      () => gone.forEach((file) => this.steps.noteGone(file)),
+      () => gone.forEach((file) => steps.noteGone(file)),
       // Files that were read before wait for nothing, and must not keep a signal from being heard.
-      ...changed.flatMap((entry, n) => [n % 100 ? EMPTY : pause(0), this.#readFile(entry, contents)]),
-      from(contents).pipe(concatMap(([file, content]) => this.#release(file, content))),
+      ...changed.flatMap((entry, n) => [n % 100 ? EMPTY : pause(0), this.#readFile(entry, whole)]),
+      deferSequence(() => {
+        const moved = movedAway(folder, steps.holdings, whole.values());
+        return [
+          from(
+            moved.folders.map((old) => notice(`${old} has moved, so the pages of its old files are deleted`)),
+          ),
+          ...[...gone, ...moved.files].map((file) => releaseGone(folder, steps, file)),
+          ...[...whole].map(([file, input]) => release(folder, steps, file, contentOf(input))),
+        ];
+      }),
     ]);
   }
 
-  /** Notes its content in `contents` if all of it could be read. Otherwise no page is taken for gone from it. */
-  #readFile(entry: FolderEntry, contents: Map<string, string>): Observable<StreamEvent> {
+  /** Notes it in `whole` if all of it could be read. Otherwise no page is taken for gone from it. */
+  #readFile(entry: FolderEntry, whole: Map<string, Input>): Observable<StreamEvent> {
     const { place, stamp } = entry;
     return defer(() => {
       this.#read.set(place, stamp);
       // A link is known by its own place, as it is when it has gone.
       const input = { ...entry.open(), place };
-      const content = digest(input.identity ?? '');
-      contents.set(place, content);
+      const [{ holdings }, content] = [this.steps, contentOf(input)];
+      const note = once(() =>
+        holdings.note({ place, folder: this.folder.place, fingerprint: input.fingerprint }),
+      );
+      whole.set(place, input);
       const hold = tap((revision: Revision) => {
-        if (!isRemoval(revision)) this.steps.holdings.hold(place, content, revision);
+        if (isRemoval(revision)) return;
+        note();
+        holdings.hold(place, content, revision);
       });
       return this.steps.read(input, hold).pipe(
         concatMap((event) => {
           if (event.type === 'resumed' && !event.deadLetters) return [];
-          if (['unreadable', 'dead-letter', 'resumed'].includes(event.type)) contents.delete(place);
+          if (['unreadable', 'dead-letter', 'resumed'].includes(event.type)) whole.delete(place);
           return [event.type === 'unreadable' ? report(event.error) : event];
         }),
       );
     }).pipe(reportUnreadable);
-  }
-
-  #release(file: string, content: string): Observable<StreamEvent> {
-    const { holdings } = this.steps;
-    return sequence([
-      ...holdings.lost(file, content).map((page) => this.steps.send(deletion(page))),
-      () => holdings.release(file, content),
-    ]);
   }
 }

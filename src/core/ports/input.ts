@@ -32,6 +32,8 @@ export interface Input {
   place: string;
   /** Equal only for equal items, so that reading can resume. A pipe has none. */
   identity?: string;
+  /** Equal for a file and its copy, wherever each lies. An empty file has none. */
+  fingerprint?: string;
   /** It keeps its own place: each reading gives what has come since the last, and numbers go on rising. */
   isFeed?: boolean;
   /** Throws `UnreadableError` where the rest cannot be read. */
@@ -53,4 +55,8 @@ export interface Folder {
   place: string;
   /** Its files as they are now, in a fixed order. Throws `UnreadableError`. */
   entries(): FolderEntry[];
+  /** Reads a file as its own are read, though it lie elsewhere. Throws `UsageError`. */
+  open(place: string): Input;
+  /** Whether there is surely nothing at a place, here or elsewhere. */
+  isVacant(place: string): boolean;
 }

@@ -8,15 +8,30 @@ export interface Checkpoints {
   set(values: Record<string, number>): void;
 }
 
-export type HeldPage = Pick<Revision, 'source' | 'pageId' | 'timestamp'>;
+/** The newest that a file has sent of a page. */
+export interface HeldPage extends Pick<Revision, 'source' | 'pageId' | 'timestamp' | 'revisionId'> {
+  snapshot: boolean;
+}
+
+export interface HeldFile {
+  place: string;
+  /** The input that it was found in. */
+  folder: string;
+  fingerprint?: string;
+}
 
 /** Which pages the files of folders held when they were read. `content` stands for one state of a file. */
 export interface Holdings {
-  hold(file: string, content: string, page: HeldPage): void;
+  note(file: HeldFile): void;
+  hold(file: string, content: string, revision: Revision): void;
+  /** An input that is in no folder has sent this. Unless a file has a newer one, the page is that input's from now on. */
+  cede(place: string, revision: Revision): void;
   /** Those whose place starts with `folder`. */
   filesIn(folder: string): string[];
-  /** The pages that the file held only in other states, and that no other file holds. */
-  lost(file: string, content: string): HeldPage[];
+  /** The files that have this fingerprint, outside that folder. */
+  twins(fingerprint: string, folder: string): HeldFile[];
+  /** The pages that the file held only in other states, each with what other files hold of it. */
+  lost(file: string, content: string): { page: HeldPage; heirs: (HeldPage & { file: string })[] }[];
   /** Forgets the file's other states. */
   release(file: string, content: string): void;
 }

@@ -36,11 +36,7 @@ describe.skipIf(!kafkaBrokers)('a user’s topic', () => {
     const start = async (text: string) => {
       const input = await openTopicInput(context, topic, { fields: { text, id: 'key' } });
       onTestFinished(() => input.close());
-      const { present, changes } = ingestion(
-        { log, checkpoints: state.checkpoints, ...admission({}) },
-        [input],
-        '',
-      );
+      const { present, changes } = ingestion({ log, ...state, ...admission({}) }, [input], '');
       return { input, changes, events: await lastValueFrom(present.pipe(toArray())) };
     };
 

@@ -5,6 +5,7 @@ import { lastValueFrom, toArray } from 'rxjs';
 import { expect, onTestFinished, test } from 'vitest';
 import { openLocalState } from '../../../connectors/embedded/local-state.js';
 import { openSqliteLog } from '../../../connectors/embedded/sqlite-log.js';
+import { openInput } from '../../../connectors/files/input-file.js';
 import { openFolder } from '../../../connectors/files/input-folder.js';
 import type { Revision } from '../../../schemas/revision.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
@@ -16,19 +17,22 @@ import { admission } from '../../support/following.js';
 import { knowledgeBase } from '../../support/pages.js';
 import { scratchFolder } from '../../support/scratch.js';
 
-function setUp() {
+function setUp(settings = {}) {
   const [root, data] = [scratchFolder(), scratchFolder()];
   const [log, state] = [openSqliteLog(join(data, 'log')), openLocalState(join(data, 'state'))];
   onTestFinished(async () => void (await Promise.all([log.close(), state.close()])));
-  const ports = { log, checkpoints: state.checkpoints, ...admission({}) };
+  const ports = { log, ...state, ...admission({}) };
   const context = { logger: SILENT, kb: async () => knowledgeBase([]) };
   const path = (name: string) => join(root, name);
   const start = (name = '') => {
-    const folder = openFolder(path(name), {}, context, [path('data')]);
-    const { present } = ingestion(ports, [{ folder, holdings: state.holdings }], '');
+    const input = name.includes('.')
+      ? openInput(path(name), settings, context)
+      : openFolder(path(name), settings, context, [path('data')]);
+    const { present } = ingestion(ports, [input], '');
     return () => lastValueFrom(present.pipe(toArray()));
   };
   return {
+    log,
     path,
     start,
     run: (name?: string) => start(name)(),
@@ -45,8 +49,8 @@ function setUp() {
   };
 }
 
-const line = (pageId: number, text: string) =>
-  `${JSON.stringify({ source: 'news', pageId, timestamp: '2024-03-04', text })}\n`;
+const line = (pageId: number, text: string, day = 4) =>
+  `${JSON.stringify({ source: 'news', pageId, timestamp: `2024-03-0${day}`, text })}\n`;
 
 test('reads documents at any depth, names those that it can’t, and sends nothing twice', async () => {
   const { write, run, texts } = setUp();
@@ -114,6 +118,111 @@ test('while it is watched, a change counts once it has stood, and a folder that 
   renameSync(path('news'), path('away'));
   expect([await pass(), await pass()]).toMatchObject([[{ type: 'unreadable' }], []]);
   expect(await texts()).toEqual(['Whole text']);
+});
+
+test('a renamed folder has its pages once, though a file was edited or removed meanwhile', async () => {
+  const { write, path, run, texts } = setUp();
+  for (const name of ['a', 'b', 'sub/c', 'edited', 'removed']) write(`old/news/${name}.txt`, name);
+  write('old/news/d.jsonl', line(1, 'd'));
+  await run('old/news');
+  renameSync(path('old'), path('new'));
+  write('new/news/edited.txt', 'changed');
+  rmSync(path('new/news/removed.txt'));
+  expect(await run('new/news')).toContainEqual({
+    type: 'notice',
+    message: expect.stringContaining('has moved'),
+  });
+  expect(await texts()).toEqual(['a', 'b', 'changed', 'd', 'sub/c']);
+  renameSync(path('new'), path('old'));
+  await run('old/news');
+  expect(await texts()).toEqual(['a', 'b', 'changed', 'd', 'sub/c']);
+});
+
+test('a folder that is away, or that has a copy, keeps its pages, but for a file that has moved', async () => {
+  const { write, path, run, texts } = setUp();
+  for (const name of ['1', '2', '3']) write(`monday/${name}.txt`, `Monday ${name}`);
+  write('kept/1.txt', 'Copied');
+  for (const name of ['monday', 'kept']) await run(name);
+  write('tuesday/1.txt', 'Copied');
+  write('tuesday/2.txt', 'Tuesday');
+  renameSync(path('monday/3.txt'), path('tuesday/3.txt'));
+  rmSync(path('monday'), { recursive: true });
+  await run('tuesday');
+  expect(await texts()).toEqual(['Copied', 'Copied', 'Monday 1', 'Monday 2', 'Monday 3', 'Tuesday']);
+});
+
+const row = (text: string) => `key,text\n1,${text}\n`;
+const KEYED = { fields: { id: 'key' } };
+
+test.each([
+  ['a later revision', 'jsonl', line(1, 'A'), line(1, 'B', 5), ['B']],
+  ['the same revision', 'jsonl', line(1, 'A'), line(1, 'A'), ['A']],
+  ['only an older revision', 'jsonl', line(1, 'A'), line(1, 'B', 3), []],
+  ['a record with no time', 'csv', row('A'), row('B'), ['B']],
+])('a file is removed after another input has sent %s', async (_, kind, own, other, left) => {
+  const { write, path, run, texts } = setUp(kind === 'csv' ? KEYED : {});
+  write(`news/a.${kind}`, own);
+  await run('news');
+  write(`b.${kind}`, other);
+  await run(`b.${kind}`);
+  rmSync(path(`news/a.${kind}`));
+  await run('news');
+  expect(await texts()).toEqual(left);
+});
+
+test("a removed file's page stays where a producer has sent a later revision, and goes where only that file has", async () => {
+  const { write, path, run, texts, log } = setUp();
+  write('news/a.jsonl', line(1, 'A') + line(2, 'B'));
+  await run('news');
+  await log.append('revisions', [{ key: 'news:1', value: Buffer.from(line(1, 'Produced', 5)) }]);
+  write('news/a.jsonl', line(2, 'Named', 6));
+  await run('news/a.jsonl');
+  rmSync(path('news/a.jsonl'));
+  await run('news');
+  expect(await texts()).toEqual(['Produced']);
+});
+
+test.each([
+  ['news/a.jsonl', line(1, 'Oldest', 2) + line(1, 'Old', 3), 'news/b.jsonl', line(1, 'New')],
+  ['other/a.jsonl', line(1, 'Old', 3), 'news/b.jsonl', line(1, 'New')],
+  ['news/a.csv', row('Old'), 'news/b.csv', row('New')],
+])('%s has its page again once the file that displaced it is removed', async (first, old, second, text) => {
+  const { write, path, run, texts } = setUp(first.endsWith('.csv') ? KEYED : {});
+  write(first, old);
+  write(second, text);
+  const seen = [];
+  for (const name of [undefined, second, first]) {
+    if (name) rmSync(path(name));
+    for (const folder of [dirname(first), dirname(second)]) await run(folder);
+    seen.push(await texts());
+  }
+  expect(seen).toEqual([['New'], ['Old'], []]);
+});
+
+test('after any writes and removals of files that share pages, each page has its newest text', async () => {
+  const step = fc.record({
+    names: fc.subarray(['a.jsonl', 'b.jsonl', 'c.jsonl'], { minLength: 1 }),
+    pages: fc.subarray([1, 2]),
+  });
+  const property = fc.asyncProperty(fc.array(step, { minLength: 3, maxLength: 6 }), async (steps) => {
+    const { write, path, run, texts } = setUp();
+    const files = new Map<string, { page: number; text: string }[]>();
+    let minute = 10;
+    for (const { names, pages } of steps) {
+      for (const name of names) {
+        const held = pages.map((page) => ({ page, text: String(++minute) }));
+        const revision = ({ page, text }) =>
+          JSON.stringify({ source: 'news', pageId: page, timestamp: `2024-03-04T10:${text}:00Z`, text });
+        files.set(name, held);
+        write(name, held.map(revision).join('\n'));
+        if (!pages.length) rmSync(path(name));
+      }
+      await run();
+      const all = [...files.values()].flat().sort((a, b) => a.text.localeCompare(b.text));
+      expect(await texts()).toEqual([...new Map(all.map(({ page, text }) => [page, text])).values()].sort());
+    }
+  });
+  await fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
 test('after any writes, removals and restores, the pages are those of the files', async () => {

@@ -65,3 +65,7 @@ export function isSwallowing({ record, raw }: RawRow): boolean {
 }
 
 export const linesIn = ({ record }: RawRow): number => record.join().split(/\r\n?|\n/).length;
+
+/** A table that was copied out of Markdown ends in its code fence. */
+export const isEmptyRow = (cells: string[]): boolean =>
+  cells.every((cell) => ['', '```'].includes(cell.trim()));

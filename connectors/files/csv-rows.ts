@@ -5,6 +5,7 @@ import { UnreadableError, UnsupportedError, type BadItem } from '../../src/core/
 import { fieldKey } from '../../src/parse/record.js';
 import {
   headerAmong,
+  isEmptyRow,
   isSwallowing,
   linesIn,
   parserOptions,
@@ -94,7 +95,7 @@ export async function* readCsvRows(
     else if (cells.slice(headings.length).some((cell) => cell.trim())) {
       const reason = `it has more cells than the header: put quotes around a cell that has "${header.delimiter}" in it`;
       yield { line, reason, text: cells.join(header.delimiter) };
-    } else if (cells.some((cell, n) => cell.trim() && cell.trim() !== headings![n]))
+    } else if (!isEmptyRow(cells) && cells.some((cell, n) => cell.trim() && cell.trim() !== headings![n]))
       yield { line, record: Object.fromEntries(headings.map((heading, n) => [heading, cells[n]])) };
   }
 }

@@ -36,7 +36,7 @@ export function optionalCell({ cells }: Row, column: string): string | undefined
 function choice<T>(choices: ReadonlyMap<string, T>, expected: string) {
   return (row: Row, column: string): T | undefined => {
     const cell = optionalCell(row, column);
-    const chosen = choices.get(cell?.toLowerCase() ?? '');
+    const chosen = choices.get(cell?.normalize('NFKC').toLowerCase().replace(/\.$/, '') ?? '');
     if (cell && chosen === undefined)
       throw new RowError(`its ${column} is "${cell}", and must be ${expected}`);
     return chosen;

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
 import { CsvError, parse } from 'csv-parse/sync';
 import { UsageError } from '../../src/core/ports/errors.js';
 import { INVISIBLE } from '../../src/core/unicode.js';
@@ -7,6 +8,7 @@ import { fieldKey } from '../../src/parse/record.js';
 import { assertReadable } from '../files/bytes.js';
 import {
   headerAmong,
+  isEmptyRow,
   isSwallowing,
   linesIn,
   parserOptions,
@@ -48,7 +50,7 @@ interface Line {
 
 /** `="007"` is how a file keeps a spreadsheet from dropping the zeros. */
 function tidied(cell: string): string {
-  const text = cell.replace(/\s+/g, ' ').replace(INVISIBLE, '').trim();
+  const text = stripVTControlCharacters(cell).replace(/\s+/g, ' ').replace(INVISIBLE, '').trim();
   return /^="(.*)"$/.exec(text)?.[1] ?? text;
 }
 
@@ -71,7 +73,7 @@ function linesOf(path: string, text: string, header: TopLine): Line[] {
   const take = (row: RawRow): void => {
     if (isSwallowing(row)) throw unclosed();
     const cells = row.record.map(tidied);
-    if (cells.some((cell) => cell && cell !== '```')) lines.push({ line, cells });
+    if (!isEmptyRow(cells)) lines.push({ line, cells });
     line += linesIn(row);
   };
   try {

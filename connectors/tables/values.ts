@@ -11,6 +11,7 @@ import { numbersKind, type LiteralKind } from './years.js';
 export type ValueReader = (cell: string) => Value;
 
 const DECLARE = "give the relation's object kind in relations.csv";
+const NUMERIC = /(?<![\p{L}\d-])\d|^[+-]?(?:inf|infinity|∞)$/iu;
 
 const valueOf = ({ id }: OwnEntity): EntityValue => ({ type: 'entity', id });
 const isPlainNumber = (cell: string): boolean => /^\d+$/.test(cell);
@@ -84,6 +85,9 @@ export class Values {
       return this.#reader(column, kind, `put "year" or "number" in the heading "${heading}"`);
     return (cell) => {
       if (this.#meanings(cell).length) return valueOf(this.entity(cell));
+      // Among numbers, "about 12.5" is a slip and no word, though its own relation has no other cell to show that.
+      if (NUMERIC.test(cell) && this.#kindOfWhole(whole, heading))
+        throw new RowError(`"${cell}" is not a date or a number, as most of the column "${heading}" is`);
       this.terms.add(cell);
       return { type: 'entity', id: cell };
     };

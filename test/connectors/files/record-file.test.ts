@@ -16,6 +16,7 @@ test.each([
   ['a.csv', `story id|body|published\n7|${CELL}|2024-03-04\nstory id|body|published\n`],
   ['a.csv', `Stories, from Wire, in March\nSource,Wire\nstory id,body,published\n7,${CELL},2024-03-04`],
   ['a.csv', `story id;body;published;"a, b, c, d, e"\n7;${CELL};2024-03-04;`],
+  ['a.csv', ['```csv', 'story id,body,published', `7,${CELL},2024-03-04`, '```'].join('\n')],
   ['a.jsonl', line({ storyId: 7, Body: TEXT, published: 1709550000, source: 'Wire', subject: 'Ships' })],
   ['a', line({ story_id: '7', body: TEXT, published: 1709550000000, title: null })],
 ])('reads %s (%#) by its own names', async (name, content) => {

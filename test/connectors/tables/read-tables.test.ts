@@ -31,6 +31,7 @@ test.each([
   ["Excel's separator line", 'sep=;\nsubject;relation;object;;\nnordvik;owns;halm;;'],
   ['a title, tabs and another order', 'Our facts\n\nObject\tSUBJECT\tRelation\nhalm\tnordvik\towns'],
   ['row numbers, padding and quotes', `,${FACTS}\r0, "nordvik", owns ,halm`],
+  ['colour codes and a code fence', `\`\`\`csv\n${FACTS}\nnordvik,\u001b[32mowns\u001b[0m,halm\n\`\`\``],
   ['names for ids, and repeats', `${FACTS}\nNORDVIK,owns,Halm AB\n${FACTS}\nnordvik,Owns,halm`],
 ])('a file with %s reads as a clean one', (_, facts) => {
   expect(statementsOf({ facts })).toEqual(['nordvik owns halm']);
@@ -91,6 +92,19 @@ test('a word for no value is none, but a name that looks like one stays', () => 
   expect(entities).toMatchObject([{ aliases: ['Nat'] }, { label: '"Runa" Holm', aliases: [] }]);
 });
 
+test('a kind may be typed in wide letters, or end in a full stop', () => {
+  const { entities } = tablesOf({ entities: 'id,name,kind\na,A,Ｐｅｒｓｏｎ\nb,B,Org.' });
+  expect(entities.map(({ kind }) => kind)).toEqual(['person', 'organization']);
+});
+
+test('a column may hold numbers for one relation and words for another', () => {
+  const facts = `${FACTS},detail\nhalm,owns,nordvik,12.5\nhalm,supplies,nordvik,A320 wings`;
+  expect(statementsOf({ facts })).toEqual([
+    'halm owns nordvik detail=12.5',
+    'halm supplies nordvik detail=A320 wings',
+  ]);
+});
+
 const NUMBERED = 'id,name\n7,Halm\n1987,Nordvik';
 
 test('where ids are numbers, the object kind says which a column holds', () => {
@@ -130,6 +144,11 @@ test.each([
   [{ facts: `${FACTS}\nhalm,r,1.23457E+11` }, /line 2: .* lost digits/],
   [{ facts: `${FACTS},share\nhalm,r,runa,#DIV/0!` }, /line 2: a formula gave/],
   [{ facts: `${FACTS},via\nhalm,r,runa,lunsby\nhalm,r,runa,lnusby` }, /line 3: .* no id "lnusby"/],
+  [
+    { facts: `${FACTS},share\nhalm,r,runa,about 12.5\nhalm,s,runa,7` },
+    /line 2: "about 12.5" is not a date or a number/,
+  ],
+  [{ facts: `${FACTS},share\nhalm,r,runa,inf\nhalm,s,runa,7` }, /line 2: "inf" is not a date or a number/],
   [{ facts: 'from,relation,to' }, /facts.csv has no header/],
   [{ entities: 'id,name\nhalm,Halm, Inc.' }, /entities.csv line 2: "Inc." is under no heading/],
   [{ entities: 'id,name\nhalm,"Halm\nruna,"Runa"' }, /line 2: a quote is never closed/],

@@ -93,8 +93,11 @@ export const EvidenceNode = z.object({
   addedAt: z.string(),
   /** The revision that was being written then. So is `removedBy`. */
   addedBy: z.string(),
+  /** That revision's own time. So is `removedTimestamp`. Format 1 kept neither. */
+  addedTimestamp: z.string().nullable(),
   removedAt: z.string().nullable(),
   removedBy: z.string().nullable(),
+  removedTimestamp: z.string().nullable(),
   /** It is `model` where the revision is the same, and only the model changed. */
   removedReason: RemovedReason.nullable(),
 });

@@ -11,10 +11,10 @@ const CHANGING = [
   ['revisionId', 'url'],
   ['marks'],
   ['model', 'confidence', 'inferred', 'violations'],
-  ['live', 'removedAt', 'removedBy', 'removedReason'],
+  ['live', 'removedAt', 'removedBy', 'removedTimestamp', 'removedReason'],
 ] as const;
 /** Erased, or dropped and then added under the same id. */
-const REWORD = update('Evidence', ['text', 'sentences', 'addedAt', 'addedBy']);
+const REWORD = update('Evidence', ['text', 'sentences', 'addedAt', 'addedBy', 'addedTimestamp']);
 
 const READ = `MATCH (p:Page {id: $id})<-[:ON_PAGE]-(e:Evidence) RETURN p.id AS page, ${columns('e', STORED)}`;
 const READ_SUPPORT = `MATCH (:Fact {id: $id})<-[:SUPPORTS]-(e:Evidence)

@@ -21,6 +21,9 @@ const FROM_FORMAT_1 = [
     (column) => `ALTER TABLE Entity ADD IF NOT EXISTS ${column}`,
   ),
   `MATCH (n:Entity) SET ${UNJOINED}`,
+  ...['addedTimestamp', 'removedTimestamp'].map(
+    (column) => `ALTER TABLE Evidence ADD IF NOT EXISTS ${column} STRING`,
+  ),
   UNRELATE_REJECTED,
 ];
 

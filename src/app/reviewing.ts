@@ -5,8 +5,10 @@ import type { Fact } from '../../schemas/fact.js';
 import type { Verdict } from '../../schemas/verdict.js';
 import { UsageError } from '../core/ports/errors.js';
 import type { SharedGraph } from '../core/ports/graph.js';
+import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import type { Log } from '../core/ports/log.js';
 import { SILENT } from '../core/ports/logger.js';
+import type { Reader } from '../core/ports/reader.js';
 import { plainFact } from '../graph/rebuild-facts.js';
 import { review, undo, type JudgePorts, type Outcome } from '../graph/review/judge.js';
 import type { Correction, NewFact } from '../graph/review/mend-requests.js';
@@ -22,14 +24,24 @@ import { Wiring } from './wiring.js';
 /** A container's user may have no name. */
 export const defaultReviewer = (): string => unlessItFails(() => userInfo().username) ?? 'unnamed';
 
-/** Opens what reads a page when it is first needed. With another knowledge base, the page would get other facts. */
+/** Each is opened when it is first needed. The reader is a process of its own, apart from any stream's. */
+export function lazyParts(wiring: Wiring): {
+  knowledgeBase: () => Promise<KnowledgeBase>;
+  reader: () => Reader;
+} {
+  return {
+    knowledgeBase: once(() => wiring.knowledgeBase('borrow')),
+    reader: once(() => withExtractor(wiring.tensors(), wiring.settings.relationExtractor)),
+  };
+}
+
+/** What reads a stored page. With another knowledge base, the page would get other facts. */
 export function lazyReading(
   wiring: Wiring,
   { log, graph }: { log: Log; graph: SharedGraph },
+  { knowledgeBase, reader } = lazyParts(wiring),
 ): JudgePorts['reading'] {
   const models = new ModelRegistry(log);
-  const knowledgeBase = once(() => wiring.knowledgeBase('borrow'));
-  const reader = once(() => withExtractor(wiring.tensors(), wiring.settings.relationExtractor));
   return async () => {
     const [kb, { identity }] = [await knowledgeBase(), await graph.state()];
     if (identity.knowledgeBase !== null && identity.knowledgeBase !== (kb.identity() ?? ''))

@@ -135,7 +135,7 @@ export class PageDraft {
         evidence.inferred = inferred;
         evidence.violations = violations;
       } else {
-        const removal = { removedAt: now, removedBy: page.revisionId };
+        const removal = { removedAt: now, removedBy: page.revisionId, removedTimestamp: page.timestamp };
         this.live.delete(key);
         this.retired.push({
           ...evidence,
@@ -163,8 +163,10 @@ export class PageDraft {
         live: true,
         addedAt: now,
         addedBy: page.revisionId,
+        addedTimestamp: page.timestamp,
         removedAt: null,
         removedBy: null,
+        removedTimestamp: null,
         removedReason: null,
       });
       step.added.push(factId);

@@ -17,6 +17,11 @@ const BUILT_IN_NAMESPACE = /^(?:(?:local)?(?:date|time|datetime)|duration|point|
 const SCHEMA_PROCEDURE =
   /^(show_tables|table_info|show_connection|db\.(labels|relationshipTypes|propertyKeys|schema\.\w+))$/i;
 
+/** The parameters that a query names outside its strings and comments, each once. */
+export function parametersIn(cypher: string): string[] {
+  return [...new Set(cypher.replace(QUOTED_OR_COMMENT, ' ').match(/(?<=\$)[\p{L}\p{N}_]+/gu))];
+}
+
 export function refusal(what: string): UsageError {
   return new UsageError(`query is read-only, and refuses ${what}`);
 }

@@ -107,7 +107,8 @@ export function rebuildRecords(rows: RecordRows): FactRecord[] {
   return joined(rows).map(({ row, claim, evidence }) => {
     const live = evidence.filter(({ live }) => live);
     const records = evidence.map((one): EvidenceRecord => {
-      const { page, model, confidence, inferred, live, addedAt, removedAt, removedReason } = one;
+      const { page, model, confidence, inferred, live, addedAt, addedBy, addedTimestamp } = one;
+      const { removedAt, removedBy, removedTimestamp, removedReason } = one;
       const marks = JSON.parse(one.marks) as Mark[];
       return {
         ...rebuildEvidence(one),
@@ -118,7 +119,11 @@ export function rebuildRecords(rows: RecordRows): FactRecord[] {
         ...(inferred && { inferred }),
         live,
         addedAt,
+        addedBy,
+        addedTimestamp,
         removedAt,
+        removedBy,
+        removedTimestamp,
         removedReason,
       };
     });

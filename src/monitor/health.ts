@@ -1,7 +1,10 @@
 import type { Heartbeat } from './activity.js';
 
-/** A worker reports this often while it works, and this often while it is idle. */
-export const BEAT_MS = { busy: 10_000, idle: 60_000 };
+/** A worker reports this often, also while it is idle, or a killed one would pass for idle. */
+export const BEAT_MS = 10_000;
+const SILENT_MS = 3 * BEAT_MS;
+/** A worker that has not reported for this long was not running. */
+const GONE_MS = 120_000;
 export const DEFAULT_STALL_SECONDS = 300;
 
 export interface Health {
@@ -10,6 +13,8 @@ export interface Health {
   problems: string[];
   /** The workers that are running. */
   workers: string[];
+  /** Those that stopped reporting, and did not say that they ended: killed or frozen. Each has its last report's time. */
+  silent: { worker: string; time: number }[];
 }
 
 const progressed = ({ done }: Heartbeat): boolean =>
@@ -25,7 +30,7 @@ function hasLasted(
   ms: number,
 ): boolean {
   const run = beats.slice(beats.findLastIndex((beat) => !holds(beat)) + 1);
-  const first = run.findLast((beat, i) => beat.time - (run[i - 1]?.time ?? -Infinity) > 2 * BEAT_MS.idle);
+  const first = run.findLast((beat, i) => beat.time - (run[i - 1]?.time ?? -Infinity) > GONE_MS);
   return first !== undefined && now - first.time >= ms;
 }
 
@@ -38,9 +43,7 @@ export function healthOf(
 ): Health {
   const stallMs = stallSeconds * 1000;
   const newest = [...new Map(beats.map((beat) => [beat.worker, beat])).values()];
-  const running = newest.filter(
-    ({ ended, time }) => !ended && now - time < Math.max(stallMs, 2 * BEAT_MS.idle),
-  );
+  const running = newest.filter(({ ended, time }) => !ended && now - time < Math.max(stallMs, GONE_MS));
   const builders = beats.filter(({ worker }) => /^(?:run|build)-/.test(worker));
   const problems: string[] = [];
 
@@ -72,5 +75,10 @@ export function healthOf(
         `${worker} is behind its wiki, and read nothing in ${stallSeconds} s: run "factstream doctor" with its settings`,
       );
   }
-  return { healthy: !problems.length, problems, workers: running.map(({ worker }) => worker) };
+  // One that died long ago is no news once others have run since.
+  const silent = newest
+    .filter((beat) => running.includes(beat) || (beat === beats.at(-1) && !beat.ended))
+    .filter(({ time }) => now - time > SILENT_MS)
+    .map(({ worker, time }) => ({ worker, time }));
+  return { healthy: !problems.length, problems, workers: running.map(({ worker }) => worker), silent };
 }

@@ -8,7 +8,7 @@ import { BUILDERS, type Log } from '../core/ports/log.js';
 import { ActivityHistory } from './activity.js';
 import { healthOf, type Health } from './health.js';
 
-/** Of one worker that never rests, about two days. */
+/** Of one worker, about two days. */
 const BEATS_KEPT = 20_000;
 /** A long query may keep the graph from answering, and health then goes by its last answer. */
 const GRAPH_WAIT_MS = 500;

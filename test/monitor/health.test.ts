@@ -63,6 +63,16 @@ test.each([
   });
 });
 
+test.each([
+  ['one that has just reported', [beat(9.9)], []],
+  ['one that has missed three reports', [beat(9.4)], ['run-1']],
+  ['one that ended', [beat(9, { ended: true })], []],
+  ['one that was killed long ago, with no other since', [beat(1)], ['run-1']],
+  ['one that was killed long ago, beside one that runs', [beat(1), beat(10, { worker: 'build-1' })], []],
+])('silent workers, with %s', (_, beats, silent) => {
+  expect(healthOf(beats, 0, 10 * MINUTE).silent.map(({ worker }) => worker)).toEqual(silent);
+});
+
 test('counts add up across workers, and go on after a restart', async () => {
   const [log, disks] = [
     openSqliteLog(join(scratchFolder(), 'log')),

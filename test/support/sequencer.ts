@@ -29,7 +29,7 @@ const SECONDS: Record<string, number> = {
   'connectors/kafka/kafka-log': 55,
   'app/cli/live': 50,
   'train/round': 50,
-  'app/web/page': 45,
+  'app/web/page': 60,
   'train/models/upgrade': 45,
   'app/cli/purge': 40,
   'app/cli/whole-chain': 40,

@@ -8,6 +8,9 @@ import { BUILDERS, type Log } from '../../src/core/ports/log.js';
 import type { StreamEvent } from '../events.js';
 import { periodically } from './alongside.js';
 
+/** How long the next try at a service may take to fail. */
+const OUTAGE_GRACE_MS = 60_000;
+
 /** Counts what a stream does, and tells the `activity` topic. Its totals go on from those of the last run. */
 export class ActivityReporter {
   readonly #worker: string;
@@ -15,7 +18,6 @@ export class ActivityReporter {
   #status: Pick<Activity, 'outage' | 'wikiLagSeconds'> = {};
   /** An outage that goes on is told again before this time. */
   #outageEnds = 0;
-  #last = { totals: '', lag: 0, time: -Infinity };
 
   constructor(
     private readonly ports: { log: Log; checkpoints: Checkpoints },
@@ -31,15 +33,13 @@ export class ActivityReporter {
   /** A report that fails is let go, since the next one has the same totals. */
   readonly operator: MonoTypeOperatorFunction<StreamEvent> = pipe(
     tap((event) => this.#note(event)),
-    periodically(BEAT_MS.busy, () => this.report().catch(() => undefined)),
+    periodically(BEAT_MS, () => this.report().catch(() => undefined)),
   );
 
   async report(ended?: true): Promise<void> {
     const { log, checkpoints } = this.ports;
     const { lag } = await log.progress('revisions', BUILDERS);
     const [totals, status, time] = [{ ...this.#totals }, this.#status, Date.now()];
-    const isIdle = JSON.stringify(totals) === this.#last.totals && !lag && !this.#last.lag && !status.outage;
-    if (isIdle && !ended && time - this.#last.time < BEAT_MS.idle) return;
     checkpoints.set(
       Object.fromEntries(Object.entries(totals).map(([count, total]) => [`${this.name} ${count}`, total])),
     );
@@ -53,7 +53,6 @@ export class ActivityReporter {
       ended,
     };
     await log.append('activity', [{ key: this.#worker, value: Buffer.from(JSON.stringify(activity)) }]);
-    this.#last = { totals: JSON.stringify(totals), lag, time };
     if (time > this.#outageEnds) this.#status = { ...this.#status, outage: undefined };
   }
 
@@ -64,7 +63,7 @@ export class ActivityReporter {
     else if (event.type === 'following') this.#status = { ...this.#status, wikiLagSeconds: event.lagSeconds };
     else if (event.type === 'outage') {
       this.#status = { ...this.#status, outage: event.message };
-      this.#outageEnds = Date.now() + event.waitMs + BEAT_MS.idle;
+      this.#outageEnds = Date.now() + event.waitMs + OUTAGE_GRACE_MS;
     } else if (event.type === 'built' || event.type === 'refreshed') {
       totals[event.type]++;
       totals.added += event.added.length;

@@ -6,7 +6,7 @@ import type { Log } from '../../core/ports/log.js';
 import { isLoopback } from '../web/guard.js';
 import { numberWhere, option, wholeNumber } from './options.js';
 import { packaged } from '../package.js';
-import { lazyReading } from '../reviewing.js';
+import { pageReader } from '../page-reader.js';
 import type { Wiring } from '../wiring.js';
 
 const DEFAULT_PORT = 7390;
@@ -69,7 +69,7 @@ export async function serve(
   ]);
   const names = [host, ...allowHost].flatMap((list) => list.toLowerCase().split(/[\s,]+/));
   const app = webApp(
-    { log, graph, logger: wiring.logger, reading: lazyReading(wiring, { log, graph }) },
+    { log, graph, logger: wiring.logger, ...pageReader(wiring, { log, graph }) },
     { token, names, stallSeconds, assets: readAssets(packaged('dist/page')) },
   );
   const { url } = wiring.keep(await listen(app, host, port === undefined ? [DEFAULT_PORT, 0] : [port]));

@@ -2,41 +2,53 @@ import { z } from 'zod';
 import { WikidataStatus } from '../../../schemas/fact.js';
 import { AGENTS } from '../../../schemas/filter-samples.js';
 import { Verdict } from '../../../schemas/verdict.js';
-import { RECIPES } from '../../graph/browse/cookbook.js';
-import { readEntity, searchEntities } from '../../graph/browse/entities.js';
-import { parametersFor } from '../../graph/browse/recipe-parameters.js';
+import { RECIPES, recipeNamed } from '../../graph/browse/cookbook.js';
+import { readEntityPage } from '../../graph/browse/entity-page.js';
+import { heldStatements } from '../../graph/browse/held-statements.js';
+import { markText } from '../../graph/browse/marked-text.js';
+import { listNames } from '../../graph/browse/names.js';
+import { examplesFor } from '../../graph/browse/recipe-examples.js';
+import { unlimited } from '../../graph/browse/recipe-parameters.js';
+import { factsInRows } from '../../graph/browse/row-facts.js';
 import { explainFact, shownFact } from '../../graph/browse/shown-facts.js';
-import { csvTable } from '../../graph/exports/csv.js';
 import { ratesOf, roundsOf } from '../../monitor/filter-rates.js';
 import { readSamples } from '../../monitor/filter-samples.js';
 import type { Monitor } from '../../monitor/monitor.js';
+import { propertyLabels } from '../../monitor/property-labels.js';
 import { describePosition } from '../../log/dead-letters.js';
 import { UsageError } from '../../core/ports/errors.js';
-import type { GraphBrowser } from '../../core/ports/graph.js';
+import type { FactRecord, GraphBrowser } from '../../core/ports/graph.js';
 import type { Log } from '../../core/ports/log.js';
-import type { JudgePorts } from '../../graph/review/judge.js';
-import { QUEUE_ORDERS, readQueue } from '../../graph/review/queue.js';
+import { countJudged, QUEUE_ORDERS, readQueue } from '../../graph/review/queue.js';
 import { Verdicts } from '../../graph/review/verdicts.js';
+import { Vocabulary } from '../../graph/review/vocabulary.js';
+import type { PageReader } from '../page-reader.js';
 import { searchOf } from '../searching.js';
 import { call } from './call.js';
+import { QueryConsole } from './console.js';
+import { MOST_CHARACTERS, MOST_QUERY_PAGES } from './limits.js';
 import { searchCalls } from './search-calls.js';
 import { verdictCalls } from './verdict-calls.js';
 
-/** On the embedded graph, writes wait while a query runs. */
-const CONSOLE = { timeoutMs: 10_000, maxRows: 1000, atOnce: 2 };
 const SHOWN = { buckets: 60, rounds: 50, deadLetters: 10, queue: 30 };
 
-export interface ApiPorts {
+const Page = z.int().min(1).default(1);
+
+export interface ApiPorts extends PageReader {
   log: Log;
   graph: GraphBrowser;
-  reading: JudgePorts['reading'];
 }
 
 /** What the page asks, each at `POST /api/<name>`. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the page's types are drawn from it
-export function apiOf({ log, graph, reading }: ApiPorts, monitor: Monitor) {
+export function apiOf({ log, graph, knowledgeBase, model, read, reading }: ApiPorts, monitor: Monitor) {
   const ports = { log, graph, verdicts: new Verdicts(log) };
-  let queries = 0;
+  const queries = new QueryConsole(graph);
+  const factOf = async (id: string): Promise<FactRecord> => {
+    const [fact] = await graph.facts([id]);
+    if (!fact) throw new UsageError('The graph no longer has this fact');
+    return fact;
+  };
   return {
     health: call({}, () => monitor.health()),
 
@@ -64,11 +76,14 @@ export function apiOf({ log, graph, reading }: ApiPorts, monitor: Monitor) {
       };
     }),
 
-    properties: call({}, async () => {
-      const rows = await graph.select(
-        'MATCH (f:Fact) RETURN DISTINCT f.property AS property, f.label AS label',
-      );
-      return Object.fromEntries(rows.map(({ property, label }) => [String(property), String(label)]));
+    labels: call({ properties: z.array(z.string()) }, async ({ properties }) =>
+      propertyLabels(properties, await knowledgeBase(), (await model())?.spec),
+    ),
+
+    /** What a reviewer may name in a fact. */
+    vocabulary: call({}, async () => {
+      const spec = (await model())?.spec;
+      return spec && new Vocabulary(spec, await knowledgeBase()).labels;
     }),
 
     samples: call(
@@ -80,37 +95,51 @@ export function apiOf({ log, graph, reading }: ApiPorts, monitor: Monitor) {
       },
     ),
 
-    search: call({ text: z.string().max(200) }, ({ text }) => searchEntities(graph, text)),
+    names: call({ text: z.string().max(200), page: Page }, ({ text, page }) => listNames(graph, text, page)),
 
-    entity: call({ id: z.string(), rejected: z.boolean().optional() }, async ({ id, rejected }) => {
-      const entity = await readEntity(graph, id, rejected);
-      if (!entity)
+    entity: call(
+      {
+        id: z.string(),
+        rejected: z.boolean().optional(),
+        property: z.string().optional(),
+        date: z.string().max(100).optional(),
+        page: Page,
+      },
+      async ({ id, ...choice }) => {
+        const entity = await readEntityPage(graph, id, choice);
+        if (entity) return entity;
         throw new UsageError(
           'The graph has no such entity. It may have lost its last fact, so search for it by name',
         );
-      return { ...entity, facts: entity.facts.map(shownFact), namedBy: entity.namedBy.map(shownFact) };
-    }),
+      },
+    ),
 
-    fact: call({ id: z.string() }, async ({ id }) => {
-      const [fact] = await graph.facts([id]);
-      if (!fact) throw new UsageError('The graph no longer has this fact');
-      return explainFact(graph, fact);
-    }),
+    fact: call({ id: z.string(), page: Page }, async ({ id, page }) =>
+      explainFact(graph, await factOf(id), page),
+    ),
 
-    recipes: call({}, async () => RECIPES),
+    held: call({ id: z.string() }, async ({ id }) => heldStatements((await reading()).kb, await factOf(id))),
+
+    recipes: call({}, async () => RECIPES.map((recipe) => ({ ...recipe, cypher: unlimited(recipe.cypher) }))),
+
+    examples: call({ recipe: z.string() }, async ({ recipe }) => ({
+      parameters: await examplesFor(graph, recipeNamed(recipe)),
+    })),
 
     query: call(
-      { cypher: z.string(), parameters: z.record(z.string(), z.unknown()).default({}) },
-      async ({ cypher, parameters }) => {
-        if (queries >= CONSOLE.atOnce)
-          throw new UsageError('Other queries are still running: try again when they have ended');
-        const values = parametersFor(cypher, parameters);
-        queries++;
-        const limits = { timeoutMs: CONSOLE.timeoutMs, maxRows: CONSOLE.maxRows + 1 };
-        const found = await graph.query(cypher, values, limits).finally(() => queries--);
-        const rows = found.slice(0, CONSOLE.maxRows);
-        return { rows, csv: csvTable(rows), more: found.length > rows.length };
+      {
+        cypher: z.string(),
+        parameters: z.record(z.string(), z.unknown()).default({}),
+        page: z.int().min(1).max(MOST_QUERY_PAGES).default(1),
       },
+      async ({ cypher, parameters, page }) => {
+        const answer = await queries.run(cypher, parameters, page);
+        return { ...answer, drawing: await factsInRows(graph, answer.rows) };
+      },
+    ),
+
+    read: call({ text: z.string().min(1).max(MOST_CHARACTERS) }, async ({ text }) =>
+      markText(await read(text)),
     ),
 
     queue: call(
@@ -124,7 +153,7 @@ export function apiOf({ log, graph, reading }: ApiPorts, monitor: Monitor) {
       },
       async (choice) => {
         const queue = await readQueue(graph, { ...choice, limit: SHOWN.queue });
-        return { ...queue, facts: queue.facts.map(shownFact) };
+        return { ...queue, facts: queue.facts.map(shownFact), judged: await countJudged(graph, choice) };
       },
     ),
 

@@ -54,7 +54,7 @@ export function webApp(ports: ApiPorts & { logger: Logger }, settings: WebSettin
   app.get('/health', async (c) => {
     const health = await monitor
       .health()
-      .catch((error: Error) => ({ healthy: false, problems: [error.message], workers: [] }));
+      .catch((error: Error) => ({ healthy: false, problems: [error.message], workers: [], silent: [] }));
     return c.json(health, health.healthy ? 200 : 503);
   });
   app.get('/metrics', async (c) => {

@@ -74,7 +74,8 @@ export interface EvidenceRecord
   extends
     Evidence,
     Pick<Fact, 'inferred'>,
-    Pick<EvidenceNode, 'model' | 'confidence' | 'live' | 'addedAt' | 'removedAt' | 'removedReason'> {
+    Pick<EvidenceNode, 'model' | 'confidence' | 'live' | 'removedReason'>,
+    Pick<EvidenceNode, `${'added' | 'removed'}${'At' | 'By' | 'Timestamp'}`> {
   /** The id of its `Page` node. */
   page: string;
   marks: Mark[];

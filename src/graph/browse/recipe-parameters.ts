@@ -22,7 +22,10 @@ const READERS: Record<string, (text: string) => string | number> = {
   confidence: (text) => Number(fitting(text, /^(?:0?\.\d+|0|1(?:\.0+)?)$/, 'a number from 0 to 1')),
 };
 
-const words = (cypher: string): string => cypher.trim().replace(/\s+/g, ' ');
+/** A recipe as it is where its rows come in pages. */
+export const unlimited = (cypher: string): string => cypher.replace(/\nLIMIT \d+$/, '');
+
+const words = (cypher: string): string => unlimited(cypher.trim()).replace(/\s+/g, ' ');
 
 /**
  * A recipe's parameters in the types and spellings that the graph has, since a store compares any others without

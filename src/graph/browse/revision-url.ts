@@ -23,6 +23,18 @@ export function revisionUrl({
   return link.href.replace(/[|^`{}\\"<> ]/g, encodeURIComponent);
 }
 
+/** A link to what another revision of the same page changed, if the page is a MediaWiki's. */
+export function diffUrl(
+  evidence: Omit<Evidence, 'text' | 'sentences'>,
+  revisionId: string,
+): string | undefined {
+  const link = revisionUrl({ ...evidence, revisionId });
+  if (!link || new URL(link).searchParams.get('oldid') !== revisionId) return undefined;
+  const diff = new URL(link);
+  diff.searchParams.set('diff', 'prev');
+  return diff.href;
+}
+
 /** Wikidata's "Wikimedia import URL" is only for a revision of a Wikimedia project. Any other is a "reference URL". */
 export function referenceProperty(link: string): string {
   const { hostname, searchParams } = new URL(link);

@@ -3,15 +3,16 @@ import type { Value } from '../../../schemas/value.js';
 import { daySpan } from '../../core/time.js';
 import { termOf } from '../terms.js';
 import type { EvidenceRecord, FactRecord, GraphBrowser } from '../../core/ports/graph.js';
-import { historyOf, type Change } from './changes.js';
 import { citationsOf, pagesByKey, type EvidenceCitation } from './citations.js';
+import { factHistory, type HistoryEntry } from './fact-history.js';
+import { pageOf, type Paging } from './paging.js';
 import { revisionUrl } from './revision-url.js';
 
 const DAYS_A_YEAR = 365.2425;
 
 export interface ShownValue {
   label: string;
-  /** An entity's id. */
+  /** An entity's canonical id. */
   entity?: string;
   /** The years, with fractions, between which a time lies. */
   years?: [number, number];
@@ -26,11 +27,13 @@ export interface ShownFact extends Omit<FactRecord, 'value' | 'qualifiers' | 'ev
 export interface ExplainedFact extends ShownFact {
   /** What lives comes first. */
   evidence: (EvidenceRecord & { link?: string; citations: EvidenceCitation[] })[];
-  history: Omit<Change, 'fact'>[];
+  /** Of its evidence. */
+  paging: Paging;
+  history: HistoryEntry[];
 }
 
 export function shownValue(value: Value): ShownValue {
-  if (value.type === 'entity') return { label: value.label ?? value.id, entity: value.id };
+  if (value.type === 'entity') return { label: value.label ?? value.id, entity: value.canonical ?? value.id };
   const label = termOf(value).node.label ?? '';
   if (value.type !== 'time')
     return { label: value.type === 'quantity' && value.unit !== '1' ? `${label} ${value.unit}` : label };
@@ -46,13 +49,13 @@ export function shownFact({ value, qualifiers, ...fact }: FactRecord): ShownFact
   };
 }
 
-/** A fact that a thousand pages state is shown with this many of their sentences. */
-const MOST_EVIDENCE = 12;
+const EVIDENCE_A_PAGE = 12;
 
-export async function explainFact(graph: GraphBrowser, fact: FactRecord): Promise<ExplainedFact> {
+export async function explainFact(graph: GraphBrowser, fact: FactRecord, page = 1): Promise<ExplainedFact> {
+  const { paging, skip } = pageOf(page, EVIDENCE_A_PAGE, fact.evidence.length);
   const shown = fact.evidence
     .toSorted((a, b) => Number(b.live) - Number(a.live) || b.confidence - a.confidence)
-    .slice(0, MOST_EVIDENCE);
+    .slice(skip, skip + paging.size);
   const pages = await pagesByKey(
     graph,
     shown.filter(({ live }) => live).map(({ page }) => page),
@@ -61,11 +64,7 @@ export async function explainFact(graph: GraphBrowser, fact: FactRecord): Promis
     const prose = one.live ? pages.get(one.page)?.prose : undefined;
     return { ...one, link: revisionUrl(one), citations: prose ? citationsOf(prose, one.sentences) : [] };
   });
-  return {
-    ...shownFact(fact),
-    evidence,
-    history: historyOf(fact).map(({ at, change, reason }) => ({ at, change, reason })),
-  };
+  return { ...shownFact(fact), evidence, paging, history: factHistory(fact) };
 }
 
 /** On one line: "Runa Holm, educated at: Dale College (end time: 1903)". */

@@ -102,3 +102,16 @@ export async function readQueue(graph: GraphBrowser, choice: QueueChoice): Promi
     facts,
   };
 }
+
+/** How many facts would wait in a queue, but for their verdicts. */
+export async function countJudged(
+  graph: GraphBrowser,
+  { wikidata = TO_REVIEW, properties }: Pick<QueueChoice, 'wikidata' | 'properties'>,
+): Promise<number> {
+  const [row] = await graph.select(
+    `MATCH (f:Fact) WHERE f.verdict IS NOT NULL AND f.status = 'active' AND f.wikidata IN $wikidata
+     ${properties ? 'AND f.property IN $properties' : ''} RETURN count(*) AS facts`,
+    { wikidata, ...(properties && { properties }) },
+  );
+  return Number(row?.facts);
+}

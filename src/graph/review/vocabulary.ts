@@ -48,6 +48,11 @@ export class Vocabulary {
       .map((one) => ({ ...one, id: relationIdOf(kb, one.id), label: ownLabelOf(kb, one.id) ?? one.label }));
   }
 
+  get labels(): Record<'properties' | 'qualifiers', string[]> {
+    const labelsOf = (terms: Term[]): string[] => terms.map(({ label }) => label).sort();
+    return { properties: labelsOf(this.#properties), qualifiers: labelsOf(this.#roles) };
+  }
+
   property(name: string): Promise<Term> {
     return this.#named(this.#properties, name, 'property');
   }

@@ -1,9 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { ChangeReader } from '../../../src/graph/browse/changes.js';
-import { readEntity, searchEntities } from '../../../src/graph/browse/entities.js';
+import { RECIPES } from '../../../src/graph/browse/cookbook.js';
+import { factIdsAbout } from '../../../src/graph/browse/entities.js';
+import { readEntityPage } from '../../../src/graph/browse/entity-page.js';
+import { listNames } from '../../../src/graph/browse/names.js';
+import { examplesFor } from '../../../src/graph/browse/recipe-examples.js';
+import { parametersFor } from '../../../src/graph/browse/recipe-parameters.js';
 import { range } from '../../../src/core/lists.js';
 import { readQueue } from '../../../src/graph/review/queue.js';
+import { smallGraph } from '../../app/web/small-graph.js';
 import type { Subject } from './contract.js';
 import { column, entity, exported, fact, said, write, writePage, year } from './writes.js';
 
@@ -12,13 +18,13 @@ const [fen, dale] = [entity('Q2', "Fen's Ésk"), entity('Q3', 'Dale')];
 export function browsingContract(subject: Subject): void {
   test("a search takes the starts of a label's words in any case, or an id, and its text stays text", async () => {
     await writePage(subject.graph, write('a', 1, [fact(fen), fact(dale)]));
-    const found = async (text: string) => (await searchEntities(subject.graph, text)).map(({ id }) => id);
+    const found = async (text: string) => (await listNames(subject.graph, text, 1)).names.map(({ id }) => id);
     expect([
       await found("FEN'S éS"),
       await found(' q3 '),
       await found("') RETURN 1 //"),
       await found(''),
-    ]).toEqual([['Q2'], ['Q3'], [], ['Q3', 'Q2', 'Q1']]);
+    ]).toEqual([['Q2'], ['Q3'], [], ['Q1', 'Q3', 'Q2']]);
   });
 
   test('an entity comes with its facts, their marks and their retired evidence', async () => {
@@ -31,7 +37,7 @@ export function browsingContract(subject: Subject): void {
         fact(dale, { qualifiers: { P580: year(1900) }, evidence: [{ ...said('In Dale.'), marks }] }),
       ]),
     );
-    expect((await readEntity(graph, 'Q1'))?.facts).toMatchObject([
+    expect(await graph.facts(await factIdsAbout(graph, 'Q1'))).toMatchObject([
       {
         status: 'active',
         value: dale,
@@ -40,10 +46,21 @@ export function browsingContract(subject: Subject): void {
       },
       { status: 'retracted', value: fen, evidence: [{ removedReason: 'edit' }] },
     ]);
-    expect(await readEntity(graph, 'Q3')).toMatchObject({ facts: [], namedBy: [{ subject: { id: 'Q1' } }] });
+    expect(await readEntityPage(graph, 'Q3')).toMatchObject({
+      facts: [{ role: 'value', subject: { id: 'Q1' } }],
+    });
     expect(await graph.pages(['wiki:a', 'wiki:none'])).toMatchObject([
       { prose: { sentences: [{ text: 'In Dale.' }] } },
     ]);
+  });
+
+  test('each recipe finds rows with the examples that the graph gives it', async () => {
+    const { graph } = subject;
+    await graph.writePages(smallGraph());
+    for (const recipe of RECIPES) {
+      const parameters = parametersFor(recipe.cypher, await examplesFor(graph, recipe));
+      expect.soft(await graph.query(recipe.cypher, parameters), recipe.name).not.toEqual([]);
+    }
   });
 
   test('a verdict takes a fact off the queue, outlasts a write that knew nothing of it, and can be taken back', async () => {

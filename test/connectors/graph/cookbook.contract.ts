@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { recipeNamed, RECIPES } from '../../../src/graph/browse/cookbook.js';
-import { readEntity } from '../../../src/graph/browse/entities.js';
+import { readEntityPage } from '../../../src/graph/browse/entity-page.js';
 import { parametersFor } from '../../../src/graph/browse/recipe-parameters.js';
 import { day } from '../../support/pages.js';
 import type { Subject } from './contract.js';
@@ -117,9 +117,10 @@ export function cookbookContract(subject: Subject): void {
       ...{ day: '2008-01-01', time: '2999-01-01', first: 0, last: 3000, property: 'P69', confidence: 0 },
     };
     for (const { name } of RECIPES) expect.soft(await ask(name, parameters), name).toEqual([]);
-    expect(await readEntity(subject.graph, ada.id)).toMatchObject({ facts: [] });
-    expect(await readEntity(subject.graph, mayor.id)).toMatchObject({ namedBy: [] });
-    expect((await readEntity(subject.graph, ada.id, true))?.facts).toHaveLength(3);
+    expect(await readEntityPage(subject.graph, ada.id)).toMatchObject({ facts: [] });
+    expect(await readEntityPage(subject.graph, mayor.id)).toMatchObject({ facts: [] });
+    const shown = await readEntityPage(subject.graph, ada.id, { rejected: true });
+    expect(shown?.facts.filter(({ role }) => role === 'subject')).toHaveLength(3);
   });
 
   test('every query of the cookbook gives its answer', async () => {

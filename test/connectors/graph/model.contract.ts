@@ -65,6 +65,7 @@ export function modelContract(store: Subject): void {
             },
             ...{ text: 'She studied there.', sentences: studied.evidence[0]!.sentences },
             ...{ live: true, addedAt: expect.stringMatching(ISO_TIME), addedBy: '345', marks: '[]' },
+            addedTimestamp: expect.stringMatching(ISO_TIME),
           },
           p: {
             ...{

@@ -3,7 +3,7 @@ import type { Value } from '../../../schemas/value.js';
 import { searchOf } from '../../../src/app/searching.js';
 import { range } from '../../../src/core/lists.js';
 import { UsageError } from '../../../src/core/ports/errors.js';
-import { searchEntities } from '../../../src/graph/browse/entities.js';
+import { listNames } from '../../../src/graph/browse/names.js';
 import { describeFact } from '../../../src/graph/browse/shown-facts.js';
 import type { Subject } from './contract.js';
 import { entity, fact, said, write, writePage, year } from './writes.js';
@@ -110,7 +110,7 @@ export function searchContract(store: Subject): void {
       for (const [name, spellings] of Object.entries(typed))
         for (const text of spellings) expect((await search(text)).entities[0]?.label, text).toBe(name);
       for (const [text, id] of Object.entries({ 'Jon Larssen': 'Q10', carden: 'Q12', 'O’Rourk': 'Q13' }))
-        expect(await searchEntities(store.graph, text)).toMatchObject([{ id }]);
+        expect((await listNames(store.graph, text, 1)).names).toMatchObject([{ id }]);
     });
 
     it('follows a change of name', async () => {

@@ -1,7 +1,7 @@
 import { afterAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { openNeo4jGraph } from '../../../connectors/neo4j/graph.js';
 import { ChangeReader } from '../../../src/graph/browse/changes.js';
-import { searchEntities } from '../../../src/graph/browse/entities.js';
+import { listNames } from '../../../src/graph/browse/names.js';
 import { UsageError } from '../../../src/core/ports/errors.js';
 import { readQueue } from '../../../src/graph/review/queue.js';
 import { neo4jUri } from '../../support/servers.js';
@@ -33,7 +33,7 @@ describe.skipIf(!neo4jUri)('a Neo4j that is in use', () => {
     );
     const [before, graph, page] = [await theirs(), await open(), write('1', 1, [stated])];
     expect(await graph.counts()).toEqual({ pages: 0, facts: { active: 0, rejected: 0, retracted: 0 } });
-    expect(await searchEntities(graph, 'mine')).toEqual([]);
+    expect((await listNames(graph, 'mine', 1)).names).toEqual([]);
     expect((await readQueue(graph, { limit: 5 })).total).toBe(0);
     expect(await new ChangeReader(graph, '2000').next().next()).toMatchObject({ done: true });
 

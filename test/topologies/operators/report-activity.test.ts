@@ -14,7 +14,7 @@ followsItsSource(reporting);
 test('passes events on, and reports their totals at each beat, also after a report that failed', async () => {
   const append = vi.fn().mockRejectedValueOnce(FAILURE);
   const values = { b: { type: 'built', added: ['x', 'y'], retracted: ['z'] }, d: { type: 'dead-letter' } };
-  const diagram = `b ${BEAT_MS.busy}ms d ${BEAT_MS.busy}ms |`;
+  const diagram = `b ${BEAT_MS}ms d ${BEAT_MS}ms |`;
   await expectMarbles(cold(diagram, values).pipe(reporting(append)), diagram, values);
   expect(append.mock.calls.map(([, [{ value }]]) => JSON.parse(value).totals)).toMatchObject([
     { built: 1, added: 2, retracted: 1, deadLetters: 0 },

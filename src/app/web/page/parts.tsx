@@ -5,7 +5,7 @@ export const number = (value: number): string => value.toLocaleString('en');
 export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 export const moment = (time: string | number): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-export const entityLink = (id: string): string => `#/explore/${encodeURIComponent(id)}`;
+export const count = (how: number, noun: string): string => `${number(how)} ${noun}${how === 1 ? '' : 's'}`;
 
 export function Failure({ message, again }: { message: string; again?: () => void }): JSX.Element {
   return (
@@ -20,25 +20,31 @@ export const Empty = ({ children }: { children: ComponentChildren }): JSX.Elemen
   <p class="empty">{children}</p>
 );
 
-/** The answer, as `children` draws it, or what stands in its way. */
+/** The answer, as `children` draws it, or what stands in its way. With `keep`, the last one stays, dimmed, until then. */
 export function Loaded<T>({
-  asked,
+  asked: { answer, error, last, again },
+  keep,
   children,
 }: {
   asked: Asked<T>;
+  keep?: boolean;
   children: (answer: T) => ComponentChildren;
 }): JSX.Element {
-  const { answer, error, again } = asked;
+  const shown = answer ?? (keep ? last : undefined);
   return (
     <>
       {error && <Failure message={error} again={again} />}
-      {answer === undefined
-        ? !error && (
-            <p class="loading" aria-busy="true">
-              Loading…
-            </p>
-          )
-        : children(answer)}
+      {shown === undefined ? (
+        !error && (
+          <p class="loading" aria-busy="true">
+            Loading…
+          </p>
+        )
+      ) : (
+        <div class="loaded" aria-busy={answer === undefined}>
+          {children(shown)}
+        </div>
+      )}
     </>
   );
 }
@@ -55,28 +61,11 @@ export function Panel({
   return (
     <section class="panel" aria-label={title}>
       <header>
-        <h2>{title}</h2>
+        <h2 dir="auto">{title}</h2>
         {tools}
       </header>
       {children}
     </section>
-  );
-}
-
-export function Choice<T extends string | number>(props: {
-  label: string;
-  options: [T, string][];
-  chosen: T;
-  choose: (value: T) => void;
-}): JSX.Element {
-  return (
-    <div class="choice" role="group" aria-label={props.label}>
-      {props.options.map(([value, name]) => (
-        <button key={value} aria-pressed={value === props.chosen} onClick={() => props.choose(value)}>
-          {name}
-        </button>
-      ))}
-    </div>
   );
 }
 
@@ -111,27 +100,5 @@ export function Outside({ url, children }: { url?: string; children: ComponentCh
     </a>
   ) : (
     <>{children}</>
-  );
-}
-
-export interface Highlight {
-  start: number;
-  end: number;
-  kind: 'subject' | 'value' | 'qualifier';
-  name: string;
-}
-
-/** `marks` are in order, and do not overlap. */
-export function Marked({ text, marks }: { text: string; marks: readonly Highlight[] }): JSX.Element {
-  return (
-    <span dir="auto">
-      {marks.flatMap(({ start, end, kind, name }, i) => [
-        text.slice(marks[i - 1]?.end ?? 0, start),
-        <mark key={start} class={kind} title={name}>
-          {text.slice(start, end)}
-        </mark>,
-      ])}
-      {text.slice(marks.at(-1)?.end ?? 0)}
-    </span>
   );
 }

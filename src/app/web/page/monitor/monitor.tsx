@@ -1,18 +1,20 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { TimeBucket } from '../../../monitor/activity.js';
-import type { ApiResponse } from '../api.js';
-import { useAnswer } from './ask.js';
+import type { TimeBucket } from '../../../../monitor/activity.js';
+import type { ApiResponse } from '../../api.js';
+import { go, useAddress, useTitle } from '../address.js';
+import { useAnswer } from '../ask.js';
+import { Choice } from '../controls.js';
+import { Empty, Failure, Loaded, moment, number, Panel, percent, Table } from '../parts.js';
 import { FilterPanel } from './filter-panel.js';
+import { describeSilence, describeWorkers } from './health.js';
 import { LineChart, type Series } from './line-chart.js';
-import { Choice, Empty, Failure, Loaded, moment, number, Panel, percent, Table } from './parts.js';
 
-const REFRESH_MS = 5000;
-const SPANS: [minutes: number, name: string][] = [
-  [20, '20 min'],
-  [60, '1 hour'],
-  [360, '6 hours'],
-  [1440, '1 day'],
+const POLLING = { everyMs: 5000, patienceMs: 30_000 };
+const SPANS: [minutes: string, name: string][] = [
+  ['20', '20 min'],
+  ['60', '1 hour'],
+  ['360', '6 hours'],
+  ['1440', '1 day'],
 ];
 
 type Overview = ApiResponse<'overview'>;
@@ -93,7 +95,7 @@ function Charts({ buckets, stepMs, promotions }: Overview): JSX.Element {
   );
 }
 
-function DeadLetters({ deadLetters }: Overview): JSX.Element {
+function DeadLetters({ deadLetters, status }: Overview): JSX.Element {
   return (
     <Panel title="Newest dead letters">
       <Table columns={['When', 'Where', 'Why']}>
@@ -106,6 +108,11 @@ function DeadLetters({ deadLetters }: Overview): JSX.Element {
         ))}
       </Table>
       <p class="quiet">
+        {status.deadLetters > deadLetters.length && (
+          <>
+            <code>factstream dead-letters list</code> gives all {number(status.deadLetters)}.{' '}
+          </>
+        )}
         Mend the cause, then run <code>factstream dead-letters replay --all</code>.
       </p>
     </Panel>
@@ -113,14 +120,16 @@ function DeadLetters({ deadLetters }: Overview): JSX.Element {
 }
 
 export function Monitor(): JSX.Element {
-  const [minutes, setMinutes] = useState(20);
+  const { params } = useAddress();
+  const [minutes = '20'] = SPANS.find(([minutes]) => minutes === params.get('minutes')) ?? [];
+  useTitle('Monitor');
   return (
-    <Loaded asked={useAnswer('overview', { minutes }, REFRESH_MS)}>
+    <Loaded asked={useAnswer('overview', { minutes: Number(minutes) }, POLLING)} keep>
       {(overview) => {
         const { health, status, buckets, deadLetters } = overview;
         return (
           <>
-            {health.problems.map((problem) => (
+            {[...health.problems, ...health.silent.map(describeSilence)].map((problem) => (
               <Failure key={problem} message={problem} />
             ))}
             {!status.revisions && !status.pages && !status.lag && (
@@ -132,12 +141,18 @@ export function Monitor(): JSX.Element {
             <Figures {...overview} />
             <Panel
               title="Activity"
-              tools={<Choice label="Time span" options={SPANS} chosen={minutes} choose={setMinutes} />}
+              tools={
+                <Choice
+                  label="Time span"
+                  options={SPANS}
+                  chosen={minutes}
+                  choose={(minutes) => go({ minutes })}
+                />
+              }
             >
               <p class="quiet">
-                {health.workers.length
-                  ? `Running: ${health.workers.join(', ')}.`
-                  : `No worker runs. The charts end at ${moment(buckets.at(-1)?.from ?? 0)}.`}
+                {describeWorkers(health)}
+                {!health.workers.length && ` The charts end at ${moment(buckets.at(-1)?.from ?? 0)}.`}
               </p>
               <Charts {...overview} />
             </Panel>

@@ -10,7 +10,7 @@ import {
 } from 'chart.js';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { range } from '../../../core/lists.js';
+import { range } from '../../../../core/lists.js';
 
 Chart.register(LineController, LineElement, PointElement, LinearScale, Legend, Tooltip);
 

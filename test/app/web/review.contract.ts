@@ -43,7 +43,9 @@ export function reviewInTheBrowser({ open, ask, verdicts }: Site) {
     await eventually(claim(page)).toContain('Village');
     await page.reload();
     await eventually(claim(page)).toContain('Village');
-    await press(page, 'u');
+    const release = await holdBack(page, 'undo');
+    await press(page, 'ua');
+    release();
     await eventually(claim(page)).toBe('Ivo Brandt position held Mayor of Lunsby');
     expect(await verdicts()).toEqual({ [works.id]: 'accepted' });
     await click(page, 'Accepted');

@@ -12,7 +12,7 @@ export function SearchBox(): JSX.Element {
     <input
       type="search"
       aria-label="Search"
-      placeholder="Search by name or id, or ask: where did Runa Holm go to college?"
+      placeholder="Search by name or id, or ask a question about someone"
       maxLength={200}
       value={typed}
       onInput={({ currentTarget }) =>

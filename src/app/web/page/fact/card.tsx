@@ -69,7 +69,7 @@ function Card({ id, listed, tools }: CardProps): JSX.Element {
       {fact?.status === 'active' && (
         <div class="row small">
           {tools?.(fact)}
-          <Correct fact={fact} />
+          <Correct fact={fact} sentences={source?.sentences} />
           {source && <Add subject={fact.subject.label} evidence={source} />}
         </div>
       )}

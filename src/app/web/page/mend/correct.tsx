@@ -22,13 +22,16 @@ async function correct(fact: ShownFact, fields: FormData, reviewer: string): Pro
   return right ? `Corrected to “${nameOf(right)}”.` : 'Corrected.';
 }
 
-export function Correct({ fact }: { fact: ShownFact }): JSX.Element {
+export function Correct({ fact, sentences = [] }: { fact: ShownFact; sentences?: string[] }): JSX.Element {
   return (
     <MendDialog
       name="Correct"
       title={`${fact.subject.label}, ${fact.propertyLabel}`}
       send={(fields, reviewer) => correct(fact, fields, reviewer)}
     >
+      <blockquote class="evidence" dir="auto">
+        {sentences.join(' ')}
+      </blockquote>
       <p class="quiet">
         Use the page's own words. This rejects the old fact, and adds the new one as accepted.
       </p>

@@ -7,8 +7,7 @@ import { useAnswer } from '../ask.js';
 import { chooseFact, FactCard } from '../fact/card.js';
 import { PlainClaim, VerdictBadge } from '../fact/claim.js';
 import { Empty, Panel } from '../parts.js';
-import { useStore } from '../store.js';
-import { inTurn, judge, undo } from './saving.js';
+import { inTurn, judge, undo, useCanJudge } from './saving.js';
 import { useShortcuts, type Shortcut } from './shortcuts.js';
 import { failure, useVerdictOf } from './verdicts.js';
 
@@ -31,11 +30,11 @@ export function Batch({ title, facts: queued, ending, next }: BatchProps): JSX.E
   const { last: visitors = [] } = useAnswer('standings', isQueued ? undefined : { ids: [chosen] });
   const facts = [...visitors, ...queued];
   const place = chosen === END ? facts.length : facts.findIndex(({ id }) => id === chosen);
-  const [current, verdictOf, isHeld] = [facts[place], useVerdictOf(), useStore(failure) !== undefined];
+  const [current, verdictOf, canJudge] = [facts[place], useVerdictOf(), useCanJudge()];
 
   const move = (by: number): void => chooseFact(facts[Math.max(0, place + by)]?.id ?? END);
   const judging = (verdict: Verdict | null): Shortcut['run'] =>
-    current && !isHeld && (verdict || verdictOf(current).meant)
+    current && canJudge && (verdict || verdictOf(current).meant)
       ? () => {
           judge(current, verdict);
           if (verdict) move(1);
@@ -47,7 +46,7 @@ export function Batch({ title, facts: queued, ending, next }: BatchProps): JSX.E
     c: { run: judging(null) },
     j: { run: chosen === END ? undefined : () => move(1), repeats: true },
     k: { run: place > 0 ? () => move(-1) : undefined, repeats: true },
-    u: { run: isHeld ? undefined : () => void undo().then(([fact]) => fact && chooseFact(fact.id)) },
+    u: { run: failure.value ? undefined : () => void undo().then(([fact]) => fact && chooseFact(fact.id)) },
     n: { run: next && (() => void inTurn(() => failure.value ?? next())) },
   };
   useShortcuts(shortcuts);

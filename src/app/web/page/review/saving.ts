@@ -4,7 +4,7 @@ import type { Standing } from '../../../../graph/review/standing.js';
 import type { ApiResponse } from '../../api.js';
 import { ask, isLocked, mendings, Refusal } from '../ask.js';
 import { count } from '../parts.js';
-import { keptIn, Store } from '../store.js';
+import { keptIn, Store, useStore } from '../store.js';
 import { failure, learnStandings, unsaved, verdictOf } from './verdicts.js';
 
 /** A verdict may be sent twice, so one that takes longer than this can be tried again. */
@@ -89,20 +89,33 @@ export function mend(change: (reviewer: string) => Promise<string>): Promise<voi
   });
 }
 
+/** How many calls of `undo` are under way. A verdict that was given meanwhile could be the one that is taken back. */
+const undoing = new Store(0);
+
+export function useCanJudge(): boolean {
+  const [failed, undos] = [useStore(failure), useStore(undoing)];
+  return !failed && !undos;
+}
+
 /** Takes back this reviewer's last change, whenever it was made. Gives the facts that it touched. */
 export function undo(): Promise<ShownFact[]> {
+  undoing.set(undoing.value + 1);
   return inTurn(async () => {
-    if (failure.value) return [];
     try {
+      if (failure.value) return [];
       const named = await ask('undoable', { reviewer: reviewer.value });
       const { facts } = await ask('undo', { reviewer: reviewer.value });
       learnStandings(facts);
       mendings.set(mendings.value + 1);
-      notice.set({ text: named[0] ? `Undone: “${nameOf(named[0])}”.` : 'Undone.' });
-      return named;
+      // A merge has no facts to name.
+      const own = facts.length ? named : [];
+      notice.set({ text: own[0] ? `Undone: “${nameOf(own[0])}”.` : 'Undone.' });
+      return own;
     } catch (error) {
       notice.set({ text: (error as Error).message });
       return [];
+    } finally {
+      undoing.set(undoing.value - 1);
     }
   });
 }

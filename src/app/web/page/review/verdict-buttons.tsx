@@ -1,33 +1,26 @@
 import type { JSX } from 'preact';
+import type { Verdict } from '../../../../../schemas/verdict.js';
 import type { ShownFact } from '../../../../graph/browse/shown-facts.js';
-import { useStore } from '../store.js';
-import { judge } from './saving.js';
-import { failure, useVerdictOf } from './verdicts.js';
+import { judge, useCanJudge } from './saving.js';
+import { useVerdictOf } from './verdicts.js';
 
 /** For a fact outside the queue. */
 export function VerdictButtons({ fact }: { fact: ShownFact }): JSX.Element {
-  const [{ meant }, isHeld] = [useVerdictOf()(fact), useStore(failure) !== undefined];
+  const [{ meant }, canJudge] = [useVerdictOf()(fact), useCanJudge()];
+  const button = (name: string, verdict: Verdict | null): JSX.Element => (
+    <button
+      class={verdict ?? ''}
+      disabled={!canJudge || meant === verdict}
+      onClick={() => judge(fact, verdict)}
+    >
+      {name}
+    </button>
+  );
   return (
     <>
-      <button
-        class="accepted"
-        disabled={isHeld || meant === 'accepted'}
-        onClick={() => judge(fact, 'accepted')}
-      >
-        Accept
-      </button>
-      <button
-        class="rejected"
-        disabled={isHeld || meant === 'rejected'}
-        onClick={() => judge(fact, 'rejected')}
-      >
-        Reject
-      </button>
-      {meant && (
-        <button disabled={isHeld} onClick={() => judge(fact, null)}>
-          Clear
-        </button>
-      )}
+      {button('Accept', 'accepted')}
+      {button('Reject', 'rejected')}
+      {meant && button('Clear', null)}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import type { EntityPage } from '../../../../graph/browse/entity-page.js';
 import type { ApiRequest } from '../../api.js';
 import { go, oneOf, ordinal, useAddress, useTitle, type Changes } from '../address.js';
@@ -51,7 +51,14 @@ function FilterRow({
   );
 }
 
-function Facts({ entity, filters }: { entity: EntityPage; filters: Filters }): JSX.Element {
+interface FactsProps {
+  entity: EntityPage;
+  filters: Filters;
+  /** Those that gave `entity`, which are others while an answer is awaited or has failed. */
+  applied: Filters;
+}
+
+function Facts({ entity, filters, applied }: FactsProps): JSX.Element {
   const { label, facts, paging, properties } = entity;
   const [form, picking] = [
     oneOf(useAddress().params.get('form'), ['', 'timeline', 'graph']),
@@ -65,7 +72,7 @@ function Facts({ entity, filters }: { entity: EntityPage; filters: Filters }): J
         {!facts.length ? (
           <Empty>No fact of {label} passes these filters.</Empty>
         ) : form === 'graph' ? (
-          <Neighbourhood {...{ entity, filters }} {...picking} />
+          <Neighbourhood entity={entity} filters={applied} {...picking} />
         ) : form === 'timeline' ? (
           <Timeline facts={facts} {...picking} />
         ) : (
@@ -87,11 +94,13 @@ export function Entity({ id }: { id: string }): JSX.Element {
   };
   const request: ApiRequest<'entity'> = { id, ...filters, page: ordinal(params.get('page')) };
   const asked = useAnswer('entity', request, { follows: true });
+  const applied = useRef(filters);
+  if (asked.answer) applied.current = filters;
   useEffect(forgetStandings, [JSON.stringify(request)]);
   useTitle(asked.last?.label ?? 'Explore');
   return (
     <Loaded asked={asked} keep>
-      {(entity) => <Facts entity={entity} filters={filters} />}
+      {(entity) => <Facts entity={entity} filters={filters} applied={applied.current} />}
     </Loaded>
   );
 }

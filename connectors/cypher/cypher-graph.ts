@@ -16,11 +16,13 @@ import type {
   StoredPage,
   WriteResult,
 } from '../../src/core/ports/graph.js';
+import type { FactGroup, NamedNode, NameLookup } from '../../src/core/ports/graph-search.js';
 import { erasePage } from './erase-page.js';
 import { readFactBatch, streamFacts, type FactBatch } from './export.js';
 import { readRecords } from './fact-records.js';
 import { setVerdicts } from './facts.js';
 import { markBuilt, readIdentity, readState, replaceIdentity } from './identity.js';
+import { readEntitiesNamed, readFactGroups, readSurestFacts } from './search.js';
 import type { CypherStore, Row } from './store.js';
 import { findPages, readPages, readStalePages } from './stored-pages.js';
 import { WriteLoad } from './write-load.js';
@@ -74,6 +76,18 @@ export class CypherGraph implements Graph {
 
   pages(ids: string[]): Promise<StoredPage[]> {
     return this.store.read((tx) => readPages(tx, ids));
+  }
+
+  entitiesNamed(lookup: NameLookup): Promise<NamedNode[]> {
+    return this.store.read((tx) => readEntitiesNamed(tx, lookup));
+  }
+
+  factGroups(things: Pick<NamedNode, 'canonical' | 'joined'>[]): Promise<FactGroup[]> {
+    return this.store.read((tx) => readFactGroups(tx, things));
+  }
+
+  surestFacts(group: Pick<FactGroup, 'entity' | 'property'>): Promise<string[]> {
+    return this.store.read((tx) => readSurestFacts(tx, group));
   }
 
   setVerdicts(changes: VerdictChange[]): Promise<void> {

@@ -10,7 +10,7 @@ async function fillBatch(tx: Transaction): Promise<number> {
   const entities = await tx.run<Pick<EntityNode, 'id' | 'label'>>(WITHOUT_WORDS);
   await tx.each(
     update('Entity', ['words']),
-    entities.map(({ id, label }) => ({ id, words: entityWords({ label, aliases: [] }) })),
+    entities.map(({ id, label }) => ({ id, label, words: entityWords({ label, aliases: [] }) })),
   );
   return entities.length;
 }

@@ -35,10 +35,16 @@ export interface ProseAccess {
   readProse(pages: PageNode[]): Promise<(Uint8Array | undefined)[]>;
 }
 
+/** A store indexes each entity that `claim` creates, and each row of a statement that sets `words`, which has its `label` too. */
+export interface NameAccess {
+  /** The ids of the entities that have these words of a `NameLookup`, those with the shortest labels first. Some may be gone. */
+  entitiesWith(words: string[], limit: number): Promise<string[]>;
+}
+
 /** What becomes of a node to which a user has added an edge, a label or a property. */
 export type Held = 'stays' | 'is emptied';
 
-export interface Transaction extends Statements, ProseAccess {
+export interface Transaction extends Statements, ProseAccess, NameAccess {
   /** Deletes the nodes with the edges that factstream gave them, and nothing that a user has added. */
   drop(label: NodeLabel, ids: string[], held: Held): Promise<void>;
 }

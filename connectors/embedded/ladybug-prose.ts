@@ -1,12 +1,10 @@
 import type { PageNode } from '../../schemas/graph.js';
 import type { PackedProse } from '../cypher/store.js';
-import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
+import { scrubDatabase, transaction, type Database } from './sqlite.js';
 
-const MIGRATIONS = [
-  `CREATE TABLE prose (
-     page TEXT NOT NULL, revision TEXT NOT NULL, packed BLOB NOT NULL,
-     PRIMARY KEY (page, revision))`,
-];
+export const PROSE_TABLE = `CREATE TABLE prose (
+  page TEXT NOT NULL, revision TEXT NOT NULL, packed BLOB NOT NULL,
+  PRIMARY KEY (page, revision))`;
 /** A refresh brings the same prose again. */
 const ADD = `INSERT INTO prose VALUES (?, ?, ?)
   ON CONFLICT DO UPDATE SET packed = excluded.packed WHERE packed <> excluded.packed`;
@@ -23,12 +21,7 @@ function keyOf({ id, timestamp, revisionId, kind }: PageNode): [page: string, re
  * and the others are dropped after, so whichever revision a crash leaves in the graph has its prose.
  */
 export class ProseFile {
-  private readonly db: Database;
-
-  constructor(path: string) {
-    this.db = openDatabase(path, MIGRATIONS);
-    this.db.exec('PRAGMA synchronous = FULL');
-  }
+  constructor(private readonly db: Database) {}
 
   add(prose: PackedProse[]): void {
     const add = this.db.prepare(ADD);

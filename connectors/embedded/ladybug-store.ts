@@ -1,6 +1,7 @@
 import type { Database } from '@ladybugdb/core';
+import { differenceBy } from 'es-toolkit/array/differenceBy';
 import PQueue from 'p-queue';
-import type { PageNode } from '../../schemas/graph.js';
+import type { NodeLabel, PageNode } from '../../schemas/graph.js';
 import { checkReadOnly } from '../../src/graph/read-only.js';
 import { UsageError } from '../../src/core/ports/errors.js';
 import type { QueryLimits } from '../../src/core/ports/graph.js';
@@ -14,15 +15,18 @@ import { Compactor } from './ladybug-compactor.js';
 import { LadybugConnection } from './ladybug-connection.js';
 import { assertRoomToGrow, ladybugDatabase } from './ladybug-database.js';
 import { queryError } from './ladybug-errors.js';
-import { ProseFile } from './ladybug-prose.js';
+import { NAME_TABLES, NameIndex, type Named, type Renamed } from './ladybug-names.js';
+import { PROSE_TABLE, ProseFile } from './ladybug-prose.js';
 import { dropDraft, rewriteDatabase } from './ladybug-rewrite.js';
 import { setUp } from './ladybug-set-up.js';
 import { plainRow } from './ladybug-values.js';
+import { openDatabase } from './sqlite.js';
 
 /** A connection frees no prepared statement, and keeps plans that suited the tables while they were small. */
 const TRANSACTIONS_PER_CONNECTION = 50;
 export const IN_MEMORY = ':memory:';
 const BEGIN_WRITE = 'BEGIN TRANSACTION';
+const ALL_NAMES = 'MATCH (e:Entity) RETURN e.id AS id, e.label AS label, e.words AS words';
 
 /** Transactions take turns: LadybugDB allows one writer, and no checkpoint beside a reader. */
 class LadybugStore implements CypherStore {
@@ -38,6 +42,7 @@ class LadybugStore implements CypherStore {
     private readonly path: string,
     private database: Database,
     private readonly prose: ProseFile,
+    private readonly names: NameIndex,
     logger: Logger,
   ) {
     this.connection = new LadybugConnection(database);
@@ -72,6 +77,7 @@ class LadybugStore implements CypherStore {
   scrub(): Promise<boolean> {
     return this.inTurn(async () => {
       if (this.path === IN_MEMORY) return true;
+      this.names.rebuild(await this.connection.run(ALL_NAMES));
       this.prose.scrub(await allPages(this.connection));
       await this.rewrite();
       return true;
@@ -117,8 +123,11 @@ class LadybugStore implements CypherStore {
       await this.connection.run(begin);
       try {
         const written: PageNode[] = [];
-        const result = await work(this.transactionOf(written));
+        const renamed: Renamed = new Map();
+        const result = await work(this.transactionOf(written, renamed));
+        this.names.add(renamed);
         await this.connection.run('COMMIT');
+        this.names.dropOthers(renamed);
         this.prose.dropOthers(written);
         return result;
       } catch (error) {
@@ -129,17 +138,26 @@ class LadybugStore implements CypherStore {
     });
   }
 
-  private transactionOf(written: PageNode[]): Transaction {
+  private transactionOf(written: PageNode[], renamed: Renamed): Transaction {
+    const rename = (entities: object[]): void =>
+      (entities as Named[]).forEach((one) => renamed.set(one.id, one));
     const each: Transaction['each'] = (cypher, parameters) => {
       this.checkpoints.count(cypher, parameters.length);
+      if (cypher.includes('.words = $words')) rename(parameters);
       return this.connection.each(cypher, parameters);
     };
     return {
       run: (cypher, parameters) => this.connection.run(cypher, parameters),
       each,
       lock: (label, ids, properties) => this.connection.lock(label, ids, properties),
-      claim: (label, nodes, properties) => this.connection.claim(label, nodes, properties),
+      claim: async <Node>(label: NodeLabel, nodes: { id: string }[], properties: string[]) => {
+        const stored = await this.connection.claim<Node & { id: string }>(label, nodes, properties);
+        if (label === 'Entity') rename(differenceBy(nodes, stored, ({ id }) => id));
+        return stored;
+      },
+      entitiesWith: async (words, limit) => this.names.find(words, limit),
       drop: async (label, ids) => {
+        if (label === 'Entity') for (const id of ids) renamed.set(id, undefined);
         await each(
           `MATCH (n:${label} {id: $id}) DETACH DELETE n`,
           ids.map((id) => ({ id })),
@@ -177,18 +195,24 @@ function isDiskFailure(error: unknown): boolean {
 export async function openLadybugGraph(path: string, logger: Logger = SILENT): Promise<CypherGraph> {
   if (path !== IN_MEMORY) dropDraft(path);
   const database = ladybugDatabase(path);
-  let prose: ProseFile;
+  let prose: ProseFile, names: NameIndex;
   try {
     await database.init();
-    prose = new ProseFile(path === IN_MEMORY ? path : `${path}-prose.sqlite`);
+    const beside = openDatabase(path === IN_MEMORY ? path : `${path}-prose.sqlite`, [
+      PROSE_TABLE,
+      NAME_TABLES,
+    ]);
+    beside.exec('PRAGMA synchronous = FULL');
+    [prose, names] = [new ProseFile(beside), new NameIndex(beside)];
   } catch (error) {
     await database.close().catch(() => undefined);
     throw new UsageError(`cannot open the graph ${path}: ${(error as Error).message.split('\n')[0]}`);
   }
-  const store = new LadybugStore(path, database, prose, logger);
+  const store = new LadybugStore(path, database, prose, names, logger);
   try {
     await setUp(store, path);
     if (prose.isEmpty()) await store.write(disownWithoutProse);
+    if (names.isEmpty()) names.rebuild(await store.read((tx) => tx.run(ALL_NAMES)));
   } catch (error) {
     await store.close();
     throw error;

@@ -35,6 +35,9 @@ const CALLS = {
       .object({ page: PageRef, version: PageVersion, prose: Prose.optional(), facts: PageFact.array() })
       .array(),
   ]),
+  entitiesNamed: z.tuple([z.object({ words: z.string().array().array(), ids: z.string().array() })]),
+  factGroups: z.tuple([z.object({ canonical: z.string(), joined: z.boolean() }).array()]),
+  surestFacts: z.tuple([z.object({ entity: z.string(), property: z.string() })]),
   findPages: z.tuple([z.string()]),
   erasePage: z.tuple([z.object({ page: PageRef, version: PageVersion })]),
   scrub: z.tuple([]),

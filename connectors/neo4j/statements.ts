@@ -4,6 +4,7 @@ import { NODES, type NodeLabel } from '../../schemas/graph.js';
 import { compareText } from '../../src/core/version.js';
 import { assignments, columns, names, parameterNames } from '../cypher/fragments.js';
 import type { Row, Statements, Transaction } from '../cypher/store.js';
+import { nameIndex } from './name-index.js';
 import { dropOwnNodes, onOwnNodes } from './own-nodes.js';
 import { proseNodes } from './prose.js';
 import { typedValue } from './values.js';
@@ -70,7 +71,12 @@ export async function withStatements<T>(
       return [...locked, ...(await tx.claim<Node>(label, again, properties))];
     },
   };
-  const result = await work({ ...tx, ...proseNodes(tx), drop: (...nodes) => dropOwnNodes(tx, ...nodes) });
+  const result = await work({
+    ...tx,
+    ...proseNodes(tx),
+    ...nameIndex(tx),
+    drop: (...nodes) => dropOwnNodes(tx, ...nodes),
+  });
   await drain();
   return result;
 }

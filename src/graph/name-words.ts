@@ -13,11 +13,12 @@ export interface NameWord extends Span {
 
 /** Any mark parts words, so "O’Rourke" has two. */
 export function nameWords(text: string): NameWord[] {
-  return Array.from(text.slice(0, LONGEST_NAME).matchAll(WORD), ({ 0: word, index }) => ({
-    key: deburr(word.normalize('NFKD')).toLowerCase().replace(/\p{M}/gu, ''),
-    start: index,
-    end: index + word.length,
-  }));
+  return [...text.slice(0, LONGEST_NAME).matchAll(WORD)].flatMap(({ 0: word, index }) => {
+    const key = deburr(word.normalize('NFKD'))
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}+#]/gu, '');
+    return key ? { key, start: index, end: index + word.length } : [];
+  });
 }
 
 /** Words that only a mark parts are there joined as well, since people type "ORourke" and "ACDC". */

@@ -3,6 +3,7 @@ import type { EvidenceNode, FactNode, GraphIdentity } from '../../../schemas/gra
 import type { Verdict } from '../../../schemas/verdict.js';
 import type { Prose } from '../../../schemas/prose.js';
 import type { PageRef, PageVersion } from '../../../schemas/version.js';
+import type { GraphSearcher } from './graph-search.js';
 
 export interface PageHead {
   page: PageRef;
@@ -92,7 +93,7 @@ export interface VerdictChange {
 }
 
 /** What people who explore and review need of a graph, also beside the process that writes it. */
-export interface GraphBrowser extends GraphReader {
+export interface GraphBrowser extends GraphReader, GraphSearcher {
   /** As `query`, for factstream's own Cypher: a label matches none of the nodes that a user has added. */
   select(cypher: string, parameters?: Record<string, unknown>): Promise<Record<string, unknown>[]>;
   state(): Promise<GraphState>;

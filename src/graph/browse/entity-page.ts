@@ -1,8 +1,7 @@
 import { groupBy, sum } from '../../core/lists.js';
-import { BadMessageError, UsageError } from '../../core/ports/errors.js';
 import type { GraphBrowser } from '../../core/ports/graph.js';
 import { compareText } from '../../core/version.js';
-import { calendarDay } from '../../parse/timestamp.js';
+import { daysOf } from '../date-bounds.js';
 import { notRejected } from './not-rejected.js';
 import { pageOf, type Paging } from './paging.js';
 import { shownFact, type ShownFact } from './shown-facts.js';
@@ -17,7 +16,7 @@ export type Role = (typeof ROLES)[number];
 export interface EntityChoice {
   rejected?: boolean;
   property?: string;
-  /** A year or a day. The facts that began after it, or ended before it, are left out. */
+  /** A year, a month or a day. The facts that began after it, or ended before it, are left out. */
   date?: string;
   page?: number;
 }
@@ -34,16 +33,6 @@ interface PropertyCount {
   property: string;
   label: string;
   facts: number;
-}
-
-function daysOf(date: string): { first: string; last: string } {
-  const year = /^\d{1,4}$/.exec(date.trim())?.[0].padStart(4, '0');
-  if (year) return { first: `${year}-01-01`, last: `${year}-12-31` };
-  try {
-    return { first: calendarDay(date), last: calendarDay(date) };
-  } catch (error) {
-    throw error instanceof BadMessageError ? new UsageError(error.message) : error;
-  }
 }
 
 function matchOf({ members }: Thing, role: Role, { rejected, date }: EntityChoice): string {
@@ -76,7 +65,8 @@ export async function readEntityPage(
   const thing = await readThing(graph, id);
   if (!thing) return undefined;
   const ids = thing.members.length > 1 ? thing.members.map(({ id }) => id) : thing.id;
-  const parameters = { ids, ...(date && daysOf(date)) };
+  const [first, last] = date ? daysOf(date) : [];
+  const parameters = { ids, ...(date && { first, last }) };
   const roles = await Promise.all(
     ROLES.map(async (role) => {
       const counts = (await graph.select(

@@ -1,13 +1,7 @@
 import { at, range, sum } from '../../core/lists.js';
 import { best } from '../../core/odds.js';
-import { nameWords, type NameWord } from '../name-words.js';
-
-export interface QuestionWord extends NameWord {
-  /** How much it says, from 0 to 1. */
-  rarity: number;
-  /** What it adds to a name that has it. */
-  weight: number;
-}
+import { nameWords } from '../name-words.js';
+import type { QuestionWord } from './question.js';
 
 /** The words of a question, from `first` to `last`, that stand for a name. */
 export interface NameMatch {

@@ -6,7 +6,7 @@ import {
   type MentionPair,
   type PieceSpan,
 } from '../../core/encoder.js';
-import { at, range, sum } from '../../core/lists.js';
+import { at, sum } from '../../core/lists.js';
 import { Memo } from '../../core/memo.js';
 import type { Model } from '../../core/model/weights.js';
 import { best, logSumExp } from '../../core/odds.js';
@@ -32,15 +32,11 @@ const BLANK = { name: 'Runa Holm', answer: 'Lunsby', time: '1987' };
 /** A property that is likely whatever the words say loses this share of its lead. */
 const PRIOR_SHARE = 0.5;
 const MOST_PIECES = 100;
-/** In the characters of words: some 4,000 vectors. */
-const REMEMBERED_WORDS = 100_000;
 
-/** What the encoder can tell of a question: how rare its words are, what they resemble, and which property it asks for. */
+/** Tells which properties a question asks for, with the pair scorer that reads them in text. */
 export class QuestionReader {
   readonly #tokenizer: Tokenizer;
-  readonly #commonest: number;
   readonly #rows: Map<string, number>;
-  readonly #vectors = new Memo<Promise<Float32Array>>(REMEMBERED_WORDS);
   readonly #labels = new Memo<Promise<Reading>>();
   readonly #priors = new Memo<Promise<Reading>>();
 
@@ -49,31 +45,10 @@ export class QuestionReader {
     private readonly model: Model,
   ) {
     this.#tokenizer = new Tokenizer(encoder.vocabulary);
-    this.#commonest = encoder.vocabulary.indexOf('the');
     this.#rows = new Map(model.spec.properties.map(({ id }, row) => [id, row]));
   }
 
-  /** From 0 for "the" to 1 for a word outside the vocabulary, which lists words by their frequency. */
-  rarity(word: string): number {
-    const [piece = 0, ...more] = this.#pieces(word);
-    if (more.length) return 1;
-    const rank = Math.max(1, piece - this.#commonest);
-    return Math.max(0, Math.log(rank / 100) / Math.log(this.encoder.vocabulary.length / 100));
-  }
-
-  /** Of length 1. */
-  vector(word: string): Promise<Float32Array> {
-    return this.#vectors.get(word, async () => {
-      const pieces = this.#pieces(word);
-      const rows = await this.encoder.embed(pieces);
-      const total = new Float32Array(rows.columns);
-      for (const row of range(pieces.length)) rowOf(rows, row).forEach((x, i) => (total[i]! += x));
-      const length = Math.hypot(...total);
-      return total.map((x) => x / length);
-    });
-  }
-
-  /** Which properties the question asks for. With no `kind`, the encoder says what the name is. */
+  /** With no `kind`, the encoder says what the name is. */
   async read(cloze: Cloze, given?: Kind): Promise<Reading> {
     const { kind, ...asked } = await this.#score(cloze, given);
     const prior = await this.#priors.get(kind, () =>
@@ -84,14 +59,15 @@ export class QuestionReader {
     return { subject: lead('subject'), value: lead('value') };
   }
 
-  /** A property that the model lacks, such as a user's own, is taken for those that its label reads like. */
+  /**
+   * A property is taken for those that its label reads like, which is all that tells of a user's own relation. One that
+   * the model has gets the mean of that and its own logit.
+   */
   async logit(
     reading: Reading,
     role: Role,
     { property, label }: { property: string; label: string },
   ): Promise<number> {
-    const row = this.#rows.get(property);
-    if (row !== undefined) return at(reading[role], row);
     const like = await this.#labels.get(label, () =>
       this.read({ before: '', name: BLANK.name, after: ` ${label}` }, 'organization'),
     );
@@ -100,7 +76,9 @@ export class QuestionReader {
       [...reading[role], ...reading[OTHER[role]]],
     ];
     const total = logSumExp(own);
-    return sum(own.map((logit, n) => Math.exp(logit - total) * at(asked, n)));
+    const byLabel = sum(own.map((logit, n) => Math.exp(logit - total) * at(asked, n)));
+    const row = this.#rows.get(property);
+    return row === undefined ? byLabel : (byLabel + at(reading[role], row)) / 2;
   }
 
   /** The kinds that stand opposite `role` in a property's facts, if the model knows it. */
@@ -165,9 +143,5 @@ export class QuestionReader {
       [name],
     );
     return { window, name, answer };
-  }
-
-  #pieces(word: string): number[] {
-    return this.#tokenizer.words(word).flatMap(({ pieces }) => pieces);
   }
 }

@@ -1,52 +1,60 @@
-import { isEqual } from 'es-toolkit/predicate/isEqual';
-import type { Value } from '../../../schemas/value.js';
-import { valueKey } from '../../core/identity.js';
+import { groupBy } from '../../core/lists.js';
 import { best } from '../../core/odds.js';
+import type { FactGroup } from '../../core/ports/graph-search.js';
 import type { FactRecord } from '../../core/ports/graph.js';
-import { compareText } from '../../core/version.js';
-import type { FactGroup } from './nearby-facts.js';
+import { END_TIME } from '../../core/time.js';
+import { dateBounds, type Days } from '../date-bounds.js';
+import { endsOf, heldOn, saysMore, tripleOf } from './readings.js';
 
 export interface ScoredFact {
   fact: FactRecord;
   group: FactGroup;
+  /** In the logits of the pair scorer, as are the amounts below. */
   score: number;
 }
 
 /** What a fact loses for each above it of its group, so that a second guess at the question gets a place too. */
-export const REPEATED_GROUP = 2;
-/** The same for one between the same two things, as an inverse fact is. */
-const REPEATED_ENDS = 4;
+export const REPEATED_GROUP = 3;
+/** The same for one between the same two things. The other way round, it is mostly the same fact's inverse. */
+const REPEATED_ENDS = { same: 3, reversed: 12 };
+/** What it gains or loses by holding on a date that is asked about. With no date, what is past loses a little. */
+const WORTH = { date: 4, past: 2 };
 
-/** The same for all the ids of one thing. */
-const thingKey = (value: Value): string => (value.type === 'entity' && value.canonical) || valueKey(value);
+const groupKey = ({ canonical, role, property }: FactGroup): string =>
+  JSON.stringify([canonical, role, property]);
+const startOf = ({ fact }: ScoredFact): string | null => dateBounds(fact.qualifiers).startEarliest;
 
-function endsOf({ subject, value }: FactRecord): string[] {
-  return [subject.canonical ?? subject.id, thingKey(value)];
+function timeliness(one: ScoredFact, group: ScoredFact[], readings: FactRecord[], days?: Days): number {
+  const held = days && heldOn(days, one.fact, readings);
+  if (held !== undefined) return held ? WORTH.date : -WORTH.date;
+  const start = startOf(one);
+  const isSucceeded = start !== null && group.some((other) => (startOf(other) ?? '') > start);
+  return isSucceeded || one.fact.qualifiers.some(({ property }) => property === END_TIME) ? -WORTH.past : 0;
 }
 
-/** Whether `poorer` has the same triple, and only some of its qualifiers. Of two that say the same, the surer counts. */
-function saysMore(fact: FactRecord, poorer: FactRecord): boolean {
-  if (fact.property !== poorer.property || !isEqual(endsOf(fact), endsOf(poorer))) return false;
-  const [more, fewer] = [fact, poorer].map(({ qualifiers }) =>
-    qualifiers.map(({ property, value }) => `${property} ${thingKey(value)}`),
-  ) as [string[], string[]];
-  const lead =
-    more.length - fewer.length || fact.confidence - poorer.confidence || compareText(poorer.id, fact.id);
-  return lead > 0 && fewer.every((qualifier) => more.includes(qualifier));
+/** A fact that says more than another takes its place. */
+function richest(scored: readonly ScoredFact[], days?: Days): ScoredFact[] {
+  const groups = groupBy(scored, ({ group }) => groupKey(group));
+  return [...groupBy(scored, ({ fact }) => tripleOf(fact)).values()].flatMap((same) => {
+    const readings = same.map(({ fact }) => fact);
+    return same
+      .filter(({ fact }) => !readings.some((other) => saysMore(other, fact)))
+      .map((one) => {
+        const poorer = same.filter(({ fact }) => saysMore(one.fact, fact));
+        const score = Math.max(one.score, ...poorer.map(({ score }) => score));
+        return { ...one, score: score + timeliness(one, groups.get(groupKey(one.group))!, readings, days) };
+      });
+  });
 }
 
-/** The best first. A fact that says more than another takes its place. */
-export function rank(scored: readonly ScoredFact[], limit: number): ScoredFact[] {
-  let left = scored
-    .filter(({ fact }) => !scored.some((other) => saysMore(other.fact, fact)))
-    .map((one) => {
-      const poorer = scored.filter(({ fact }) => saysMore(one.fact, fact));
-      return {
-        ...one,
-        ends: JSON.stringify(endsOf(one.fact).sort()),
-        score: Math.max(one.score, ...poorer.map(({ score }) => score)),
-      };
-    });
+/** The best first. `days` are those that the question asks about. */
+export function rank(scored: readonly ScoredFact[], limit: number, days?: Days): ScoredFact[] {
+  let left = richest(scored, days).map((one) => ({
+    ...one,
+    key: groupKey(one.group),
+    ends: JSON.stringify(endsOf(one.fact)),
+    reversed: JSON.stringify(endsOf(one.fact).reverse()),
+  }));
   const ranked: ScoredFact[] = [];
   while (ranked.length < limit) {
     const next = best(left, ({ score }) => score);
@@ -55,7 +63,9 @@ export function rank(scored: readonly ScoredFact[], limit: number): ScoredFact[]
     left = left.filter(({ fact }) => fact.id !== next.fact.id);
     for (const one of left)
       one.score -=
-        REPEATED_GROUP * Number(one.group === next.group) + REPEATED_ENDS * Number(one.ends === next.ends);
+        REPEATED_GROUP * Number(one.key === next.key) +
+        REPEATED_ENDS.same * Number(one.ends === next.ends) +
+        REPEATED_ENDS.reversed * Number(one.reversed === next.ends);
   }
   return ranked;
 }

@@ -127,7 +127,7 @@ test('purge leaves no byte of a page in the data folder of a running stream, nor
   await writePage(graph, write('other', 1, [fact(entity('Q2'))], { epoch: 0 }));
   await graph.close();
   await follow(settings);
-  const needles = [MARKER, ...gzippedPieces(data)];
+  const needles = [MARKER, MARKER.toLowerCase(), ...gzippedPieces(data)];
   expect(storesHolding(data, needles)).toEqual([
     'graph.lbug',
     'graph.lbug-prose.sqlite',

@@ -87,6 +87,19 @@ export function searchContract(store: Subject): void {
         expect((await search(question)).facts[0]?.id, question).toBe(facts[n].id);
     });
 
+    it('prefers the term that holds on the date that is asked about, or else now', async () => {
+      const chief = (name: string, qualifiers: object, confidence: number) =>
+        stated(entity('halm', 'Halm'), 'P169', entity(name, name), 'So it was.', qualifiers, confidence);
+      const chiefs = [
+        chief('Ada', { P580: year(1990), P582: year(1999) }, 0.9),
+        chief('Bo', { P580: year(2000) }, 0.8),
+        chief('Cy', { P580: year(2020) }, 0.7),
+      ];
+      await writePage(store.graph, write('a', 1, chiefs));
+      for (const [n, when] of [' in 1995', ' in March 2005', ''].entries())
+        expect((await search(`who ran Halm${when}?`)).facts[0]?.id, when).toBe(chiefs[n].id);
+    });
+
     it('finds a name as people type it', async () => {
       const typed = {
         'Jon B. Larssen': ['Jon Larssen', 'larssen, jon', 'Jon Bertil Larssen', 'LARSSEN', 'Larssne'],
@@ -136,7 +149,7 @@ export function searchContract(store: Subject): void {
 
     it('finds the few facts that are asked for among the many of a well-known thing', async () => {
       const person = (n: number) => entity(`Q${100 + n}`, `Person ${n}`);
-      const natives = range(120).map((n) => stated(person(n), 'P19', dale, 'Born there.', {}, 0.9));
+      const natives = range(301).map((n) => stated(person(n), 'P19', dale, 'Born there.', {}, 0.9));
       await writePage(store.graph, write('a', 1, [...natives, studied]));
       expect(await first('who studied at Dale Institute?')).toBe(describeFact(studied));
       expect((await search('who was born at Dale Institute?', 100)).facts).toHaveLength(100);

@@ -8,6 +8,7 @@ import { addEvalCommands } from './commands/eval.js';
 import { addExportCommands } from './commands/export.js';
 import { addExtractCommand } from './commands/extract.js';
 import { addFilterCommands } from './commands/filter.js';
+import { addMcpCommand } from './commands/mcp.js';
 import { addModelCommands } from './commands/model.js';
 import { addPurgeCommand } from './commands/purge.js';
 import { addQueryCommands } from './commands/query.js';
@@ -43,6 +44,7 @@ export function createProgram(): Command {
     addExtractCommand,
     addServeCommand,
     addSearchCommand,
+    addMcpCommand,
     addQueryCommands,
     addExportCommands,
     addReviewCommands,

@@ -28,6 +28,13 @@ export function cpuSeconds(pid: number): number {
   return (Number(fields[11]) + Number(fields[12])) / TICKS_A_SECOND;
 }
 
+/** The milliseconds of the clock, of this process's CPU, and on Linux of the server's. */
+export function clocks(pid?: number): Record<'wall' | 'node' | 'server', number> {
+  const { user, system } = process.cpuUsage();
+  const server = pid && process.platform === 'linux' ? 1000 * cpuSeconds(pid) : 0;
+  return { wall: performance.now(), node: (user + system) / 1000, server };
+}
+
 /** The folder may be in use, so what goes missing counts as nothing. */
 export async function folderBytes(folder: string): Promise<number> {
   const names = await readdir(folder, { recursive: true }).catch(() => []);

@@ -7,7 +7,7 @@ import { workers } from './stream/workers.js';
 
 const STREAMS: Record<string, StreamBenchmark> = { pages, edits, scale, rounds, workers };
 /** These are programs with options of their own. */
-const PROGRAMS = ['tensors', 'graph', 'day'];
+const PROGRAMS = ['tensors', 'graph', 'search', 'day'];
 const NAMES = [...Object.keys(STREAMS), ...PROGRAMS];
 
 const program = new Command('npm run bench --')

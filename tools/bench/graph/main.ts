@@ -8,7 +8,7 @@ import { range } from '../../../src/core/lists.js';
 import type { Graph, PageWrite } from '../../../src/core/ports/graph.js';
 import { startNeo4j } from '../../servers/neo4j.js';
 import { inScratch } from '../../workspace.js';
-import { cpuSeconds, folderBytes, markdownTable, mebibytes, type Figures } from '../figures.js';
+import { clocks, folderBytes, markdownTable, mebibytes, type Figures } from '../figures.js';
 import { countOf, ExpectedCounts } from './expected.js';
 import { inventedEdits, inventedPages } from './invented-pages.js';
 
@@ -34,13 +34,6 @@ const options = program
 
 /** Batches are made while the clock is stopped. Several writers need enough of them to fall out of step. */
 const BATCHES_AHEAD = options.writers === 1 ? 1 : 8 * options.writers;
-
-/** The milliseconds of the clock, of this process's CPU, and on Linux of the server's. */
-function clocks(pid?: number): Record<'wall' | 'node' | 'server', number> {
-  const { user, system } = process.cpuUsage();
-  const server = pid && process.platform === 'linux' ? 1000 * cpuSeconds(pid) : 0;
-  return { wall: performance.now(), node: (user + system) / 1000, server };
-}
 
 async function writeAll(graph: Graph, batches: PageWrite[][]): Promise<void> {
   const queue = batches.values();

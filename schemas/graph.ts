@@ -31,6 +31,10 @@ export const FactNode = z.object({
   endEarliest: Day,
   /** The last day that its end time (P582) may mean. All four dates lie in the years 1 to 9999. */
   endLatest: Day,
+  /** It has an end time, though that be unknown, or a successor (P1366). */
+  ended: z.boolean(),
+  /** The latest of its live evidence. */
+  writtenOn: z.string().nullable(),
 });
 export type FactNode = z.infer<typeof FactNode>;
 
@@ -41,9 +45,9 @@ export const EntityNode = z.object({
   name: z.string().nullable(),
   /** What most of its pages take it for. */
   kind: EntityKind.nullable(),
-  /** What else its pages call it. */
+  /** What else its pages call it. A canonical entity has the names of the others too. */
   aliases: z.array(z.string()),
-  /** The id that stands for the whole thing: its own, or the one that its `SAME_AS` edge leads to. */
+  /** The id that stands for the whole thing: its own, or the one that its `SAME_AS` edges lead to. */
   canonical: z.string(),
   /** Whether the pages know the thing by another id too. */
   joined: z.boolean(),
@@ -81,6 +85,8 @@ export const EvidenceNode = z.object({
   marks: z.string(),
   revisionId: z.string(),
   url: z.string().nullable(),
+  /** Its document's date, as `YYYY-MM-DD`. */
+  writtenOn: z.string().nullable(),
   /** The epoch of the model that read it last. */
   model: z.int(),
   confidence: z.number(),
@@ -135,6 +141,9 @@ export const GraphIdentity = z.object({
 });
 export type GraphIdentity = z.infer<typeof GraphIdentity>;
 
+/** The counts from which factstream works out `canonical`. It is not for queries. */
+export const TallyNode = z.object({ id: z.string(), state: z.string() });
+
 const MetaNode = z.object({ id: z.string(), format: z.int(), ...GraphIdentity.shape });
 
 /** Every node is keyed by `id`. A property's name implies its type, on whichever node or edge it stands. */
@@ -144,12 +153,32 @@ export const NODES = {
   Literal: LiteralNode,
   Evidence: EvidenceNode,
   Page: PageNode,
+  Tally: TallyNode,
   Meta: MetaNode,
 };
 export type NodeLabel = keyof typeof NODES;
 
 export const QualifierEdge = z.object({ property: z.string(), label: z.string() });
 const RelatedEdge = QualifierEdge.extend({ factId: z.string(), confidence: z.number() });
+
+/** One term of a relation between two canonical entities. Its type is made from the property's label. */
+export const DirectEdge = z.object({
+  /** The same for all terms of one triple. */
+  id: z.string(),
+  property: z.string(),
+  label: z.string(),
+  /** The ids of the active facts that state it, less the rejected ones. */
+  facts: z.array(z.string()),
+  confidence: z.number(),
+  /** The first day that its most precise start may mean. */
+  since: Day,
+  /** The last day that its end may mean. */
+  until: Day,
+  ended: z.boolean(),
+  /** The last day on which it is known to hold: by its own dates, or else by a document's. */
+  asOf: Day,
+});
+export type DirectEdge = z.infer<typeof DirectEdge>;
 
 export const EDGES: Record<string, { from: NodeLabel; to: NodeLabel[]; properties?: z.ZodObject }> = {
   SUBJECT: { from: 'Fact', to: ['Entity'] },
@@ -158,7 +187,8 @@ export const EDGES: Record<string, { from: NodeLabel; to: NodeLabel[]; propertie
   SUPPORTS: { from: 'Evidence', to: ['Fact'] },
   ON_PAGE: { from: 'Evidence', to: ['Page'] },
   RELATED: { from: 'Entity', to: ['Entity'], properties: RelatedEdge },
-  SAME_AS: { from: 'Entity', to: ['Entity'] },
+  // It repeats the id at its start, since LadybugDB is slow to read that from the other end.
+  SAME_AS: { from: 'Entity', to: ['Entity'], properties: z.object({ id: z.string() }) },
 };
 
 export type PropertyType = 'string' | 'strings' | 'integer' | 'float' | 'boolean' | 'date';
@@ -175,5 +205,5 @@ export function propertyTypes({ shape }: z.ZodObject): [name: string, type: Prop
   return Object.entries(shape).map(([name, schema]) => [name, propertyType(schema)]);
 }
 
-const EDGE_PROPERTIES = Object.values(EDGES).flatMap(({ properties }) => properties ?? []);
+const EDGE_PROPERTIES = [DirectEdge, ...Object.values(EDGES).flatMap(({ properties }) => properties ?? [])];
 export const PROPERTY_TYPES = new Map([...Object.values(NODES), ...EDGE_PROPERTIES].flatMap(propertyTypes));

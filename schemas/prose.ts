@@ -35,6 +35,8 @@ export const Prose = z.object({
   /** The item that the revision named as its subject, if it did. */
   subject: z.string().optional(),
   subjectAsOf: z.string().optional(),
+  /** The document's date. */
+  writtenOn: z.string().optional(),
   sentences: z.array(Sentence),
   citations: z.array(Citation).optional(),
   /** The paragraphs that were left out for not being English, and the language of the longest. */

@@ -29,7 +29,7 @@ export const TOPICS = topics({
   'dead-letters': { ordered: true, retentionMs: 90 * DAY_MS },
   /** What purges have barred. */
   erasures: { ordered: true },
-  /** What reviewers accepted or rejected. */
+  /** What reviewers accepted, rejected, merged or kept apart. */
   verdicts: { ordered: true },
   /** Which graph this log builds, and how far it has got. */
   identity: { ordered: true },

@@ -5,12 +5,14 @@ export const JULIAN = 'http://www.wikidata.org/entity/Q1985786';
 export const EntityKind = z.enum(['person', 'organization', 'place', 'work', 'event', 'product', 'other']);
 export type EntityKind = z.infer<typeof EntityKind>;
 
-/** An item such as `Q42`, or `local:<source>:<pageId>:<name>` for a name that has no item. */
+/** An item such as `Q42`, or `local:<source>:<kind>:<name>` for [a name that has no item](graph.md#entities). */
 export const EntityValue = z.object({
   type: z.literal('entity'),
   id: z.string(),
   label: z.string().optional(),
   kind: EntityKind.optional(),
+  /** What else the text calls it. */
+  aliases: z.array(z.string()).optional(),
   /** Where several ids are one thing, the one that stands for them all. */
   canonical: z.string().optional(),
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Kind } from './encoder.js';
+import { JoinMessage } from './join.js';
 
 export const VERDICTS = ['accepted', 'rejected'] as const;
 export const Verdict = z.enum(VERDICTS);
@@ -75,3 +76,5 @@ export const VerdictMessage = z.object({
   mends: z.array(z.string()).optional(),
 });
 export type VerdictMessage = z.infer<typeof VerdictMessage>;
+
+export const ReviewMessage = z.union([VerdictMessage, JoinMessage]);

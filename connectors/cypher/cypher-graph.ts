@@ -1,5 +1,6 @@
 import type { Fact } from '../../schemas/fact.js';
 import type { GraphIdentity } from '../../schemas/graph.js';
+import type { JoinChange } from '../../schemas/join.js';
 import { sum } from '../../src/core/lists.js';
 import { QUERY_TIMEOUT_MS } from '../../src/core/ports/graph.js';
 import type {
@@ -17,11 +18,13 @@ import type {
   WriteResult,
 } from '../../src/core/ports/graph.js';
 import type { FactGroup, NamedNode, NameLookup } from '../../src/core/ports/graph-search.js';
+import { writeDirectEdges } from './direct-edges.js';
 import { erasePage } from './erase-page.js';
 import { readFactBatch, streamFacts, type FactBatch } from './export.js';
 import { readRecords } from './fact-records.js';
 import { setVerdicts } from './facts.js';
 import { markBuilt, readIdentity, readState, replaceIdentity } from './identity.js';
+import { writeJoins } from './joins.js';
 import { readEntitiesNamed, readFactGroups, readSurestFacts } from './search.js';
 import type { CypherStore, Row } from './store.js';
 import { findPages, readPages, readStalePages } from './stored-pages.js';
@@ -92,6 +95,12 @@ export class CypherGraph implements Graph {
 
   setVerdicts(changes: VerdictChange[]): Promise<void> {
     return this.store.write((tx) => setVerdicts(tx, changes));
+  }
+
+  setJoins(changes: JoinChange[]): Promise<void> {
+    return this.store.write(async (tx) =>
+      writeDirectEdges(tx, [], await writeJoins(tx, (joins) => joins.rule(changes))),
+    );
   }
 
   findPages(name: string): Promise<PageHead[]> {

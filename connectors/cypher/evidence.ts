@@ -10,6 +10,7 @@ const STORED = names(EvidenceNode.omit({ text: true, sentences: true }));
 const CHANGING = [
   ['revisionId', 'url'],
   ['marks'],
+  ['writtenOn'],
   ['model', 'confidence', 'inferred', 'violations'],
   ['live', 'removedAt', 'removedBy', 'removedTimestamp', 'removedReason'],
 ] as const;
@@ -18,7 +19,7 @@ const REWORD = update('Evidence', ['text', 'sentences', 'addedAt', 'addedBy', 'a
 
 const READ = `MATCH (p:Page {id: $id})<-[:ON_PAGE]-(e:Evidence) RETURN p.id AS page, ${columns('e', STORED)}`;
 const READ_SUPPORT = `MATCH (:Fact {id: $id})<-[:SUPPORTS]-(e:Evidence)
-  RETURN ${columns('e', ['id', 'factId', 'live', 'confidence', 'inferred', 'violations'])}`;
+  RETURN ${columns('e', ['id', 'factId', 'live', 'confidence', 'inferred', 'violations', 'writtenOn'])}`;
 const ADD = `MATCH (f:Fact {id: $factId}), (p:Page {id: $page})
   CREATE (f)<-[:SUPPORTS]-(:Evidence ${propertyMap(names(EvidenceNode))})-[:ON_PAGE]->(p)`;
 

@@ -10,6 +10,8 @@ export const UNRELATE_REJECTED = `MATCH (f:Fact)-[:SUBJECT]->(s:Entity)-[r:RELAT
 /** Format 1 joined no entities. It sets these properties of the entity `n`. */
 export const UNJOINED = 'n.name = n.label, n.aliases = [], n.canonical = n.id, n.joined = false';
 
+export const MARK_ENDED = `MATCH (f:Fact)-[q:QUALIFIER]->() WHERE q.property IN ['P582', 'P1366'] SET f.ended = true`;
+
 /** What `READ_FORMAT` found, or 0 where no graph is fully set up. A newer format is refused. */
 export function formatOf([meta]: { format: number }[], where: string): number {
   if (meta && meta.format > GRAPH_FORMAT) {

@@ -1,4 +1,5 @@
 import type { NodeLabel, PageNode } from '../../schemas/graph.js';
+import type { EntityKind } from '../../schemas/value.js';
 import { OutageError } from '../../src/core/ports/errors.js';
 import type { QueryLimits } from '../../src/core/ports/graph.js';
 
@@ -47,6 +48,10 @@ export type Held = 'stays' | 'is emptied';
 export interface Transaction extends Statements, ProseAccess, NameAccess {
   /** Deletes the nodes with the edges that factstream gave them, and nothing that a user has added. */
   drop(label: NodeLabel, ids: string[], held: Held): Promise<void>;
+  /** Comes before any statement that names one of these types of `DirectEdge`. */
+  allowEdges(types: string[]): Promise<void>;
+  /** Gives entities their kind as a further label, where the store has such. */
+  labelKinds(entities: { id: string; was: EntityKind | null; is: EntityKind | null }[]): Promise<void>;
 }
 
 /** A transaction took more time or memory than the store allows. */

@@ -1,11 +1,12 @@
 import type { EntityNode } from '../../schemas/graph.js';
 import { isLocal } from '../../src/core/identity.js';
-import { entityWords } from '../../src/graph/name-words.js';
 import { TERM_KINDS, type Term, type TermKind } from '../../src/graph/terms.js';
 import { groupBy } from '../../src/core/lists.js';
+import { update } from './fragments.js';
+import { unjoin } from './joins.js';
 import type { Held, Transaction } from './store.js';
 
-interface TermRef {
+export interface TermRef {
   factId: string;
   kind: TermKind;
   id: string;
@@ -14,7 +15,6 @@ interface TermRef {
 type Label = Pick<EntityNode, 'id' | 'label'>;
 
 const READ_LABEL = 'MATCH (t:Entity {id: $id}) RETURN t.id AS id, t.label AS label';
-const READ_ALIASES = 'MATCH (t:Entity {id: $id}) RETURN t.id AS id, t.aliases AS aliases';
 const EDGES_TO = { Entity: ['SUBJECT', 'VALUE', 'QUALIFIER'], Literal: ['VALUE', 'QUALIFIER'] };
 
 export async function readTerms(tx: Transaction, factIds: Iterable<string>): Promise<TermRef[]> {
@@ -41,18 +41,6 @@ export async function quotingFacts(tx: Transaction, factIds: Iterable<string>): 
   return new Set(terms.filter(({ id }) => isLocal(id) || stringIds.has(id)).map(({ factId }) => factId));
 }
 
-async function relabel(tx: Transaction, entities: Label[]): Promise<void> {
-  const labels = new Map(entities.map(({ id, label }) => [id, label]));
-  const stored = await tx.each<Pick<EntityNode, 'id' | 'aliases'>>(READ_ALIASES, entities);
-  await tx.each(
-    'MATCH (n:Entity {id: $id}) SET n.label = $label, n.name = $label, n.words = $words',
-    stored.map(({ id, aliases }) => {
-      const label = labels.get(id) ?? null;
-      return { id, label, words: entityWords({ label, aliases }) };
-    }),
-  );
-}
-
 /**
  * Locks the `linked` terms, which gain or lose an edge, so that no page deletes one as an orphan while another points
  * a fact at it. Creates those that are missing, and gives each entity the label that `named` has for it.
@@ -77,7 +65,7 @@ export async function putTerms(
     // One that is not named has an edge from a fact that is locked, so it is there.
     const claimed = [...ids].map((id) => nodes.get(id) ?? { id });
     const stored = await tx.claim<Label>(kind, claimed, ['id', 'label']);
-    await relabel(tx, relabelled(stored));
+    await tx.each(update(kind, ['label']), relabelled(stored));
   }
 }
 
@@ -90,6 +78,11 @@ export async function dropOrphans(tx: Transaction, terms: TermRef[]): Promise<vo
       `MATCH (t:${kind} {id: $id}) WHERE ${unused} RETURN t.id AS id${kind === 'Literal' ? ', t.type AS type' : ''}`,
       [...ids].map((id) => ({ id })),
     );
+    if (kind === 'Entity')
+      await unjoin(
+        tx,
+        orphans.map(({ id }) => id),
+      );
     const byFate = groupBy(orphans, ({ id, type }): Held =>
       isLocal(id) || type === 'string' ? 'is emptied' : 'stays',
     );

@@ -4,10 +4,13 @@ import type { PageDraft, WriteStep } from '../../src/graph/page-draft.js';
 import { termsOf } from '../../src/graph/stated-facts.js';
 import { groupBy } from '../../src/core/lists.js';
 import type { PageWrite, WriteResult } from '../../src/core/ports/graph.js';
+import { writeDirectEdges } from './direct-edges.js';
 import { readSupport, writeEvidence } from './evidence.js';
 import { lockFacts, writeFacts } from './facts.js';
+import { writeJoins } from './joins.js';
 import { draftPages, updatePages } from './pages.js';
 import type { PackedProse, Transaction } from './store.js';
+import { dropOrphans } from './terms.js';
 
 async function settleFacts(
   tx: Transaction,
@@ -30,7 +33,11 @@ async function settleFacts(
     ({ factId }) => factId,
   );
   const facts = draft.changes((id) => supportAfter.get(id) ?? []);
-  await writeFacts(tx, facts, termsOf(steps.flatMap(({ stated }) => [...stated.values()])));
+  const named = termsOf(steps.flatMap(({ stated }) => [...stated.values()]));
+  const { relations, released } = await writeFacts(tx, facts, named);
+  const moved = await writeJoins(tx, (joins) => joins.take(steps.flatMap(({ page }) => page ?? [])));
+  await writeDirectEdges(tx, relations, moved);
+  await dropOrphans(tx, released);
   await writeEvidence(tx, pages);
   return { results, facts };
 }
@@ -58,7 +65,10 @@ export async function storeDrafts(
   return settled;
 }
 
-/** Locks are taken in one order, each kind by id: pages, facts, then entities and literals. */
+/**
+ * Locks are taken in one order, each kind by id: pages, facts, entities, literals, then tallies. A join may need
+ * more of them, and the deadlock that this can bring only has the transaction repeated.
+ */
 export async function writePages(
   tx: Transaction,
   writes: PageWrite[],

@@ -99,6 +99,7 @@ export async function openEmbeddedGraphReader(dataDir: string): Promise<SharedGr
     entitiesNamed: (lookup) => ask(['entitiesNamed', lookup]),
     factGroups: (things) => ask(['factGroups', things]),
     surestFacts: (group) => ask(['surestFacts', group]),
+    setJoins: (changes) => ask(['setJoins', changes]),
     counts: () => ask(['counts']),
     findPages: (name) => ask(['findPages', name]),
     erasePage: (head) => ask(['erasePage', head]),

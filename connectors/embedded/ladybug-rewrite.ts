@@ -1,11 +1,11 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { EDGES, NODES } from '../../schemas/graph.js';
+import { DirectEdge, EDGES, NODES } from '../../schemas/graph.js';
 import { at } from '../../src/core/lists.js';
 import { names } from '../cypher/fragments.js';
 import { LadybugConnection } from './ladybug-connection.js';
 import { ladybugDatabase } from './ladybug-database.js';
-import { TABLES } from './ladybug-schema.js';
+import { directTable, TABLES } from './ladybug-schema.js';
 
 /** Fewer deleted rows take little room. */
 export const LEAST_DELETED = 2000;
@@ -15,23 +15,39 @@ const EVIDENCE_ROWS = 'MATCH (e:Evidence) RETURN count(e) AS kept, max(offset(id
 const fields = (variable: string, properties: string[]): string[] =>
   properties.map((name) => `${variable}.${name}`);
 
+interface Part {
+  table: string;
+  match: string;
+  columns: string[];
+  options: string;
+}
+
+const edgeParts = (table: string, { from, to, properties }: (typeof EDGES)[string]): Part[] =>
+  to.map((label) => ({
+    table: `\`${table}\``,
+    match: `MATCH (a:${from})-[r:\`${table}\`]->(b:${label})`,
+    columns: ['a.id', 'b.id', ...fields('r', properties ? names(properties) : [])],
+    options: `(from = '${from}', to = '${label}')`,
+  }));
+
 /** Nodes come first, since an edge is loaded by the ids of its ends. */
-const PARTS = [
+const partsWith = (directTypes: string[]): Part[] => [
   ...Object.entries(NODES).map(([table, schema]) => ({
     table,
     match: `MATCH (n:${table})`,
     columns: fields('n', names(schema)),
     options: '',
   })),
-  ...Object.entries(EDGES).flatMap(([table, { from, to, properties }]) =>
-    to.map((label) => ({
-      table,
-      match: `MATCH (a:${from})-[r:${table}]->(b:${label})`,
-      columns: ['a.id', 'b.id', ...fields('r', properties ? names(properties) : [])],
-      options: `(from = '${from}', to = '${label}')`,
-    })),
+  ...Object.entries(EDGES).flatMap(([table, edge]) => edgeParts(table, edge)),
+  ...directTypes.flatMap((type) =>
+    edgeParts(type, { from: 'Entity', to: ['Entity'], properties: DirectEdge }),
   ),
 ];
+
+async function directTypesOf(connection: LadybugConnection): Promise<string[]> {
+  const tables = await connection.run<{ name: string }>("CALL show_tables() WHERE type = 'REL' RETURN name");
+  return tables.map(({ name }) => name).filter((name) => !(name in EDGES));
+}
 
 const draftFolder = (path: string): string => `${path}-rewrite`;
 /** `COPY` takes no parameter for its file. */
@@ -52,9 +68,9 @@ async function using<T>(path: string, work: (connection: LadybugConnection) => P
   }
 }
 
-async function sizes(connection: LadybugConnection): Promise<string> {
+async function sizes(connection: LadybugConnection, parts: Part[]): Promise<string> {
   const rows: unknown[] = [];
-  for (const { match } of PARTS) rows.push(await connection.run(`${match} RETURN count(*) AS total`));
+  for (const { match } of parts) rows.push(await connection.run(`${match} RETURN count(*) AS total`));
   return JSON.stringify(rows);
 }
 
@@ -88,18 +104,20 @@ export async function rewriteDatabase(path: string): Promise<void> {
   dropDraft(path);
   mkdirSync(draftFolder(path));
   try {
-    const expected = await using(path, async (old) => {
-      for (const [index, { match, columns }] of PARTS.entries()) {
+    const { types, parts, expected } = await using(path, async (old) => {
+      const types = await directTypesOf(old);
+      const parts = partsWith(types);
+      for (const [index, { match, columns }] of parts.entries()) {
         await old.run(`COPY (${match} RETURN ${columns.join(', ')}) TO ${quoted(partFile(index))}`);
       }
-      return sizes(old);
+      return { types, parts, expected: await sizes(old, parts) };
     });
     const copied = await using(draft, async (fresh) => {
-      for (const table of TABLES) await fresh.run(table);
-      for (const [index, { table, options }] of PARTS.entries()) {
+      for (const table of [...TABLES, ...types.map(directTable)]) await fresh.run(table);
+      for (const [index, { table, options }] of parts.entries()) {
         await fresh.run(`COPY ${table} FROM ${quoted(literalPattern(partFile(index)))} ${options}`);
       }
-      return sizes(fresh);
+      return sizes(fresh, parts);
     });
     if (copied !== expected) throw new Error('the copy has other rows than the graph');
     flush(draft, 'r+');

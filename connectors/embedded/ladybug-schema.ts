@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { EDGES, NODES, propertyTypes, type PropertyType } from '../../schemas/graph.js';
+import { DirectEdge, EDGES, NODES, propertyTypes, type PropertyType } from '../../schemas/graph.js';
 
 const COLUMN_TYPES: Record<PropertyType, string> = {
   string: 'STRING',
@@ -20,10 +20,16 @@ function nodeTable(label: string, schema: z.ZodObject): string {
 
 export const META_TABLE = nodeTable('Meta', NODES.Meta);
 
+/** Each type of typed edge has a table, from its first edge on. */
+export const directTable = (type: string): string =>
+  `CREATE REL TABLE IF NOT EXISTS \`${type}\` (FROM Entity TO Entity, ${columnsOf(DirectEdge).join(', ')})`;
+
 export const TABLES = [
   ...Object.entries(NODES).map(([label, schema]) => nodeTable(label, schema)),
   ...Object.entries(EDGES).map(([type, { from, to, properties }]) => {
     const parts = [...to.map((label) => `FROM ${from} TO ${label}`), ...columnsOf(properties)];
     return `CREATE REL TABLE IF NOT EXISTS ${type} (${parts.join(', ')})`;
   }),
+  // A query may name a property only if some table has it.
+  directTable('INSTANCE_OF'),
 ];

@@ -1,6 +1,7 @@
 import { GRAPH_FORMAT } from '../../schemas/graph.js';
 import { fillEntityWords } from '../cypher/entity-words.js';
-import { formatOf, READ_FORMAT, UNJOINED, UNRELATE_REJECTED } from '../cypher/format.js';
+import { addDirectEdges } from '../cypher/first-edges.js';
+import { formatOf, MARK_ENDED, READ_FORMAT, UNJOINED, UNRELATE_REJECTED } from '../cypher/format.js';
 import { createIdentity } from '../cypher/identity.js';
 import type { CypherStore } from '../cypher/store.js';
 import { META_TABLE, TABLES } from './ladybug-schema.js';
@@ -24,6 +25,9 @@ const FROM_FORMAT_1 = [
   ...['addedTimestamp', 'removedTimestamp'].map(
     (column) => `ALTER TABLE Evidence ADD IF NOT EXISTS ${column} STRING`,
   ),
+  ...['Fact', 'Evidence'].map((table) => `ALTER TABLE ${table} ADD IF NOT EXISTS writtenOn STRING`),
+  'ALTER TABLE Fact ADD IF NOT EXISTS ended BOOLEAN DEFAULT false',
+  MARK_ENDED,
   UNRELATE_REJECTED,
 ];
 
@@ -37,5 +41,6 @@ export async function setUp(store: CypherStore, path: string): Promise<void> {
     for (const statement of [...TABLES, ...FROM_FORMAT_1]) await tx.run(statement);
   });
   await fillEntityWords(store);
+  await addDirectEdges(store);
   await store.write(createIdentity);
 }

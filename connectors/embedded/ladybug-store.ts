@@ -18,6 +18,7 @@ import { queryError } from './ladybug-errors.js';
 import { NAME_TABLES, NameIndex, type Named, type Renamed } from './ladybug-names.js';
 import { PROSE_TABLE, ProseFile } from './ladybug-prose.js';
 import { dropDraft, rewriteDatabase } from './ladybug-rewrite.js';
+import { directTable } from './ladybug-schema.js';
 import { setUp } from './ladybug-set-up.js';
 import { plainRow } from './ladybug-values.js';
 import { openDatabase } from './sqlite.js';
@@ -32,6 +33,8 @@ const ALL_NAMES = 'MATCH (e:Entity) RETURN e.id AS id, e.label AS label, e.words
 class LadybugStore implements CypherStore {
   private connection: LadybugConnection;
   private transactions = 0;
+  /** Those that are known to have a table. */
+  private readonly edgeTypes = new Set<string>();
   private readonly checkpoints: CheckpointClock;
   private readonly compactor?: Compactor;
   private readonly queue = new PQueue({ concurrency: 1 });
@@ -131,6 +134,7 @@ class LadybugStore implements CypherStore {
         this.prose.dropOthers(written);
         return result;
       } catch (error) {
+        this.edgeTypes.clear();
         // After most errors LadybugDB has rolled back already, and says so by throwing.
         if (!isDiskFailure(error)) await this.connection.run('ROLLBACK').catch(() => undefined);
         throw error;
@@ -163,6 +167,13 @@ class LadybugStore implements CypherStore {
           ids.map((id) => ({ id })),
         );
       },
+      allowEdges: async (types) => {
+        for (const type of types.filter((one) => !this.edgeTypes.has(one))) {
+          await this.connection.run(directTable(type));
+          this.edgeTypes.add(type);
+        }
+      },
+      labelKinds: async () => undefined,
       putProse: async (prose) => {
         assertRoomToGrow(this.path);
         this.prose.add(prose);

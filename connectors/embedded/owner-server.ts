@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
 import { PageFact } from '../../schemas/fact.js';
+import { JoinChange } from '../../schemas/join.js';
 import { Prose } from '../../schemas/prose.js';
 import { Verdict } from '../../schemas/verdict.js';
 import { PageRef, PageVersion } from '../../schemas/version.js';
@@ -38,6 +39,7 @@ const CALLS = {
   entitiesNamed: z.tuple([z.object({ words: z.string().array().array(), ids: z.string().array() })]),
   factGroups: z.tuple([z.object({ canonical: z.string(), joined: z.boolean() }).array()]),
   surestFacts: z.tuple([z.object({ entity: z.string(), property: z.string() })]),
+  setJoins: z.tuple([JoinChange.array()]),
   findPages: z.tuple([z.string()]),
   erasePage: z.tuple([z.object({ page: PageRef, version: PageVersion })]),
   scrub: z.tuple([]),

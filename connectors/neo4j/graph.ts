@@ -4,6 +4,7 @@ import { OutageError } from '../../src/core/ports/errors.js';
 import type { Graph } from '../../src/core/ports/graph.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
 import { portError } from './errors.js';
+import { constrainedLabels } from './constraints.js';
 import { Neo4jStore } from './neo4j-store.js';
 import { setUp } from './set-up.js';
 import { parseSettings, type Neo4jSettings } from './settings.js';
@@ -42,6 +43,7 @@ export async function openNeo4jGraph(given: Neo4jSettings): Promise<Graph> {
   try {
     await connect(driver, settings);
     await setUp(store, uri);
+    for (const label of await constrainedLabels(store)) store.constrained.add(label);
   } catch (error) {
     await store.close();
     throw error;

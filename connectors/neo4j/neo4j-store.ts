@@ -25,6 +25,9 @@ function checkPlan({ operatorType, arguments: { Details = '' }, children }: Plan
 }
 
 export class Neo4jStore implements CypherStore {
+  /** The labels that have a constraint. */
+  readonly constrained = new Set<string>();
+
   constructor(
     private readonly driver: Driver,
     private readonly settings: Neo4jSettings,
@@ -37,7 +40,7 @@ export class Neo4jStore implements CypherStore {
 
   write<T>(work: (tx: Transaction) => Promise<T>, patience = 1): Promise<T> {
     const timeout = this.writeTimeoutMs * patience;
-    return this.transaction('WRITE', (bolt) => withStatements(bolt, work), { timeout });
+    return this.transaction('WRITE', (bolt) => withStatements(bolt, work, this.constrained), { timeout });
   }
 
   /** Runs a statement as it is, on all of the database, with no time limit. It may commit in batches. */

@@ -1,6 +1,7 @@
 import { GRAPH_FORMAT } from '../../schemas/graph.js';
 import { fillEntityWords } from '../cypher/entity-words.js';
-import { formatOf, READ_FORMAT, UNJOINED, UNRELATE_REJECTED } from '../cypher/format.js';
+import { addDirectEdges } from '../cypher/first-edges.js';
+import { formatOf, MARK_ENDED, READ_FORMAT, UNJOINED, UNRELATE_REJECTED } from '../cypher/format.js';
 import { createIdentity } from '../cypher/identity.js';
 import type { Neo4jStore } from './neo4j-store.js';
 import { LABELS, onOwnNodes, OWN_PREFIX } from './own-nodes.js';
@@ -10,6 +11,7 @@ const LOOKED_UP = ['Fact', 'Entity', 'Literal', 'Evidence', 'Page'];
 const INDEXES = {
   page_epoch: ['Page', 'n.deleted, n.epoch'],
   page_generation: ['Page', 'n.deleted, n.generation'],
+  entity_canonical: ['Entity', 'n.canonical'],
   fact_confidence: ['Fact', 'n.confidence'],
   fact_overturned: ['Fact', 'n.overturnedAt'],
   evidence_added: ['Evidence', 'n.addedAt'],
@@ -34,7 +36,7 @@ const FORMAT_1_NODES = {
 const ADDED: Record<string, string> = {
   Page: 'n.generation = 0',
   Evidence: 'n.inferred = false',
-  Fact: 'n.inferred = false',
+  Fact: 'n.inferred = false, n.ended = false',
   Entity: UNJOINED,
 };
 
@@ -45,6 +47,7 @@ async function markFormat1Nodes(store: Neo4jStore): Promise<void> {
       CALL { WITH n SET ${[own, ADDED[label]].filter(Boolean).join(', ')} } IN TRANSACTIONS`);
   }
   await store.administer(onOwnNodes(UNRELATE_REJECTED));
+  await store.administer(onOwnNodes(MARK_ENDED.replace(/SET .*/, 'CALL { WITH f $& } IN TRANSACTIONS')));
 }
 
 /** Without the constraints, two writers that `MERGE` one id would each create a node. */
@@ -83,7 +86,12 @@ async function dropFormat1Constraints(store: Neo4jStore): Promise<void> {
 }
 
 async function createLookups(store: Neo4jStore): Promise<void> {
-  for (const label of await oursAlone(store, LOOKED_UP))
+  const labels = await oursAlone(store, LOOKED_UP);
+  if (labels.includes('Entity'))
+    await store.administer(
+      'CREATE INDEX factstream_canonical_lookup IF NOT EXISTS FOR (n:Entity) ON (n.canonical)',
+    );
+  for (const label of labels)
     await store.administer(
       `CREATE INDEX factstream_${label.toLowerCase()}_lookup IF NOT EXISTS FOR (n:${label}) ON (n.id)`,
     );
@@ -100,6 +108,7 @@ export async function setUp(store: Neo4jStore, uri: string): Promise<void> {
     await markFormat1Nodes(store);
     await dropFormat1Constraints(store);
     await fillEntityWords(store);
+    await addDirectEdges(store);
   }
   await createLookups(store);
   await store.write(createIdentity);

@@ -4,6 +4,7 @@ import { NODES, type NodeLabel } from '../../schemas/graph.js';
 import { compareText } from '../../src/core/version.js';
 import { assignments, columns, names, parameterNames } from '../cypher/fragments.js';
 import type { Row, Statements, Transaction } from '../cypher/store.js';
+import { kindLabeller } from './kind-labels.js';
 import { nameIndex } from './name-index.js';
 import { dropOwnNodes, onOwnNodes } from './own-nodes.js';
 import { proseNodes } from './prose.js';
@@ -21,6 +22,7 @@ function unwound(cypher: string, parameters: object[]): [cypher: string, paramet
 export async function withStatements<T>(
   bolt: BoltTransaction,
   work: (tx: Transaction) => Promise<T>,
+  constrained: ReadonlySet<string> = new Set(),
 ): Promise<T> {
   const sent: Promise<unknown>[] = [];
   // In order, since after a failure the driver refuses the rest with an error that hides the cause.
@@ -76,6 +78,8 @@ export async function withStatements<T>(
     ...proseNodes(tx),
     ...nameIndex(tx),
     drop: (...nodes) => dropOwnNodes(tx, ...nodes),
+    allowEdges: async () => undefined,
+    labelKinds: kindLabeller(tx, constrained),
   });
   await drain();
   return result;

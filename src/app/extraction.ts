@@ -1,7 +1,10 @@
-import type { Fact } from '../../schemas/fact.js';
+import type { Fact, PageFact } from '../../schemas/fact.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import { UsageError } from '../core/ports/errors.js';
+import type { PageHead } from '../core/ports/graph.js';
 import { findFacts } from '../decode/find-facts.js';
+import { joinedAcross } from '../graph/joins/joined-facts.js';
+import { asNamedIn } from '../graph/joins/named-in.js';
 import { newestPages, type Pages } from '../graph/newest-pages.js';
 import { factsOf, mergeFacts } from '../graph/page-facts.js';
 import { readPage, type ReaderPorts } from '../graph/page-steps.js';
@@ -37,11 +40,12 @@ export async function openExtraction(wiring: Wiring): Promise<Extraction> {
 /** The facts of each page's newest revision, as `export` would list them. No graph is involved. */
 export async function extractPages(pages: Pages, extraction: Extraction): Promise<Fact[]> {
   const { model, kb, properties } = extraction;
-  const facts: Fact[][] = [];
+  const stated: (PageHead & { facts: PageFact[] })[] = [];
   for await (const page of newestPages(pages)) {
     extraction.otherLanguages.note(page.page, page.prose?.unread);
     const { document } = await readPage(page, model, extraction);
-    facts.push(factsOf(page, await findFacts(document, model.spec, kb, properties)));
+    const facts = asNamedIn(document, await findFacts(document, model.spec, kb, properties));
+    stated.push({ page: page.page, version: page.version, facts });
   }
-  return mergeFacts(facts.flat());
+  return joinedAcross(stated, mergeFacts(stated.flatMap((page) => factsOf(page, page.facts))));
 }

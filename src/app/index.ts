@@ -24,6 +24,7 @@ export type { Candidate, Encoded, Mention } from '../core/document.js';
 export type { GraphReader } from '../core/ports/graph.js';
 export type { Logger } from '../core/ports/logger.js';
 export type { RelationReport } from '../monitor/relation-report.js';
+export type { JoinedEntity } from '../graph/review/join-entities.js';
 export type { Status } from '../monitor/status.js';
 
 /** One state of a page. @interface */

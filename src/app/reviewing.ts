@@ -10,8 +10,9 @@ import type { Log } from '../core/ports/log.js';
 import { SILENT } from '../core/ports/logger.js';
 import type { Reader } from '../core/ports/reader.js';
 import { plainFact } from '../graph/rebuild-facts.js';
+import { joinEntities, JoinRequest, undoJoin, type JoinedEntity } from '../graph/review/join-entities.js';
 import { review, undo, type JudgePorts, type Outcome } from '../graph/review/judge.js';
-import type { Correction, NewFact } from '../graph/review/mend-requests.js';
+import { parsed, type Correction, type NewFact } from '../graph/review/mend-requests.js';
 import { addFact, correctFact } from '../graph/review/mend.js';
 import type { Standing } from '../graph/review/standing.js';
 import { Verdicts } from '../graph/review/verdicts.js';
@@ -57,17 +58,29 @@ export async function reviewPorts(wiring: Wiring): Promise<JudgePorts> {
   return { ...stores, verdicts: new Verdicts(stores.log), reading: lazyReading(wiring, stores) };
 }
 
-/** As `addFact`, where the page may also be named by the file that it was read from. */
-export async function addToFileOrPage(ports: JudgePorts, fact: NewFact, reviewer: string): Promise<Outcome> {
-  const pageId = unlessItFails(() => originOf(fact.page).scope);
+/** The id of the page that was read from the file of this name, or else the name. */
+async function pageOfFile(ports: JudgePorts, name: string): Promise<string> {
+  const pageId = unlessItFails(() => originOf(name).scope);
   const [own] = pageId
     ? await ports.graph.select(
         'MATCH (p:Page) WHERE p.pageId = $pageId AND p.deleted = false RETURN p.id AS id',
         { pageId },
       )
     : [];
-  return addFact(ports, own ? { ...fact, page: String(own.id) } : fact, { reviewer });
+  return own ? String(own.id) : name;
 }
+
+/** As `addFact`, where the page may also be named by the file that it was read from. */
+export async function addToFileOrPage(ports: JudgePorts, fact: NewFact, reviewer: string): Promise<Outcome> {
+  return addFact(ports, { ...fact, page: await pageOfFile(ports, fact.page) }, { reviewer });
+}
+
+/** The same for `joinEntities`. */
+export const joinOnFileOrPage: typeof joinEntities = async (ports, request, join, reviewer) => {
+  const { one, other } = parsed(JoinRequest, request);
+  const placed = typeof other === 'string' ? other : { page: await pageOfFile(ports, other.page) };
+  return joinEntities(ports, { one, other: placed }, join, reviewer);
+};
 
 export interface ReviewOptions extends Options {
   /** Who judges. By default, your login name. */
@@ -92,6 +105,12 @@ export interface Review {
   add(fact: NewFact): Promise<ReviewOutcome>;
   /** Rejects a fact, and adds it with another value or other qualifiers. */
   correct(id: string, correction: Correction, view?: { seen?: Verdict | null }): Promise<ReviewOutcome>;
+  /** Says that two entities, each given by its id or its label, are one thing. */
+  merge(one: string, other: string): Promise<JoinedEntity[]>;
+  /** Says that they are two things, or that a page means a namesake of `one`. */
+  keepApart(one: string, other: string | { page: string }): Promise<JoinedEntity[]>;
+  /** Takes back either, whoever said it. */
+  clearJoin(one: string, other: string | { page: string }): Promise<JoinedEntity[]>;
   /** Takes back this reviewer's last call, even that of an earlier program. */
   undo(): Promise<ReviewOutcome>;
   close(): Promise<void>;
@@ -117,7 +136,13 @@ export async function openReview(given: ReviewOptions = {}): Promise<Review> {
     add: (fact) => addToFileOrPage(ports, fact, reviewer).then(plainOutcome),
     correct: (id, correction, view) =>
       correctFact(ports, id, correction, { ...view, reviewer }).then(plainOutcome),
-    undo: () => undo(ports, reviewer).then(plainOutcome),
+    merge: (one, other) => joinOnFileOrPage(ports, { one, other }, 'same', reviewer),
+    keepApart: (one, other) => joinOnFileOrPage(ports, { one, other }, 'apart', reviewer),
+    clearJoin: (one, other) => joinOnFileOrPage(ports, { one, other }, null, reviewer),
+    undo: async () =>
+      (await undoJoin(ports, reviewer))
+        ? { facts: [], overturned: [] }
+        : undo(ports, reviewer).then(plainOutcome),
     close: () => wiring.close(),
   };
 }

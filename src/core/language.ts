@@ -1,11 +1,21 @@
 import type { Kind } from '../../schemas/encoder.js';
-import type { QuantityValue, TimeValue } from '../../schemas/value.js';
+import type { EntityKind, QuantityValue, TimeValue } from '../../schemas/value.js';
 import type { Hedged } from './document.js';
 import type { Span } from './span.js';
 
 export type Literal<Value> = Hedged & { value: Value };
 
 export type DatedSpan = Span & { value: TimeValue };
+
+/** A name, taken apart. */
+export interface NameParts {
+  /** What its fuller and shorter forms share. It is empty if the name could be anybody's. */
+  stem: string;
+  /** The word that it may be cut to. */
+  head?: string;
+  /** What tells it from others of its stem, such as a middle name. Two values agree if one starts with the other. */
+  traits: Record<string, string>;
+}
 
 /** All that the reader knows of a language beyond what its encoder has learned. */
 export interface Language {
@@ -19,6 +29,7 @@ export interface Language {
   nameKey(name: string): string;
   /** The keys of what a person or an organization of this name may be called for short. */
   shortNames(name: string, kind: 'person' | 'organization'): string[];
+  nameParts(name: string, kind: EntityKind): NameParts;
   /** The title of the article on a thing that prose calls by initials or a common noun, as it does a degree. */
   titleOf(term: string): string | undefined;
   /** The kinds of answer that a question's own words ask for, as "when" does a time. Most ask for none. */

@@ -6,6 +6,7 @@ export const PRECISION = { millennium: 6, century: 7, decade: 8, year: 9, month:
 export const [START_TIME, END_TIME] = ['P580', 'P582'];
 
 /** Of a fact that holds no longer, where the text does not say since when. It is Wikidata's "unknown value". */
+export const DATE_OF_BIRTH = 'P569';
 export const UNKNOWN_END = { property: END_TIME, value: { type: 'string', value: 'unknown' } } as const;
 
 export const isUnknownEnd = ({ property, value }: Qualifier): boolean =>
@@ -88,4 +89,17 @@ export function timesAgree(a: TimeValue, b: TimeValue): boolean {
 /** A plain number, read as a year. */
 export function yearOf({ amount }: { amount: string }): TimeValue {
   return timeValue({ year: Math.trunc(Number(amount)), month: 0, day: 0 }, PRECISION.year);
+}
+
+export function timeLabel(value: TimeValue): string {
+  const { year, month, day } = timeParts(value);
+  const parts = [month, day].slice(0, Math.max(0, value.precision - PRECISION.year));
+  const date = [Math.abs(year), ...parts.map((part) => String(part).padStart(2, '0'))].join('-');
+  const label =
+    value.precision === PRECISION.decade
+      ? `${date}s`
+      : value.precision < PRECISION.decade
+        ? `c. ${date}`
+        : date;
+  return year < 0 ? `${label} BCE` : label;
 }

@@ -23,6 +23,12 @@ function bounds(qualifiers: Qualifier[], role: string): [string, string] | [null
   return days.length === 0 ? [null, null] : [isoDate(Math.min(...days)), isoDate(Math.max(...days))];
 }
 
+const REPLACED_BY = 'P1366';
+
+/** Whether it has an end time, though that be unknown, or a successor. */
+export const hasEnded = ({ qualifiers }: { qualifiers: Qualifier[] }): boolean =>
+  qualifiers.some(({ property }) => property === END_TIME || property === REPLACED_BY);
+
 /** The first and last Gregorian day that a fact's start and end may mean. */
 export function dateBounds(qualifiers: Qualifier[]): DateBounds {
   const [startEarliest, startLatest] = bounds(qualifiers, START_TIME);

@@ -5,8 +5,11 @@ import type { NodeUpdate } from './changes.js';
 import type { WriteStep } from './page-draft.js';
 import type { StatedFact } from './stated-facts.js';
 
-export type Support = Pick<EvidenceNode, 'id' | 'factId' | 'live' | 'confidence' | 'inferred' | 'violations'>;
-type Aggregate = Pick<FactNode, 'status' | 'confidence' | 'inferred' | 'violations'>;
+export type Support = Pick<
+  EvidenceNode,
+  'id' | 'factId' | 'live' | 'confidence' | 'inferred' | 'violations' | 'writtenOn'
+>;
+type Aggregate = Pick<FactNode, 'status' | 'confidence' | 'inferred' | 'violations' | 'writtenOn'>;
 /** All of a fact that can change. */
 export type StoredFact = Pick<FactNode, 'id' | 'label' | 'wikidata' | 'verdict'> & Aggregate;
 export type CreatedFact = StatedFact & { node: FactNode };
@@ -36,6 +39,7 @@ function aggregate(support: Support[]): Aggregate {
     ),
     inferred: (live.length ? live : support).every(({ inferred }) => inferred),
     violations: sortedUnion(live.map(({ violations }) => violations)),
+    writtenOn: sortedUnion(live.map(({ writtenOn }) => (writtenOn ? [writtenOn] : []))).at(-1) ?? null,
   };
 }
 

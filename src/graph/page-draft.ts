@@ -3,6 +3,7 @@ import type { Prose } from '../../schemas/prose.js';
 import { compareText, compareVersions, isSameRevision } from '../core/version.js';
 import type { PageWrite } from '../core/ports/graph.js';
 import { same } from './changes.js';
+import type { StatedPage } from './joins/join-draft.js';
 import { pageNode, proseOf } from './page-nodes.js';
 import { quotes, statedFacts, type StatedEvidence, type StatedFact } from './stated-facts.js';
 
@@ -16,9 +17,11 @@ export type DraftEvidence = StoredEvidence | EvidenceNode;
 /** What one write does to facts. Each list has a fact's id once for each piece of its evidence. */
 export interface WriteStep {
   written: boolean;
+  /** Present if it is written. */
+  page?: StatedPage;
   stated: Map<string, StatedFact>;
   added: string[];
-  /** Still live, with another confidence, other violations, or inferred where it was stated or the reverse. */
+  /** Still live, with another confidence or date, other violations, or inferred where it was stated or the reverse. */
   reweighed: string[];
   retired: string[];
   /** Retired, now or earlier, and leaving the graph. */
@@ -94,8 +97,10 @@ export class PageDraft {
     const held = this.node.generation < generation ? { ...this.node, epoch: 0 } : this.node;
     if (compareVersions(held, page) <= 0) {
       step.written = true;
-      step.stated = this.stated = statedFacts(page.id, page.deleted ? [] : write.facts, this.stated);
-      this.restate(page, step);
+      const facts = page.deleted ? [] : write.facts;
+      step.page = { page: write.page, facts, wasStored: this.live.size + this.retired.length > 0 };
+      step.stated = this.stated = statedFacts(page.id, facts, this.stated);
+      this.restate(page, write.prose?.writtenOn ?? null, step);
       this.node = page;
       this.written = true;
       this.prose = proseOf(write);
@@ -110,7 +115,7 @@ export class PageDraft {
     return step;
   }
 
-  private restate(page: PageNode, step: WriteStep): void {
+  private restate(page: PageNode, writtenOn: string | null, step: WriteStep): void {
     // Writes of one batch may share a millisecond, and the page's history must still sort by time.
     const time = Math.max(Date.now(), this.lastChange + 1);
     const now = new Date(time).toISOString();
@@ -123,12 +128,14 @@ export class PageDraft {
         const { marks, confidence, inferred, violations } = stated;
         if (
           confidence !== evidence.confidence ||
+          writtenOn !== evidence.writtenOn ||
           inferred !== evidence.inferred ||
           !same(violations, evidence.violations)
         )
           step.reweighed.push(evidence.factId);
         evidence.revisionId = page.revisionId;
         evidence.url = page.url;
+        evidence.writtenOn = writtenOn;
         evidence.model = page.epoch;
         evidence.marks = marks;
         evidence.confidence = confidence;
@@ -156,6 +163,7 @@ export class PageDraft {
         marks,
         revisionId: page.revisionId,
         url: page.url,
+        writtenOn,
         model: page.epoch,
         confidence,
         inferred,

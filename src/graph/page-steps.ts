@@ -18,6 +18,7 @@ import type { Message } from '../core/ports/log.js';
 import type { Reader } from '../core/ports/reader.js';
 import { propertyOf } from '../core/relations.js';
 import { addedFacts } from './review/added-facts.js';
+import { withMergedItems } from './review/joined-things.js';
 import { withVerdicts } from './review/labels.js';
 import { hashed, type Verdicts } from './review/verdicts.js';
 import { readProse } from '../parse/prose.js';
@@ -40,7 +41,7 @@ export interface ReaderPorts {
   kb: KnowledgeBase;
 }
 
-type Teaching = Pick<Verdicts, 'about' | 'addedOn'>;
+type Teaching = Pick<Verdicts, 'about' | 'addedOn'> & Partial<Pick<Verdicts, 'joins'>>;
 
 export function versionOf({ timestamp, revisionId, kind, factstream }: Revision): PageVersion {
   return { timestamp, revisionId, kind, epoch: 0, ...factstream };
@@ -93,10 +94,11 @@ export async function readPage(
 
 /** The page with its distant labels, and those of reviewers. Without any, it may still teach the decoder. */
 export async function groupsOf(
-  document: Document,
+  read: Document,
   kb: KnowledgeBase,
   verdicts: Teaching = { about: () => [], addedOn: () => [] },
 ): Promise<LabelledPage | undefined> {
+  const { document, about: verdictsAbout } = await withMergedItems(read, verdicts, kb);
   const things = thingsOf(document);
   if (things.length < 2) return undefined;
   const statements = things.map(({ item }) => item?.statements ?? []);
@@ -106,7 +108,7 @@ export async function groupsOf(
   const renamed = addedFacts(document, verdicts, kb).filter(({ fact, given }) => fact.id !== given.fact);
   const about: Verdicts['about'] = (id) =>
     [
-      ...verdicts.about(id),
+      ...verdictsAbout(id),
       ...renamed.flatMap(({ fact, given }) =>
         fact.subject.id === id ? [{ ...given, ...hashed(fact) }] : [],
       ),

@@ -5,6 +5,7 @@ import { compareText } from '../core/version.js';
 import { groupBy } from '../core/lists.js';
 import { spansOf } from '../core/marks.js';
 import type { EvidenceRecord, FactRecord } from '../core/ports/graph.js';
+import { details } from './joins/entity-values.js';
 import { entityValue, valueOf, type Term } from './terms.js';
 
 export type FactRow = Pick<
@@ -71,10 +72,10 @@ function joined<F extends FactRow, E extends EvidenceRow>(
     const { id, property, label } = row;
     const [[subjectRow], [valueRow], evidence] = [subjectsOf(id), valuesOf(id), evidenceOf(id)];
     if (!subjectRow || !valueRow || evidence.length === 0) return [];
-    const { id: subjectId, label: name = subjectId, kind, canonical } = entityValue(subjectRow.node);
+    const subject = entityValue(subjectRow.node);
     const claim: Claim = {
       id,
-      subject: { id: subjectId, label: name, ...(kind && { kind }), ...(canonical && { canonical }) },
+      subject: { id: subject.id, label: subject.label ?? subject.id, ...details(subject) },
       property,
       propertyLabel: label,
       value: valueOf(valueRow.term),
@@ -114,6 +115,7 @@ export function rebuildRecords(rows: RecordRows): FactRecord[] {
         ...rebuildEvidence(one),
         page,
         marks,
+        ...(one.writtenOn && { writtenOn: one.writtenOn }),
         model,
         confidence,
         ...(inferred && { inferred }),

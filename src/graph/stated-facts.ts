@@ -2,7 +2,7 @@ import type { PageFact } from '../../schemas/fact.js';
 import type { EntityNode, EvidenceNode, FactNode } from '../../schemas/graph.js';
 import { digest, isLocal } from '../core/identity.js';
 import { same } from './changes.js';
-import { dateBounds } from './date-bounds.js';
+import { dateBounds, hasEnded } from './date-bounds.js';
 import { storableText } from './storable.js';
 import { entityNode, termOf, type Term } from './terms.js';
 
@@ -16,7 +16,7 @@ export interface StatedEvidence extends Pick<
 
 /** A fact as one page states it, in the graph's terms. What its node lacks depends on other pages too. */
 export interface StatedFact {
-  node: Omit<FactNode, 'status' | 'confidence' | 'inferred' | 'violations'>;
+  node: Omit<FactNode, 'status' | 'confidence' | 'inferred' | 'violations' | 'writtenOn'>;
   subject: EntityNode;
   value: Term;
   qualifiers: { property: string; label: string; term: Term }[];
@@ -28,8 +28,9 @@ export interface StatedFact {
 function statedFact(pageId: string, source: PageFact): StatedFact {
   const { id, property, qualifiers, wikidata, verdict = null, inferred = false, violations } = source;
   const label = storableText(source.propertyLabel);
+  const ended = hasEnded(source);
   return {
-    node: { id, property, label, wikidata, verdict, overturnedAt: null, ...dateBounds(qualifiers) },
+    node: { id, property, label, wikidata, verdict, overturnedAt: null, ended, ...dateBounds(qualifiers) },
     subject: entityNode(source.subject),
     value: termOf(source.value),
     qualifiers: qualifiers.map((qualifier) => ({

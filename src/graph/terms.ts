@@ -1,7 +1,8 @@
 import type { EntityNode, LiteralNode } from '../../schemas/graph.js';
-import { JULIAN, type EntityValue, type TimeValue, type Value } from '../../schemas/value.js';
+import { JULIAN, type EntityValue, type Value } from '../../schemas/value.js';
 import { digest, valueKey } from '../core/identity.js';
-import { PRECISION, timeParts } from '../core/time.js';
+import { PRECISION, timeLabel, timeParts } from '../core/time.js';
+import { details } from './joins/entity-values.js';
 import { entityWords } from './name-words.js';
 import { storableId, storableOrNull, storableText } from './storable.js';
 
@@ -16,19 +17,6 @@ export function entityNode({ id, label }: Omit<EntityValue, 'type'>): EntityNode
   const alone = { name, kind: null, aliases: [], canonical: stored, joined: false };
   const words = entityWords({ label: name, aliases: [] });
   return { id: stored, label: name, ...alone, fullId: stored === full ? null : full, words };
-}
-
-function timeLabel(value: TimeValue): string {
-  const { year, month, day } = timeParts(value);
-  const parts = [month, day].slice(0, Math.max(0, value.precision - PRECISION.year));
-  const date = [Math.abs(year), ...parts.map((part) => String(part).padStart(2, '0'))].join('-');
-  const label =
-    value.precision === PRECISION.decade
-      ? `${date}s`
-      : value.precision < PRECISION.decade
-        ? `c. ${date}`
-        : date;
-  return year < 0 ? `${label} BCE` : label;
 }
 
 function literalNode(value: Exclude<Value, EntityValue>): LiteralNode {
@@ -81,13 +69,17 @@ export function termOf(value: Value): Term {
     : { kind: 'Literal', node: literalNode(value) };
 }
 
-export function entityValue({ id, fullId, label, kind, canonical, joined }: EntityNode): EntityValue {
+export function entityValue(node: EntityNode): EntityValue {
+  const { id, fullId, label, canonical, joined } = node;
   return {
     type: 'entity',
     id: fullId ?? id,
     ...(label !== null && { label }),
-    ...(kind && { kind }),
-    ...(joined && { canonical }),
+    ...details({
+      kind: node.kind ?? undefined,
+      aliases: node.aliases,
+      canonical: joined ? canonical : undefined,
+    }),
   };
 }
 

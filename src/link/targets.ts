@@ -3,7 +3,7 @@ import type { PageRef } from '../../schemas/version.js';
 import type { Link } from '../core/document.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import { lookUpLinks } from './lookup.js';
-import { bareTitle, itemValue, localValue, type NamedEntity } from './values.js';
+import { bareTitle, itemValue, localValue, titledValue, type NamedEntity } from './values.js';
 
 type Resolve = (target: Link, text: string) => { value: NamedEntity; item?: Entity };
 
@@ -28,6 +28,6 @@ export async function resolveTargets(
     if (item) return { value: itemValue(item), item };
     // An item's label must not depend on the page, or the graph would depend on which page came last.
     if (itemId) return { value: { type: 'entity', id: itemId, label: itemId } };
-    return { value: localValue(page, bareTitle(title ?? text)) };
+    return { value: title === undefined ? localValue(page, bareTitle(text)) : titledValue(page, title) };
   };
 }

@@ -11,11 +11,12 @@ import { qualifierKey, valueKey } from '../core/identity.js';
 import { at, groupBy, flatten } from '../core/lists.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import { fullestName, isLiteral } from './clusters.js';
+import { identified } from './identify.js';
 import { fits, itemsByName } from './items.js';
 import { resolveTargets } from './targets.js';
-import { bareTitle, itemValue, localValue } from './values.js';
+import { bareTitle, itemValue, localValue, type NamedEntity } from './values.js';
 
-type Identity = Omit<Thing, 'mentions'>;
+type Identity = Pick<Thing, 'item'> & { value: NamedEntity };
 
 /** What the page's links and its stated subject stand for. */
 async function linkedMentions(
@@ -63,9 +64,15 @@ async function entitiesOf(document: Encoded, kb: KnowledgeBase, language: Langua
     kb,
     language,
   );
+  const titled = new Map(
+    [...linked.values()].flatMap(({ item, value }) => (item ? [] : [[value.label, value]])),
+  );
   return clusters.map((mentions, n) => {
-    const item = items.get(mentions);
-    const named = { item, value: item ? itemValue(item) : localValue(document.page, fullestName(mentions)) };
+    const [item, name] = [items.get(mentions), fullestName(mentions)];
+    const named = {
+      item,
+      value: item ? itemValue(item) : (titled.get(name) ?? localValue(document.page, name)),
+    };
     return { ...(known[n] ?? named), mentions };
   });
 }
@@ -94,5 +101,5 @@ export async function link(document: Encoded, kb: KnowledgeBase, language: Langu
     };
     for (const mention of thing.mentions) things.set(mention, thing);
   }
-  return { ...document, things };
+  return { ...document, things: identified(document, things, language) };
 }

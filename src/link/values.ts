@@ -1,6 +1,7 @@
 import type { Entity } from '../../schemas/entity.js';
 import type { EntityValue } from '../../schemas/value.js';
 import type { PageRef } from '../../schemas/version.js';
+import { pageBoundId, titledId } from '../core/local-ids.js';
 
 export type NamedEntity = EntityValue & { label: string };
 
@@ -8,8 +9,12 @@ export function itemValue({ id, label, title }: Entity): NamedEntity {
   return { type: 'entity', id, label: label ?? title ?? id };
 }
 
-export function localValue({ source, pageId }: PageRef, name: string): NamedEntity {
-  return { type: 'entity', id: `local:${source}:${pageId}:${name}`, label: name };
+export function localValue(page: PageRef, name: string): NamedEntity {
+  return { type: 'entity', id: pageBoundId(page, name), label: name };
+}
+
+export function titledValue({ source }: PageRef, title: string): NamedEntity {
+  return { type: 'entity', id: titledId(source, title), label: bareTitle(title) };
 }
 
 /** "Tide (journal)" is called "Tide". */

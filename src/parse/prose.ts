@@ -67,6 +67,7 @@ export function readProse(revision: Revision): Prose {
     format,
     ...(subject !== undefined && { subject }),
     ...(subjectAsOf !== undefined && { subjectAsOf }),
+    ...(day && { writtenOn: day }),
     sentences,
     ...(unread && { unread }),
     ...(numbers.size > 0 && { citations: [...numbers.keys()] }),

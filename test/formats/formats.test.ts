@@ -8,6 +8,7 @@ import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
 import { readModelFolder } from '../../connectors/files/model-folder.js';
 import { openNeo4jGraph } from '../../connectors/neo4j/graph.js';
 import { packaged } from '../../src/app/package.js';
+import { hasEnded } from '../../src/graph/date-bounds.js';
 import { hasFormerGroups } from '../../src/train/models/format-1.js';
 import type { Graph } from '../../src/core/ports/graph.js';
 import { column, exported } from '../connectors/graph/writes.js';
@@ -50,6 +51,16 @@ async function loadIntoNeo4j({ nodes, edges }) {
   await driver.executeQuery(`CREATE ${patterns.join(', ')}`, Object.fromEntries(parameters));
 }
 
+async function expectTypedEdges(graph: Graph) {
+  const relations = (await exported(graph)).filter(({ value }) => value.type === 'entity');
+  const edges = await graph.query(
+    'MATCH (:Entity)-[r]->(:Entity) WHERE r.ended IS NOT NULL RETURN r.facts AS facts, r.ended AS ended',
+  );
+  expect(edges.flatMap(({ facts }) => facts).sort()).toEqual(relations.map(({ id }) => id));
+  const ended = edges.flatMap(({ facts, ended }) => (ended ? facts : []));
+  expect(ended).toEqual(expect.arrayContaining(relations.filter(hasEnded).map(({ id }) => id)));
+}
+
 describe.each(releases)('what release %s stored', (release) => {
   test('its data folder gives the answers that it gave then', async () => {
     const pathOf = unpacked(release);
@@ -65,6 +76,11 @@ describe.each(releases)('what release %s stored', (release) => {
     const [{ subject }] = parseFacts(await factstream(['export', ...data]));
     const [found] = parseFacts(await factstream(['search', '--json', subject.label, ...data]));
     expect(found.subject).toEqual(subject);
+  });
+
+  test('its embedded graph gets typed edges', async () => {
+    const graph = await openEmbeddedGraph(unpacked(release)('data'));
+    await expectTypedEdges(graph).finally(() => graph.close());
   });
 
   test('its data folder takes new pages, trains on the old ones too, and still bars what was purged', async () => {
@@ -98,6 +114,8 @@ describe.each(releases)('what release %s stored', (release) => {
     const graph = JSON.parse(readFileSync(unpacked(release)('neo4j.json'), 'utf8'), untagged);
     await loadIntoNeo4j(graph);
     expect(objectsOf(await factstream(['export', '--neo4j', neo4jUri!]))).toMatchObject(graph.facts);
+    const migrated = await openNeo4jGraph({ uri: neo4jUri! });
+    await expectTypedEdges(migrated).finally(() => migrated.close());
     expect(await administer('MATCH (e:Entity) WHERE e.words IS NULL RETURN e')).toEqual([]);
   });
 });

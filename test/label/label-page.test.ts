@@ -112,7 +112,10 @@ test("a name stands for a statement's value if it is one of that item's names, b
     labelsOf(
       await labelled(['She is of {o Dale}.'], [runa(statement(property, ref('Q2'))), ...items], 'Runa'),
     );
-  expect([await labelsFor('P54'), await labelsFor('P31')]).toEqual([['Q1 P54 local:test:1:Dale in 0'], []]);
+  expect([await labelsFor('P54'), await labelsFor('P31')]).toEqual([
+    ['Q1 P54 local:test:organization:Dale in 0'],
+    [],
+  ]);
 });
 
 test('a value has its first eight sentences as main ones, and none that lost words', async () => {

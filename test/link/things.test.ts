@@ -10,8 +10,23 @@ import { item, knowledgeBase, ref, statement } from '../support/pages.js';
 /** What each mention stands for. */
 async function idsOf(sentences: string[], items = [], title?: string) {
   const { mentions, things } = await link(encoded(sentences, [], title), knowledgeBase(items), en);
-  return mentions.map((mention) => things.get(mention)?.value.id?.replace('local:test:1:', ''));
+  return mentions.map((mention) => things.get(mention)?.value.id?.replace(/^local:test:\w+:/, ''));
 }
+
+test("a name's id has its source, its kind and a stated birth date, but a lone surname stays within its page", async () => {
+  const document = encoded([
+    '{p Runa Holm}, born {t 4 March 1970}, met {p Ivar Ness} and {p Lind} of {o Halm AB}.',
+  ]);
+  const [subject, value] = document.mentions;
+  document.candidates = [{ window: 0, subject, property: 'P569', value, logit: 3, roles: [] }];
+  const { things } = await link(document, knowledgeBase([]), en);
+  expect([...things.values()].flatMap(({ value }) => value.id ?? [])).toEqual([
+    'local:test:person:Runa Holm:1970-03-04',
+    'local:test:person:Ivar Ness',
+    'local:test:1:Lind',
+    'local:test:organization:Halm AB',
+  ]);
+});
 
 test('a thing has its fullest name in any window, and a reference to nothing has none', async () => {
   const sentences = [
@@ -100,7 +115,7 @@ test('of namesakes, a name means the one whose qualifier stands beside it, or el
 test('a link with no item is local, and one through an alias finds the item', async () => {
   const items = [item('Q2', 'University of Brenna', { aliases: ['Brenna Tech'] })];
   expect(await idsOf(['The {l mill=Old Mill (Saltby)} stood by {o it=Brenna Tech}.'], items)).toEqual([
-    'Old Mill',
+    'Old Mill (Saltby)',
     'Q2',
   ]);
 });

@@ -1,5 +1,6 @@
 import { vi } from 'vitest';
 import { parsePage } from '../../src/graph/page-steps.js';
+import { Joins } from '../../src/graph/review/joins.js';
 import { parseRevision } from '../../src/parse/revision.js';
 import { takes } from './marbles.js';
 import { modelFiles } from './models.js';
@@ -45,6 +46,8 @@ export const slowPorts = () => ({
     about: () => [],
     acceptedOn: () => [],
     addedOn: () => [],
+    judgedOn: () => [],
+    joins: new Joins(),
     of: () => undefined,
   },
   kb: knowledgeBase([]),

@@ -12,7 +12,7 @@ export async function readToy(fields: Record<string, unknown>, items: Entity[] =
 }
 
 const keyOf = ({ things }: Document, mention) =>
-  things.has(mention) ? valueKey(things.get(mention)!.value).replace('local:test:1:', '') : '?';
+  things.has(mention) ? valueKey(things.get(mention)!.value).replace(/^local:test:\w+:/, '') : '?';
 
 /** Each as `words=value`, where a local name stands for itself. */
 export const mentionsOf = (document: Document) =>

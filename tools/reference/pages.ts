@@ -3,7 +3,7 @@ import { parse } from 'yaml';
 import { DeadLetter } from '../../schemas/dead-letter.js';
 import { Erasure } from '../../schemas/erasure.js';
 import { Evidence, Fact } from '../../schemas/fact.js';
-import { NODES } from '../../schemas/graph.js';
+import { DirectEdge, NODES } from '../../schemas/graph.js';
 import { PageFactsMessage } from '../../schemas/page-facts.js';
 import { Revision } from '../../schemas/revision.js';
 import { TOPICS } from '../../schemas/topics.js';
@@ -72,6 +72,7 @@ export function generatedPages(): Record<string, string> {
     Object.entries(NODES).map(([label, node]) =>
       describeRecord('graph', `${label}Node`, node, `${label} nodes`),
     ),
+    describeRecord('graph', 'DirectEdge', DirectEdge, 'Typed edges'),
     '## Topics',
     topics(),
     '## Alerts',

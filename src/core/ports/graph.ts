@@ -1,5 +1,6 @@
 import type { Evidence, Fact, Mark, PageFact } from '../../../schemas/fact.js';
 import type { EvidenceNode, FactNode, GraphIdentity } from '../../../schemas/graph.js';
+import type { JoinChange } from '../../../schemas/join.js';
 import type { Verdict } from '../../../schemas/verdict.js';
 import type { Prose } from '../../../schemas/prose.js';
 import type { PageRef, PageVersion } from '../../../schemas/version.js';
@@ -80,6 +81,8 @@ export interface EvidenceRecord
   /** The id of its `Page` node. */
   page: string;
   marks: Mark[];
+  /** Its document's date. */
+  writtenOn?: string;
 }
 
 /** A fact with all its evidence, the oldest first. A retracted one has the confidence that it had. */
@@ -102,6 +105,8 @@ export interface GraphBrowser extends GraphReader, GraphSearcher {
   /** By the ids of their nodes, less those that are deleted. */
   pages(ids: string[]): Promise<StoredPage[]>;
   setVerdicts(changes: VerdictChange[]): Promise<void>;
+  /** They hold also for entities that come later. */
+  setJoins(changes: JoinChange[]): Promise<void>;
 }
 
 export interface EraseResult {

@@ -53,6 +53,8 @@ const COLUMNS: Record<string, (fact: Fact) => unknown> = {
   url: ({ evidence: [first] }) => first && revisionUrl(first),
   sentences: ({ evidence: [first] }) => first?.sentences.join(' '),
   inferred: ({ inferred = false }) => inferred,
+  subjectCanonical: ({ subject }) => subject.canonical ?? subject.id,
+  valueCanonical: ({ value }) => (value.type === 'entity' ? (value.canonical ?? value.id) : undefined),
 };
 
 export const CSV_HEADER = csvLine(Object.keys(COLUMNS));

@@ -2,6 +2,7 @@ import { DataFactory, Writer, type Literal, type NamedNode, type Quad } from 'n3
 import type { Fact } from '../../../schemas/fact.js';
 import { JULIAN, type TimeValue, type Value } from '../../../schemas/value.js';
 import { referenceProperty, revisionUrl } from '../browse/revision-url.js';
+import type { Named } from '../joins/entity-values.js';
 import { digest, isLocal, valueKey } from '../../core/identity.js';
 import { isWikidataProperty } from '../../core/relations.js';
 import { dayToDate, daySpan, isUnknownEnd, PRECISION, timeParts } from '../../core/time.js';
@@ -25,6 +26,7 @@ const wikibase = within('http://wikiba.se/ontology#');
 const xsd = within('http://www.w3.org/2001/XMLSchema#');
 const TYPE = within('http://www.w3.org/1999/02/22-rdf-syntax-ns#')('type');
 const LABEL = within('http://www.w3.org/2000/01/rdf-schema#')('label');
+const SAME_AS = within('http://www.w3.org/2002/07/owl#')('sameAs');
 const DERIVED = within('http://www.w3.org/ns/prov#')('wasDerivedFrom');
 /** Statements, references and bare names are not Wikidata's, so they stay out of its namespaces. */
 const own = (kind: string): Namespace => within(`urn:factstream:${kind}:`);
@@ -88,8 +90,9 @@ function quadsOf(fact: Fact): Quad[] {
     fact.verdict === 'rejected',
   ];
   // An item that the knowledge base lacks has its id for a label.
-  const name = ({ id, label = id }: { id: string; label?: string }): void => {
+  const name = ({ id, label = id, canonical = id }: Named): void => {
     if (label !== id) say(entity(id), [LABEL, english(label)]);
+    if (canonical !== id) say(entity(id), [SAME_AS, entity(canonical)]);
   };
   const snak = (
     { property, value }: { property: string; value: Value },

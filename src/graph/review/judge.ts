@@ -55,7 +55,7 @@ export async function knownFacts({ graph }: ReviewPorts, ids: string[]): Promise
   return facts;
 }
 
-function nameOf(reviewer: string): string {
+export function nameOf(reviewer: string): string {
   const { data } = Reviewer.safeParse(reviewer);
   if (data === undefined) throw new UsageError("A reviewer's name must have from 1 to 100 characters");
   return data;

@@ -38,7 +38,7 @@ async function openDesk(given: JudgePorts): Promise<Desk> {
   };
 }
 
-async function pageNamed({ graph }: Ports, name: string): Promise<StoredPage> {
+export async function pageNamed({ graph }: Pick<Reading, 'graph'>, name: string): Promise<StoredPage> {
   const heads = await graph.findPages(name);
   const [page, ...others] = await graph.pages(heads.map(({ page }) => pageNodeId(page)));
   if (!page)

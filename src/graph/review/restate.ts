@@ -7,6 +7,8 @@ import { same } from '../changes.js';
 import { pageNodeId } from '../page-nodes.js';
 import { pageFactsMessage, readPage, type ParsedPage, type ReaderPorts } from '../page-steps.js';
 import { withAnchors } from './added-facts.js';
+import { carryVerdicts } from './carry-verdicts.js';
+import { withApart } from './joined-things.js';
 import { applyLateVerdicts, type ReviewPorts } from './review.js';
 import { reviewedFacts } from './reviewed-facts.js';
 import type { Added } from './verdicts.js';
@@ -24,15 +26,17 @@ export interface Mended {
   added?: Added[];
 }
 
-/** As `readPage`, with the mentions of the facts that reviewers added. */
+/** As `readPage`, with the mentions of the facts that reviewers added, and the things that they kept apart. */
 export async function readMended(
   page: ParsedPage,
   model: ModelFiles,
-  ports: ReaderPorts & Pick<ReviewPorts, 'verdicts'>,
+  ports: ReaderPorts & ReviewPorts,
 ): Promise<{ document: Document } & Mended> {
-  const { document } = await readPage(page, model, ports);
+  const read = await readPage(page, model, ports);
   const added = ports.verdicts.addedOn(pageNodeId(page.page));
-  return { document: await withAnchors(document, added, ports.kb), added };
+  const document = withApart(await withAnchors(read.document, added, ports.kb), ports.verdicts.joins);
+  await carryVerdicts(ports, document);
+  return { document, added };
 }
 
 /** The ids of the pages that a reviewer has mended since they were read. */

@@ -7,6 +7,7 @@ import { traced } from '../../core/marks.js';
 import type { KnowledgeBase } from '../../core/ports/knowledge-base.js';
 import { propertyOf } from '../../core/relations.js';
 import { compareText, pageKey } from '../../core/version.js';
+import { asNamedIn } from '../joins/named-in.js';
 import { storableId, storableText } from '../storable.js';
 import { addedFacts } from './added-facts.js';
 import { recallFacts, sentencesOf, type KeptFact } from './recalled-facts.js';
@@ -105,7 +106,7 @@ export async function reviewedFacts(
 ): Promise<PageFact[]> {
   const added = addedFacts(document, ports.verdicts, ports.kb).map(({ fact }) => fact);
   const stated = withAdded(found, added);
-  return [...stated, ...(await keptFacts(ports, document, stated))]
+  return asNamedIn(document, [...stated, ...(await keptFacts(ports, document, stated))])
     .map((fact) => {
       const verdict = ports.verdicts.of(fact);
       return verdict ? { ...fact, verdict } : fact;

@@ -1,9 +1,10 @@
 import type { Fact } from '../../../schemas/fact.js';
 import type { Value } from '../../../schemas/value.js';
-import { VerdictMessage, type Addition, type Verdict } from '../../../schemas/verdict.js';
+import { ReviewMessage, type Addition, type Verdict, type VerdictMessage } from '../../../schemas/verdict.js';
 import { digest, valueKey } from '../../core/identity.js';
 import type { Log } from '../../core/ports/log.js';
 import { parseMessage, TopicFollower } from '../../log/topic-follower.js';
+import { Joins } from './joins.js';
 import { Turns } from './turns.js';
 
 type Claim = Pick<Fact, 'id' | 'subject' | 'property' | 'value'> & {
@@ -24,6 +25,19 @@ export function hashed({ id, subject, property, value, qualifiers }: Claim): Has
     property,
     value: hashOfValue(value),
     qualifiers: qualifiers.map(({ property, value }) => ({ property, value: hashOfValue(value) })),
+  };
+}
+
+/** The things of a fact, where some have other hashes now. */
+export function rehashed(
+  { subject, value, qualifiers }: Hashed,
+  hashes: ReadonlyMap<string, string>,
+): Pick<Hashed, 'subject' | 'value' | 'qualifiers'> {
+  const now = (hash: string): string => hashes.get(hash) ?? hash;
+  return {
+    subject: now(subject),
+    value: now(value),
+    qualifiers: qualifiers.map((one) => ({ ...one, value: now(one.value) })),
   };
 }
 
@@ -55,12 +69,15 @@ export class Verdicts {
   readonly #byPage = new Map<string, Map<string, VerdictMessage>>();
   readonly #last = new Map<string, VerdictMessage>();
   readonly turns = new Turns();
+  readonly joins = new Joins();
   readonly catchUp: () => Promise<void>;
 
   constructor(log: Log) {
-    const follower = new TopicFollower(log, 'verdicts', (record) =>
-      this.#take(parseMessage(VerdictMessage, record)),
-    );
+    const follower = new TopicFollower(log, 'verdicts', (record) => {
+      const message = parseMessage(ReviewMessage, record);
+      if ('join' in message) this.joins.take(message);
+      else this.#take(message);
+    });
     this.catchUp = () => follower.catchUp();
   }
 
@@ -68,11 +85,15 @@ export class Verdicts {
     return this.#about(digest(subjectId));
   }
 
-  /** Those of the accepted facts that a model read on a page. */
-  acceptedOn(page: string): VerdictMessage[] {
+  /** Those of the facts that a model read on a page. */
+  judgedOn(page: string): VerdictMessage[] {
     return [...(this.#byPage.get(page)?.values() ?? [])].filter(
-      ({ verdict, added }) => verdict === 'accepted' && !added?.some((one) => one.page === page),
+      ({ added }) => !added?.some((one) => one.page === page),
     );
+  }
+
+  acceptedOn(page: string): VerdictMessage[] {
+    return this.judgedOn(page).filter(({ verdict }) => verdict === 'accepted');
   }
 
   /** The facts that reviewers added to a page. */

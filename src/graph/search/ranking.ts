@@ -2,8 +2,7 @@ import { groupBy } from '../../core/lists.js';
 import { best } from '../../core/odds.js';
 import type { FactGroup } from '../../core/ports/graph-search.js';
 import type { FactRecord } from '../../core/ports/graph.js';
-import { END_TIME } from '../../core/time.js';
-import { dateBounds, type Days } from '../date-bounds.js';
+import { dateBounds, hasEnded, type Days } from '../date-bounds.js';
 import { endsOf, heldOn, saysMore, tripleOf } from './readings.js';
 
 export interface ScoredFact {
@@ -22,14 +21,20 @@ const WORTH = { date: 4, past: 2 };
 
 const groupKey = ({ canonical, role, property }: FactGroup): string =>
   JSON.stringify([canonical, role, property]);
-const startOf = ({ fact }: ScoredFact): string | null => dateBounds(fact.qualifiers).startEarliest;
+/** A fact with no start holds when its latest document says so. */
+const startOf = ({ fact }: ScoredFact): string | undefined =>
+  dateBounds(fact.qualifiers).startEarliest ??
+  fact.evidence
+    .flatMap(({ writtenOn }) => writtenOn ?? [])
+    .sort()
+    .at(-1);
 
 function timeliness(one: ScoredFact, group: ScoredFact[], readings: FactRecord[], days?: Days): number {
   const held = days && heldOn(days, one.fact, readings);
   if (held !== undefined) return held ? WORTH.date : -WORTH.date;
   const start = startOf(one);
-  const isSucceeded = start !== null && group.some((other) => (startOf(other) ?? '') > start);
-  return isSucceeded || one.fact.qualifiers.some(({ property }) => property === END_TIME) ? -WORTH.past : 0;
+  const isSucceeded = start !== undefined && group.some((other) => (startOf(other) ?? '') > start);
+  return isSucceeded || hasEnded(one.fact) ? -WORTH.past : 0;
 }
 
 /** A fact that says more than another takes its place. */

@@ -1,6 +1,7 @@
 import type { Language } from '../../core/language.js';
 import articles from './articles.json' with { type: 'json' };
 import { timeAt, timesIn } from './dates.js';
+import { nameParts } from './name-parts.js';
 import { nameKey, shortNames, titleOf } from './names.js';
 import { quantityAt } from './numbers.js';
 import { askedKinds } from './questions.js';
@@ -11,6 +12,7 @@ export const en: Language = {
   quantityAt,
   nameKey,
   shortNames,
+  nameParts,
   titleOf,
   askedKinds,
   articles,

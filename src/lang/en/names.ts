@@ -2,8 +2,8 @@ import { DEGREES } from './degrees.js';
 
 const LEGAL_FORM =
   / (?:inc|incorporated|corp|corporation|co|company|ltd|limited|llc|llp|lp|plc|ag|gmbh|ab|asa?|oyj?|nv|bv|sa|spa|pty)$/;
-const GENERATION = / (?:jr|sr|ii|iii|iv)$/;
-const MINOR_WORDS = new Set(['of', 'the', 'and', 'for', 'de']);
+export const GENERATION = / (?:jr|sr|ii|iii|iv)$/;
+export const MINOR_WORDS = new Set(['of', 'the', 'and', 'for', 'de']);
 
 export function nameKey(name: string): string {
   return name

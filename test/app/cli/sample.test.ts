@@ -77,7 +77,7 @@ describe('extract', () => {
     );
     expect(facts.map(({ property }) => property).sort()).toEqual(['P19', 'P569', 'P69']);
     expect(facts.find(({ property }) => property === 'P69')).toMatchObject({
-      subject: { id: 'local:file:ula:Ula Fennimore' },
+      subject: { id: 'local:file:title:Ula Fennimore' },
       value: { label: 'Lunsby College' },
       qualifiers: [
         { property: 'P512', value: { label: 'doctorate' } },

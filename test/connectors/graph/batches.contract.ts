@@ -56,6 +56,9 @@ async function snapshot(graph: Graph): Promise<string[]> {
     rows.push(
       ...(await graph.query(`MATCH (a)-[r:${type}]->(b) RETURN '${type}' AS type, a.id AS a, r, b.id AS b`)),
     );
+  rows.push(
+    ...(await graph.query('MATCH (a)-[r]->(b) WHERE r.ended IS NOT NULL RETURN a.id AS a, r, b.id AS b')),
+  );
   for (const page of await column(graph, 'MATCH (p:Page) RETURN p.id')) {
     const evidence = JSON.stringify(
       await column(graph, 'MATCH (e:Evidence)-[:ON_PAGE]->(:Page {id: $page}) RETURN e', { page }),

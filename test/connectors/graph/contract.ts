@@ -5,6 +5,7 @@ import { browsingContract } from './browsing.contract.js';
 import { convergenceContract } from './convergence.contract.js';
 import { cookbookContract } from './cookbook.contract.js';
 import { erasureContract } from './erasure.contract.js';
+import { joinsContract } from './joins.contract.js';
 import { modelContract } from './model.contract.js';
 import { queryContract } from './query.contract.js';
 import { searchContract } from './search.contract.js';
@@ -40,5 +41,6 @@ export function graphContract(open: () => Promise<Graph>, emptied: (graph: Graph
   browsingContract(subject);
   searchContract(subject);
   cookbookContract(subject);
+  joinsContract(subject);
   convergenceContract(subject);
 }

@@ -142,6 +142,18 @@ export function cookbookContract(subject: Subject): void {
           ['label of P569', '1970', 0.5, null, 'Page b', 'A sentence.'],
         ],
       ],
+      summary: [
+        { name: 'Bo' },
+        [
+          ['Bo', of39, 'Mayor', 0.5, expect.arrayContaining(['label of P1365: Ada', 'label of P580: 2010'])],
+          ['Bo', 'label of P569', '1970', 0.5, []],
+        ],
+      ],
+      now: [{ name: 'Bo', property: 'P39' }, [['Bo', 'Mayor', '2010-01-01', '2010-12-31']]],
+      history: [
+        { name: 'Ada', property: 'P39' },
+        [['Ada', 'Mayor', '2006-01-01', '2010-12-31', true, '2010-12-31']],
+      ],
       'in-office': [{ office: 'Mayor', day: '2012-06-01' }, [['Bo', '2010-01-01', null, 'Ada']]],
       succession: [
         { office: 'Mayor' },
@@ -175,7 +187,13 @@ export function cookbookContract(subject: Subject): void {
         [2, 3].map(() => ['Ada', 'College', 0.9, 'Ada studied.', expect.stringContaining('oldid')]),
       ],
       conflicts: [{}, [['Bo', 'label of P569', '1970', 0.5, 'A sentence.']]],
-      corroborated: [{}, [['Ada', of69, 'College', 2]]],
+      corroborated: [
+        {},
+        [
+          ['Ada', of39, 'Mayor', 2],
+          ['Ada', of69, 'College', 2],
+        ],
+      ],
       properties: [
         {},
         [

@@ -43,6 +43,7 @@ export function modelContract(store: Subject): void {
           f: {
             ...{ id, property, label, confidence, status: 'active', wikidata: 'missing', violations: [] },
             inferred: false,
+            ended: true,
             ...{ startEarliest: '1891-11-01', startLatest: '1891-11-30' },
             ...{ endEarliest: '1903-01-01', endLatest: '1903-12-31' },
           },

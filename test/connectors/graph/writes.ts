@@ -6,6 +6,7 @@ import { factId, qualifierKey } from '../../../src/core/identity.js';
 import { timeValue } from '../../../src/core/time.js';
 import { compareText, isRemoval } from '../../../src/core/version.js';
 import { at } from '../../../src/core/lists.js';
+import { details } from '../../../src/graph/joins/entity-values.js';
 import type { Graph, GraphReader, PageWrite, WriteResult } from '../../../src/core/ports/graph.js';
 
 export const entity = (id: string, label = `label of ${id}`): EntityValue & { label: string } => ({
@@ -29,7 +30,7 @@ export function fact(value: Value, options: FactOptions = {}): PageFact {
     .sort((a, b) => compareText(qualifierKey(a), qualifierKey(b)));
   return {
     id: factId(subject.id, property, value, qualifiers),
-    subject: { id: subject.id, label: subject.label },
+    subject: { id: subject.id, label: subject.label, ...details(subject) },
     property,
     propertyLabel: `label of ${property}`,
     value,

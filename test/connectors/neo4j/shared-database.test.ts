@@ -4,6 +4,7 @@ import { ChangeReader } from '../../../src/graph/browse/changes.js';
 import { listNames } from '../../../src/graph/browse/names.js';
 import { UsageError } from '../../../src/core/ports/errors.js';
 import { readQueue } from '../../../src/graph/review/queue.js';
+import { firm, mention, person } from '../../support/names.js';
 import { neo4jUri } from '../../support/servers.js';
 import { column, entity, exported, fact, said, write, writePage } from '../graph/writes.js';
 import { administer, wipe } from './support.js';
@@ -79,6 +80,23 @@ describe.skipIf(!neo4jUri)('a Neo4j that is in use', () => {
     expect(await column(graph, 'MATCH (:Note)-->(:Entity)<-[r:RELATED]-() RETURN r.property')).toEqual([
       'P69',
     ]);
+  });
+
+  it('labels each thing once with its kind, but not with one that its user has constrained', async () => {
+    await administer('CREATE CONSTRAINT their_people FOR (p:Person) REQUIRE p.name IS UNIQUE');
+    onTestFinished(async () => void (await administer('DROP CONSTRAINT their_people')));
+    const graph = await open();
+    const labelled = () => column(graph, 'MATCH (n:Organization|Person) RETURN n.label');
+    await writePage(
+      graph,
+      write('1', 1, [firm('Halm'), person('Runa Holm', '1970'), person('Runa Holm', '1931')].map(mention)),
+    );
+    expect(await labelled()).toEqual(['Halm']);
+    const fuller = write('2', 1, [mention(firm('Halm Robotics'))]);
+    await writePage(graph, fuller);
+    expect(await labelled()).toEqual(['Halm Robotics']);
+    await graph.erasePage(fuller);
+    expect([await labelled(), await administer('MATCH (n {erased: true}) RETURN n')]).toEqual([['Halm'], []]);
   });
 
   it("leaves its user free to repeat an id, and names a constraint of the user's that refuses our node", async () => {

@@ -60,7 +60,7 @@ test('a section redirect stays unlinked, though a seed has its title as an alias
   const { kb } = connect({}, seedOf(item('Q2', 'Lunsby', { aliases: ['Lunsby Church'] })));
   const link = { title: 'Lunsby Church' };
   const resolve = await settled(resolveTargets({ source: 'w', pageId: '1' }, [{}, link], kb, undefined));
-  expect(resolve(link, 'the church').value).toMatchObject({ id: 'local:w:1:Lunsby Church' });
+  expect(resolve(link, 'the church').value).toMatchObject({ id: 'local:w:title:Lunsby Church' });
 });
 
 test('missing and malformed ids cost the others nothing, and `mul` gives a label', async () => {

@@ -72,7 +72,7 @@ test('an accepted fact outlasts a model that misses it, but not its sentence', a
   expect(await reviewedFacts(ports, ports.page.document, [])).toMatchObject([
     { id: dated.id, verdict: 'accepted', evidence: [said(STUDIED)] },
   ]);
-  expect(await reviewedFacts(ports, await documentOf(PASSED), [wrong])).toEqual([
+  expect(await reviewedFacts(ports, await documentOf(PASSED), [wrong])).toMatchObject([
     { ...wrong, verdict: 'rejected' },
   ]);
 });

@@ -8,15 +8,23 @@ import { UsageError } from '../../../core/ports/errors.js';
 import type { FactRecord } from '../../../core/ports/graph.js';
 import { readFactList, rejectedAmong, type ListedFact } from '../../../graph/review/fact-list.js';
 import { QUEUE_ORDERS, readQueue, type QueueOrder } from '../../../graph/review/queue.js';
+import { undoJoin } from '../../../graph/review/join-entities.js';
 import { review, undo } from '../../../graph/review/judge.js';
 import { defaultReviewer, reviewPorts } from '../../reviewing.js';
 import { action } from '../action.js';
 import { count, printable } from '../../format.js';
 import { option, siteOptions, wholeNumber, withOptions } from '../options.js';
-import { describeOutcome, reviewerOption, warnOfOverturned, type ReviewerOptions } from '../outcomes.js';
+import {
+  describeEntities,
+  describeOutcome,
+  reviewerOption,
+  warnOfOverturned,
+  type ReviewerOptions,
+} from '../outcomes.js';
 import { propertyOption } from '../scope-options.js';
 import { confidenceOption, wikidataStatusOption } from '../selection-options.js';
 import { print } from '../terminal.js';
+import { addJoinCommands } from './join.js';
 import { addMendCommands } from './mend.js';
 
 const MOST_AT_ONCE = 100_000;
@@ -61,7 +69,9 @@ function describe(fact: FactRecord, { evidence }: ExplainedFact): string {
 }
 
 export function addReviewCommands(program: Command): void {
-  const parent = program.command('review').description('accept, reject, add and correct facts');
+  const parent = program
+    .command('review')
+    .description('accept, reject, add and correct facts, and merge entities');
   withOptions(parent.command('list', { isDefault: true }), [
     option('--order <order>', 'what comes first: the surest facts, or those whose verdicts would teach most')
       .choices(QUEUE_ORDERS)
@@ -131,12 +141,15 @@ export function addReviewCommands(program: Command): void {
       );
 
   addMendCommands(parent);
+  addJoinCommands(parent);
   withOptions(parent.command('undo'), [reviewerOption(), ...siteOptions()])
     .description('take back what you last did, unless another reviewer has judged the fact since')
     .action(
       action<ReviewerOptions>(async ({ options: { reviewer = defaultReviewer() }, wiring }) => {
-        const { facts } = await undo(await reviewPorts(wiring), reviewer);
-        for (const fact of facts) await print(describeOutcome(fact));
+        const ports = await reviewPorts(wiring);
+        const entities = await undoJoin(ports, reviewer);
+        if (entities) await print(describeEntities(entities));
+        else for (const fact of (await undo(ports, reviewer)).facts) await print(describeOutcome(fact));
       }),
     );
 }

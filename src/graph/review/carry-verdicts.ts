@@ -1,0 +1,112 @@
+import { uniqBy } from 'es-toolkit/array/uniqBy';
+import { EntityKind, type Value } from '../../../schemas/value.js';
+import type { VerdictMessage } from '../../../schemas/verdict.js';
+import type { Document } from '../../core/document.js';
+import { digest, factId, isLocal } from '../../core/identity.js';
+import { sortedUnion } from '../../core/lists.js';
+import { pageBoundId, sharedId } from '../../core/local-ids.js';
+import type { FactRecord } from '../../core/ports/graph.js';
+import { isName } from '../../link/clusters.js';
+import { entitiesIn, type Named } from '../joins/entity-values.js';
+import { pageNodeId } from '../page-nodes.js';
+import { asMessage, verdictOn, type ReviewPorts } from './review.js';
+import { hashOfValue, rehashed } from './verdicts.js';
+
+/** The hash of each thing's id, by that of each local id that the thing may have had. `stored` tells of some more. */
+function successors({ page, things }: Document, stored: Named[]): Map<string, string> {
+  const entities = [...new Set(things.values())].flatMap(({ value, mentions }) =>
+    value.type === 'entity' ? [{ ...value, mentions }] : [],
+  );
+  // A label outranks another thing's alias, and so comes later.
+  const byName = new Map([
+    ...entities.flatMap(({ id, mentions }) => mentions.filter(isName).map(({ text }) => [text, id] as const)),
+    ...entities.map(({ id, label = id }) => [label, id] as const),
+  ]);
+  const hashes = new Map<string, string>();
+  for (const [name, id] of byName) {
+    const formerIds = [
+      pageBoundId(page, name),
+      ...EntityKind.options.map((kind) => sharedId(page.source, kind, name)),
+      ...stored.filter((one) => one.label === name && isLocal(one.id)).map((one) => one.id),
+    ];
+    for (const former of formerIds) hashes.set(digest(former), digest(id));
+  }
+  for (const { id } of entities) hashes.delete(digest(id));
+  return hashes;
+}
+
+/** A hash that no fact has serves as well, since a fact also takes the verdict on the same triple and qualifiers. */
+function idOf(given: VerdictMessage, known: Value[]): string {
+  const byHash = new Map(known.map((value) => [hashOfValue(value), value]));
+  const [subject, value] = [byHash.get(given.subject), byHash.get(given.value)];
+  const qualifiers = given.qualifiers.flatMap(({ property, value: hash }) => {
+    const value = byHash.get(hash);
+    return value ? [{ property, value }] : [];
+  });
+  return subject?.type === 'entity' && value && qualifiers.length === given.qualifiers.length
+    ? factId(subject.id, given.property, value, qualifiers)
+    : digest(given.fact + given.subject + given.value);
+}
+
+/** It is nobody's action, so it bars none and is not undone. */
+const restated = (given: VerdictMessage): VerdictMessage => ({
+  ...given,
+  ...{ turn: undefined, seen: undefined, undoes: undefined, mends: undefined },
+});
+
+/** Two pages' facts may have become one. The later verdict then stands, or both together if they agree. */
+function beside(carried: VerdictMessage, last: VerdictMessage | undefined): VerdictMessage[] {
+  if (last?.verdict !== carried.verdict) return last && last.at > carried.at ? [] : [carried];
+  const both = [carried, last];
+  const evidence = uniqBy(
+    both.flatMap((one) => one.evidence ?? []),
+    (one) => JSON.stringify(one),
+  );
+  return [
+    {
+      ...carried,
+      ...restated(last),
+      pages: sortedUnion(both.map(({ pages }) => pages)),
+      sentences: sortedUnion(both.map(({ sentences }) => sentences)),
+      evidence: evidence.length ? evidence : undefined,
+    },
+  ];
+}
+
+/** Format 1 left to the graph what makes an accepted fact again. */
+function completed(given: VerdictMessage, record: FactRecord | undefined): VerdictMessage {
+  if (given.evidence || !record) return given;
+  const { evidence, propertyNames, conflicts } = verdictOn(record, given.verdict);
+  return { ...given, evidence: evidence?.length ? evidence : undefined, propertyNames, conflicts };
+}
+
+/**
+ * Gives a page's verdicts again where their things have other ids by now: after an upgrade from format 1, a new birth
+ * date or kind, a new item, or a reviewer's keeping one apart. The former fact keeps its verdict, but no longer this page.
+ */
+export async function carryVerdicts(
+  { log, graph, verdicts }: ReviewPorts,
+  document: Document,
+): Promise<void> {
+  const page = pageNodeId(document.page);
+  const judged = verdicts.judgedOn(page);
+  if (!judged.length) return;
+  const values = [...new Set(document.things.values())].map(({ value }) => value);
+  const current = new Set(values.map(hashOfValue));
+  const adrift = judged.filter(({ subject, value, qualifiers }) =>
+    [subject, value, ...qualifiers.map(({ value }) => value)].some((hash) => !current.has(hash)),
+  );
+  const records = adrift.length ? await graph.facts(adrift.map(({ fact }) => fact)) : [];
+  const hashes = successors(document, records.flatMap(entitiesIn));
+  for (const given of adrift) {
+    const renamed = { ...given, ...rehashed(given, hashes) };
+    if (JSON.stringify(renamed) === JSON.stringify(given) || !current.has(renamed.subject)) continue;
+    const record = records.find(({ id }) => id === given.fact);
+    const stated = record ? [record.value, ...record.qualifiers.map(({ value }) => value)] : [];
+    const fact = idOf(renamed, [...stated, ...values]);
+    const carried = { ...restated(completed(renamed, record)), fact, pages: [page] };
+    const left = { ...restated(given), pages: given.pages.filter((other) => other !== page) };
+    await log.append('verdicts', [...beside(carried, verdicts.lastOn(fact)), left].map(asMessage));
+    await verdicts.catchUp();
+  }
+}

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { Join } from '../../../schemas/join.js';
 import { Reviewer, Verdict } from '../../../schemas/verdict.js';
 import { shownFact, type ShownFact } from '../../graph/browse/shown-facts.js';
+import { joinEntities, JoinRequest, undoJoin } from '../../graph/review/join-entities.js';
 import {
   judged,
   review,
@@ -60,7 +62,14 @@ export function verdictCalls(ports: JudgePorts) {
         told(await correctFact(ports, id, correction, { reviewer, seen })),
     ),
 
-    undo: call({ reviewer: Reviewer }, async ({ reviewer }) => told(await undo(ports, reviewer))),
+    /** Merges two entities, or keeps them apart. */
+    join: call({ ...JoinRequest.shape, join: Join, reviewer: Reviewer }, ({ join, reviewer, ...pair }) =>
+      joinEntities(ports, pair, join, reviewer),
+    ),
+
+    undo: call({ reviewer: Reviewer }, async ({ reviewer }) =>
+      told((await undoJoin(ports, reviewer)) ? { facts: [], overturned: [] } : await undo(ports, reviewer)),
+    ),
 
     /** The facts that `undo` would change, which are none if there is nothing to undo. */
     undoable: call({ reviewer: Reviewer }, async ({ reviewer }) =>

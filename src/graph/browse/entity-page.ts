@@ -35,7 +35,22 @@ interface PropertyCount {
   facts: number;
 }
 
-function matchOf({ members }: Thing, role: Role, { rejected, date }: EntityChoice): string {
+/** A fact may lack the date that another gives its term: "from 2006" beside "2006 to 2010" did not hold in 2012. */
+async function factsOfOtherTerms(graph: GraphBrowser, { id }: Thing, days: object): Promise<string[]> {
+  const terms = await graph.select(
+    `MATCH (:Entity {id: $id})-[r]-(:Entity) WHERE r.since > date($last) OR r.until < date($first)
+     RETURN r.facts AS facts`,
+    { id, ...days },
+  );
+  return terms.flatMap(({ facts }) => facts as string[]);
+}
+
+function matchOf(
+  { members }: Thing,
+  role: Role,
+  { rejected, date }: EntityChoice,
+  untimely: string[],
+): string {
   const conditions = [
     // The embedded store looks up only a single id by its index.
     members.length > 1 ? 'e.id IN $ids' : 'e.id = $ids',
@@ -43,6 +58,7 @@ function matchOf({ members }: Thing, role: Role, { rejected, date }: EntityChoic
     ...(rejected ? [] : [notRejected('f')]),
     ...(date ? ['(f.startEarliest IS NULL OR f.startEarliest <= date($last))'] : []),
     ...(date ? ['(f.endLatest IS NULL OR f.endLatest >= date($first))'] : []),
+    ...(untimely.length ? ['NOT f.id IN $untimely'] : []),
   ];
   return `MATCH (e:Entity)<-[:${role.toUpperCase()}]-(f:Fact) WHERE ${conditions.join(' AND ')}`;
 }
@@ -66,11 +82,13 @@ export async function readEntityPage(
   if (!thing) return undefined;
   const ids = thing.members.length > 1 ? thing.members.map(({ id }) => id) : thing.id;
   const [first, last] = date ? daysOf(date) : [];
-  const parameters = { ids, ...(date && { first, last }) };
+  const days = date && { first, last };
+  const untimely = days ? await factsOfOtherTerms(graph, thing, days) : [];
+  const parameters = { ids, ...days, ...(untimely.length > 0 && { untimely }) };
   const roles = await Promise.all(
     ROLES.map(async (role) => {
       const counts = (await graph.select(
-        `${matchOf(thing, role, choice)} RETURN f.property AS property, max(f.label) AS label, count(DISTINCT f.id) AS facts`,
+        `${matchOf(thing, role, choice, untimely)} RETURN f.property AS property, max(f.label) AS label, count(DISTINCT f.id) AS facts`,
         parameters,
       )) as unknown as PropertyCount[];
       const chosen = counts.filter((one) => !property || one.property === property);
@@ -86,7 +104,7 @@ export async function readEntityPage(
     before += total;
     if (from >= to) continue;
     const rows = await graph.select(
-      `${matchOf(thing, role, choice)} ${property ? 'AND f.property = $property' : ''}
+      `${matchOf(thing, role, choice, untimely)} ${property ? 'AND f.property = $property' : ''}
        RETURN DISTINCT f.id AS id, f.status AS status, f.label AS label, coalesce(f.confidence, 0.0) AS confidence
        ORDER BY status, label, confidence DESC, id SKIP ${from} LIMIT ${to - from}`,
       { ...parameters, ...(property && { property }) },

@@ -12,20 +12,13 @@ export interface Drawing {
   total: number;
 }
 
-/** Of the facts, their evidence and their `RELATED` edges, at any depth of a cell. */
+/** Of the facts, their evidence and the edges between entities, at any depth of a cell. */
 function factIdsIn(cell: unknown): string[] {
   if (typeof cell !== 'object' || cell === null) return [];
-  const { id, factId, status } = cell as Record<string, unknown>;
+  const { id, factId, status, facts, property } = cell as Record<string, unknown>;
+  if (property && Array.isArray(facts)) return facts.map(String);
   const own = factId ?? (status && id);
   return typeof own === 'string' ? [own] : Object.values(cell).flatMap(factIdsIn);
-}
-
-/** The names along each path of a cell whose edges name no fact, as the typed ones do not. */
-function pathsIn(cell: unknown): string[][] {
-  if (Array.isArray(cell)) return cell.flatMap(pathsIn);
-  const { nodes } = (cell ?? {}) as { nodes?: unknown };
-  if (!Array.isArray(nodes) || factIdsIn(cell).length) return [];
-  return [nodes.map((node: { name?: unknown } | null) => String(node?.name))];
 }
 
 /** Of the edges between the names that follow each other on a path. */
@@ -44,12 +37,7 @@ async function factIdsAlong(graph: GraphBrowser, paths: string[][]): Promise<str
 export async function factsInRows(graph: GraphBrowser, rows: Record<string, unknown>[]): Promise<Drawing> {
   const paths = rows.flatMap(({ path }) => (typeof path === 'string' ? [path.split(STEP)] : []));
   const cells = rows.flatMap((row) => Object.values(row));
-  const ids = [
-    ...new Set([
-      ...cells.flatMap(factIdsIn),
-      ...(await factIdsAlong(graph, [...paths, ...cells.flatMap(pathsIn)])),
-    ]),
-  ];
+  const ids = [...new Set([...cells.flatMap(factIdsIn), ...(await factIdsAlong(graph, paths))])];
   const facts = ids.length ? await graph.facts(ids.slice(0, MOST_DRAWN)) : [];
   return { facts: facts.map(shownFact), total: ids.length > MOST_DRAWN ? ids.length : facts.length };
 }

@@ -27,3 +27,25 @@ export function mendInTheBrowser({ open }: Site) {
     await page.getByRole('row', { name: /date of death 1950.*Retracted/ }).waitFor();
   });
 }
+
+export function mendOnEitherStore({ open }: Site) {
+  test('two entities are merged from the page of one, kept apart again, and each step is undone', async () => {
+    const page = await open('explore/Q1');
+    const [dialog, values] = [page.getByRole('dialog'), textsOf(page, 'td.value > a')];
+    async function choose(name: RegExp) {
+      await dialog.getByRole('radio', { name }).check();
+      await click(page, 'Save');
+    }
+    await click(page, 'Merge…');
+    await choose(/Mrs Holm/);
+    await sees(page, 'also Mrs Holm');
+    expect(await values()).toContain('Istrel Ferries');
+    await click(page, 'Keep apart…');
+    await choose(/Mrs Holm/);
+    await eventually(values).not.toContain('Istrel Ferries');
+    await click(page, 'Undo');
+    await eventually(values).toContain('Istrel Ferries');
+    await click(page, 'Undo');
+    await eventually(values).not.toContain('Istrel Ferries');
+  });
+}

@@ -2,6 +2,7 @@ import { beforeAll, describe } from 'vitest';
 import { wipe } from '../../connectors/neo4j/support.js';
 import { neo4jUri } from '../../support/servers.js';
 import { exploreOnEitherStore } from './explore.contract.js';
+import { mendOnEitherStore } from './mend.contract.js';
 import { queryOnEitherStore } from './query.contract.js';
 import { reviewOnEitherStore } from './review.contract.js';
 import { executablePath, useSite } from './site.js';
@@ -12,4 +13,5 @@ describe.skipIf(!executablePath || !neo4jUri)('the web page, in Chromium, on Neo
   exploreOnEitherStore(site);
   queryOnEitherStore(site);
   reviewOnEitherStore(site);
+  mendOnEitherStore(site);
 });

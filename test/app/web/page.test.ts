@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { exploreInTheBrowser, exploreOnEitherStore } from './explore.contract.js';
-import { mendInTheBrowser } from './mend.contract.js';
+import { mendInTheBrowser, mendOnEitherStore } from './mend.contract.js';
 import { monitorInTheBrowser } from './monitor.contract.js';
 import { queryInTheBrowser, queryOnEitherStore } from './query.contract.js';
 import { reviewInTheBrowser, reviewOnEitherStore } from './review.contract.js';
@@ -15,6 +15,7 @@ describe.skipIf(!executablePath)('the web page, in Chromium', () => {
   reviewOnEitherStore(site);
   reviewInTheBrowser(site);
   monitorInTheBrowser(site);
+  mendOnEitherStore(site);
   mendInTheBrowser(site);
 
   test('Read marks the entities of a pasted text, and the arguments of a fact or a near miss', async () => {

@@ -27,6 +27,9 @@ export function queryOnEitherStore({ open }: Site) {
     await eventually(() => page.url()).toContain(FACTS.born.id);
     await sees(page, 'was born in');
 
+    await run("MATCH p = (:Entity {id: 'Q3'})-[:EDUCATED_AT]->() RETURN p");
+    await eventually(labelsDrawn(page, 'nodes')).toEqual(['Dale College', 'Edda Lind']);
+
     await run('UNWIND range(1, 1002) AS i RETURN i');
     await page.locator('.pager button:last-child').click();
     await eventually(textsOf(page, 'td')).toEqual(['1001', '1002']);

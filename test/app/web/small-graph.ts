@@ -110,6 +110,13 @@ export function smallGraph(): PageWrite[] {
       confidence: 0.6,
     }),
   );
+  const married = stated(
+    entity('local:mrs-holm', 'Mrs Holm'),
+    'P108',
+    entity('Q24', 'Istrel Ferries'),
+    'Mrs Holm runs Istrel Ferries.',
+    { wikidata: 'known' },
+  );
   const hostile = stated(entity('local:x', MARKUP), 'P19', lunsby, `${MARKUP} was born in <b>Lunsby</b>.`, {
     wikidata: 'known',
   });
@@ -118,6 +125,7 @@ export function smallGraph(): PageWrite[] {
     page('runa', 'Runa Holm', 102, own),
     page('ivo', 'Ivo Brandt', 103, [bare, dated, pupil]),
     page('sten', 'Sten Orm', 106, [misread]),
+    page('ferries', 'Istrel Ferries', 107, [married]),
     page('villages', 'Villages', 104, villages),
     page('hostile', MARKUP, 105, [hostile], 'javascript:alert(1)'),
     ...range(REPEATS).map((i) => page(`atlas-${i}`, `Atlas ${i}`, 110 + i, [country])),

@@ -54,6 +54,16 @@ export function browsingContract(subject: Subject): void {
     ]);
   });
 
+  test("an entity's facts on a date leave out the poorer readings of a term that did not hold", async () => {
+    const terms = [{}, { P580: year(2006) }, { P580: year(2006), P582: year(2010) }];
+    await writePage(
+      subject.graph,
+      write('a', 1, [fact(dale), ...terms.map((qualifiers) => fact(fen, { qualifiers }))]),
+    );
+    const held = async (date: string) => (await readEntityPage(subject.graph, 'Q1', { date }))?.paging.total;
+    expect([await held('2005'), await held('31 December 2010'), await held('2012')]).toEqual([1, 4, 1]);
+  });
+
   test('each recipe finds rows with the examples that the graph gives it', async () => {
     const { graph } = subject;
     await graph.writePages(smallGraph());

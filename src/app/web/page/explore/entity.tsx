@@ -1,11 +1,13 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { EntityPage } from '../../../../graph/browse/entity-page.js';
+import type { Thing } from '../../../../graph/browse/thing.js';
 import type { ApiRequest } from '../../api.js';
 import { go, oneOf, ordinal, useAddress, useTitle, type Changes } from '../address.js';
 import { useAnswer } from '../ask.js';
 import { Choice, Pager, PropertySelect } from '../controls.js';
 import { FactAside, usePicking } from '../fact/aside.js';
+import { JoinButtons } from '../mend/join.js';
 import { Empty, Loaded, Panel } from '../parts.js';
 import { forgetStandings } from '../review/verdicts.js';
 import { FactTables } from './fact-tables.js';
@@ -20,6 +22,19 @@ const FORMS: [string, string][] = [
 const UNCHOSEN = { fact: undefined, evidence: undefined };
 
 const filter = (changes: Changes): void => go({ ...changes, ...UNCHOSEN, page: undefined });
+
+function Identity(thing: Thing): JSX.Element {
+  const { id, label, kind, members } = thing;
+  const names = new Set(members.flatMap(({ label, aliases }) => [label, ...aliases]));
+  names.delete(label);
+  const notes = [kind, !id.startsWith('local:') && id, names.size && `also ${[...names].join(', ')}`];
+  return (
+    <div class="row small identity">
+      <span class="quiet">{notes.filter(Boolean).join(' · ')}</span>
+      <JoinButtons {...thing} />
+    </div>
+  );
+}
 
 function FilterRow({
   property = '',
@@ -68,6 +83,7 @@ function Facts({ entity, filters, applied }: FactsProps): JSX.Element {
   return (
     <div class={form === 'graph' ? 'beside wide' : 'beside'}>
       <Panel title={label} tools={forms}>
+        <Identity {...entity} />
         <FilterRow {...filters} properties={properties} />
         {!facts.length ? (
           <Empty>No fact of {label} passes these filters.</Empty>

@@ -109,7 +109,7 @@ export function undo(): Promise<ShownFact[]> {
       mendings.set(mendings.value + 1);
       // A merge has no facts to name.
       const own = facts.length ? named : [];
-      notice.set({ text: own[0] ? `Undone: “${nameOf(own[0])}”.` : 'Undone.' });
+      notice.set({ text: own[0] ? `Undone: “${nameOf(own[0])}”.` : 'Undone.', canUndo: true });
       return own;
     } catch (error) {
       notice.set({ text: (error as Error).message });

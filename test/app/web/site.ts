@@ -70,7 +70,8 @@ export function useSite(settings: Settings = {}) {
 
   /** A test fails on any script error, dialog, breach of the content policy, or request to another site. */
   async function newPage() {
-    const made = await browser.newPage({ locale: 'en-GB', timezoneId: 'UTC' });
+    // Nobody looks at its pixels, and drawing them takes time.
+    const made = await browser.newPage({ locale: 'en-GB', timezoneId: 'UTC', deviceScaleFactor: 0.25 });
     made.setDefaultTimeout(PATIENCE_MS);
     made.on('pageerror', ({ message }) => faults.push(message));
     made.on('dialog', (dialog) =>

@@ -1,4 +1,4 @@
-import { EDGES, NODES, propertyTypes } from '../../../schemas/graph.js';
+import { DirectEdge, EDGES, NODES, propertyTypes } from '../../../schemas/graph.js';
 import type { GraphBrowser } from '../../core/ports/graph.js';
 import { RECIPES } from '../../graph/browse/cookbook.js';
 import { notRejected } from '../../graph/browse/not-rejected.js';
@@ -26,6 +26,7 @@ export function describeModel(store: keyof typeof DIALECTS): string {
   return [
     ...nodes,
     ...edges,
+    `(:Entity)-[:EDUCATED_AT {${Object.keys(DirectEdge.shape).join(', ')}}]->(:Entity), and so for each property's label: one for each term, between canonical entities.`,
     `Retracted and rejected facts keep their nodes, so ask for f.status = 'active' AND ${notRejected('f')}.`,
     'Evidence that is not live has left its page. Entities with the same canonical are one thing.',
     "A fact's label is its property's. The qualifiers P580 and P582 are its start and its end.",

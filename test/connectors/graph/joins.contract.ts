@@ -2,18 +2,13 @@ import { describe, expect, test } from 'vitest';
 import { range } from '../../../src/core/lists.js';
 import { Random } from '../../../src/core/random.js';
 import { recipeNamed } from '../../../src/graph/browse/cookbook.js';
-import { firm, mention, person, relation, ruling } from '../../support/names.js';
+import { dated, firm, mention, person, relation, ruling } from '../../support/names.js';
 import { day } from '../../support/pages.js';
 import type { Subject } from './contract.js';
 import { column, entity, exported, write, writePage, year } from './writes.js';
 
 const [full, shouted, short] = [firm('Halm Robotics Inc.'), firm('HALM ROBOTICS'), firm('Halm')];
 const [runa, ivar] = [person('Runa Holm'), person('Ivar Ness')];
-
-function dated(pageId: string, writtenOn: string, facts) {
-  const page = write(pageId, 1, facts);
-  return { ...page, prose: { ...page.prose!, writtenOn } };
-}
 
 export function joinsContract(store: Subject): void {
   const rows = async (cypher: string, parameters = {}) =>

@@ -5,6 +5,7 @@ import { range } from '../../../src/core/lists.js';
 import { UsageError } from '../../../src/core/ports/errors.js';
 import { listNames } from '../../../src/graph/browse/names.js';
 import { describeFact } from '../../../src/graph/browse/shown-facts.js';
+import { dated, firm } from '../../support/names.js';
 import type { Subject } from './contract.js';
 import { entity, fact, said, write, writePage, year } from './writes.js';
 
@@ -98,6 +99,16 @@ export function searchContract(store: Subject): void {
       await writePage(store.graph, write('a', 1, chiefs));
       for (const [n, when] of [' in 1995', ' in March 2005', ''].entries())
         expect((await search(`who ran Halm${when}?`)).facts[0]?.id, when).toBe(chiefs[n].id);
+    });
+
+    it("takes today's chief from the latest document, whichever of a firm's names it has", async () => {
+      const pages = [
+        ['2019-03-04', stated(firm('Halm Robotics Inc.', 'HR'), 'P169', entity('Ada', 'Ada'), 'So it is.', {}, 0.9)],
+        ['2023-06-07', stated(firm('HALM'), 'P169', entity('Bo', 'Bo'), 'So it is.', {}, 0.7)],
+      ] as const;
+      await store.graph.writePages(pages.map(([day, chief]) => dated(day, day, [chief])));
+      for (const name of ['Halm Robotics', 'HR'])
+        expect((await search(`Who runs ${name}?`)).facts.map(({ value }) => value.label)).toEqual(['Bo', 'Ada']);
     });
 
     it('finds a name as people type it', async () => {

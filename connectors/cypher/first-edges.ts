@@ -1,9 +1,10 @@
+import { notRejected } from '../../src/graph/browse/not-rejected.js';
 import { writeDirectEdges, type Restated } from './direct-edges.js';
 import { READ_ENDS } from './facts.js';
 import type { CypherStore, Transaction } from './store.js';
 
 const BATCH = 2000;
-const STANDING = `MATCH (f:Fact) WHERE f.id > $after AND f.status = 'active' AND coalesce(f.verdict, '') <> 'rejected'
+const STANDING = `MATCH (f:Fact) WHERE f.id > $after AND f.status = 'active' AND ${notRejected('f')}
   RETURN f.id AS id, f.label AS label ORDER BY id LIMIT ${BATCH}`;
 
 async function addAfter(tx: Transaction, after: string): Promise<string | undefined> {

@@ -103,12 +103,18 @@ export function searchContract(store: Subject): void {
 
     it("takes today's chief from the latest document, whichever of a firm's names it has", async () => {
       const pages = [
-        ['2019-03-04', stated(firm('Halm Robotics Inc.', 'HR'), 'P169', entity('Ada', 'Ada'), 'So it is.', {}, 0.9)],
+        [
+          '2019-03-04',
+          stated(firm('Halm Robotics Inc.', 'HR'), 'P169', entity('Ada', 'Ada'), 'So it is.', {}, 0.9),
+        ],
         ['2023-06-07', stated(firm('HALM'), 'P169', entity('Bo', 'Bo'), 'So it is.', {}, 0.7)],
       ] as const;
       await store.graph.writePages(pages.map(([day, chief]) => dated(day, day, [chief])));
       for (const name of ['Halm Robotics', 'HR'])
-        expect((await search(`Who runs ${name}?`)).facts.map(({ value }) => value.label)).toEqual(['Bo', 'Ada']);
+        expect((await search(`Who runs ${name}?`)).facts.map(({ value }) => value.label)).toEqual([
+          'Bo',
+          'Ada',
+        ]);
     });
 
     it('finds a name as people type it', async () => {

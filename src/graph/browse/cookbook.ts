@@ -51,7 +51,7 @@ ORDER BY subject, property, value`,
   {
     name: 'now',
     question: 'Who or what is it now?',
-    note: 'With `P169`, it gives a chief executive. Of the terms that have not ended, it takes the one that is known to hold latest.',
+    note: 'It takes the open term that is known to hold latest. `P169` gives a chief executive.',
     parameters: { name: 'Tove Noluster', property: 'P108' },
     cypher: `MATCH (s:Entity)-[r]->(v:Entity)
 WHERE ${isCalled('s', 'name')} AND r.property = $property AND r.ended = false

@@ -1,5 +1,4 @@
 import { asyncScheduler, defer, of, Subject, type Observable } from 'rxjs';
-import type { DecoderChoice } from '../schemas/decoder.js';
 import type { ModelFiles } from '../schemas/model.js';
 import type { Checkpoints } from '../src/core/ports/local-state.js';
 import { TRAINERS } from '../src/core/ports/log.js';
@@ -27,7 +26,6 @@ export interface TrainSettings extends RoundSettings {
   roundPages: number;
   /** … or this long after the last one, if any page has changed. */
   roundMinutes: number;
-  decoder?: DecoderChoice;
 }
 
 /**

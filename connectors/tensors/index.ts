@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { LearningOutcome, TrialOutcome } from '../../schemas/trial.js';
+import type { PageRef } from '../../schemas/version.js';
 import type { Encoded, Parsed } from '../../src/core/document.js';
 import type { LearningTrial } from '../../src/evaluate/learning/rounds.js';
 import type { Trial, TrialRunner } from '../../src/evaluate/trial.js';
@@ -8,6 +9,7 @@ import { forgettable } from '../../src/core/memo.js';
 import type { Logger } from '../../src/core/ports/logger.js';
 import type { Reader } from '../../src/core/ports/reader.js';
 import type { RoundOutcome, RoundRequest, Trainer } from '../../src/train/trainer.js';
+import type { WindowFolder } from '../files/window-folder.js';
 import type { Device } from './devices.js';
 import { ReaderPool } from './reader-pool.js';
 import { TensorProcess } from './tensor-process.js';
@@ -31,6 +33,7 @@ export class Tensors implements Reader, Trainer, TrialRunner {
   constructor(
     private readonly device: Device,
     private readonly logger: Logger,
+    private readonly cache?: WindowFolder<unknown>,
   ) {}
 
   /**
@@ -46,7 +49,14 @@ export class Tensors implements Reader, Trainer, TrialRunner {
     return this.#readers.read(model, page);
   }
 
+  async forget(page: PageRef): Promise<void> {
+    await this.#readers.doneWith(page);
+    this.cache?.forget(page);
+  }
+
   async train(round: RoundRequest, onProgress: (share: number) => void): Promise<RoundOutcome | undefined> {
+    // A round needs their memory. In a stream the next page starts a reader again.
+    this.#readers.clear();
     const outcome = await this.#inOwnProcess(({ calls }) => calls.train(round), onProgress);
     return outcome && { ...outcome, model: { ...outcome.model, encoder: round.from.encoder } };
   }
@@ -84,6 +94,7 @@ export class Tensors implements Reader, Trainer, TrialRunner {
       const backend = await child.calls.start(this.device);
       if (backend !== this.#backend) this.logger.info(`Tensors: ${backend}`);
       this.#backend = backend;
+      if (this.cache) await child.calls.cacheIn(this.cache.path, this.cache.release);
       return child;
     } catch (error) {
       this.#end(child);

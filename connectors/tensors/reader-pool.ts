@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
 import type { ModelFiles } from '../../schemas/model.js';
+import type { PageRef } from '../../schemas/version.js';
 import type { Encoded, Parsed } from '../../src/core/document.js';
 import { best } from '../../src/core/odds.js';
 import { pageKey } from '../../src/core/version.js';
@@ -14,7 +15,7 @@ interface Processes {
 
 /** In characters: about as much as a process reads while another starts. */
 const WORTH_STARTING = 30_000;
-/** About as many as a process remembers windows of. */
+/** More than are ever in hand. */
 const REMEMBERED_PAGES = 100;
 
 /** One reading process, which starts when it is first asked. */
@@ -49,6 +50,10 @@ class Slot {
     return answer;
   }
 
+  async done(): Promise<void> {
+    await this.#queue.add(() => Promise.allSettled([this.#reader?.lastAnswer]));
+  }
+
   clear(): void {
     void this.#queue.add(async () => {
       const reader = this.#reader;
@@ -59,7 +64,7 @@ class Slot {
   }
 }
 
-/** Gives a page to the process that read it last, which remembers its windows, or else to the least busy. */
+/** Gives a page to the process that read it last, so that an edit finds the windows of the one before, or else to the least busy. */
 export class ReaderPool {
   readonly #slots: Slot[];
   readonly #lastSlots = new LRUCache<string, Slot>({ max: REMEMBERED_PAGES });
@@ -74,6 +79,11 @@ export class ReaderPool {
     this.#lastSlots.set(key, slot);
     slot.waiting += size;
     return slot.read(model, page).finally(() => (slot.waiting -= size));
+  }
+
+  /** Waits for the answers that a page may be among. */
+  async doneWith(page: PageRef): Promise<void> {
+    await this.#lastSlots.get(pageKey(page))?.done();
   }
 
   /** Ends the processes, and so all that they remember of pages, once they have answered. The next read starts one. */

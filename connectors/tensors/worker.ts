@@ -1,18 +1,18 @@
 import { createBirpc } from 'birpc';
 import PQueue from 'p-queue';
 import { unpack } from '../../schemas/codec.js';
-import { GroupsMessage } from '../../schemas/groups.js';
+import { GroupsMessage, type LabelledPage } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { Parsed } from '../../src/core/document.js';
 import type { Encoder } from '../../src/core/encoder.js';
 import { runRounds, type LearningTrial } from '../../src/evaluate/learning/rounds.js';
 import { runTrial } from '../../src/evaluate/run-trial.js';
+import type { PageWindows } from '../../src/encode/window-reader.js';
 import type { Trial } from '../../src/evaluate/trial.js';
 import { pageReader } from '../../src/extract/page-reader.js';
 import { holdWeights, releaseWeights } from '../../src/extract/tensors/network.js';
 import { pageKey } from '../../src/core/version.js';
 import { en } from '../../src/lang/en/index.js';
-import { at } from '../../src/core/lists.js';
 import { decodeModel, encodeModel } from '../../src/core/model/files.js';
 import type { Model } from '../../src/core/model/weights.js';
 import { UsageError } from '../../src/core/ports/errors.js';
@@ -20,6 +20,7 @@ import type { RoundOutcome, RoundRequest } from '../../src/train/trainer.js';
 import { runRound } from '../../src/train/round.js';
 import type { RoundStart } from '../../src/train/study.js';
 import { openEncoder } from '../onnx/encoder.js';
+import { WindowFolder } from '../files/window-folder.js';
 import { hardware, startBackend } from './backend.js';
 
 interface Loaded {
@@ -29,6 +30,7 @@ interface Loaded {
 
 const parentId = process.ppid;
 const queue = new PQueue({ concurrency: 1 });
+let cache: WindowFolder<PageWindows> | undefined;
 let serving: (Loaded & { read: ReturnType<typeof pageReader> }) | undefined;
 
 function report(share: number): void {
@@ -48,7 +50,7 @@ async function load(files: ModelFiles): Promise<Loaded> {
 
 function serve({ model, encoder }: Loaded): void {
   if (serving) releaseWeights(serving.model);
-  serving = { model: holdWeights(model), encoder, read: pageReader(model, encoder, en) };
+  serving = { model: holdWeights(model), encoder, read: pageReader(model, encoder, en, cache) };
 }
 
 async function startFrom(files: ModelFiles, afresh?: boolean): Promise<RoundStart> {
@@ -63,14 +65,24 @@ async function train({ sample, from, afresh, settings }: RoundRequest): Promise<
     return groups ? [{ key: pageKey(page), groups }] : [];
   });
   const pages = messages.map(({ groups }) => groups);
-  const result = await runRound(pages, await startFrom(from, afresh), settings, report);
+  // A round copies a page to change its labels, but never its sentences.
+  const keys = new Map(messages.map(({ key, groups }) => [groups.sentences, key]));
+  const keyOf = ({ sentences }: LabelledPage): string => keys.get(sentences)!;
+  const start = await startFrom(from, afresh);
+  const result = await runRound(
+    pages,
+    { ...start, cachedWindows: (page) => cache?.get(keyOf(page)) },
+    settings,
+    report,
+  );
   if (!result) return undefined;
-  const samples = result.samples.map((one) => ({ ...one, page: at(messages, pages.indexOf(one.page)).key }));
-  return { ...result, model: { ...encodeModel(result.model), encoder: {} }, samples };
+  const samples = result.samples.map((one) => ({ ...one, page: keyOf(one.page) }));
+  return { model: { ...encodeModel(result.model), encoder: {} }, report: result.report, samples };
 }
 
 const calls = {
   start: startBackend,
+  cacheIn: (path: string, release: string) => void (cache = new WindowFolder(path, release)),
   load: async (files: ModelFiles) => serve(await load(files)),
   read: (page: Parsed) => serving!.read(page),
   train,

@@ -71,6 +71,7 @@ export function withExtractor(reader: Reader, extractor?: RelationExtractor): Re
       const proposals = await extractor(document);
       return { ...document, candidates: proposals.map((one) => ({ window: -1, roles: [], ...one })) };
     },
+    forget: async (page) => reader.forget?.(page),
     close: () => reader.close(),
   };
 }

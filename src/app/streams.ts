@@ -127,7 +127,7 @@ async function openModelPorts(
 ): Promise<TrainPorts & Pick<BuildPorts, 'reader' | 'memory'>> {
   const log = await wiring.log();
   const models = new ModelRegistry(log);
-  const tensors = wiring.tensors();
+  const tensors = wiring.tensors(wiring.windowFolder());
   await tensors.probe();
   const properties = await models.chooseProperties(wiring.settings.property);
   if (properties)
@@ -176,7 +176,7 @@ function atClose(wiring: Wiring, note: () => Promise<void>): void {
 async function reported(
   wiring: Wiring,
   role: 'run' | 'ingest' | 'build' | 'train',
-  ports: Pick<BuildPorts, 'log' | 'checkpoints'>,
+  ports: Pick<BuildPorts, 'log' | 'checkpoints'> & Partial<Pick<BuildPorts, 'reader'>>,
   events: Observable<StreamEvent>,
 ): Promise<Observable<StreamEvent>> {
   const reporter = new ActivityReporter(ports, wiring.keep(claimWorkerName(wiring.data, role)).name);

@@ -9,6 +9,7 @@ import { readConstraints } from '../../connectors/files/constraints-file.js';
 import { readModelFolder, readRetiredFolder } from '../../connectors/files/model-folder.js';
 import { chosenFolder } from '../../connectors/tables/chosen-folder.js';
 import { readTables, tableFiles, type Tables } from '../../connectors/tables/read-tables.js';
+import { WindowFolder } from '../../connectors/files/window-folder.js';
 import { TablesBase } from '../../connectors/tables/tables-base.js';
 import { Tensors } from '../../connectors/tensors/index.js';
 import { cachesIn, hasCache } from '../../connectors/wikidata/answer-cache.js';
@@ -37,7 +38,7 @@ import type { Log } from '../core/ports/log.js';
 import type { Logger } from '../core/ports/logger.js';
 import type { RecordSettings } from '../parse/record.js';
 import { kafkaSettings } from './kafka-settings.js';
-import { packaged } from './package.js';
+import { PACKAGE, packaged } from './package.js';
 import { catalogBase, type Plugins } from './plugins.js';
 import type { Services } from './services.js';
 import { DEFAULT_DATA, type Settings } from './settings.js';
@@ -287,11 +288,15 @@ export class Wiring {
       const titles = stores.flatMap((store) => store.of(source).sent.get(pageId)?.title ?? []);
       for (const cache of answers) cache.eraseWords(titles);
     };
-    return [{ forget }, ...stores];
+    return [{ forget }, ...stores, this.windowFolder()];
   }
 
-  tensors(): Tensors {
-    return this.keep(new Tensors(this.settings.device ?? 'auto', this.logger));
+  windowFolder(): WindowFolder<unknown> {
+    return new WindowFolder(join(this.data, 'windows'), PACKAGE.version);
+  }
+
+  tensors(cache?: WindowFolder<unknown>): Tensors {
+    return this.keep(new Tensors(this.settings.device ?? 'auto', this.logger, cache));
   }
 
   async close(): Promise<void> {

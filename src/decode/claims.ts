@@ -31,6 +31,8 @@ export interface QualifierClaim extends Reading {
   mention: Mention;
   /** Rounds have taught its role with its claim's property and scope. */
   isTaught: boolean;
+  /** It stands elsewhere on the page, and was not read with that pair. */
+  isDistant?: boolean;
 }
 
 /** A triple that a page may state. Its logit is pooled over its readings, and the rest is as in the first of them. */

@@ -11,6 +11,7 @@ import { isWritten, lookUpProperties, relationIdOf } from '../core/relations.js'
 import { withChains } from './chains.js';
 import { claimsOf, keyOf, type Claim } from './claims.js';
 import { decide, type Assignment } from './decide.js';
+import { withDistantQualifiers } from './distant-qualifiers.js';
 import { statementsOf, type DecodedFact } from './facts.js';
 import { decideGreedily } from './greedy.js';
 import { atomOf, hypothesesOf, subjectOf, type Hypotheses } from './hypotheses.js';
@@ -53,7 +54,7 @@ export interface DecodedPage {
 /** All that a page may state. */
 export function pageClaims(document: Document, spec: ModelSpec): Claim[] {
   const weighed = atOnePlace(withRivals(withoutLifespans(claimsOf(document, spec), document), spec));
-  return withSuccessions(withInverses(weighed, document, spec));
+  return withSuccessions(withDistantQualifiers(withInverses(weighed, document, spec), document, spec));
 }
 
 /** The accepted claims with their accepted qualifiers, and the decoder's logits. */
@@ -109,7 +110,7 @@ export async function decodePage(
 ): Promise<DecodedPage> {
   const spec = asDeclared(learned, kb);
   const claims = pageClaims(document, spec);
-  const subjects = hypothesesOf(claims);
+  const subjects = hypothesesOf(claims, document.prose);
   const used = new Set(subjects.flatMap(({ atoms }) => atoms.map(({ property }) => property)));
   const known = await lookUpProperties(kb, used.size ? [...used, ...Object.keys(HEDGES)] : []);
   const labels = new Map([

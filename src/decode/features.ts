@@ -1,7 +1,9 @@
 import { logit } from '../core/odds.js';
 import { valueKey } from '../core/identity.js';
 import { groupBy, pairs } from '../core/lists.js';
-import { jointChance, scaled, type Features, type Hypothesis } from './hypotheses.js';
+import { jointChance, type Hypothesis } from './hypotheses.js';
+import { scaled } from './traits.js';
+import type { Features } from './wording.js';
 
 type Feature = [name: string, value: number];
 

@@ -1,24 +1,21 @@
 import type { Atom, SubjectAtoms } from './constraints/atom.js';
-import { mainSentence, type Thing } from '../core/document.js';
+import type { Prose } from '../../schemas/prose.js';
+import type { Thing } from '../core/document.js';
 import { sigmoid } from '../core/odds.js';
 import { typesOf } from '../core/classes.js';
-import { isLocal, valueKey } from '../core/identity.js';
-import { PRECISION } from '../core/time.js';
-import { kindOf } from '../link/clusters.js';
-import { at, groupBy } from '../core/lists.js';
-import type { Claim, QualifierClaim, Reading } from './claims.js';
+import { valueKey } from '../core/identity.js';
+import { groupBy } from '../core/lists.js';
+import type { Claim, QualifierClaim } from './claims.js';
 import { Neighbours } from './neighbours.js';
+import { qualifierTraits, tripleTraits } from './traits.js';
+import type { Features } from './wording.js';
 
 /** Below this the reader's word is final: a chance of 2%. */
 const LEAST_LOGIT = -3.9;
 /** Of one property's values, or one role's fillers, that the reader doubts. */
 const MAX_DOUBTFUL = 10;
-/** Log-odds are divided by this, which brings them to the size of the other features. */
-const LOGIT_SCALE = 4;
 
-export type Features = Record<string, number>;
-
-/** A triple or a qualifier to accept or refuse. It holds nothing of its document, so it is cheap to send to another process. */
+/** A triple or a qualifier to accept or refuse. */
 export interface Hypothesis extends Atom {
   owner?: Hypothesis;
   logit: number;
@@ -34,53 +31,9 @@ export interface Hypotheses extends SubjectAtoms<Hypothesis> {
   sources: Map<Hypothesis, { claim: Claim; qualifier?: QualifierClaim }>;
 }
 
-export const scaled = (logit: number): number => Math.max(-1.5, Math.min(1.5, logit / LOGIT_SCALE));
-
 /** The chance that it holds, and its triple with it. */
 export const jointChance = ({ logit, owner }: Hypothesis): number =>
   sigmoid(logit) * sigmoid(owner?.logit ?? Infinity);
-
-function sharedTraits({ value }: Thing, { isWhole }: Reading): Features {
-  return {
-    unlinked: Number(value.type === 'entity' && isLocal(value.id)),
-    'to the day': Number(value.type === 'time' && value.precision >= PRECISION.day),
-    incomplete: Number(!isWhole),
-  };
-}
-
-function tripleTraits(claim: Claim, page: Neighbours): Features {
-  const { property, value, logit, otherSide, candidate, readings, qualifiers } = claim;
-  const main = mainSentence(candidate);
-  const places = new Set(
-    readings.flatMap(({ candidate, logit }) => (logit >= 0 ? [mainSentence(candidate)] : [])),
-  );
-  return {
-    ...sharedTraits(value, claim),
-    correction: scaled(candidate.extracted?.correction ?? 0),
-    'other side': otherSide === undefined ? 0 : scaled(otherSide - logit),
-    'other subject': page.otherSubject(claim),
-    chain: page.chain(claim),
-    [`kind ${property} ${kindOf(value.mentions)}`]: 0.5,
-    places: Math.log(places.size || 1),
-    'second best': scaled(readings.find((one) => mainSentence(one.candidate) !== main)?.logit ?? LEAST_LOGIT),
-    mentions: Math.log(value.mentions.length) / 2,
-    lead: Number(readings.some(({ candidate, logit }) => candidate.window === 0 && logit > -1)),
-    depth: Math.log1p(Math.max(0, at(value.mentions, 0).sentence)) / 4,
-    'first mention': Number(candidate.value === value.mentions[0]),
-    'first sentence': Number(main === 0 || places.has(0)),
-    'one sentence': Number(candidate.subject.sentence === candidate.value.sentence),
-    'best qualifier': qualifiers.reduce((most, { logit }) => Math.max(most, sigmoid(logit)), 0),
-  };
-}
-
-function qualifierTraits(qualifier: QualifierClaim, claim: Claim): Features {
-  return {
-    ...sharedTraits(qualifier.thing, qualifier),
-    triple: scaled(claim.logit),
-    reading: scaled(qualifier.candidate.logit),
-    'main sentence': Number(qualifier.mention.sentence === mainSentence(qualifier.candidate)),
-  };
-}
 
 /** A claim, or one of its qualifiers, as the constraints see it. */
 export function atomOf(claim: Claim, qualifier?: QualifierClaim): Omit<Hypothesis, 'owner' | 'traits'> {
@@ -111,26 +64,29 @@ function contenders<T extends Claim | QualifierClaim>(all: readonly T[], mayMove
   return all
     .filter((one) => one.logit >= (mayMove(one) ? LEAST_LOGIT : 0))
     .sort((a, b) => b.logit - a.logit)
-    .filter((one) => one.logit >= 0 || hasRoom(one));
+    .filter((one) => one.logit >= 0 || 'isDistant' in one || hasRoom(one));
 }
 
 /** Where both sides of a statement are taught, moving either would part it from the other. */
 const mayMove = ({ isTaught, leader }: Claim): boolean => isTaught && !leader;
 
 /** The hypotheses of each subject that has any. */
-export function hypothesesOf(claims: readonly Claim[]): Hypotheses[] {
+export function hypothesesOf(claims: readonly Claim[], prose: Prose): Hypotheses[] {
   const page = new Neighbours(claims);
   return [...groupBy(claims, ({ subject }) => subject)].flatMap(([thing, own]) => {
     const sources: Hypotheses['sources'] = new Map();
     for (const claim of contenders(own, ({ isTaught, leader }) => isTaught !== !!leader)) {
       const owner: Hypothesis = {
         ...atomOf(claim),
-        ...(mayMove(claim) && { traits: tripleTraits(claim, page), wholes: page.wholesOf(claim.value) }),
+        ...(mayMove(claim) && {
+          traits: tripleTraits(claim, page, prose),
+          wholes: page.wholesOf(claim.value),
+        }),
       };
       sources.set(owner, { claim });
       const roleMayMove = ({ isTaught }: QualifierClaim): boolean => isTaught && mayMove(claim);
       for (const qualifier of contenders(claim.qualifiers, roleMayMove)) {
-        const traits = roleMayMove(qualifier) ? qualifierTraits(qualifier, claim) : undefined;
+        const traits = roleMayMove(qualifier) ? qualifierTraits(qualifier, claim, page, prose) : undefined;
         sources.set({ ...atomOf(claim, qualifier), owner, traits }, { claim, qualifier });
       }
     }

@@ -35,6 +35,8 @@ export function withSuccessions(claims: Claim[]): Claim[] {
     );
     const office = isKnown ? undefined : best(own, (one) => fitOf(one, mainSentence(candidate)));
     if (!office) continue;
+    const others = added.get(office) ?? office.qualifiers;
+    const replaced = others.find((one) => one.property === property && one.thing === thing);
     const qualifier = {
       property,
       thing,
@@ -44,11 +46,7 @@ export function withSuccessions(claims: Claim[]): Claim[] {
       isWhole,
       isTaught: false,
     };
-    const others = added.get(office) ?? office.qualifiers;
-    added.set(office, [
-      ...others.filter((one) => one.property !== property || one.thing !== thing),
-      qualifier,
-    ]);
+    added.set(office, [...others.filter((one) => one !== replaced), qualifier]);
   }
   return claims.map((claim) => (added.has(claim) ? { ...claim, qualifiers: added.get(claim)! } : claim));
 }

@@ -5,14 +5,25 @@ import { climb } from './ranking/climb.js';
 import type { Scoring } from './ranking/factor-graph.js';
 import { Move } from './ranking/move.js';
 import { factorsOf } from './features.js';
-import type { Features, Hypothesis } from './hypotheses.js';
+import type { Hypothesis } from './hypotheses.js';
+import type { Features } from './wording.js';
 
 /** Numbers features as they come, so that named weights and a vector of them can stand for each other. */
 export class FeatureIndex {
   readonly #numbers = new Map<string, number>();
+  /** For each number, the pages that had the feature, and the last of them. */
+  readonly #uses: { pages: number; last: number }[] = [];
+  #page = 0;
+
+  turnPage(): void {
+    this.#page++;
+  }
 
   numberOf(name: string): number {
-    return this.#numbers.get(name) ?? this.#numbers.set(name, this.#numbers.size).size - 1;
+    const number = this.#numbers.get(name) ?? this.#numbers.set(name, this.#numbers.size).size - 1;
+    const use = (this.#uses[number] ??= { pages: 1, last: this.#page });
+    if (use.last < this.#page) Object.assign(use, { pages: use.pages + 1, last: this.#page });
+    return number;
   }
 
   /** Constraints count in full, since their strengths are in the same log-odds as the scores. */
@@ -23,8 +34,10 @@ export class FeatureIndex {
     };
   }
 
-  named({ weights }: Scoring): Features {
-    return Object.fromEntries([...this.#numbers].map(([name, number]) => [name, weights[number]!]));
+  /** The weights of the features that so many pages had. */
+  named({ weights }: Scoring, leastPages: number): Features {
+    const common = [...this.#numbers].filter(([, number]) => at(this.#uses, number).pages >= leastPages);
+    return Object.fromEntries(common.map(([name, number]) => [name, weights[number]!]));
   }
 }
 

@@ -8,10 +8,10 @@ import { clustersOf, isLiteral, isName } from '../link/clusters.js';
 import { at, groupBy, flatten } from '../core/lists.js';
 import type { Model } from '../core/model/weights.js';
 import { normalizeTitle } from '../parse/wikitext/links.js';
-import { headingOf, layOut, type WindowHeading } from './input.js';
+import { headingOf, layOut, type EncoderInput, type WindowHeading } from './input.js';
 import { sentenceStates, type PageStates, type SentenceStates } from './states.js';
 import { Tokenizer } from './tokenizer.js';
-import { windowReader } from './window-reader.js';
+import { piecesKey, readWindow, type WindowAnnotations, type Windows } from './window-reader.js';
 import { windowsOf, type PlacedWord, type Window } from './windows.js';
 
 interface Focus extends WindowHeading {
@@ -22,6 +22,8 @@ interface Focus extends WindowHeading {
 interface Layers extends Pick<Encoded, 'mentions' | 'candidates'> {
   states: [number, SentenceStates][];
 }
+
+type Annotate = (input: EncoderInput) => Promise<WindowAnnotations>;
 
 function rootOf(mention: Mention): Mention {
   return mention.antecedent ? rootOf(mention.antecedent) : mention;
@@ -56,22 +58,31 @@ function wordsBetween(
 /** Finds a page's mentions, what refers to what, and the candidates for its facts, a window at a time. */
 export class PageEncoder {
   readonly tokenizer: Tokenizer;
-  readonly #read: ReturnType<typeof windowReader>;
 
   constructor(
-    encoder: Encoder,
-    model: Model,
+    private readonly encoder: Encoder,
+    private readonly model: Model,
     readonly language: Language,
   ) {
     this.tokenizer = new Tokenizer(encoder.vocabulary);
-    this.#read = windowReader(encoder, model);
   }
 
-  async encode({ page, prose }: Parsed): Promise<{ document: Encoded; states: PageStates }> {
-    const heading = await this.#headingOf({ page, prose });
+  /** The `known` windows are not read again. It gives those of this page, to be known next time. */
+  async encode(
+    { page, prose }: Parsed,
+    known: Windows = new Map(),
+  ): Promise<{ document: Encoded; states: PageStates; windows: Windows }> {
+    const windows = new Map<string, WindowAnnotations>();
+    const annotate: Annotate = async (input) => {
+      const annotations = await readWindow(input, this.encoder, this.model, known);
+      windows.set(piecesKey(input), annotations);
+      return annotations;
+    };
+    const heading = await this.#headingOf({ page, prose }, annotate);
     const read: Layers[] = [];
     for (const [number, window] of windowsOf(prose.sentences, this.tokenizer).entries()) {
-      const under = (focus?: Focus): Promise<Layers> => this.#layers(window, number, focus, prose.sentences);
+      const under = (focus?: Focus): Promise<Layers> =>
+        this.#layers(window, number, focus, prose.sentences, annotate);
       const layers = await under(heading);
       // With no subject to refer to, an opening "She" needs the window before.
       const previous = !heading?.isName && opensUnresolved(layers) ? read.at(-1) : undefined;
@@ -89,13 +100,14 @@ export class PageEncoder {
         candidates,
       },
       states: new Map(flatten(read.map(({ states }) => states))),
+      windows,
     };
   }
 
-  async #headingOf({ page, prose }: Parsed): Promise<Focus | undefined> {
+  async #headingOf({ page, prose }: Parsed, annotate: Annotate): Promise<Focus | undefined> {
     const text = headingOf({ page, prose });
     if (!text) return undefined;
-    const isName = hasSubject(prose) || (await this.#isName(text));
+    const isName = hasSubject(prose) || (await this.#isName(text, annotate));
     const title = prose.format === 'wikitext' && page.title ? normalizeTitle(page.title) : undefined;
     const link = hasSubject(prose) ? { id: prose.subject, title } : undefined;
     const mention: Mention = {
@@ -111,13 +123,14 @@ export class PageEncoder {
   }
 
   /** A text's title may be a headline or a file's name, and then it names no subject. */
-  async #isName(title: string): Promise<boolean> {
+  async #isName(title: string, annotate: Annotate): Promise<boolean> {
     const sentences = [{ text: title, section: '', paragraph: 0, links: [], bold: [] }];
     const { mentions } = await this.#layers(
       at(windowsOf(sentences, this.tokenizer), 0),
       0,
       undefined,
       sentences,
+      annotate,
     );
     return mentions.some(
       (mention) => isName(mention) && this.language.nameKey(mention.text) === this.language.nameKey(title),
@@ -129,10 +142,11 @@ export class PageEncoder {
     number: number,
     focus: Focus | undefined,
     sentences: readonly Sentence[],
+    annotate: Annotate,
   ): Promise<Layers> {
     const laidOut = layOut(window, focus, sentences, this);
     const { input, words, links } = laidOut;
-    const annotations = await this.#read(input);
+    const annotations = await annotate(input);
     const mentions = annotations.mentions.map(({ first, last, source, kind, kinds }): Mention => {
       if (source === 'title' && focus?.mention) return focus.mention;
       const link = source === 'link' ? links.get(first) : undefined;

@@ -1,8 +1,8 @@
+import { createHash } from 'node:crypto';
 import type { Encoder } from '../core/encoder.js';
 import { scorePairs } from './pairs.js';
 import { scoreRoles, type QualifiedPair } from './roles.js';
 import { digest } from '../core/identity.js';
-import { Memo } from '../core/memo.js';
 import type { Model } from '../core/model/weights.js';
 import { resolve, type Coreference } from './coreference.js';
 import type { EncoderInput } from './input.js';
@@ -16,15 +16,37 @@ export interface WindowAnnotations extends Pick<Coreference, 'antecedents'> {
   pairs: QualifiedPair[];
 }
 
-/** In the characters of hashes: about 400 windows, or twenty articles, whose states take 40 MB. */
-const REMEMBERED = 20_000;
+/** By `piecesKey`. */
+export type Windows = ReadonlyMap<string, WindowAnnotations>;
 
-async function read(
+/** A page's windows, as they are cached. */
+export interface PageWindows {
+  /** A hash of all of a model that decides them, which a round changes only when it trains the pair scorer. */
+  reader: string;
+  windows: Windows;
+}
+
+export const piecesKey = ({ pieces, shapes }: EncoderInput): string => digest([pieces, shapes].join());
+
+export function readerKey({ spec, weights }: Model): string {
+  const properties = spec.properties.map(({ id }) => id).join();
+  return createHash('sha256').update(`${spec.encoder} ${properties}`).update(weights.scorer).digest('hex');
+}
+
+/** None, unless this model would make the same of them. */
+export function windowsReadBy(model: Model, cached?: PageWindows): Windows {
+  return cached?.reader === readerKey(model) ? cached.windows : new Map();
+}
+
+/** Reads a window, unless it is among the `known`. So an edit costs only the windows that it touched. */
+export async function readWindow(
   input: EncoderInput,
-  key: string,
   encoder: Encoder,
   model: Model,
+  known: Windows,
 ): Promise<WindowAnnotations> {
+  const [key, same] = [digest(JSON.stringify(input)), known.get(piecesKey(input))];
+  if (same?.key === key) return same;
   const spans = spansOf(input);
   const encodedWindow = await encoder.encode(input.pieces, input.shapes, spans);
   const { states, kinds } = encodedWindow;
@@ -35,13 +57,4 @@ async function read(
   const window = { mentions, clusters, encoded };
   const pairs = await scoreRoles(await scorePairs(window, model), window, encoder.spec);
   return { key, states, mentions, antecedents, pairs };
-}
-
-/** Reads a window, unless it has lately read the same. So an edit costs only the windows that it touched. */
-export function windowReader(
-  encoder: Encoder,
-  model: Model,
-): (input: EncoderInput) => Promise<WindowAnnotations> {
-  const memo = new Memo<Promise<WindowAnnotations>>(REMEMBERED);
-  return (input) => memo.get(digest(JSON.stringify(input)), (key) => read(input, key, encoder, model));
 }

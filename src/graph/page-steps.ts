@@ -82,6 +82,7 @@ export async function readPage(
   { reader, kb }: ReaderPorts,
 ): Promise<ReadPage> {
   const { page, prose = NO_PROSE } = parsed;
+  if (!prose.sentences.length) await reader.forget?.(page);
   if (!prose.sentences.length)
     return {
       ...parsed,

@@ -11,8 +11,10 @@ const LAYERS: Record<Hardware, { share: number; passes: number }> = {
   cpu: { share: 0.15, passes: 1 },
   gpu: { share: 1, passes: 4 },
 };
+/** The characters that the decoder may learn from: an article for each step, and twenty whatever the clock says. */
+const [CHARACTERS_A_STEP, LEAST_CHARACTERS] = [20_000, 400_000];
 /** The shares of a round's time by which these end. The heads and the gate are never cut short. */
-const ENDS = { encoding: 0.35, layers: 0.8 };
+const ENDS = { encoding: 0.25, layers: 0.55, rereading: 0.95 };
 
 /** Sizes the parts of a round to its steps, its hardware and its minutes, which count from now. */
 export class Budget {
@@ -41,6 +43,12 @@ export class Budget {
     const [steps, before] = [Math.floor(Math.min(share * this.steps, passes * aPass)), this.#spent()];
     for (let step = 1; step <= steps && this.#spent() < ENDS.layers; step++)
       yield Math.max(step / (steps + 1), (this.#spent() - before) / (ENDS.layers - before));
+  }
+
+  /** Whether the decoder may have another page, after so many characters. */
+  mayReread(characters: number): boolean {
+    const hasTime = characters < CHARACTERS_A_STEP * this.steps && this.#spent() < ENDS.rereading;
+    return hasTime || characters < LEAST_CHARACTERS;
   }
 
   #spent(): number {

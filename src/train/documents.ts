@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit/function/once';
 import type { LabelledPage } from '../../schemas/groups.js';
 import { TITLE, type Document, type Mention, type Thing } from '../core/document.js';
 import type { Encoder, PieceSpan } from '../core/encoder.js';
@@ -5,10 +6,11 @@ import type { Language } from '../core/language.js';
 import { layOut, piecesCovering, type LaidOut } from '../encode/input.js';
 import { sentenceStates, type SentenceStates } from '../encode/states.js';
 import { Tokenizer } from '../encode/tokenizer.js';
-import { sizeOf, windowsOf, type Window } from '../encode/windows.js';
+import { sizeOf, windowsOf } from '../encode/windows.js';
 import type { WindowMentions } from '../encode/pairs.js';
+import type { QualifiedPair } from '../encode/roles.js';
+import { piecesKey, type PageWindows, type Windows } from '../encode/window-reader.js';
 import { INSTANCE_OF } from '../core/classes.js';
-import { digest } from '../core/identity.js';
 import { at, groupBy } from '../core/lists.js';
 
 /** A labelled page as a document with no candidate yet. Its clusters are the page's things, in their order. */
@@ -49,16 +51,45 @@ export interface GivenWindow extends WindowMentions {
   states: [number, SentenceStates][];
 }
 
+/** A window's pairs. Their numbers are places among its mentions. */
+export interface ScoredWindow extends Pick<GivenWindow, 'states'> {
+  mentions: Mention[];
+  pairs: QualifiedPair[];
+}
+
 export interface PendingWindow {
   sentences: number[];
   pieces: number;
   /** Gives nothing where it has no mention. */
   encode: () => Promise<GivenWindow | undefined>;
+  /** Gives nothing unless it is among these. */
+  recall: (known: Windows) => ScoredWindow | undefined;
 }
 
 function piecesOf(mention: Mention, { input, sentences }: LaidOut): PieceSpan | undefined {
   if (mention.sentence === TITLE) return input.title;
   return piecesCovering(sentences.get(mention.sentence) ?? [], mention);
+}
+
+/** Pairs of the `found` mentions, as pairs of the `given`. A found one that stood for no thing was not given. */
+function amongGiven(
+  pairs: readonly QualifiedPair[],
+  found: readonly PieceSpan[],
+  given: readonly PieceSpan[],
+): QualifiedPair[] {
+  const places = found.map(({ first, last }) =>
+    given.findIndex((one) => one.first === first && one.last === last),
+  );
+  return pairs
+    .map(({ subject, value, roles, ...pair }) => ({
+      ...pair,
+      subject: at(places, subject),
+      value: at(places, value),
+      roles: roles
+        .map((role) => ({ ...role, mention: at(places, role.mention) }))
+        .filter(({ mention }) => mention >= 0),
+    }))
+    .filter(({ subject, value }) => subject >= 0 && value >= 0);
 }
 
 /** Encodes documents again, with the mentions and clusters that they have. */
@@ -68,6 +99,7 @@ export class GivenEncoder {
   constructor(
     readonly encoder: Encoder,
     readonly language: Language,
+    readonly cachedWindows: (page: LabelledPage) => PageWindows | undefined = () => undefined,
   ) {
     this.tokenizer = new Tokenizer(encoder.vocabulary);
   }
@@ -79,30 +111,48 @@ export class GivenEncoder {
       ({ mention }) => mention.sentence,
     );
     const heading = page.title ? { title: page.title, isName: owned.has(TITLE) } : undefined;
-    const encode = async (window: Window): Promise<GivenWindow | undefined> => {
-      const laidOut = layOut(window, heading, prose.sentences, this);
-      const mentions = [TITLE, ...laidOut.sentences.keys()]
+    const mentionsIn = (laidOut: LaidOut): GivenWindow['mentions'] =>
+      [TITLE, ...laidOut.sentences.keys()]
         .flatMap((sentence) => owned.get(sentence) ?? [])
         .flatMap((own) => {
           const span = piecesOf(own.mention, laidOut);
           return span ? [{ ...span, ...own, kind: own.mention.kind }] : [];
         })
         .sort((a, b) => a.first - b.first || b.last - a.last);
+    const statesOf = (laidOut: LaidOut, states: Int8Array): GivenWindow['states'] =>
+      sentenceStates(laidOut, { key: piecesKey(laidOut.input), states }, (n) => at(prose.sentences, n).text);
+
+    const encode = async (laidOut: LaidOut): Promise<GivenWindow | undefined> => {
+      const mentions = mentionsIn(laidOut);
       if (!mentions.length) return undefined;
       const { pieces, shapes } = laidOut.input;
       const encoded = await this.encoder.encode(pieces, shapes, mentions.slice(0, 1));
-      const read = { key: digest([pieces, shapes].join()), states: encoded.states };
       return {
         mentions,
         clusters: [...groupBy(mentions.keys(), (n) => at(mentions, n).thing).values()],
         encoded: await encoded.mentions(mentions),
-        states: sentenceStates(laidOut, read, (sentence) => at(prose.sentences, sentence).text),
+        states: statesOf(laidOut, encoded.states),
+      };
+    };
+    const recall = (laidOut: LaidOut, known: Windows): ScoredWindow | undefined => {
+      const read = known.get(piecesKey(laidOut.input));
+      if (!read) return undefined;
+      const given = mentionsIn(laidOut);
+      return {
+        mentions: given.map(({ mention }) => mention),
+        pairs: amongGiven(read.pairs, read.mentions, given),
+        states: statesOf(laidOut, read.states),
       };
     };
     return windowsOf(prose.sentences, this.tokenizer).map((window) => {
       const words = window.paragraphs.flat();
-      const sentences = [...new Set(words.map(({ sentence }) => sentence))];
-      return { sentences, pieces: sizeOf(words), encode: () => encode(window) };
+      const laidOut = once(() => layOut(window, heading, prose.sentences, this));
+      return {
+        sentences: [...new Set(words.map(({ sentence }) => sentence))],
+        pieces: sizeOf(words),
+        encode: () => encode(laidOut()),
+        recall: (known) => recall(laidOut(), known),
+      };
     });
   }
 }

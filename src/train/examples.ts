@@ -7,6 +7,7 @@ import { LEAST_READ, wantsQualifiers } from '../extract/sentence-groups.js';
 import { at, groupBy } from '../core/lists.js';
 import type { Random } from '../core/random.js';
 import { ceilingOf } from './filter/ceiling.js';
+import { withoutLabels } from './sample.js';
 import type { Sighting } from './sightings.js';
 import { UNLABELLED, type Targets } from './targets.js';
 
@@ -30,17 +31,6 @@ export interface Positive {
 
 /** The extractor learns from a label's best main sentence, and from others that surely state it, up to this many in all. */
 const MOST_MAINS = 3;
-
-/** A page whose dropped labels are neither for nor against. Nor do they show that their subjects have no other value. */
-function without(page: LabelledPage, dropped: readonly Label[]): LabelledPage {
-  const things = [...page.things];
-  for (const { subject, property } of dropped) {
-    const thing = at(things, subject);
-    things[subject] = { ...thing, stated: { ...thing.stated, [property]: 0 } };
-  }
-  const labels = page.labels.filter((label) => !dropped.includes(label));
-  return { ...page, things, labels, unstated: [...(page.unstated ?? []), ...dropped] };
-}
 
 /** The logit that the extractor corrects. It never reads what scores lower, so such a label starts from the limit. */
 export const baseLogit = ({ logits }: Sighting, row: number): number =>
@@ -120,7 +110,7 @@ export class Examples {
     for (const [page, own] of groupBy(doubted, ({ example }) => example.page))
       this.#filtered.set(
         page,
-        without(
+        withoutLabels(
           page,
           own.map(({ label }) => label),
         ),
@@ -131,9 +121,14 @@ export class Examples {
     return this.#dropped.has(label);
   }
 
+  /** A page as it is without its dropped labels. */
+  filtered(page: LabelledPage): LabelledPage {
+    return this.#filtered.get(page) ?? page;
+  }
+
   /** What the labels that are left say of a pair, for the property at this row. */
   relation({ page, pair }: Sighting, row: number): Target {
-    return this.targets.relation(this.#filtered.get(page) ?? page, pair, at(this.spec.properties, row));
+    return this.targets.relation(this.filtered(page), pair, at(this.spec.properties, row));
   }
 
   /** All are drawn alike, so that the logits keep their meaning. */

@@ -1,73 +1,74 @@
 import type { LabelledPage } from '../../schemas/groups.js';
 import type { HeldOutScore, RoundReport } from '../../schemas/model.js';
-import type { DecoderExample } from '../decode/learn.js';
 import type { Model } from '../core/model/weights.js';
 import type { Random } from '../core/random.js';
-import { calibrate } from './calibration.js';
-import { decoderExamples } from './decoder-examples.js';
 import type { GivenEncoder } from './documents.js';
 import { scoreHeldOut } from './held-out.js';
 import { shareKept, type Repertoire } from './repertoire.js';
-import { reread } from './reread.js';
+import { reread, type RereadPage } from './reread.js';
 import { inOrderOfWorth, isHeldOut, isJudged, withinBudget } from './sample.js';
 import type { Targets } from './targets.js';
 import { fitsVerdictsBetter } from './verdict-fit.js';
 
-/** The characters to read again, of which a second reads some 15,000. The decoder needs about fifty articles to learn from. */
-const BUDGET = { heldOut: 400_000, heldOutAStep: 1100, unlabelled: 60_000 };
+/** The characters to judge by: twenty articles, or more in a longer round. */
+const BUDGET = { least: 400_000, aStep: 1100 };
 
 /** The share of its repertoire that a round's model must keep. */
 const LEAST_KEPT = 0.9;
 
 interface Round {
+  sample: readonly LabelledPage[];
   given: GivenEncoder;
-  /** The rows of the properties that it teaches. */
-  taught: readonly number[];
-  repertoire?: Repertoire;
   targets: Targets;
-  random: Random;
-  steps: number;
 }
 
-export interface Judgement extends Pick<
-  RoundReport,
-  'heldOutPages' | 'score' | 'servingScore' | 'kept' | 'promoted'
-> {
-  decoderExamples: DecoderExample[];
+/** A model, and the held-out pages as it reads them. */
+export interface Contender {
+  model: Model;
+  read: RereadPage[];
 }
 
-/** Calibrates a round's model on the held-out pages, in place, and says whether it may take the place of the one that serves. */
-export async function judge(
-  sample: readonly LabelledPage[],
-  model: Model,
-  serving: Model | undefined,
-  { given, taught, repertoire, targets, random, steps }: Round,
-): Promise<Judgement> {
+export async function readHeldOut(
+  { sample, given }: Round,
+  models: readonly Model[],
+  steps: number,
+  random: Random,
+): Promise<Contender[]> {
   const judged = inOrderOfWorth(
     sample.filter((page) => isJudged(page) && isHeldOut(page)),
     random,
   );
-  const heldOut = withinBudget(judged, Math.max(BUDGET.heldOut, BUDGET.heldOutAStep * steps));
-  const [read = [], served = []] = await reread(heldOut, serving ? [model, serving] : [model], given);
-  const spec = (model.spec = calibrate(read, model.spec, taught, targets));
-  const score = await scoreHeldOut(read, spec, spec, targets);
-  const servingScore = serving && (await scoreHeldOut(served, serving.spec, spec, targets));
-  const kept = repertoire && (await shareKept(repertoire, model, given));
-  // Where verdicts are all that there is to measure by, they decide.
-  const fits = serving && !score && (await fitsVerdictsBetter(sample, model, serving, given));
-  // With nothing to measure by, a model that reads a new property is still better than one that can't.
-  const isWider = serving && !score && spec.properties.length > serving.spec.properties.length;
-  const promoted =
-    !serving || ((fits || isWider || isNoWorse(score, servingScore)) && (kept ?? 1) >= LEAST_KEPT);
-  const verdict = { heldOutPages: heldOut.length, score, servingScore, kept, promoted };
-  if (!promoted || !score) return { ...verdict, decoderExamples: [] };
+  const read = await reread(
+    withinBudget(judged, Math.max(BUDGET.least, BUDGET.aStep * steps)),
+    models,
+    given,
+  );
+  return models.map((model, i) => ({ model, read: read[i] ?? [] }));
+}
 
-  const unjudged = withinBudget(random.shuffled(sample.filter((page) => !isJudged(page))), BUDGET.unlabelled);
-  const [unlabelled = []] = await reread(unjudged, [model], given);
-  return {
-    ...verdict,
-    decoderExamples: [...read, ...unlabelled].flatMap((page) => decoderExamples(page, spec, targets)),
-  };
+/** With no held-out label, verdicts decide. Failing those, a model that reads a new property is better than one that can't. */
+async function isLikelyBetter(model: Model, serving: Model, { sample, given }: Round): Promise<boolean> {
+  return (
+    model.spec.properties.length > serving.spec.properties.length ||
+    fitsVerdictsBetter(sample, model, serving, given)
+  );
+}
+
+/** Says whether a round's model may take the place of the one that serves, by the facts that each would write. */
+export async function judge(
+  { model, read }: Contender,
+  serving: Contender | undefined,
+  round: Round,
+  repertoire?: Repertoire,
+): Promise<Pick<RoundReport, 'heldOutPages' | 'score' | 'servingScore' | 'kept' | 'promoted'>> {
+  const { spec } = model;
+  const score = await scoreHeldOut(read, spec, spec, round.targets);
+  const servingScore = serving && (await scoreHeldOut(serving.read, serving.model.spec, spec, round.targets));
+  const kept = repertoire && (await shareKept(repertoire, model, round.given));
+  const isBetter = async (than: Model): Promise<boolean> =>
+    score ? isNoWorse(score, servingScore) : isLikelyBetter(model, than, round);
+  const promoted = !serving || ((kept ?? 1) >= LEAST_KEPT && (await isBetter(serving.model)));
+  return { heldOutPages: read.length, score, servingScore, kept, promoted };
 }
 
 /** The gate for every model but the first. What could not be measured does not pass. */

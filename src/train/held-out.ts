@@ -78,18 +78,15 @@ export async function countFacts(
   return { triples: triples.counts, qualifiers: qualifiers.counts };
 }
 
-/** Gives nothing if there is no label to score by. It decodes greedily, since the joint decoder learns from these very pages. */
+/** Gives nothing if there is no label to score by. */
 export async function scoreHeldOut(
   pages: readonly RereadPage[],
   spec: ModelSpec,
   taught: ModelSpec,
   targets: Targets,
 ): Promise<HeldOutScore | undefined> {
-  const greedy: ModelSpec = { ...spec, decoder: { ...spec.decoder, method: 'greedy' } };
   const byProperty = new Map<string, Counter>();
-  const counts = await Promise.all(
-    pages.map((read) => countFacts(read, greedy, taught, targets, byProperty)),
-  );
+  const counts = await Promise.all(pages.map((read) => countFacts(read, spec, taught, targets, byProperty)));
   const properties = [...byProperty].map(([property, { counts }]) => ({ property, ...counts }));
   const [triples, qualifiers] = [counts.map((one) => one.triples), counts.map((one) => one.qualifiers)];
   return triples.some(({ wanted }) => wanted)

@@ -5,9 +5,10 @@ import { candidatesOf } from '../encode/candidates.js';
 import { PaperExtractor } from '../extract/extractor.js';
 import { scorePairs } from '../encode/pairs.js';
 import { scoreRoles } from '../encode/roles.js';
+import { windowsReadBy } from '../encode/window-reader.js';
 import { at } from '../core/lists.js';
 import type { Model } from '../core/model/weights.js';
-import { documentOf, type GivenEncoder } from './documents.js';
+import { documentOf, type GivenEncoder, type GivenWindow, type ScoredWindow } from './documents.js';
 
 /** A labelled page as a model read it. The document's clusters are the page's things, in their order. */
 export interface RereadPage {
@@ -15,7 +16,10 @@ export interface RereadPage {
   document: Document;
 }
 
-/** Reads pages as each of some models of one encoder would serve them, and encodes each window once for all. */
+/**
+ * Reads pages as each of some models of one encoder would serve them. A window is encoded once for all, or not at all
+ * where a builder has left what the same pair scorer made of it.
+ */
 export async function reread(
   pages: readonly LabelledPage[],
   models: readonly Model[],
@@ -23,16 +27,22 @@ export async function reread(
 ): Promise<RereadPage[][]> {
   const read = models.map((): RereadPage[] => []);
   for (const page of pages) {
-    const document = documentOf(page);
+    const [document, cached] = [documentOf(page), given.cachedWindows(page)];
+    const kept = models.map((model) => windowsReadBy(model, cached));
     const [candidates, states] = [models.map((): Candidate[] => []), new Map<number, SentenceStates>()];
-    for (const [number, { encode }] of given.windowsOf(document).entries()) {
-      const window = await encode();
-      if (!window) continue;
-      for (const entry of window.states) states.set(...entry);
-      const mentions = window.mentions.map(({ mention }) => mention);
-      for (const [i, model] of models.entries()) {
+    for (const [number, pending] of given.windowsOf(document).entries()) {
+      let encoded: Promise<GivenWindow | undefined> | undefined;
+      const scoredBy = async (model: Model): Promise<ScoredWindow | undefined> => {
+        const window = await (encoded ??= pending.encode());
+        if (!window) return undefined;
         const pairs = await scoreRoles(await scorePairs(window, model), window, given.encoder.spec);
-        for (const candidate of candidatesOf(pairs, mentions, number)) at(candidates, i).push(candidate);
+        return { pairs, mentions: window.mentions.map(({ mention }) => mention), states: window.states };
+      };
+      for (const [i, model] of models.entries()) {
+        const window = pending.recall(at(kept, i)) ?? (await scoredBy(model));
+        if (!window) continue;
+        for (const entry of window.states) states.set(...entry);
+        for (const one of candidatesOf(window.pairs, window.mentions, number)) at(candidates, i).push(one);
       }
     }
     for (const [i, model] of models.entries()) {

@@ -5,13 +5,15 @@ import { PROFILES } from '../core/model/profiles.js';
 import { growModel, type Model } from '../core/model/weights.js';
 import { Random } from '../core/random.js';
 import { secondsSince } from '../core/stopwatch.js';
-import type { DecoderExample } from '../decode/learn.js';
+import type { DecoderTraining } from '../decode/learn.js';
 import { serveLayers } from '../extract/network/layers.js';
+import { calibrate } from './calibration.js';
+import { decoderLessons } from './decoder-lessons.js';
 import { samplesOf, tallyOf, type PageSample } from './decisions.js';
 import { EstimatorTraining } from './estimator-training.js';
 import type { Examples } from './examples.js';
 import { ExtractorTraining } from './extractor-training.js';
-import { judge } from './gate.js';
+import { judge, readHeldOut } from './gate.js';
 import { Rehearsal } from './rehearsal.js';
 import { repertoireOf } from './repertoire.js';
 import { scoredExamples } from './screening.js';
@@ -26,8 +28,8 @@ const EXTRACTOR_STEPS_PER_AGENT_STEP = 16;
 export interface RoundResult {
   model: Model;
   report: RoundReport;
-  /** What its decoder is to learn from. */
-  decoderExamples: DecoderExample[];
+  /** What its decoder learned from. */
+  lessons: DecoderTraining;
   samples: PageSample[];
 }
 
@@ -85,14 +87,14 @@ async function trainExtractor(
   };
 }
 
-/** The pair scorer for new properties, the extractor with its noise filter, and then calibration and the gate. */
+/** The pair scorer for new properties, the extractor with its noise filter, and then calibration, the decoder and the gate. */
 export async function trainOn(
   studied: Study,
   settings: RoundSettings,
   onProgress: (share: number) => void,
 ): Promise<RoundResult | undefined> {
   const started = performance.now();
-  const { sample, from, afresh, given, earlier, spec, taught, witnessed, targets, pages } = studied;
+  const { from, afresh, given, earlier, spec, taught, witnessed, targets, pages } = studied;
   const random = new Random(settings.seed);
   const model = growModel(spec, earlier, random);
   const examples = await scoredExamples(model, studied, settings, random);
@@ -107,14 +109,23 @@ export async function trainOn(
   const { samples, ...trained } = await trainExtractor(model, examples, studied, settings, {
     random,
     rehearsal: repertoire && (await Rehearsal.of(repertoire, given.encoder)),
-    onProgress: (share) => onProgress(0.8 * share),
+    onProgress: (share) => onProgress(0.5 * share),
   });
 
-  const round = { given, taught: witnessed, repertoire, targets, random, steps: settings.steps };
-  const { decoderExamples, ...judged } = await judge(sample, model, afresh ? undefined : from, round);
+  const models = afresh ? [model] : [model, from];
+  const [own, serving] = await readHeldOut(studied, models, settings.steps, random);
+  const decoder = { ...spec.decoder, ...settings.decoder };
+  model.spec = { ...calibrate(own!.read, spec, witnessed, targets), decoder };
+  const lessons = await decoderLessons(model, own!.read, studied, {
+    sieve: settings.filter === 'none' ? undefined : (page) => examples.filtered(page),
+    random,
+    onProgress: (share) => onProgress(0.55 + 0.4 * share),
+  });
+  decoder.learned = lessons.learn(decoder.learned, random);
+  const judged = await judge(own!, serving, studied, repertoire);
   const ids = taught.map((row) => at(spec.properties, row).id);
   const report = { pages, taught: ids, seconds: secondsSince(started), ...trained, ...judged };
-  return { model, report, decoderExamples, samples };
+  return { model, report, lessons, samples };
 }
 
 /** One training round. It gives nothing while the pages are too few to teach any property. */
@@ -125,7 +136,7 @@ export async function runRound(
   onProgress: (share: number) => void = () => undefined,
 ): Promise<RoundResult | undefined> {
   const started = performance.now();
-  const studied = await study(sample, start, settings, (share) => onProgress(0.3 * share));
-  const result = studied && (await trainOn(studied, settings, (share) => onProgress(0.3 + 0.7 * share)));
+  const studied = await study(sample, start, settings, (share) => onProgress(0.2 * share));
+  const result = studied && (await trainOn(studied, settings, (share) => onProgress(0.2 + 0.8 * share)));
   return result && { ...result, report: { ...result.report, seconds: secondsSince(started) } };
 }

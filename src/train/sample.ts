@@ -1,6 +1,6 @@
-import type { LabelledPage } from '../../schemas/groups.js';
+import type { Label, LabelledPage } from '../../schemas/groups.js';
 import { valueKey } from '../core/identity.js';
-import { groupBy, sum } from '../core/lists.js';
+import { at, groupBy, sum } from '../core/lists.js';
 import { hashText, type Random } from '../core/random.js';
 import { isReviewed } from '../core/reviewed.js';
 
@@ -23,6 +23,17 @@ export const isJudged = ({ labels, annotated, rejected }: LabelledPage): boolean
   labels.length > 0 || (annotated ?? rejected) !== undefined;
 
 export const isAnchor = ({ annotated }: LabelledPage): boolean => annotated?.length === 0;
+
+/** A page whose dropped labels are neither for nor against. Nor do they show that their subjects have no other value. */
+export function withoutLabels(page: LabelledPage, dropped: readonly Label[]): LabelledPage {
+  const things = [...page.things];
+  for (const { subject, property } of dropped) {
+    const thing = at(things, subject);
+    things[subject] = { ...thing, stated: { ...thing.stated, [property]: 0 } };
+  }
+  const labels = page.labels.filter((label) => !dropped.includes(label));
+  return { ...page, things, labels, unstated: [...(page.unstated ?? []), ...dropped] };
+}
 
 /** Those that fit into so many characters, and at least one. */
 export function withinBudget(pages: readonly LabelledPage[], characters: number): LabelledPage[] {

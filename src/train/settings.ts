@@ -1,3 +1,4 @@
+import type { DecoderChoice } from '../../schemas/decoder.js';
 import type { ModelSpec } from '../../schemas/model.js';
 import type { AgentVariant } from '../extract/supplementary-agent.js';
 import type { FilterSettings } from './filter/noise-filter.js';
@@ -10,6 +11,7 @@ export interface RoundSettings extends FilterSettings {
   roundBudget?: number;
   /** That of a first model. Later ones keep the serving model's. */
   profile: ModelSpec['profile'];
+  decoder?: DecoderChoice;
   /** Only an evaluation sets it. */
   supplementary?: AgentVariant;
 }

@@ -58,8 +58,14 @@ function signatureOf(
   encoder: Pick<EncoderSpec, 'properties' | 'qualifiers'>,
 ): Signature | undefined {
   const least = known?.tuned ? MIN_WITNESSES : MIN_PAGES;
+  // An article names in passing many things that the knowledge base relates, and says so of few. What such labels
+  // taught would be applied to all plain text, which the encoder reads better.
+  const telling = uses.filter(
+    ({ page, label }) => !known?.tuned || (page.subject ?? label.subject) === label.subject,
+  );
   const scopes = Scope.options.filter(
-    (scope) => pagesOf(uses.filter(({ page, label }) => labelScope(page, label.subject) === scope)) >= least,
+    (scope) =>
+      pagesOf(telling.filter(({ page, label }) => labelScope(page, label.subject) === scope)) >= least,
   );
   if (!scopes.length) return undefined;
   const roles = [...groupBy(fillersOf(uses), ({ role }) => role)].flatMap(([role, same]) =>

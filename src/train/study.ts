@@ -21,6 +21,8 @@ export interface RoundStart {
   encoder: Encoder;
   language: Language;
   hardware: Hardware;
+  /** What a builder has left of a page, if it shares the trainer's folder. */
+  cachedWindows?: GivenEncoder['cachedWindows'];
 }
 
 /** All of a round that the frozen encoder does. Training changes none of it, so several models can share one. */
@@ -31,7 +33,9 @@ export interface Study extends RoundStart, NextSpec {
   /** The weights to start from, which are to grow to `spec`. */
   earlier: Model;
   targets: Targets;
-  /** How many pages the budget was enough for. */
+  /** In the order of their worth. */
+  training: LabelledPage[];
+  /** How many of them the extractor's budget was enough for. */
   pages: number;
   sightings: Sighting[];
 }
@@ -44,7 +48,10 @@ export async function study(
   onProgress: (share: number) => void,
 ): Promise<Study | undefined> {
   const budget = new Budget(steps, start.hardware, roundBudget);
-  const [random, given] = [new Random(seed), new GivenEncoder(start.encoder, start.language)];
+  const [random, given] = [
+    new Random(seed),
+    new GivenEncoder(start.encoder, start.language, start.cachedWindows),
+  ];
   const { from, afresh } = start;
   const earlier = afresh ? withNewHeads(blankSpec(profile, from.spec.encoder), from, random) : from;
   const training = trainingPages(sample, random);
@@ -66,5 +73,5 @@ export async function study(
     onProgress(Math.min(1, Math.max(pages / training.length, budget.encoded(sighter.pieces))));
   }
   const targets = new Targets(training);
-  return { ...start, ...next, sample, budget, given, earlier, targets, pages, sightings };
+  return { ...start, ...next, sample, budget, given, earlier, targets, training, pages, sightings };
 }

@@ -1,6 +1,5 @@
 import type { FilterSample } from '../../schemas/filter-samples.js';
 import type { ModelFiles, RoundReport } from '../../schemas/model.js';
-import type { DecoderExample } from '../decode/learn.js';
 import type { RoundSettings } from './settings.js';
 
 export interface RoundRequest {
@@ -16,8 +15,6 @@ export interface RoundRequest {
 export interface RoundOutcome {
   model: ModelFiles;
   report: RoundReport;
-  /** The model's decoder has yet to learn from these, which takes the knowledge base and no tensors. */
-  decoderExamples: DecoderExample[];
   samples: FilterSample[];
 }
 

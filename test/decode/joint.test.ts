@@ -2,12 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseConstraint } from '../../src/decode/constraints/parse.js';
 import { UNCALIBRATED } from '../../src/decode/confidence.js';
-import { decodePage, pageClaims } from '../../src/decode/decode-page.js';
+import { decodePage } from '../../src/decode/decode-page.js';
 import { explain } from '../../src/decode/explain.js';
 import { READER_WEIGHTS } from '../../src/decode/features.js';
-import { hypothesesOf, type Hypothesis } from '../../src/decode/hypotheses.js';
-import { learnDecoder, type DecoderExample } from '../../src/decode/learn.js';
-import { range } from '../../src/core/lists.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../src/core/ports/knowledge-base.js';
 import { day, ref, year } from '../support/pages.js';
 import { decodeReads, documentOf, factsOf, specOf, type Read, type Setting } from '../support/readings.js';
@@ -116,67 +113,6 @@ test('the explanation of an inferred fact shows its premises', async () => {
       ],
     },
   ]);
-});
-
-function exampleOf(reads: Read[], isTrue?: (one: Hypothesis) => boolean): DecoderExample {
-  const { subject, atoms } = hypothesesOf(pageClaims(documentOf(reads), specOf()))[0]!;
-  const labelOf = (one: Hypothesis) =>
-    isTrue && ({ target: isTrue(one) ? 1 : 0, weight: 1, isExact: false } as const);
-  return { subject, atoms: atoms.map((one) => Object.assign(one, { label: labelOf(one) })) };
-}
-
-test('from labels it learns that a value which fits another property better is wrong', async () => {
-  const page = (confidence: number): Read[] => [
-    { property: 'P2', value: ref('Q2'), confidence: 0.95 },
-    { value: ref('Q2'), confidence },
-    { value: ref('Q3'), confidence },
-  ];
-  const examples = range(40).map((i) =>
-    exampleOf(page(0.6 + i / 200), ({ property, value }) => property !== 'P1' || value.id !== 'Q2'),
-  );
-  const learned = await learnDecoder(examples, specOf(), EMPTY_KNOWLEDGE_BASE, 0);
-  expect(await learnDecoder(examples, specOf(), EMPTY_KNOWLEDGE_BASE, 0)).toEqual(learned);
-  expect(await factsOf(page(0.7))).toEqual(['Q2', 'Q2', 'Q3']);
-  expect(await factsOf(page(0.7), { method: 'samplerank', learned })).toEqual(['Q2', 'Q3']);
-});
-
-test.each<[string, Read]>([
-  ['a region that a surer place lies in', { subject: ref('Q2'), property: 'P131', value: ref('Q3') }],
-  ["a value that is another subject's", { subject: ref('Q5'), value: ref('Q3') }],
-])("from labels it learns to refuse %s, which only another subject's claim shows", async (_, telling) => {
-  const page = (confidence: number, isTold: boolean): Read[] => [
-    { value: ref('Q2'), confidence: 0.95 },
-    { value: ref('Q3'), confidence },
-    ...(isTold ? [telling] : []),
-  ];
-  const examples = range(80).map((i) =>
-    exampleOf(page(0.6 + i / 400, i % 2 === 0), ({ value }) => i % 2 === 1 || value.id !== 'Q3'),
-  );
-  const learned = await learnDecoder(examples, specOf(), EMPTY_KNOWLEDGE_BASE, 0);
-  const own = async (isTold: boolean) =>
-    (await decodeReads(page(0.7, isTold), { method: 'samplerank', learned })).facts
-      .flatMap(({ subject, value }) => (subject.id === 'Q1' ? [value.id] : []))
-      .sort();
-  expect([await own(true), await own(false)]).toEqual([['Q2'], ['Q2', 'Q3']]);
-});
-
-test('from pages with no label it learns to keep a constraint that is too weak to hold by itself', async () => {
-  const rivals: Read[] = [
-    { value: ref('Q2'), confidence: 0.95 },
-    { value: ref('Q3'), confidence: 0.8 },
-  ];
-  const constraints = [
-    { type: 'single-value' as const, property: 'P1', separators: [], strength: 1, source: 'user' as const },
-  ];
-  const after = async (unlabelled: number) => {
-    const examples: DecoderExample[] = [
-      exampleOf([rivals[0]!], () => true),
-      ...range(unlabelled).map(() => exampleOf(rivals)),
-    ];
-    const learned = await learnDecoder(examples, specOf({ constraints }), EMPTY_KNOWLEDGE_BASE, 0);
-    return factsOf(rivals, { method: 'samplerank', learned, constraints });
-  };
-  expect([await after(0), await after(200)]).toEqual([['Q2 single-value:P1', 'Q3 single-value:P1'], ['Q2']]);
 });
 
 test('an explanation gives each fact and near miss its sentences, its scores and the constraints that acted', async () => {

@@ -39,3 +39,11 @@ test('a worker that was stopped does so at its next start, once', async () => {
     await lastValueFrom(of<StreamEvent>({ type: 'out-of-scope' }).pipe(worker()));
   expect(forget).toHaveBeenCalledOnce();
 });
+
+test('a page that may have been in hand is forgotten once more as the stream ends', async () => {
+  const { ports } = await open();
+  await purge(ports, 'w:1');
+  const reader = { forget: vi.fn() };
+  await lastValueFrom(of<StreamEvent>({ type: 'out-of-scope' }).pipe(evictPurged({ ...ports, reader })));
+  expect(reader.forget.mock.calls).toEqual([[{ source: 'w', pageId: '1' }]]);
+});

@@ -60,7 +60,7 @@ async function openPorts() {
     train: vi.fn<Trainer['train']>(async () => ({
       model: modelFiles(),
       report: roundReport(true),
-      decoderExamples: [],
+
       samples: [],
     })),
     close: async () => {},
@@ -249,7 +249,7 @@ describe('the system', () => {
     );
     ports.trainer.train.mockImplementationOnce(async () => {
       await vi.waitFor(async () => expect((await ports.graph.counts()).pages).toBe(30), 60_000);
-      return { model: modelFiles(), report: roundReport(true), decoderExamples: [], samples: [] };
+      return { model: modelFiles(), report: roundReport(true), samples: [] };
     });
     await collect(
       system(ingestion(ports, [revisions(30)], '').present, ports, { ports, settings: SETTINGS }),

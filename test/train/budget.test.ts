@@ -20,8 +20,8 @@ test('slow steps end in time, with their learning rate run down', () => {
     shares.push(share);
     vi.advanceTimersByTime(MINUTE);
   }
-  expect(shares).toHaveLength(8);
-  expect(shares.at(-1)).toBeCloseTo(7 / 8);
+  expect(shares).toHaveLength(6);
+  expect(shares.at(-1)).toBeCloseTo(5 / 5.5);
 });
 
 test('encoding ends in time too, but not before there is something to learn from', () => {
@@ -30,4 +30,11 @@ test('encoding ends in time too, but not before there is something to learn from
   vi.advanceTimersByTime(4 * MINUTE);
   expect(budget.encoded(100_000)).toBeGreaterThan(1);
   expect(budget.encoded(10_000)).toBeLessThan(1);
+});
+
+test('the decoder has pages until the time is up, and twenty whatever the clock says', () => {
+  const budget = new Budget(1000, 'cpu', 10);
+  expect(budget.mayReread(5_000_000)).toBe(true);
+  vi.advanceTimersByTime(10 * MINUTE);
+  expect([budget.mayReread(5_000_000), budget.mayReread(100_000)]).toEqual([false, true]);
 });

@@ -3,7 +3,7 @@ import type { LabelledPage } from '../../schemas/groups.js';
 import { unlabelledPage } from '../../src/label/label-page.js';
 import { range } from '../../src/core/lists.js';
 import { calibrate } from '../../src/train/calibration.js';
-import { decoderExamples } from '../../src/train/decoder-examples.js';
+import { decoderExamples } from '../../src/train/decoder-lessons.js';
 import { isNoWorse } from '../../src/train/gate.js';
 import { scoreHeldOut } from '../../src/train/held-out.js';
 import { Targets } from '../../src/train/targets.js';
@@ -78,15 +78,24 @@ test("a round lowers a line that runs high, and leaves the starter's alone", () 
   expect(calibration!.facts.bias).toBeLessThan(-1);
 });
 
-test("the decoder's examples keep their labels and their owners in another process", () => {
+const targetsOf = (reads: Read[], sieve?) =>
+  decoderExamples(reread(reads, [{ role: 'P580', thing: 2 }]), spec, targets, sieve).map(({ atoms }) =>
+    atoms.map(({ label }) => label?.target),
+  );
+
+test("the decoder's examples are the taught subjects' hypotheses, with their labels", () => {
   const reads: Read[] = [
     { value: ref('Q2'), roles: [['P580', year(1900)]] },
     { value: ref('Q3'), confidence: 0.3 },
     { subject: ref('Q3'), value: ref('Q4') },
   ];
-  const [example, ...others] = structuredClone(
-    decoderExamples(reread(reads, [{ role: 'P580', thing: 2 }]), spec, targets),
-  );
-  expect([example!.atoms.map(({ label }) => label?.target), others]).toEqual([[1, 0, 1], []]);
-  expect(example!.atoms[2]!.owner).toBe(example!.atoms[0]);
+  expect(targetsOf(reads)).toEqual([[1, 0, 1]]);
+});
+
+test('under a noise filter, a label that the reader saw nothing of makes no negative for the decoder', () => {
+  const reads: Read[] = [{ property: 'P3', value: ref('Q2') }, { value: ref('Q3') }];
+  expect([targetsOf(reads), targetsOf(reads, (page) => page)]).toEqual([
+    [[undefined, 0]],
+    [[undefined, undefined]],
+  ]);
 });

@@ -10,7 +10,7 @@ import type { Model } from '../../src/core/model/weights.js';
 import { findFacts } from '../../src/decode/find-facts.js';
 import { Random } from '../../src/core/random.js';
 import { GivenEncoder } from '../../src/train/documents.js';
-import { judge } from '../../src/train/gate.js';
+import { judge, readHeldOut } from '../../src/train/gate.js';
 import { repertoireOf } from '../../src/train/repertoire.js';
 import { Targets } from '../../src/train/targets.js';
 import { runRound } from '../../src/train/round.js';
@@ -73,10 +73,10 @@ describe('a round on a property that the starter lacks', async () => {
     const given = new GivenEncoder(encoder, en);
     const taught = [model.spec.properties.findIndex(({ id }) => id === PAINTS)];
     const outputBias = model.weights.outputBias.map((bias, row) => (taught.includes(row) ? bias : -20));
-    const verdict = await judge(pages, { ...model, weights: { ...model.weights, outputBias } }, starter, {
-      ...{ given, taught, targets: new Targets(pages), random: new Random(1), steps: 1 },
-      repertoire: await repertoireOf(starter, taught, given),
-    });
+    const forgetful = { ...model, weights: { ...model.weights, outputBias } };
+    const round = { sample: pages, given, targets: new Targets(pages) };
+    const [own, serving] = await readHeldOut(round, [forgetful, starter], 1, new Random(1));
+    const verdict = await judge(own, serving, round, await repertoireOf(starter, taught, given));
     expect(verdict.score.triples).toBeGreaterThan(verdict.servingScore.triples);
     expect([verdict.kept < 0.5, verdict.promoted]).toEqual([true, false]);
   });

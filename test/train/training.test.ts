@@ -84,6 +84,22 @@ describe('signatures', () => {
       [0],
     ]);
   });
+
+  test('and not by the things that articles name in passing, though a new property is', () => {
+    const scopesOf = (subject: number | undefined, more = {}) => {
+      const known = { ...spec, properties: [{ ...signature('P19'), taught: [], ...more }] };
+      return specOf(
+        only('P19').map((page) => ({ ...page, subject })),
+        known,
+      ).properties[0].taught;
+    };
+    const tuned = { tuned: true };
+    expect([scopesOf(EMPLOYER, tuned), scopesOf(undefined, tuned), scopesOf(EMPLOYER)]).toEqual([
+      [],
+      ['other'],
+      ['other'],
+    ]);
+  });
 });
 
 describe('absence is not a negative', async () => {

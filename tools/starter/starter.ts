@@ -16,7 +16,7 @@ import { INSTANCE_OF } from '../../src/core/classes.js';
 import { chunk } from '../../src/core/lists.js';
 import { mentionFinder } from '../../src/core/model/files.js';
 import { groupsOf, parsePage, readPage, type ReaderPorts } from '../../src/graph/page-steps.js';
-import { sampleOf, withLearnedDecoder } from '../../src/train/train-model.js';
+import { sampleOf } from '../../src/train/train-model.js';
 import { isHeldOutSubject } from '../../src/train/sample.js';
 import { newestRevisions } from './articles/revisions.js';
 import { splitOf } from './articles/split.js';
@@ -88,9 +88,8 @@ async function makeStarter(data: string, work: string, out: string): Promise<voi
     });
     if (!outcome) throw new Error('The articles teach no property');
     logger.info(outcome.report, 'The round has ended');
-    const model = await withLearnedDecoder(outcome, TRAINING_DEFAULTS, kb);
     rmSync(join(out, 'encoder'), { recursive: true, force: true });
-    writeModelFolder(out, model);
+    writeModelFolder(out, outcome.model);
   } finally {
     await Promise.all([tensors.close(), kb.close()]);
   }

@@ -3,10 +3,9 @@ import type { KnowledgeBase } from '../../src/core/ports/knowledge-base.js';
 import type { TrainingBuffer } from '../../src/core/ports/local-state.js';
 import type { Log } from '../../src/core/ports/log.js';
 import { relationIdOf } from '../../src/core/relations.js';
-import type { RoundOutcome, RoundRequest } from '../../src/train/trainer.js';
+import type { RoundOutcome } from '../../src/train/trainer.js';
 import { storeSamples } from '../../src/monitor/filter-samples.js';
 import type { ModelRegistry } from '../../src/train/models/registry.js';
-import { withLearnedDecoder } from '../../src/train/train-model.js';
 import type { StreamEvent } from '../events.js';
 import { sequence } from '../operators/sequence.js';
 
@@ -14,25 +13,24 @@ export interface PublishPorts {
   log: Log;
   buffer: TrainingBuffer;
   models: ModelRegistry;
-  /** For the properties' constraints. */
+  /** For the user's own names of properties. */
   kb: KnowledgeBase;
 }
 
 interface Trained {
-  request: RoundRequest;
   /** The epoch that served when the round began. */
   base: number;
   outcome?: RoundOutcome;
 }
 
-/** Learns a round's decoder, and puts its model on [models]. It is a step of its own, so that no outage repeats the training. */
+/** Puts a round's model on [models]. It is a step of its own, so that no outage repeats the training. */
 export function publish({ log, buffer, models, kb }: PublishPorts): OperatorFunction<Trained, StreamEvent> {
   const named = <T extends { property: string }>(rows: T[]): T[] =>
     rows.map((row) => ({ ...row, property: relationIdOf(kb, row.property) }));
-  async function record({ request, base, outcome }: Trained): Promise<StreamEvent> {
+  async function record({ base, outcome }: Trained): Promise<StreamEvent> {
     const { epoch, promoted } = outcome
       ? await models.record(
-          await withLearnedDecoder(outcome, request.settings, kb),
+          outcome.model,
           {
             ...outcome.report,
             filter: named(outcome.report.filter),

@@ -1,9 +1,12 @@
 import type { ModelFiles } from '../../../schemas/model.js';
+import type { PageRef } from '../../../schemas/version.js';
 import type { Encoded, Parsed } from '../document.js';
 
 /** Runs a model away from the caller's event loop. If its process dies, that call throws and the next starts anew. */
 export interface Reader {
   /** Weights that don't fit their spec, or a backend that isn't there, throw `UsageError`. */
   read(model: ModelFiles, page: Parsed): Promise<Encoded>;
+  /** Erases what it keeps on disk of a page that is gone. */
+  forget?(page: PageRef): Promise<void>;
   close(): Promise<void>;
 }

@@ -1,3 +1,4 @@
+import { sigmoid } from '../../core/odds.js';
 import type { Random } from '../../core/random.js';
 import type { FactorGraph, Scoring } from './factor-graph.js';
 import { Move, type Labels } from './move.js';
@@ -22,8 +23,12 @@ export interface RankSettings {
   /** Proposals at each variable in a sweep. */
   proposals: number;
   rate: { labelled: number; unlabelled: number };
-  /** How far the better of two samples must outscore the worse. */
-  margin: number;
+  /**
+   * How far the better of two samples must outscore the worse. Under a `soft` one, each ranking corrects the weights by its
+   * chance of being wrong, at a falling rate for each weight (AdaGrad). Then scores stay log-odds, and a rare word
+   * is learned as fast as a common feature.
+   */
+  margin: number | 'soft';
   temperature: number;
 }
 
@@ -32,6 +37,8 @@ class Learner {
   readonly #scoring: Scoring;
   /** Each update times the step that it came at, from which the average over all steps follows. */
   readonly #timed: Float64Array;
+  /** The sum of the squares of each weight's slopes. */
+  readonly #squares: Float64Array;
   #steps = 1;
 
   constructor(
@@ -42,6 +49,7 @@ class Learner {
   ) {
     this.#scoring = { weights: weights.slice(), enforcement };
     this.#timed = new Float64Array(weights.length);
+    this.#squares = new Float64Array(weights.length).fill(1);
   }
 
   get averaged(): Scoring {
@@ -58,19 +66,33 @@ class Learner {
       const gain = move.gain(this.#scoring);
       const worth =
         truth.self * move.correction(labels) + truth.model * gain + truth.constraints * move.satisfaction;
-      // The model as its own truth must not be asked for a margin, or it would only confirm itself.
-      const margin = truth.model ? 0 : settings.margin;
-      // A tie counts as an error, or weights of zero would never change.
-      if (worth && Math.sign(worth) * gain <= margin)
-        this.#update(rate * (truth.model ? Math.sign(worth) : Math.max(-1, Math.min(1, worth))));
+      if (worth) this.#correct(worth, gain, truth, rate);
       this.#steps++;
       if (gain < settings.temperature * Math.log(random.next())) move.undo();
     }
   }
 
-  #update(scale: number): void {
-    this.move.features.addTo(this.#scoring.weights, scale);
-    this.move.features.addTo(this.#timed, scale * this.#steps);
+  #correct(worth: number, gain: number, truth: Truth, rate: number): void {
+    const { margin } = this.settings;
+    const lead = Math.sign(worth) * gain;
+    const pull = truth.model ? Math.sign(worth) : Math.max(-1, Math.min(1, worth));
+    if (margin === 'soft') {
+      const slope = pull * sigmoid(-lead);
+      this.#update(
+        (index, value) => (rate * slope) / Math.sqrt((this.#squares[index]! += (slope * value) ** 2)),
+      );
+    }
+    // The model as its own truth must not be asked for a margin, or it would only confirm itself.
+    // A tie counts as an error, or weights of zero would never change.
+    else if (lead <= (truth.model ? 0 : margin)) this.#update(() => rate * pull);
+  }
+
+  #update(scaleOf: (index: number, value: number) => number): void {
+    this.move.features.forEach((index, value) => {
+      const scale = scaleOf(index, value);
+      this.#scoring.weights[index]! += scale * value;
+      this.#timed[index]! += scale * this.#steps * value;
+    });
   }
 }
 

@@ -22,8 +22,8 @@ export class SparseVector {
     return total;
   }
 
-  addTo(weights: Float64Array, scale: number): void {
-    for (let i = 0; i < this.#length; i++) weights[this.#indices[i]!]! += scale * this.#values[i]!;
+  forEach(visit: (index: number, value: number) => void): void {
+    for (let i = 0; i < this.#length; i++) visit(this.#indices[i]!, this.#values[i]!);
   }
 
   #grow(): void {

@@ -4,14 +4,12 @@ import type { LearningOutcome } from '../../../schemas/trial.js';
 import { at, sum } from '../../core/lists.js';
 import type { Model } from '../../core/model/weights.js';
 import { UsageError } from '../../core/ports/errors.js';
-import { EMPTY_KNOWLEDGE_BASE } from '../../core/ports/knowledge-base.js';
 import { Random } from '../../core/random.js';
 import { secondsSince } from '../../core/stopwatch.js';
-import { learnDecoder, type DecoderExample } from '../../decode/learn.js';
 import { GivenEncoder } from '../../train/documents.js';
 import { countFacts } from '../../train/held-out.js';
 import { reread } from '../../train/reread.js';
-import { trainOn } from '../../train/round.js';
+import { trainOn, type RoundResult } from '../../train/round.js';
 import type { RoundSettings } from '../../train/settings.js';
 import { study, type RoundStart } from '../../train/study.js';
 import { Targets } from '../../train/targets.js';
@@ -38,21 +36,12 @@ const DECODINGS = ['samplerank', 'greedy', 'few labels'] as const;
 
 const FEW_LABELS = 0.1;
 
-async function decodersOf(
-  spec: ModelSpec,
-  examples: DecoderExample[],
-  seed: number,
-): Promise<ModelSpec['decoder'][]> {
-  const unlearned = { ...spec.decoder, method: 'samplerank', learned: undefined } as const;
-  const served = await learnDecoder(examples, spec, EMPTY_KNOWLEDGE_BASE, seed);
-  const random = new Random(seed);
-  // In place, since a qualifier points to its triple.
-  for (const one of examples.flatMap(({ atoms }) => atoms)) if (!random.chance(FEW_LABELS)) delete one.label;
-  const few = await learnDecoder(examples, { ...spec, decoder: unlearned }, EMPTY_KNOWLEDGE_BASE, seed);
+function decodersOf({ model, lessons }: RoundResult, seed: number): ModelSpec['decoder'][] {
+  const { decoder } = model.spec;
   return [
-    { ...unlearned, learned: served },
-    { ...unlearned, method: 'greedy' },
-    { ...unlearned, learned: few },
+    { ...decoder, method: 'samplerank' },
+    { ...decoder, method: 'greedy' },
+    { ...decoder, method: 'samplerank', learned: lessons.learn(undefined, new Random(seed), FEW_LABELS) },
   ];
 }
 
@@ -92,10 +81,10 @@ export async function runRounds(
   for (const [n, name] of names.entries()) {
     const result = studied && (await trainOn(studied, { ...settings, ...rounds[name] }, part(1 + n)));
     if (!result) throw new UsageError('These pages teach no property: give more, or check --wikidata');
-    const { model, report, decoderExamples } = result;
+    const { model, report } = result;
     outcome.dropShares[name] =
       sum(report.filter.map(({ dropped }) => dropped)) / (sum(report.filter.map(({ seen }) => seen)) || 1);
-    trained.push({ name, model, decoders: await decodersOf(model.spec, decoderExamples, settings.seed) });
+    trained.push({ name, model, decoders: decodersOf(result, settings.seed) });
   }
 
   const models = trained.map(({ model }) => model);

@@ -17,11 +17,8 @@ const open = () => ({
 followsItsSource(() => publish(open()));
 
 test('outlasts an outage without asking for the round again, and tells what the registry decided', async () => {
-  const outcome = { model: modelFiles(), report: roundReport(true), decoderExamples: [], samples: [] };
-  const [ports, rounds] = [
-    open(),
-    cold('-(a|)', { a: { request: { settings: { seed: 0 } }, base: 4, outcome } }),
-  ];
+  const outcome = { model: modelFiles(), report: roundReport(true), samples: [] };
+  const [ports, rounds] = [open(), cold('-(a|)', { a: { base: 4, outcome } })];
   ports.models.record.mockRejectedValueOnce(new OutageError('down'));
   await expectMarbles(rounds.pipe(publish(ports)), '--o 502ms (e|)', {
     o: outage(500),

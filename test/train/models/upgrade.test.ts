@@ -71,7 +71,7 @@ function upgraded(starter = knowing(LEARNED)) {
       rounds.push(request);
       if (gate.verdict === 'nothing to learn') return undefined;
       const report = roundReport(gate.verdict === 'promoted');
-      return { model: knowing(LEARNED), report, decoderExamples: [], samples: [] };
+      return { model: knowing(LEARNED), report, samples: [] };
     },
   };
   const say = (line: string) => void said.push(line);

@@ -1,0 +1,82 @@
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { attempt } from 'es-toolkit/util/attempt';
+import type { PageRef } from '../../schemas/version.js';
+import { digest } from '../../src/core/identity.js';
+import { sum } from '../../src/core/lists.js';
+import type { PurgeableCache } from '../../src/core/ports/purgeable-cache.js';
+import type { WindowCache } from '../../src/core/ports/window-cache.js';
+import { pageKey } from '../../src/core/version.js';
+
+/** About a thousand long articles. */
+const MOST_BYTES = 2 * 2 ** 30;
+/** Of the room that the disk has for it, so that it is never what fills a disk. */
+const DISK_SHARE = 0.25;
+/** It is trimmed each time that this share of its limit has been written. */
+const SLACK = 1 / 32;
+
+/** A file for each page. Processes may share it, and a file that is missing, damaged or can't be written costs only time. */
+export class WindowFolder<Windows> implements WindowCache<Windows>, PurgeableCache {
+  /** The bytes that may be written before it is trimmed. */
+  #allowance = 0;
+
+  /** What another `release` wrote is not read. */
+  constructor(
+    readonly path: string,
+    readonly release: string,
+    private readonly mostBytes = MOST_BYTES,
+  ) {}
+
+  get(page: string): Windows | undefined {
+    const [, kept] = attempt(() => deserialize(readFileSync(this.#fileOf(page))) as [string, Windows]);
+    return kept?.[0] === this.release ? kept[1] : undefined;
+  }
+
+  set(page: string, windows: Windows): void {
+    const [file, bytes] = [this.#fileOf(page), serialize([this.release, windows])];
+    attempt(() => {
+      mkdirSync(this.path, { recursive: true });
+      writeFileSync(`${file}.${process.pid}`, bytes);
+      renameSync(`${file}.${process.pid}`, file);
+    });
+    if ((this.#allowance -= bytes.length) < 0) attempt(() => this.#trim());
+  }
+
+  /** With what a killed process left half written. */
+  forget(page: PageRef): void {
+    const file = this.#fileOf(pageKey(page));
+    for (const one of this.#files()) if (one.startsWith(file)) rmSync(one, { force: true });
+  }
+
+  #fileOf(page: string): string {
+    return join(this.path, digest(page));
+  }
+
+  #files(): string[] {
+    const [, names] = attempt(() => readdirSync(this.path));
+    return (names ?? []).map((name) => join(this.path, name));
+  }
+
+  /** Deletes the oldest. */
+  #trim(): void {
+    const files = this.#files().flatMap((file) => {
+      const stats = statSync(file, { throwIfNoEntry: false });
+      return stats ? [{ file, size: stats.size, written: stats.mtimeMs }] : [];
+    });
+    const { bavail, bsize } = statfsSync(this.path);
+    let room = Math.min(this.mostBytes, DISK_SHARE * (bavail * bsize + sum(files.map(({ size }) => size))));
+    this.#allowance = SLACK * room;
+    for (const { file, size } of files.sort((a, b) => b.written - a.written))
+      if ((room -= size) < 0) rmSync(file, { force: true });
+  }
+}

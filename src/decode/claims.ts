@@ -45,6 +45,8 @@ export interface Claim extends Reading {
   qualifiers: QualifierClaim[];
   /** Rounds have taught its property in its scope, from enough pages. */
   isTaught: boolean;
+  /** Its property was tuned with the encoder. */
+  isTuned: boolean;
   /** The key of the same statement put from the other side, if rounds have taught that side. */
   leader?: string;
   /** The logit that the same statement was read with from the other side, if its property has an inverse. */
@@ -183,6 +185,7 @@ export function claimsOf(document: Document, spec: ModelSpec): Claim[] {
       readings,
       qualifiers: qualifiersOf(own, [subject, value], wasTaught ? signature : undefined),
       isTaught: wasTaught,
+      isTuned: signature.tuned ?? false,
     };
   });
 }

@@ -64,6 +64,7 @@ export function withInverses(claims: readonly Claim[], document: Document, spec:
       readings: claim.readings.map((reading) => ({ ...reading, candidate: turned(reading.candidate) })),
       qualifiers: inverse.id === property ? qualifiers : withDatesOf(ofOther, claim.qualifiers),
       isTaught: isOtherTaught,
+      isTuned: inverse.tuned ?? false,
       leader: isMutual && claim.isTaught ? key : undefined,
     });
   }

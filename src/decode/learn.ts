@@ -63,7 +63,7 @@ function lessonOf({ graph, variables }: Exercise, start: Scoring): Lesson<Binary
     graph,
     labels: {
       values: Int32Array.from(labels, (label, i) => label?.target ?? at(graph.values, i)),
-      costs: Float32Array.from(labels, (label) => (label ? 1 : SILENT_COST)),
+      costs: Float32Array.from(labels, (label) => (label ? Math.min(1, 2 * label.weight) : SILENT_COST)),
     },
   };
 }

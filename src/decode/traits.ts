@@ -60,7 +60,9 @@ export function tripleTraits(claim: Claim, page: Neighbours, prose: Prose): Feat
   };
   for (const name of ['places', 'mentions', 'lead', 'depth', 'best qualifier'])
     traits[`${property} ${name}`] = traits[name]! / 2;
-  addCues(traits, property, cuesOf(value), CUE.thing);
+  // Labels count a name with no item against a new property, and the decoder would learn to refuse all new names.
+  if (!claim.isTuned) delete traits.unlinked;
+  addCues(traits, property, cuesOf(claim.isTuned ? value : { ...value, item: undefined }), CUE.thing);
   for (const reading of readings.slice(0, WORDED_READINGS)) {
     const share = Math.min(1, sigmoid(reading.logit) / sigmoid(at(readings, 0).logit));
     addCues(traits, property, cuesAround(reading.candidate.value, prose), share * CUE.sentence);

@@ -34,16 +34,13 @@ export class Corrections {
     const sentences = answer.selected.map((view) => at(views, view).sentence);
     properties.forEach((asked, i) => {
       const { correction, mentions } = at(answer.properties, i);
-      for (const candidate of asked.candidates)
-        this.#scores.set(candidate, {
+      const correct = (candidate: Candidate, read: number[]): void =>
+        void this.#scores.set(candidate, {
           logit: candidate.logit + correction,
-          extracted: { correction, sentences },
+          extracted: { correction, sentences: read },
         });
-      for (const candidate of asked.followers)
-        this.#scores.set(candidate, {
-          logit: candidate.logit + correction,
-          extracted: { correction, sentences: [mainSentence(candidate)] },
-        });
+      for (const candidate of asked.candidates) correct(candidate, sentences);
+      for (const candidate of asked.followers) correct(candidate, [mainSentence(candidate)]);
       this.#addRoles(asked, views, mentions);
     });
   }

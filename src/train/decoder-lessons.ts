@@ -53,7 +53,8 @@ export function decoderExamples(
 
 /**
  * Reads as many pages with a round's model as there is time for. The decoder is to mend that model's errors on new
- * pages, so after the reviewed ones come those that the extractor never saw. A few pages would only mislead it.
+ * pages, so after the reviewed ones come those that the extractor never saw. It learns nothing from a few
+ * pages, or from labels that the gate can't check it by.
  */
 export async function decoderLessons(
   model: Model,
@@ -65,7 +66,7 @@ export async function decoderLessons(
   const labelled = [...training.slice(seen), ...training.slice(0, seen)]
     .filter(({ labels, rejected }) => labels.length || rejected)
     .sort((a, b) => Number(isReviewed(b)) - Number(isReviewed(a)));
-  if (labelled.length < MIN_WITNESSES) return lessons;
+  if (labelled.length < MIN_WITNESSES || !(heldOut.length || labelled.some(isReviewed))) return lessons;
   const unjudged = random.shuffled(sample.filter((page) => !isJudged(page) && !isHeldOut(page)));
   const pages = [...withinBudget(unjudged, UNLABELLED_BUDGET), ...labelled];
 

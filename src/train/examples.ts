@@ -9,7 +9,7 @@ import type { Random } from '../core/random.js';
 import { ceilingOf } from './filter/ceiling.js';
 import { withoutLabels } from './sample.js';
 import type { Sighting } from './sightings.js';
-import { UNLABELLED, type Targets } from './targets.js';
+import { UNLABELLED, WEAK_NEGATIVE, type Targets } from './targets.js';
 
 /** A sentence group that the extractor learns from. */
 export interface Example extends Sighting {
@@ -55,7 +55,7 @@ export class Examples {
     const ceilingAt = memoize((row: number) => {
       const isUnrelated = (one: Sighting): boolean => {
         const { target, weight } = one.logits.has(row) ? this.relation(one, row) : UNLABELLED;
-        return !target && weight > 0;
+        return !target && weight >= WEAK_NEGATIVE.weight;
       };
       return ceilingOf(readable.filter(isUnrelated), row);
     });

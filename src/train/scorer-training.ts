@@ -1,15 +1,14 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { LabelledPage } from '../../schemas/groups.js';
 import { PAIR_WIDTH } from '../core/encoder.js';
-import { at, chunk, groupBy, mean, range } from '../core/lists.js';
-import { serialOf } from '../core/memo.js';
+import { at, chunk, mean, range } from '../core/lists.js';
 import { logSumExp, sigmoid } from '../core/odds.js';
 import type { Random } from '../core/random.js';
 import type { Target } from '../decode/fit-calibration.js';
 import { scoped } from '../extract/tensors/network.js';
 import { Adam } from '../extract/tensors/optimizers.js';
 import { flatMapInTurns, turn } from '../extract/tensors/turns.js';
-import type { Sighting } from './sightings.js';
+import { byPair, type Sighting } from './sightings.js';
 import { FAINT_NEGATIVE } from './targets.js';
 
 const WIDTH = PAIR_WIDTH + 1;
@@ -122,8 +121,7 @@ export async function trainScorer(
   random: Random,
 ): Promise<Sighting[]> {
   const folds = new Map<LabelledPage, number>();
-  const byPair = groupBy(sightings, ({ page, pair }) => [serialOf(page), pair.subject, pair.value].join());
-  const bags = [...byPair.values()].map((same): Bag => {
+  const bags = byPair(sightings).map((same): Bag => {
     const { page } = at(same, 0);
     const fold = folds.get(page) ?? folds.size % FOLDS;
     folds.set(page, fold);

@@ -5,6 +5,7 @@ import { PageFeatures, type Pair } from '../extract/features.js';
 import { scoreRoles } from '../encode/roles.js';
 import { LEAST_READ, wantsQualifiers } from '../extract/sentence-groups.js';
 import { at, groupBy } from '../core/lists.js';
+import { serialOf } from '../core/memo.js';
 import type { Model } from '../core/model/weights.js';
 import type { Random } from '../core/random.js';
 import { documentOf, type GivenEncoder, type GivenWindow, type PendingWindow } from './documents.js';
@@ -34,11 +35,18 @@ export interface Sighting {
 const OTHER_WINDOWS = 0.3;
 /** The pair scorer learns from this share of the pairs with no label: of a subject that has some, and of any other. */
 const DRAWN = { judged: 0.25, other: 0.02 };
+/** But from about this many of a window's at least, or a short text would give it none. */
+const LEAST_DRAWN = 24;
 
 export const roleKey = (property: string, role: string, thing: number): string =>
   `${property} ${role} ${thing}`;
 
 const pairKey = ({ subject, value }: Pick<Pair, 'subject' | 'value'>): string => `${subject} ${value}`;
+
+/** The sightings of each two things on one page. */
+export const byPair = (sightings: readonly Sighting[]): Sighting[][] => [
+  ...groupBy(sightings, ({ page, pair }) => `${serialOf(page)} ${pairKey(pair)}`).values(),
+];
 
 /** What a page's labels and verdicts say, by pair. */
 class Judgements {
@@ -148,11 +156,11 @@ export class Sighter {
     window: GivenWindow,
   ): Promise<Omit<Sighting, 'page' | 'features'>[]> {
     const isReversed = (pair: Pair): boolean => this.#trainsScorer && judgements.isReversed(pair);
-    const groups = pairGroupsIn(window)
-      .filter(({ pair }) => !at(page.sentences, pair.main).incomplete)
-      .filter(
-        ({ pair }) => judgements.coverSubject(pair.subject) || isReversed(pair) || this.#draws(DRAWN.other),
-      );
+    const all = pairGroupsIn(window).filter(({ pair }) => !at(page.sentences, pair.main).incomplete);
+    const shareOf = (kind: keyof typeof DRAWN): number =>
+      Math.min(1, Math.max(DRAWN[kind], LEAST_DRAWN / all.length));
+    const isCovered = (pair: Pair): boolean => judgements.coverSubject(pair.subject) || isReversed(pair);
+    const groups = all.filter(({ pair }) => isCovered(pair) || this.#draws(shareOf('other')));
     const sightings = [];
     for await (const group of scoreGroups(groups, window, this.model.weights.scorer, this.#trainsScorer)) {
       const { pair } = group;
@@ -162,9 +170,9 @@ export class Sighter {
         judgements.isRejected(pair) ||
         isReversed(pair) ||
         [...logits.values()].some((logit) => logit > LEAST_READ);
+      const share = !isCovered(pair) ? shareOf('other') : isTelling ? 1 : shareOf('judged');
       // The pairs of other subjects have been drawn already.
-      const share = isTelling || !judgements.coverSubject(pair.subject) ? 1 : DRAWN.judged;
-      if (!isTelling && (isAnchor(page) || !this.#draws(share))) continue;
+      if (!isTelling && isCovered(pair) && (isAnchor(page) || !this.#draws(share))) continue;
       const roles = await this.#rolesOf(labels, group, window);
       const readings = await this.#readingsOf(labels, group, window);
       sightings.push({ pair, labels, logits, readings, vectors: group.vectors(), roles, weight: 1 / share });

@@ -14,7 +14,10 @@ const VERDICT_WEIGHT = 4;
 const ACCEPTED: Target = { target: 1, weight: VERDICT_WEIGHT };
 const REJECTED: Target = { target: 0, weight: VERDICT_WEIGHT };
 /** The knowledge base may merely lack this value, since the property or role takes many, or is often left out. */
-const WEAK_NEGATIVE: Target = { target: 0, weight: 0.5 };
+export const WEAK_NEGATIVE: Target = { target: 0, weight: 0.5 };
+
+/** A text that states one of the knowledge base's facts seldom states many more of a new property. It is all that tells such a property from none. */
+const PASSED_OVER: Target = { target: 0, weight: 0.25 };
 
 /** Most likely false, but the knowledge base or the annotator has said nothing of the property there. */
 export const FAINT_NEGATIVE: Target = { target: 0, weight: 0.1 };
@@ -68,7 +71,8 @@ function isUnlinked(page: LabelledPage, thing: number): boolean {
 /**
  * Absence is not a negative. A pair is negative for a property only where the subject has other values for it, where it holds the other way round, or
  * where the types make it impossible: no subject of that class has the property, no value of that class takes it,
- * or the pair holds another property that is all but never seen together with it.
+ * or the pair holds another property that is all but never seen together with it. A new property of plain
+ * text is the exception.
  */
 export class Targets {
   readonly #subjects = new Attestation();
@@ -121,7 +125,9 @@ export class Targets {
     if (inverse !== id && heldBy(page, { subject: pair.value, value: pair.subject }).includes(id))
       return WEAK_NEGATIVE;
     const [subject, value] = [at(page.things, pair.subject), at(page.things, pair.value)];
-    if (!subject.stated || (tuned && isUnlinked(page, pair.value))) return UNLABELLED;
+    const isTelling = !tuned && page.subject === undefined && page.labels.length > 0 && this.#stated.has(id);
+    const silent = isTelling ? PASSED_OVER : UNLABELLED;
+    if (!subject.stated || (tuned && isUnlinked(page, pair.value))) return silent;
     if (subject.stated[id]) return singleValued ? NEGATIVE : WEAK_NEGATIVE;
     // One stream's habits say less of what is impossible than the encoder knows.
     if (tuned || !this.#stated.has(id)) return UNLABELLED;
@@ -129,7 +135,7 @@ export class Targets {
       this.#subjects.rulesOut(subject.types, id) ||
       this.#values.rulesOut(value.types, id) ||
       this.#pairs.rulesOut(heldBy(page, pair), id);
-    return impossible ? WEAK_NEGATIVE : UNLABELLED;
+    return impossible ? WEAK_NEGATIVE : silent;
   }
 
   /**

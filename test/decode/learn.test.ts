@@ -59,6 +59,15 @@ test('it learns which wording misleads the reader, and keeps none of the words',
   expect(JSON.stringify(learned)).not.toMatch(/studied|lectured/);
 });
 
+test('it does not learn that a new property holds only of things that the knowledge base has', async () => {
+  const reads = (id: string): Read[] => [{ value: ref(id), confidence: 0.8 }];
+  const examples = range(60).map((n) =>
+    exampleOf(reads(n % 3 ? `Q${100 + n}` : `local:${n}`), () => n % 3 > 0),
+  );
+  const learned = learnedFrom(examples, specOf());
+  expect(await factsOf(reads('local:new'), { method: 'samplerank', learned })).toEqual(['local:new']);
+});
+
 test('it finds a person who qualifies a fact from far away, and cites the sentence that says so', async () => {
   const spec = specOf();
   spec.roles.find(({ id }) => id === 'P2')!.value = ['person'];

@@ -113,6 +113,18 @@ describe('absence is not a negative', async () => {
     expect(relation(unemployed, EMPLOYER, 'P108').weight).toBe(0);
   });
 
+  test('but in a plain text that has a label it counts a little against a property that the encoder lacks', () => {
+    const [text, pair] = [
+      { ...unemployed, subject: undefined },
+      { subject: EMPLOYER, value: OTHER_FIRM },
+    ];
+    const weightOf = (page: LabelledPage, more = {}) =>
+      targets.relation(page, pair, { ...signature('P108'), ...more }).weight;
+    expect([weightOf(text), weightOf(text, { tuned: true }), weightOf({ ...text, labels: [] })]).toEqual([
+      0.25, 0, 0,
+    ]);
+  });
+
   test('another value makes it negative, and weakly if the property takes many', () => {
     expect(relation(pages[0], OTHER_FIRM, 'P19')).toEqual({ target: 0, weight: 1 });
     expect(relation(pages[0], OTHER_FIRM, 'P108')).toEqual({ target: 0, weight: 0.5 });

@@ -1,7 +1,6 @@
-import { groupBy, sum } from '../../core/lists.js';
-import { serialOf } from '../../core/memo.js';
+import { sum } from '../../core/lists.js';
 import { best } from '../../core/odds.js';
-import type { Sighting } from '../sightings.js';
+import { byPair, type Sighting } from '../sightings.js';
 
 const SHARE = 0.95;
 
@@ -11,8 +10,7 @@ const SHARE = 0.95;
  */
 export function ceilingOf(unrelated: readonly Sighting[], row: number): number | undefined {
   const logitOf = ({ logits }: Sighting): number => logits.get(row) ?? -Infinity;
-  const byPair = groupBy(unrelated, ({ page, pair }) => [serialOf(page), pair.subject, pair.value].join());
-  const rising = [...byPair.values()]
+  const rising = byPair(unrelated)
     .map((same) => best(same, logitOf)!)
     .sort((a, b) => logitOf(a) - logitOf(b));
   let left = SHARE * sum(rising.map(({ weight }) => weight));

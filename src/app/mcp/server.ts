@@ -1,10 +1,12 @@
 import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+import { isLocal } from '../../core/identity.js';
 import { UsageError } from '../../core/ports/errors.js';
 import type { GraphBrowser } from '../../core/ports/graph.js';
 import { parametersFor } from '../../graph/browse/recipe-parameters.js';
+import { readThing } from '../../graph/browse/thing.js';
 import { daysOf } from '../../graph/date-bounds.js';
-import { SEARCH_LIMITS } from '../../graph/search/search.js';
+import { SEARCH_LIMITS, type SearchResult } from '../../graph/search/search.js';
 import { factsOfThing } from '../../graph/search/standing-facts.js';
 import type { Extractor } from '../library.js';
 import { PACKAGE } from '../package.js';
@@ -30,6 +32,13 @@ function answer(content: Record<string, unknown>): CallToolResult {
   if (text.length > MOST.answer)
     throw new UsageError(`The answer has over ${MOST.answer} characters: ask for less`);
   return { content: [{ type: 'text', text }], structuredContent: content };
+}
+
+/** An id is never searched for, since the words in it could lead to a namesake. */
+async function entitiesMeant(graph: GraphBrowser, text: string): Promise<SearchResult['entities']> {
+  const thing = await readThing(graph, text);
+  if (thing) return [{ id: thing.id, label: thing.label }];
+  return isLocal(text) ? [] : (await searchOf(graph)(text)).entities;
 }
 
 /** No tool changes the graph or the log. */
@@ -74,7 +83,7 @@ export function mcpServer({ store, graph, extractor }: McpPorts): McpServer {
     },
     async ({ entity: text, date, property, from }) => {
       const days = date ? daysOf(date) : undefined;
-      const [entity, ...namesakes] = (await searchOf(await graph())(text)).entities;
+      const [entity, ...namesakes] = await entitiesMeant(await graph(), text.trim());
       if (!entity) throw new UsageError('The graph has no facts of an entity with that id or name');
       const { facts, isPartial } = await factsOfThing(await graph(), entity.id, { property, days });
       const next = from + MOST.facts;

@@ -78,6 +78,17 @@ test("an entity's facts on a date are not misled by a poorer reading", async () 
   expect(await call('entity_facts', { entity: 'Fen' })).toMatchObject(refusal('no facts'));
 });
 
+test('an id gives its own entity or none, and never one that is named like it', async () => {
+  expect(await call('entity_facts', { entity: 'local:wiki:person:runa holm' })).toMatchObject(
+    refusal('no facts'),
+  );
+  expect(await ask('entity_facts', { entity: 'Q5' })).toEqual({
+    entity: { id: 'Q5', label: 'Fen' },
+    namesakes: [],
+    facts: [],
+  });
+});
+
 test('query takes parameters, says when it stops short, and refuses to write', async () => {
   const cypher = 'MATCH (e:Entity {id: $id}) RETURN e.label AS label';
   expect(await ask('query', { cypher, parameters: { id: 'Q1' } })).toEqual({

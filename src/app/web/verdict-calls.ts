@@ -35,13 +35,14 @@ const told = ({ facts, overturned }: Outcome): { facts: ShownJudged[]; overturne
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the page's types are drawn from it
 export function verdictCalls(ports: JudgePorts) {
   return {
-    /** Null clears. `seen` is the verdict that the page showed, or null for none. */
+    /** Null clears. `seen` is the verdict that the page showed, or null for none. A `turn` that comes again counts once. */
     verdict: call(
       {
         id: z.string(),
         verdict: Verdict.nullable(),
         reviewer: Reviewer.optional(),
         seen: Verdict.nullable().optional(),
+        turn: z.string().min(1).max(100).optional(),
       },
       async ({ id, verdict, ...judging }) => told(await review(ports, [id], verdict, judging)),
     ),

@@ -22,6 +22,11 @@ export interface Judging {
   seen?: Verdict | null;
 }
 
+interface Resendable extends Judging {
+  /** An id of this action's own. Without it, a clearing that is sent again also clears what the fact then inherits. */
+  turn?: string;
+}
+
 export interface JudgedFact extends FactRecord {
   standing?: Standing;
 }
@@ -107,8 +112,9 @@ export async function takeTurn(
   facts: readonly Stated[],
   messages: VerdictMessage[],
   reviewer: string | undefined,
+  turn: string = randomUUID(),
 ): Promise<Outcome> {
-  const [turn, by] = [randomUUID(), reviewer === undefined ? undefined : nameOf(reviewer)];
+  const by = reviewer === undefined ? undefined : nameOf(reviewer);
   const signed = messages.map((message) => ({ ...message, by, turn }));
   const known = signed.map((message) => ports.verdicts.barring(message)).find(Boolean);
   if (known) throw staleView(facts, known);
@@ -126,10 +132,11 @@ export async function review(
   ports: JudgePorts,
   ids: string[],
   verdict: Verdict | null,
-  { reviewer, seen }: Judging = {},
+  { reviewer, seen, turn }: Resendable = {},
 ): Promise<Outcome> {
   const facts = await knownFacts(ports, ids);
   await ports.verdicts.catchUp();
+  if (turn && ports.verdicts.turns.get(turn)) return takeTurn(ports, facts, [], reviewer, turn);
   const messages = facts.flatMap((fact): VerdictMessage[] => {
     const standing = ports.verdicts.on(fact);
     const given = { ...verdictOn(fact, verdict, additionsOf(ports, fact)), seen };
@@ -142,7 +149,13 @@ export async function review(
       standing.sentences.join() === given.sentences.join();
     return isRepeated ? [] : [given];
   });
-  return takeTurn(ports, facts, [...new Map(messages.map((one) => [one.fact, one])).values()], reviewer);
+  return takeTurn(
+    ports,
+    facts,
+    [...new Map(messages.map((one) => [one.fact, one])).values()],
+    reviewer,
+    turn,
+  );
 }
 
 /** The facts of the turn that `undo` would take back. */

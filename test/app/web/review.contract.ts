@@ -129,6 +129,18 @@ export function reviewInTheBrowser({ open, ask, verdicts }: Site) {
     expect(await verdicts()).toEqual({ [born.id]: 'accepted' });
   });
 
+  test("a clearing whose answer is lost can be sent again, and spares another's verdict", async () => {
+    await ask('verdict', { id: dated.id, verdict: 'accepted', reviewer: 'Edda' });
+    await ask('verdict', { id: bare.id, verdict: 'accepted', reviewer: 'Aldo' });
+    const page = await open(`review?fact=${bare.id}`);
+    await sees(page, 'Aldo accepted it');
+    await page.route('**/api/verdict', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await press(page, 'c');
+    await click(page, 'Try again');
+    await sees(page, 'Edda accepted the same triple');
+    expect(await verdicts()).toEqual({ [bare.id]: 'accepted', [dated.id]: 'accepted' });
+  });
+
   test('the teaching order goes on with the facts that it has not shown', async () => {
     const page = await open('review?order=teaching');
     const first = (await ask('queue', { order: 'teaching' })).facts;

@@ -58,6 +58,18 @@ test('of two reviewers who judge at once, one is refused, and the graph has the 
   expect(await stored()).toEqual([null, null, winner]);
 });
 
+test('a clearing that is sent twice spares the verdict that the fact then inherits', async () => {
+  await judge('Anna', dated, 'accepted');
+  await judge('Bo', bare, 'accepted');
+  const clear = (turn: string) =>
+    review(ports(), [bare.id], null, { reviewer: 'Bo', seen: 'accepted', turn });
+  await clear('first');
+  expect((await clear('first')).facts).toMatchObject([{ id: bare.id, standing: { by: 'Anna' } }]);
+  expect(await stored()).toEqual(['accepted', 'accepted', null]);
+  await clear('second');
+  expect(await stored()).toEqual([null, null, null]);
+});
+
 test("a reviewer's own verdicts never make a view stale", async () => {
   await judge('Anna', bare, 'rejected', null);
   await judge('Anna', dated, 'accepted', null);

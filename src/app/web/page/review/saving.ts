@@ -10,6 +10,9 @@ import { failure, learnStandings, unsaved, verdictOf } from './verdicts.js';
 /** A verdict may be sent twice, so one that takes longer than this can be tried again. */
 const PATIENCE_MS = 30_000;
 
+/** `randomUUID` is missing from a page that comes by plain HTTP from another machine. */
+const newTurn = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
 const randomName = `Reviewer ${Math.random().toString(36).slice(2, 6).toUpperCase()}`;
 export const reviewer = keptIn(localStorage, 'reviewer', randomName);
 reviewer.set(reviewer.value);
@@ -64,7 +67,7 @@ export function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
 export function judge(fact: ShownFact, verdict: Verdict | null): void {
   unsaved.set([
     ...unsaved.value,
-    { id: fact.id, name: nameOf(fact), verdict, seen: verdictOf(fact).meant ?? null },
+    { id: fact.id, name: nameOf(fact), verdict, seen: verdictOf(fact).meant ?? null, turn: newTurn() },
   ]);
   void inTurn(sendAll);
 }
@@ -74,7 +77,9 @@ export function resume(how: 'insist' | 'discard'): void {
   const [[first, ...rest], standing] = [unsaved.value, failure.value?.standing];
   if (first)
     unsaved.set(
-      how === 'discard' ? rest : [{ ...first, ...(standing && { seen: standing.verdict }) }, ...rest],
+      how === 'discard'
+        ? rest
+        : [{ ...first, ...(standing && { seen: standing.verdict, turn: newTurn() }) }, ...rest],
     );
   failure.set(undefined);
   void inTurn(sendAll);

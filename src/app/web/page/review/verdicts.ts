@@ -15,6 +15,8 @@ export interface Unsaved {
   verdict: Verdict | null;
   /** The one that the page showed. */
   seen: Verdict | null;
+  /** By which the server knows it, if it is sent again. */
+  turn: string;
 }
 
 /** In the order given. It outlasts a reload, and is then sent again. */

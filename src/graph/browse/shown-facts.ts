@@ -51,8 +51,13 @@ export function shownFact({ value, qualifiers, ...fact }: FactRecord): ShownFact
 
 const EVIDENCE_A_PAGE = 12;
 
-export async function explainFact(graph: GraphBrowser, fact: FactRecord, page = 1): Promise<ExplainedFact> {
-  const { paging, skip } = pageOf(page, EVIDENCE_A_PAGE, fact.evidence.length);
+export async function explainFact(
+  graph: GraphBrowser,
+  fact: FactRecord,
+  page = 1,
+  size = EVIDENCE_A_PAGE,
+): Promise<ExplainedFact> {
+  const { paging, skip } = pageOf(page, size, fact.evidence.length);
   const shown = fact.evidence
     .toSorted((a, b) => Number(b.live) - Number(a.live) || b.confidence - a.confidence)
     .slice(skip, skip + paging.size);

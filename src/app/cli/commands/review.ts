@@ -58,10 +58,12 @@ function describe(fact: FactRecord, { evidence }: ExplainedFact): string {
       `    ${link ?? title ?? page}`,
       ...citations.map(({ text, url = '' }) => `    cites: ${text} ${url}`.trimEnd()),
     ]);
+  const unshown = fact.evidence.filter(({ live }) => live).length - evidence.length;
   return [
     `${fact.id}  ${fact.wikidata}, ${fact.confidence.toFixed(2)}`,
     `  ${describeFact(fact)}`,
     ...sources,
+    ...(unshown > 0 ? [`  and ${count(unshown, 'more passage')}: --json prints all`] : []),
     '',
   ]
     .map(printable)
@@ -95,7 +97,12 @@ export function addReviewCommands(program: Command): void {
           wikidata: options.wikidataStatus,
         });
         for (const fact of facts) {
-          const explained = await explainFact(graph, fact);
+          const explained = await explainFact(
+            graph,
+            fact,
+            1,
+            options.json ? fact.evidence.length : undefined,
+          );
           const evidence = fact.evidence.filter(({ live }) => live);
           const citations = explained.evidence.flatMap(({ citations }) => citations);
           await print(

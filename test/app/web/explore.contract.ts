@@ -141,6 +141,14 @@ export function exploreInTheBrowser({ open, ask }: Site) {
     await eventually(() => page.title()).toBe('Ivo Brandt · factstream');
   });
 
+  test("a badge names Wikidata only for a fact with Wikidata's ids", async () => {
+    for (const [id, badge] of [
+      ['Q10', 'In Wikidata'],
+      ['local:mrs-holm', 'In the knowledge base'],
+    ])
+      await eventually(textsOf(await open(`explore/${id}`), 'article .badge')).toEqual([badge]);
+  });
+
   test("a wiki's markup stays text, and its addresses are no links", async () => {
     const page = await open('explore?q=<img');
     await page.getByRole('link', { name: MARKUP, exact: true }).first().click();

@@ -75,6 +75,22 @@ export function queryInTheBrowser({ open }: Site) {
     expect(await page.getByLabel('Cypher').inputValue()).toBe('RETURN 1 AS neverRun');
   });
 
+  test('a retracted fact is drawn marked', async () => {
+    const cypher = "MATCH (f:Fact) WHERE f.status <> 'active' RETURN f";
+    const page = await open(`query?${new URLSearchParams({ cypher })}`);
+    await click(page, /^Run/);
+    await eventually(labelsDrawn(page, 'edges')).toEqual(['place of birth\n(retracted)']);
+  });
+
+  test("another's Cypher still waits to be run after a recipe and Back", async () => {
+    const page = await open('query?cypher=RETURN+1+AS+theirs&run=yes');
+    await holdBack(page, 'query');
+    await click(page, RECIPES[0]!.question);
+    await page.goBack();
+    await eventually(() => page.getByLabel('Cypher').inputValue()).toBe('RETURN 1 AS theirs');
+    expect(await page.getByRole('button', { name: /^Run/ }).innerText()).not.toContain('Running');
+  });
+
   test("a slow query's rows never appear under the next question", async () => {
     const page = await open('query?recipe=properties');
     const release = await holdBack(page, 'query');

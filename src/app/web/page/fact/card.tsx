@@ -7,7 +7,7 @@ import { Add } from '../mend/add.js';
 import { Correct } from '../mend/correct.js';
 import { Loaded, moment, Outside } from '../parts.js';
 import { useStanding } from '../review/verdicts.js';
-import { Badges, Qualifiers, subjectOf, Value } from './claim.js';
+import { Badges, isOnWikidata, Qualifiers, subjectOf, Value } from './claim.js';
 import { Evidence, History } from './evidence.js';
 import { HeldStatements } from './held.js';
 
@@ -17,7 +17,6 @@ function Heading({ fact }: { fact: ShownFact }): JSX.Element {
   const { id, subject, property, propertyLabel, value, confidence, violations, wikidata } = fact;
   const isDisputed = fact.status === 'active' && (wikidata === 'conflicts' || wikidata === 'adds-qualifiers');
   const [held, standing] = [useAnswer('held', isDisputed ? { id } : undefined), useStanding(id)];
-  const isOnWikidata = /^Q\d+$/.test(subject.id) && /^P\d+$/.test(property);
   return (
     <>
       <p class="claim">
@@ -27,7 +26,7 @@ function Heading({ fact }: { fact: ShownFact }): JSX.Element {
       <p class="standing">
         <Badges fact={fact} /> Confidence {confidence.toFixed(2)}
         {violations.length > 0 && ` · breaks ${violations.join(', ')}`}
-        {isOnWikidata && (
+        {isOnWikidata(fact) && (
           <>
             {' · '}
             <Outside url={`https://www.wikidata.org/wiki/${subject.id}#${property}`}>Wikidata</Outside>

@@ -5,13 +5,17 @@ import type { ShownFact, ShownValue } from '../../../../graph/browse/shown-facts
 import { entityLink } from '../address.js';
 import { useVerdictOf } from '../review/verdicts.js';
 
-export const STATUSES: Record<WikidataStatus, string> = {
-  known: 'In Wikidata',
+/** A user's own tables have such ids only for what is Wikidata's. */
+export const isOnWikidata = ({ subject, property }: ShownFact): boolean =>
+  /^Q\d+$/.test(subject.id) && /^P\d+$/.test(property);
+
+export const statusNames = (base = 'the knowledge base'): Record<WikidataStatus, string> => ({
+  known: `In ${base}`,
   'adds-qualifiers': 'Adds qualifiers',
-  missing: 'Not in Wikidata',
-  conflicts: 'Contradicts Wikidata',
+  missing: `Not in ${base}`,
+  conflicts: `Contradicts ${base}`,
   unlinked: 'No item',
-};
+});
 
 /** What a list or a drawing of facts is given. */
 export interface Picking {
@@ -71,10 +75,11 @@ export function VerdictBadge({ fact }: { fact: ShownFact }): JSX.Element | null 
 
 export function Badges({ fact }: { fact: ShownFact }): JSX.Element {
   const { status, wikidata, inferred } = fact;
+  const names = statusNames(isOnWikidata(fact) ? 'Wikidata' : undefined);
   return (
     <>
       {status === 'active' ? (
-        <span class={`badge ${wikidata}`}>{STATUSES[wikidata]}</span>
+        <span class={`badge ${wikidata}`}>{names[wikidata]}</span>
       ) : (
         <span class="badge">Retracted</span>
       )}{' '}

@@ -20,14 +20,15 @@ export function elementsOf(facts: readonly ShownFact[], centres: readonly string
       });
       return id;
     };
+    const fallen = fact.verdict === 'rejected' ? 'rejected' : fact.status === 'active' ? '' : 'retracted';
     const edge = (label: string, to: ShownValue, kind: string): void => {
-      const [source, target, isRejected] = [node(subjectOf(fact)), node(to), fact.verdict === 'rejected'];
-      const data = { source, target, fact: fact.id, label: isRejected ? `${label}\n(rejected)` : label };
+      const [source, target] = [node(subjectOf(fact)), node(to)];
+      const data = { source, target, fact: fact.id, label: fallen ? `${label}\n(${fallen})` : label };
       const id = `${kind} ${fact.id} ${target}`;
       elements.set(id, {
         group: 'edges',
         data: { id, ...data },
-        classes: isRejected ? `${kind} rejected` : kind,
+        classes: fallen ? `${kind} ${fallen}` : kind,
       });
     };
     const term = fact.value.years ? undefined : termOf(fact);

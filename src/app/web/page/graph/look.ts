@@ -55,6 +55,7 @@ export function lookOf(element: HTMLElement): StylesheetJson {
       },
     },
     { selector: '.qualifier', style: { 'line-style': 'dotted' } },
+    { selector: 'edge.retracted', style: { 'line-style': 'dashed' } },
     { selector: 'edge.chosen', style: { ...line(accent), width: 3, 'line-opacity': 1 } },
     { selector: 'edge.rejected', style: { ...line(bad), 'line-style': 'dashed' } },
   ];

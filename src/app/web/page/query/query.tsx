@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import type { Recipe } from '../../../../graph/browse/cookbook.js';
-import { go, useAddress, useTitle, type Changes } from '../address.js';
+import { amend, go, useAddress, useTitle, type Changes } from '../address.js';
 import { useAnswer } from '../ask.js';
 import { Loaded, Panel } from '../parts.js';
 import { useStore } from '../store.js';
 import { Console } from './console.js';
-import { dropQuery, keepQuery, ownQueries } from './own-queries.js';
+import { dropQuery, isOwn, keepQuery, ownQueries } from './own-queries.js';
 import { textChanges, textsIn } from './parameters.js';
 
 function Questions({ recipes }: { recipes: Recipe[] }): JSX.Element {
@@ -16,6 +16,8 @@ function Questions({ recipes }: { recipes: Recipe[] }): JSX.Element {
   ];
   useTitle(recipe?.question ?? 'Query');
   const open = (changes: Changes): void => {
+    // Once another's Cypher is kept it counts as one's own, and Back would run it.
+    if (!recipe && !isOwn(cypher)) amend({ run: undefined });
     keepQuery({ cypher, texts: textsIn(params) });
     go({ ...Object.fromEntries([...params.keys()].map((name) => [name, undefined])), ...changes });
   };

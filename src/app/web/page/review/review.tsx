@@ -5,13 +5,14 @@ import type { ApiRequest, ApiResponse } from '../../api.js';
 import { go, useAddress, useTitle, type Changes } from '../address.js';
 import { useAnswer } from '../ask.js';
 import { Choice, PropertySelect, Select } from '../controls.js';
-import { STATUSES } from '../fact/claim.js';
+import { statusNames } from '../fact/claim.js';
 import { Loaded, number } from '../parts.js';
 import { useStore } from '../store.js';
 import { Batch } from './batch.js';
 import { reviewer } from './saving.js';
 import { forgetStandings, useVerdictOf } from './verdicts.js';
 
+const STATUSES = statusNames();
 const VERDICTS: [string, string][] = [
   ['', 'Waiting'],
   ['accepted', 'Accepted'],

@@ -17,10 +17,9 @@ import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import type { Message } from '../core/ports/log.js';
 import type { Reader } from '../core/ports/reader.js';
 import { propertyOf } from '../core/relations.js';
-import { addedFacts } from './review/added-facts.js';
 import { withMergedItems } from './review/joined-things.js';
 import { withVerdicts } from './review/labels.js';
-import { hashed, type Verdicts } from './review/verdicts.js';
+import type { Verdicts } from './review/verdicts.js';
 import { readProse } from '../parse/prose.js';
 import { NO_PROSE } from './page-nodes.js';
 
@@ -41,7 +40,7 @@ export interface ReaderPorts {
   kb: KnowledgeBase;
 }
 
-type Teaching = Pick<Verdicts, 'about' | 'addedOn'> & Partial<Pick<Verdicts, 'joins'>>;
+type Teaching = Pick<Verdicts, 'about'> & Partial<Pick<Verdicts, 'joins'>>;
 
 export function versionOf({ timestamp, revisionId, kind, factstream }: Revision): PageVersion {
   return { timestamp, revisionId, kind, epoch: 0, ...factstream };
@@ -97,7 +96,7 @@ export async function readPage(
 export async function groupsOf(
   read: Document,
   kb: KnowledgeBase,
-  verdicts: Teaching = { about: () => [], addedOn: () => [] },
+  verdicts: Teaching = { about: () => [] },
 ): Promise<LabelledPage | undefined> {
   const { document, about: verdictsAbout } = await withMergedItems(read, verdicts, kb);
   const things = thingsOf(document);
@@ -105,15 +104,8 @@ export async function groupsOf(
   const statements = things.map(({ item }) => item?.statements ?? []);
   const namesakes = statements.some(({ length }) => length) ? await namesakesOf(things, kb) : undefined;
   const title = document.mentions.find(({ sentence }) => sentence === TITLE)?.text ?? headingOf(document);
-  // An added fact's things may have other ids by now than its verdict knows.
-  const renamed = addedFacts(document, verdicts, kb).filter(({ fact, given }) => fact.id !== given.fact);
   const about: Verdicts['about'] = (id) =>
-    [
-      ...verdictsAbout(id),
-      ...renamed.flatMap(({ fact, given }) =>
-        fact.subject.id === id ? [{ ...given, ...hashed(fact) }] : [],
-      ),
-    ].map((given) => ({ ...given, property: propertyOf(kb, given.property) }));
+    verdictsAbout(id).map((given) => ({ ...given, property: propertyOf(kb, given.property) }));
   return withVerdicts(labelPage(unlabelledPage(document, title), statements, namesakes), { about });
 }
 

@@ -73,7 +73,6 @@ test('known facts and verdicts teach the property that a relation equals', async
   const accepted = { verdict: 'accepted', property: 'works for', value, qualifiers: [], sentences: [] };
   const { labels } = await groupsOf(await link(READ, kb, en), kb, {
     about: (id) => (id === 'runa' ? [accepted] : []),
-    addedOn: () => [],
   });
   expect(labels).toMatchObject([
     { property: 'P108', value: 2 },

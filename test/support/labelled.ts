@@ -17,7 +17,7 @@ export async function labelledSample(revisions = Infinity) {
   const { read, readerOf, starter } = await import('./encoder.js');
   // Labels need only the mentions, which a model of no property finds faster.
   const reader = readerOf({ ...starter, spec: { ...starter.spec, properties: [] } });
-  const ports = { kb: knowledgeBase(sampleItems), verdicts: { about: () => [], addedOn: () => [] } };
+  const ports = { kb: knowledgeBase(sampleItems), verdicts: { about: () => [] } };
   const all: Message[] = [];
   for (const line of linesOf(SAMPLE.revisions).slice(0, revisions))
     all.push(await groupsMessage(await read(JSON.parse(line), sampleItems, reader), ports));

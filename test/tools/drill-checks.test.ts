@@ -13,7 +13,7 @@ const [older, newer] = [ARTICLES[0]!, edited(ARTICLES[0]!)];
 const ports = {
   reader: { read: readTitleOnly },
   kb: EMPTY_KNOWLEDGE_BASE,
-  verdicts: { about: () => [], addedOn: () => [] },
+  verdicts: { about: () => [] },
 };
 const measured = { facts: ['a fact'], isSampled: true, growthMb: 0, rssMb: 100 };
 

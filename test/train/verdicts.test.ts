@@ -40,7 +40,7 @@ async function pageOf(n: number, wording: string, verdict?: string) {
     facts
       .filter(({ subject }) => verdict && subject.id === id)
       .map((fact) => ({ ...hashed(fact), verdict, sentences: [digest(text)] }));
-  return (await groupsOf(document, kb, { about, addedOn: () => [] }))!;
+  return (await groupsOf(document, kb, { about }))!;
 }
 
 /** The model's confidence in each of ten texts that it has not seen, or zero. */

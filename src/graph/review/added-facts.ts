@@ -96,9 +96,8 @@ export function addedFacts(
   document: Document,
   verdicts: Pick<Verdicts, 'addedOn'>,
   kb?: KnowledgeBase,
-): { fact: PageFact; given: VerdictMessage }[] {
-  return verdicts.addedOn(pageNodeId(document.page)).flatMap(({ given, ...addition }) => {
-    const fact = addedFact(document, addition, given, kb);
-    return fact ? [{ fact, given }] : [];
-  });
+): PageFact[] {
+  return verdicts
+    .addedOn(pageNodeId(document.page))
+    .flatMap(({ given, ...addition }) => addedFact(document, addition, given, kb) ?? []);
 }

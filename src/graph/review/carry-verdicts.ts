@@ -7,10 +7,12 @@ import { sortedUnion } from '../../core/lists.js';
 import { pageBoundId, sharedId } from '../../core/local-ids.js';
 import type { FactRecord } from '../../core/ports/graph.js';
 import { isName } from '../../link/clusters.js';
+import { same } from '../changes.js';
 import { entitiesIn, type Named } from '../joins/entity-values.js';
 import { pageNodeId } from '../page-nodes.js';
+import { addedFact } from './added-facts.js';
 import { asMessage, verdictOn, type ReviewPorts } from './review.js';
-import { hashOfValue, rehashed } from './verdicts.js';
+import { hashed, hashOfValue, rehashed } from './verdicts.js';
 
 /** The hash of each thing's id, by that of each local id that the thing may have had. `stored` tells of some more. */
 function successors({ page, things }: Document, stored: Named[]): Map<string, string> {
@@ -62,6 +64,7 @@ function beside(carried: VerdictMessage, last: VerdictMessage | undefined): Verd
     both.flatMap((one) => one.evidence ?? []),
     (one) => JSON.stringify(one),
   );
+  const added = both.flatMap((one) => one.added ?? []);
   return [
     {
       ...carried,
@@ -69,6 +72,7 @@ function beside(carried: VerdictMessage, last: VerdictMessage | undefined): Verd
       pages: sortedUnion(both.map(({ pages }) => pages)),
       sentences: sortedUnion(both.map(({ sentences }) => sentences)),
       evidence: evidence.length ? evidence : undefined,
+      added: added.length ? added : undefined,
     },
   ];
 }
@@ -80,14 +84,7 @@ function completed(given: VerdictMessage, record: FactRecord | undefined): Verdi
   return { ...given, evidence: evidence?.length ? evidence : undefined, propertyNames, conflicts };
 }
 
-/**
- * Gives a page's verdicts again where their things have other ids by now: after an upgrade from format 1, a new birth
- * date or kind, a new item, or a reviewer's keeping one apart. The former fact keeps its verdict, but no longer this page.
- */
-export async function carryVerdicts(
-  { log, graph, verdicts }: ReviewPorts,
-  document: Document,
-): Promise<void> {
+async function carryJudged({ log, graph, verdicts }: ReviewPorts, document: Document): Promise<void> {
   const page = pageNodeId(document.page);
   const judged = verdicts.judgedOn(page);
   if (!judged.length) return;
@@ -104,9 +101,41 @@ export async function carryVerdicts(
     const record = records.find(({ id }) => id === given.fact);
     const stated = record ? [record.value, ...record.qualifiers.map(({ value }) => value)] : [];
     const fact = idOf(renamed, [...stated, ...values]);
-    const carried = { ...restated(completed(renamed, record)), fact, pages: [page] };
+    const carried = { ...restated(completed(renamed, record)), fact, pages: [page], added: undefined };
     const left = { ...restated(given), pages: given.pages.filter((other) => other !== page) };
     await log.append('verdicts', [...beside(carried, verdicts.lastOn(fact)), left].map(asMessage));
     await verdicts.catchUp();
   }
+}
+
+/** An added fact follows its words, and takes its verdict along. */
+async function carryAdded({ log, graph, verdicts }: ReviewPorts, document: Document): Promise<void> {
+  const page = pageNodeId(document.page);
+  for (const { given: first, ...addition } of verdicts.addedOn(page)) {
+    if (addedFact(document, addition, first)?.id === first.fact) continue;
+    const hashes = successors(document, (await graph.facts([first.fact])).flatMap(entitiesIn));
+    const anchors = addition.anchors.map((one) => ({ ...one, thing: hashes.get(one.thing) ?? one.thing }));
+    const moved = { ...addition, anchors };
+    const [fact, given] = [addedFact(document, moved, first), verdicts.lastOn(first.fact)];
+    if (!fact || fact.id === first.fact || !given?.verdict) continue;
+    const carried = beside(
+      { ...restated(given), ...hashed(fact), pages: [page], added: [moved] },
+      verdicts.lastOn(fact.id),
+    );
+    if (!carried.length) continue;
+    const others = (given.added ?? []).filter((other) => !same(other, addition));
+    const pages = given.pages.filter((one) => one !== page || others.some((other) => other.page === page));
+    const left = { ...restated(given), pages, added: others.length ? others : undefined };
+    await log.append('verdicts', [...carried, left].map(asMessage));
+    await verdicts.catchUp();
+  }
+}
+
+/**
+ * Gives a page's verdicts again where their things have other ids by now: after an upgrade from format 1, a new birth
+ * date or kind, a new item, or a reviewer's keeping one apart. The former fact keeps its verdict, but no longer this page.
+ */
+export async function carryVerdicts(ports: ReviewPorts, document: Document): Promise<void> {
+  await carryJudged(ports, document);
+  await carryAdded(ports, document);
 }

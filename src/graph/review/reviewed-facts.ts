@@ -104,7 +104,7 @@ export async function reviewedFacts(
   document: Document,
   found: readonly PageFact[],
 ): Promise<PageFact[]> {
-  const added = addedFacts(document, ports.verdicts, ports.kb).map(({ fact }) => fact);
+  const added = addedFacts(document, ports.verdicts, ports.kb);
   const stated = withAdded(found, added);
   return asNamedIn(document, [...stated, ...(await keptFacts(ports, document, stated))])
     .map((fact) => {

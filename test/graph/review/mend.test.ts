@@ -6,6 +6,7 @@ import { webApp } from '../../../src/app/web/app.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
 import { describeFact } from '../../../src/graph/browse/shown-facts.js';
 import { purge } from '../../../src/graph/erasure/purge.js';
+import { joinEntities } from '../../../src/graph/review/join-entities.js';
 import { review, undo } from '../../../src/graph/review/judge.js';
 import { addFact, correctFact } from '../../../src/graph/review/mend.js';
 import { Verdicts } from '../../../src/graph/review/verdicts.js';
@@ -125,8 +126,33 @@ test('it follows its words to the item that a knowledge base gives them, and sti
   await addFact(world.desk, JOB);
   world.ports.kb = knowledgeBase([item('Q1', 'Runa Holm')]);
   await world.run(page(`${BORN} ${JOINED}`, 2));
-  expect((await world.facts()).find(({ property }) => property === 'P108').subject.id).toBe('Q1');
+  expect((await world.facts()).find(({ property }) => property === 'P108')).toMatchObject({
+    subject: { id: 'Q1' },
+    verdict: 'accepted',
+  });
   expect((await lastGroups(world)).labels).toMatchObject([{ told: 'Runa Holm P108 mill', reviewed: true }]);
+});
+
+test('it outlasts an edit that rewrites the sentence of its name and gives that name another id', async () => {
+  const world = await opened();
+  await addFact(world.desk, JOB);
+  world.ports.kb = knowledgeBase([item('Q1', 'Runa Holm')]);
+  await world.run(page(`Runa Holm was tall. ${JOINED}`, 2));
+  expect(await world.facts()).toMatchObject([{ subject: { id: 'Q1' }, verdict: 'accepted' }]);
+});
+
+test('one that was corrected stays rejected under another id, and its correction can still be taken away', async () => {
+  const world = await opened(`${BORN} ${JOINED} She joined Halm in 1991.`);
+  const [{ id }] = (await addFact(world.desk, JOB)).facts;
+  await correctFact(world.desk, id, { value: 'Halm' });
+  const before = await world.told();
+  expect(before).not.toContain(MILL);
+  for (const join of ['apart', null, 'apart']) {
+    await joinEntities(world.desk, { one: 'Runa Holm', other: { page: 'w:1' } }, join, 'Anna');
+    expect(await world.told()).toEqual(before);
+  }
+  await review(world.desk, [(await world.facts()).find(({ verdict }) => verdict === 'accepted').id], null);
+  expect(await world.told()).toEqual([MISREAD]);
 });
 
 test('a builder that was reading the page meanwhile does not write it away', async () => {

@@ -29,13 +29,17 @@ const SLACK = 1 / 32;
 export class WindowFolder<Windows> implements WindowCache<Windows>, PurgeableCache {
   /** The bytes that may be written before it is trimmed. */
   #allowance = 0;
+  /** Files are written here and then moved, so that nobody reads half of one. */
+  readonly #partial: string;
 
   /** What another `release` wrote is not read. */
   constructor(
     readonly path: string,
     readonly release: string,
     private readonly mostBytes = MOST_BYTES,
-  ) {}
+  ) {
+    this.#partial = join(path, 'partial');
+  }
 
   get(page: string): Windows | undefined {
     const [, kept] = attempt(() => deserialize(readFileSync(this.#fileOf(page))) as [string, Windows]);
@@ -43,35 +47,36 @@ export class WindowFolder<Windows> implements WindowCache<Windows>, PurgeableCac
   }
 
   set(page: string, windows: Windows): void {
-    const [file, bytes] = [this.#fileOf(page), serialize([this.release, windows])];
+    const bytes = serialize([this.release, windows]);
+    const partial = join(this.#partial, `${digest(page)}.${process.pid}`);
     attempt(() => {
-      mkdirSync(this.path, { recursive: true });
-      writeFileSync(`${file}.${process.pid}`, bytes);
-      renameSync(`${file}.${process.pid}`, file);
+      mkdirSync(this.#partial, { recursive: true });
+      writeFileSync(partial, bytes);
+      renameSync(partial, this.#fileOf(page));
     });
     if ((this.#allowance -= bytes.length) < 0) attempt(() => this.#trim());
   }
 
   /** With what a killed process left half written. */
   forget(page: PageRef): void {
-    const file = this.#fileOf(pageKey(page));
-    for (const one of this.#files()) if (one.startsWith(file)) rmSync(one, { force: true });
+    const [key, [, names]] = [pageKey(page), attempt(() => readdirSync(this.#partial))];
+    for (const name of names ?? [])
+      if (name.startsWith(digest(key))) rmSync(join(this.#partial, name), { force: true });
+    rmSync(this.#fileOf(key), { force: true });
   }
 
   #fileOf(page: string): string {
     return join(this.path, digest(page));
   }
 
-  #files(): string[] {
-    const [, names] = attempt(() => readdirSync(this.path));
-    return (names ?? []).map((name) => join(this.path, name));
-  }
-
   /** Deletes the oldest. */
   #trim(): void {
-    const files = this.#files().flatMap((file) => {
-      const stats = statSync(file, { throwIfNoEntry: false });
-      return stats ? [{ file, size: stats.size, written: stats.mtimeMs }] : [];
+    const files = readdirSync(this.path, { recursive: true, encoding: 'utf8' }).flatMap((name) => {
+      const [file, stats] = [
+        join(this.path, name),
+        statSync(join(this.path, name), { throwIfNoEntry: false }),
+      ];
+      return stats?.isFile() ? [{ file, size: stats.size, written: stats.mtimeMs }] : [];
     });
     const { bavail, bsize } = statfsSync(this.path);
     let room = Math.min(this.mostBytes, DISK_SHARE * (bavail * bsize + sum(files.map(({ size }) => size))));

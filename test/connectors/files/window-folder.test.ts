@@ -2,6 +2,7 @@ import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { WindowFolder } from '../../../connectors/files/window-folder.js';
+import { digest } from '../../../src/core/identity.js';
 import { pageKey } from '../../../src/core/version.js';
 import { scratchFolder } from '../../support/scratch.js';
 
@@ -11,7 +12,7 @@ const [key, windows] = [pageKey(page), new Map([['a', { states: Int8Array.of(1, 
 function filled() {
   const folder = new WindowFolder(join(scratchFolder(), 'windows'), '1');
   folder.set(key, windows);
-  return { folder, file: join(folder.path, readdirSync(folder.path)[0]) };
+  return { folder, file: join(folder.path, digest(key)) };
 }
 
 test('another process of the same release finds what was kept, and one of another release does not', () => {
@@ -28,11 +29,11 @@ test('a damaged file is a miss, and a folder that cannot be written is no error'
 });
 
 test('forgetting a page takes its half-written file too, and no other page', () => {
-  const { folder, file } = filled();
-  writeFileSync(`${file}.123`, 'half');
+  const { folder } = filled();
+  writeFileSync(join(folder.path, 'partial', `${digest(key)}.123`), 'half');
   folder.set('w:2', windows);
   folder.forget(page);
-  expect([readdirSync(folder.path).length, folder.get('w:2')]).toEqual([1, windows]);
+  expect(readdirSync(folder.path, { recursive: true }).sort()).toEqual([digest('w:2'), 'partial'].sort());
 });
 
 test('past its limit the oldest pages go', () => {

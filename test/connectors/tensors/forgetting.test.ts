@@ -4,6 +4,8 @@ import { readModelFolder } from '../../../connectors/files/model-folder.js';
 import { WindowFolder } from '../../../connectors/files/window-folder.js';
 import { Tensors } from '../../../connectors/tensors/index.js';
 import { packaged } from '../../../src/app/package.js';
+import { digest } from '../../../src/core/identity.js';
+import { pageKey } from '../../../src/core/version.js';
 import { forgetAll } from '../../../src/core/memo.js';
 import { parsePage, readPage } from '../../../src/graph/page-steps.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../../../src/core/ports/knowledge-base.js';
@@ -42,10 +44,10 @@ test("a page's windows leave the disk when it is deleted, even if it was being r
   const ports = { reader: new Tensors('wasm', SILENT, cache), kb: EMPTY_KNOWLEDGE_BASE };
   onTestFinished(() => ports.reader.close());
   await readPage({ page, prose, version }, model, ports);
-  expect(readdirSync(cache.path)).toHaveLength(1);
+  expect(readdirSync(cache.path)).toContain(digest(pageKey(page)));
 
   const edited = parsePage(parseRevision(JSON.stringify({ ...revision, text: 'Runa Holt died in Oslo.' })));
   const inHand = ports.reader.read(model, { page, prose: edited.prose! });
   await Promise.all([inHand, readPage({ page, version }, model, ports)]);
-  expect(readdirSync(cache.path)).toEqual([]);
+  expect(readdirSync(cache.path, { recursive: true })).toEqual(['partial']);
 });

@@ -68,9 +68,10 @@ export class SqliteHoldings implements Holdings {
   }
 
   twins(fingerprint: string, folder: string): HeldFile[] {
-    return this.#statement(
+    const rows: unknown = this.#statement(
       'SELECT * FROM held_files WHERE fingerprint = ?1 AND substr(place, 1, length(?2)) != ?2',
-    ).all(fingerprint, folder) as unknown as HeldFile[];
+    ).all(fingerprint, folder);
+    return rows as HeldFile[];
   }
 
   lost(file: string, content: string): ReturnType<Holdings['lost']> {

@@ -15,8 +15,8 @@ const SNAPSHOT = { factstream: { snapshot: true } };
 export interface ReleaseSteps {
   holdings: Holdings;
   /** Has the file read again if it comes back. */
-  noteGone(file: string): void;
-  send(revision: Revision): Observable<StreamEvent>;
+  noteGone: (file: string) => void;
+  send: (revision: Revision) => Observable<StreamEvent>;
 }
 
 /** It keeps the page's time, so that it yields to a later revision from elsewhere, and to a file that comes back. */

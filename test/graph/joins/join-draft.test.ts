@@ -179,18 +179,15 @@ test('the joins depend on what the pages say last, and nothing is left when all 
       await (change ? joins.change((draft) => draft.rule([change])) : joins.write(key, facts));
     return joins;
   };
-  const converges = fc.asyncProperty(
-    fc.array(step, { minLength: 8, maxLength: 25 }),
-    async (steps: any[]) => {
-      const last = [...new Map(steps.map((one) => [one.key, one])).values()].reverse();
-      const joins = await take(new Joins(), steps);
-      expect(joins.named).toEqual((await take(new Joins(), last)).named);
-      await take(
-        joins,
-        last.map(({ key, change }) => ({ key, facts: [], change: change && { ...change, join: null } })),
-      );
-      expect(joins.stored).toEqual(new Map());
-    },
-  );
+  const converges = fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 25 }), async (steps) => {
+    const last = [...new Map(steps.map((one) => [one.key, one])).values()].reverse();
+    const joins = await take(new Joins(), steps);
+    expect(joins.named).toEqual((await take(new Joins(), last)).named);
+    await take(
+      joins,
+      last.map(({ key, change }) => ({ key, facts: [], change: change && { ...change, join: null } })),
+    );
+    expect(joins.stored).toEqual(new Map());
+  });
   await fc.assert(converges, { seed: 19, numRuns: 60 });
 });

@@ -56,7 +56,7 @@ describe("a page's subject", () => {
 
   test.each([
     ["is an article's title", { title: 'mira_Okel' }, 'Q1'],
-    ['is local where the title has no item', { title: 'Ula Fenn (poet)' }, 'Ula Fenn'],
+    ['is local where the title has no item', { title: 'Ula Fenn (poet)' }, 'Ula Fenn (poet)'],
     ['is the stated one before the title', { title: 'Ula Fenn', subject: 'Q1' }, 'Q1'],
     ['may be stated for a text with no title', { format: 'text', subject: 'Q1' }, 'Q1'],
     ["is not named by a text's own title", { format: 'text', title: 'Saltby', subject: 'Q1' }, 'Q1'],

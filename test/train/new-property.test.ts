@@ -30,10 +30,13 @@ test('a labelled pair of plain text is seen the other way round too, as a negati
 });
 
 test('with no page held out, a model serves only if it adds a property', async () => {
-  const round = { given, taught: [], targets: new Targets([]), random: new Random(1), steps: 1 };
+  const [round, serving] = [
+    { sample: [], given, targets: new Targets([]) },
+    { model: starter, read: [] },
+  ];
   const verdicts = [
-    await judge([], { ...wider }, starter, round),
-    await judge([], { ...starter }, starter, round),
+    await judge({ model: wider, read: [] }, serving, round),
+    await judge(serving, serving, round),
   ];
   expect(verdicts.map(({ promoted }) => promoted)).toEqual([true, false]);
 });

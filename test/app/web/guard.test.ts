@@ -76,9 +76,9 @@ test('it listens beyond loopback only with a token, and says when its port is ta
   });
 });
 
-test('the console gives at most 1,000 rows, and neither writes nor reads files', async () => {
-  const { rows, more } = await open.ask('query', { cypher: 'UNWIND range(1, 5000) AS i RETURN i' });
-  expect([rows.length, more]).toEqual([1000, true]);
+test('the console gives 1,000 rows at a time, and neither writes nor reads files', async () => {
+  const { rows, paging } = await open.ask('query', { cypher: 'UNWIND range(1, 5000) AS i RETURN i' });
+  expect([rows.length, paging]).toEqual([1000, { page: 1, size: 1000 }]);
   for (const cypher of [
     'MATCH (f:Fact) DETACH DELETE f',
     `LOAD FROM '${data}/x.csv' RETURN *`,

@@ -55,6 +55,8 @@ export interface Claim extends Reading {
   premises?: Claim[];
 }
 
+/** Below this the reader's word is final: a chance of 2%. */
+export const LEAST_LOGIT = -3.9;
 /** A thing may be of a kind that its mentions give this chance. */
 const LEAST_KIND_CHANCE = 0.3;
 const LITERALS: Record<string, Kind> = { time: 'time', quantity: 'quantity' };

@@ -1,13 +1,11 @@
 import type { ModelSpec } from '../../schemas/model.js';
-import { type Document, type Mention, type Thing } from '../core/document.js';
+import type { Document, Mention, Thing } from '../core/document.js';
 import { groupBy, sum } from '../core/lists.js';
 import { best } from '../core/odds.js';
 import { kindOf } from '../link/clusters.js';
-import type { Claim, QualifierClaim } from './claims.js';
+import { LEAST_LOGIT, type Claim, type QualifierClaim } from './claims.js';
 import { cuesAround } from './wording.js';
 
-/** The reader has no opinion of one, so it stays out unless learned weights speak for it. */
-const UNREAD_QUALIFIER = -3.9;
 /** Only the surest facts of a property get any, and only from a page's first people, so a list costs no more than an article. */
 const MOST = { owners: 4, people: 60, mentions: 6 };
 const LEAST_OWNER = -1.5;
@@ -41,7 +39,8 @@ export function withDistantQualifiers(claims: Claim[], document: Document, spec:
       .map((thing) => {
         const mention = best(weighedMentions(thing), telling)!;
         const isWhole = !prose.sentences[mention.sentence]?.incomplete;
-        const unread = { candidate: claim.candidate, logit: UNREAD_QUALIFIER, isDistant: true };
+        // The reader has no opinion of it, so it stays out unless learned weights speak for it.
+        const unread = { candidate: claim.candidate, logit: LEAST_LOGIT, isDistant: true };
         return { ...unread, property: role, thing, mention, isWhole, isTaught: true };
       });
   }

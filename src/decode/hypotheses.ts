@@ -5,13 +5,11 @@ import { sigmoid } from '../core/odds.js';
 import { typesOf } from '../core/classes.js';
 import { valueKey } from '../core/identity.js';
 import { groupBy } from '../core/lists.js';
-import type { Claim, QualifierClaim } from './claims.js';
+import { LEAST_LOGIT, type Claim, type QualifierClaim } from './claims.js';
 import { Neighbours } from './neighbours.js';
 import { qualifierTraits, tripleTraits } from './traits.js';
 import type { Features } from './wording.js';
 
-/** Below this the reader's word is final: a chance of 2%. */
-const LEAST_LOGIT = -3.9;
 /** Of one property's values, or one role's fillers, that the reader doubts. */
 const MAX_DOUBTFUL = 10;
 

@@ -33,9 +33,9 @@ export function readerKey({ spec, weights }: Model): string {
   return createHash('sha256').update(`${spec.encoder} ${properties}`).update(weights.scorer).digest('hex');
 }
 
-/** None, unless this model would make the same of them. */
-export function windowsReadBy(model: Model, cached?: PageWindows): Windows {
-  return cached?.reader === readerKey(model) ? cached.windows : new Map();
+/** None, unless they are of a model with this `readerKey`. */
+export function windowsReadBy(reader: string, cached?: PageWindows): Windows {
+  return cached?.reader === reader ? cached.windows : new Map();
 }
 
 /** Reads a window, unless it is among the `known`. So an edit costs only the windows that it touched. */

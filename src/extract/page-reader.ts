@@ -7,7 +7,7 @@ import type { Model } from '../core/model/weights.js';
 import { forgettable } from '../core/memo.js';
 import type { WindowCache } from '../core/ports/window-cache.js';
 import { pageKey } from '../core/version.js';
-import { readerKey, type PageWindows } from '../encode/window-reader.js';
+import { readerKey, windowsReadBy, type PageWindows } from '../encode/window-reader.js';
 import { PaperExtractor } from './extractor.js';
 
 /** Where there is no folder for them. The states of as many articles take 40 MB. */
@@ -23,10 +23,9 @@ export function pageReader(
   const [pages, extractor] = [new PageEncoder(encoder, model, language), new PaperExtractor(model, encoder)];
   const reader = readerKey(model);
   return async (parsed) => {
-    const cached = cache.get(pageKey(parsed.page));
-    const known = cached?.reader === reader ? cached.windows : undefined;
+    const known = windowsReadBy(reader, cache.get(pageKey(parsed.page)));
     const { document, states, windows } = await pages.encode(parsed, known);
-    const isSame = known?.size === windows.size && [...windows].every(([key, one]) => known.get(key) === one);
+    const isSame = known.size === windows.size && [...windows].every(([key, one]) => known.get(key) === one);
     if (!isSame) cache.set(pageKey(parsed.page), { reader, windows });
     return extractor.correct(document, states);
   };

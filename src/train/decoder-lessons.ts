@@ -9,7 +9,7 @@ import { pageClaims } from '../decode/decode-page.js';
 import { hypothesesOf } from '../decode/hypotheses.js';
 import { DecoderTraining, type DecoderExample } from '../decode/learn.js';
 import { LabelledFacts } from './labelled-facts.js';
-import { reread, type RereadPage } from './reread.js';
+import { reread, thingsRead, type RereadPage } from './reread.js';
 import { isHeldOut, isJudged, withinBudget, withoutLabels } from './sample.js';
 import type { Study } from './study.js';
 import { MIN_WITNESSES, type Targets } from './targets.js';
@@ -21,12 +21,11 @@ const UNLABELLED_BUDGET = 60_000;
 export type Sieve = (page: LabelledPage) => LabelledPage;
 
 /** The filter has judged only the extractor's pages. Of the others it would drop the labels that the reader saw nothing of. */
-function withoutUnread({ page, document }: RereadPage, claims: readonly Claim[]): LabelledPage {
-  const read = new Set(claims.map(keyOf));
-  const things = document.clusters.map((mentions) => document.things.get(at(mentions, 0))!);
+function withoutUnread(read: RereadPage, claims: readonly Claim[]): LabelledPage {
+  const [{ page }, things, claimed] = [read, thingsRead(read), new Set(claims.map(keyOf))];
   const unread = page.labels.filter(
     ({ subject, property, value, reviewed }) =>
-      !reviewed && !read.has(tripleKey(at(things, subject), property, at(things, value))),
+      !reviewed && !claimed.has(tripleKey(at(things, subject), property, at(things, value))),
   );
   return withoutLabels(page, unread);
 }

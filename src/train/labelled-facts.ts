@@ -4,7 +4,7 @@ import type { Thing } from '../core/document.js';
 import { isTaught, type Claim, type QualifierClaim } from '../decode/claims.js';
 import type { Judged, Target } from '../decode/fit-calibration.js';
 import { at } from '../core/lists.js';
-import type { RereadPage } from './reread.js';
+import { thingsRead, type RereadPage } from './reread.js';
 import { FAINT_NEGATIVE, type Targets } from './targets.js';
 
 export type Ruling = Omit<Judged, 'logit'>;
@@ -31,8 +31,8 @@ export class LabelledFacts {
     spec: ModelSpec,
     private readonly targets: Targets,
   ) {
-    const { page, document } = read;
-    const things = document.clusters.map((mentions) => document.things.get(at(mentions, 0))!);
+    const { page } = read;
+    const things = thingsRead(read);
     this.#numbers = new Map(things.map((thing, number) => [thing, number]));
     this.#labels = new Map(page.labels.map((label) => [keyOf(label), label]));
     this.#reviewed = new Set(

@@ -1,11 +1,11 @@
 import type { LabelledPage } from '../../schemas/groups.js';
-import type { Candidate, Document } from '../core/document.js';
+import type { Candidate, Document, Thing } from '../core/document.js';
 import type { SentenceStates } from '../encode/states.js';
 import { candidatesOf } from '../encode/candidates.js';
 import { PaperExtractor } from '../extract/extractor.js';
 import { scorePairs } from '../encode/pairs.js';
 import { scoreRoles } from '../encode/roles.js';
-import { windowsReadBy } from '../encode/window-reader.js';
+import { readerKey, windowsReadBy } from '../encode/window-reader.js';
 import { at } from '../core/lists.js';
 import type { Model } from '../core/model/weights.js';
 import { documentOf, type GivenEncoder, type GivenWindow, type ScoredWindow } from './documents.js';
@@ -15,6 +15,10 @@ export interface RereadPage {
   page: LabelledPage;
   document: Document;
 }
+
+/** The document's things, numbered as the page's labels number them. */
+export const thingsRead = ({ document }: RereadPage): Thing[] =>
+  document.clusters.map((mentions) => document.things.get(at(mentions, 0))!);
 
 /**
  * Reads pages as each of some models of one encoder would serve them. A window is encoded once for all, or not at all
@@ -26,9 +30,10 @@ export async function reread(
   given: GivenEncoder,
 ): Promise<RereadPage[][]> {
   const read = models.map((): RereadPage[] => []);
+  const readers = models.map(readerKey);
   for (const page of pages) {
     const [document, cached] = [documentOf(page), given.cachedWindows(page)];
-    const kept = models.map((model) => windowsReadBy(model, cached));
+    const kept = readers.map((reader) => windowsReadBy(reader, cached));
     const [candidates, states] = [models.map((): Candidate[] => []), new Map<number, SentenceStates>()];
     for (const [number, pending] of given.windowsOf(document).entries()) {
       let encoded: Promise<GivenWindow | undefined> | undefined;

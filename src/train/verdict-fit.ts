@@ -7,7 +7,7 @@ import { sigmoid } from '../core/odds.js';
 import { isReviewed } from '../core/reviewed.js';
 import { claimsOf, keyOf, tripleKey, type Claim } from '../decode/claims.js';
 import type { GivenEncoder } from './documents.js';
-import { reread, type RereadPage } from './reread.js';
+import { reread, thingsRead, type RereadPage } from './reread.js';
 import { withinBudget } from './sample.js';
 
 /** In characters. */
@@ -16,9 +16,10 @@ const BUDGET = 200_000;
 const chanceOf = (read?: { logit: number }): number => (read ? sigmoid(read.logit) : 0);
 
 /** For each thing that a reviewer said on the page, the chance that the model gives it. */
-function chancesOn({ page, document }: RereadPage, spec: ModelSpec): number[] {
+function chancesOn(read: RereadPage, spec: ModelSpec): number[] {
+  const [{ page, document }, things] = [read, thingsRead(read)];
   const claims = new Map(claimsOf(document, spec).map((claim) => [keyOf(claim), claim]));
-  const thingAt = (n: number): Thing => document.things.get(at(at(document.clusters, n), 0))!;
+  const thingAt = (n: number): Thing => at(things, n);
   const claimOf = ({ subject, property, value }: Triple): Claim | undefined =>
     claims.get(tripleKey(thingAt(subject), property, thingAt(value)));
   const ofLabels = page.labels.flatMap((label) => {

@@ -1,13 +1,14 @@
 import type { Qualifier, TimeValue } from '../../../schemas/value.js';
 import type { Hedged } from '../../core/document.js';
 import type { Span } from '../../core/span.js';
+import { MONTH_PATTERN } from './months.js';
 
 const [EARLIEST_DATE, LATEST_DATE] = ['P1319', 'P1326'];
 const circumstance = (id: string, label: string): Qualifier => ({
   property: 'P1480',
   value: { type: 'entity', id, label },
 });
-const CIRCA = circumstance('Q5727902', 'circa');
+const [CIRCA, POSSIBLY] = [circumstance('Q5727902', 'circa'), circumstance('Q30230067', 'possibly')];
 const [GREATER, LESS] = [circumstance('Q54418095', 'greater than'), circumstance('Q52834024', 'less than')];
 
 const ABOUT = String.raw`(?:about|around|approximately|roughly|circa|ca?\.?)\s?`;
@@ -35,6 +36,11 @@ const WORDINGS = {
   greater: wording('(?<!no )more than|over|at least', 'or more'),
   less: wording('(?:fewer|less|no more) than|under|at most|up to', 'or fewer|or less'),
   about: wording(`${ABOUT}|nearly|almost`),
+  // One of two dates, or one with a query.
+  doubted: [
+    /\d(?:st|nd|rd|th)?,? or (?:[io]n )?$/,
+    new RegExp(String.raw`^,? or (?:[io]n )?(?:\d|(?:${MONTH_PATTERN}) \d)|^ ?\(\?\)|^\?(?= ?[–—;,)-])`, 'u'),
+  ] as Wording,
 };
 
 function worded(sentence: string, { start, end }: Span): (name: keyof typeof WORDINGS) => boolean {
@@ -51,7 +57,8 @@ export function timeHedge(sentence: string, { value, ...span }: Span & { value: 
   if (is('latest')) return { hedge: { property: LATEST_DATE, value } };
   if (is('rangeStart')) return { hedge: { property: EARLIEST_DATE, value }, isOfRange: true };
   if (is('rangeEnd')) return { hedge: { property: LATEST_DATE, value }, isOfRange: true };
-  return is('about') ? { hedge: CIRCA } : {};
+  if (is('about')) return { hedge: CIRCA };
+  return is('doubted') ? { hedge: POSSIBLY } : {};
 }
 
 export function quantityHedge(sentence: string, span: Span): Hedged {

@@ -26,7 +26,8 @@ export interface PageWindows {
   windows: Windows;
 }
 
-export const piecesKey = ({ pieces, shapes }: EncoderInput): string => digest([pieces, shapes].join());
+export const piecesKey = ({ pieces, shapes }: Record<'pieces' | 'shapes', readonly number[]>): string =>
+  digest([pieces, shapes].join());
 
 export function readerKey({ spec, weights }: Model): string {
   const properties = spec.properties.map(({ id }) => id).join();

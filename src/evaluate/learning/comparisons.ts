@@ -1,9 +1,10 @@
-import type { LabelledPage } from '../../../schemas/groups.js';
+import type { Label, LabelledPage } from '../../../schemas/groups.js';
 import type { ModelSpec } from '../../../schemas/model.js';
 import type { Counts, LearningOutcome, PageCounts } from '../../../schemas/trial.js';
 import { at, sum } from '../../core/lists.js';
 import { UsageError } from '../../core/ports/errors.js';
 import { Random } from '../../core/random.js';
+import { labelScope } from '../../core/scope.js';
 import { f1Of } from '../../train/held-out.js';
 import { isHeldOut } from '../../train/sample.js';
 import type { RoundSettings } from '../../train/settings.js';
@@ -69,16 +70,28 @@ function compared(
   };
 }
 
+/** New heads would also learn of things named in passing, which are not scored, and whose labels are often wrong unswapped. */
+function withTaughtLabels(page: LabelledPage, { properties }: ModelSpec): LabelledPage {
+  const isTaught = ({ subject, property }: Label): boolean =>
+    properties.some(({ id, taught }) => id === property && taught.includes(labelScope(page, subject)));
+  return { ...page, labels: page.labels.filter(isTaught) };
+}
+
 /** What each of a round's methods adds to the facts that are served. A part's rounds differ in one setting. */
 export async function evaluateLearning(
   pages: LabelledPage[],
   evaluation: LearningEvaluation,
 ): Promise<Report> {
   const { run, settings, parts, dev } = evaluation;
-  const { train, test } = split(pages, ({ title, sentences }) => title ?? at(sentences, 0).text, dev);
-  const { spec: scored, taught } = nextSpec(train, evaluation.spec, { properties: [], qualifiers: [] });
+  const { train: labelled, test } = split(
+    pages,
+    ({ title, sentences }) => title ?? at(sentences, 0).text,
+    dev,
+  );
+  const { spec: scored, taught } = nextSpec(labelled, evaluation.spec, { properties: [], qualifiers: [] });
   if (!taught.length || !test.length)
     throw new UsageError(`Only ${pages.length} of these pages have labels: give more, or check --wikidata`);
+  const train = labelled.map((page) => withTaughtLabels(page, scored));
   const trial = { test, scored, settings };
 
   async function afresh(share: number, rounds: Rounds): Promise<Row[]> {

@@ -1,11 +1,14 @@
+import { LRUCache } from 'lru-cache';
 import type { LabelledPage } from '../../../schemas/groups.js';
 import type { ModelFiles, ModelSpec } from '../../../schemas/model.js';
 import type { LearningOutcome } from '../../../schemas/trial.js';
+import type { EncodedWindow, Encoder } from '../../core/encoder.js';
 import { at, sum } from '../../core/lists.js';
 import type { Model } from '../../core/model/weights.js';
 import { UsageError } from '../../core/ports/errors.js';
 import { Random } from '../../core/random.js';
 import { secondsSince } from '../../core/stopwatch.js';
+import { piecesKey } from '../../encode/window-reader.js';
 import { GivenEncoder } from '../../train/documents.js';
 import { countFacts } from '../../train/held-out.js';
 import { reread } from '../../train/reread.js';
@@ -45,6 +48,23 @@ function decodersOf({ model, lessons }: RoundResult, seed: number): ModelSpec['d
   ];
 }
 
+/** The word pieces of some 250 articles, which take 2 GB. */
+const REMEMBERED_PIECES = 1_100_000;
+
+/** Each round reads every page again. It gives no spans of its own, so the pieces and their shapes say all. */
+function remembering(encoder: Encoder): Encoder {
+  const windows = new LRUCache<string, EncodedWindow>({ maxSize: REMEMBERED_PIECES });
+  return {
+    ...encoder,
+    async encode(pieces, shapes, spans) {
+      const key = piecesKey({ pieces, shapes });
+      const window = windows.get(key) ?? (await encoder.encode(pieces, shapes, spans));
+      windows.set(key, window, { size: pieces.length });
+      return window;
+    },
+  };
+}
+
 async function afterReview(
   trial: LearningTrial,
   start: RoundStart,
@@ -60,9 +80,10 @@ async function afterReview(
 
 export async function runRounds(
   trial: LearningTrial,
-  start: RoundStart,
+  given: RoundStart,
   onProgress: (share: number) => void,
 ): Promise<LearningOutcome> {
+  const start = { ...given, encoder: remembering(given.encoder) };
   const [started, targets] = [performance.now(), new Targets(trial.sample)];
   const { sample, test, scored, settings, rounds } = await afterReview(trial, start, targets);
   const names = Object.keys(rounds);

@@ -6,10 +6,10 @@ import type { View } from '../extract/features.js';
 import { LEAST_READ, wantsQualifiers } from '../extract/sentence-groups.js';
 import { at, groupBy } from '../core/lists.js';
 import type { Random } from '../core/random.js';
-import { ceilingOf } from './filter/ceiling.js';
+import { bestLogits, ceilingOf } from './filter/ceiling.js';
 import { withoutLabels } from './sample.js';
 import type { Sighting } from './sightings.js';
-import { UNLABELLED, WEAK_NEGATIVE, type Targets } from './targets.js';
+import { FAINT_NEGATIVE, UNLABELLED, type Targets } from './targets.js';
 
 /** A sentence group that the extractor learns from. */
 export interface Example extends Sighting {
@@ -52,28 +52,13 @@ export class Examples {
   ) {
     const rows = new Map(spec.properties.map(({ id }, row) => [id, row]));
     const readable = sightings.filter(({ features, pair }) => features.canRead(pair.main));
-    const ceilingAt = memoize((row: number) => {
-      const isUnrelated = (one: Sighting): boolean => {
-        const { target, weight } = one.logits.has(row) ? this.relation(one, row) : UNLABELLED;
-        return !target && weight >= WEAK_NEGATIVE.weight;
-      };
-      return ceilingOf(readable.filter(isUnrelated), row);
-    });
     const labelled = readable.flatMap((sighting) =>
       sighting.labels.flatMap((label) => {
         const property = rows.get(label.property) ?? NaN;
         const logit = sighting.logits.get(property);
         if (logit === undefined) return [];
         const tuned = at(spec.properties, property).tuned ? logit : sighting.readings.get(label.property);
-        return [
-          {
-            sighting,
-            label,
-            property,
-            reading: tuned ?? logit,
-            ceiling: tuned === undefined ? ceilingAt(property) : undefined,
-          },
-        ];
+        return [{ sighting, label, property, reading: tuned ?? logit, isOutOfFold: tuned === undefined }];
       }),
     );
     const taught = [...groupBy(labelled, ({ label }) => label).values()].flatMap((same) =>
@@ -82,6 +67,16 @@ export class Examples {
         .filter(({ reading }, n) => !n || (n < MOST_MAINS && reading > 0))
         .map((main, n) => ({ ...main, isBest: !n })),
     );
+    const ceilingAt = memoize((row: number) => {
+      const isUnrelated = (one: Sighting): boolean => {
+        const { target, weight } = one.logits.has(row) ? this.relation(one, row) : UNLABELLED;
+        return !target && weight > FAINT_NEGATIVE.weight;
+      };
+      const readings = taught.flatMap(({ property, reading, isBest }) =>
+        isBest && property === row ? [reading] : [],
+      );
+      return ceilingOf(bestLogits(readable.filter(isUnrelated), row), readings);
+    });
     const taughtOf = groupBy(taught, ({ sighting }) => sighting);
     for (const sighting of readable) {
       const { features, pair, logits } = sighting;
@@ -93,7 +88,8 @@ export class Examples {
         [...logits].some(([row, logit]) => wantsQualifiers(at(spec.properties, row), logit));
       const views = features.views(pair, isQualified ? features.supplementsOf(pair) : []);
       const example: Example = { ...sighting, vectors: [], views, positives: [] };
-      for (const { label, property, reading, ceiling, isBest } of own) {
+      for (const { label, property, reading, isOutOfFold, isBest } of own) {
+        const ceiling = isOutOfFold ? ceilingAt(property) : undefined;
         const positive = { example, label, property, reading, ceiling };
         for (const list of [example.positives, this.positives, ...(isBest ? [this.judged] : [])])
           list.push(positive);

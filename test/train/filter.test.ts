@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { range } from '../../src/core/lists.js';
+import { ceilingOf } from '../../src/train/filter/ceiling.js';
 import { typicalities } from '../../src/train/filter/indicators.js';
 import { noiseFilter, type FilterSettings } from '../../src/train/filter/noise-filter.js';
 import { rollOut, type Selection } from '../../src/train/filter/rollouts.js';
@@ -30,6 +31,20 @@ const view = (sentence: number, referents: number[]): View => ({
   main: false,
   context: [],
 });
+
+test.for([0, 0.1, 0.3])(
+  'under a weak scorer, about as many labels are in doubt as the %f that are wrong',
+  (wrong) => {
+    const random = new Random(1);
+    const around = (centre: number) => range(12).reduce((total) => total + random.next(), centre - 6);
+    const unrelated = range(4000).map(() => ({ logit: around(-6), weight: 1 }));
+    // One right label in ten scores below the best twentieth of the unrelated pairs.
+    const readings = range(1000).map((n) => around(n < 1000 * wrong ? -6 : -3.1));
+    const ceiling = ceilingOf(unrelated, readings)!;
+    const doubted = readings.filter((reading) => reading < ceiling).length / 1000;
+    expect(Math.abs(doubted - wrong)).toBeLessThan(0.06);
+  },
+);
 
 describe('the noise filter', () => {
   const states = (property: number, count: number, reward: number) =>

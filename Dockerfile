@@ -50,7 +50,6 @@ RUN apt-get update \
     && echo /opt/cuda > /etc/ld.so.conf.d/cuda.conf \
     && ldconfig
 ENV FACTSTREAM_NATIVE_HOME=/opt/native \
-    FACTSTREAM_DEVICE=cuda \
     NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics
 USER node
 

@@ -89,7 +89,7 @@ services:
       context: .
       target: gpu
     environment:
-      FACTSTREAM_DEVICE: ${FACTSTREAM_DEVICE:-cuda}
+      FACTSTREAM_DEVICE: ${FACTSTREAM_DEVICE:-auto}
     networks:
       default:
         aliases: [factstream]

@@ -2,17 +2,25 @@ import * as tf from '@tensorflow/tfjs-core';
 import { UsageError } from '../../src/core/ports/errors.js';
 import type { Hardware } from '../../src/train/budget.js';
 import { findsCuda, loadNative, tuneNative } from './native.js';
-import type { Device } from './devices.js';
+import { GPUS, type Device, type Gpu } from './devices.js';
 import { speedUpWasmKernels } from './wasm-kernels.js';
 import { findAdapter, type Adapter } from './webgpu.js';
 
+/** A GPU shows its faults only at its first kernels. */
+function tryOut(): void {
+  const [product] = tf.tidy(() => tf.sum(tf.relu(tf.matMul(tf.ones([8, 8]), tf.ones([8, 8])))).dataSync());
+  if (product !== 8 ** 3) throw new Error(`the GPU gave ${product} for ${8 ** 3}`);
+}
+
 function startNative(where: string): string {
   tuneNative();
+  if (findsCuda()) tryOut();
   return `native TensorFlow with the fused LSTM, on ${where}`;
 }
 
 async function startWebGpu(adapter: Adapter): Promise<string> {
   await adapter.start();
+  tryOut();
   const caveat = adapter.isSoftware
     ? ', a software adapter, which is far slower than --device cpu or wasm'
     : '';
@@ -28,15 +36,16 @@ async function startWasm(why: string): Promise<string> {
   return `WebAssembly, as ${why}`;
 }
 
-const STARTS: Record<Device, () => Promise<string>> = {
-  async auto() {
+const STARTS: Record<Device, (gpus: readonly Gpu[]) => Promise<string>> = {
+  async auto(gpus) {
+    if (!gpus.includes('cuda')) process.env.CUDA_VISIBLE_DEVICES = '-1';
     const obstacle = loadNative();
     if (!obstacle && findsCuda()) return startNative('CUDA');
-    const adapter = await findAdapter();
-    if (typeof adapter !== 'string' && !adapter.isSoftware) return startWebGpu(adapter);
+    const adapter = gpus.includes('webgpu') && (await findAdapter());
+    if (typeof adapter === 'object' && !adapter.isSoftware) return startWebGpu(adapter);
     return obstacle
       ? startWasm(`${obstacle}; "factstream setup-native" makes it faster`)
-      : startNative('the CPU, as it finds no GPU');
+      : startNative(`the CPU, as it finds no GPU${gpus.length < GPUS.length ? ' that works' : ''}`);
   },
   async cuda() {
     const obstacle = loadNative();
@@ -66,9 +75,9 @@ const STARTS: Record<Device, () => Promise<string>> = {
  * Chooses this process's tensor backend, and says which it is and why. The process must have been started with
  * `nativeEnvironment()`.
  */
-export function startBackend(device: Device): Promise<string> {
+export function startBackend(device: Device, gpus: readonly Gpu[] = GPUS): Promise<string> {
   tf.enableProdMode();
-  return STARTS[device]();
+  return STARTS[device](gpus);
 }
 
 /** Of the backend that was started. */

@@ -1,2 +1,6 @@
-export const DEVICES = ['auto', 'cuda', 'webgpu', 'cpu', 'wasm'] as const;
+/** In the order in which `auto` tries them. */
+export const GPUS = ['cuda', 'webgpu'] as const;
+export type Gpu = (typeof GPUS)[number];
+
+export const DEVICES = ['auto', ...GPUS, 'cpu', 'wasm'] as const;
 export type Device = (typeof DEVICES)[number];

@@ -1,4 +1,5 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
+import { clamp } from 'es-toolkit/math/clamp';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { LearningOutcome, TrialOutcome } from '../../schemas/trial.js';
 import type { PageRef } from '../../schemas/version.js';
@@ -10,31 +11,45 @@ import type { Logger } from '../../src/core/ports/logger.js';
 import type { Reader } from '../../src/core/ports/reader.js';
 import type { RoundOutcome, RoundRequest, Trainer } from '../../src/train/trainer.js';
 import type { WindowFolder } from '../files/window-folder.js';
+import { DeviceChoice } from './device-choice.js';
 import type { Device } from './devices.js';
 import { ReaderPool } from './reader-pool.js';
 import { TensorProcess } from './tensor-process.js';
 
-/** Each takes some 500 MB. */
-const MOST_READERS = 2;
+/** Linking, decoding and writing a page take about a sixth of the time to read it, and one process does them all. */
+const MOST_READERS = 6;
+/** A reader takes some 500 MB, and readers get a quarter of the memory. */
+const BYTES_A_READER = 2 * 2 ** 30;
+
+function readerCount(): number {
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return Math.min(availableParallelism(), clamp(Math.floor(memory / BYTES_A_READER), 2, MOST_READERS));
+}
 
 /** Reads in long-lived child processes, and trains each round in one of its own, which then gives its memory back. */
 export class Tensors implements Reader, Trainer, TrialRunner {
   readonly #processes = new Set<TensorProcess>();
   readonly #readers = forgettable(
-    new ReaderPool(Math.min(MOST_READERS, availableParallelism()), {
+    new ReaderPool(readerCount(), {
       start: () => this.#start(),
       end: (child) => this.#end(child),
     }),
   );
+  readonly #choice: DeviceChoice;
   #spare?: TensorProcess;
-  #backend?: string;
   #closed = false;
 
   constructor(
-    private readonly device: Device,
+    device: Device,
     private readonly logger: Logger,
     private readonly cache?: WindowFolder<unknown>,
-  ) {}
+  ) {
+    this.#choice = new DeviceChoice(
+      device,
+      { fork: () => this.#fork(), end: (child) => this.#end(child) },
+      logger,
+    );
+  }
 
   /**
    * Starts the backend now, so that a missing one is reported before any work is done, and keeps its process for the
@@ -42,7 +57,7 @@ export class Tensors implements Reader, Trainer, TrialRunner {
    */
   async probe(): Promise<string> {
     this.#spare = await this.#start();
-    return this.#backend ?? '';
+    return this.#choice.description;
   }
 
   read(model: ModelFiles, page: Parsed): Promise<Encoded> {
@@ -84,22 +99,19 @@ export class Tensors implements Reader, Trainer, TrialRunner {
   }
 
   async #start(): Promise<TensorProcess> {
-    if (this.#closed) throw new Error('The tensor processes are closed');
     const spare = this.#spare;
     this.#spare = undefined;
-    if (spare?.isRunning) return spare;
+    if (spare?.isRunning && !spare.wasKilled) return spare;
+    const child = await this.#choice.start();
+    if (this.cache) await child.calls.cacheIn(this.cache.path, this.cache.release);
+    return child;
+  }
+
+  #fork(): TensorProcess {
+    if (this.#closed) throw new Error('The tensor processes are closed');
     const child = new TensorProcess(this.logger);
     this.#processes.add(child);
-    try {
-      const backend = await child.calls.start(this.device);
-      if (backend !== this.#backend) this.logger.info(`Tensors: ${backend}`);
-      this.#backend = backend;
-      if (this.cache) await child.calls.cacheIn(this.cache.path, this.cache.release);
-      return child;
-    } catch (error) {
-      this.#end(child);
-      throw error;
-    }
+    return child;
   }
 
   #end(child: TensorProcess): void {

@@ -19,7 +19,7 @@ export function nativeEnvironment(): NodeJS.ProcessEnv {
   const runtime = join(condaPrefix(), 'lib', 'libstdc++.so.6');
   const preload = [existsSync(runtime) && runtime, process.env.LD_PRELOAD].filter(Boolean).join(':');
   return {
-    TF_CPP_MIN_LOG_LEVEL: '3',
+    TF_CPP_MIN_LOG_LEVEL: '1',
     TF_FORCE_GPU_ALLOW_GROWTH: 'true',
     // The model's operations are too small to gain from a thread pool, and the trainer and reader share the cores.
     TF_NUM_INTRAOP_THREADS: '1',

@@ -12,6 +12,9 @@ import type { TensorCalls } from './worker.js';
 /** Of a limited address space, what the WebAssembly backend's tensors may take. */
 const WASM_SHARE = 1 / 3;
 
+/** TensorFlow's warning that it has no kernels for this card, and compiles them first. */
+const SLOW_START = /jit-compiled from PTX/i;
+
 function rethrow(error: Error): never {
   throw error.cause === UsageError.name ? new UsageError(error.message) : error;
 }
@@ -38,7 +41,10 @@ export class TensorProcess {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
-    if (this.#child.stderr) createInterface(this.#child.stderr).on('line', (line) => logger.debug(line));
+    if (this.#child.stderr)
+      createInterface(this.#child.stderr).on('line', (line) =>
+        logger[SLOW_START.test(line) ? 'warn' : 'debug'](line),
+      );
     this.calls = createBirpc<TensorCalls, object>(
       { progress: (share: number) => this.onProgress?.(share) },
       {
@@ -58,6 +64,10 @@ export class TensorProcess {
 
   get isRunning(): boolean {
     return !this.#ended;
+  }
+
+  get wasKilled(): boolean {
+    return this.#child.killed;
   }
 
   kill(): void {

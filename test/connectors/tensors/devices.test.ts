@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Tensors } from '../../../connectors/tensors/index.js';
-import { nativeEnvironment } from '../../../connectors/tensors/native-home.js';
+import { DeviceChoice } from '../../../connectors/tensors/device-choice.js';
+import { NATIVE_PACKAGE, nativeEnvironment } from '../../../connectors/tensors/native-home.js';
+import { TensorProcess } from '../../../connectors/tensors/tensor-process.js';
 import type { Device } from '../../../connectors/tensors/devices.js';
 import { encodeModel } from '../../../src/core/model/files.js';
 import { isOfLayer, type Model } from '../../../src/core/model/weights.js';
@@ -13,6 +15,7 @@ import { SILENT } from '../../../src/core/ports/logger.js';
 import { starterFiles } from '../../support/encoder.js';
 import { parsed } from '../../support/pages.js';
 import { labelledPainters, painter } from '../../support/painters.js';
+import { scratchFolder } from '../../support/scratch.js';
 import { examplesOf, narrowModel } from '../../support/training.js';
 
 const native = Boolean(process.env.FACTSTREAM_TEST_NATIVE);
@@ -105,6 +108,35 @@ describe.skipIf(!native)(`on ${others.join(' and ')}`, () => {
     expect(await open('auto').probe()).toMatch(/on the CPU, as it finds no GPU/);
   });
 });
+
+test.for([
+  ['stalls', 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)', /no answer/],
+  ['crashes', "process.kill(process.pid, 'SIGKILL')", /SIGKILL/],
+] as const)(
+  'auto goes on aloud without a CUDA that %s, and does not try it again',
+  async ([fault, code, reason]) => {
+    const home = scratchFolder();
+    mkdirSync(join(home, 'node_modules', NATIVE_PACKAGE), { recursive: true });
+    const binding = `if (process.env.CUDA_VISIBLE_DEVICES !== '-1') ${code}; throw new Error('no library');`;
+    writeFileSync(join(home, 'node_modules', NATIVE_PACKAGE, 'index.js'), binding);
+    vi.stubEnv('FACTSTREAM_NATIVE_HOME', home);
+    vi.stubEnv('CUDA_VISIBLE_DEVICES', '0');
+    const [children, warn] = [[] as TensorProcess[], vi.fn()];
+    onTestFinished(() => children.forEach((child) => child.kill()));
+    const choice = new DeviceChoice(
+      'auto',
+      { fork: () => children[children.push(new TensorProcess(SILENT)) - 1], end: (child) => child.kill() },
+      { ...SILENT, warn },
+      fault === 'stalls' ? 2 : 200,
+    );
+    await choice.start();
+    expect(choice.description).toMatch(/^WebAssembly/);
+    expect(warn.mock.calls[0][0]).toMatch(new RegExp(`${reason.source}.* without cuda`));
+    if (fault === 'stalls') return;
+    await choice.start();
+    expect([children.length, warn.mock.calls.length]).toEqual([3, 1]);
+  },
+);
 
 test.skipIf(process.platform !== 'linux').for(['cuda', 'webgpu'] as const)(
   '--device %s is an error where there is none',

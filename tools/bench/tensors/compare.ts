@@ -57,7 +57,10 @@ async function start(
   const torchDevice = /^torch-(.+)/.exec(name)?.[1];
   const { python, threads } = options;
   const twin = { PYTHONPATH: inRepository('tools/bench/tensors') };
-  const env = torchDevice ? twin : { ...nativeEnvironment(), TF_NUM_INTRAOP_THREADS: String(threads) };
+  // TensorFlow would multiply in TF32 on a newer card, where the twin keeps to float32.
+  const env = torchDevice
+    ? twin
+    : { ...nativeEnvironment(), TF_NUM_INTRAOP_THREADS: String(threads), NVIDIA_TF32_OVERRIDE: '0' };
   const run = execa({ env, cancelSignal, killSignal: 'SIGKILL', reject: false });
   const child = torchDevice
     ? run`${python} -B -m twin ${torchDevice} ${threads} ${folder}`

@@ -18,6 +18,7 @@ const program = new Command('npm run bench --')
   .option('--revisions <file>', 'revisions of many pages, as JSON lines', SAMPLE.revisions)
   .option('--wikidata <file>', 'their Wikidata dump', SAMPLE.wikidata)
   .option('--history <file>', 'successive revisions, in any form that `run` reads (default: --revisions)')
+  .option('--python <program>', 'one that has PyTorch, to time BERT-base beside `pages`')
   .parse();
 
 console.log(`${MACHINE}\n`);

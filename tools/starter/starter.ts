@@ -16,11 +16,11 @@ import { INSTANCE_OF } from '../../src/core/classes.js';
 import { chunk } from '../../src/core/lists.js';
 import { mentionFinder } from '../../src/core/model/files.js';
 import { groupsOf, parsePage, readPage, type ReaderPorts } from '../../src/graph/page-steps.js';
-import { sampleOf } from '../../src/train/train-model.js';
 import { isHeldOutSubject } from '../../src/train/sample.js';
 import { newestRevisions } from './articles/revisions.js';
 import { splitOf } from './articles/split.js';
 import { firstModel } from './first-model.js';
+import { sampleOf } from './sample-of.js';
 
 /** To train on. Those that the encoder never saw come first. The round is judged on all that it would hold out. */
 const PAGES = 220;

@@ -4,6 +4,7 @@ import { range } from '../../../src/core/lists.js';
 import { jsonLines } from '../../workspace.js';
 import type { Figures } from '../figures.js';
 import { copiedItems, copiedRevisions, firstRevisions, writeLines } from './corpus.js';
+import { secondsOfPeers } from './peers.js';
 import { watchedRun, type WatchedRun } from './watched-run.js';
 
 const [TIMES, ROUNDS, FIFTHS] = [10, 20, 5];
@@ -12,7 +13,7 @@ const ROUND = { pages: 60, args: ['--steps=100', '--round-pages=1', '--round-min
 
 /** Measures a stream of the files in an empty folder, and gives tables. */
 export type StreamBenchmark = (
-  files: { revisions: string; wikidata: string; history?: string },
+  files: { revisions: string; wikidata: string; history?: string; python?: string },
   folder: string,
 ) => Promise<Figures[][]>;
 
@@ -35,10 +36,16 @@ const levelsOf = ({ peak }: WatchedRun, endOf: (fifth: number) => number | undef
     'Peak data folder, MiB': peak('disk', endOf(i), endOf(i + 1)),
   }));
 
-/** Pages never seen: the first revision of each. */
-export const pages: StreamBenchmark = async ({ revisions, wikidata }, folder) => {
+/** Pages never seen: the first revision of each. Beside it, what encoding them alone takes. */
+export const pages: StreamBenchmark = async ({ revisions, wikidata, python }, folder) => {
   const input = await writeLines(join(folder, 'first.jsonl'), firstRevisions(revisions));
-  return [[speedOf(await build(join(folder, 'data'), wikidata, input))]];
+  const run = await build(join(folder, 'data'), wikidata, input);
+  const peers = (await secondsOfPeers(input, folder, python)).map(([name, seconds]) => ({
+    Peer: name,
+    'Pages a second': (run.built / seconds).toFixed(2),
+    'The whole pipeline is so many times as fast': (seconds / run.seconds).toFixed(2),
+  }));
+  return [[speedOf(run)], peers];
 };
 
 /** Every revision of a history, in turn. */

@@ -1,9 +1,8 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from '@photostructure/sqlite';
 import { z } from 'zod';
 import { UsageError } from '../../src/core/ports/errors.js';
-import { isBusy } from './sqlite.js';
+import { tryFileLock } from './file-lock.js';
 
 const LOCK_FILE = 'graph.lock';
 const HOLDER_FILE = 'graph.owner';
@@ -36,26 +35,22 @@ export function readHolder(dataDir: string): Holder | undefined {
   }
 }
 
-/**
- * Undefined if another has the lock. It is an exclusive transaction on an empty SQLite file: Node has no file locks
- * of its own, and the system frees this one however its holder dies.
- */
+/** Undefined if another has the lock. */
 export function tryLock(dataDir: string): FolderLock | undefined {
-  let db: InstanceType<typeof DatabaseSync> | undefined;
+  let lock: ReturnType<typeof tryFileLock>;
   try {
-    db = new DatabaseSync(join(dataDir, LOCK_FILE), { timeout: 0 });
-    db.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+    lock = tryFileLock(join(dataDir, LOCK_FILE));
+    if (!lock) return undefined;
     writeHolder(dataDir, { pid: process.pid });
   } catch (error) {
-    db?.close();
-    if (isBusy(error)) return undefined;
+    lock?.close();
     throw new UsageError(`cannot use the data folder ${dataDir}: ${(error as Error).message}`);
   }
   return {
     announce: (address) => writeHolder(dataDir, { pid: process.pid, address }),
     release: () => {
       rmSync(join(dataDir, HOLDER_FILE), { force: true });
-      db.close();
+      lock.close();
     },
   };
 }

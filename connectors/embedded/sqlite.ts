@@ -25,7 +25,7 @@ function portError(error: unknown, path: string): unknown {
 }
 
 /** Every write must go through `exec` or a statement's `run`. */
-function withPortErrors(db: Database, path: string): Database {
+export function withPortErrors(db: Database, path: string): Database {
   const replace = <T>(target: T, name: string, value: unknown): T =>
     Object.defineProperty(target, name, { value });
   const guarded =

@@ -1,6 +1,12 @@
 import { accessSync, constants, createReadStream, statSync } from 'node:fs';
 import { UnreadableError, UnsupportedError } from '../../src/core/ports/input.js';
-import { compressionByContent, compressionByName, SIGNATURE_BYTES, type Compression } from './compression.js';
+import {
+  compressionByContent,
+  compressionByName,
+  SIGNATURE_BYTES,
+  type Compression,
+  type Unpack,
+} from './compression.js';
 import { refuseDocument } from './documents.js';
 import { peek } from './peek.js';
 
@@ -52,17 +58,41 @@ export function assertReadable(path: string): void {
   if (compression && 'command' in compression) throw needsPipe(path, compression);
 }
 
+interface Reading {
+  /** Is told of the file's own bytes, before they are unpacked. */
+  onRead?: (bytes: number) => void;
+  /** Another means than the usual one. */
+  unpackerFor?: (extension: string) => Unpack | undefined;
+}
+
+async function* counted(
+  chunks: AsyncIterable<Buffer>,
+  onRead: (bytes: number) => void,
+): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) {
+    onRead(chunk.length);
+    yield chunk;
+  }
+}
+
 /** A file's bytes, as they are asked for, unpacked if its name or its start says gzip or bzip2. */
-export async function* readBytes(path: string): AsyncGenerator<Buffer> {
+export async function* readBytes(
+  path: string,
+  { onRead, unpackerFor }: Reading = {},
+): AsyncGenerator<Buffer> {
   assertReadable(path);
   let compression: Compression | undefined;
   const file = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
   try {
-    const { head, bytes } = await peek(file, ({ length }) => length >= SIGNATURE_BYTES);
+    const { head, bytes } = await peek(
+      onRead ? counted(file, onRead) : file,
+      ({ length }) => length >= SIGNATURE_BYTES,
+    );
     refuseDocument(displayName(path), head);
     compression = compressionByContent(head) ?? compressionByName(path);
     if (!compression) yield* bytes;
-    else if ('unpack' in compression) yield* compression.unpack(bytes);
+    else if ('unpack' in compression)
+      yield* (unpackerFor?.(compression.extension) ?? compression.unpack)(bytes);
     else throw needsPipe(path, compression);
   } catch (error) {
     throw error instanceof UnreadableError ? error : unreadable(path, error, compression);

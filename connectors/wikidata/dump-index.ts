@@ -1,28 +1,31 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
-import type { Entity } from '../../schemas/entity.js';
 import { UsageError } from '../../src/core/ports/errors.js';
 import type { KnowledgeBase } from '../../src/core/ports/knowledge-base.js';
-import type { Logger } from '../../src/core/ports/logger.js';
+import { SILENT, type Logger } from '../../src/core/ports/logger.js';
+import { tryFileLock } from '../embedded/file-lock.js';
 import { assertReadable, STDIN } from '../files/bytes.js';
-import { readDump } from './dump.js';
-import { DEFAULT_SITE } from './entity-json.js';
-import { DumpIndex, writeIndex } from './index-file.js';
 import { makeFolder } from '../files/folders.js';
+import type { Selection } from './dump-lines.js';
+import { DEFAULT_SITE } from './entity-json.js';
+import { IndexBuild, type Build } from './index-build.js';
+import { DumpIndex } from './index-file.js';
 
 /** The number rises whenever an older index can no longer link and label. */
 const INDEX_FILE = 'wikidata-1.sqlite';
-const BUILD_PREFIX = 'building-';
-const PROGRESS_STEP = 10_000;
-/** A build that has written nothing for this long was killed. Its process id would not tell, across containers. */
-const ABANDONED_MS = 6 * 60 * 60 * 1000;
+const [DRAFT_FILE, LOCK_FILE] = ['draft.sqlite', 'draft.lock'];
+/** What a killed build of format 1 left. */
+const ABANDONED = /^building-.*\.sqlite$/;
+const LOCK_POLL_MS = 100;
 
 /** Hashing a dump of 100 GB at each start would cost minutes, so its place, size and time stand for its content. */
-export function fingerprintOf(dumpPath: string, site: string): string {
+export function fingerprintOf(dumpPath: string, { site, keepsAll }: Selection): string {
   const stats = dumpPath === STDIN ? undefined : statSync(dumpPath, { bigint: true });
-  return stats?.isFile() ? `${site} ${stats.size}  ${stats.mtimeNs} ${realpathSync(dumpPath)}` : randomUUID();
+  if (!stats?.isFile()) return randomUUID();
+  return `${site} ${stats.size} ${keepsAll ? 'all' : ''} ${stats.mtimeNs} ${realpathSync(dumpPath)}`;
 }
 
 /** An index that is missing or damaged counts as none. */
@@ -39,42 +42,75 @@ function openIndexFile(path: string): DumpIndex | undefined {
   }
 }
 
-function removeAbandonedBuilds(indexDir: string): void {
-  for (const name of readdirSync(indexDir).filter((entry) => entry.startsWith(BUILD_PREFIX))) {
-    const written = statSync(join(indexDir, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Date.now() - written > ABANDONED_MS) rmSync(join(indexDir, name), { force: true });
+async function lockOf(indexDir: string, logger: Logger): Promise<{ close(): void }> {
+  makeFolder(indexDir, 'keep the Wikidata index in');
+  for (let tries = 0; ; tries++) {
+    try {
+      const lock = tryFileLock(join(indexDir, LOCK_FILE));
+      if (lock) return lock;
+    } catch (error) {
+      throw new UsageError(`Cannot keep the Wikidata index in ${indexDir}: ${(error as Error).message}`);
+    }
+    if (!tries) logger.info(`Waiting for another process, which is building the index in ${indexDir}`);
+    // At random, or two that refused each other might do so for ever.
+    await sleep(LOCK_POLL_MS * (1 + Math.random()));
   }
 }
 
-async function* counted(
-  entities: AsyncIterable<Entity>,
-  onProgress: (count: number) => void,
-): AsyncGenerator<Entity> {
-  let count = 0;
-  for await (const entity of entities) {
-    yield entity;
-    if (++count % PROGRESS_STEP === 0) onProgress(count);
+/** One process builds at a time, and the others take its index. It takes its place only once it is complete. */
+async function indexIn(
+  indexDir: string,
+  build: Build,
+  fits: (index: DumpIndex) => boolean,
+): Promise<DumpIndex> {
+  const [path, draft] = [join(indexDir, INDEX_FILE), join(indexDir, DRAFT_FILE)];
+  const fitting = async (): Promise<DumpIndex | undefined> => {
+    const index = openIndexFile(path);
+    let isFit = false;
+    try {
+      isFit = index !== undefined && fits(index);
+      return isFit ? index : undefined;
+    } finally {
+      if (!isFit) await index?.close();
+    }
+  };
+  const ready = await fitting();
+  if (ready) return ready;
+  const lock = await lockOf(indexDir, build.logger);
+  try {
+    const built = await fitting();
+    if (built) return built;
+    for (const name of readdirSync(indexDir)) if (ABANDONED.test(name)) rmSync(join(indexDir, name));
+    await new IndexBuild(draft, build).run();
+    renameSync(draft, path);
+    return new DumpIndex(new DatabaseSync(path, { readOnly: true }));
+  } finally {
+    lock.close();
   }
-  if (count % PROGRESS_STEP !== 0) onProgress(count);
 }
 
 /**
  * The knowledge base in a Wikidata JSON dump. The dump is streamed into an index in `indexDir`, unless the index
- * there was built from it already. A build takes its place only once it is complete, so builds may overlap or be
- * killed. Throws `UsageError` if the dump cannot be read.
+ * there was built from it already. Another index there is replaced, unless it `isShared`.
+ * Throws `UsageError` if the dump cannot be read.
  */
 export async function openDumpIndex(
-  dumpPath: string,
+  dump: string,
   indexDir: string,
-  onProgress: (entities: number) => void = () => {},
-  site = DEFAULT_SITE,
+  options: Partial<Selection & Pick<Build, 'logger' | 'blockBytes'> & { isShared: boolean }> = {},
 ): Promise<KnowledgeBase> {
-  assertReadable(dumpPath);
-  const fingerprint = fingerprintOf(dumpPath, site);
-  const existing = openIndexFile(join(indexDir, INDEX_FILE));
-  if (existing?.fingerprint() === fingerprint) return existing;
-  await existing?.close();
-  return buildIndex(dumpPath, indexDir, fingerprint, site, onProgress);
+  const { site = DEFAULT_SITE, keepsAll = false, logger = SILENT, blockBytes, isShared } = options;
+  assertReadable(dump);
+  const selection = { site, keepsAll };
+  const fingerprint = fingerprintOf(dump, selection);
+  return indexIn(indexDir, { dump, fingerprint, selection, logger, blockBytes }, (index) => {
+    if (index.fingerprint() === fingerprint) return true;
+    if (!isShared) return false;
+    throw new UsageError(
+      `${indexDir} holds the index of another dump, copy or selection than ${dump}, and workers may be using it: ` +
+        'name another --wikidata-index, or name no dump to use that one',
+    );
+  });
 }
 
 /**
@@ -85,32 +121,28 @@ export async function withWholeItems(kb: KnowledgeBase, logger: Logger): Promise
   if (!(kb instanceof DumpIndex) || kb.hasWholeItems) return kb;
   const fingerprint = kb.fingerprint() ?? '';
   const [, site = '', dumpPath = ''] = /^(.+?) \d+ {2}\d+ (.+)$/s.exec(fingerprint) ?? [];
-  if (!existsSync(dumpPath) || fingerprintOf(dumpPath, site) !== fingerprint)
+  if (!existsSync(dumpPath) || fingerprintOf(dumpPath, { site, keepsAll: false }) !== fingerprint)
     throw new UsageError(
       'The Wikidata index lacks deprecated statements, and its dump has moved or changed: pass --wikidata FILE or URL',
     );
   logger.info(`Indexing ${dumpPath} once more, for its deprecated statements`);
-  return buildIndex(dumpPath, dirname(kb.path), fingerprint, site);
+  // The old one left nothing out, and this must stay the same knowledge base.
+  const build = { dump: dumpPath, fingerprint, selection: { site, keepsAll: true }, logger };
+  return indexIn(
+    dirname(kb.path),
+    build,
+    (index) => index.fingerprint() === fingerprint && index.hasWholeItems,
+  );
 }
 
-async function buildIndex(
-  dumpPath: string,
-  indexDir: string,
-  fingerprint: string,
-  site: string,
-  onProgress: (entities: number) => void = () => {},
-): Promise<KnowledgeBase> {
-  const path = join(indexDir, INDEX_FILE);
-  const building = join(indexDir, `${BUILD_PREFIX}${randomUUID()}.sqlite`);
+/** Has `openExistingIndex(indexDir)` find the index that is in another folder. */
+export function linkIndex(sharedDir: string, indexDir: string): void {
   makeFolder(indexDir, 'keep the Wikidata index in');
-  removeAbandonedBuilds(indexDir);
-  try {
-    await writeIndex(building, counted(readDump(dumpPath, site), onProgress), fingerprint);
-    renameSync(building, path);
-  } finally {
-    rmSync(building, { force: true });
-  }
-  return new DumpIndex(new DatabaseSync(path, { readOnly: true }));
+  const [target, link] = [join(realpathSync(sharedDir), INDEX_FILE), join(indexDir, INDEX_FILE)];
+  if (existsSync(link) && realpathSync(link) === realpathSync(target)) return;
+  const draft = `${link}.${randomUUID()}`;
+  symlinkSync(target, draft);
+  renameSync(draft, link);
 }
 
 /** The index that an earlier `openDumpIndex` left in `indexDir`, if there is one. */

@@ -1,6 +1,7 @@
 import type { Entity, Statement } from '../../schemas/entity.js';
 import { JULIAN, type Qualifier, type Value } from '../../schemas/value.js';
 import { PRECISION, timeParts, timeValue } from '../../src/core/time.js';
+import type { Shape } from './json-parts.js';
 
 export const DEFAULT_SITE = 'enwiki';
 
@@ -83,6 +84,24 @@ function statements(json: unknown): Pick<Entity, 'statements' | 'deprecated' | '
 /** Whether this is shaped as any Wikibase entity, though perhaps of a kind that we do not read, such as a lexeme. */
 export function isEntityJson(json: unknown): boolean {
   return /^[A-Z]\d+/.test(string(map(json).id) ?? '');
+}
+
+const all = (...names: string[]): Shape => Object.fromEntries(names.map((name) => [name, true]));
+const VALUE = all('id', 'entity-type', 'numeric-id', 'time', 'precision', 'calendarmodel', 'amount', 'unit');
+const SNAK: Shape = { datatype: true, datavalue: { type: true, value: VALUE } };
+export const STATEMENTS: Shape = { mainsnak: SNAK, rank: true, qualifiers: { '*': SNAK } };
+
+/** All that `entityFromJson` reads. */
+export function entityShape(site: string): Shape {
+  const terms = { en: all('value'), mul: all('value') };
+  return {
+    id: true,
+    missing: true,
+    labels: terms,
+    aliases: terms,
+    sitelinks: { [site]: all('title') },
+    claims: { '*': STATEMENTS },
+  };
 }
 
 /**

@@ -1,8 +1,6 @@
-import { DatabaseSync } from '@photostructure/sqlite';
 import type { Entity } from '../../schemas/entity.js';
 import { at } from '../../src/core/lists.js';
 import type { KnowledgeBase, NameIndex } from '../../src/core/ports/knowledge-base.js';
-import { composed } from '../../src/core/unicode.js';
 import type { Database } from '../embedded/sqlite.js';
 import { identityOf } from './index-identity.js';
 import { lookUpOf, type LookUp } from './look-up.js';
@@ -10,47 +8,7 @@ import { lookUpOf, type LookUp } from './look-up.js';
 export const MAX_ITEMS_PER_NAME = 10;
 const ARTICLES_AT_ONCE = 500;
 /** The `user_version` from which entities have their `deprecated` and `unread`. */
-const WHOLE_ITEMS = 2;
-
-/** `names.rank` puts the likelier meanings of a name first: labels before aliases, articles before bare items. */
-const TABLES = `
-   CREATE TABLE entities (id TEXT PRIMARY KEY, title TEXT, json TEXT NOT NULL);
-   CREATE TABLE names (name TEXT NOT NULL, rank INTEGER NOT NULL, item INTEGER NOT NULL);
-   CREATE TABLE dump (fingerprint TEXT NOT NULL)`;
-
-/** Writes a new index to `path`, which nobody else may open until it is complete. */
-export async function writeIndex(
-  path: string,
-  entities: AsyncIterable<Entity>,
-  fingerprint: string,
-): Promise<void> {
-  const db = new DatabaseSync(path);
-  try {
-    // No write-ahead log: the index must be one file to be renamed, and a failed build is thrown away whole.
-    db.exec(`PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -65536; BEGIN; ${TABLES}`);
-    db.exec(`PRAGMA user_version = ${WHOLE_ITEMS}`);
-    const addEntity = db.prepare('INSERT OR IGNORE INTO entities VALUES (?, ?, ?)');
-    const addName = db.prepare('INSERT INTO names VALUES (?, ?, ?)');
-    for await (const entity of entities) {
-      const { id, label, aliases, title } = entity;
-      const { changes } = addEntity.run(
-        id,
-        title === undefined ? null : composed(title),
-        JSON.stringify(entity),
-      );
-      if (!changes || !id.startsWith('Q')) continue;
-      for (const name of label === undefined ? aliases : [label, ...aliases]) {
-        addName.run(composed(name), (name === label ? 0 : 2) + (title ? 0 : 1), Number(id.slice(1)));
-      }
-    }
-    db.prepare('INSERT INTO dump VALUES (?)').run(fingerprint);
-    db.exec(`CREATE INDEX entities_by_title ON entities (title, id) WHERE title IS NOT NULL;
-             CREATE INDEX names_by_name ON names (name, rank, item);
-             COMMIT`);
-  } finally {
-    db.close();
-  }
-}
+export const WHOLE_ITEMS = 2;
 
 export class DumpIndex implements KnowledgeBase {
   readonly offline: NameIndex = this;

@@ -20,6 +20,10 @@ export interface Settings {
   kb?: string;
   /** A dump that answers for a live Wikibase wherever it can. */
   wikidataSeed?: string;
+  /** A folder for the dump's index, which workers may share. */
+  wikidataIndex?: string;
+  /** Whether to index the papers, categories and templates that have no page on the wiki. */
+  wikidataKeepAll?: boolean;
   /** The wiki's name in sitelinks. */
   wikidataSite?: string;
   /** How long a live Wikibase's answers are kept. */

@@ -13,7 +13,12 @@ import { WindowFolder } from '../../connectors/files/window-folder.js';
 import { TablesBase } from '../../connectors/tables/tables-base.js';
 import { Tensors } from '../../connectors/tensors/index.js';
 import { cachesIn, hasCache } from '../../connectors/wikidata/answer-cache.js';
-import { fingerprintOf, openDumpIndex, openExistingIndex } from '../../connectors/wikidata/dump-index.js';
+import {
+  fingerprintOf,
+  linkIndex,
+  openDumpIndex,
+  openExistingIndex,
+} from '../../connectors/wikidata/dump-index.js';
 import type { DecoderChoice } from '../../schemas/decoder.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { PageRef } from '../../schemas/version.js';
@@ -43,8 +48,6 @@ import { catalogBase, type Plugins } from './plugins.js';
 import type { Services } from './services.js';
 import { DEFAULT_DATA, type Settings } from './settings.js';
 import { sitesOf, type Sites } from './sites.js';
-
-const PROGRESS_ENTITIES = 500_000;
 
 /**
  * How a command uses the data folder's knowledge base. A builder may `adopt` the dump named as the folder's own. Other
@@ -91,9 +94,11 @@ export class Wiring {
 
   /** What the settings name for other uses, and so is no input even where it lies in an input folder. */
   get ownPaths(): string[] {
-    const { model, constraints } = this.settings;
+    const { model, constraints, wikidataIndex } = this.settings;
     const tables = this.tablesFolder === undefined ? [] : tableFiles(this.tablesFolder).values();
-    return [this.data, this.sites.dump, model, constraints, ...tables].filter((path) => path !== undefined);
+    return [this.data, this.sites.dump, wikidataIndex, model, constraints, ...tables].filter(
+      (path) => path !== undefined,
+    );
   }
 
   get hasLog(): boolean {
@@ -184,7 +189,8 @@ export class Wiring {
     const folder = join(this.data, 'wikidata');
     const services = this.sites.wikibase && (await this.services());
     // The folder's dump may be of another Wikibase than a URL names.
-    const isWanted = !services || this.sites.dump !== undefined || this.settings.wikidata === undefined;
+    const isNamed = (this.sites.dump ?? this.settings.wikidataIndex) !== undefined;
+    const isWanted = !services || isNamed || this.settings.wikidata === undefined;
     const index = isWanted ? await this.#dumpIndex(folder, use) : undefined;
     const isInFolder = { adopt: true, share: existsSync(folder), borrow: this.hasAskedWikibase }[use];
     const home = isInFolder ? folder : cacheFolder('wikidata');
@@ -194,17 +200,20 @@ export class Wiring {
 
   async #dumpIndex(folder: string, use: Use): Promise<KnowledgeBase | undefined> {
     const { dump, site } = this.sites;
-    const index = openExistingIndex(folder);
-    if (dump === undefined) return index;
-    assertReadable(dump);
-    if (index?.fingerprint() === fingerprintOf(dump, site)) return index;
-    await index?.close();
-    const report = (entities: number): void => {
-      if (entities % PROGRESS_ENTITIES === 0) this.logger.info(`Indexed ${entities} entities of ${dump}`);
-    };
-    const home = use === 'adopt' ? folder : cacheFolder('wikidata', digest(resolve(dump)));
-    this.hasIndexed = use === 'adopt';
-    return openDumpIndex(dump, home, report, site);
+    const { wikidataIndex: shared, wikidataKeepAll: keepsAll = false } = this.settings;
+    const options = { site, keepsAll, isShared: shared !== undefined, logger: this.logger };
+    const own = openExistingIndex(folder);
+    if (dump !== undefined) assertReadable(dump);
+    if (shared === undefined && (dump === undefined || own?.fingerprint() === fingerprintOf(dump, options)))
+      return own;
+    const former = own?.fingerprint();
+    await own?.close();
+    const home = shared ?? (use === 'adopt' ? folder : cacheFolder('wikidata', digest(resolve(dump ?? ''))));
+    const index = dump === undefined ? openExistingIndex(home) : await openDumpIndex(dump, home, options);
+    if (!index) throw new UsageError(`There is no Wikidata index in ${home}: name its dump with --wikidata`);
+    if (use === 'adopt' && shared !== undefined) linkIndex(shared, folder);
+    this.hasIndexed = use === 'adopt' && index.fingerprint() !== former;
+    return index;
   }
 
   /** The knowledge base of a command that finds facts. */

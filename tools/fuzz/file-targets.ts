@@ -10,7 +10,8 @@ import { openInput } from '../../connectors/files/input-file.js';
 import { readModelFolder, writeModelFolder } from '../../connectors/files/model-folder.js';
 import { readRevisionLines } from '../../connectors/files/revision-lines.js';
 import { readXmlDump } from '../../connectors/files/xml-dump.js';
-import { readDump } from '../../connectors/wikidata/dump.js';
+import { parseBlock } from '../../connectors/wikidata/dump-lines.js';
+import { advance, assertWhole, START } from '../../connectors/wikidata/dump.js';
 import { Constraint } from '../../schemas/constraint.js';
 import { Entity } from '../../schemas/entity.js';
 import type { ModelFiles, ModelSpec } from '../../schemas/model.js';
@@ -145,11 +146,14 @@ function constraintsTarget(saved: Save): FuzzTarget {
   });
 }
 
-function dumpTarget(saved: Save): FuzzTarget {
-  const read = (content: string | Buffer): Promise<{ items: Entity[] }> =>
-    drain(readDump(saved(content), 'enwiki'));
-  async function check(content: Buffer): Promise<void> {
-    const { items } = await read(content);
+function dumpTarget(): FuzzTarget {
+  function read(content: string | Buffer): Entity[] {
+    const block = parseBlock(Buffer.from(content), { site: 'enwiki', keepsAll: false });
+    unlessRefused(UsageError, () => assertWhole('dump', advance('dump', START, block)));
+    return block.rows.map(({ json }) => JSON.parse(json) as Entity);
+  }
+  function check(content: Buffer): void {
+    const items = read(content);
     for (const entity of items) Entity.parse(entity);
     if (!content.includes('\uFFFD')) assert.doesNotMatch(JSON.stringify(items), /\uFFFD/);
   }

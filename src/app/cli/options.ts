@@ -55,6 +55,11 @@ export function sharedOptions(): Option[] {
   return [
     option('--data <dir>', `the data folder (default: ${DEFAULT_DATA})`),
     option('--wikidata <file|url>', 'a Wikidata JSON dump (plain, .gz or .bz2), or a live Wikibase'),
+    option('--wikidata-index <dir>', "where to keep the dump's index, for workers to share"),
+    option(
+      '--wikidata-keep-all',
+      'also index the papers, categories and templates that have no page on the wiki',
+    ),
     option('--kb <dir|none>', "your own entities.csv, facts.csv and relations.csv (default: the last run's)"),
     option(
       '--model <dir|starter|none>',

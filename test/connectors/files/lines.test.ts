@@ -1,9 +1,12 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { assertReadable } from '../../../connectors/files/bytes.js';
+import { installedBunzip2 } from '../../../connectors/files/bzip2-programs.js';
+import { readBytes } from '../../../connectors/files/bytes.js';
 import { readLines, splitLines } from '../../../connectors/files/lines.js';
 import { UsageError } from '../../../src/core/ports/errors.js';
 
@@ -77,4 +80,14 @@ test.each([
 test('names a missing file and a directory', async () => {
   expect(() => assertReadable(join(dir, 'absent'))).toThrow(/absent: no such file$/);
   await expect(lines(dir)).rejects.toThrow('it is a directory');
+});
+
+const program = installedBunzip2();
+
+test.skipIf(!program)('an installed program unpacks bzip2, and its failure is told', async () => {
+  const read = (content: Buffer) =>
+    text(readBytes(file('large.bz2', content), { unpackerFor: () => program?.unpack }));
+  expect(await read(BZIP2)).toBe('one\ntwo\n');
+  for (const damaged of [BZIP2.subarray(0, -8), Buffer.alloc(2 ** 21, 'a')])
+    await expect(read(damaged)).rejects.toThrow('it is corrupt');
 });

@@ -1,5 +1,6 @@
 import type { GivenMention, Revision } from '../../schemas/revision.js';
 import { UsageError } from '../core/ports/errors.js';
+import { TERMINAL_CODE } from '../core/unicode.js';
 import { readHtml } from './html/page.js';
 import { readMarkdown } from './markdown.js';
 import type { Content } from './paragraph.js';
@@ -20,11 +21,14 @@ export interface Passage {
 /** Finds the prose in a revision of some format. Where it throws `BadMessageError`, `run` makes a dead letter. */
 export type Parser = (revision: Revision) => Iterable<Passage>;
 
+/** Plain text drops them later, since its spans count them. */
+const uncoloured = (text: string): string => text.replace(TERMINAL_CODE, '');
+
 const parsers = new Map<string, (revision: Revision) => Content>([
-  ['wikitext', ({ text }) => ({ paragraphs: wikitextParagraphs(text) })],
+  ['wikitext', ({ text }) => ({ paragraphs: wikitextParagraphs(uncoloured(text)) })],
   ['text', ({ text, mentions = [] }) => ({ paragraphs: plainParagraphs(text, mentions, 0) })],
-  ['markdown', ({ text }) => readMarkdown(text)],
-  ['html', ({ text }) => readHtml(text)],
+  ['markdown', ({ text }) => readMarkdown(uncoloured(text))],
+  ['html', ({ text }) => readHtml(uncoloured(text))],
 ]);
 
 /** Lets this process read revisions whose `format` is that name. Throws `UsageError` if the name is taken. */

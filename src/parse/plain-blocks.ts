@@ -1,6 +1,7 @@
 import type { GivenMention } from '../../schemas/revision.js';
 import { type Heading, readHeading } from './outline.js';
 import type { Span } from '../core/span.js';
+import { TERMINAL_CODE } from '../core/unicode.js';
 
 interface Line extends Span {
   text: string;
@@ -19,8 +20,9 @@ function trimmedLines(text: string): Line[] {
   for (const { 1: raw = '', index } of text.matchAll(/([^\r\n\u2029]*)(?:\r\n?|[\n\u2029]|$)/g)) {
     const line = raw.trim();
     const start = index + raw.length - raw.trimStart().length;
-    if (line) lines.push({ text: line, start, end: start + line.length, afterBlank });
-    afterBlank = !line;
+    const shown = line.replace(TERMINAL_CODE, '').trim();
+    if (shown) lines.push({ text: shown, start, end: start + line.length, afterBlank });
+    afterBlank = !shown;
   }
   return lines;
 }

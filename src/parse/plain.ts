@@ -3,7 +3,7 @@ import { NOTE_MARK } from '../core/note-mark.js';
 import { Outline } from './outline.js';
 import type { Paragraph, RunningText } from './paragraph.js';
 import { blocks, headingOf } from './plain-blocks.js';
-import { INVISIBLE } from '../core/unicode.js';
+import { INVISIBLE, TERMINAL_CODE } from '../core/unicode.js';
 
 /** A mention that starts or ends with this much white space is left out. */
 const MAX_PADDING = 64;
@@ -37,7 +37,7 @@ function* lineBreaksInWords(raw: string): Generator<[start: number, end: number]
   }
 }
 
-/** Single-spaces `raw`, and drops its note marks, invisible characters and breaks within words. The mentions, which start at `offset`, move along with their text. */
+/** Single-spaces `raw`, and drops its note marks, terminal codes, invisible characters and breaks within words. The mentions, which start at `offset`, move along with their text. */
 function tidied(raw: string, offset: number, mentions: GivenMention[], origin?: number): RunningText {
   const dropped = new Uint8Array(raw.length);
   for (const { 0: mark, index } of raw.matchAll(NOTE_MARK)) dropped.fill(1, index, index + mark.length);
@@ -49,6 +49,7 @@ function tidied(raw: string, offset: number, mentions: GivenMention[], origin?: 
   }
   for (const { 0: character, index } of raw.matchAll(INVISIBLE))
     if (!/[\t-\r\u0085]/.test(character)) dropped[index] = 1;
+  for (const { 0: code, index } of raw.matchAll(TERMINAL_CODE)) dropped.fill(1, index, index + code.length);
   let joined = '';
   for (const [start, end] of lineBreaksInWords(raw)) {
     dropped.fill(1, start, end);
@@ -105,7 +106,7 @@ export function plainParagraphs(text: string, given: GivenMention[], origin?: nu
     const first = next;
     while ((mentions[next]?.start ?? end) < end) next++;
     const block = tidied(text.slice(start, end), start, mentions.slice(first, next), origin);
-    const heading = headingOf(text.slice(start, end).replace(/\s+/g, ' '));
+    const heading = headingOf(text.slice(start, end).replace(TERMINAL_CODE, '').replace(/\s+/g, ' '));
     if (heading) outline.enter(heading);
     else if (!outline.inAppendix && !NOT_PROSE.test(block.text))
       paragraphs.push({ body: block, section: outline.section, citations: [] });

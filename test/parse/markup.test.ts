@@ -13,6 +13,17 @@ const sentences = (format: string, text: string) =>
 
 const LEAD = 'Halm AB was founded in 1987.';
 
+test.each([
+  ['text', '== Past =='],
+  ['wikitext', '== Past =='],
+  ['markdown', '## Past'],
+  ['html', '<h2>Past</h2>'],
+])("%s loses a terminal's codes", (format, heading) => {
+  const link = '\x1B]8;;https://halm.example\x1B\\founded\x1B]8;;\x07';
+  const text = `\x1B[1m${heading}\x1B[m\n\n\x1B[1;38;5;32mHalm AB\x1B(B\x1B[0m was ${link} in 1987.\x1B[K`;
+  expect(sentences(format, text)).toEqual([`Past: ${LEAD}`]);
+});
+
 describe('Markdown', () => {
   test.each([
     '**Halm AB** was *founded*\nin `1987`.',

@@ -1,4 +1,4 @@
-import { concat, defaultIfEmpty, defer, EMPTY, identity, of, pipe, repeat, tap } from 'rxjs';
+import { concat, defaultIfEmpty, EMPTY, identity, of, pipe, repeat } from 'rxjs';
 import type { MonoTypeOperatorFunction, Observable, OperatorFunction } from 'rxjs';
 import type { Revision } from '../schemas/revision.js';
 import type { Folder, Input } from '../src/core/ports/input.js';
@@ -6,8 +6,9 @@ import type { Checkpoints, Holdings } from '../src/core/ports/local-state.js';
 import type { StreamEvent } from './events.js';
 import type { Step } from './operators/sequence.js';
 import { InputCursor, noteGone } from './sources/input-cursor.js';
-import { FolderReader } from './sources/read-folder.js';
+import { FolderReader, type FileSteps } from './sources/read-folder.js';
 import { readInput } from './sources/read-input.js';
+import { readLone } from './sources/read-lone.js';
 import { appendRevision } from './stages/append-revision.js';
 import { filterScope } from './stages/filter-scope.js';
 import { markSent, type SentPorts } from './stages/mark-sent.js';
@@ -47,16 +48,18 @@ export function ingestion(
       defaultIfEmpty({ type: 'out-of-scope' } as const),
     );
 
+  const stepsOf = (cursorOf: (input: Input) => InputCursor): FileSteps => ({
+    holdings,
+    read: (input, hold) => readInput({ log, cursor: cursorOf(input), between }, pipeline(hold)),
+    noteGone: (file) => noteGone(checkpoints, file),
+    send: (revision) => of(revision).pipe(pipeline(identity)),
+  });
+
   function folderPass(folder: Folder): Observable<StreamEvent> {
     // A file that was read by its own name is read once more, so that its pages are on record.
     const cursorOf = (input: Input): InputCursor =>
       new InputCursor(checkpoints, input, `${setting} held`, []);
-    return new FolderReader(folder, {
-      holdings,
-      read: (input, hold) => readInput({ log, cursor: cursorOf(input), between }, pipeline(hold)),
-      noteGone: (file) => noteGone(checkpoints, file),
-      send: (revision) => of(revision).pipe(pipeline(identity)),
-    }).pass();
+    return new FolderReader(folder, stepsOf(cursorOf)).pass();
   }
 
   const cursors: InputCursor[] = [];
@@ -64,11 +67,8 @@ export function ingestion(
     if ('entries' in input) return { pass: folderPass(input), changes: true };
     const cursor = new InputCursor(checkpoints, input, setting, cursors);
     cursors.push(cursor);
-    const cede = tap((revision: Revision) => holdings.cede(input.place, revision));
-    return {
-      pass: defer(() => readInput({ log, cursor, between }, pipeline(cede))),
-      changes: input.isFeed,
-    };
+    const steps = stepsOf(() => cursor);
+    return { pass: readLone(input, steps), changes: input.isFeed };
   });
   const again = passes.filter(({ changes }) => changes).map(({ pass }) => pass);
   return {

@@ -9,7 +9,7 @@ export const HOLDINGS_TABLES = `
     PRIMARY KEY (file, source, pageId)
   ) WITHOUT ROWID;
   CREATE INDEX holdings_by_page ON holdings (source, pageId);
-  CREATE TABLE held_files (place TEXT PRIMARY KEY, folder TEXT NOT NULL, fingerprint TEXT) WITHOUT ROWID;
+  CREATE TABLE held_files (place TEXT PRIMARY KEY, folder TEXT, fingerprint TEXT) WITHOUT ROWID;
   CREATE INDEX held_files_by_fingerprint ON held_files (fingerprint);`;
 
 const COLUMNS = 'file, source, pageId, timestamp, revisionId, snapshot';
@@ -35,7 +35,10 @@ export class SqliteHoldings implements Holdings {
   }
 
   note({ place, folder, fingerprint }: HeldFile): void {
-    this.#statement('REPLACE INTO held_files VALUES (?, ?, ?)').run(place, folder, fingerprint ?? null);
+    this.#statement(
+      `INSERT INTO held_files VALUES (?1, ?2, ?3)
+       ON CONFLICT DO UPDATE SET folder = coalesce(?2, folder), fingerprint = ?3`,
+    ).run(place, folder ?? null, fingerprint ?? null);
   }
 
   hold(file: string, content: string, revision: Revision): void {
@@ -62,16 +65,17 @@ export class SqliteHoldings implements Holdings {
 
   filesIn(folder: string): string[] {
     const rows = this.#statement(
-      'SELECT place FROM held_files WHERE place > ?1 AND place < ?1 || char(0x10FFFF)',
+      'SELECT place FROM held_files WHERE place > ?1 AND place < ?1 || char(0x10FFFF) AND folder NOT NULL',
     ).all(folder);
     return (rows as { place: string }[]).map(({ place }) => place);
   }
 
-  twins(fingerprint: string, folder: string): HeldFile[] {
-    const rows: unknown = this.#statement(
-      'SELECT * FROM held_files WHERE fingerprint = ?1 AND substr(place, 1, length(?2)) != ?2',
-    ).all(fingerprint, folder);
-    return rows as HeldFile[];
+  twins(fingerprint: string, folder?: string): HeldFile[] {
+    const rows = this.#statement(
+      `SELECT place, folder FROM held_files
+       WHERE fingerprint = ?1 AND (folder IS NULL OR ?2 IS NULL OR substr(place, 1, length(?2)) != ?2)`,
+    ).all(fingerprint, folder ?? null) as { place: string; folder: string | null }[];
+    return rows.map(({ place, folder }) => ({ place, folder: folder ?? undefined }));
   }
 
   lost(file: string, content: string): ReturnType<Holdings['lost']> {

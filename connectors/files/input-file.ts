@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { MAX_TEXT_BYTES } from '../../schemas/revision.js';
 import { digest } from '../../src/core/identity.js';
-import type { Input, InputItem } from '../../src/core/ports/input.js';
+import type { Disk, Input, InputItem } from '../../src/core/ports/input.js';
 import { namesOf } from '../../src/parse/record.js';
 import { assertReadable, displayName, readBytes, STDIN } from './bytes.js';
 import { readCsvRows } from './csv-rows.js';
@@ -27,7 +27,23 @@ export function openInput(path: string, settings: InputSettings, context: InputC
     place,
     identity: content && `${place} ${content} ${stat?.mtimeMs} ${options}`,
     fingerprint: content && fingerprintOf(content, stat!),
+    ...(content && { scope: originOf(path).scope, disk: diskOf(settings, context) }),
     items: () => readItems(path, settings, context),
+  };
+}
+
+function isVacant(place: string): boolean {
+  try {
+    return !statSync(place, { throwIfNoEntry: false });
+  } catch {
+    return false;
+  }
+}
+
+export function diskOf(settings: InputSettings, context: InputContext): Disk {
+  return {
+    open: (file) => openInput(file, settings, { ...context, alone: false, inFolder: true }),
+    isVacant,
   };
 }
 

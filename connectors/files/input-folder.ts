@@ -7,9 +7,8 @@ import {
   UnsupportedError,
   type Folder,
   type FolderEntry,
-  type Input,
 } from '../../src/core/ports/input.js';
-import { openInput } from './input-file.js';
+import { diskOf } from './input-file.js';
 import type { InputContext, InputSettings } from './input-settings.js';
 
 /** Hidden files, and what editors, browsers and systems leave beside documents. */
@@ -33,8 +32,7 @@ export function openFolder(
       `${path} can't be both the input and a folder of factstream's own: name another with --data`,
     );
 
-  const open = (file: string): Input =>
-    openInput(file, settings, { ...context, alone: false, inFolder: true });
+  const disk = diskOf(settings, context);
 
   function* walk(folder: string, place: string): Generator<FolderEntry> {
     const names = readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
@@ -51,7 +49,7 @@ export function openFolder(
           yield {
             place: here,
             stamp: `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}`,
-            open: () => open(name),
+            open: () => disk.open(name),
           };
       } catch (error) {
         yield refused(here, unreadable(name, error));
@@ -62,8 +60,7 @@ export function openFolder(
   const place = realpathSync(path);
   return {
     place: join(place, sep),
-    open,
-    isVacant,
+    ...disk,
     entries() {
       try {
         return [...walk(path, place)];
@@ -72,14 +69,6 @@ export function openFolder(
       }
     },
   };
-}
-
-function isVacant(place: string): boolean {
-  try {
-    return !statSync(place, { throwIfNoEntry: false });
-  } catch {
-    return false;
-  }
 }
 
 function unreadable(path: string, error: unknown): UnreadableError {

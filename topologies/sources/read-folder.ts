@@ -2,20 +2,17 @@ import { once } from 'es-toolkit/function/once';
 import { catchError, concatMap, defer, EMPTY, from, of, tap, type Observable } from 'rxjs';
 import type { MonoTypeOperatorFunction } from 'rxjs';
 import type { Revision } from '../../schemas/revision.js';
-import { digest } from '../../src/core/identity.js';
 import { UnreadableError, UnsupportedError } from '../../src/core/ports/input.js';
 import type { Folder, FolderEntry, Input } from '../../src/core/ports/input.js';
 import { isRemoval } from '../../src/core/version.js';
 import { notice, type StreamEvent } from '../events.js';
 import { deferSequence, pause, sequence } from '../operators/sequence.js';
-import { movedAway, release, releaseGone, type ReleaseSteps } from './release-file.js';
+import { contentOf, movedAway, release, releaseGone, type ReleaseSteps } from './release-file.js';
 
-export interface FolderSteps extends ReleaseSteps {
+export interface FileSteps extends ReleaseSteps {
   /** Reads the rest of a file. `hold` must see each revision before the log does. */
   read(input: Input, hold: MonoTypeOperatorFunction<Revision>): Observable<StreamEvent>;
 }
-
-const contentOf = ({ identity = '' }: Input): string => digest(identity);
 
 /** A file that is no text is only named, so that one PDF does not fail its folder. */
 function report(error: Error): StreamEvent {
@@ -36,7 +33,7 @@ export class FolderReader {
 
   constructor(
     private readonly folder: Folder,
-    private readonly steps: FolderSteps,
+    private readonly steps: FileSteps,
   ) {}
 
   /**

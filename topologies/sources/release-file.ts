@@ -1,8 +1,9 @@
 import { catchError, EMPTY, type Observable } from 'rxjs';
 import type { Revision } from '../../schemas/revision.js';
+import { digest } from '../../src/core/identity.js';
 import { groupBy } from '../../src/core/lists.js';
 import { UsageError } from '../../src/core/ports/errors.js';
-import type { Folder, Input } from '../../src/core/ports/input.js';
+import type { Disk, Folder, Input } from '../../src/core/ports/input.js';
 import type { HeldPage, Holdings } from '../../src/core/ports/local-state.js';
 import { compareText, pageKey } from '../../src/core/version.js';
 import type { StreamEvent } from '../events.js';
@@ -18,6 +19,8 @@ export interface ReleaseSteps {
   noteGone: (file: string) => void;
   send: (revision: Revision) => Observable<StreamEvent>;
 }
+
+export const contentOf = ({ identity = '' }: Input): string => digest(identity);
 
 /** It keeps the page's time, so that it yields to a later revision from elsewhere, and to a file that comes back. */
 function deletion({ source, pageId, timestamp, snapshot }: HeldPage): Revision {
@@ -41,14 +44,14 @@ function stands(heir: HeldPage, page: HeldPage): boolean {
 
 /** Sends a file's revisions of these pages. The first that is sent of each is a snapshot, which displaces any other. */
 function resend(
-  folder: Folder,
+  disk: Disk,
   { send }: ReleaseSteps,
   file: string,
   pages: Set<string>,
   sent: Set<string>,
 ): Observable<StreamEvent> {
   return pullFrom(
-    () => folder.open(file).items(),
+    () => disk.open(file).items(),
     (item) => {
       if (!('revision' in item) || !pages.has(pageKey(item.revision))) return [];
       const key = pageKey(item.revision);
@@ -64,7 +67,7 @@ function resend(
 
 /** Takes back the pages that a file held in other states than `content`: each becomes another file's, or is deleted. */
 export function release(
-  folder: Folder,
+  disk: Disk,
   steps: ReleaseSteps,
   file: string,
   content: string,
@@ -88,19 +91,19 @@ export function release(
       ]);
     };
     return [
-      ...[...byFile].map(([heir, pages]) => resend(folder, steps, heir, new Set(pages.map(pageKey)), sent)),
+      ...[...byFile].map(([heir, pages]) => resend(disk, steps, heir, new Set(pages.map(pageKey)), sent)),
       deferSequence(() => lost.filter(({ page }) => !sent.has(pageKey(page))).map(remove)),
       () => holdings.release(file, content),
     ];
   });
 }
 
-export function releaseGone(folder: Folder, steps: ReleaseSteps, file: string): Observable<StreamEvent> {
-  return sequence([() => steps.noteGone(file), release(folder, steps, file, NO_CONTENT)]);
+export function releaseGone(disk: Disk, steps: ReleaseSteps, file: string): Observable<StreamEvent> {
+  return sequence([() => steps.noteGone(file), release(disk, steps, file, NO_CONTENT)]);
 }
 
 /**
- * The files of other folders that have become these: they are no longer there, and had the same content. A folder that
+ * The files from elsewhere that have become these: they are no longer there, and had the same content. A folder that
  * is no longer there may only be unmounted, so its other files count too only if most of them have moved.
  */
 export function movedAway(
@@ -112,9 +115,9 @@ export function movedAway(
   const moved = [...fingerprints]
     .flatMap((fingerprint) => holdings.twins(fingerprint, folder.place))
     .filter(({ place }) => folder.isVacant(place));
-  const folders = [...groupBy(moved, (file) => file.folder)]
-    .filter(([old, files]) => folder.isVacant(old) && 2 * files.length > holdings.filesIn(old).length)
-    .map(([old]) => old);
+  const folders = [...groupBy(moved, (file) => file.folder)].flatMap(([old, files]) =>
+    old && folder.isVacant(old) && 2 * files.length > holdings.filesIn(old).length ? [old] : [],
+  );
   const places = new Set(moved.map(({ place }) => place));
   // The moved ones come last, since a run that is stopped halfway knows the folder again only by them.
   const rest = folders.flatMap((old) => holdings.filesIn(old)).filter((place) => !places.has(place));

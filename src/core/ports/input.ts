@@ -34,6 +34,10 @@ export interface Input {
   identity?: string;
   /** Equal for a file and its copy, wherever each lies. An empty file has none. */
   fingerprint?: string;
+  /** Starts the id of each page that is known by this file's place. */
+  scope?: string;
+  /** Where it is a file, how to reach those that it may have been. */
+  disk?: Disk;
   /** It keeps its own place: each reading gives what has come since the last, and numbers go on rising. */
   isFeed?: boolean;
   /** Throws `UnreadableError` where the rest cannot be read. */
@@ -50,13 +54,16 @@ export interface FolderEntry {
   open(): Input;
 }
 
-export interface Folder {
+export interface Disk {
+  /** Reads a file with the same settings. Throws `UsageError`. */
+  open(place: string): Input;
+  /** Whether there is surely nothing at a place. */
+  isVacant(place: string): boolean;
+}
+
+export interface Folder extends Disk {
   /** Starts the place of each of its files. */
   place: string;
   /** Its files as they are now, in a fixed order. Throws `UnreadableError`. */
   entries(): FolderEntry[];
-  /** Reads a file as its own are read, though it lie elsewhere. Throws `UsageError`. */
-  open(place: string): Input;
-  /** Whether there is surely nothing at a place, here or elsewhere. */
-  isVacant(place: string): boolean;
 }

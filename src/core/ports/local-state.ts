@@ -15,21 +15,21 @@ export interface HeldPage extends Pick<Revision, 'source' | 'pageId' | 'timestam
 
 export interface HeldFile {
   place: string;
-  /** The input that it was found in. */
-  folder: string;
+  /** The input that it was found in. One that was only ever named by itself has none. */
+  folder?: string;
   fingerprint?: string;
 }
 
-/** Which pages the files of folders held when they were read. `content` stands for one state of a file. */
+/** Which pages files held when they were read. `content` stands for one state of a file. */
 export interface Holdings {
   note(file: HeldFile): void;
   hold(file: string, content: string, revision: Revision): void;
   /** An input that is in no folder has sent this. Unless a file has a newer one, the page is that input's from now on. */
   cede(place: string, revision: Revision): void;
-  /** Those whose place starts with `folder`. */
+  /** Those that were found in a folder, and whose place starts with this one. */
   filesIn(folder: string): string[];
-  /** The files that have this fingerprint, outside that folder. */
-  twins(fingerprint: string, folder: string): HeldFile[];
+  /** The files that have this fingerprint, less those that were found within that folder. */
+  twins(fingerprint: string, folder?: string): HeldFile[];
   /** The pages that the file held only in other states, each with what other files hold of it. */
   lost(file: string, content: string): { page: HeldPage; heirs: (HeldPage & { file: string })[] }[];
   /** Forgets the file's other states. */

@@ -151,6 +151,30 @@ test('a folder that is away, or that has a copy, keeps its pages, but for a file
   expect(await texts()).toEqual(['Copied', 'Copied', 'Monday 1', 'Monday 2', 'Monday 3', 'Tuesday']);
 });
 
+test.each([
+  ['txt', 'A'],
+  ['csv', 'id,text\n1,A\n'],
+])('a renamed %s file that is named by itself has its pages once, and a copy its own', async (kind, text) => {
+  const { write, path, run, texts } = setUp();
+  const [a, b, c] = [`a.${kind}`, `b.${kind}`, `news/c.${kind}`];
+  write(a, text);
+  write('news/.hidden.txt', 'Hidden');
+  for (const name of [a, 'news/.hidden.txt']) await run(name);
+  for (const [from, to, input] of [
+    [a, b, b],
+    [b, a, a],
+    [a, c, 'news'],
+    [c, b, b],
+  ]) {
+    renameSync(path(from), path(to));
+    await run(input);
+    expect(await texts()).toEqual(['A', 'Hidden']);
+  }
+  write(a, text);
+  await run(a);
+  expect(await texts()).toEqual(['A', 'A', 'Hidden']);
+});
+
 const row = (text: string) => `key,text\n1,${text}\n`;
 const KEYED = { fields: { id: 'key' } };
 

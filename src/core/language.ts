@@ -11,8 +11,8 @@ export type DatedSpan = Span & { value: TimeValue };
 export interface NameParts {
   /** What its fuller and shorter forms share. It is empty if the name could be anybody's. */
   stem: string;
-  /** The word that it may be cut to. */
-  head?: string;
+  /** The stems that it is cut to as a rule, and those that it may be cut to. */
+  shorts?: Record<'likely' | 'possible', string[]>;
   /** What tells it from others of its stem, such as a middle name. Two values agree if one starts with the other. */
   traits: Record<string, string>;
 }
@@ -30,6 +30,8 @@ export interface Language {
   /** The keys of what a person or an organization of this name may be called for short. */
   shortNames(name: string, kind: 'person' | 'organization'): string[];
   nameParts(name: string, kind: EntityKind): NameParts;
+  /** Whether another name that a page gives an organization is made from its own. */
+  abbreviates(alias: string, name: string): boolean;
   /** The title of the article on a thing that prose calls by initials or a common noun, as it does a degree. */
   titleOf(term: string): string | undefined;
   /** The kinds of answer that a question's own words ask for, as "when" does a time. Most ask for none. */

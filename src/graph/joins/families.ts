@@ -1,7 +1,7 @@
 import { xor } from 'es-toolkit/array/xor';
 import { sortedUnion } from '../../core/lists.js';
 import type { Profile } from './profile.js';
-import type { Bearers, FamilyRecord, Records, Shorts } from './records.js';
+import { SORTS, type Bearers, type FamilyRecord, type Records, type Shorts } from './records.js';
 import { MOST_NAMESAKES, isCrowded, onlyLonger } from './resolve.js';
 
 /** The keys of the records from which joins must be worked out again. */
@@ -11,9 +11,8 @@ export interface Unsettled {
 }
 
 const membersOf = ({ members }: FamilyRecord): string[] => Object.keys(members);
-const SORTS = ['possible', 'attested'] as const;
 const shortsOf = ({ members }: FamilyRecord, sorts: readonly (keyof Shorts)[] = SORTS): string[] =>
-  sortedUnion(Object.values(members).flatMap((shorts) => sorts.map((sort) => shorts[sort])));
+  sortedUnion(Object.values(members).flatMap((shorts) => sorts.map((sort) => shorts[sort] ?? [])));
 
 function tallied(
   { count, sum }: Bearers = { count: 0, sum: '0' },

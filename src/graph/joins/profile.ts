@@ -1,3 +1,7 @@
+import { uniq } from 'es-toolkit/array/uniq';
+import { without } from 'es-toolkit/array/without';
+import { mapValues } from 'es-toolkit/object/mapValues';
+import { pickBy } from 'es-toolkit/object/pickBy';
 import type { EntityKind } from '../../../schemas/value.js';
 import { digest } from '../../core/identity.js';
 import { partsOfId } from '../../core/local-ids.js';
@@ -34,11 +38,13 @@ function claimed({ claims }: EntityRecord, topic: Topic, least = 1): string[] {
 }
 
 /** Only a firm is joined by a short name: a surname alone could be anybody's. */
-function shortStems(label: string, stem: string, aliases: string[]): string[] {
-  const possible = stem.includes(' ') ? en.shortNames(label, 'organization') : [];
-  const used = aliases.map((alias) => en.nameParts(alias, 'organization').stem);
-  return [...new Set(used)].filter((short) => !short.includes(' ') && possible.includes(short));
+function attestedStems(label: string, aliases: string[]): string[] {
+  const used = aliases.filter((alias) => en.abbreviates(alias, label));
+  return used.map((alias) => en.nameParts(alias, 'organization').stem);
 }
+
+/** The reader often takes a firm for the product of its name, or can't tell what it is. */
+const mayBeFirm = (kind: EntityKind): boolean => kind === 'product' || kind === 'other';
 
 /** Nothing if no page names the entity. */
 export function profileOf(record: EntityRecord): Profile | undefined {
@@ -47,19 +53,20 @@ export function profileOf(record: EntityRecord): Profile | undefined {
   const kinds = claimed(record, 'kind') as EntityKind[];
   const kind = kinds.find((one) => one !== 'other') ?? kinds[0];
   const aliases = claimed(record, 'alias').slice(0, MOST_ALIASES).sort();
-  const alone = { id, label, kind, aliases, shorts: { possible: [], attested: [] }, traits: {}, related: [] };
+  const alone = { id, label, kind, aliases, shorts: {}, traits: {}, related: [] };
   if (!kind || !label || source === undefined) return alone;
-  const [told, { stem, head, traits }] = [partsOfId(id, source, kind, label), en.nameParts(label, kind)];
+  const [told, { stem, shorts, traits }] = [partsOfId(id, source, kind, label), en.nameParts(label, kind)];
   if (!told || !stem) return alone;
 
-  const familyOf = (stem: string): string => familyKey(source, kind, stem);
-  const attested = kind === 'organization' ? shortStems(label, stem, aliases) : [];
+  const familyOf = (stem: string): string => familyKey(source, mayBeFirm(kind) ? 'organization' : kind, stem);
+  const stems = { ...shorts, attested: kind === 'organization' ? attestedStems(label, aliases) : [] };
+  const cut = mapValues(stems, (some = []) => without(uniq(some), stem).map(familyOf));
   const dates = (topic: Topic, ...more: string[]): string[] =>
     [...new Set([...claimed(record, topic), ...more])].map((date) => `${date}-`).sort();
   return {
     ...alone,
     family: familyOf(stem),
-    shorts: { possible: head ? [familyOf(head)] : [], attested: attested.map(familyOf) },
+    shorts: pickBy(cut, (keys) => !!keys?.length),
     traits: {
       ...Object.fromEntries(Object.entries(traits).map(([trait, value]) => [trait, [value]])),
       title: told.title ? [digest(told.title)] : [],

@@ -14,8 +14,10 @@ export interface EntityRecord {
   joins?: Record<string, Join>;
 }
 
-/** The keys of the families whose stems a name may be cut to, and of those that its own pages call it by. */
-export type Shorts = Record<'possible' | 'attested', string[]>;
+/** How sure it is that a name is cut to a stem, the surest first. An attested one is what its own pages call it. */
+export const SORTS = ['attested', 'likely', 'possible'] as const;
+/** The keys of those stems' families. */
+export type Shorts = Partial<Record<(typeof SORTS)[number], string[]>>;
 
 /** Some families. `sum` is the XOR of their keys: that of the only one, though many take no more room. */
 export interface Bearers {
@@ -23,7 +25,7 @@ export interface Bearers {
   sum: string;
 }
 
-/** The entities of one source, kind and stem, and the families that this stem is short for. */
+/** The entities of one source and stem that may be of one kind, and the families that this stem is short for. */
 export interface FamilyRecord extends Partial<Record<keyof Shorts, Bearers>> {
   /** By key. */
   members: Record<string, Shorts>;

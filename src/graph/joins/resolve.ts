@@ -3,7 +3,7 @@ import { groupBy, sortedUnion } from '../../core/lists.js';
 import { compareText } from '../../core/version.js';
 import { storableText } from '../storable.js';
 import type { Profile } from './profile.js';
-import type { EntityRecord, FamilyRecord } from './records.js';
+import { SORTS, type EntityRecord, type FamilyRecord } from './records.js';
 
 /** Where more ids than this share a stem, any join is in doubt. It also bounds what a page costs. */
 export const MOST_NAMESAKES = 32;
@@ -17,19 +17,21 @@ export type NamedMember = Member & { profile: Profile };
 
 export const isCrowded = ({ members }: FamilyRecord): boolean => Object.keys(members).length > MOST_NAMESAKES;
 
-/** The key of the one family that this one's stem is short for. Those that are called by it outrank those that may be. */
-export function onlyLonger({ attested, possible }: FamilyRecord): string | undefined {
-  const { count, sum = '' } = attested ?? possible ?? {};
+/** The key of the one family that this one's stem is short for. Only the surest sort counts. */
+export function onlyLonger(family: FamilyRecord): string | undefined {
+  const { count, sum = '' } = SORTS.map((sort) => family[sort]).find(Boolean) ?? {};
   return count === 1 ? sum.padStart(32, '0') : undefined;
 }
 
-function rankOf({ id, label = '', traits }: Profile): number[] {
+function rankOf({ id, label = '', kind, traits }: Profile): number[] {
   const isShouted = label === label.toUpperCase() && label.includes(' ');
   const words = label.split(' ').length - (/^the /i.test(label) ? 1.5 : 0);
-  return [Number(!isLocal(id)), traits.title?.length ?? 0, Number(!isShouted), words, id.length];
+  return [!isLocal(id), traits.title?.length ?? 0, kind === 'organization', !isShouted, words, id.length].map(
+    Number,
+  );
 }
 
-/** An item comes first, then a wiki's page, and then the fullest name. */
+/** An item comes first, then a wiki's page, a firm, and the fullest name. */
 function byRank({ profile: a }: NamedMember, { profile: b }: NamedMember): number {
   const [first, second] = [rankOf(a), rankOf(b)];
   return second.map((rank, n) => rank - first[n]!).find(Boolean) ?? compareText(a.id, b.id);
@@ -45,20 +47,29 @@ function mayBeOne({ profile: a }: NamedMember, { profile: b }: NamedMember): boo
 }
 
 /**
- * Namesakes are one where they could be the very same members of their family. So a "Runa Holm" with no birth date
+ * Namesakes of a kind are one where they could be the very same members of their family. So a "Runa Holm" with no birth date
  * joins one who has a date, but neither of two who have different ones.
  */
 function beyondDoubt(family: NamedMember[]): NamedMember[][] {
-  return [...groupBy(family, (one) => family.map((other) => mayBeOne(one, other)).join()).values()];
+  return [...groupBy(family, ({ profile }) => profile.kind).values()].flatMap((kin) => [
+    ...groupBy(kin, (one) => kin.map((other) => mayBeOne(one, other)).join()).values(),
+  ]);
 }
+
+const isFirm = ([first]: NamedMember[]): boolean => first?.profile.kind === 'organization';
+const allAgree = (some: NamedMember[], others: NamedMember[]): boolean =>
+  some.every((one) => others.every((other) => mayBeOne(one, other)));
+/** It is no common noun, and has no page of its own on a wiki. */
+const isBareName = ({ profile: { label = '', traits } }: NamedMember): boolean =>
+  /\p{Lu}/u.test(label) && !traits.title?.length;
 
 /** "Halm AB" is a whole name, and short for no other unless that one's pages say so. */
 function isShortFor(short: NamedMember[], long: NamedMember[]): boolean {
   const isAttested = long.some(({ profile }) =>
-    profile.shorts.attested.includes(short[0]?.profile.family ?? ''),
+    profile.shorts.attested?.includes(short[0]?.profile.family ?? ''),
   );
   const isWhole = short.some(({ profile: { traits } }) => traits.form?.length || traits.title?.length);
-  return (isAttested || !isWhole) && short.every((one) => long.every((other) => mayBeOne(one, other)));
+  return (isAttested || (isFirm(short) && !isWhole)) && allAgree(short, long);
 }
 
 function isKeptFrom({ joins, profile }: Member, { key }: Member): boolean {
@@ -89,9 +100,15 @@ export function thingsAmong(members: Member[], familyOf: (key: string) => Family
   for (const [key, family] of groupBy(named, ({ profile }) => profile.family))
     if (key && !isCrowded(familyOf(key))) families.set(key, beyondDoubt(family));
   for (const same of [...families.values()].flat()) uniteAll(same, same);
-  for (const [key, [short, rival]] of families) {
-    const [long, other] = families.get(onlyLonger(familyOf(key)) ?? '') ?? [];
-    if (short && long && !rival && !other && isShortFor(short, long)) uniteAll(long, short);
+  for (const [key, groups] of families) {
+    const [firm, rival] = groups.filter(isFirm);
+    if (rival) continue;
+    const [long, other] = families.get(onlyLonger(familyOf(key)) ?? '')?.filter(isFirm) ?? [];
+    const misread = groups.filter((group) => !isFirm(group) && group.every(isBareName)).flat();
+    const bearers = [...(firm ?? []), ...misread];
+    const short = allAgree(bearers, bearers) ? bearers : firm;
+    if (firm && short) uniteAll(firm, short);
+    if (short?.length && long && !other && isShortFor(firm ?? short, long)) uniteAll(long, firm ?? short);
   }
   return [...groupBy(named, ({ key }) => things.get(key)).values()];
 }

@@ -1,6 +1,7 @@
 import type { Language } from '../../core/language.js';
 import articles from './articles.json' with { type: 'json' };
 import { timeAt, timesIn } from './dates.js';
+import { abbreviates } from './firm-names.js';
 import { nameParts } from './name-parts.js';
 import { nameKey, shortNames, titleOf } from './names.js';
 import { quantityAt } from './numbers.js';
@@ -13,6 +14,7 @@ export const en: Language = {
   nameKey,
   shortNames,
   nameParts,
+  abbreviates,
   titleOf,
   askedKinds,
   articles,

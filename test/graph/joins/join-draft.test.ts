@@ -55,6 +55,15 @@ test.each([
   [[firm('Istrel LLC'), firm('Istrel Group'), firm('Istrel Corporation'), firm('Istrel')]],
   [[firm('Holm & Lind Ltd'), firm('Holm and Lind Limited')]],
   [[firm('Dale Water Board', 'DWB'), firm('D.W.B.')]],
+  [[firm('Dale-Mart Stores Inc.'), firm('Dalemart')]],
+  [[firm('Istrel.com Inc.'), firm('Istrel')]],
+  [[firm('Ivar Ness Company', 'Ness'), firm('Ness')]],
+  [[firm('NordvikLindHolm', 'NLH', 'Nordvik'), firm('NLH'), firm('Nordvik')]],
+  [[firm('Lind Holm Shipping', 'Lind Holm'), firm('Lind Holm')]],
+  [[firm('U.S. Tide Organisation'), firm('Tide Organization')]],
+  [[firm('Istrel'), named('product', 'Istrel'), named('other', 'ISTREL')]],
+  [[firm('Istrel Ferries', 'Istrel'), named('product', 'Istrel')]],
+  [[person('Bob Holm'), person('Robert T. Holm')]],
   [[person('Runa B. Holm'), person('Dr. Runa Holm'), person('Runa Berit Holm')]],
   [[person('Runa Holm', '1970-03-04'), person('Runa Holm', '1970'), person('Rúna Holm')]],
   [[titled('Runa Holm (poet)'), person('Runa Holm')]],
@@ -72,6 +81,11 @@ test.each([
   ['a holding company', [firm('Halm Holding AB'), firm('Halm AB')]],
   ['a whole name', [firm('Halm AB'), firm('Halm Robotics')]],
   ['a branch', [firm('Halm Robotics'), firm('Halm Robotics Europe')]],
+  ['a branch in a country', [firm('Halm New Zealand', 'Halm'), firm('Halm')]],
+  ['a common noun', [firm('Tide'), named('other', 'tide')]],
+  ['a product that no page calls the firm by', [firm('Istrel Ferries'), named('product', 'Istrel')]],
+  ['a word for any body', [firm('Dale Water Board', 'Board'), firm('Board')]],
+  ['an alias that is not made from the name', [firm('Halm Robotics', 'Istrel'), firm('Istrel')]],
   ['a common first word', [firm('Bank of Dale'), firm('Bank')]],
   ['initials that no page explains', [firm('Dale Water Board'), firm('DWB')]],
   ['birth dates', [person('Runa Holm', '1970'), person('Runa Holm', '1931'), person('Runa Holm')]],
@@ -93,6 +107,19 @@ test('a short name goes to the one firm that its pages call so, and to neither o
     robotics.id,
   ]);
   expect((await joined([short, robotics, firm('Halm Foods', 'Halm')])).things).toHaveLength(3);
+});
+
+test('a short name passes over the parts of a firm, and goes to the name that only adds a filler', async () => {
+  const [short, whole] = [firm('Halm'), firm('Halm Industries')];
+  const { things } = await joined([short, whole, firm('Halm Foods'), firm('Halm Europe', 'Halm')]);
+  expect(things.filter(({ length }) => length > 1)).toEqual([[short.id, whole.id]]);
+});
+
+test('a firm stands for the product of its name, and one of another date parts none of its names', async () => {
+  const [plain, full, product] = [firm('Istrel'), firm('Istrel AB'), named('product', 'The Istrel')];
+  expect((await joined([product, plain])).standings.get(product.id).sameAs).toBe(plain.id);
+  const dated = [plain, product].map((one, n) => relation(one, 'P571', year(1900 + n)));
+  expect((await joined([...dated, full])).things).toEqual([[plain.id, full.id], [product.id]]);
 });
 
 test('a firm is not the one that owns it, nor one of another source', async () => {
@@ -152,6 +179,9 @@ test('the joins depend on what the pages say last, and nothing is left when all 
     ].map((name) => firm(name)),
     firm('Halm Robotics', 'HR', 'Halm'),
     firm('Halm Foods', 'Halm'),
+    firm('Halm Industries'),
+    firm('Halm Robotics Works', 'Halm Robotics'),
+    ...(['product', 'other'] as const).map((kind) => named(kind, 'Halm')),
     ...['', '1970', '1970-03-04', '1931'].map((born) => person('Runa Holm', born)),
     ...['person', 'place'].map((kind) => ({ ...titled('Runa Holm'), kind })),
   ];

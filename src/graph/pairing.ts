@@ -5,6 +5,7 @@ import { UsageError } from '../core/ports/errors.js';
 import type { Graph } from '../core/ports/graph.js';
 import { BUILDERS, type Log } from '../core/ports/log.js';
 import type { Logger } from '../core/ports/logger.js';
+import { adoptJoins } from './review/adopt-joins.js';
 import { adoptVerdicts } from './review/review.js';
 import { Verdicts } from './review/verdicts.js';
 import { compareStores, FOREIGN_GRAPH, LOST_GRAPH, type Comparison, type PairedStores } from './drift.js';
@@ -43,7 +44,8 @@ async function pair(
   if (rebuilds) {
     if (!(await log.rewind('revisions', BUILDERS)) || !(await log.rewind('verdicts', BUILDERS)))
       return undefined;
-    if (isForeign) await adoptVerdicts({ log, graph, verdicts: new Verdicts(log) });
+    const verdicts = new Verdicts(log);
+    for (const adopt of isForeign ? [adoptVerdicts, adoptJoins] : []) await adopt({ log, graph, verdicts });
     if (!state.isEmpty) await repeatPurges(stores);
   }
   const [own, before] = [await identifyLog(log), state.identity];

@@ -3,8 +3,7 @@ import { ReviewMessage } from '../../schemas/verdict.js';
 import { sortedUnion } from '../../src/core/lists.js';
 import type { StoredPage } from '../../src/core/ports/graph.js';
 import type { LogRecord } from '../../src/core/ports/log.js';
-import { applyJoin } from '../../src/graph/review/join-entities.js';
-import { applyVerdicts } from '../../src/graph/review/review.js';
+import { applyJoin, applyVerdicts } from '../../src/graph/review/review.js';
 import { parseMessage } from '../../src/log/topic-follower.js';
 import type { PagePorts } from './ports.js';
 

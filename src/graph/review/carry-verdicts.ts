@@ -51,7 +51,7 @@ function idOf(given: VerdictMessage, known: Value[]): string {
 }
 
 /** It is nobody's action, so it bars none and is not undone. */
-const restated = (given: VerdictMessage): VerdictMessage => ({
+export const restated = (given: VerdictMessage): VerdictMessage => ({
   ...given,
   ...{ turn: undefined, seen: undefined, undoes: undefined, mends: undefined },
 });

@@ -1,20 +1,21 @@
 import { z } from 'zod';
-import type { Join, JoinMessage } from '../../../schemas/join.js';
-import { isLocal } from '../../core/identity.js';
+import type { BoundName, Join, JoinMessage } from '../../../schemas/join.js';
+import type { PageRef } from '../../../schemas/version.js';
+import { digest, isLocal } from '../../core/identity.js';
 import { sortedUnion } from '../../core/lists.js';
 import { UsageError } from '../../core/ports/errors.js';
 import type { GraphBrowser } from '../../core/ports/graph.js';
 import { entityKey, pageRecordKey, type EntityRecord } from '../joins/records.js';
 import { pageNodeId } from '../page-nodes.js';
 import { storableId, storableText } from '../storable.js';
+import { boundName, pageOfName } from './bound-names.js';
 import { nameOf, type JudgePorts } from './judge.js';
 import { parsed } from './mend-requests.js';
 import { pageNamed } from './mend.js';
 import { restatePages } from './restate.js';
-import type { ReviewPorts } from './review.js';
+import { giveJoin } from './review.js';
+import { namesOn, pagesNaming, sentencesAbout, tally } from './tallies.js';
 
-/** Of a name that is merged with an item, so many pages are labelled again at once, and the others at their next edit. */
-const MOST_PAGES = 200;
 const MOST_LISTED = 8;
 
 const Name = z.string().trim().min(1, 'must not be empty').max(2000);
@@ -32,11 +33,6 @@ export interface JoinedEntity {
 const ENTITY =
   'RETURN coalesce(e.fullId, e.id) AS id, coalesce(e.label, e.id) AS label, e.canonical AS canonical';
 const quoted = (text: string): string => JSON.stringify(text.slice(0, 80));
-
-async function tally<State>(graph: GraphBrowser, id: string): Promise<Partial<State>> {
-  const [row] = await graph.select('MATCH (t:Tally {id: $id}) RETURN t.state AS state', { id });
-  return row ? (JSON.parse(String(row.state)) as State) : {};
-}
 
 /** An id is taken as it is. A label, in any letter case, must mean one thing that a page names now. */
 async function entityCalled(graph: GraphBrowser, text: string): Promise<JoinedEntity> {
@@ -62,35 +58,12 @@ async function entityCalled(graph: GraphBrowser, text: string): Promise<JoinedEn
   return others.find(({ id, canonical }) => id === canonical) ?? entity;
 }
 
-async function pagesNaming(graph: GraphBrowser, id: string): Promise<string[]> {
-  const rows = await graph.select(
-    `MATCH (:Entity {id: $id})<-[:SUBJECT|VALUE|QUALIFIER]-(:Fact)<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page)
-     WHERE e.live RETURN DISTINCT p.id AS id LIMIT ${MOST_PAGES}`,
-    { id: storableId(id) },
-  );
-  return rows.map((row) => String(row.id));
-}
-
-/** Brings the graph into line with the last that was said of this message's pair. */
-export async function applyJoin({ graph, verdicts }: ReviewPorts, message: JoinMessage): Promise<void> {
-  if (message.page !== undefined) return;
-  await verdicts.catchUp();
-  for (
-    let applied: JoinMessage | undefined;
-    applied !== verdicts.joins.lastOn(message);
-    await verdicts.catchUp()
-  ) {
-    applied = verdicts.joins.lastOn(message);
-    await graph.setJoins([{ one: message.one, other: message.other, join: applied?.join ?? null }]);
-  }
-}
-
 async function settle(ports: JudgePorts, message: JoinMessage): Promise<void> {
   const reading = message.page === undefined ? undefined : await ports.reading();
-  await ports.log.append('verdicts', [{ key: message.one, value: Buffer.from(JSON.stringify(message)) }]);
-  await ports.verdicts.catchUp();
-  await applyJoin(ports, message);
-  if (reading) await restatePages({ ...ports, ...reading }, message.pages);
+  const moved = ports.verdicts.joins.followersOf(message).flatMap(({ page }) => page ?? []);
+  const pages = sortedUnion([message.pages, moved]);
+  await giveJoin(ports, { ...message, pages });
+  if (reading) await restatePages({ ...ports, ...reading }, pages);
 }
 
 /** The entities that have these keys, as far as a page names them. */
@@ -106,7 +79,18 @@ async function entitiesWith(graph: GraphBrowser, keys: string[]): Promise<Joined
   return found as JoinedEntity[];
 }
 
-type Subject = Pick<JoinMessage, 'one' | 'other' | 'pages' | 'page' | 'item'>;
+type Subject = Pick<JoinMessage, 'one' | 'other' | 'pages' | 'page' | 'bound' | 'item'>;
+
+async function boundOn(graph: GraphBrowser, { id, label }: JoinedEntity, page: PageRef): Promise<BoundName> {
+  return boundName(page, label, (await sentencesAbout(graph, id, pageNodeId(page))).map(digest).sort());
+}
+
+/** Nothing unless its id holds only within a page. */
+async function ifBound(graph: GraphBrowser, entity: JoinedEntity): Promise<BoundName[]> {
+  const { named, family } = await tally<EntityRecord>(graph, entityKey(entity.id));
+  const page = named?.source === undefined || family ? undefined : pageOfName(entity, named.source);
+  return page ? [await boundOn(graph, entity, page)] : [];
+}
 
 async function pairOf({ graph }: JudgePorts, a: JoinedEntity, b: JoinedEntity): Promise<Subject> {
   if (a.id === b.id)
@@ -114,18 +98,19 @@ async function pairOf({ graph }: JudgePorts, a: JoinedEntity, b: JoinedEntity): 
       `Both are ${quoted(a.id)}. If a page means another thing by that name, name the page instead`,
     );
   const [name, item] = isLocal(a.id) ? [a, b] : [b, a];
-  const pair = { one: entityKey(name.id), other: entityKey(item.id), pages: [] };
+  const bound = [...(await ifBound(graph, a)), ...(await ifBound(graph, b))];
+  const pair = { one: entityKey(name.id), other: entityKey(item.id), pages: [], bound };
   const teaches = isLocal(name.id) && !isLocal(item.id);
   return teaches ? { ...pair, item: item.id, pages: await pagesNaming(graph, name.id) } : pair;
 }
 
-const namesOn = async (graph: GraphBrowser, page: string): Promise<string[]> =>
-  Object.keys(await tally(graph, pageRecordKey(page)));
-
 /** Gives the entities that it bears on, as they are then. */
-async function settled(ports: JudgePorts, message: JoinMessage): Promise<JoinedEntity[]> {
+async function settled(
+  ports: JudgePorts,
+  message: JoinMessage,
+  { one, other, page }: Subject = message,
+): Promise<JoinedEntity[]> {
   const { graph } = ports;
-  const { one, other, page } = message;
   const before = page === undefined ? [] : await namesOn(graph, page);
   await settle(ports, message);
   const after = page === undefined ? [other] : await namesOn(graph, page);
@@ -134,24 +119,21 @@ async function settled(ports: JudgePorts, message: JoinMessage): Promise<JoinedE
 
 async function onPage(ports: JudgePorts, name: string, title: string, join: Join | null): Promise<Subject> {
   if (join === 'same') throw new UsageError('Only two entities can be merged');
-  const page = pageNodeId((await pageNamed(await ports.reading(), title)).page);
-  const keys = join ? await namesOn(ports.graph, page) : [...ports.verdicts.joins.apartOn(page)];
-  const entities = await entitiesWith(ports.graph, keys);
-  const own = entities.find(({ id, label }) => id === name || label.toLowerCase() === name.toLowerCase());
-  // Once it is apart, no page may name the entity any longer.
-  const one = own ? entityKey(own.id) : join ? undefined : await formerKey(ports.graph, name, keys);
-  if (one === undefined)
-    throw new UsageError(
-      `The page ${page} has no entity ${quoted(name)}${join ? '' : ' that is kept apart'}`,
+  const stored = await pageNamed(await ports.reading(), title);
+  const page = pageNodeId(stored.page);
+  const subject = { other: pageRecordKey(page), page, pages: [page] };
+  const called = async (keys: string[]): Promise<JoinedEntity | undefined> =>
+    (await entitiesWith(ports.graph, keys)).find(
+      ({ id, label }) => id === name || label.toLowerCase() === name.toLowerCase(),
     );
-  return { one, other: pageRecordKey(page), page, pages: [page] };
-}
-
-async function formerKey(graph: GraphBrowser, name: string, keys: string[]): Promise<string | undefined> {
-  const rows = await graph.select(`MATCH (e:Entity) WHERE toLower(e.label) = toLower($name) ${ENTITY}`, {
-    name,
-  });
-  return [name, ...rows.map(({ id }) => String(id))].map(entityKey).find((key) => keys.includes(key));
+  const own = join && (await called(await namesOn(ports.graph, page)));
+  if (own)
+    return { ...subject, one: entityKey(own.id), bound: [await boundOn(ports.graph, own, stored.page)] };
+  // Once it is apart, no page may name the entity any longer.
+  for (const { one, bound = [] } of join ? [] : ports.verdicts.joins.givenOn(page))
+    if (one === entityKey(name) || (await called([one, ...bound.map(({ key }) => key)])))
+      return { ...subject, one, bound };
+  throw new UsageError(`The page ${page} has no entity ${quoted(name)}${join ? '' : ' that is kept apart'}`);
 }
 
 /** Says that two entities are one thing or two, or that a page means another thing by a name. Null takes that back. */
@@ -169,8 +151,11 @@ export async function joinEntities(
       : await onPage(ports, one, other.page, join);
   const last = verdicts.joins.lastOn(subject);
   if (!join && !last?.join) throw new UsageError('No reviewer has merged these two, or kept them apart');
-  const pages = sortedUnion([subject.pages, last?.pages ?? []]);
-  return settled(ports, { v: 1, at: new Date().toISOString(), by, ...subject, pages, join });
+  // To clear a verdict under any of its ids clears it under all.
+  const judged = (!join && last?.follows && verdicts.joins.lastOn(last.follows)) || subject;
+  const pages = sortedUnion([subject.pages, judged.pages, last?.pages ?? []]);
+  const message = { ...judged, v: 1 as const, at: new Date().toISOString(), by, pages, join };
+  return settled(ports, { ...message, follows: undefined, undoes: undefined }, subject);
 }
 
 /** Takes back the reviewer's last action if that was on entities, and otherwise gives nothing. */

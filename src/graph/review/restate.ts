@@ -7,8 +7,10 @@ import { same } from '../changes.js';
 import { pageNodeId } from '../page-nodes.js';
 import { pageFactsMessage, readPage, type ParsedPage, type ReaderPorts } from '../page-steps.js';
 import { withAnchors } from './added-facts.js';
+import { carryApart, carryJoins } from './carry-joins.js';
 import { carryVerdicts } from './carry-verdicts.js';
 import { withApart } from './joined-things.js';
+import { followMovedText } from './moved-text.js';
 import { applyLateVerdicts, type ReviewPorts } from './review.js';
 import { reviewedFacts } from './reviewed-facts.js';
 import type { Added } from './verdicts.js';
@@ -33,8 +35,12 @@ export async function readMended(
   ports: ReaderPorts & ReviewPorts,
 ): Promise<{ document: Document } & Mended> {
   const read = await readPage(page, model, ports);
+  await followMovedText(ports, read.document);
   const added = ports.verdicts.addedOn(pageNodeId(page.page));
-  const document = withApart(await withAnchors(read.document, added, ports.kb), ports.verdicts.joins);
+  const anchored = await withAnchors(read.document, added, ports.kb);
+  await carryApart(ports, anchored);
+  const document = withApart(anchored, ports.verdicts.joins);
+  await carryJoins(ports, document);
   await carryVerdicts(ports, document);
   return { document, added };
 }

@@ -1,4 +1,5 @@
 import type { PageFact } from '../../../schemas/fact.js';
+import type { JoinMessage } from '../../../schemas/join.js';
 import type { Addition, Verdict, VerdictMessage } from '../../../schemas/verdict.js';
 import { factIdsAbout } from '../browse/entities.js';
 import { digest } from '../../core/identity.js';
@@ -46,6 +47,32 @@ export const asMessage = (message: VerdictMessage): Message => ({
   key: message.fact,
   value: Buffer.from(JSON.stringify(message)),
 });
+
+/** Brings the graph into line with the last that was said of this message's pair, and of those that follow it. */
+export async function applyJoin({ graph, verdicts }: ReviewPorts, message: JoinMessage): Promise<void> {
+  if (message.page !== undefined) return;
+  await verdicts.catchUp();
+  for (
+    let applied: JoinMessage | undefined;
+    applied !== verdicts.joins.lastOn(message);
+    await verdicts.catchUp()
+  ) {
+    applied = verdicts.joins.lastOn(message);
+    const pairs = [{ ...message, join: applied?.join ?? null }, ...verdicts.joins.followersOf(message)];
+    await graph.setJoins(pairs.map(({ one, other, join }) => ({ one, other, join })));
+  }
+}
+
+export const asJoinMessage = (message: JoinMessage): Message => ({
+  key: message.one,
+  value: Buffer.from(JSON.stringify(message)),
+});
+
+export async function giveJoin(ports: ReviewPorts, message: JoinMessage): Promise<void> {
+  await ports.log.append('verdicts', [asJoinMessage(message)]);
+  await ports.verdicts.catchUp();
+  await applyJoin(ports, message);
+}
 
 /** What a verdict needs of a fact, which may not be in the graph yet. */
 export interface Stated extends Omit<PageFact, 'evidence'> {

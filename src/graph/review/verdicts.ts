@@ -5,6 +5,7 @@ import { digest, valueKey } from '../../core/identity.js';
 import type { Log } from '../../core/ports/log.js';
 import { parseMessage, TopicFollower } from '../../log/topic-follower.js';
 import { Joins } from './joins.js';
+import { MessageIndex } from './message-index.js';
 import { Turns } from './turns.js';
 
 type Claim = Pick<Fact, 'id' | 'subject' | 'property' | 'value'> & {
@@ -68,6 +69,9 @@ export class Verdicts {
   readonly #standing = new Map<string, Map<string, VerdictMessage>>();
   readonly #byPage = new Map<string, Map<string, VerdictMessage>>();
   readonly #last = new Map<string, VerdictMessage>();
+  readonly #added = new MessageIndex<VerdictMessage>(({ added = [] }) =>
+    added.map(({ sentence }) => sentence),
+  );
   readonly turns = new Turns();
   readonly joins = new Joins();
   readonly catchUp: () => Promise<void>;
@@ -101,6 +105,19 @@ export class Verdicts {
     return [...(this.#byPage.get(page)?.values() ?? [])].flatMap((given) =>
       (given.added ?? []).filter((one) => one.page === page).map((one) => ({ ...one, given })),
     );
+  }
+
+  /** The same for a sentence on any page, by its hash. */
+  addedTo(sentence: string): Added[] {
+    return this.#added
+      .get(sentence)
+      .flatMap((given) =>
+        (given.added ?? []).flatMap((one) => (one.sentence === sentence ? { ...one, given } : [])),
+      );
+  }
+
+  get pointsAtSentences(): boolean {
+    return this.#added.size > 0 || this.joins.pointsAtSentences;
   }
 
   /** The one that the fact has or inherits. */
@@ -137,6 +154,7 @@ export class Verdicts {
 
   #add(message: VerdictMessage): void {
     const { subject, fact, verdict, pages } = message;
+    this.#added.replace(this.#last.get(fact), verdict ? message : undefined);
     this.#last.set(fact, message);
     const own = this.#standing.get(subject) ?? new Map<string, VerdictMessage>();
     this.#standing.set(subject, own);

@@ -2,7 +2,9 @@ import { lastValueFrom } from 'rxjs';
 import { expect, test } from 'vitest';
 import { unpack } from '../../../schemas/codec.js';
 import { GroupsMessage } from '../../../schemas/groups.js';
+import { entityKey } from '../../../src/graph/joins/records.js';
 import { parsePage } from '../../../src/graph/page-steps.js';
+import { adoptJoins } from '../../../src/graph/review/adopt-joins.js';
 import { joinEntities, undoJoin } from '../../../src/graph/review/join-entities.js';
 import { review } from '../../../src/graph/review/judge.js';
 import { restatePages } from '../../../src/graph/review/restate.js';
@@ -102,6 +104,102 @@ test("a page's namesake gets an id of its own, which takes its verdicts along an
   await world.join('Runa Holm', { page: 'w:2' }, null);
   expect(await world.told()).toEqual([`${RUNA} Dale accepted`, `${RUNA} Fen`]);
   await expect(world.join('Fen', 'Dale', null)).rejects.toThrow('No reviewer has merged');
+});
+
+const edit = (pageId: number, text: string, day = 2) =>
+  line(text, { pageId, format: 'text', timestamp: `2024-02-0${day}` });
+
+test('a merge follows both its names through edits, and is cleared or undone under all their ids', async () => {
+  const world = await open();
+  await world.run(page(1, 'Runa Holm was born in Fen.'), page(2, 'Rita Lind was born in Dale.'));
+  await world.join('Runa Holm', 'Rita Lind', 'same');
+  await world.run(edit(1, 'Runa Berit Holm was born in Fen. Ivar Holm was born in Orla.'));
+  await world.run(edit(2, 'Lind was born in Dale.'));
+  const [berit, ivar, lind] = ['person:Runa Berit Holm', 'person:Ivar Holm', '2:Lind'].map(
+    (id) => `local:w:${id}`,
+  );
+  const merged = [`${ivar} Orla`, `${berit} Dale`, `${berit} Fen`];
+  expect(await world.told()).toEqual(merged);
+
+  await world.join('Lind', 'Runa Berit Holm', null, 'Bo');
+  const parted = [`${lind} Dale`, `${ivar} Orla`, `${berit} Fen`];
+  expect(await world.told()).toEqual(parted);
+  await undoJoin(world.desk, 'Bo');
+  expect(await world.told()).toEqual(merged);
+  await undoJoin(world.desk, 'Anna');
+  await world.drain();
+  expect(await world.told()).toEqual(parted);
+});
+
+test('names stay apart, and merged with an item, when one is read as another kind or in full', async () => {
+  const world = await open([item('Q2', 'Dale')]);
+  const first = [
+    'Runa Holm was born in Fen.',
+    'Runa Berit Holm was born in Dale.',
+    'Ivar Ness was born in Orla Bay.',
+  ];
+  await world.run(...first.map((text, n) => page(n + 1, text)));
+  await world.join('Runa Holm', 'Runa Berit Holm', 'apart');
+  await world.join('Orla Bay', 'Q2', 'same');
+  await world.run(edit(1, 'Runa Berit Tove Holm was born in Fen.'), edit(3, 'Orla Bay was born in Fen.'));
+  expect(await world.told()).toEqual([
+    'Q2 Fen',
+    'local:w:person:Runa Berit Holm Dale',
+    'local:w:person:Runa Berit Tove Holm Fen',
+  ]);
+  expect(world.ports.verdicts.joins.itemOf(entityKey('local:w:person:Orla Bay'))).toBe('Q2');
+});
+
+test("a page's namesake stays apart under a fuller name, and on the page that its text moves to", async () => {
+  const world = await open();
+  await world.run(page(1, 'Runa Holm was born in Fen.'), page(2, 'Runa Holm was born in Dale.'));
+  await world.join('Runa Holm', { page: 'w:2' }, 'apart');
+  await world.run(
+    edit(3, 'Runa Holm was born in Dale.'),
+    line('', { pageId: 2, kind: 'delete', timestamp: '2024-02-02' }),
+  );
+  expect(await world.told()).toEqual(['local:w:3:Runa Holm Dale', `${RUNA} Fen`]);
+  await world.run(edit(3, 'Runa Berit Holm was born in Dale.', 3));
+  expect(await world.told()).toEqual(['local:w:3:Runa Berit Holm Dale', `${RUNA} Fen`]);
+  await world.join('Runa Berit Holm', { page: 'w:3' }, null);
+  expect(await world.told()).toEqual(
+    ['Dale', 'Fen'].map((place) => `local:w:person:Runa Berit Holm ${place}`),
+  );
+});
+
+test("a lone surname's merge follows its text to another page, and no merge passes to a namesake", async () => {
+  const world = await open();
+  const births = ['Rita Lind was born in Fen.', 'Lind was born in Dale.', 'Rita Lind was born in Orla.'];
+  await world.run(...births.map((text, n) => page(n + 1, text)));
+  await world.join('Lind', RITA, 'same');
+  await world.run(edit(4, births[1]), edit(2, ''), edit(5, 'Lind was born in Bay.'));
+  await world.join('Rita Lind', { page: 'w:3' }, 'apart');
+  expect(await world.told()).toEqual([
+    'local:w:3:Rita Lind Orla',
+    'local:w:5:Lind Bay',
+    `${RITA} Dale`,
+    `${RITA} Fen`,
+  ]);
+});
+
+test('a new log takes over what a graph has merged and kept apart, and it can be cleared', async () => {
+  const [old, fresh] = [await open([item('Q2', 'Fen')]), await open()];
+  const births = ['Runa Holm was born in Fen.', 'Rita Lind was born in Dale.', 'Runa Holm was born in Orla.'];
+  await old.run(...births.map((text, n) => page(n + 1, text)));
+  await old.join('Runa Holm', { page: 'w:3' }, 'apart');
+  await old.join(RUNA, RITA, 'same');
+  await old.join('Q2', 'Dale', 'same');
+  const adopted = await old.told();
+
+  const ports = { ...old.desk, log: fresh.ports.log, verdicts: new Verdicts(fresh.ports.log) };
+  const desk = { ...ports, reading: async () => ports };
+  for (let start = 0; start < 2; start++) await adoptJoins(desk);
+  expect(await collect(fresh.ports.log.read('verdicts'))).toHaveLength(3);
+  await restatePages(desk, ['w:3']);
+  expect(await old.told()).toEqual(adopted);
+  expect(desk.verdicts.joins.itemOf(entityKey('local:w:place:Dale'))).toBe('Q2');
+  for (const other of [RITA, { page: 'w:3' }]) await joinEntities(desk, { one: RUNA, other }, null, 'Anna');
+  expect(await old.told()).toEqual([`${RITA} Dale`, `${RUNA} Fen`, `${RUNA} Orla`]);
 });
 
 test("a name that is merged with an item is labelled with that item's statements", async () => {

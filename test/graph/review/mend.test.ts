@@ -1,7 +1,10 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { lastValueFrom } from 'rxjs';
 import { expect, test, vi } from 'vitest';
 import { unpack } from '../../../schemas/codec.js';
 import { GroupsMessage } from '../../../schemas/groups.js';
+import { addToFileOrPage } from '../../../src/app/reviewing.js';
 import { webApp } from '../../../src/app/web/app.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
 import { describeFact } from '../../../src/graph/browse/shown-facts.js';
@@ -18,6 +21,7 @@ import { SPEC } from '../../support/documents.js';
 import { modelFiles } from '../../support/models.js';
 import { item, knowledgeBase } from '../../support/pages.js';
 import { line, openPipeline } from '../../support/pipeline.js';
+import { scratchFile, scratchFolder } from '../../support/scratch.js';
 import { readTitleOnly } from '../../support/title-reader.js';
 import { toyReader } from '../../support/toy-encoder.js';
 
@@ -243,4 +247,20 @@ test('the API adds and corrects, but not on a stale view', async () => {
   expect(await world.told()).toEqual([MILL, MISREAD]);
   expect(await ask('correct', { id, value: 'Dale', reviewer: 'Bo', seen: 'accepted' })).toBe(200);
   expect(await world.told()).toEqual([MILL, 'Runa Holm, P19: Dale']);
+});
+
+test('an added fact follows a file that is moved, and no text that only shares its sentence', async () => {
+  const world = await open();
+  const [from, to] = [scratchFile('runa.txt', `${BORN} ${JOINED}`), join(scratchFolder(), 'holm.txt')];
+  await world.runFiles(from);
+  const { facts } = await addToFileOrPage(world.desk, { ...JOB, page: from }, 'Anna');
+  renameSync(from, to);
+  await world.runFiles(to, scratchFile('rita.txt', `Rita Lind is a miller. ${JOINED}`));
+  expect(await world.told()).toEqual([MILL, MISREAD]);
+  expect((await world.facts()).find(({ id }) => id === facts[0].id)).toMatchObject({
+    verdict: 'accepted',
+    evidence: [{ pageId: expect.stringMatching(/^holm-/) }],
+  });
+  await review(world.desk, [facts[0].id], null, ANNA);
+  expect(await world.told()).toEqual([MISREAD]);
 });

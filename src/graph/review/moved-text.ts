@@ -1,0 +1,71 @@
+import type { JoinMessage } from '../../../schemas/join.js';
+import type { Addition, VerdictMessage } from '../../../schemas/verdict.js';
+import { TITLE, type Document } from '../../core/document.js';
+import { sortedUnion } from '../../core/lists.js';
+import { pageRecordKey } from '../joins/records.js';
+import { pageNodeId } from '../page-nodes.js';
+import { sentenceNumbers } from './anchors.js';
+import { bearersIn } from './bound-names.js';
+import { carryPair } from './carry-joins.js';
+import { restated } from './carry-verdicts.js';
+import { withApart } from './joined-things.js';
+import { following } from './joins.js';
+import { asMessage, giveJoin, type ReviewPorts } from './review.js';
+import { hashOfValue, type Added } from './verdicts.js';
+
+function fits(document: Document, { sentence, anchors }: Addition): boolean {
+  const sentences = sentenceNumbers(document);
+  const titled = [...document.things].find(([{ sentence }]) => sentence === TITLE)?.[1].value;
+  return [{ sentence, thing: '' }, ...anchors].every(({ sentence, thing }) =>
+    sentence === undefined ? titled && hashOfValue(titled) === thing : sentences.has(sentence),
+  );
+}
+
+function withPage(given: VerdictMessage, addition: Addition, page: string): VerdictMessage {
+  const added = [...(given.added ?? []), { ...addition, page }];
+  return { ...restated(given), pages: sortedUnion([given.pages, [page]]), added };
+}
+
+async function followAdded(
+  { log, verdicts }: ReviewPorts,
+  document: Document,
+  added: Added[],
+): Promise<void> {
+  const page = pageNodeId(document.page);
+  for (const { given: first, ...addition } of added) {
+    const given = verdicts.lastOn(first.fact);
+    if (!given?.verdict || given.added?.some((one) => one.page === page)) continue;
+    await log.append('verdicts', [asMessage(withPage(given, addition, page))]);
+    await verdicts.catchUp();
+  }
+}
+
+async function followJoins(ports: ReviewPorts, document: Document, said: JoinMessage[]): Promise<void> {
+  const [{ joins }, page] = [ports.verdicts, pageNodeId(document.page)];
+  for (const { key, bound } of bearersIn(document)) {
+    const given = said.find((one) => one.page !== undefined && one.one === key);
+    if (given && !joins.apartOn(page).has(key))
+      await giveJoin(ports, { ...following(given), other: pageRecordKey(page), page, bound: [bound] });
+  }
+  const names = said.flatMap(({ bound = [] }) => bound);
+  for (const bearer of bearersIn(withApart(document, joins)).filter(({ key, bound }) => key === bound.key))
+    for (const { key } of names.filter(({ name, key }) => name === bearer.bound.name && key !== bearer.key))
+      for (const given of joins.pairsOf(key)) await carryPair(ports, given, key, bearer);
+}
+
+/**
+ * A moved file is a new page with the old one's sentences. So a page that is new takes over the facts that were added to
+ * those sentences in its source, and what was said of the names that held only on their page.
+ */
+export async function followMovedText(ports: ReviewPorts, document: Document): Promise<void> {
+  const { graph, verdicts } = ports;
+  if (!verdicts.pointsAtSentences) return;
+  const [page, hashes] = [pageNodeId(document.page), [...sentenceNumbers(document).keys()]];
+  const added = hashes
+    .flatMap((hash) => verdicts.addedTo(hash))
+    .filter((one) => one.page.startsWith(`${document.page.source}:`) && fits(document, one));
+  const said = hashes.flatMap((hash) => verdicts.joins.givenIn(hash));
+  if (!(added.length + said.length) || (await graph.pages([page])).length) return;
+  await followAdded(ports, document, added);
+  await followJoins(ports, document, said);
+}

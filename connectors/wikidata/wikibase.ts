@@ -5,6 +5,7 @@ import { chunk } from '../../src/core/lists.js';
 import { RequestFault, UsageError } from '../../src/core/ports/errors.js';
 import { isPossibleTitle, itemIdOf, MAX_VALUES, type ActionApi } from '../wikimedia/action-api.js';
 import { ApiError, PRIORITY } from '../wikimedia/gateway.js';
+import { BatchSize } from './batch-size.js';
 import { entityFromJson } from './entity-json.js';
 
 const LARGEST_ID = 2 ** 31 - 1;
@@ -21,6 +22,7 @@ const Entities = z.union([
   z.object({ entities: z.record(z.string(), Json) }),
   z.object({ success: z.unknown().refine(Boolean) }).transform(() => ({ entities: {} })),
 ]);
+type Get = (url: URL) => Promise<z.infer<typeof Entities>>;
 const Search = z.object({
   search: z.array(z.object({ id: z.string(), match: z.object({ type: z.string(), text: z.string() }) })),
 });
@@ -35,6 +37,7 @@ function isWellFormed(id: string): boolean {
 export class Wikibase {
   /** Only its queries are used: it would move an API that is not under `/w`, and its client never retries. */
   readonly #queries: Queries;
+  readonly #batchSize: BatchSize;
 
   constructor(
     private readonly api: ActionApi,
@@ -42,6 +45,7 @@ export class Wikibase {
     private readonly site: string,
   ) {
     this.#queries = WBK({ instance: api.url.origin });
+    this.#batchSize = new BatchSize(api.gateway.quickTurnMs);
   }
 
   /** By the id asked for, which for a merged item is not its own. */
@@ -63,14 +67,14 @@ export class Wikibase {
   /** The items whose sitelinks have these very titles. */
   async itemsByTitle(titles: string[]): Promise<Map<string, Entity>> {
     const found = new Map<string, Entity>();
-    await this.#inBatches(titles.filter(isPossibleTitle), async (batch) => {
+    await this.#inBatches(titles.filter(isPossibleTitle), WHOLE, async (batch, get) => {
       const query = this.#queries.getEntitiesFromSitelinks({ titles: batch, ...WHOLE });
       const url = this.#url(query);
       // The library would take a site that it has not heard of for a language.
       url.searchParams.set('sites', this.site);
       // The library normalises a lone title, so an answer would depend on what else was asked.
       url.searchParams.delete('normalize');
-      const answers = Object.values((await this.#get(url)).entities);
+      const answers = Object.values((await get(url)).entities);
       const items = answers.flatMap((json) => entityFromJson(json, this.site) ?? []);
       for (const item of items) found.set(item.title ?? '', item);
       // With as many answers as questions, nothing was cut off, however the server spelled the titles.
@@ -102,10 +106,10 @@ export class Wikibase {
 
   async #byId(ids: string[], parts: Parts): Promise<Map<string, Json>> {
     const found = new Map<string, Json>();
-    await this.#inBatches(ids.filter(isWellFormed), async (batch) => {
+    await this.#inBatches(ids.filter(isWellFormed), parts, async (batch, get) => {
       try {
         const query = this.#queries.getEntities({ ids: batch as EntityId[], ...parts });
-        const { entities } = await this.#get(this.#url(query));
+        const { entities } = await get(this.#url(query));
         // The flag is an empty string.
         for (const [id, json] of Object.entries(entities)) if (!('missing' in json)) found.set(id, json);
         return batch.filter((id) => !(id in entities));
@@ -122,20 +126,26 @@ export class Wikibase {
    * `ask` gives back the keys that it got no answer for. A large answer is cut short with only a warning, so those
    * are asked again: in halves, if none was answered.
    */
-  async #inBatches(keys: string[], ask: (batch: string[]) => Promise<string[]>): Promise<void> {
-    const waiting = chunk([...new Set(keys)], MAX_VALUES).reverse();
-    for (let batch = waiting.pop(); batch; batch = waiting.pop()) {
-      const left = await ask(batch);
+  async #inBatches(
+    keys: string[],
+    parts: Parts,
+    ask: (batch: string[], get: Get) => Promise<string[]>,
+  ): Promise<void> {
+    const sizes = parts === WHOLE ? this.#batchSize : undefined;
+    const [unasked, waiting] = [[...new Set(keys)], [] as string[][]];
+    while (waiting.length || unasked.length) {
+      const batch = waiting.pop() ?? unasked.splice(0, sizes?.next ?? MAX_VALUES);
+      const left = await ask(batch, (url) => this.#get(url, (ms) => sizes?.note(batch.length, ms)));
       if (left.length === 1 && batch.length === 1)
         throw new RequestFault(`${this.api.url.host} leaves ${left.join()} out of its answer`);
       waiting.push(...chunk(left, Math.ceil(batch.length / (left.length < batch.length ? 1 : 2))));
     }
   }
 
-  async #get(url: URL): Promise<z.infer<typeof Entities>> {
+  async #get(url: URL, onTurn: (ms: number) => void): Promise<z.infer<typeof Entities>> {
     url.searchParams.set('sitefilter', this.site);
     try {
-      return await this.api.gateway.request(url, Entities, PRIORITY.lookup);
+      return await this.api.gateway.request(url, Entities, PRIORITY.lookup, onTurn);
     } catch (error) {
       if (!(error instanceof ApiError) || error.details.code === 'no-such-entity') throw error;
       throw new UsageError(

@@ -73,9 +73,17 @@ export class Gateway {
     private readonly logger: Logger,
   ) {}
 
-  /** Throws `ApiError`, or `OutageError` once a few tries have failed. */
-  request<T>(url: URL, schema: z.ZodType<T>, priority: number): Promise<T> {
-    return pRetry(() => this.#queue.add(() => this.#inTurn(url, schema), { priority }), {
+  /** The most that a request takes of the budget, unless it earns a rest. */
+  get quickTurnMs(): number {
+    return Math.max(SLOW_MS, 60_000 / this.settings.requestsPerMinute);
+  }
+
+  /**
+   * Throws `ApiError`, or `OutageError` once a few tries have failed. `onTurn` hears how long each try kept the next
+   * request waiting, less any pause that the server asked for.
+   */
+  request<T>(url: URL, schema: z.ZodType<T>, priority: number, onTurn?: (ms: number) => void): Promise<T> {
+    return pRetry(() => this.#queue.add(() => this.#inTurn(url, schema, onTurn), { priority }), {
       retries: RETRIES,
       minTimeout: 250,
       shouldRetry: ({ error }) => error instanceof OutageError && !this.#closing.signal.aborted,
@@ -87,7 +95,7 @@ export class Gateway {
     for (const budget of this.#budgets.values()) budget.close();
   }
 
-  async #inTurn<T>(url: URL, schema: z.ZodType<T>): Promise<T> {
+  async #inTurn<T>(url: URL, schema: z.ZodType<T>, onTurn?: (ms: number) => void): Promise<T> {
     this.#closing.signal.throwIfAborted();
     const turn = await this.#budgetOf(url).take(this.#closing.signal, (waitMs) => {
       if (waitMs > REST_MS) this.#announce(`${url.host} asked for a pause`, waitMs);
@@ -102,8 +110,10 @@ export class Gateway {
       throw error;
     } finally {
       const gap = Math.max(60_000 / this.settings.requestsPerMinute, isWikimedia(url) ? SHORTEST_GAP_MS : 0);
-      const rest = Math.max(pause, Date.now() - started > SLOW_MS ? REST_MS : 0);
-      turn.end(Math.max(started + gap, Date.now() + rest));
+      const now = Date.now();
+      const free = Math.max(started + gap, now + (now - started > SLOW_MS ? REST_MS : 0));
+      turn.end(Math.max(free, now + pause));
+      onTurn?.(free - started);
     }
   }
 

@@ -88,6 +88,14 @@ test('asks again for what a large answer left out, by id and by title', async ()
   expect(log.violations).toEqual([]);
 });
 
+test('after slow replies it tries smaller batches, and loses no item', async () => {
+  const many = range(200).map((i) => itemJson(`Q${i + 1}`, `Page ${i}`));
+  const { kb, settled, log } = setUp({ latencyMs: 1500 }, many);
+  expect((await settled(kb.itemsByTitle(range(200).map((i) => `Page ${i}`)))).size).toBe(200);
+  expect(log.requests.wikidata.wbgetentities).toBeGreaterThan(4);
+  expect(log.violations).toEqual([]);
+});
+
 test('answers, and the lack of one, are kept on disk until they expire or are known to be old', async () => {
   const { wikidata, connect, kb, settled, log, jump } = setUp();
   const label = async (lookup: ReturnType<typeof kb.entities>) => (await settled(lookup)).get('Q2')?.label;

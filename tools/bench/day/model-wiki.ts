@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import type { Entity } from '../../../schemas/entity.js';
 import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../../../src/core/ports/knowledge-base.js';
 import { Random } from '../../../src/core/random.js';
@@ -16,7 +17,9 @@ export const MODEL = {
   unseededShare: 0.01,
   statements: 20,
   pageBytes: 57_000,
-  itemBytes: 30_000,
+  /** They make a mean of 60 kB. */
+  medianItemBytes: 25_000,
+  itemSpread: 1.32,
 };
 const [ARTICLE, ALIAS, ITEM] = [/^Page (\d+)$/, /^Alias (\d+)$/, /^Q(\d+)$/];
 
@@ -70,8 +73,11 @@ export const fallbacks: StandInOptions['fallbacks'] = {
 export function replyBytes(query: URLSearchParams): number {
   const values = (name: string): string[] => query.get(name)?.split('|') ?? [];
   if (!values('props').includes('claims')) return values('revids').length * MODEL.pageBytes;
+  const bytesOf = (number: number): number =>
+    logNormal(new Random(number + 2 * MODEL.articles), MODEL.medianItemBytes, MODEL.itemSpread);
   return (
-    (values('ids').length + values('titles').filter((title) => ARTICLE.test(title)).length) * MODEL.itemBytes
+    sumBy(values('ids'), (id) => numbered(id, ITEM, bytesOf) ?? 0) +
+    sumBy(values('titles'), (title) => numbered(title, ARTICLE, bytesOf) ?? 0)
   );
 }
 

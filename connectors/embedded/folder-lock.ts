@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { UsageError } from '../../src/core/ports/errors.js';
@@ -6,6 +6,7 @@ import { tryFileLock } from './file-lock.js';
 
 const LOCK_FILE = 'graph.lock';
 const HOLDER_FILE = 'graph.owner';
+const WANTED_FILE = 'graph.wanted';
 
 export const OwnerAddress = z.object({ port: z.int(), token: z.string() });
 export type OwnerAddress = z.infer<typeof OwnerAddress>;
@@ -16,6 +17,8 @@ export type Holder = z.infer<typeof Holder>;
 
 export interface FolderLock {
   announce(address: OwnerAddress): void;
+  /** Whether another has tried for it since it was taken, or its folder was removed. */
+  isWanted(): boolean;
   release(): void;
 }
 
@@ -35,12 +38,17 @@ export function readHolder(dataDir: string): Holder | undefined {
   }
 }
 
-/** Undefined if another has the lock. */
+/** Undefined if another has the lock, who is then told that it is wanted. */
 export function tryLock(dataDir: string): FolderLock | undefined {
+  const wanted = join(dataDir, WANTED_FILE);
   let lock: ReturnType<typeof tryFileLock>;
   try {
     lock = tryFileLock(join(dataDir, LOCK_FILE));
-    if (!lock) return undefined;
+    if (!lock) {
+      if (!readHolder(dataDir)?.address && !existsSync(wanted)) writeFileSync(wanted, '');
+      return undefined;
+    }
+    rmSync(wanted, { force: true });
     writeHolder(dataDir, { pid: process.pid });
   } catch (error) {
     lock?.close();
@@ -48,6 +56,7 @@ export function tryLock(dataDir: string): FolderLock | undefined {
   }
   return {
     announce: (address) => writeHolder(dataDir, { pid: process.pid, address }),
+    isWanted: () => existsSync(wanted) || !existsSync(join(dataDir, HOLDER_FILE)),
     release: () => {
       rmSync(join(dataDir, HOLDER_FILE), { force: true });
       lock.close();

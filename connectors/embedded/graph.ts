@@ -17,6 +17,8 @@ const WRITER_PATIENCE_MS = 15_000;
 const READER_PATIENCE_MS = 2.5 * QUERY_TIMEOUT_MS;
 /** A scrub copies the whole graph. */
 const SCRUB_PATIENCE_MS = 60 * 60_000;
+/** One search is soon followed by another. It is not kept for good, since a suspended process cannot give it up. */
+const KEPT_FOR_SEARCH_MS = 5 * 60_000;
 
 const graphFile = (dataDir: string): string => resolve(join(dataDir, 'graph.lbug'));
 /** Uneven, so that two who collided on the lock do not collide again. */
@@ -63,7 +65,7 @@ export async function openEmbeddedGraph(dataDir: string, logger: Logger = SILENT
 }
 
 /**
- * Each call, and each batch of an export, goes to the folder's owner, or else takes the lock for little longer.
+ * Each call, and each batch of an export, goes to the folder's owner, or else takes the lock until another wants it.
  * So readers take turns, an idle one keeps no writer out, and owners may come and go in mid-export.
  */
 export async function openEmbeddedGraphReader(dataDir: string): Promise<SharedGraph> {
@@ -75,8 +77,9 @@ export async function openEmbeddedGraphReader(dataDir: string): Promise<SharedGr
   );
 
   async function ask<Result>(request: OwnerRequest, patienceMs = READER_PATIENCE_MS): Promise<Result> {
+    const keepMs = request[0] === 'entitiesNamed' ? KEPT_FOR_SEARCH_MS : 0;
     for (const deadline = AbortSignal.timeout(patienceMs); !deadline.aborted; await pause()) {
-      const direct = await lease.use((graph) => answer(graph, request));
+      const direct = await lease.use((graph) => answer(graph, request), keepMs);
       if (direct) return direct.result as Result;
       const address = readHolder(dataDir)?.address;
       const reply = address && (await askOwner(address, request, deadline));

@@ -14,6 +14,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { Connection, Database } from '@ladybugdb/core';
 import { beforeEach, expect, it, onTestFinished } from 'vitest';
@@ -89,6 +90,27 @@ it('makes a writer wait for a reader', async () => {
   const graph = await opening;
   expect((await writePage(graph, page)).written).toBe(true);
   await graph.close();
+});
+
+it('keeps the graph open after a search, until a writer or a reader wants it, or its folder is removed', async () => {
+  const [reader, other] = [await openEmbeddedGraphReader(dataDir), await openEmbeddedGraphReader(dataDir)];
+  const lookUp = () => reader.entitiesNamed({ words: [], ids: ['Q2'] });
+  expect(await lookUp()).toEqual([]);
+  await sleep(200);
+  expect(readHolder(dataDir)).toEqual({ pid: process.pid });
+
+  const graph = await openEmbeddedGraph(dataDir);
+  await writePage(graph, page);
+  await graph.close();
+  expect(await lookUp()).toHaveLength(1);
+  expect(await other.counts()).toEqual(ONE_FACT);
+  await expect.poll(() => readHolder(dataDir)).toBeUndefined();
+
+  expect(await lookUp()).toHaveLength(1);
+  for (const name of readdirSync(dataDir)) rmSync(join(dataDir, name));
+  await sleep(200);
+  expect(await lookUp()).toEqual([]);
+  await reader.close();
 });
 
 it('keeps every acknowledged write, and no part of another, when its owner is killed in mid-write', async () => {

@@ -16,7 +16,7 @@ import { namedPages, wellKnownThing } from './named-pages.js';
 
 const STORES = ['neo4j', 'embedded'];
 const [BATCH, WARM_UP, ASKED] = [64, 6, 21];
-/** With no writer, a reader closes the embedded graph when it is idle. */
+/** Longer than a reader with no writer keeps the embedded graph open for other calls than a search. */
 const IDLE_MS = 150;
 const NEO4J = { settings: { 'server.memory.pagecache.size': '2g' }, jvm: ['-Xms1g', '-Xmx1g'] };
 
@@ -91,7 +91,7 @@ async function embedded(folder: string): Promise<Figures[]> {
   if (isNew && options.times > 1) await multiplyGraph(folder, options.times);
   return [
     ...(await time('embedded', await openEmbeddedGraph(folder))),
-    ...(await time('embedded, opened for each', await openEmbeddedGraphReader(folder), { pauseMs: IDLE_MS })),
+    ...(await time('embedded, no writer', await openEmbeddedGraphReader(folder), { pauseMs: IDLE_MS })),
   ];
 }
 

@@ -20,6 +20,11 @@ function dot(a: Float32Array, b: Float32Array): number {
   return total;
 }
 
+function normalised(vector: Float32Array): Float32Array {
+  const length = Math.sqrt(dot(vector, vector)) || 1;
+  return vector.map((part) => part / length);
+}
+
 /** What the encoder knows of words out of context. */
 export class Lexicon {
   readonly #tokenizer: Tokenizer;
@@ -47,25 +52,32 @@ export class Lexicon {
 
   /** For each of the words, how like it the nearest of the others is, from 0 to 1. */
   likeness(words: readonly string[], others: readonly string[]): number[] {
-    const vectors = others.map((other) => this.#vector(other));
+    const vectors = others.map((other) => this.#vector([other]));
     return words.map((word) => {
       if (others.some((other) => isInflection(word, other))) return 1;
-      const own = this.#vector(word);
+      const own = this.#vector([word]);
       const cosine = vectors.reduce((most, other) => Math.max(most, dot(own, other)), CHANCE_COSINE);
       return (cosine - CHANCE_COSINE) / (1 - CHANCE_COSINE);
     });
   }
 
-  /** Of length 1. */
-  #vector(word: string): Float32Array {
+  /** How near two phrases are in subject, from -1 to 1. Faint likenesses of several words add up here. */
+  closeness(words: readonly string[], others: readonly string[]): number {
+    const [one, other] = [words, others].map((some) => this.#vector(some, (word) => this.rarity(word)));
+    return dot(one!, other!);
+  }
+
+  /** Of length 1, or 0 if no word has weight. */
+  #vector(words: readonly string[], weightOf: (word: string) => number = () => 1): Float32Array {
     const total = new Float32Array(this.embeddings.columns);
-    for (const piece of this.#pieces(word)) {
-      const row = rowOf(this.embeddings, piece);
-      for (let i = 0; i < total.length; i++) total[i]! += row[i]!;
+    for (const word of words) {
+      const weight = weightOf(word);
+      for (const piece of this.#pieces(word)) {
+        const row = rowOf(this.embeddings, piece);
+        for (let i = 0; i < total.length; i++) total[i]! += weight * row[i]!;
+      }
     }
-    const length = Math.sqrt(dot(total, total));
-    for (let i = 0; i < total.length; i++) total[i]! /= length;
-    return total;
+    return normalised(total);
   }
 
   #pieces(word: string): number[] {

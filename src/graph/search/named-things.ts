@@ -22,6 +22,8 @@ const STEM = 4;
 const LEAST_SHARE = { ofBest: 0.6, ofWord: 0.3 };
 /** An alias is less surely what is meant than a label. So is a common noun, which may be the question's own word. */
 const SHARE = { alias: 0.9, commonNoun: 0.6 };
+/** A sure name elsewhere in the question counts as this share of the best, however much longer that one is. */
+const SECOND_NAME = { leastScore: 0.8, share: 0.85 };
 
 const isRare = ({ rarity }: QuestionWord): boolean => rarity >= RARE;
 /** A word may be only the start of one in a name. That is dear to look up for a common word. */
@@ -79,13 +81,24 @@ function matchEntity({ text, words }: Question, entity: NamedNode): NamedThing |
   return match ? { ...entity, ...match, score: match.score * (1 + Math.log1p(entity.facts) / 12) } : [];
 }
 
-/** Those that the question may name, the likeliest first. */
+/** Of matches with the best first, each one's score as a share of that one's. */
+function shares(found: NamedThing[]): NamedThing[] {
+  return found.map((thing) => {
+    const rival = found.find(({ first, last }) => first <= thing.last && thing.first <= last)!;
+    const apart = thing.score < SECOND_NAME.leastScore ? 0 : (SECOND_NAME.share * thing.score) / rival.score;
+    return { ...thing, score: Math.max(thing.score / found[0]!.score, apart) };
+  });
+}
+
+/** Those that the question may name, the likeliest first, which has a score of 1. */
 export async function namedThings(graph: GraphSearcher, question: Question): Promise<NamedThing[]> {
   const least = LEAST_SHARE.ofWord * Math.max(0, ...question.words.map(({ weight }) => weight));
   const found = (await lookUp(graph, question, least))
     .flatMap((entity) => matchEntity(question, entity))
+    .filter(({ score }) => score >= least)
     .sort((a, b) => b.score - a.score || compareText(a.id, b.id));
-  return uniqBy(found, ({ canonical }) => canonical)
-    .filter(({ score }) => score >= Math.max(least, LEAST_SHARE.ofBest * found[0]!.score))
+  return shares(uniqBy(found, ({ canonical }) => canonical))
+    .filter(({ score }) => score >= LEAST_SHARE.ofBest)
+    .sort((a, b) => b.score - a.score)
     .slice(0, MOST.things);
 }

@@ -27,15 +27,16 @@ export interface Cloze {
 
 const OTHER = { subject: 'value', value: 'subject' } as const;
 const NAMED_KINDS: Kind[] = ['person', 'organization', 'place', 'work', 'event', 'product', 'other'];
-/** Stand-ins, so that only the words around them tell how they are related. */
-const BLANK = { name: 'Runa Holm', answer: 'Lunsby', time: '1987' };
+/** Stand-ins, so that only the words around them tell how they are related. A real word would favour its own kind. */
+const BLANK = { name: 'Runa Holm', answer: '[MASK]', time: '1987' };
 /** A property that is likely whatever the words say loses this share of its lead. */
-const PRIOR_SHARE = 0.5;
+const PRIOR_SHARE = 0.2;
 const MOST_PIECES = 100;
 
 /** Tells which properties a question asks for, with the pair scorer that reads them in text. */
 export class QuestionReader {
   readonly #tokenizer: Tokenizer;
+  readonly #mask: { pieces: number[]; shape: number };
   readonly #rows: Map<string, number>;
   readonly #labels = new Memo<Promise<Reading>>();
   readonly #priors = new Memo<Promise<Reading>>();
@@ -45,6 +46,7 @@ export class QuestionReader {
     private readonly model: Model,
   ) {
     this.#tokenizer = new Tokenizer(encoder.vocabulary);
+    this.#mask = { pieces: [encoder.vocabulary.indexOf(BLANK.answer)], shape: SHAPE.other };
     this.#rows = new Map(model.spec.properties.map(({ id }, row) => [id, row]));
   }
 
@@ -61,7 +63,7 @@ export class QuestionReader {
 
   /**
    * A property is taken for those that its label reads like, which is all that tells of a user's own relation. One that
-   * the model has gets the mean of that and its own logit.
+   * the model has gets a mean of that and its own logit, which counts twice.
    */
   async logit(
     reading: Reading,
@@ -78,7 +80,7 @@ export class QuestionReader {
     const total = logSumExp(own);
     const byLabel = sum(own.map((logit, n) => Math.exp(logit - total) * at(asked, n)));
     const row = this.#rows.get(property);
-    return row === undefined ? byLabel : (byLabel + at(reading[role], row)) / 2;
+    return row === undefined ? byLabel : (byLabel + 2 * at(reading[role], row)) / 3;
   }
 
   /** The kinds that stand opposite `role` in a property's facts, if the model knows it. */
@@ -123,9 +125,8 @@ export class QuestionReader {
     const [pieces, shapes]: [number[], number[]] = [[this.#tokenizer.start], [SHAPE.other]];
     const append = (text: string): PieceSpan => {
       const first = pieces.length;
-      const added = this.#tokenizer
-        .words(text)
-        .flatMap(({ pieces, shape }) => pieces.map((piece) => ({ piece, shape })));
+      const words = text === BLANK.answer ? [this.#mask] : this.#tokenizer.words(text);
+      const added = words.flatMap(({ pieces, shape }) => pieces.map((piece) => ({ piece, shape })));
       for (const { piece, shape } of added.slice(0, MOST_PIECES)) {
         pieces.push(piece);
         shapes.push(shape);

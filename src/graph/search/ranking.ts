@@ -13,7 +13,7 @@ export interface ScoredFact {
 }
 
 /** What a fact loses for each above it of its group, so that a second guess at the question gets a place too. */
-export const REPEATED_GROUP = 3;
+export const REPEATED_GROUP = 6;
 /** The same for one between the same two things. The other way round, it is mostly the same fact's inverse. */
 const REPEATED_ENDS = { same: 3, reversed: 12 };
 /** What it gains or loses by holding on a date that is asked about. With no date, what is past loses a little. */

@@ -11,15 +11,18 @@ import type { Question, QuestionWord } from './question.js';
 
 /** What each sign of relevance is worth, in the logits of the pair scorer. */
 const WORTH = {
-  label: 12,
-  argument: 8,
+  label: 24,
+  answer: 8,
+  argument: 14,
   sentence: 10,
-  kind: 6,
+  kind: 8,
   role: { subject: 0, value: -2.5, qualifier: -4 },
 };
 const SENTENCES_READ = 2;
 /** Common words alone, as in "what is it?", tell little of what is asked. */
 const LEAST_RARITY = 0.3;
+
+const keysOf = (text: string): string[] => [...new Set(nameWords(text).map(({ key }) => key))];
 
 export interface Readers {
   reader: QuestionReader;
@@ -55,7 +58,7 @@ export class Relevance {
     return (
       WORTH.role[group.role] +
       (await this.readers.reader.logit(this.reading, role, group)) +
-      WORTH.label * this.#resemblance(group.label) +
+      WORTH.label * this.#closeness(group.label) +
       WORTH.kind * Number(this.#isAsked(this.readers.reader.answerKinds(group.property, role)))
     );
   }
@@ -69,10 +72,12 @@ export class Relevance {
       ...values.map((one) => shownValue(one).label),
       ...qualifiers.map(({ propertyLabel }) => propertyLabel),
     ];
+    const answer = role === 'subject' ? shownValue(value).label : (subject.label ?? '');
     const sentences = evidence.slice(0, SENTENCES_READ).map(({ text }) => text);
     const kinds = this.readers.reader.answerKinds(property, 'subject');
     const hasAsked = values.some(({ type }) => this.askedKinds.includes(type as Kind));
     return (
+      WORTH.answer * this.#closeness(answer) +
       WORTH.argument * this.#resemblance(others.join(' ')) +
       WORTH.sentence * this.#resemblance(sentences.join(' ')) +
       WORTH.kind * Number(hasAsked && !this.#isAsked(kinds))
@@ -83,13 +88,20 @@ export class Relevance {
     return kinds.some((kind) => this.askedKinds.includes(kind));
   }
 
+  #closeness(text: string): number {
+    return this.readers.lexicon.closeness(
+      this.words.map(({ key }) => key),
+      keysOf(text),
+    );
+  }
+
   /** The share of the question's words that the text has, or has the like of. A rare word counts for more. */
   #resemblance(text: string): number {
     if (!this.words.length) return 0;
     const rarities = this.words.map(({ rarity }) => rarity);
     const likeness = this.readers.lexicon.likeness(
       this.words.map(({ key }) => key),
-      [...new Set(nameWords(text).map(({ key }) => key))],
+      keysOf(text),
     );
     return sum(rarities.map((rarity, n) => rarity * at(likeness, n))) / Math.max(LEAST_RARITY, sum(rarities));
   }

@@ -33,7 +33,7 @@ interface ScoredGroup {
 type Candidate = ScoredGroup & { id: string };
 
 /** In logits: what a name's match is worth, as a share of the best one, and what a fact's confidence is. */
-const WORTH = { name: 20, confidence: 2 };
+const WORTH = { name: 30, confidence: 4 };
 /** This many more facts are read than are asked for, since their sentences may change their order. */
 const SPARE_FACTS = 15;
 const MOST_LARGE_GROUPS = 2;
@@ -53,7 +53,7 @@ async function scoreGroups(
       const span = `${thing.first} ${thing.last}`;
       const relevance = relevances.get(span) ?? (await Relevance.of(ports, question, thing));
       relevances.set(span, relevance);
-      const score = (WORTH.name * thing.score) / things[0]!.score + (await relevance.ofGroup(group));
+      const score = WORTH.name * thing.score + (await relevance.ofGroup(group));
       scored.push({ group, relevance, score });
     }
   }

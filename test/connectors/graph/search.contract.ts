@@ -172,6 +172,14 @@ export function searchContract(store: Subject): void {
       expect((await search('who was born at Dale Institute?', 100)).facts).toHaveLength(100);
     });
 
+    it('keeps a short name beside a long one', async () => {
+      const council = entity('Q8', 'Grand Provincial Council of Upper Corvane and Velmark');
+      const seat = stated(holm, 'P39', council, 'She sat there.');
+      await writePage(store.graph, write('a', 1, [studied, seat]));
+      const { facts } = await search(`Where did Holm study before the ${council.label}?`);
+      expect(facts.map(({ id }) => id)).toContain(studied.id);
+    });
+
     const secret = entity('local:wiki:a:Vesk Orlund', 'Vesk Orlund');
     const told = [
       stated(secret, 'P19', lunsby, 'Vesk Orlund is of Lunsby.'),

@@ -93,6 +93,18 @@ export function exploreOnEitherStore({ open }: Site) {
     await page.keyboard.press('Enter');
     expect(await page.getByRole('alert').innerText()).toContain('some day');
   });
+
+  test('a question in plain words gives ranked facts with their sentences', async () => {
+    const page = await open('explore/Q2');
+    await page.getByRole('searchbox').fill('where did runa holm go to college?');
+    expect(await page.locator('.answers button').first().innerText()).toMatch(
+      /educated at Dale College.*left Dale/s,
+    );
+    await page.getByRole('searchbox').fill('Zebulon Quill');
+    await sees(page, 'names nothing in the graph');
+    await page.goBack();
+    await eventually(() => page.title()).toBe('Ivo Brandt · factstream');
+  });
 }
 
 export function exploreInTheBrowser({ open, ask }: Site) {
@@ -127,18 +139,6 @@ export function exploreInTheBrowser({ open, ask }: Site) {
     expect(term.width).toBeGreaterThan(axis.width / 10);
     await click(page, 'Graph');
     await eventually(labelsDrawn(page, 'edges')).toContain('employer\nfrom 1920\n(rejected)');
-  });
-
-  test('a question in plain words gives ranked facts with their sentences', async () => {
-    const page = await open('explore/Q2');
-    await page.getByRole('searchbox').fill('where did runa holm go to college?');
-    expect(await page.locator('.answers button').first().innerText()).toMatch(
-      /educated at Dale College.*left Dale/s,
-    );
-    await page.getByRole('searchbox').fill('Zebulon Quill');
-    await sees(page, 'names nothing in the graph');
-    await page.goBack();
-    await eventually(() => page.title()).toBe('Ivo Brandt · factstream');
   });
 
   test("a badge names Wikidata only for a fact with Wikidata's ids", async () => {

@@ -1,13 +1,15 @@
 import { expect, test } from 'vitest';
-import { click, eventually, sees, textsOf, type Site } from './site.js';
+import { click, clickDrawn, eventually, labelsDrawn, sees, textsOf, type Site } from './site.js';
 
 /** Each change has the model read the page again. */
 const READING = { timeout: 120_000 };
 
 export function mendInTheBrowser({ open }: Site) {
-  test('a fact is corrected and another added from their card, a refusal keeps the form, and Undo takes one back', async () => {
-    const page = await open('explore/Q5');
+  test("a neighbour's fact is corrected in the graph and another added, a refusal keeps the form, and Undo takes one back", async () => {
+    const page = await open('explore/Q24?form=graph&open=Q5');
     const [dialog, rows] = [page.getByRole('dialog'), textsOf(page, 'td.property, td.value')];
+    await clickDrawn(page, 'edges', 'place of birth');
+    await sees(page, 'and died in');
     await click(page, 'Correct…');
     await dialog.getByLabel('Value').fill('Atlantis');
     await click(page, 'Save');
@@ -15,6 +17,9 @@ export function mendInTheBrowser({ open }: Site) {
     await dialog.getByLabel('Value').fill('Brackwater');
     await click(page, 'Save');
     await sees(page, 'Corrected to “Sten Orm, place of birth: Brackwater”');
+    await eventually(labelsDrawn(page, 'nodes')).toContain('Brackwater');
+    expect(await labelsDrawn(page, 'nodes')()).not.toContain('Istrel');
+    await page.getByLabel('Expanded').getByRole('link').click();
     await eventually(rows).toEqual(['place of birth', 'Brackwater']);
 
     await click(page, 'Add a fact…');
@@ -25,6 +30,20 @@ export function mendInTheBrowser({ open }: Site) {
     await page.getByRole('row', { name: /date of death 1950.*Accepted/ }).waitFor();
     await click(page, 'Undo');
     await page.getByRole('row', { name: /date of death 1950.*Retracted/ }).waitFor();
+  });
+
+  test('an expanded neighbour follows a merge and its Undo, and can be collapsed under its new name', async () => {
+    const page = await open('explore/Q1?form=graph&open=local:mrs-holm');
+    const [dialog, nodes] = [page.getByRole('dialog'), labelsDrawn(page, 'nodes')];
+    await eventually(nodes).toEqual(expect.arrayContaining(['Runa Holm', 'Mrs Holm']));
+    await click(page, 'Merge…');
+    await dialog.getByRole('radio', { name: /Mrs Holm/ }).check();
+    await click(page, 'Save');
+    await eventually(nodes).not.toContain('Mrs Holm');
+    await click(page, 'Collapse Runa Holm');
+    await eventually(() => page.url()).not.toContain('open=');
+    await click(page, 'Undo');
+    await eventually(nodes).not.toContain('Istrel Ferries');
   });
 }
 

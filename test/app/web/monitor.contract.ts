@@ -5,8 +5,23 @@ import { countsOf } from '../../../src/monitor/activity.js';
 import { storeSamples } from '../../../src/monitor/filter-samples.js';
 import { roundReport } from '../../support/models.js';
 import { click, eventually, holdBack, sees, startServer, textsOf, type Site } from './site.js';
+import { FACTS, smallGraph } from './small-graph.js';
 
 const message = (value: object) => [{ key: '', value: Buffer.from(JSON.stringify(value)) }];
+
+export function monitorOnEitherStore({ open, ask }: Site) {
+  test("the monitor counts the graph's pages, and its facts by their standing", async () => {
+    await ask('verdict', { id: FACTS.works.id, verdict: 'rejected' });
+    const figures = textsOf(await open('monitor'), '.figures dd');
+    const facts = new Set(smallGraph().flatMap(({ facts }) => facts.map(({ id }) => id)));
+    const pages = new Set(smallGraph().map(({ page }) => page.title));
+    await eventually(async () => (await figures()).slice(0, 3)).toEqual([
+      `${facts.size - 1}`,
+      '1 of them rejected, 1 retracted',
+      `${pages.size}`,
+    ]);
+  });
+}
 
 export function monitorInTheBrowser({ open, server }: Site) {
   test('a run is green only while it reports, and while its server answers', async () => {
@@ -26,6 +41,11 @@ export function monitorInTheBrowser({ open, server }: Site) {
     await page.reload();
     await eventually(light).toEqual(['Running']);
     await holdBack(page, 'health');
+    const haste = await page.addInitScript(() => {
+      const timeout = AbortSignal.timeout.bind(AbortSignal);
+      AbortSignal.timeout = (ms) => timeout(ms / 50);
+    });
+    onTestFinished(() => haste.dispose());
     await page.reload();
     await eventually(light).toEqual(['Unreachable']);
   });

@@ -3,6 +3,7 @@ import { wipe } from '../../connectors/neo4j/support.js';
 import { neo4jUri } from '../../support/servers.js';
 import { exploreOnEitherStore } from './explore.contract.js';
 import { mendOnEitherStore } from './mend.contract.js';
+import { monitorOnEitherStore } from './monitor.contract.js';
 import { queryOnEitherStore } from './query.contract.js';
 import { reviewOnEitherStore } from './review.contract.js';
 import { executablePath, useSite } from './site.js';
@@ -13,5 +14,6 @@ describe.skipIf(!executablePath || !neo4jUri)('the web page, in Chromium, on Neo
   exploreOnEitherStore(site);
   queryOnEitherStore(site);
   reviewOnEitherStore(site);
+  monitorOnEitherStore(site);
   mendOnEitherStore(site);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { exploreInTheBrowser, exploreOnEitherStore } from './explore.contract.js';
 import { mendInTheBrowser, mendOnEitherStore } from './mend.contract.js';
-import { monitorInTheBrowser } from './monitor.contract.js';
+import { monitorInTheBrowser, monitorOnEitherStore } from './monitor.contract.js';
 import { queryInTheBrowser, queryOnEitherStore } from './query.contract.js';
 import { reviewInTheBrowser, reviewOnEitherStore } from './review.contract.js';
 import { click, eventually, executablePath, sees, textsOf, useSite } from './site.js';
@@ -14,6 +14,7 @@ describe.skipIf(!executablePath)('the web page, in Chromium', () => {
   queryInTheBrowser(site);
   reviewOnEitherStore(site);
   reviewInTheBrowser(site);
+  monitorOnEitherStore(site);
   monitorInTheBrowser(site);
   mendOnEitherStore(site);
   mendInTheBrowser(site);

@@ -36,9 +36,7 @@ export function queryOnEitherStore({ open }: Site) {
     await run('MATCH (f:Fact) DELETE f');
     expect(await page.getByRole('alert').textContent()).toContain('refuses to write');
   });
-}
 
-export function queryInTheBrowser({ open }: Site) {
   test("a recipe opens with this graph's values, and without a limit on its rows", async () => {
     const page = await open('query');
     await click(page, /Which facts does Wikidata lack/);
@@ -50,7 +48,9 @@ export function queryInTheBrowser({ open }: Site) {
     await page.keyboard.press('Enter');
     await eventually(textsOf(page, 'td')).toEqual(['Runa Holm', '1910-01-01', '1918-12-31', 'Aldo Venn']);
   });
+}
 
+export function queryInTheBrowser({ open }: Site) {
   test("one's own query outlasts a reload, a recipe and another view, and a comment hides no parameter", async () => {
     const page = await open('query');
     const cypher = "// Runa's $age\nRETURN $word AS said, 'a $string' AS other";

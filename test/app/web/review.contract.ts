@@ -12,7 +12,7 @@ async function press(page: Page, keys: string) {
   for (const key of keys) await page.keyboard.press(key);
 }
 
-export function reviewOnEitherStore({ open, verdicts }: Site) {
+export function reviewOnEitherStore({ open, ask, verdicts }: Site) {
   test('Review shows what Wikidata holds, which qualifiers are new, and progress, and keeps its place on Back', async () => {
     const page = await open('review');
     await eventually(textsOf(page, '.held div')).toEqual(['place of birth Brackwater']);
@@ -30,9 +30,7 @@ export function reviewOnEitherStore({ open, verdicts }: Site) {
     expect(await claim(page)()).toBe('Runa Holm position held Mayor of Lunsby');
     expect(await verdicts()).toEqual({ [born.id]: 'rejected' });
   });
-}
 
-export function reviewInTheBrowser({ open, ask, verdicts }: Site) {
   test('one key marks every reading that it rejects, Undo works after a reload and after more, and C clears', async () => {
     const page = await open(`review?fact=${works.id}`);
     await sees(page, 'joined');
@@ -71,7 +69,9 @@ export function reviewInTheBrowser({ open, ask, verdicts }: Site) {
     await page.getByRole('status').getByText('Edda rejected it').waitFor();
     expect(await verdicts()).toEqual({ [born.id]: 'rejected' });
   });
+}
 
+export function reviewInTheBrowser({ open, ask, verdicts }: Site) {
   test('typing into a control gives no verdict, and the keys work on a Russian and a Dvorak layout', async () => {
     const page = await open('review');
     await page.locator('.held').waitFor();

@@ -3,17 +3,19 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import { groupBy } from '../../../../core/lists.js';
 import type { EntityChoice, EntityPage } from '../../../../graph/browse/entity-page.js';
 import { amend, entityLink, useAddress } from '../address.js';
-import { ask } from '../ask.js';
+import { ask, mendings } from '../ask.js';
 import type { Picking } from '../fact/claim.js';
 import { Network } from '../graph/network.js';
 import { Failure, number } from '../parts.js';
+import { useStore } from '../store.js';
 
 export type Filters = Omit<EntityChoice, 'page'>;
 
 /** The facts of the expanded entities. An id that comes again stands for its next page. */
 function useExpansions(ids: string[], filters: Filters): { pages: EntityPage[]; error?: string } {
   const [state, setState] = useState<ReturnType<typeof useExpansions>>({ pages: [] });
-  const asked = useMemo(() => new Map<string, Promise<EntityPage>>(), [JSON.stringify(filters)]);
+  const mended = useStore(mendings);
+  const asked = useMemo(() => new Map<string, Promise<EntityPage>>(), [JSON.stringify(filters), mended]);
   useEffect(() => {
     let isWanted = true;
     const requests = ids.map((id, i) => {
@@ -42,20 +44,23 @@ export function Neighbourhood({
   const open = useAddress().params.getAll('open');
   const { pages, error } = useExpansions(open, filters);
   const facts = [entity, ...pages].flatMap(({ facts }) => facts).filter(({ status }) => status === 'active');
+  const centres = [entity, ...pages].map(({ id }) => id);
   const expand = (id: string): void => amend({ open: [...open, id] });
   return (
     <>
       <Network
         facts={facts}
-        centres={[entity, ...pages].map(({ id }) => id)}
-        onEntity={(id) => id !== entity.id && !open.includes(id) && expand(id)}
+        centres={centres}
+        onEntity={(id) => !centres.includes(id) && !open.includes(id) && expand(id)}
         hint="Click an entity to expand it, or an edge to see its fact."
         {...picking}
       />
       {error && <Failure message={error} />}
       <ul class="expanded" aria-label="Expanded">
         {[...groupBy(pages, ({ id }) => id).values()].map((own) => {
-          const { id, label, paging } = own.at(-1)!;
+          const { id, label, members, paging } = own.at(-1)!;
+          // Since a merge, the address may have it under another of its ids.
+          const others = open.filter((other) => !members.some((member) => member.id === other));
           const left = (paging.total ?? 0) - paging.page * paging.size;
           return (
             <li key={id}>
@@ -70,7 +75,7 @@ export function Neighbourhood({
               <button
                 class="link plain"
                 aria-label={`Collapse ${label}`}
-                onClick={() => amend({ open: open.filter((other) => other !== id) })}
+                onClick={() => amend({ open: others })}
               >
                 ×
               </button>

@@ -50,7 +50,7 @@ function NameList({ names, paging }: Names): JSX.Element {
 
 function BestConnected({ page }: { page: number }): JSX.Element {
   return (
-    <Loaded asked={useAnswer('names', { text: '', page })} keep>
+    <Loaded asked={useAnswer('names', { text: '', page }, { follows: true })} keep>
       {(found) =>
         found.paging.total === 0 ? (
           <Empty>
@@ -70,7 +70,7 @@ function BestConnected({ page }: { page: number }): JSX.Element {
 export function Found(): JSX.Element {
   const { params } = useAddress();
   const [text, page] = [useSettled(params.get('q')?.trim() ?? ''), ordinal(params.get('names'))];
-  const names = useAnswer('names', text ? { text, page } : undefined);
+  const names = useAnswer('names', text ? { text, page } : undefined, { follows: true });
   useTitle(text ? `${text} · Explore` : 'Explore');
   if (!text) return <BestConnected page={page} />;
   return (

@@ -76,6 +76,11 @@ export class LadybugConnection implements Statements {
     );
   }
 
+  /** On this thread. What it allocates lasts until a checkpoint, and each thread of the pool would keep a heap as large. */
+  commit(): void {
+    rowsOf(this.connection.querySync('COMMIT'));
+  }
+
   /** Row by row, since `UNWIND` slows as tables grow and, with `MERGE`, loses edges. */
   async each<Result>(cypher: string, parameters: object[]): Promise<Result[]> {
     if (parameters.length === 0) return [];

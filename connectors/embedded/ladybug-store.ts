@@ -129,7 +129,7 @@ class LadybugStore implements CypherStore {
         const renamed: Renamed = new Map();
         const result = await work(this.transactionOf(written, renamed));
         this.names.add(renamed);
-        await this.connection.run('COMMIT');
+        this.connection.commit();
         this.names.dropOthers(renamed);
         this.prose.dropOthers(written);
         return result;

@@ -72,7 +72,7 @@ export class Classifier {
       }));
       const lossOf = (network: Network): tf.Scalar =>
         tf.addN(batchesByLength(noisy, ({ views }) => views).map((part) => this.#loss(network, part)));
-      this.#descent.step(lossOf, from + ((to - from) * (i + 0.5)) / batches.length);
+      this.#descent.step([lossOf], from + ((to - from) * (i + 0.5)) / batches.length);
       await turn();
     }
   }

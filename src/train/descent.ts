@@ -1,7 +1,6 @@
-import type * as tf from '@tensorflow/tfjs-core';
 import { PROFILES } from '../core/model/profiles.js';
 import type { Random } from '../core/random.js';
-import { gradientsOf, type Network } from '../extract/tensors/network.js';
+import { addGradients, gradientsOf, type Gradients, type Loss } from '../extract/tensors/network.js';
 import { Adam, RowAdagrad } from '../extract/tensors/optimizers.js';
 import { isOfLayer, type Model } from '../core/model/weights.js';
 
@@ -22,11 +21,15 @@ export class Descent {
     this.#dense = new Adam(PROFILES[model.spec.profile].rates.decay);
   }
 
-  /** Takes a step, `progress` of the way through training, and gives the loss before it. */
-  step(lossOf: (network: Network) => tf.Scalar, progress: number): number {
+  /** Takes a step on the sum of some losses, `progress` of the way through training, and gives that sum before it. */
+  step([first, ...others]: readonly Loss[], progress: number): number {
     const { model, random } = this;
     const { rates } = PROFILES[model.spec.profile];
-    const { loss, dense, tables } = gradientsOf(model, lossOf, random, this.trainsLayers);
+    const of = (lossOf: Loss): Gradients => gradientsOf(model, lossOf, random, this.trainsLayers);
+    const { loss, dense, tables } = others.reduce(
+      (total, lossOf) => addGradients(total, of(lossOf)),
+      of(first!),
+    );
     if (!Number.isFinite(loss)) throw new Error('Training diverged: its loss is not a number');
     // A short warm-up, then a straight line down to zero at the end of the budget.
     const scale = Math.min(progress / WARM_UP_SHARE, 1) * (1 - progress);

@@ -5,7 +5,7 @@ import { encode, sentenceVectors } from '../extract/network/pcnn.js';
 import { roleLogits, roleSlots } from '../extract/network/role-head.js';
 import { withNoise } from '../extract/features.js';
 import { poolOf, selectedViews, SupplementaryAgent } from '../extract/supplementary-agent.js';
-import { withNetwork, type Network } from '../extract/tensors/network.js';
+import { withNetwork, type Loss, type Network } from '../extract/tensors/network.js';
 import { weightedCrossEntropy } from '../extract/tensors/ops.js';
 import { turn } from '../extract/tensors/turns.js';
 import { at, mean } from '../core/lists.js';
@@ -16,6 +16,9 @@ import { Descent } from './descent.js';
 import type { Example, Examples } from './examples.js';
 import { relationAims, roleAims, type Aim } from './losses.js';
 import type { Rehearsal } from './rehearsal.js';
+
+/** The layers keep some 250 kB of each token for its gradient, so a step goes through them a part at a time. */
+const LAYER_TOKENS = 1024;
 
 export interface TrainingGroup {
   example: Example;
@@ -98,15 +101,15 @@ export class ExtractorTraining {
   }
 
   #take(batch: TrainingGroup[], progress: number): number {
-    const rehearse = this.plan.rehearsal?.draw(this.random, this.plan.trainsLayers);
-    const lossOf = (network: Network): tf.Scalar =>
-      tf.addN([
-        ...batchesByLength(batch, ({ views }) => views).map((part) =>
+    const { rehearsal, trainsLayers } = this.plan;
+    const parts = batchesByLength(batch, ({ views }) => views, trainsLayers ? LAYER_TOKENS : undefined);
+    const losses = parts.map(
+      (part): Loss =>
+        (network) =>
           extractorLoss(network, this.examples, part),
-        ),
-        ...(rehearse ? [rehearse(network)] : []),
-      ]);
-    return this.#descent.step(lossOf, progress) / batch.length;
+    );
+    if (rehearsal) losses.push(rehearsal.draw(this.random, trainsLayers));
+    return this.#descent.step(losses, progress) / batch.length;
   }
 
   /** The supplementary agent, sampling its policy, cuts each group down to the sentences that it wants. */

@@ -10,7 +10,7 @@ import { roleLogits, roleSlots } from '../../src/extract/network/role-head.js';
 import { encodeSentences } from '../../src/extract/network/sentence-encoder.js';
 import { readGroups } from '../../src/extract/read-groups.js';
 import { lookUpBags } from '../../src/extract/tensors/embedding.js';
-import { gradientsOf, withNetwork } from '../../src/extract/tensors/network.js';
+import { addGradients, gradientsOf, withNetwork } from '../../src/extract/tensors/network.js';
 import { range } from '../../src/core/lists.js';
 import { decodeModel, encodeModel } from '../../src/core/model/files.js';
 import { growModel, isOfLayer, isTable, shapes, type Model } from '../../src/core/model/weights.js';
@@ -72,6 +72,17 @@ describe.for(['stream', 'small', 'paper'] as const)('in the %s profile', (profil
     );
     expect(reached.sort()).toEqual(trained.map(([name]) => name).sort());
     for (const [name, slope] of slopes) expect(slope, name).toBeCloseTo(1, 1);
+  });
+
+  test("the gradients of a batch's parts add up to its own", () => {
+    const of = (some) => gradientsOf(model, (network) => extractorLoss(network, examples, some));
+    const [whole, added] = [of(batch), addGradients(of(batch.slice(0, 2)), of(batch.slice(2)))];
+    expect(added.loss).toBeCloseTo(whole.loss, 3);
+    for (const [name, gradient] of whole.dense)
+      expect(farthest(gradient, added.dense.get(name)!), name).toBeLessThan(1e-3);
+    for (const [name, { rows }] of whole.tables)
+      for (const [row, gradient] of rows)
+        expect(farthest(gradient, added.tables.get(name)!.rows.get(row)!), name).toBeLessThan(1e-3);
   });
 
   test("a group's logits depend on its own sentences, and not on the batch that it is padded into", () => {

@@ -24,5 +24,5 @@ for (const [name, { rows, width }] of tables) {
   for (const [row, gradient] of rows) gradients[name].set(gradient, row * width);
 }
 const descent = new Descent(model, new Random(1), true);
-const losses = Array.from({ length: steps }, () => descent.step(lossOf, 0.5));
+const losses = Array.from({ length: steps }, () => descent.step([lossOf], 0.5));
 process.stdout.write(serialize({ loss, gradients, losses, model }), () => process.exit());

@@ -5,8 +5,12 @@ import { groupLength, type Group } from './classifier.js';
 const BATCH_TOKENS = 4096;
 
 /** Batches of groups of like length. */
-export function batchesByLength<T>(items: readonly T[], groupOf: (item: T) => Group): T[][] {
+export function batchesByLength<T>(
+  items: readonly T[],
+  groupOf: (item: T) => Group,
+  tokens = BATCH_TOKENS,
+): T[][] {
   const sized = items.map((item) => ({ item, length: groupLength(groupOf(item)) }));
   const rising = sized.sort((a, b) => a.length - b.length);
-  return runsOf(rising, ({ length }) => length, BATCH_TOKENS).map((run) => run.map(({ item }) => item));
+  return runsOf(rising, ({ length }) => length, tokens).map((run) => run.map(({ item }) => item));
 }

@@ -27,7 +27,9 @@ export interface Network {
   dropout<T extends tf.Tensor>(site: DropoutSite, x: T): T;
 }
 
-interface Gradients {
+export type Loss = (network: Network) => tf.Scalar;
+
+export interface Gradients {
   loss: number;
   dense: Map<DenseName | LayerName, Float32Array>;
   tables: Map<TableName, SparseGradient>;
@@ -80,12 +82,7 @@ export function scoped<T>(work: () => T): T {
 }
 
 /** The gradients of a loss, with or without those of the transformer layers. Dropout is on if `noise` is given. */
-export function gradientsOf(
-  model: Model,
-  lossOf: (network: Network) => tf.Scalar,
-  noise?: Random,
-  ofLayers = false,
-): Gradients {
+export function gradientsOf(model: Model, lossOf: Loss, noise?: Random, ofLayers = false): Gradients {
   return withNetwork(model, (network) => {
     const tables = new Map<TableName, SparseGradient>();
     // Tables stay outside the backend. Each lookup hangs on this stand-in, so that backpropagation reaches it.
@@ -119,4 +116,20 @@ export function gradientsOf(
     );
     return { loss: at(value.dataSync(), 0), dense: new Map(reached), tables };
   });
+}
+
+/** Adds the gradients of another loss to `total`, which it gives. */
+export function addGradients(total: Gradients, { loss, dense, tables }: Gradients): Gradients {
+  total.loss += loss;
+  for (const [name, gradient] of dense) {
+    const earlier = total.dense.get(name);
+    if (earlier) for (let i = 0; i < earlier.length; i++) earlier[i]! += gradient[i]!;
+    else total.dense.set(name, gradient);
+  }
+  for (const [name, gradient] of tables) {
+    const earlier = total.tables.get(name);
+    if (earlier) for (const [row, own] of gradient.rows) earlier.add([row], own);
+    else total.tables.set(name, gradient);
+  }
+  return total;
 }

@@ -81,7 +81,7 @@ for await (const line of createInterface(process.stdin)) {
   const inputs = inputsOf(profile, round);
   const [started, usage] = [performance.now(), process.cpuUsage()];
   for (const batches of inputs) {
-    if (round.task === 'train') descent.step(lossOn(batches), 0.9);
+    if (round.task === 'train') descent.step([lossOn(batches)], 0.9);
     else read(batches);
     await turn();
   }

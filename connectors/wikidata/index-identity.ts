@@ -21,6 +21,10 @@ export function identityOf(db: Database, fingerprint: string): string {
     /^(\w{32}) (\w{32})$/.exec(existsSync(path) ? readFileSync(path, 'utf8') : '') ?? [];
   if (kept && keptKey === key) return kept;
   const identity = hashOfEntities(db);
-  writeFileSync(path, `${key} ${identity}`);
+  try {
+    writeFileSync(path, `${key} ${identity}`);
+  } catch {
+    // Workers may share an index in a folder that they can only read.
+  }
   return identity;
 }

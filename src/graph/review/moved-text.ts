@@ -1,7 +1,8 @@
 import type { JoinMessage } from '../../../schemas/join.js';
 import type { Addition, VerdictMessage } from '../../../schemas/verdict.js';
 import { TITLE, type Document } from '../../core/document.js';
-import { sortedUnion } from '../../core/lists.js';
+import { groupBy, sortedUnion } from '../../core/lists.js';
+import type { StoredPage } from '../../core/ports/graph.js';
 import { pageRecordKey } from '../joins/records.js';
 import { pageNodeId } from '../page-nodes.js';
 import { sentenceNumbers } from './anchors.js';
@@ -12,6 +13,9 @@ import { withApart } from './joined-things.js';
 import { following } from './joins.js';
 import { asMessage, giveJoin, type ReviewPorts } from './review.js';
 import { hashOfValue, type Added } from './verdicts.js';
+
+/** A sentence on more pages is boilerplate, and each new one would have all the others labelled again. */
+const FEW_PAGES = 8;
 
 function fits(document: Document, { sentence, anchors }: Addition): boolean {
   const sentences = sentenceNumbers(document);
@@ -24,6 +28,17 @@ function fits(document: Document, { sentence, anchors }: Addition): boolean {
 function withPage(given: VerdictMessage, addition: Addition, page: string): VerdictMessage {
   const added = [...(given.added ?? []), { ...addition, page }];
   return { ...restated(given), pages: sortedUnion([given.pages, [page]]), added };
+}
+
+/** Whether a sentence's additions are on few pages, or on none that is left, or on one that has become this document. */
+async function inherits({ graph }: ReviewPorts, { prose }: Document, added: Added[]): Promise<boolean> {
+  const ids = [...new Set(added.map(({ page }) => page))];
+  if (ids.length < FEW_PAGES) return true;
+  const own = new Set(prose.sentences.map(({ text }) => text));
+  const isMostlyKept = ({ prose: { sentences } }: StoredPage): boolean =>
+    2 * sentences.filter(({ text }) => own.has(text)).length > sentences.length;
+  const pages = await graph.pages(ids);
+  return !pages.length || pages.some(isMostlyKept);
 }
 
 async function followAdded(
@@ -66,6 +81,7 @@ export async function followMovedText(ports: ReviewPorts, document: Document): P
     .filter((one) => one.page.startsWith(`${document.page.source}:`) && fits(document, one));
   const said = hashes.flatMap((hash) => verdicts.joins.givenIn(hash));
   if (!(added.length + said.length) || (await graph.pages([page])).length) return;
-  await followAdded(ports, document, added);
+  for (const same of groupBy(added, ({ sentence }) => sentence).values())
+    if (await inherits(ports, document, same)) await followAdded(ports, document, same);
   await followJoins(ports, document, said);
 }

@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -96,6 +96,13 @@ test('of two workers that start together, one builds the index, and later comman
     ['Lunsby'],
     ['Lunsby'],
   ]);
+});
+
+test('an index has its identity where that cannot be kept beside it', async () => {
+  const base = await openDumpIndex(dump(town), indexDir);
+  symlinkSync(join(dir, 'nowhere', 'file'), join(indexDir, 'wikidata-1.sqlite.identity'));
+  expect(base.identity()).toMatch(/^\w{32}$/);
+  await base.close();
 });
 
 const claim = (id: string, rank = 'normal') => [

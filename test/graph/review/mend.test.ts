@@ -264,3 +264,15 @@ test('an added fact follows a file that is moved, and no text that only shares i
   await review(world.desk, [facts[0].id], null, ANNA);
   expect(await world.told()).toEqual([MISREAD]);
 });
+
+test('a fact that is added to boilerplate reaches only a few new pages, and still follows a move', async () => {
+  const world = await opened(`${BORN} It rained.`);
+  const job = { page: 'w:1', sentence: BORN, subject: 'Runa Holm', property: 'P108', value: 'Fen' };
+  const { facts } = await addFact(world.desk, job, ANNA);
+  const pagesOfFact = () => world.ports.verdicts.lastOn(facts[0].id).pages;
+  const others = [2, 3, 4, 5, 6, 7, 8, 9, 10];
+  await world.run(...others.map((pageId) => page(`${BORN} It rained for ${pageId} days.`, 1, { pageId })));
+  expect(pagesOfFact()).toHaveLength(8);
+  await world.run(page(`${BORN} It rained.`, 2, { pageId: 20 }));
+  expect(pagesOfFact()).toContain('w:20');
+});

@@ -24,32 +24,39 @@ function shorts({ label = '', kind, aliases }: Name): string[] {
   return [...cut, ...aliases.map((alias) => en.nameKey(alias))];
 }
 
+const meet = (some: string[], others: string[]): boolean => some.some((one) => others.includes(one));
+const isShortFor = (short: Name, long: Name): boolean => meet(spellings(short), shorts(long));
+const areAlike = (a: Name, b: Name): boolean => meet(spellings(a), spellings(b));
+const areAkin = (a: Name, b: Name): boolean => isShortFor(a, b) || isShortFor(b, a);
+
+async function formerOf({ graph }: ReviewPorts, key: string): Promise<(Former & { id: string }) | undefined> {
+  const record = { pages: 0, claims: {}, ...(await tally<EntityRecord>(graph, key)) };
+  const profile = profileOf(record);
+  return profile && { ...profile, key, pages: record.pages };
+}
+
 /** The one of these that has its name, or else the one that has a fuller or a shorter form of it. */
 function successorOf(former: Former, bearers: Bearer[]): Bearer | undefined {
-  const meet = (some: string[], others: string[]): boolean => some.some((one) => others.includes(one));
-  const alike = bearers.filter((one) => meet(spellings(one), spellings(former)));
-  const akin = (one: Bearer): boolean =>
-    meet(shorts(one), spellings(former)) || meet(spellings(one), shorts(former));
+  const alike = bearers.filter((one) => areAlike(one, former));
+  const akin = (one: Bearer): boolean => areAkin(one, former);
   const [successor, rival] = alike.length || former.pages > FEW_PAGES ? alike : bearers.filter(akin);
   return rival ? undefined : successor;
 }
 
 /** Those of the stored page's names that are `wanted`, and that the document has under other ids. */
 async function renamed(
-  { graph }: ReviewPorts,
+  ports: ReviewPorts,
   document: Document,
   wanted: (key: string) => boolean,
 ): Promise<[Former, Bearer][]> {
-  const stored = new Set(await namesOn(graph, pageNodeId(document.page)));
+  const stored = new Set(await namesOn(ports.graph, pageNodeId(document.page)));
   if (![...stored].some(wanted)) return [];
   const now = bearersIn(document);
   const come = now.filter(({ key }) => !stored.has(key));
   const pairs: [Former, Bearer][] = [];
   for (const key of [...stored].filter((key) => wanted(key) && !now.some((one) => one.key === key))) {
-    const record = { pages: 0, claims: {}, ...(await tally<EntityRecord>(graph, key)) };
-    const profile = profileOf(record);
-    const former = profile && isLocal(profile.id) && { ...profile, key, pages: record.pages };
-    const successor = former && successorOf(former, come);
+    const former = await formerOf(ports, key);
+    const successor = former && isLocal(former.id) && successorOf(former, come);
     if (former && successor) pairs.push([former, successor]);
   }
   return pairs;
@@ -82,6 +89,19 @@ export async function carryPair(
   await giveJoin(ports, { ...following(given), ...pair, bound: names });
 }
 
+/** "Halm" was merged with "Halm Robotics", and the page now says that it meant "Halm Foods". */
+async function isRivalled(
+  ports: ReviewPorts,
+  given: JoinMessage,
+  former: Former,
+  successor: Bearer,
+): Promise<boolean> {
+  const other =
+    given.join === 'same' && (await formerOf(ports, given.one === former.key ? given.other : given.one));
+  if (!other || areAlike(other, successor) || areAkin(other, successor)) return false;
+  return isShortFor(former, other) && isShortFor(former, successor);
+}
+
 /** Gives what was said of two entities again, where an edit or a model gives one of them another id on this page. */
 export async function carryJoins(ports: ReviewPorts, document: Document): Promise<void> {
   const { joins } = ports.verdicts;
@@ -89,5 +109,7 @@ export async function carryJoins(ports: ReviewPorts, document: Document): Promis
   for (const [former, successor] of await renamed(ports, document, (key) => joins.pairsOf(key).length > 0))
     // A name and its namesake on this page are two things.
     if (isKeptApart(former, document.page) === isKeptApart(successor, document.page))
-      for (const given of joins.pairsOf(former.key)) await carryPair(ports, given, former.key, successor);
+      for (const given of joins.pairsOf(former.key))
+        if (!(await isRivalled(ports, given, former, successor)))
+          await carryPair(ports, given, former.key, successor);
 }

@@ -131,6 +131,14 @@ test('a merge follows both its names through edits, and is cleared or undone und
   expect(await world.told()).toEqual(parted);
 });
 
+test('a merge of a short name does not pass to another fuller form of it', async () => {
+  const world = await open();
+  await world.run(page(1, 'Rita Lind was born in Fen.'), page(2, 'Lind was born in Dale.'));
+  await world.join('Lind', RITA, 'same');
+  await world.run(edit(2, 'Tove Lind was born in Dale.'));
+  expect(await world.told()).toEqual([`${RITA} Fen`, 'local:w:person:Tove Lind Dale']);
+});
+
 test('names stay apart, and merged with an item, when one is read as another kind or in full', async () => {
   const world = await open([item('Q2', 'Dale')]);
   const first = [

@@ -15,9 +15,7 @@ const WIDTH = PAIR_WIDTH + 1;
 /** In pairs of things. */
 const BATCH = 128;
 const [LEAST_STEPS, PASSES] = [300, 6];
-const RATE = 0.006;
-/** The precision of a Gaussian prior around each weight's start. A few dozen labels would otherwise be learned by heart. */
-const PRIOR = 30;
+const [RATE, DECAY] = [0.01, 0.2];
 const FOLDS = 4;
 
 /** The sightings of two things on one page. */
@@ -28,47 +26,40 @@ interface Bag {
   targets: Target[];
 }
 
-function centreOf(sightings: readonly Sighting[]): Float32Array {
-  const [vectors, centre] = [sightings.flatMap((one) => one.vectors), new Float32Array(PAIR_WIDTH)];
-  for (const vector of vectors)
-    for (let k = 0; k < PAIR_WIDTH; k++) centre[k]! += vector[k]! / vectors.length;
-  return centre;
+/** Each vector, and a 1 for the bias. */
+function inputsOf(sightings: readonly Sighting[]): tf.Tensor2D {
+  const vectors = sightings.flatMap((one) => one.vectors);
+  const data = new Float32Array(vectors.length * WIDTH).fill(1);
+  vectors.forEach((vector, row) => data.set(vector, row * WIDTH));
+  return tf.tensor2d(data, [vectors.length, WIDTH]);
 }
 
-/**
- * Some rows of the pair scorer, once for each fold. Each copy learns from the pages of the other folds. It measures
- * vectors from their `centre`, or what all pairs have in common would swamp each step.
- */
+/** Some rows of the pair scorer, once for each fold. Each copy learns from the pages of the other folds. */
 class FoldedScorer {
-  readonly #start: Float32Array;
   readonly #weights: Float32Array;
   readonly #columns: number;
-  readonly #optimizer = new Adam();
+  readonly #optimizer = new Adam(DECAY);
 
   constructor(
     scorer: Float32Array,
     private readonly rows: readonly number[],
-    private readonly centre: Float32Array,
   ) {
-    const once = rows.flatMap((row) => [
-      ...this.#shifted(scorer.subarray(row * WIDTH, (row + 1) * WIDTH), 1),
-    ]);
-    this.#start = Float32Array.from(range(FOLDS).flatMap(() => once));
-    this.#weights = this.#start.slice();
+    const once = rows.flatMap((row) => [...scorer.subarray(row * WIDTH, (row + 1) * WIDTH)]);
+    this.#weights = Float32Array.from(range(FOLDS).flatMap(() => once));
     this.#columns = FOLDS * rows.length;
   }
 
-  /** The batch is this `share` of all bags. */
-  step(batch: readonly Bag[], share: number, rate: number): void {
+  step(batch: readonly Bag[], rate: number): void {
     const gradient = scoped(() => this.#gradientOf(batch));
-    for (let i = 0; i < gradient.length; i++)
-      if (i % WIDTH !== PAIR_WIDTH) gradient[i]! += share * PRIOR * (this.#weights[i]! - this.#start[i]!);
+    // The decay would draw a bias towards even odds, which is not what an unseen pair has.
+    const biases = range(this.#columns).map((column) => at(this.#weights, column * WIDTH + PAIR_WIDTH));
     this.#optimizer.step(this.#weights, gradient, rate);
+    biases.forEach((bias, column) => (this.#weights[column * WIDTH + PAIR_WIDTH] = bias));
   }
 
   /** Each sighting, with the logits of the copy that never saw its page. */
   rescored(bags: readonly Bag[]): Sighting[] {
-    const all = scoped(() => this.#logitsOf(this.#inputsOf(bags)));
+    const all = scoped(() => this.#logitsOf(inputsOf(bags.flatMap(({ sightings }) => sightings))));
     let first = 0;
     return bags.flatMap(({ sightings, fold }) =>
       sightings.map((sighting) => {
@@ -86,27 +77,9 @@ class FoldedScorer {
   writeTo(scorer: Float32Array): void {
     this.rows.forEach((row, i) => {
       const starts = range(FOLDS).map((fold) => (fold * this.rows.length + i) * WIDTH);
-      const own = Float32Array.from(range(WIDTH), (k) =>
-        mean(starts.map((start) => this.#weights[start + k]!)),
-      );
-      scorer.set(this.#shifted(own, -1), row * WIDTH);
+      for (const k of range(WIDTH))
+        scorer[row * WIDTH + k] = mean(starts.map((start) => this.#weights[start + k]!));
     });
-  }
-
-  /** The row that gives the same logits once the origin has moved to the centre, or back. */
-  #shifted(row: Float32Array, way: 1 | -1): Float32Array {
-    const atCentre = this.centre.reduce((total, value, k) => total + value * row[k]!, 0);
-    return row.with(PAIR_WIDTH, at(row, PAIR_WIDTH) + way * atCentre);
-  }
-
-  /** Each vector, and a 1 for the bias. */
-  #inputsOf(bags: readonly Bag[]): tf.Tensor2D {
-    const vectors = bags.flatMap(({ sightings }) => sightings.flatMap((one) => one.vectors));
-    const data = new Float32Array(vectors.length * WIDTH).fill(1);
-    vectors.forEach((vector, row) => {
-      for (let k = 0; k < PAIR_WIDTH; k++) data[row * WIDTH + k] = vector[k]! - this.centre[k]!;
-    });
-    return tf.tensor2d(data, [vectors.length, WIDTH]);
   }
 
   #logitsOf(inputs: tf.Tensor2D): Float32Array {
@@ -116,7 +89,7 @@ class FoldedScorer {
 
   /** Two things' odds are the sum of their mentions', so one telling sentence earns a label and the others need not. */
   #gradientOf(batch: readonly Bag[]): Float32Array {
-    const inputs = this.#inputsOf(batch);
+    const inputs = inputsOf(batch.flatMap(({ sightings }) => sightings));
     const logits = this.#logitsOf(inputs);
     const slopes = new Float32Array(logits.length);
     let first = 0;
@@ -156,12 +129,11 @@ export async function trainScorer(
     return { sightings: same, fold, targets: targets.map((one) => (one.weight ? one : FAINT_NEGATIVE)) };
   });
 
-  const folded = new FoldedScorer(scorer, rows, centreOf(sightings));
+  const folded = new FoldedScorer(scorer, rows);
   const steps = Math.max(LEAST_STEPS, Math.ceil((PASSES * bags.length) / BATCH));
   for (const step of range(steps)) {
     folded.step(
       range(BATCH).map(() => random.pick(bags)),
-      BATCH / bags.length,
       RATE * (1 - step / steps),
     );
     await turn();

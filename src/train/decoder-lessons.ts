@@ -8,6 +8,7 @@ import { keyOf, tripleKey, type Claim } from '../decode/claims.js';
 import { pageClaims } from '../decode/decode-page.js';
 import { hypothesesOf } from '../decode/hypotheses.js';
 import { DecoderTraining, type DecoderExample } from '../decode/learn.js';
+import type { Sieve } from './examples.js';
 import { LabelledFacts } from './labelled-facts.js';
 import { reread, thingsRead, type RereadPage } from './reread.js';
 import { isHeldOut, isJudged, withinBudget, withoutLabels } from './sample.js';
@@ -16,9 +17,6 @@ import { MIN_WITNESSES, type Targets } from './targets.js';
 
 /** In characters. */
 const UNLABELLED_BUDGET = 60_000;
-
-/** Gives a page without the labels that the noise filter dropped. */
-export type Sieve = (page: LabelledPage) => LabelledPage;
 
 /** The filter has judged only the extractor's pages. Of the others it would drop the labels that the reader saw nothing of. */
 function withoutUnread(read: RereadPage, claims: readonly Claim[]): LabelledPage {

@@ -36,14 +36,30 @@ const MOST_MAINS = 3;
 export const baseLogit = ({ logits }: Sighting, row: number): number =>
   Math.max(LEAST_READ, logits.get(row) ?? -Infinity);
 
+/** Gives a page without the labels that the noise filter dropped. */
+export type Sieve = (page: LabelledPage) => LabelledPage;
+
+function sieveOf(dropped: readonly { page: LabelledPage; label: Label }[]): Sieve {
+  const filtered = new Map<LabelledPage, LabelledPage>();
+  for (const [page, own] of groupBy(dropped, ({ page }) => page))
+    filtered.set(
+      page,
+      withoutLabels(
+        page,
+        own.map(({ label }) => label),
+      ),
+    );
+  return (page) => filtered.get(page) ?? page;
+}
+
 /** A round's examples, which are the groups that the extractor would be served, and the labels that the filter dropped. */
 export class Examples {
   readonly all: Example[] = [];
   readonly positives: Positive[] = [];
   /** Each label in its best main sentence: what the noise filter keeps or drops. */
   readonly judged: Positive[] = [];
+  sieve = sieveOf([]);
   #dropped = new Set<Label>();
-  #filtered = new Map<LabelledPage, LabelledPage>();
 
   constructor(
     sightings: readonly Sighting[],
@@ -102,29 +118,16 @@ export class Examples {
   drop(positives: readonly Positive[]): void {
     const doubted = positives.filter(({ label }) => !label.reviewed);
     this.#dropped = new Set(doubted.map(({ label }) => label));
-    this.#filtered = new Map();
-    for (const [page, own] of groupBy(doubted, ({ example }) => example.page))
-      this.#filtered.set(
-        page,
-        withoutLabels(
-          page,
-          own.map(({ label }) => label),
-        ),
-      );
+    this.sieve = sieveOf(doubted.map(({ example: { page }, label }) => ({ page, label })));
   }
 
   isDropped({ label }: Positive): boolean {
     return this.#dropped.has(label);
   }
 
-  /** A page as it is without its dropped labels. */
-  filtered(page: LabelledPage): LabelledPage {
-    return this.#filtered.get(page) ?? page;
-  }
-
   /** What the labels that are left say of a pair, for the property at this row. */
   relation({ page, pair }: Sighting, row: number): Target {
-    return this.targets.relation(this.filtered(page), pair, at(this.spec.properties, row));
+    return this.targets.relation(this.sieve(page), pair, at(this.spec.properties, row));
   }
 
   /** All are drawn alike, so that the logits keep their meaning. */

@@ -11,11 +11,11 @@ import { calibrate } from './calibration.js';
 import { decoderLessons } from './decoder-lessons.js';
 import { samplesOf, tallyOf, type PageSample } from './decisions.js';
 import { EstimatorTraining } from './estimator-training.js';
-import type { Examples } from './examples.js';
+import type { Examples, Sieve } from './examples.js';
 import { ExtractorTraining } from './extractor-training.js';
 import { judge, readHeldOut } from './gate.js';
 import { Rehearsal } from './rehearsal.js';
-import { repertoireOf } from './repertoire.js';
+import { repertoireOf, type Repertoire } from './repertoire.js';
 import { scoredExamples } from './screening.js';
 import type { RoundSettings } from './settings.js';
 import { study, type RoundStart, type Study } from './study.js';
@@ -87,15 +87,21 @@ async function trainExtractor(
   };
 }
 
-/** The pair scorer for new properties, the extractor with its noise filter, and then calibration, the decoder and the gate. */
-export async function trainOn(
+interface Reading {
+  model: Model;
+  trained: Awaited<ReturnType<typeof trainExtractor>>;
+  sieve: Sieve;
+  repertoire?: Repertoire;
+}
+
+/** The pair scorer for new properties, and the extractor with its noise filter. Its examples do not outlive it. */
+async function trainReading(
   studied: Study,
   settings: RoundSettings,
+  random: Random,
   onProgress: (share: number) => void,
-): Promise<RoundResult | undefined> {
-  const started = performance.now();
-  const { from, afresh, given, earlier, spec, taught, witnessed, targets, pages } = studied;
-  const random = new Random(settings.seed);
+): Promise<Reading | undefined> {
+  const { afresh, given, earlier, spec, witnessed } = studied;
   const model = growModel(spec, earlier, random);
   const examples = await scoredExamples(model, studied, settings, random);
   if (!examples.all.length) return undefined;
@@ -106,18 +112,35 @@ export async function trainOn(
       random,
     );
   const repertoire = await repertoireOf(earlier, witnessed, given);
-  const { samples, ...trained } = await trainExtractor(model, examples, studied, settings, {
+  const trained = await trainExtractor(model, examples, studied, settings, {
     random,
     rehearsal: repertoire && (await Rehearsal.of(repertoire, given.encoder)),
-    onProgress: (share) => onProgress(0.5 * share),
+    onProgress,
   });
+  return { model, trained, sieve: examples.sieve, repertoire };
+}
 
+/** The reading, and then calibration, the decoder and the gate. It empties the study's `sightings`, as the decoder needs their memory. */
+export async function trainOn(
+  studied: Study,
+  settings: RoundSettings,
+  onProgress: (share: number) => void,
+): Promise<RoundResult | undefined> {
+  const started = performance.now();
+  const { from, afresh, spec, taught, witnessed, targets, pages } = studied;
+  const random = new Random(settings.seed);
+  const reading = await trainReading(studied, settings, random, (share) => onProgress(0.5 * share));
+  if (!reading) return undefined;
+  studied.sightings.length = 0;
+
+  const { model, sieve, repertoire } = reading;
+  const { samples, ...trained } = reading.trained;
   const models = afresh ? [model] : [model, from];
   const [own, serving] = await readHeldOut(studied, models, settings.steps, random);
   const decoder = { ...spec.decoder, ...settings.decoder };
   model.spec = { ...calibrate(own!.read, spec, witnessed, targets), decoder };
   const lessons = await decoderLessons(model, own!.read, studied, {
-    sieve: settings.filter === 'none' ? undefined : (page) => examples.filtered(page),
+    sieve: settings.filter === 'none' ? undefined : sieve,
     random,
     onProgress: (share) => onProgress(0.55 + 0.4 * share),
   });

@@ -100,7 +100,13 @@ export async function runRounds(
     ? []
     : [{ name: 'before', model: start.from, decoders: [start.from.spec.decoder] }];
   for (const [n, name] of names.entries()) {
-    const result = studied && (await trainOn(studied, { ...settings, ...rounds[name] }, part(1 + n)));
+    const result =
+      studied &&
+      (await trainOn(
+        { ...studied, sightings: [...studied.sightings] },
+        { ...settings, ...rounds[name] },
+        part(1 + n),
+      ));
     if (!result) throw new UsageError('These pages teach no property: give more, or check --wikidata');
     const { model, report } = result;
     outcome.dropShares[name] =

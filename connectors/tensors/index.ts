@@ -16,8 +16,8 @@ import type { Device } from './devices.js';
 import { ReaderPool } from './reader-pool.js';
 import { TensorProcess } from './tensor-process.js';
 
-/** Linking, decoding and writing a page take about a sixth of the time to read it, and one process does them all. */
-const MOST_READERS = 6;
+/** Linking, decoding and writing a page take about a quarter of the time to read it, and one process does them all. */
+const MOST_READERS = 4;
 /** A reader takes some 500 MB, and readers get a quarter of the memory. */
 const BYTES_A_READER = 2 * 2 ** 30;
 

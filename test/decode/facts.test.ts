@@ -103,7 +103,7 @@ test('of two dates of birth the surer stays', async () => {
         [0, 'P569', 2, 2],
       ],
     ),
-  ).toEqual(['Runa P569 1903']);
+  ).toEqual(['Runa P569 1903 P1480 possibly']);
 });
 
 test('"after" makes a date the earliest, and is no start time', async () => {

@@ -58,7 +58,7 @@ export function assertReadable(path: string): void {
   if (compression && 'command' in compression) throw needsPipe(path, compression);
 }
 
-interface Reading {
+interface ReadOptions {
   /** Is told of the file's own bytes, before they are unpacked. */
   onRead?: (bytes: number) => void;
   /** Another means than the usual one. */
@@ -78,7 +78,7 @@ async function* counted(
 /** A file's bytes, as they are asked for, unpacked if its name or its start says gzip or bzip2. */
 export async function* readBytes(
   path: string,
-  { onRead, unpackerFor }: Reading = {},
+  { onRead, unpackerFor }: ReadOptions = {},
 ): AsyncGenerator<Buffer> {
   assertReadable(path);
   let compression: Compression | undefined;

@@ -10,7 +10,7 @@ import { encode } from '../extract/network/pcnn.js';
 import { roleLogits, roleSlots } from '../extract/network/role-head.js';
 import { sentenceGroups } from '../extract/sentence-groups.js';
 import { MAX_SUPPLEMENTARY } from '../extract/supplementary-agent.js';
-import { withNetwork, type Network } from '../extract/tensors/network.js';
+import { withNetwork, type Loss, type Network } from '../extract/tensors/network.js';
 import { gatherRows } from '../extract/tensors/ops.js';
 import type { Repertoire } from './repertoire.js';
 
@@ -72,7 +72,7 @@ export class Rehearsal {
   }
 
   /** The loss on a few lessons, drawn by lot. */
-  draw(random: Random, trainsLayers: boolean): (network: Network) => tf.Scalar {
+  draw(random: Random, trainsLayers: boolean): Loss {
     const drawn = Array.from({ length: LESSONS_A_STEP }, () => random.pick(this.lessons)).map((lesson) => ({
       ...lesson,
       views: lesson.views.map((view) => ({ ...view, states: trainsLayers ? undefined : view.states })),

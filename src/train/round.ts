@@ -87,7 +87,7 @@ async function trainExtractor(
   };
 }
 
-interface Reading {
+interface TrainedReader {
   model: Model;
   trained: Awaited<ReturnType<typeof trainExtractor>>;
   sieve: Sieve;
@@ -100,7 +100,7 @@ async function trainReading(
   settings: RoundSettings,
   random: Random,
   onProgress: (share: number) => void,
-): Promise<Reading | undefined> {
+): Promise<TrainedReader | undefined> {
   const { afresh, given, earlier, spec, witnessed } = studied;
   const model = growModel(spec, earlier, random);
   const examples = await scoredExamples(model, studied, settings, random);

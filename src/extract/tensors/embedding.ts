@@ -11,7 +11,7 @@ export function lookUpBags(table: Float32Array, width: number, bags: readonly Ba
   return out;
 }
 
-function addScaled(
+export function addScaled(
   target: Float32Array,
   to: number,
   source: Float32Array,

@@ -14,7 +14,7 @@ import {
   type TableName,
 } from '../../core/model/weights.js';
 import { BagSums } from './bags.js';
-import { SparseGradient } from './embedding.js';
+import { addScaled, SparseGradient } from './embedding.js';
 import { dropout } from './ops.js';
 
 /** A model's weights on the tensor backend, for one forward pass or many. Layers are plain functions of it. */
@@ -123,7 +123,7 @@ export function addGradients(total: Gradients, { loss, dense, tables }: Gradient
   total.loss += loss;
   for (const [name, gradient] of dense) {
     const earlier = total.dense.get(name);
-    if (earlier) for (let i = 0; i < earlier.length; i++) earlier[i]! += gradient[i]!;
+    if (earlier) addScaled(earlier, 0, gradient, 0, earlier.length, 1);
     else total.dense.set(name, gradient);
   }
   for (const [name, gradient] of tables) {

@@ -29,7 +29,7 @@ const isShortFor = (short: Name, long: Name): boolean => meet(spellings(short), 
 const areAlike = (a: Name, b: Name): boolean => meet(spellings(a), spellings(b));
 const areAkin = (a: Name, b: Name): boolean => isShortFor(a, b) || isShortFor(b, a);
 
-async function formerOf({ graph }: ReviewPorts, key: string): Promise<(Former & { id: string }) | undefined> {
+async function formerOf({ graph }: ReviewPorts, key: string): Promise<Former | undefined> {
   const record = { pages: 0, claims: {}, ...(await tally<EntityRecord>(graph, key)) };
   const profile = profileOf(record);
   return profile && { ...profile, key, pages: record.pages };

@@ -18,7 +18,7 @@ import { relationAims, roleAims, type Aim } from './losses.js';
 import type { Rehearsal } from './rehearsal.js';
 
 /** The layers keep some 600 kB of each token for its gradient, so a step goes through them a part at a time. */
-const LAYER_TOKENS = 448;
+export const LAYER_TOKENS = 448;
 
 export interface TrainingGroup {
   example: Example;

@@ -1,6 +1,6 @@
 import { Argument, Command } from 'commander';
 import { execaNode } from 'execa';
-import { numberWhere } from '../../src/app/cli/options.js';
+import { numberWhere, wholeNumber } from '../../src/app/cli/options.js';
 import { inScratch, SAMPLE } from '../workspace.js';
 import { dump } from './dump/benchmark.js';
 import { MACHINE, markdownTable } from './figures.js';
@@ -8,9 +8,14 @@ import { edits, pages, rounds, scale } from './stream/benchmarks.js';
 import { workers } from './stream/workers.js';
 
 const ON_FILES = new Map(Object.entries({ pages, edits, scale, rounds, workers, dump }));
-/** These are programs with options of their own. */
-const PROGRAMS = ['tensors', 'graph', 'search', 'day'];
-const NAMES = [...ON_FILES.keys(), ...PROGRAMS];
+/** These are programs with options of their own, and are handed those of ours that are listed. */
+const PROGRAMS: Record<string, string[]> = {
+  tensors: ['python'],
+  graph: ['baseline', 'facts'],
+  search: [],
+  day: [],
+};
+const NAMES = [...ON_FILES.keys(), ...Object.keys(PROGRAMS)];
 
 const program = new Command('npm run bench --')
   .description(
@@ -19,8 +24,17 @@ const program = new Command('npm run bench --')
   .addArgument(new Argument('[benchmarks...]').choices(NAMES))
   .option('--revisions <file>', 'revisions of many pages, as JSON lines', SAMPLE.revisions)
   .option('--wikidata <file>', 'their Wikidata dump', SAMPLE.wikidata)
-  .option('--history <file>', 'successive revisions, in any form that `run` reads (default: --revisions)')
-  .option('--python <program>', 'one that has PyTorch, to time BERT-base beside `pages`')
+  .option('--pages <n>', 'how many of their pages `pages` and `scale` take (default: all)', wholeNumber(1))
+  .option(
+    '--history <file>',
+    'successive revisions, as `run` reads them, or packed by xz (default: --revisions)',
+  )
+  .option(
+    '--baseline <dir>',
+    'a built checkout of an earlier commit, to run beside `pages`, `edits` and `graph`',
+  )
+  .option('--python <program>', 'one that has PyTorch, for `tensors`, and to time BERT-base beside `pages`')
+  .option('--facts <n>', 'how many `graph` writes', wholeNumber(1))
   .option('--entities <file>', 'Wikidata entities, one a line, for `dump` to repeat', SAMPLE.wikidata)
   .option(
     '--gigabytes <n>',
@@ -38,7 +52,9 @@ for (const name of program.args.length ? program.args : NAMES) {
     const tables = await inScratch((folder) => benchmark(program.opts(), folder));
     for (const rows of tables) console.log(`${markdownTable(rows)}\n`);
   } else {
-    const { failed } = await execaNode(new URL(`${name}/main.js`, import.meta.url), {
+    const given = Object.entries(program.opts()).filter(([option]) => PROGRAMS[name]?.includes(option));
+    const args = given.map(([option, value]) => `--${option}=${value}`);
+    const { failed } = await execaNode(new URL(`${name}/main.js`, import.meta.url), args, {
       stdio: 'inherit',
       ipc: false,
       reject: false,

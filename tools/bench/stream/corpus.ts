@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { readLines } from '../../../connectors/files/lines.js';
 import type { RevisionInput } from '../../../schemas/revision.js';
+import { range } from '../../../src/core/lists.js';
 import type { EntityJson } from '../../stand-in/wikibase/entity-store.js';
 import { jsonLines } from '../../workspace.js';
 
@@ -18,20 +19,45 @@ export async function writeLines(path: string, objects: AsyncIterable<object>): 
   return path;
 }
 
-export async function* firstRevisions(path: string): AsyncGenerator<RevisionInput> {
+interface Selection {
+  revisions: string;
+  pages?: number;
+}
+
+/** Those of so many pages, which are spread evenly over the file. */
+export async function* revisionsOf({
+  revisions,
+  pages = Infinity,
+}: Selection): AsyncGenerator<RevisionInput> {
+  const all = new Set();
+  for await (const { pageId } of objectsOf(revisions)) all.add(pageId);
+  const [ids, count] = [[...all], Math.min(pages, all.size)];
+  const chosen = new Set(range(count).map((i) => ids[Math.floor((i * ids.length) / count)]));
+  for await (const revision of objectsOf(revisions)) if (chosen.has(revision.pageId)) yield revision;
+}
+
+export async function* firstRevisions(selection: Selection): AsyncGenerator<RevisionInput> {
   const seen = new Set();
-  for await (const revision of objectsOf(path))
+  for await (const revision of revisionsOf(selection))
     if (seen.size < seen.add(revision.pageId).size) yield revision;
 }
 
 const titleOfCopy = (title: string | undefined, copy: number): string => `${title} (copy ${copy})`;
 
-/** The revisions, and then copies of them as other pages about other subjects. */
+/** Before a sentence's full stop, and after an item of a list. */
+const ENDS = /(?<=[a-z]{3}|\]\]|\d{4})(?=\.(?:\s|<ref|$))|$(?<=^\*.+)/gm;
+
+/** The revisions as other pages about other subjects. Each copy's sentences end in a letter of its own, so no cache knows them. */
 export async function* copiedRevisions(path: string, times: number): AsyncGenerator<RevisionInput> {
-  yield* objectsOf(path);
-  for (let copy = 1; copy < times; copy++)
-    for await (const { pageId, title, ...revision } of objectsOf(path))
-      yield { ...revision, pageId: `${pageId}-${copy}`, title: titleOfCopy(title, copy), subject: undefined };
+  for (const copy of range(times))
+    for await (const { pageId, title, text, ...revision } of objectsOf(path))
+      yield {
+        ...revision,
+        pageId: `${pageId}-${copy}`,
+        title: titleOfCopy(title, copy),
+        subject: undefined,
+        text: text?.replace(ENDS, ` (${(10 + copy).toString(36)})`),
+      };
 }
 
 /** The dump, with an item for each copied page. */
@@ -45,9 +71,9 @@ export async function* copiedItems(
   for await (const entity of objectsOf<EntityJson>(dump)) {
     yield entity;
     const title = entity.sitelinks?.enwiki?.title;
-    for (let copy = 1; titles.has(title) && copy < times; copy++) {
+    for (let copy = 0; titles.has(title) && copy < times; copy++) {
       const sitelinks = { enwiki: { site: 'enwiki', title: titleOfCopy(title, copy) } };
-      yield { ...entity, id: `Q${copy}${entity.id.slice(1).padStart(11, '0')}`, sitelinks };
+      yield { ...entity, id: `Q${copy + 1}${entity.id.slice(1).padStart(11, '0')}`, sitelinks };
     }
   }
 }

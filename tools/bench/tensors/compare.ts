@@ -5,11 +5,11 @@ import { execa } from 'execa';
 import { nativeEnvironment } from '../../../connectors/tensors/native-home.js';
 import { inRepository, jsonLines } from '../../workspace.js';
 import { twinInputs, writeTwinFiles } from './twin-files.js';
-import { TASKS, type TaskName, type TaskRound, type TwinProfile } from './workload.js';
+import { hasLayers, TASKS, type TaskName, type TaskRound, type TwinProfile } from './workload.js';
 
 const TOLERANCE = 1e-3;
 /** A slow engine's warm-up and its rounds are each cut short once it has used this many CPU milliseconds on them. */
-const BUDGET = { warmUp: 2500, rounds: 7000 };
+const BUDGET = { warmUp: 2500, rounds: 15_000 };
 const FEWEST_ROUNDS = 3;
 
 export interface ComparisonOptions {
@@ -35,6 +35,7 @@ export type EngineTimes = Record<'wall' | 'cpu' | 'batching', number>;
 
 export interface EngineReport extends Pick<EngineOutputs, 'description' | 'parameters'> {
   profile: TwinProfile;
+  threads: number;
   engine: string;
   difference: number;
   milliseconds: Partial<Record<TaskName, EngineTimes>>;
@@ -135,9 +136,17 @@ export async function compareEngines(
       const difference = differenceOf(outputs, engines[0]?.outputs ?? outputs);
       ok(difference < TOLERANCE, `${name} differs from ${engines[0]?.name} by ${difference} on ${profile}`);
       const { description, parameters } = outputs;
-      return { profile, engine: name, description, parameters, difference, milliseconds: {} };
+      return {
+        profile,
+        threads: options.threads,
+        engine: name,
+        description,
+        parameters,
+        difference,
+        milliseconds: {},
+      };
     });
-    for (const task of options.tasks) {
+    for (const task of options.tasks.filter((one) => one !== 'layers' || hasLayers(profile))) {
       const times = await timeInTurns(engines, task, options.rounds);
       reports.forEach(({ milliseconds }, i) => (milliseconds[task] = times[i]));
     }

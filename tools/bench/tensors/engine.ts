@@ -19,7 +19,14 @@ import { weightedCrossEntropy } from '../../../src/extract/tensors/ops.js';
 import { turn } from '../../../src/extract/tensors/turns.js';
 import { Descent } from '../../../src/train/descent.js';
 import type { EngineOutputs, EngineTimes } from './compare.js';
-import { inputsOf, seededModel, type TaskRound, type TwinProfile, type WorkloadBatch } from './workload.js';
+import {
+  inputsOf,
+  seededModel,
+  type TaskName,
+  type TaskRound,
+  type TwinProfile,
+  type WorkloadBatch,
+} from './workload.js';
 
 const [device, profile] = process.argv.slice(2) as [Parameters<typeof startBackend>[0], TwinProfile];
 const say = (reply: EngineOutputs | EngineTimes | { absent: string }): void =>
@@ -29,13 +36,20 @@ const description = await startBackend(device).catch((error: Error) => {
   process.exit();
 });
 const { model, shapes } = seededModel(profile);
-const descent = new Descent(structuredClone(model), new Random(2));
+const descents: Partial<Record<TaskName, Descent>> = {
+  train: new Descent(structuredClone(model), new Random(2)),
+  layers: new Descent(structuredClone(model), new Random(2), true),
+};
 holdWeights(model);
 
-/** The logits of the relations and of any roles. Reading asks only for some relations, and takes the sentence vectors. */
-function forward(network: Network, { groups, slots, asked }: WorkloadBatch, isReading: boolean): tf.Tensor[] {
+/** The logits of the relations and of any roles. Reading asks for each group's own relations, and takes the sentence vectors. */
+function forward(
+  network: Network,
+  { groups, slots, asked, trained }: WorkloadBatch,
+  isReading: boolean,
+): tf.Tensor[] {
   const encoded = encode(network, groups.flat());
-  const prediction = classify(network, encoded, groups, isReading ? asked : undefined);
+  const prediction = classify(network, encoded, groups, isReading ? asked : groups.map(() => trained));
   const roles = slots.length ? [roleLogits(network, encoded, prediction, slots)] : [];
   if (isReading) sentenceVectors(encoded);
   return [prediction.logits, ...roles];
@@ -60,7 +74,7 @@ const lossOn = (batches: WorkloadBatch[]) => (network: Network) =>
 
 function outputs(): EngineOutputs {
   const batches = inputsOf(profile, { task: 'check' }).flat();
-  const { loss, dense, tables } = gradientsOf(model, lossOn(batches));
+  const { loss, dense, tables } = gradientsOf(model, lossOn(batches), undefined, true);
   const norm = (...rows: Float32Array[]): number =>
     Math.sqrt(sumBy(rows, (row) => row.reduce((total, x) => total + x * x, 0)));
   return {
@@ -81,7 +95,12 @@ for await (const line of createInterface(process.stdin)) {
   const inputs = inputsOf(profile, round);
   const [started, usage] = [performance.now(), process.cpuUsage()];
   for (const batches of inputs) {
-    if (round.task === 'train') descent.step([lossOn(batches)], 0.9);
+    const descent = descents[round.task];
+    if (descent)
+      descent.step(
+        batches.map((batch) => lossOn([batch])),
+        0.9,
+      );
     else read(batches);
     await turn();
   }

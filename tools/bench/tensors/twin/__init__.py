@@ -1,1 +1,1 @@
-"""The extractor of src/extract/network, with its BiLSTM, in eager PyTorch."""
+"""The extractor of src/extract/network, in eager PyTorch."""

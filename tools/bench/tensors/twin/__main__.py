@@ -12,6 +12,8 @@ from torch import Tensor
 from .batches import Batch, BatchJson
 from .model import TABLES, Extractor
 
+STATE_WIDTH = 384
+
 
 def say(**reply: object) -> None:
     print(json.dumps(reply), flush=True)
@@ -30,12 +32,14 @@ shapes, sizes, rates = dict(workload["shapes"]), workload["sizes"], workload["ra
 values = torch.frombuffer(bytearray((folder / "weights.bin").read_bytes()), dtype=torch.float32)
 parts = torch.split(values, [rows * columns for rows, columns in shapes.values()])
 weights = {name: part.view(shapes[name]) for name, part in zip(shapes, parts, strict=True)}
-heights = {name: shapes[name][0] for name in TABLES}
-reader, learner = (Extractor(sizes, workload["dropout"], weights).to(device) for _ in range(2))
+heights = {name: shapes[name][0] for name in TABLES if name in shapes}
+encoded = torch.frombuffer(bytearray((folder / "states.bin").read_bytes()), dtype=torch.int8)
+states = encoded.view(-1, STATE_WIDTH).to(device)
+reader, learner = (Extractor(sizes, workload["dropout"], weights, states).to(device) for _ in range(2))
 reader.eval()
-accumulators = {name: torch.full((heights[name],), 1e-3, device=device) for name in TABLES}
+accumulators = {name: torch.full((heights[name],), 1e-3, device=device) for name in heights}
 dense = [part for name, parts in learner.by_weight().items() if name not in TABLES for part in parts]
-adam = torch.optim.AdamW(dense, rates["dense"] / 10, (0.9, 0.99), weight_decay=rates["decay"], fused=True)
+adam = torch.optim.AdamW(dense, rates["dense"] / 100, (0.9, 0.99), weight_decay=rates["decay"], fused=True)
 
 
 def prepared(batches: list[BatchJson]) -> list[Batch]:
@@ -75,6 +79,8 @@ def train(batches: list[Batch]) -> None:
     adam.step()
     with torch.no_grad():
         for name, accumulator in accumulators.items():
+            if learner.w[name].grad is None:
+                continue
             sparse = gradient(learner.w[name]).coalesce()
             rows, slopes = sparse.indices()[0], sparse.values()
             accumulator.index_add_(0, rows, slopes.square().mean(1))
@@ -83,7 +89,7 @@ def train(batches: list[Batch]) -> None:
 
 
 # cuDNN gives an LSTM's gradient only in training mode, so it is the rates that turn dropout off.
-exact = Extractor(sizes, dict.fromkeys(workload["dropout"], 0), weights).to(device)
+exact = Extractor(sizes, dict.fromkeys(workload["dropout"], 0), weights, states).to(device)
 check = prepared(workload["check"])
 where = torch.cuda.get_device_name() if device == "cuda" else "the CPU"
 say(
@@ -98,7 +104,7 @@ say(
 )
 for line in sys.stdin:
     request = json.loads(line)
-    run, scale = train if request["task"] == "train" else read, 1000 / len(request["inputs"])
+    run, scale = train if request["task"] in ("train", "layers") else read, 1000 / len(request["inputs"])
     started = time.process_time()
     inputs = [prepared(batches) for batches in request["inputs"]]
     batching = (time.process_time() - started) * scale

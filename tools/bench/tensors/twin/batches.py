@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, tensor
 
 MASKED = -1e4
+PACK_PIECES = 224
 
 Rows = list[list[int]]
 Bags = tuple[Tensor, Tensor, Tensor]
@@ -16,6 +17,8 @@ Bags = tuple[Tensor, Tensor, Tensor]
 class ViewJson(TypedDict):
     sentence: int
     tokens: Rows
+    stateRow: int
+    pieces: list[int]
     positions: Rows
     context: list[int]
     subjectAt: int
@@ -28,6 +31,7 @@ class BatchJson(TypedDict):
     blocks: Rows
     buckets: Rows
     asked: Rows
+    trained: list[int]
     slots: list[dict[str, int]]
     relationTargets: list[int]
     roleTargets: list[int]
@@ -62,6 +66,25 @@ class Block:
         self.directions = [direction_of(lengths, backward) for backward in (False, True)]
 
 
+class Pieces:
+    """The views' word pieces, end to end. Attention takes them a pack at a time."""
+
+    def __init__(self, views: list[ViewJson], height: int) -> None:
+        packs: list[list[int]] = []
+        for number, view in enumerate(views):
+            if not packs or len(packs[-1]) + len(view["pieces"]) > PACK_PIECES:
+                packs.append([])
+            packs[-1] += [number] * len(view["pieces"])
+        self.sizes = [len(pack) for pack in packs]
+        self.masks = [(owners != owners.unsqueeze(1)) * MASKED for owners in map(tensor, packs)]
+        self.rows = tensor([view["stateRow"] + i for view in views for i in range(len(view["pieces"]))])
+        self.places = bags_of(
+            [view["positions"][token] for view in views for token in view["pieces"]], height
+        )
+        counts = [view["pieces"].count(token) for view in views for token in range(len(view["positions"]))]
+        self.numbers, self.token_offsets = torch.arange(len(self.rows)), tensor(starts(counts))
+
+
 class Slots:
     def __init__(self, slots: list[dict[str, int]], value_at: list[int], first_row: dict[int, int]) -> None:
         self.mentions = tensor([first_row[slot["group"]] + slot["token"] for slot in slots])
@@ -80,11 +103,11 @@ class Bucket:
 class Batch:
     def __init__(self, batch: BatchJson, window: int, heights: dict[str, int]) -> None:
         views, groups, slots = batch["views"], batch["groups"], batch["slots"]
-        lengths = [len(view["tokens"]) for view in views]
+        lengths = [len(view["positions"]) for view in views]
         offsets, padding = starts(lengths), sum(lengths)
-        read = [number for block in batch["blocks"] for number in block]
+        read = [number for block in batch["blocks"] for number in block] or list(range(len(views)))
         state_at = dict(zip(read, starts(lengths[number] for number in read), strict=True))
-        state_rows = [state_at[view["sentence"]] + i for view in views for i in range(len(view["tokens"]))]
+        state_rows = [state_at[view["sentence"]] + i for view in views for i in range(len(view["positions"]))]
         windows = [
             offset + i if 0 <= i < length else padding
             for offset, length in zip(offsets, lengths, strict=True)
@@ -97,6 +120,8 @@ class Batch:
             for cut in (-1, *sorted((view["subjectAt"], view["valueAt"])))
         ]
         self.blocks = [Block([views[number] for number in block], heights) for block in batch["blocks"]]
+        self.pieces = Pieces(views, heights["places"]) if views[0]["pieces"] else None
+        self.served = tensor([view["stateRow"] + i for view in views for i in range(len(view["positions"]))])
         self.positions = bags_of([rows for view in views for rows in view["positions"]], heights["positions"])
         self.contexts = bags_of([view["context"] for view in views], heights["contexts"])
         self.state_rows, self.window_rows = tensor(state_rows), tensor(windows)
@@ -111,6 +136,7 @@ class Batch:
         value_at = [views[group[0]]["valueAt"] for group in groups]
         self.places = tensor(order).argsort()
         self.asked = tensor([(batch["asked"][number] + [0] * width)[:width] for number in order])
+        self.trained = tensor(batch["trained"])
         self.sentence_rows = tensor([[own[min(i, len(own) - 1)] for own in ordered] for i in range(steps)])
         self.last_states = tensor([(len(own) - 1) * len(groups) + i for i, own in enumerate(ordered)])
         self.slots = Slots(slots, value_at, dict(zip(order, first_rows, strict=True))) if slots else None

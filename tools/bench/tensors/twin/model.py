@@ -4,10 +4,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .batches import Bags, Batch, Block, Slots
+from .batches import Bags, Batch, Block, Pieces, Slots
 
-TABLES = ("words", "positions", "contexts")
+TABLES = ("words", "places", "positions", "contexts")
 LSTMS = ("forward", "backward", "transform")
+LAYER_HEADS = 12
+STATE_STEP, KEPT_STEP = 1 / 16, 1 / 32
 
 
 def lstm_of(kernel: Tensor, bias: Tensor) -> nn.LSTM:
@@ -25,10 +27,13 @@ def stacked(parts: list[Tensor]) -> Tensor:
 
 
 class Extractor(nn.Module):
-    def __init__(self, sizes: dict[str, int], dropout: dict[str, float], weights: dict[str, Tensor]) -> None:
+    def __init__(
+        self, sizes: dict[str, int], dropout: dict[str, float], weights: dict[str, Tensor], states: Tensor
+    ) -> None:
         super().__init__()
-        self.sizes, self.rates = sizes, dropout
-        lstms = [lstm_of(weights[f"{name}Kernel"], weights[f"{name}Bias"]) for name in LSTMS]
+        self.sizes, self.rates, self.states = sizes, dropout, states
+        self.lstm_names = [name for name in LSTMS if f"{name}Kernel" in weights]
+        lstms = [lstm_of(weights[f"{name}Kernel"], weights[f"{name}Bias"]) for name in self.lstm_names]
         self.lstms = nn.ModuleList(lstms)
         self.w = {
             name: nn.Parameter(own.clone()) for name, own in weights.items() if not name.startswith(LSTMS)
@@ -39,7 +44,7 @@ class Extractor(nn.Module):
     def by_weight(self) -> dict[str, list[nn.Parameter]]:
         """The parameters that make up each of the extractor's weights."""
         parts = {name: [parameter] for name, parameter in self.w.items()}
-        for name, lstm in zip(LSTMS, self.lstms, strict=True):
+        for name, lstm in zip(self.lstm_names, self.lstms, strict=True):
             parts[f"{name}Kernel"] = [lstm.get_parameter("weight_ih_l0"), lstm.get_parameter("weight_hh_l0")]
             parts[f"{name}Bias"] = [lstm.get_parameter("bias_ih_l0")]
         return parts
@@ -62,9 +67,39 @@ class Extractor(nn.Module):
         ]
         return torch.cat(states, 1)
 
+    def transformer_layer(self, layer: int, states: Tensor, pieces: Pieces) -> Tensor:
+        def dense(part: str, x: Tensor) -> Tensor:
+            return torch.addmm(self.w[f"{part}Bias{layer}"], x, self.w[f"{part}Kernel{layer}"])
+
+        def norm(part: str, x: Tensor) -> Tensor:
+            gain, bias = (self.w[f"{part}{kind}{layer}"].view(-1) for kind in ("Kernel", "Bias"))
+            return F.layer_norm(x, gain.shape, gain, bias, 1e-12)
+
+        attended = []
+        for pack, mask in zip(torch.split(dense("project", states), pieces.sizes), pieces.masks, strict=True):
+            query, key, value = pack.view(1, len(pack), 3, LAYER_HEADS, -1).permute(2, 0, 3, 1, 4).unbind()
+            heads = F.scaled_dot_product_attention(query, key, value, attn_mask=mask)
+            attended.append(heads.transpose(1, 2).reshape(len(pack), -1))
+        mixed = norm("mixed", states + dense("mix", stacked(attended)))
+        return norm("contracted", mixed + dense("contract", F.gelu(dense("expand", mixed))))
+
+    def token_states(self, batch: Batch) -> Tensor:
+        if batch.blocks:
+            return stacked([self.read_block(block) for block in batch.blocks])
+        if pieces := batch.pieces:
+            states = self.states.index_select(0, pieces.rows) * STATE_STEP + self.embed(
+                "places", pieces.places
+            )
+            for layer in (1, 2):
+                states = self.transformer_layer(layer, states, pieces)
+            states = F.embedding_bag(pieces.numbers, states, pieces.token_offsets, mode="mean")
+        else:
+            states = self.states.index_select(0, batch.served) * KEPT_STEP
+        return self.drop("words", states) @ self.w["stateKernel"]
+
     def encode(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
         w = self.w
-        states = self.drop("states", stacked([self.read_block(block) for block in batch.blocks]))
+        states = self.drop("states", self.token_states(batch))
         tokens = states.index_select(0, batch.state_rows)
         if "position" not in self.sizes:
             tokens = tokens + self.embed("positions", batch.positions)
@@ -93,11 +128,11 @@ class Extractor(nn.Module):
         return F.linear(state.relu(), w["roleOutputKernel"], w["roleOutputBias"].view(-1))
 
     def forward(self, batch: Batch, asked: Tensor | None = None) -> tuple[Tensor, list[Tensor]]:
-        """Gives the sentence vectors, and the logits of all the relations or the asked ones, and of any roles."""
+        """Gives the sentence vectors, and the logits of the trained relations or the asked ones, and of any roles."""
         w = self.w
 
         def own(name: str) -> Tensor:
-            return w[name] if asked is None else F.embedding(asked, w[name])
+            return F.embedding(batch.trained if asked is None else asked, w[name])
 
         rows, vectors, contexts = self.encode(batch)
         relations, tokens, pooled, first = own("relations"), [], [], 0
@@ -115,7 +150,7 @@ class Extractor(nn.Module):
         attended = stacked(pooled)
 
         sentences = self.drop("features", torch.cat([vectors, contexts], 1))
-        states = self.lstms[2](F.embedding(batch.sentence_rows, sentences))[0]
+        states = self.lstms[-1](F.embedding(batch.sentence_rows, sentences))[0]
         transformed = states.flatten(0, 1).index_select(0, batch.last_states)
         candidate = torch.addmm(w["candidateBias"], transformed, w["candidateKernel"]).tanh().unsqueeze(1)
         alpha = F.linear(attended, w["gateKernel"].T, w["gateBias"][0]).sigmoid()

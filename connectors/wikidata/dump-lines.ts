@@ -47,6 +47,8 @@ export interface ParsedBlock {
   /** The lines that open or close the dump's array, each with the `lastLine` before it. */
   brackets: { after: number; opens: boolean; closes: boolean }[];
   fault?: Fault;
+  /** What the JSON parser made of a broken line. */
+  reason?: string;
 }
 
 /** The second has just enough to tell an item in bulk. */
@@ -65,12 +67,12 @@ function isBulk(entity: Entity | undefined): boolean {
 }
 
 /** The JSON of a line's entities, without the brackets and commas of the array that the whole dump may be. */
-function valuesOf(text: string): unknown[] | undefined {
+function valuesOf(text: string): unknown[] | Error {
   const [start, end] = [/^[[,]/.test(text) ? 1 : 0, /[\],]/.test(text.slice(-1)) ? -1 : undefined];
   try {
     return JSON.parse(`[${text.slice(start, end)}]`) as unknown[];
-  } catch {
-    return undefined;
+  } catch (error) {
+    return error as Error;
   }
 }
 
@@ -80,7 +82,10 @@ function seemsUnlinked(line: Buffer): boolean {
 }
 
 /** A line's entities, and its text unless it is simply one of them. `trim` also drops a byte order mark. */
-function parseLine(line: Buffer, { site, keepsAll }: Selection): { values?: unknown[]; text?: string } {
+function parseLine(
+  line: Buffer,
+  { site, keepsAll }: Selection,
+): { values: unknown[] | Error; text?: string } {
   const { read, telling } = partsFor(site);
   const told = !keepsAll && seemsUnlinked(line) ? telling.of(line) : undefined;
   const first = told && isBulk(entityFromJson(told.value, site)) ? told : read.of(line);
@@ -106,7 +111,10 @@ function addLine(block: ParsedBlock, line: Buffer, selection: Selection): Fault 
   if (!isUtf8(line) || line.includes(0)) return 'garbled';
   const { text, values } = parseLine(line, selection);
   if (text === '') return undefined;
-  if (!values) return 'broken';
+  if (values instanceof Error) {
+    block.reason = values.message.replace(/\p{Cc}/gu, ' ');
+    return 'broken';
+  }
   if (!values.every(isEntityJson)) return 'foreign';
   const [opens, closes] = [text?.at(0) === '[', text?.at(-1) === ']'];
   if (opens || closes) block.brackets.push({ after: block.lastLine, opens, closes });

@@ -1,6 +1,4 @@
-import { parentPort, workerData } from 'node:worker_threads';
-import { parseBlock, type Selection } from './dump-lines.js';
+import { parseBlock, type ParsedBlock, type Selection } from './dump-lines.js';
 
-parentPort?.on('message', (block: ArrayBuffer) =>
-  parentPort?.postMessage(parseBlock(Buffer.from(block), workerData as Selection)),
-);
+export default ({ memory, selection }: { memory: ArrayBuffer; selection: Selection }): ParsedBlock =>
+  parseBlock(Buffer.from(memory), selection);

@@ -42,14 +42,14 @@ export async function* blocksOf(chunks: AsyncIterable<Buffer>, blockBytes: numbe
   if (size) yield joined(pieces, size);
 }
 
-function refusal(path: string, line: number, fault: Fault): UsageError {
+function refusal(path: string, line: number, fault: Fault, detail?: string): UsageError {
   if (fault === 'garbled')
     return new UsageError(
       `${path} is not UTF-8 text at line ${line}: give a .json, .gz or .bz2 dump in UTF-8`,
     );
   const reason = {
     long: `is over ${MAX_ENTITY_BYTES} bytes`,
-    broken: 'is not complete JSON',
+    broken: `is not complete JSON (${detail})`,
     foreign: 'is no entity, as it lacks an "id" such as "Q42"',
   }[fault];
   return new UsageError(`${path}:${line}: the line ${reason}; ${FORM}`);
@@ -70,7 +70,7 @@ export function advance(path: string, before: Position, block: ParsedBlock): Pos
     if (opens && isInArray) throw cutShort(path, inDump(after));
     isInArray = !closes;
   }
-  if (block.fault) throw refusal(path, inDump(block.lines), block.fault);
+  if (block.fault) throw refusal(path, inDump(block.lines), block.fault, block.reason);
   return {
     lines: before.lines + block.lines,
     lastLine: inDump(block.lastLine),

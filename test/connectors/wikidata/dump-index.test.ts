@@ -207,6 +207,7 @@ test.each([
   [`[\n${town}`, 'is cut short after line 2'],
   [`[\n${town},\n[\n${property}\n]`, 'is cut short after line 2'],
   ['<mediawiki>', ':1: the line is not complete JSON'],
+  [`${town}\n{"id":"Q2","labels":NaN}`, ":2: the line is not complete JSON (Unexpected token 'N'"],
   ['{"source":"wiki","pageId":1}', ':1: the line is no entity'],
 ])('refuses %j', async (content, reason) => {
   for (const blockBytes of [undefined, 10]) {

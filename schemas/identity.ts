@@ -10,5 +10,7 @@ export const LogIdentity = z.object({
   graphId: z.string().optional(),
   /** That graph has had at least this many of its revisions. */
   built: z.int(),
+  /** When its builders last went back to its start, in milliseconds. */
+  rewoundAt: z.int().optional(),
 });
 export type LogIdentity = z.infer<typeof LogIdentity>;

@@ -49,6 +49,8 @@ export const VerdictMessage = z.object({
   seen: Verdict.nullable().optional(),
   /** The turn before which this message stood. It is void if the fact has had another since. */
   undoes: z.string().optional(),
+  /** A worker's: how many messages the fact had had. It is void if the fact has had another since. */
+  after: z.int().optional(),
   subject: z.string(),
   property: z.string(),
   value: z.string(),

@@ -10,6 +10,9 @@ export function arrivalOf({ appendedAt, offset }: LogRecord): string {
   return `${String(appendedAt).padStart(14, '0')}-${String(offset).padStart(16, '0')}`;
 }
 
+/** The time of an arrival, in milliseconds. */
+export const timeOfArrival = (arrival = '0'): number => parseInt(arrival);
+
 /** Later than `arrival`, and earlier than any record that follows it. */
 export function justAfter(arrival = ''): string {
   return arrival.endsWith('+') ? arrival : `${arrival}+`;

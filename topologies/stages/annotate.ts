@@ -1,6 +1,6 @@
 import { concatMap, type OperatorFunction } from 'rxjs';
-import type { ParsedPage, ReadPage } from '../../src/graph/page-steps.js';
-import { readMended, type Mended } from '../../src/graph/review/restate.js';
+import { readPage, type ParsedPage, type ReadPage } from '../../src/graph/page-steps.js';
+import { carryReviews, withMends, type Mended } from '../../src/graph/review/restate.js';
 import type { PagePorts } from './ports.js';
 import type { WithModel } from './with-model.js';
 
@@ -8,8 +8,9 @@ import type { WithModel } from './with-model.js';
 export function annotate<T extends ParsedPage & WithModel>(
   ports: PagePorts,
 ): OperatorFunction<T, T & ReadPage & Mended> {
-  return concatMap(async (page) => ({
-    ...page,
-    ...(await readMended(page, page.model?.files ?? ports.starter(), ports)),
-  }));
+  return concatMap(async (page) => {
+    const read = await readPage(page, page.model?.files ?? ports.starter(), ports);
+    await carryReviews(ports, read);
+    return { ...page, ...(await withMends(ports, read.document)) };
+  });
 }

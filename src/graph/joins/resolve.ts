@@ -64,7 +64,7 @@ const isBareName = ({ profile: { label = '', traits } }: NamedMember): boolean =
   /\p{Lu}/u.test(label) && !traits.title?.length;
 
 /** "Halm AB" is a whole name, and short for no other unless that one's pages say so. */
-function isShortFor(short: NamedMember[], long: NamedMember[]): boolean {
+function mayJoinLonger(short: NamedMember[], long: NamedMember[]): boolean {
   const isAttested = long.some(({ profile }) =>
     profile.shorts.attested?.includes(short[0]?.profile.family ?? ''),
   );
@@ -108,7 +108,7 @@ export function thingsAmong(members: Member[], familyOf: (key: string) => Family
     const bearers = [...(firm ?? []), ...misread];
     const short = allAgree(bearers, bearers) ? bearers : firm;
     if (firm && short) uniteAll(firm, short);
-    if (short?.length && long && !other && isShortFor(firm ?? short, long)) uniteAll(long, firm ?? short);
+    if (short?.length && long && !other && mayJoinLonger(firm ?? short, long)) uniteAll(long, firm ?? short);
   }
   return [...groupBy(named, ({ key }) => things.get(key)).values()];
 }

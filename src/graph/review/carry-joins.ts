@@ -25,9 +25,10 @@ function shorts({ label = '', kind, aliases }: Name): string[] {
 }
 
 const meet = (some: string[], others: string[]): boolean => some.some((one) => others.includes(one));
-const isShortFor = (short: Name, long: Name): boolean => meet(spellings(short), shorts(long));
+/** By the names alone: one has taken the other's place on a page, so far less will do than for a join. */
+const isCutFrom = (short: Name, long: Name): boolean => meet(spellings(short), shorts(long));
 const areAlike = (a: Name, b: Name): boolean => meet(spellings(a), spellings(b));
-const areAkin = (a: Name, b: Name): boolean => isShortFor(a, b) || isShortFor(b, a);
+const areAkin = (a: Name, b: Name): boolean => isCutFrom(a, b) || isCutFrom(b, a);
 
 async function formerOf({ graph }: ReviewPorts, key: string): Promise<Former | undefined> {
   const record = { pages: 0, claims: {}, ...(await tally<EntityRecord>(graph, key)) };
@@ -99,7 +100,7 @@ async function isRivalled(
   const other =
     given.join === 'same' && (await formerOf(ports, given.one === former.key ? given.other : given.one));
   if (!other || areAlike(other, successor) || areAkin(other, successor)) return false;
-  return isShortFor(former, other) && isShortFor(former, successor);
+  return isCutFrom(former, other) && isCutFrom(former, successor);
 }
 
 /** Gives what was said of two entities again, where an edit or a model gives one of them another id on this page. */

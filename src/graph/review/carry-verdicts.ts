@@ -1,6 +1,6 @@
-import { uniqBy } from 'es-toolkit/array/uniqBy';
+import { uniqWith } from 'es-toolkit/array/uniqWith';
 import { EntityKind, type Value } from '../../../schemas/value.js';
-import type { VerdictMessage } from '../../../schemas/verdict.js';
+import type { Addition, VerdictMessage } from '../../../schemas/verdict.js';
 import type { Document } from '../../core/document.js';
 import { digest, factId, isLocal } from '../../core/identity.js';
 import { sortedUnion } from '../../core/lists.js';
@@ -11,7 +11,8 @@ import { same } from '../changes.js';
 import { entitiesIn, type Named } from '../joins/entity-values.js';
 import { pageNodeId } from '../page-nodes.js';
 import { addedFact } from './added-facts.js';
-import { asMessage, verdictOn, type ReviewPorts } from './review.js';
+import { amend } from './amend.js';
+import { verdictOn, type ReviewPorts } from './review.js';
 import { hashed, hashOfValue, rehashed } from './verdicts.js';
 
 /** The hash of each thing's id, by that of each local id that the thing may have had. `stored` tells of some more. */
@@ -50,31 +51,32 @@ function idOf(given: VerdictMessage, known: Value[]): string {
     : digest(given.fact + given.subject + given.value);
 }
 
-/** It is nobody's action, so it bars none and is not undone. */
-export const restated = (given: VerdictMessage): VerdictMessage => ({
-  ...given,
-  ...{ turn: undefined, seen: undefined, undoes: undefined, mends: undefined },
-});
-
 /** Two pages' facts may have become one. The later verdict then stands, or both together if they agree. */
-function beside(carried: VerdictMessage, last: VerdictMessage | undefined): VerdictMessage[] {
-  if (last?.verdict !== carried.verdict) return last && last.at > carried.at ? [] : [carried];
-  const both = [carried, last];
-  const evidence = uniqBy(
+function beside(carried: VerdictMessage, last: VerdictMessage | undefined): VerdictMessage {
+  if (last?.verdict !== carried.verdict) return last && last.at > carried.at ? last : carried;
+  const both = [last, carried];
+  const evidence = uniqWith(
     both.flatMap((one) => one.evidence ?? []),
-    (one) => JSON.stringify(one),
+    same,
   );
-  const added = both.flatMap((one) => one.added ?? []);
-  return [
-    {
-      ...carried,
-      ...restated(last),
-      pages: sortedUnion(both.map(({ pages }) => pages)),
-      sentences: sortedUnion(both.map(({ sentences }) => sentences)),
-      evidence: evidence.length ? evidence : undefined,
-      added: added.length ? added : undefined,
-    },
-  ];
+  const added = uniqWith(
+    both.flatMap((one) => one.added ?? []),
+    same,
+  );
+  return {
+    ...carried,
+    ...last,
+    pages: sortedUnion(both.map(({ pages }) => pages)),
+    sentences: sortedUnion(both.map(({ sentences }) => sentences)),
+    evidence: evidence.length ? evidence : undefined,
+    added: added.length ? added : undefined,
+  };
+}
+
+function withoutAddition(given: VerdictMessage, addition: Addition): VerdictMessage {
+  const others = (given.added ?? []).filter((other) => !same(other, addition));
+  const pages = given.pages.filter((page) => page !== addition.page || others.some((one) => one.page === page));
+  return { ...given, pages, added: others.length ? others : undefined };
 }
 
 /** Format 1 left to the graph what makes an accepted fact again. */
@@ -84,8 +86,8 @@ function completed(given: VerdictMessage, record: FactRecord | undefined): Verdi
   return { ...given, evidence: evidence?.length ? evidence : undefined, propertyNames, conflicts };
 }
 
-async function carryJudged({ log, graph, verdicts }: ReviewPorts, document: Document): Promise<void> {
-  const page = pageNodeId(document.page);
+async function carryJudged(ports: ReviewPorts, document: Document): Promise<void> {
+  const [{ graph, verdicts }, page] = [ports, pageNodeId(document.page)];
   const judged = verdicts.judgedOn(page);
   if (!judged.length) return;
   const values = [...new Set(document.things.values())].map(({ value }) => value);
@@ -101,16 +103,15 @@ async function carryJudged({ log, graph, verdicts }: ReviewPorts, document: Docu
     const record = records.find(({ id }) => id === given.fact);
     const stated = record ? [record.value, ...record.qualifiers.map(({ value }) => value)] : [];
     const fact = idOf(renamed, [...stated, ...values]);
-    const carried = { ...restated(completed(renamed, record)), fact, pages: [page], added: undefined };
-    const left = { ...restated(given), pages: given.pages.filter((other) => other !== page) };
-    await log.append('verdicts', [...beside(carried, verdicts.lastOn(fact)), left].map(asMessage));
-    await verdicts.catchUp();
+    const carried = { ...completed(renamed, record), fact, pages: [page], added: undefined };
+    await amend(ports, fact, (last) => beside(carried, last));
+    await amend(ports, given.fact, (last) => last && { ...last, pages: last.pages.filter((one) => one !== page) });
   }
 }
 
 /** An added fact follows its words, and takes its verdict along. */
-async function carryAdded({ log, graph, verdicts }: ReviewPorts, document: Document): Promise<void> {
-  const page = pageNodeId(document.page);
+async function carryAdded(ports: ReviewPorts, document: Document): Promise<void> {
+  const [{ graph, verdicts }, page] = [ports, pageNodeId(document.page)];
   for (const { given: first, ...addition } of verdicts.addedOn(page)) {
     if (addedFact(document, addition, first)?.id === first.fact) continue;
     const hashes = successors(document, (await graph.facts([first.fact])).flatMap(entitiesIn));
@@ -118,16 +119,10 @@ async function carryAdded({ log, graph, verdicts }: ReviewPorts, document: Docum
     const moved = { ...addition, anchors };
     const [fact, given] = [addedFact(document, moved, first), verdicts.lastOn(first.fact)];
     if (!fact || fact.id === first.fact || !given?.verdict) continue;
-    const carried = beside(
-      { ...restated(given), ...hashed(fact), pages: [page], added: [moved] },
-      verdicts.lastOn(fact.id),
-    );
-    if (!carried.length) continue;
-    const others = (given.added ?? []).filter((other) => !same(other, addition));
-    const pages = given.pages.filter((one) => one !== page || others.some((other) => other.page === page));
-    const left = { ...restated(given), pages, added: others.length ? others : undefined };
-    await log.append('verdicts', [...carried, left].map(asMessage));
-    await verdicts.catchUp();
+    const carried = { ...given, ...hashed(fact), pages: [page], added: [moved] };
+    await amend(ports, fact.id, (last) => beside(carried, last));
+    if (verdicts.lastOn(fact.id)?.verdict === given.verdict)
+      await amend(ports, first.fact, (last) => last && withoutAddition(last, addition));
   }
 }
 

@@ -6,13 +6,14 @@ import { isUnknownEnd } from '../../core/time.js';
 import { pageKey } from '../../core/version.js';
 import { HEDGES } from '../../decode/decode-page.js';
 import { pageNodeId } from '../page-nodes.js';
+import { readPage } from '../page-steps.js';
 import { storableText } from '../storable.js';
 import { mentionAt } from './anchors.js';
 import { draft, type Drafted, type Wanted } from './draft.js';
 import { additionsOf, knownFacts, takeTurn, type JudgePorts, type Judging, type Outcome } from './judge.js';
 import { locate, quoted, sentenceWith } from './locate.js';
 import { Correction, NewFact, parsed } from './mend-requests.js';
-import { readMended, type Reading } from './restate.js';
+import { withMends, type Reading } from './restate.js';
 import { verdictOn } from './review.js';
 import { Vocabulary } from './vocabulary.js';
 
@@ -34,7 +35,7 @@ async function openDesk(given: JudgePorts): Promise<Desk> {
   return {
     ports,
     vocabulary: new Vocabulary(files.spec, ports.kb),
-    read: async (page) => (await readMended(page, files, ports)).document,
+    read: async (page) => (await withMends(ports, (await readPage(page, files, ports)).document)).document,
   };
 }
 

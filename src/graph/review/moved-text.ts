@@ -1,21 +1,25 @@
 import type { JoinMessage } from '../../../schemas/join.js';
+import type { Prose } from '../../../schemas/prose.js';
 import type { Addition, VerdictMessage } from '../../../schemas/verdict.js';
 import { TITLE, type Document } from '../../core/document.js';
 import { groupBy, sortedUnion } from '../../core/lists.js';
-import type { StoredPage } from '../../core/ports/graph.js';
+import type { PageHead } from '../../core/ports/graph.js';
+import { timeOfArrival } from '../../log/arrival.js';
+import { readLogIdentity } from '../../log/identity.js';
 import { pageRecordKey } from '../joins/records.js';
 import { pageNodeId } from '../page-nodes.js';
+import type { ReadPage } from '../page-steps.js';
+import { storableText } from '../storable.js';
+import { amend } from './amend.js';
 import { sentenceNumbers } from './anchors.js';
 import { bearersIn } from './bound-names.js';
 import { carryPair } from './carry-joins.js';
-import { restated } from './carry-verdicts.js';
 import { withApart } from './joined-things.js';
 import { following } from './joins.js';
-import { asMessage, giveJoin, type ReviewPorts } from './review.js';
-import { hashOfValue, type Added } from './verdicts.js';
+import { giveJoin, type ReviewPorts } from './review.js';
+import { hashOfValue } from './verdicts.js';
 
-/** A sentence on more pages is boilerplate, and each new one would have all the others labelled again. */
-const FEW_PAGES = 8;
+const PAGE_NODE = 'MATCH (p:Page {id: $id}) RETURN p.id AS id';
 
 function fits(document: Document, { sentence, anchors }: Addition): boolean {
   const sentences = sentenceNumbers(document);
@@ -26,33 +30,30 @@ function fits(document: Document, { sentence, anchors }: Addition): boolean {
 }
 
 function withPage(given: VerdictMessage, addition: Addition, page: string): VerdictMessage {
+  if (given.added?.some((one) => one.page === page && one.sentence === addition.sentence)) return given;
   const added = [...(given.added ?? []), { ...addition, page }];
-  return { ...restated(given), pages: sortedUnion([given.pages, [page]]), added };
+  return { ...given, pages: sortedUnion([given.pages, [page]]), added };
 }
 
-/** Whether a sentence's additions are on few pages, or on none that is left, or on one that has become this document. */
-async function inherits({ graph }: ReviewPorts, { prose }: Document, added: Added[]): Promise<boolean> {
-  const ids = [...new Set(added.map(({ page }) => page))];
-  if (ids.length < FEW_PAGES) return true;
-  const own = new Set(prose.sentences.map(({ text }) => text));
-  const isMostlyKept = ({ prose: { sentences } }: StoredPage): boolean =>
-    2 * sentences.filter(({ text }) => own.has(text)).length > sentences.length;
+function isMostlyAlike(one: Prose, other: Prose): boolean {
+  const own = new Set(one.sentences.map(({ text }) => storableText(text)));
+  const shared = other.sentences.filter(({ text }) => own.has(storableText(text)));
+  return 2 * shared.length > Math.max(one.sentences.length, other.sentences.length);
+}
+
+/** Whether it has the text of one of these pages, or they were deleted. A graph that is being filled may merely lack them. */
+async function succeeds({ graph }: ReviewPorts, { prose }: Document, ids: string[]): Promise<boolean> {
   const pages = await graph.pages(ids);
-  return !pages.length || pages.some(isMostlyKept);
+  if (pages.length) return pages.some((page) => isMostlyAlike(prose, page.prose));
+  for (const id of ids) if ((await graph.select(PAGE_NODE, { id })).length) return true;
+  return false;
 }
 
-async function followAdded(
-  { log, verdicts }: ReviewPorts,
-  document: Document,
-  added: Added[],
-): Promise<void> {
-  const page = pageNodeId(document.page);
-  for (const { given: first, ...addition } of added) {
-    const given = verdicts.lastOn(first.fact);
-    if (!given?.verdict || given.added?.some((one) => one.page === page)) continue;
-    await log.append('verdicts', [asMessage(withPage(given, addition, page))]);
-    await verdicts.catchUp();
-  }
+/** Every page is new to a graph that is built again, but the log already has what its earlier revisions took over. */
+async function isNew({ log, graph }: ReviewPorts, { page, version }: PageHead): Promise<boolean> {
+  if ((await graph.pages([pageNodeId(page)])).length) return false;
+  const { rewoundAt } = (await readLogIdentity(log)) ?? {};
+  return rewoundAt === undefined || timeOfArrival(version.arrival) >= rewoundAt;
 }
 
 async function followJoins(ports: ReviewPorts, document: Document, said: JoinMessage[]): Promise<void> {
@@ -72,16 +73,18 @@ async function followJoins(ports: ReviewPorts, document: Document, said: JoinMes
  * A moved file is a new page with the old one's sentences. So a page that is new takes over the facts that were added to
  * those sentences in its source, and what was said of the names that held only on their page.
  */
-export async function followMovedText(ports: ReviewPorts, document: Document): Promise<void> {
-  const { graph, verdicts } = ports;
+export async function followMovedText(ports: ReviewPorts, { document, version }: ReadPage): Promise<void> {
+  const { verdicts } = ports;
   if (!verdicts.pointsAtSentences) return;
   const [page, hashes] = [pageNodeId(document.page), [...sentenceNumbers(document).keys()]];
   const added = hashes
     .flatMap((hash) => verdicts.addedTo(hash))
     .filter((one) => one.page.startsWith(`${document.page.source}:`) && fits(document, one));
   const said = hashes.flatMap((hash) => verdicts.joins.givenIn(hash));
-  if (!(added.length + said.length) || (await graph.pages([page])).length) return;
-  for (const same of groupBy(added, ({ sentence }) => sentence).values())
-    if (await inherits(ports, document, same)) await followAdded(ports, document, same);
+  if (!(added.length + said.length) || !(await isNew(ports, { page: document.page, version }))) return;
+  for (const [fact, own] of groupBy(added, ({ given }) => given.fact))
+    if (await succeeds(ports, document, [...new Set(own.map(({ page }) => page))]))
+      for (const addition of own)
+        await amend(ports, fact, (last) => (last?.verdict ? withPage(last, addition, page) : undefined));
   await followJoins(ports, document, said);
 }

@@ -5,7 +5,7 @@ import { findFacts } from '../../decode/find-facts.js';
 import type { ModelRegistry } from '../../train/models/registry.js';
 import { same } from '../changes.js';
 import { pageNodeId } from '../page-nodes.js';
-import { pageFactsMessage, readPage, type ParsedPage, type ReaderPorts } from '../page-steps.js';
+import { pageFactsMessage, readPage, type ReaderPorts, type ReadPage } from '../page-steps.js';
 import { withAnchors } from './added-facts.js';
 import { carryApart, carryJoins } from './carry-joins.js';
 import { carryVerdicts } from './carry-verdicts.js';
@@ -28,21 +28,23 @@ export interface Mended {
   added?: Added[];
 }
 
-/** As `readPage`, with the mentions of the facts that reviewers added, and the things that they kept apart. */
-export async function readMended(
-  page: ParsedPage,
-  model: ModelFiles,
-  ports: ReaderPorts & ReviewPorts,
+/** The document with the mentions of the facts that reviewers added, and the things that they kept apart. */
+export async function withMends(
+  { verdicts, kb }: Pick<ReviewPorts & ReaderPorts, 'verdicts' | 'kb'>,
+  document: Document,
 ): Promise<{ document: Document } & Mended> {
-  const read = await readPage(page, model, ports);
-  await followMovedText(ports, read.document);
-  const added = ports.verdicts.addedOn(pageNodeId(page.page));
-  const anchored = await withAnchors(read.document, added, ports.kb);
+  const added = verdicts.addedOn(pageNodeId(document.page));
+  return { document: withApart(await withAnchors(document, added, kb), verdicts.joins), added };
+}
+
+/** Puts on the log again what reviewers said of a page that has moved, or whose things have other ids by now. */
+export async function carryReviews(ports: ReviewPorts & ReaderPorts, read: ReadPage): Promise<void> {
+  await followMovedText(ports, read);
+  const anchored = await withAnchors(read.document, ports.verdicts.addedOn(pageNodeId(read.page)), ports.kb);
   await carryApart(ports, anchored);
   const document = withApart(anchored, ports.verdicts.joins);
   await carryJoins(ports, document);
   await carryVerdicts(ports, document);
-  return { document, added };
 }
 
 /** The ids of the pages that a reviewer has mended since they were read. */
@@ -58,7 +60,9 @@ export async function restatePages(ports: ReviewPorts & Reading, ids: string[]):
   const { log, graph, kb, models } = ports;
   const model = await models.serving();
   for (const stored of await graph.pages(ids)) {
-    const { document, added } = await readMended(stored, model?.files ?? ports.starter(), ports);
+    const read = await readPage(stored, model?.files ?? ports.starter(), ports);
+    await carryReviews(ports, read);
+    const { document, added } = await withMends(ports, read.document);
     const found = model ? await findFacts(document, model.files.spec, kb, model.properties) : [];
     const facts = await reviewedFacts(ports, document, found);
     const write = { ...stored, version: { ...stored.version, epoch: model?.epoch ?? 0 }, facts };

@@ -2,6 +2,7 @@ import type { Fact } from '../../../schemas/fact.js';
 import type { Value } from '../../../schemas/value.js';
 import { ReviewMessage, type Addition, type Verdict, type VerdictMessage } from '../../../schemas/verdict.js';
 import { digest, valueKey } from '../../core/identity.js';
+import { sortedUnion } from '../../core/lists.js';
 import type { Log } from '../../core/ports/log.js';
 import { parseMessage, TopicFollower } from '../../log/topic-follower.js';
 import { Joins } from './joins.js';
@@ -63,12 +64,30 @@ export function standingOn(own: Hashed, standing: readonly VerdictMessage[]): Ve
   return standing.find(({ fact }) => fact === own.fact) ?? standing.findLast(covers);
 }
 
+/** A reviewer's message, with the additions that came while it was on its way. Only a clearing or an undo takes one away. */
+function withStandingAdditions(message: VerdictMessage, last: VerdictMessage | undefined): VerdictMessage {
+  const { turn, undoes, verdict, added = [] } = message;
+  if (turn === undefined || undoes !== undefined || !verdict || !last?.verdict) return message;
+  const missed = (last.added ?? []).filter(
+    ({ page, sentence }) => !added.some((one) => one.page === page && one.sentence === sentence),
+  );
+  if (!missed.length) return message;
+  return {
+    propertyNames: last.propertyNames,
+    conflicts: last.conflicts,
+    ...message,
+    pages: sortedUnion([message.pages, missed.map(({ page }) => page)]),
+    added: [...missed, ...added],
+  };
+}
+
 /** The verdicts that stand, as of the last `catchUp`. The topic's order settles a race, alike for every reader. */
 export class Verdicts {
   /** By subject, then by fact, the oldest first. */
   readonly #standing = new Map<string, Map<string, VerdictMessage>>();
   readonly #byPage = new Map<string, Map<string, VerdictMessage>>();
   readonly #last = new Map<string, VerdictMessage>();
+  readonly #counts = new Map<string, number>();
   readonly #added = new MessageIndex<VerdictMessage>(({ added = [] }) =>
     added.map(({ sentence }) => sentence),
   );
@@ -135,6 +154,11 @@ export class Verdicts {
     return this.#last.get(fact);
   }
 
+  /** How many of the fact's messages have counted. */
+  countOn(fact: string): number {
+    return this.#counts.get(fact) ?? 0;
+  }
+
   /** Another reviewer's message, which makes this one void since its author could not know of it. */
   barring(message: VerdictMessage): VerdictMessage | undefined {
     const { fact, subject, by, seen, undoes } = message;
@@ -148,14 +172,17 @@ export class Verdicts {
     return [...(this.#standing.get(subject)?.values() ?? [])];
   }
 
-  #take(message: VerdictMessage): void {
-    if (this.turns.admit(message, this.#last.get(message.fact), this.barring(message))) this.#add(message);
+  #take({ after, ...message }: VerdictMessage): void {
+    if (after !== undefined && after !== this.countOn(message.fact)) return;
+    const last = this.#last.get(message.fact);
+    if (this.turns.admit(message, last, this.barring(message))) this.#add(withStandingAdditions(message, last));
   }
 
   #add(message: VerdictMessage): void {
     const { subject, fact, verdict, pages } = message;
     this.#added.replace(this.#last.get(fact), verdict ? message : undefined);
     this.#last.set(fact, message);
+    this.#counts.set(fact, this.countOn(fact) + 1);
     const own = this.#standing.get(subject) ?? new Map<string, VerdictMessage>();
     this.#standing.set(subject, own);
     for (const page of own.get(fact)?.pages ?? []) this.#byPage.get(page)?.delete(fact);

@@ -9,6 +9,7 @@ import { webApp } from '../../../src/app/web/app.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
 import { describeFact } from '../../../src/graph/browse/shown-facts.js';
 import { purge } from '../../../src/graph/erasure/purge.js';
+import { pairStores } from '../../../src/graph/pairing.js';
 import { joinEntities } from '../../../src/graph/review/join-entities.js';
 import { review, undo } from '../../../src/graph/review/judge.js';
 import { addFact, correctFact } from '../../../src/graph/review/mend.js';
@@ -265,14 +266,69 @@ test('an added fact follows a file that is moved, and no text that only shares i
   expect(await world.told()).toEqual([MISREAD]);
 });
 
-test('a fact that is added to boilerplate reaches only a few new pages, and still follows a move', async () => {
+const FEN_JOB = { page: 'w:1', sentence: BORN, subject: 'Runa Holm', property: 'P108', value: 'Fen' };
+const copy = (pageId: number, day = 1) => page(`${BORN} It rained.`, day, { pageId });
+const pagesWith = async (world, fact: string) =>
+  (await world.facts()).find(({ id }) => id === fact)?.evidence.map(({ pageId }) => pageId);
+
+test('a fact that is added to boilerplate reaches no other page, and still follows a move', async () => {
   const world = await opened(`${BORN} It rained.`);
-  const job = { page: 'w:1', sentence: BORN, subject: 'Runa Holm', property: 'P108', value: 'Fen' };
-  const { facts } = await addFact(world.desk, job, ANNA);
-  const pagesOfFact = () => world.ports.verdicts.lastOn(facts[0].id).pages;
-  const others = [2, 3, 4, 5, 6, 7, 8, 9, 10];
-  await world.run(...others.map((pageId) => page(`${BORN} It rained for ${pageId} days.`, 1, { pageId })));
-  expect(pagesOfFact()).toHaveLength(8);
-  await world.run(page(`${BORN} It rained.`, 2, { pageId: 20 }));
-  expect(pagesOfFact()).toContain('w:20');
+  const [{ id }] = (await addFact(world.desk, FEN_JOB, ANNA)).facts;
+  await world.run(page(`${BORN} It snowed.`, 1, { pageId: 2 }));
+  await world.run(page('', 2, { kind: 'delete' }));
+  await world.run(copy(3, 2));
+  expect(await pagesWith(world, id)).toEqual(['3']);
+});
+
+test('a graph that is built again has an added fact on the same pages, and a later move is still followed', async () => {
+  const world = await open();
+  await pairStores(world.ports, SILENT);
+  await world.run(copy(1), copy(2));
+  const [{ id }] = (await addFact(world.desk, FEN_JOB, ANNA)).facts;
+  const rebuilt = await open(world.raw);
+  await pairStores(rebuilt.ports, SILENT);
+  // The first page is there when its twin comes.
+  await rebuilt.ports.graph.writePages((await world.ports.graph.pages(['w:1'])).map((one) => ({ ...one, facts: [] })));
+  await rebuilt.runFiles();
+  expect(await pagesWith(rebuilt, id)).toEqual(['1']);
+  await rebuilt.run(copy(3));
+  expect(await pagesWith(rebuilt, id)).toEqual(['1', '3']);
+});
+
+/** Has `rival` reach the log just before the next message that these ports put on `verdicts`. */
+function overtake({ log }, rival: () => Promise<unknown>) {
+  const append = log.append.bind(log);
+  const spy = vi.spyOn(log, 'append').mockImplementation(async (topic, messages) => {
+    if (topic === 'verdicts') {
+      spy.mockRestore();
+      await rival();
+    }
+    return append(topic, messages);
+  });
+}
+
+test('two builders that follow one added fact at once both keep their page', async () => {
+  const world = await opened(`${BORN} It rained.`);
+  const [{ id }] = (await addFact(world.desk, FEN_JOB, ANNA)).facts;
+  await world.run(copy(2), copy(3), copy(4));
+  expect(await pagesWith(world, id)).toEqual(['1', '2', '3', '4']);
+  await world.drain(relabel);
+  expect(world.ports.verdicts.lastOn(id).added.map(({ page }) => page).sort()).toEqual(['w:1', 'w:2', 'w:3', 'w:4']);
+});
+
+test('a builder that follows an added fact does not bring back one that was cleared meanwhile', async () => {
+  const world = await opened(`${BORN} It rained.`);
+  const [{ id }] = (await addFact(world.desk, FEN_JOB, ANNA)).facts;
+  overtake(world.ports, () => review(world.desk, [id], null, ANNA));
+  await world.run(copy(2));
+  expect([await world.told(), world.ports.verdicts.lastOn(id).verdict]).toEqual([[MISREAD], null]);
+});
+
+test('a verdict keeps the page that its fact has followed to meanwhile', async () => {
+  const world = await opened(`${BORN} It rained.`);
+  const [{ id }] = (await addFact(world.desk, FEN_JOB, ANNA)).facts;
+  overtake(world.desk, () => world.run(copy(2)));
+  await review(world.desk, [id], 'accepted', { reviewer: 'Bo' });
+  await world.drain(relabel);
+  expect(await pagesWith(world, id)).toEqual(['1', '2']);
 });

@@ -1,11 +1,11 @@
 import type { Revision } from '../../schemas/revision.js';
-import type { HeldFile, HeldPage, Holdings } from '../../src/core/ports/local-state.js';
+import type { FileState, HeldFile, HeldPage, Holdings } from '../../src/core/ports/local-state.js';
 import { preparingOnce, type Database, type Prepare } from './sqlite.js';
 
 export const HOLDINGS_TABLES = `
   CREATE TABLE holdings (
     file TEXT, source TEXT, pageId TEXT, content TEXT NOT NULL,
-    timestamp TEXT NOT NULL, revisionId TEXT NOT NULL, snapshot INTEGER NOT NULL,
+    timestamp TEXT NOT NULL, revisionId TEXT NOT NULL, snapshot INTEGER NOT NULL, givenSource TEXT,
     PRIMARY KEY (file, source, pageId)
   ) WITHOUT ROWID;
   CREATE INDEX holdings_by_page ON holdings (source, pageId);
@@ -14,6 +14,7 @@ export const HOLDINGS_TABLES = `
 
 const COLUMNS = 'file, source, pageId, timestamp, revisionId, snapshot';
 const OF_PAGE = 'source = @source AND pageId = @pageId';
+const LOST = `file = ?1 AND content IS NOT ?2 AND (?3 IS NULL OR coalesce(givenSource, ?3) = ?3)`;
 /** A revision with an older time has not displaced what the file sent before. */
 const ADVANCE = `UPDATE holdings SET timestamp = @timestamp, revisionId = @revisionId, snapshot = @snapshot
   WHERE file = @file AND ${OF_PAGE} AND (@snapshot OR timestamp <= @timestamp)`;
@@ -26,6 +27,8 @@ function rowOf(
 ): Record<string, string | number> {
   return { file, source, pageId, timestamp, revisionId, snapshot: Number(factstream?.snapshot ?? false) };
 }
+
+const valuesOf = (state?: FileState): (string | null)[] => [state?.content ?? null, state?.source ?? null];
 
 export class SqliteHoldings implements Holdings {
   readonly #statement: Prepare;
@@ -41,13 +44,13 @@ export class SqliteHoldings implements Holdings {
     ).run(place, folder ?? null, fingerprint ?? null);
   }
 
-  hold(file: string, content: string, revision: Revision): void {
+  hold(file: string, { content, source }: FileState, revision: Revision): void {
     const row = rowOf(file, revision);
     this.#statement(ADVANCE).run(row);
     this.#statement(
-      `INSERT INTO holdings VALUES (@file, @source, @pageId, @content, @timestamp, @revisionId, @snapshot)
-       ON CONFLICT DO UPDATE SET content = @content`,
-    ).run({ ...row, content });
+      `INSERT INTO holdings VALUES (@file, @source, @pageId, @content, @timestamp, @revisionId, @snapshot, @givenSource)
+       ON CONFLICT DO UPDATE SET content = @content, givenSource = @givenSource`,
+    ).run({ ...row, content, givenSource: source === revision.source ? source : null });
   }
 
   cede(place: string, revision: Revision): void {
@@ -78,15 +81,15 @@ export class SqliteHoldings implements Holdings {
     return rows.map(({ place, folder }) => ({ place, folder: folder ?? undefined }));
   }
 
-  lost(file: string, content: string): ReturnType<Holdings['lost']> {
-    return this.#rows('file = ? AND content != ?', file, content).map((page) => ({
+  lost(file: string, state?: FileState): ReturnType<Holdings['lost']> {
+    return this.#rows(LOST, file, ...valuesOf(state)).map((page) => ({
       page,
       heirs: this.#holders(page.source, page.pageId).filter((other) => other.file !== file),
     }));
   }
 
-  release(file: string, content: string): void {
-    this.#statement('DELETE FROM holdings WHERE file = ? AND content != ?').run(file, content);
+  release(file: string, state?: FileState): void {
+    this.#statement(`DELETE FROM holdings WHERE ${LOST}`).run(file, ...valuesOf(state));
     this.#statement(
       'DELETE FROM held_files WHERE place = ?1 AND NOT EXISTS (SELECT 1 FROM holdings WHERE file = ?1)',
     ).run(file);
@@ -96,7 +99,7 @@ export class SqliteHoldings implements Holdings {
     return this.#rows('source = ? AND pageId = ?', source, pageId);
   }
 
-  #rows(condition: string, ...values: string[]): Row[] {
+  #rows(condition: string, ...values: (string | null)[]): Row[] {
     const rows = this.#statement(`SELECT ${COLUMNS} FROM holdings WHERE ${condition}`).all(...values);
     return (rows as unknown as Row[]).map((row) => ({ ...row, snapshot: Boolean(row.snapshot) }));
   }

@@ -22,12 +22,13 @@ export function openInput(path: string, settings: InputSettings, context: InputC
   const options = JSON.stringify({ as, source, latestOnly, title, subject, fields, textFormat });
   const place = stat?.isFile() ? realpathSync(path) : STDIN;
   const content = stat?.isFile() ? contentOf(path, stat) : undefined;
+  const origin = originOf(path);
   return {
     name: displayName(path),
     place,
     identity: content && `${place} ${content} ${stat?.mtimeMs} ${options}`,
     fingerprint: content && fingerprintOf(content, stat!),
-    ...(content && { scope: originOf(path).scope, disk: diskOf(settings, context) }),
+    ...(content && { source: source ?? origin.source, scope: origin.scope, disk: diskOf(settings, context) }),
     items: () => readItems(path, settings, context),
   };
 }

@@ -7,7 +7,7 @@ import type { Folder, FolderEntry, Input } from '../../src/core/ports/input.js';
 import { isRemoval } from '../../src/core/version.js';
 import { notice, type StreamEvent } from '../events.js';
 import { deferSequence, pause, sequence } from '../operators/sequence.js';
-import { contentOf, movedAway, release, releaseGone, type ReleaseSteps } from './release-file.js';
+import { stateOf, movedAway, release, releaseGone, type ReleaseSteps } from './release-file.js';
 
 export interface FileSteps extends ReleaseSteps {
   /** Reads the rest of a file. `hold` must see each revision before the log does. */
@@ -87,7 +87,7 @@ export class FolderReader {
             moved.folders.map((old) => notice(`${old} has moved, so the pages of its old files are deleted`)),
           ),
           ...[...gone, ...moved.files].map((file) => releaseGone(folder, steps, file)),
-          ...[...whole].map(([file, input]) => release(folder, steps, file, contentOf(input))),
+          ...[...whole].map(([file, input]) => release(folder, steps, file, stateOf(input))),
         ];
       }),
     ]);
@@ -100,7 +100,7 @@ export class FolderReader {
       this.#read.set(place, stamp);
       // A link is known by its own place, as it is when it has gone.
       const input = { ...entry.open(), place };
-      const [{ holdings }, content] = [this.steps, contentOf(input)];
+      const [{ holdings }, state] = [this.steps, stateOf(input)];
       const note = once(() =>
         holdings.note({ place, folder: this.folder.place, fingerprint: input.fingerprint }),
       );
@@ -108,7 +108,7 @@ export class FolderReader {
       const hold = tap((revision: Revision) => {
         if (isRemoval(revision)) return;
         note();
-        holdings.hold(place, content, revision);
+        holdings.hold(place, state, revision);
       });
       return this.steps.read(input, hold).pipe(
         concatMap((event) => {

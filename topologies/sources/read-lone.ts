@@ -6,7 +6,7 @@ import { isRemoval } from '../../src/core/version.js';
 import type { StreamEvent } from '../events.js';
 import { deferSequence } from '../operators/sequence.js';
 import type { FileSteps } from './read-folder.js';
-import { contentOf, releaseGone } from './release-file.js';
+import { stateOf, releaseGone } from './release-file.js';
 
 /**
  * Reads an input that is named by itself. A file that had its content and is no longer there has become this one, and
@@ -20,7 +20,7 @@ export function readLone(input: Input, steps: FileSteps): Observable<StreamEvent
       holdings.cede(place, revision);
       if (!scope || !revision.pageId.startsWith(scope) || isRemoval(revision)) return;
       note();
-      holdings.hold(place, contentOf(input), revision);
+      holdings.hold(place, stateOf(input), revision);
     });
     let isWhole = true;
     const read = steps.read(input, hold).pipe(tap(({ type }) => (isWhole &&= type !== 'unreadable')));

@@ -4,13 +4,12 @@ import { digest } from '../../src/core/identity.js';
 import { groupBy } from '../../src/core/lists.js';
 import { UsageError } from '../../src/core/ports/errors.js';
 import type { Disk, Folder, Input } from '../../src/core/ports/input.js';
-import type { HeldPage, Holdings } from '../../src/core/ports/local-state.js';
+import type { FileState, HeldPage, Holdings } from '../../src/core/ports/local-state.js';
 import { compareText, pageKey } from '../../src/core/version.js';
 import type { StreamEvent } from '../events.js';
 import { deferSequence, sequence } from '../operators/sequence.js';
 import { pullFrom } from './pull.js';
 
-const NO_CONTENT = '';
 const SNAPSHOT = { factstream: { snapshot: true } };
 
 export interface ReleaseSteps {
@@ -20,7 +19,10 @@ export interface ReleaseSteps {
   send: (revision: Revision) => Observable<StreamEvent>;
 }
 
-export const contentOf = ({ identity = '' }: Input): string => digest(identity);
+export const stateOf = ({ identity = '', source }: Input): FileState => ({
+  content: digest(identity),
+  source,
+});
 
 /** It keeps the page's time, so that it yields to a later revision from elsewhere, and to a file that comes back. */
 function deletion({ source, pageId, timestamp, snapshot }: HeldPage): Revision {
@@ -65,17 +67,17 @@ function resend(
   );
 }
 
-/** Takes back the pages that a file held in other states than `content`: each becomes another file's, or is deleted. */
+/** Takes back the pages that a file held in other states than this: each becomes another file's, or is deleted. */
 export function release(
   disk: Disk,
   steps: ReleaseSteps,
   file: string,
-  content: string,
+  state?: FileState,
 ): Observable<StreamEvent> {
   const { holdings, noteGone, send } = steps;
   return deferSequence(() => {
     const lost = holdings
-      .lost(file, content)
+      .lost(file, state)
       .filter(({ page, heirs }) => !heirs.some((heir) => stands(heir, page)));
     const byFile = groupBy(
       lost.flatMap(({ heirs }) => heirs),
@@ -93,13 +95,13 @@ export function release(
     return [
       ...[...byFile].map(([heir, pages]) => resend(disk, steps, heir, new Set(pages.map(pageKey)), sent)),
       deferSequence(() => lost.filter(({ page }) => !sent.has(pageKey(page))).map(remove)),
-      () => holdings.release(file, content),
+      () => holdings.release(file, state),
     ];
   });
 }
 
 export function releaseGone(disk: Disk, steps: ReleaseSteps, file: string): Observable<StreamEvent> {
-  return sequence([() => steps.noteGone(file), release(disk, steps, file, NO_CONTENT)]);
+  return sequence([() => steps.noteGone(file), release(disk, steps, file)]);
 }
 
 /**

@@ -34,6 +34,8 @@ export interface Input {
   identity?: string;
   /** Equal for a file and its copy, wherever each lies. An empty file has none. */
   fingerprint?: string;
+  /** The source of those of a file's pages that name none. */
+  source?: string;
   /** Starts the id of each page that is known by this file's place. */
   scope?: string;
   /** Where it is a file, how to reach those that it may have been. */

@@ -20,20 +20,31 @@ export interface HeldFile {
   fingerprint?: string;
 }
 
-/** Which pages files held when they were read. `content` stands for one state of a file. */
+/** One reading of a file. */
+export interface FileState {
+  /** Stands for what it held, and the settings. */
+  content: string;
+  /** The source of the pages that name none. */
+  source?: string;
+}
+
+/** Which pages files held when they were read. */
 export interface Holdings {
   note(file: HeldFile): void;
-  hold(file: string, content: string, revision: Revision): void;
+  hold(file: string, state: FileState, revision: Revision): void;
   /** An input that is in no folder has sent this. Unless a file has a newer one, the page is that input's from now on. */
   cede(place: string, revision: Revision): void;
   /** Those that were found in a folder, and whose place starts with this one. */
   filesIn(folder: string): string[];
   /** The files that have this fingerprint, less those that were found within that folder. */
   twins(fingerprint: string, folder?: string): HeldFile[];
-  /** The pages that the file held only in other states, each with what other files hold of it. */
-  lost(file: string, content: string): { page: HeldPage; heirs: (HeldPage & { file: string })[] }[];
-  /** Forgets the file's other states. */
-  release(file: string, content: string): void;
+  /**
+   * The pages that the file held only in other states, each with what other files hold of it. A reading leaves alone
+   * what the file gave to another source. A file that is gone has no state.
+   */
+  lost(file: string, state?: FileState): { page: HeldPage; heirs: (HeldPage & { file: string })[] }[];
+  /** Forgets those pages. */
+  release(file: string, state?: FileState): void;
 }
 
 /** The durable, bounded sample of pages that training rounds draw on. */

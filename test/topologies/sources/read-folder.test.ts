@@ -17,14 +17,14 @@ import { admission } from '../../support/following.js';
 import { knowledgeBase } from '../../support/pages.js';
 import { scratchFolder } from '../../support/scratch.js';
 
-function setUp(settings = {}) {
+function setUp(usual = {}) {
   const [root, data] = [scratchFolder(), scratchFolder()];
   const [log, state] = [openSqliteLog(join(data, 'log')), openLocalState(join(data, 'state'))];
   onTestFinished(async () => void (await Promise.all([log.close(), state.close()])));
   const ports = { log, ...state, ...admission({}) };
   const context = { logger: SILENT, kb: async () => knowledgeBase([]) };
   const path = (name: string) => join(root, name);
-  const start = (name = '') => {
+  const start = (name = '', settings = usual) => {
     const input = name.includes('.')
       ? openInput(path(name), settings, context)
       : openFolder(path(name), settings, context, [path('data')]);
@@ -35,7 +35,7 @@ function setUp(settings = {}) {
     log,
     path,
     start,
-    run: (name?: string) => start(name)(),
+    run: (name?: string, settings?: object) => start(name, settings)(),
     write(name: string, content: string | Buffer) {
       mkdirSync(dirname(path(name)), { recursive: true });
       writeFileSync(path(name), content);
@@ -173,6 +173,33 @@ test.each([
   write(a, text);
   await run(a);
   expect(await texts()).toEqual(['A', 'A', 'Hidden']);
+});
+
+test.each([
+  ['news/a.txt', { source: 'x' }, {}],
+  ['news', { source: 'x' }, {}],
+  ['news', {}, { source: 'x' }],
+])(
+  'what %s gave with %j stays when its folder is read with %j, until it is removed',
+  async (name, one, other) => {
+    const { write, path, run, texts } = setUp();
+    write('news/a.txt', 'A');
+    await run(name, one);
+    await run('news', other);
+    expect(await texts()).toEqual(['A', 'A']);
+    rmSync(path('news/a.txt'));
+    await run('news', other);
+    expect(await texts()).toEqual([]);
+  },
+);
+
+test('a file of revisions loses its pages of any source, whatever --source says', async () => {
+  const { write, run, texts } = setUp();
+  write('news/a.jsonl', line(1, 'A') + line(2, 'B'));
+  await run('news');
+  write('news/a.jsonl', line(2, 'B'));
+  await run('news', { source: 'x' });
+  expect(await texts()).toEqual(['B']);
 });
 
 const row = (text: string) => `key,text\n1,${text}\n`;

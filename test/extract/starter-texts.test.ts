@@ -37,6 +37,14 @@ test('both sides of a statement have its dates', async () => {
   );
 });
 
+test.each([
+  ['Runa Holm was born between 1520 and 1525.', ['P569 1520 P1319=1520']],
+  ['Runa Holm (born c. 1520–1525) was a painter.', ['P569 1520 P1480=circa']],
+  ['Runa Holm (born 1520–1585) was a painter.', ['P569 1520', 'P570 1585']],
+])('a range of doubt is no lifespan: %s', async (text, dates) => {
+  expect((await factsOf(text)).flatMap((fact) => /P5(69|70) .*/.exec(fact)?.[0] ?? []).sort()).toEqual(dates);
+});
+
 test('"between" bounds an event, and dates a term', async () => {
   expect(await factsOf('Runa Holm played for Lunsby FC between 1990 and 1995.')).toContain(
     'Runa Holm P54 Lunsby FC P580=1990 P582=1995',

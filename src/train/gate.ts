@@ -1,7 +1,7 @@
 import type { LabelledPage } from '../../schemas/groups.js';
 import type { HeldOutScore, RoundReport } from '../../schemas/model.js';
 import type { Model } from '../core/model/weights.js';
-import type { Random } from '../core/random.js';
+import { Random } from '../core/random.js';
 import type { GivenEncoder } from './documents.js';
 import { scoreHeldOut } from './held-out.js';
 import { shareKept, type Repertoire } from './repertoire.js';
@@ -46,12 +46,27 @@ export async function readHeldOut(
   return models.map((model, i) => ({ model, read: read[i] ?? [] }));
 }
 
-/** With no held-out label, verdicts decide. Failing those, a model that reads a new property is better than one that can't. */
-async function isLikelyBetter(model: Model, serving: Model, { sample, given }: Round): Promise<boolean> {
-  return (
-    model.spec.properties.length > serving.spec.properties.length ||
-    fitsVerdictsBetter(sample, model, serving, given)
-  );
+/** Qualifiers are fewer than triples, so their score is the noisier and counts half. */
+const overall = ({ triples, qualifiers }: HeldOutScore): number => 2 * triples + qualifiers;
+
+/** It shows only that the round has learned more than it has spoiled, and not how well it reads other pages. */
+async function fitsLabelsBetter(
+  model: Model,
+  serving: Model,
+  { sample, given, targets }: Round,
+): Promise<boolean> {
+  const pages = withinBudget(inOrderOfWorth(sample.filter(isJudged), new Random(0)), BUDGET.least);
+  const [read = [], served = []] = await reread(pages, [model, serving], given);
+  const score = await scoreHeldOut(read, model.spec, model.spec, targets);
+  const servingScore = await scoreHeldOut(served, serving.spec, model.spec, targets);
+  return score !== undefined && servingScore !== undefined && overall(score) > overall(servingScore);
+}
+
+/** With no held-out label, the pages that it learned from decide if it adds a property, and else only the verdicts. */
+function isLikelyBetter(model: Model, serving: Model, round: Round): Promise<boolean> {
+  return model.spec.properties.length > serving.spec.properties.length
+    ? fitsLabelsBetter(model, serving, round)
+    : fitsVerdictsBetter(round.sample, model, serving, round.given);
 }
 
 /** Says whether a round's model may take the place of the one that serves, by the facts that each would write. */
@@ -73,7 +88,5 @@ export async function judge(
 
 /** The gate for every model but the first. What could not be measured does not pass. */
 export function isNoWorse(score: HeldOutScore | undefined, serving: HeldOutScore | undefined): boolean {
-  // Qualifiers are fewer than triples, so their score is the noisier and counts half.
-  const overall = ({ triples, qualifiers }: HeldOutScore): number => 2 * triples + qualifiers;
   return score !== undefined && serving !== undefined && overall(score) >= overall(serving);
 }

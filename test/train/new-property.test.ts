@@ -3,7 +3,6 @@ import { growModel } from '../../src/core/model/weights.js';
 import { Random } from '../../src/core/random.js';
 import { en } from '../../src/lang/en/index.js';
 import { GivenEncoder } from '../../src/train/documents.js';
-import { judge } from '../../src/train/gate.js';
 import { Sighter } from '../../src/train/sightings.js';
 import { Targets } from '../../src/train/targets.js';
 import { encoder, starter } from '../support/encoder.js';
@@ -27,16 +26,4 @@ test('a labelled pair of plain text is seen the other way round too, as a negati
     [0, { target: 1, weight: 1 }],
     [1, { target: 0, weight: 0.5 }],
   ]);
-});
-
-test('with no page held out, a model serves only if it adds a property', async () => {
-  const [round, serving] = [
-    { sample: [], given, targets: new Targets([]) },
-    { model: starter, read: [] },
-  ];
-  const verdicts = [
-    await judge({ model: wider, read: [] }, serving, round),
-    await judge(serving, serving, round),
-  ];
-  expect(verdicts.map(({ promoted }) => promoted)).toEqual([true, false]);
 });

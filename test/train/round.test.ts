@@ -6,7 +6,7 @@ import { en } from '../../src/lang/en/index.js';
 import { range } from '../../src/core/lists.js';
 import { decodeModel, encodeModel } from '../../src/core/model/files.js';
 import { PROFILES } from '../../src/core/model/profiles.js';
-import type { Model } from '../../src/core/model/weights.js';
+import { growModel, type Model } from '../../src/core/model/weights.js';
 import { findFacts } from '../../src/decode/find-facts.js';
 import { Random } from '../../src/core/random.js';
 import { GivenEncoder } from '../../src/train/documents.js';
@@ -67,6 +67,16 @@ describe('a round on a property that the starter lacks', async () => {
       expect(before.facts).not.toEqual([]);
       expect(others(after)).toEqual(others(before));
     }
+  });
+
+  test('with no page held out, serves only if it reads its own pages better', async () => {
+    const sample = pages.filter((page) => !isHeldOut(page)).slice(0, 3);
+    const round = { sample, given: new GivenEncoder(encoder, en), targets: new Targets(sample) };
+    const unlearned = growModel(model.spec, starter, new Random(1));
+    const verdicts = [];
+    for (const one of [model, unlearned, starter])
+      verdicts.push(await judge({ model: one, read: [] }, { model: starter, read: [] }, round));
+    expect(verdicts.map(({ promoted }) => promoted)).toEqual([true, false, false]);
   });
 
   test('is refused if it has lost them', async () => {

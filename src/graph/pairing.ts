@@ -59,7 +59,13 @@ async function pair(
   });
   if (!isBound) return undefined;
   if (!rebuilds && own.graphId === before.graphId) return own;
-  const paired = { ...own, graphId: before.graphId, built: 0, ...(rebuilds && { rewoundAt: Date.now() }), ...(isForced && { intake: randomUUID() }) };
+  const paired = {
+    ...own,
+    graphId: before.graphId,
+    built: 0,
+    ...(rebuilds && { rewoundAt: Date.now() }),
+    ...(isForced && { intake: randomUUID() }),
+  };
   await recordLogIdentity(log, paired);
   return paired;
 }

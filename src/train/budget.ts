@@ -18,7 +18,7 @@ const ENDS = { encoding: 0.25, layers: 0.55, rereading: 0.95 };
 
 /** Sizes the parts of a round to its steps, its hardware and its minutes, which count from now. */
 export class Budget {
-  readonly #started = performance.now();
+  readonly started = performance.now();
 
   constructor(
     private readonly steps: number,
@@ -52,6 +52,6 @@ export class Budget {
   }
 
   #spent(): number {
-    return (performance.now() - this.#started) / 60_000 / this.minutes;
+    return (performance.now() - this.started) / 60_000 / this.minutes;
   }
 }

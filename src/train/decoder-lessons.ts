@@ -56,7 +56,7 @@ export function decoderExamples(
 export async function decoderLessons(
   model: Model,
   heldOut: readonly RereadPage[],
-  { sample, training, pages: seen, given, budget, targets }: Study,
+  { sample, training, pages: seen, given, budget, targets }: Omit<Study, 'sightings'>,
   { sieve, random, onProgress }: { sieve?: Sieve; random: Random; onProgress: (share: number) => void },
 ): Promise<DecoderTraining> {
   const lessons = new DecoderTraining(model.spec);

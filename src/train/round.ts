@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit/object/omit';
 import type { LabelledPage } from '../../schemas/groups.js';
 import type { RoundReport } from '../../schemas/model.js';
 import { at, range } from '../core/lists.js';
@@ -42,8 +43,9 @@ async function trainExtractor(
   {
     random,
     rehearsal,
+    trainsLayers,
     onProgress,
-  }: { random: Random; rehearsal?: Rehearsal; onProgress: (share: number) => void },
+  }: { random: Random; rehearsal?: Rehearsal; trainsLayers: boolean; onProgress: (share: number) => void },
 ): Promise<
   Omit<RoundReport, 'pages' | 'heldOutPages' | 'seconds' | 'promoted' | 'samples'> &
     Pick<RoundResult, 'samples'>
@@ -70,7 +72,7 @@ async function trainExtractor(
 
   const layers = new ExtractorTraining(model, examples, { trainsLayers: true, rehearsal }, random);
   let layerSteps = 0;
-  for (const progress of model.spec.sizes.words ? [] : budget.layerSteps(aPass)) {
+  for (const progress of trainsLayers && !model.spec.sizes.words ? budget.layerSteps(aPass) : []) {
     await layers.run([progress]);
     layerSteps++;
     onProgress((1 + progress) / 2);
@@ -87,21 +89,25 @@ async function trainExtractor(
   };
 }
 
+/** A round halfway. It holds no sightings and no examples, as the decoder needs their memory. */
 interface TrainedReader {
+  studied: Omit<Study, 'sightings'>;
+  random: Random;
   model: Model;
   trained: Awaited<ReturnType<typeof trainExtractor>>;
   sieve: Sieve;
   repertoire?: Repertoire;
 }
 
-/** The pair scorer for new properties, and the extractor with its noise filter. Its examples do not outlive it. */
-async function trainReading(
+/** The pair scorer for new properties, and the extractor with its noise filter. */
+export async function trainReading(
   studied: Study,
   settings: RoundSettings,
-  random: Random,
   onProgress: (share: number) => void,
+  { trainsLayers = true } = {},
 ): Promise<TrainedReader | undefined> {
   const { afresh, given, earlier, spec, witnessed } = studied;
+  const random = new Random(settings.seed);
   const model = growModel(spec, earlier, random);
   const examples = await scoredExamples(model, studied, settings, random);
   if (!examples.all.length) return undefined;
@@ -115,26 +121,19 @@ async function trainReading(
   const trained = await trainExtractor(model, examples, studied, settings, {
     random,
     rehearsal: repertoire && (await Rehearsal.of(repertoire, given.encoder)),
+    trainsLayers,
     onProgress,
   });
-  return { model, trained, sieve: examples.sieve, repertoire };
+  return { studied: omit(studied, ['sightings']), random, model, trained, sieve: examples.sieve, repertoire };
 }
 
-/** The reading, and then calibration, the decoder and the gate. It empties the study's `sightings`, as the decoder needs their memory. */
-export async function trainOn(
-  studied: Study,
+/** Calibration, the decoder and the gate. */
+export async function finishRound(
+  { studied, random, model, trained: { samples, ...trained }, sieve, repertoire }: TrainedReader,
   settings: RoundSettings,
   onProgress: (share: number) => void,
-): Promise<RoundResult | undefined> {
-  const started = performance.now();
-  const { from, afresh, spec, taught, witnessed, targets, pages } = studied;
-  const random = new Random(settings.seed);
-  const reading = await trainReading(studied, settings, random, (share) => onProgress(0.5 * share));
-  if (!reading) return undefined;
-  studied.sightings.length = 0;
-
-  const { model, sieve, repertoire } = reading;
-  const { samples, ...trained } = reading.trained;
+): Promise<RoundResult> {
+  const { from, afresh, spec, taught, witnessed, targets, pages, budget } = studied;
   const models = afresh ? [model] : [model, from];
   const [own, serving] = await readHeldOut(studied, models, settings.steps, random);
   const decoder = { ...spec.decoder, ...settings.decoder };
@@ -142,12 +141,12 @@ export async function trainOn(
   const lessons = await decoderLessons(model, own!.read, studied, {
     sieve: settings.filter === 'none' ? undefined : sieve,
     random,
-    onProgress: (share) => onProgress(0.55 + 0.4 * share),
+    onProgress: (share) => onProgress(0.1 + 0.8 * share),
   });
   decoder.learned = lessons.learn(decoder.learned, random);
   const judged = await judge(own!, serving, studied, repertoire);
   const ids = taught.map((row) => at(spec.properties, row).id);
-  const report = { pages, taught: ids, seconds: secondsSince(started), ...trained, ...judged };
+  const report = { pages, taught: ids, seconds: secondsSince(budget.started), ...trained, ...judged };
   return { model, report, lessons, samples };
 }
 
@@ -158,8 +157,9 @@ export async function runRound(
   settings: RoundSettings,
   onProgress: (share: number) => void = () => undefined,
 ): Promise<RoundResult | undefined> {
-  const started = performance.now();
-  const studied = await study(sample, start, settings, (share) => onProgress(0.2 * share));
-  const result = studied && (await trainOn(studied, settings, (share) => onProgress(0.2 + 0.8 * share)));
-  return result && { ...result, report: { ...result.report, seconds: secondsSince(started) } };
+  // No variable here holds the study, so that its sightings can be freed.
+  const reader = await study(sample, start, settings, (share) => onProgress(0.2 * share)).then(
+    (studied) => studied && trainReading(studied, settings, (share) => onProgress(0.2 + 0.4 * share)),
+  );
+  return reader && finishRound(reader, settings, (share) => onProgress(0.6 + 0.4 * share));
 }

@@ -12,7 +12,7 @@ import { piecesKey } from '../../encode/window-reader.js';
 import { GivenEncoder } from '../../train/documents.js';
 import { countFacts } from '../../train/held-out.js';
 import { reread } from '../../train/reread.js';
-import { trainOn, type RoundResult } from '../../train/round.js';
+import { finishRound, trainReading, type RoundResult } from '../../train/round.js';
 import type { RoundSettings } from '../../train/settings.js';
 import { study, type RoundStart } from '../../train/study.js';
 import { Targets } from '../../train/targets.js';
@@ -88,30 +88,25 @@ export async function runRounds(
   const { sample, test, scored, settings, rounds } = await afterReview(trial, start, targets);
   const names = Object.keys(rounds);
   const part = (n: number) => (share: number) => onProgress((n + share) / (names.length + 2));
-  // The filter has had its say before the layers are trained, so they are spared where only its rate is wanted.
-  const studied = await study(
-    sample,
-    test.length ? start : { ...start, hardware: 'wasm' },
-    settings,
-    part(0),
-  );
+  const studied = await study(sample, start, settings, part(0));
   const outcome: LearningOutcome = { v: 1, dropShares: {}, counts: {}, seconds: 0 };
   const trained: { name: string; model: Model; decoders: ModelSpec['decoder'][] }[] = start.afresh
     ? []
     : [{ name: 'before', model: start.from, decoders: [start.from.spec.decoder] }];
   for (const [n, name] of names.entries()) {
-    const result =
+    const [own, progress] = [{ ...settings, ...rounds[name] }, part(1 + n)];
+    // With no test page only the filter's rate is wanted, and it has had its say before the layers are trained.
+    const isScored = test.length > 0;
+    const reader =
       studied &&
-      (await trainOn(
-        { ...studied, sightings: [...studied.sightings] },
-        { ...settings, ...rounds[name] },
-        part(1 + n),
-      ));
-    if (!result) throw new UsageError('These pages teach no property: give more, or check --wikidata');
-    const { model, report } = result;
+      (await trainReading(studied, own, (share) => progress(share / 2), { trainsLayers: isScored }));
+    if (!reader) throw new UsageError('These pages teach no property: give more, or check --wikidata');
+    const { filter } = reader.trained;
     outcome.dropShares[name] =
-      sum(report.filter.map(({ dropped }) => dropped)) / (sum(report.filter.map(({ seen }) => seen)) || 1);
-    trained.push({ name, model, decoders: decodersOf(result, settings.seed) });
+      sum(filter.map(({ dropped }) => dropped)) / (sum(filter.map(({ seen }) => seen)) || 1);
+    if (!isScored) continue;
+    const result = await finishRound(reader, own, (share) => progress((1 + share) / 2));
+    trained.push({ name, model: result.model, decoders: decodersOf(result, settings.seed) });
   }
 
   const models = trained.map(({ model }) => model);

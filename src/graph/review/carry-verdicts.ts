@@ -75,7 +75,9 @@ function beside(carried: VerdictMessage, last: VerdictMessage | undefined): Verd
 
 function withoutAddition(given: VerdictMessage, addition: Addition): VerdictMessage {
   const others = (given.added ?? []).filter((other) => !same(other, addition));
-  const pages = given.pages.filter((page) => page !== addition.page || others.some((one) => one.page === page));
+  const pages = given.pages.filter(
+    (page) => page !== addition.page || others.some((one) => one.page === page),
+  );
   return { ...given, pages, added: others.length ? others : undefined };
 }
 
@@ -105,7 +107,11 @@ async function carryJudged(ports: ReviewPorts, document: Document): Promise<void
     const fact = idOf(renamed, [...stated, ...values]);
     const carried = { ...completed(renamed, record), fact, pages: [page], added: undefined };
     await amend(ports, fact, (last) => beside(carried, last));
-    await amend(ports, given.fact, (last) => last && { ...last, pages: last.pages.filter((one) => one !== page) });
+    await amend(
+      ports,
+      given.fact,
+      (last) => last && { ...last, pages: last.pages.filter((one) => one !== page) },
+    );
   }
 }
 

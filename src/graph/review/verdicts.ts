@@ -175,7 +175,8 @@ export class Verdicts {
   #take({ after, ...message }: VerdictMessage): void {
     if (after !== undefined && after !== this.countOn(message.fact)) return;
     const last = this.#last.get(message.fact);
-    if (this.turns.admit(message, last, this.barring(message))) this.#add(withStandingAdditions(message, last));
+    if (this.turns.admit(message, last, this.barring(message)))
+      this.#add(withStandingAdditions(message, last));
   }
 
   #add(message: VerdictMessage): void {

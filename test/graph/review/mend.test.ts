@@ -288,7 +288,9 @@ test('a graph that is built again has an added fact on the same pages, and a lat
   const rebuilt = await open(world.raw);
   await pairStores(rebuilt.ports, SILENT);
   // The first page is there when its twin comes.
-  await rebuilt.ports.graph.writePages((await world.ports.graph.pages(['w:1'])).map((one) => ({ ...one, facts: [] })));
+  await rebuilt.ports.graph.writePages(
+    (await world.ports.graph.pages(['w:1'])).map((one) => ({ ...one, facts: [] })),
+  );
   await rebuilt.runFiles();
   expect(await pagesWith(rebuilt, id)).toEqual(['1']);
   await rebuilt.run(copy(3));
@@ -313,7 +315,12 @@ test('two builders that follow one added fact at once both keep their page', asy
   await world.run(copy(2), copy(3), copy(4));
   expect(await pagesWith(world, id)).toEqual(['1', '2', '3', '4']);
   await world.drain(relabel);
-  expect(world.ports.verdicts.lastOn(id).added.map(({ page }) => page).sort()).toEqual(['w:1', 'w:2', 'w:3', 'w:4']);
+  expect(
+    world.ports.verdicts
+      .lastOn(id)
+      .added.map(({ page }) => page)
+      .sort(),
+  ).toEqual(['w:1', 'w:2', 'w:3', 'w:4']);
 });
 
 test('a builder that follows an added fact does not bring back one that was cleared meanwhile', async () => {

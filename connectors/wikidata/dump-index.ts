@@ -24,8 +24,15 @@ const LOCK_POLL_MS = 100;
 /** Hashing a dump of 100 GB at each start would cost minutes, so its place, size and time stand for its content. */
 export function fingerprintOf(dumpPath: string, { site, keepsAll }: Selection): string {
   const stats = dumpPath === STDIN ? undefined : statSync(dumpPath, { bigint: true });
-  if (!stats?.isFile()) return randomUUID();
-  return `${site} ${stats.size} ${keepsAll ? 'all' : ''} ${stats.mtimeNs} ${realpathSync(dumpPath)}`;
+  const kept = keepsAll ? 'all' : '';
+  if (!stats?.isFile()) return `${site} 0 ${kept} 0 ${randomUUID()}`;
+  return `${site} ${stats.size} ${kept} ${stats.mtimeNs} ${realpathSync(dumpPath)}`;
+}
+
+/** What an index with this fingerprint was built with. */
+export function selectionOf(fingerprint = ''): Selection | undefined {
+  const [, site, kept] = /^(.+?) \d+ (all|) -?\d+ /s.exec(fingerprint) ?? [];
+  return site === undefined ? undefined : { site, keepsAll: kept === 'all' };
 }
 
 /** An index that is missing or damaged counts as none. */

@@ -21,8 +21,8 @@ export interface Extraction extends ReaderPorts {
 }
 
 export async function openExtraction(wiring: Wiring): Promise<Extraction> {
-  const choice = await wiring.decoderChoice();
-  const model = await wiring.chosenModel();
+  const choice = await wiring.model.decoder();
+  const model = await wiring.model.chosen();
   if (!model)
     throw new UsageError(
       'Extracting needs a model: pass --model DIR or starter, or the --data folder of a run that trained one',
@@ -30,7 +30,7 @@ export async function openExtraction(wiring: Wiring): Promise<Extraction> {
   const { property, relationExtractor } = wiring.settings;
   return {
     model: withDecoder(model, choice),
-    kb: await wiring.linkingBase('borrow'),
+    kb: await wiring.knowledge.forLinking('borrow'),
     reader: withExtractor(wiring.tensors(), relationExtractor),
     properties: property?.length ? property : undefined,
     otherLanguages: new OtherLanguages(wiring.logger),

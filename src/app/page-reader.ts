@@ -30,7 +30,9 @@ export function pageReader(wiring: Wiring, stores: { log: Log; graph: SharedGrap
   const [models, queue] = [new ModelRegistry(stores.log), new PQueue({ concurrency: 1 })];
   const { knowledgeBase, reader } = lazyParts(wiring);
   const model = async (): Promise<ModelFiles | undefined> =>
-    (await currentModel(models, () => wiring.starter())) ?? wiring.startingModel() ?? wiring.fallbackModel();
+    (await currentModel(models, () => wiring.model.starter())) ??
+    wiring.model.starting() ??
+    wiring.model.fallback();
 
   async function read(text: string): Promise<ReadText> {
     const [files, kb] = [await model(), await knowledgeBase()];

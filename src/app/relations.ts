@@ -15,7 +15,7 @@ const WRITTEN = `MATCH (f:Fact {status: 'active'}) WHERE ${notRejected('f')} RET
 
 /** `graph` is for a process that has it open already. */
 export async function readRelationReport(wiring: Wiring, graph?: GraphBrowser): Promise<RelationReport[]> {
-  const tables = wiring.tables();
+  const tables = wiring.knowledge.tables();
   if (!tables) throw new UsageError('The report is on the relations of your own tables: pass --kb DIR');
   const log = await wiring.existingLog();
   const { lag } = await log.progress('groups', TRAINERS);
@@ -28,7 +28,7 @@ export async function readRelationReport(wiring: Wiring, graph?: GraphBrowser): 
       .localState()
       .buffer.sample()
       .flatMap((message) => unpack(GroupsMessage, message).groups ?? []),
-    spec: (await currentModel(new ModelRegistry(log), () => wiring.starter()))?.spec,
+    spec: (await currentModel(new ModelRegistry(log), () => wiring.model.starter()))?.spec,
     history: (await readModelHistory(log)).entries,
     written: new Map(rows.map(({ relation, facts }) => [String(relation), Number(facts)])),
   });

@@ -31,7 +31,7 @@ export function lazyParts(wiring: Wiring): {
   reader: () => Reader;
 } {
   return {
-    knowledgeBase: once(() => wiring.knowledgeBase('borrow')),
+    knowledgeBase: once(() => wiring.knowledge.open('borrow')),
     reader: once(() => withExtractor(wiring.tensors(), wiring.settings.relationExtractor)),
   };
 }
@@ -49,7 +49,7 @@ export function lazyReading(
       throw new UsageError(
         "The graph was built with another knowledge base: give its run's --wikidata, --wiki or --kb, or after editing the tables run once more",
       );
-    return { graph, models, kb, reader: reader(), starter: () => wiring.starter() };
+    return { graph, models, kb, reader: reader(), starter: () => wiring.model.starter() };
   };
 }
 

@@ -22,7 +22,7 @@ export interface Settings {
   wikidataSeed?: string;
   /** A folder for the dump's index, which workers may share. */
   wikidataIndex?: string;
-  /** Whether to index the papers, categories and templates that have no page on the wiki. */
+  /** Whether to index the papers, categories and templates that have no page on the wiki. By default, as the last index. */
   wikidataKeepAll?: boolean;
   /** The wiki's name in sitelinks. */
   wikidataSite?: string;

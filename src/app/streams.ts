@@ -60,19 +60,19 @@ interface Start {
 }
 
 async function startOf(wiring: Wiring): Promise<Start> {
-  wiring.tables();
-  return { model: wiring.namedModel(), decoder: await wiring.decoderChoice() };
+  wiring.knowledge.tables();
+  return { model: wiring.model.named(), decoder: await wiring.model.decoder() };
 }
 
 /** Only a first model can follow `--profile`, so it is refused unless the model that training will start from did. */
 async function checkProfile(wiring: Wiring, { profile }: TrainingSettings): Promise<void> {
   if (!profile || profile === TRAINING_DEFAULTS.profile) return;
-  const named = wiring.namedModel();
+  const named = wiring.model.named();
   const models = wiring.hasLog ? new ModelRegistry(await wiring.log()) : undefined;
   const state = await models?.state();
   const goesOn = models && state?.epoch && (!named || descendsFrom(named, state));
   const own = !goesOn
-    ? (named?.files ?? wiring.fallbackModel())?.spec
+    ? (named?.files ?? wiring.model.fallback())?.spec
     : awaitingSuccessor(state)
       ? state.retired.at(-1)
       : (await models.serving())?.files.spec;
@@ -111,9 +111,9 @@ async function publishFirst(wiring: Wiring, models: ModelRegistry, named?: Start
     if (named.warning && named.origin !== state.origin) wiring.logger.warn(named.warning);
     return models.adopt(named.files, named.origin);
   }
-  const standIn = standInFor(state, () => wiring.starter());
+  const standIn = standInFor(state, () => wiring.model.starter());
   if (standIn) await models.standIn(standIn);
-  const fallback = state.epoch ? undefined : wiring.fallbackModel();
+  const fallback = state.epoch ? undefined : wiring.model.fallback();
   if (fallback) await models.adopt(fallback);
   const retired = awaitingSuccessor(state);
   if (retired) wiring.logger.warn(describeWait(retired));
@@ -137,7 +137,7 @@ async function openModelPorts(
   await publishFirst(wiring, models, model);
   await models.amend(decoder);
   const { checkpoints, buffer } = wiring.localState();
-  chooseFolder(wiring.data, wiring.tablesFolder);
+  chooseFolder(wiring.data, wiring.knowledge.tablesFolder);
   const memory = memoryWatch(wiring.data);
   return {
     log,
@@ -148,7 +148,7 @@ async function openModelPorts(
     memory,
     reader: withExtractor(tensors, wiring.settings.relationExtractor),
     trainer: tensors,
-    starter: () => wiring.starter(),
+    starter: () => wiring.model.starter(),
   };
 }
 
@@ -158,8 +158,12 @@ async function openAllPorts(wiring: Wiring, start: Start): Promise<BuildPorts & 
   const [graph, log] = [await wiring.graph(), await wiring.log()];
   const stores = { log, graph, models: new ModelRegistry(log) };
   await pairStores(stores, logger, settings.rebuild);
-  const kb = await wiring.linkingBase('adopt');
-  await chooseKnowledgeBase(graph, { identity: kb.identity(), mayBeNew: wiring.hasIndexed }, logger);
+  const kb = await wiring.knowledge.forLinking('adopt');
+  await chooseKnowledgeBase(
+    graph,
+    { identity: kb.identity(), mayBeNew: wiring.knowledge.hasIndexed },
+    logger,
+  );
   atClose(wiring, () => recordProgress(stores));
   const ports = await openModelPorts(wiring, start, kb);
   return { ...ports, graph, verdicts: new Verdicts(log) };
@@ -248,7 +252,7 @@ export async function openIngest(wiring: Wiring, settings: SourceSettings): Prom
   const ports = {
     log: await wiring.log(),
     checkpoints: wiring.localState().checkpoints,
-    kb: await wiring.knowledgeBase('share'),
+    kb: await wiring.knowledge.open('share'),
   };
   const events = openSource({ ...ports, setting: await settingOf(wiring, ports.log) }).pipe(failIfUnreadable);
   return { events: await reported(wiring, 'ingest', ports, events) };
@@ -265,7 +269,7 @@ export async function openBuild(wiring: Wiring, drain: boolean): Promise<Stream>
 export async function openTrain(wiring: Wiring, settings: TrainingSettings, drain: boolean): Promise<Stream> {
   const start = await startOf(wiring);
   await checkProfile(wiring, settings);
-  const ports = await openModelPorts(wiring, start, await wiring.knowledgeBase('share'));
+  const ports = await openModelPorts(wiring, start, await wiring.knowledge.open('share'));
   const events = train(ports, trainSettings(settings, start), () => drain);
   return { events: await reported(wiring, 'train', ports, events) };
 }

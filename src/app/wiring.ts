@@ -1,59 +1,33 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { FollowStores } from '../../connectors/embedded/follow-store.js';
 import { openLocalState, type LocalState } from '../../connectors/embedded/local-state.js';
 import { openSqliteLog } from '../../connectors/embedded/sqlite-log.js';
-import { assertReadable } from '../../connectors/files/bytes.js';
 import { cacheFolder, makeFolder } from '../../connectors/files/folders.js';
-import { readConstraints } from '../../connectors/files/constraints-file.js';
-import { readModelFolder, readRetiredFolder } from '../../connectors/files/model-folder.js';
-import { chosenFolder } from '../../connectors/tables/chosen-folder.js';
-import { readTables, tableFiles, type Tables } from '../../connectors/tables/read-tables.js';
 import { WindowFolder } from '../../connectors/files/window-folder.js';
-import { TablesBase } from '../../connectors/tables/tables-base.js';
+import { tableFiles } from '../../connectors/tables/read-tables.js';
 import { Tensors } from '../../connectors/tensors/index.js';
-import { cachesIn, hasCache } from '../../connectors/wikidata/answer-cache.js';
-import {
-  fingerprintOf,
-  linkIndex,
-  openDumpIndex,
-  openExistingIndex,
-} from '../../connectors/wikidata/dump-index.js';
-import type { DecoderChoice } from '../../schemas/decoder.js';
-import type { ModelFiles } from '../../schemas/model.js';
+import { cachesIn } from '../../connectors/wikidata/answer-cache.js';
 import type { PageRef } from '../../schemas/version.js';
 import { digest } from '../core/identity.js';
-import { FORMER_STARTER } from '../train/models/format-1.js';
-import {
-  awaitingSuccessor,
-  describeWait,
-  heldStarter,
-  currentModel,
-  type StartingModel,
-} from '../train/models/succession.js';
 import { ModelRegistry } from '../train/models/registry.js';
 import { assertOwnGraph } from '../graph/drift.js';
 import { erasingLog } from '../graph/erasure/erasing-log.js';
 import { UsageError } from '../core/ports/errors.js';
 import type { PurgeableCache } from '../core/ports/purgeable-cache.js';
 import type { Graph, SharedGraph } from '../core/ports/graph.js';
-import { EMPTY_KNOWLEDGE_BASE, type KnowledgeBase } from '../core/ports/knowledge-base.js';
 import type { Input } from '../core/ports/input.js';
 import type { Log } from '../core/ports/log.js';
 import type { Logger } from '../core/ports/logger.js';
 import type { RecordSettings } from '../parse/record.js';
 import { kafkaSettings } from './kafka-settings.js';
-import { PACKAGE, packaged } from './package.js';
-import { catalogBase, type Plugins } from './plugins.js';
+import { KnowledgeChoice } from './knowledge-choice.js';
+import { ModelChoice } from './model-choice.js';
+import { PACKAGE } from './package.js';
+import type { Plugins } from './plugins.js';
 import type { Services } from './services.js';
 import { DEFAULT_DATA, type Settings } from './settings.js';
 import { sitesOf, type Sites } from './sites.js';
-
-/**
- * How a command uses the data folder's knowledge base. A builder may `adopt` the dump named as the folder's own. Other
- * workers `share` the cache of a live Wikibase with it. A command that would only `borrow` leaves nothing new there.
- */
-type Use = 'adopt' | 'share' | 'borrow';
 
 /**
  * Opens the connector that the settings choose for each port, and closes them all in the end. The drivers are
@@ -62,13 +36,10 @@ type Use = 'adopt' | 'share' | 'borrow';
 export class Wiring {
   readonly data: string;
   readonly sites: Sites;
-  /** Whether a dump was indexed as the data folder's own, in the place of another or of none. */
-  hasIndexed = false;
+  readonly knowledge: KnowledgeChoice;
+  readonly model: ModelChoice;
   #log?: Promise<Log>;
   #services?: Promise<Services>;
-  #tables?: Tables;
-  #starter?: ModelFiles;
-  #named?: StartingModel;
   readonly #opened: { close(): unknown }[] = [];
 
   constructor(
@@ -77,8 +48,8 @@ export class Wiring {
   ) {
     this.data = settings.data ?? DEFAULT_DATA;
     this.sites = sitesOf(settings);
-    if (settings.knowledgeBase && (settings.wikidata ?? settings.kb) !== undefined)
-      throw new UsageError('Give either knowledgeBase or wikidata and kb');
+    this.knowledge = new KnowledgeChoice(this);
+    this.model = new ModelChoice(this);
   }
 
   /** Tells logs apart, for checkpoints. */
@@ -95,7 +66,8 @@ export class Wiring {
   /** What the settings name for other uses, and so is no input even where it lies in an input folder. */
   get ownPaths(): string[] {
     const { model, constraints, wikidataIndex } = this.settings;
-    const tables = this.tablesFolder === undefined ? [] : tableFiles(this.tablesFolder).values();
+    const { tablesFolder } = this.knowledge;
+    const tables = tablesFolder === undefined ? [] : tableFiles(tablesFolder).values();
     return [this.data, this.sites.dump, wikidataIndex, model, constraints, ...tables].filter(
       (path) => path !== undefined,
     );
@@ -160,127 +132,12 @@ export class Wiring {
     ));
   }
 
-  /** Whether the folder's workers have asked a live Wikibase, of which its dump is then only the seed. */
-  get hasAskedWikibase(): boolean {
-    return hasCache(join(this.data, 'wikidata'));
-  }
-
-  /** The folder that `--kb` names, or named in the data folder's last run. */
-  get tablesFolder(): string | undefined {
-    if (this.settings.knowledgeBase) return undefined;
-    const { kb = chosenFolder(this.data) } = this.settings;
-    return kb === 'none' ? undefined : kb;
-  }
-
-  /** As they were when this command first asked. */
-  tables(): Tables | undefined {
-    const folder = this.tablesFolder;
-    return folder === undefined ? undefined : (this.#tables ??= readTables(folder, this.logger));
-  }
-
-  async knowledgeBase(use: Use): Promise<KnowledgeBase> {
-    if (this.settings.knowledgeBase) return catalogBase(this.settings.knowledgeBase);
-    const [tables, wikidata] = [this.tables(), await this.wikidata(use)];
-    return tables ? new TablesBase(tables, wikidata) : wikidata;
-  }
-
-  /** The dump or the Wikibase, without the user's tables. */
-  async wikidata(use: Use): Promise<KnowledgeBase> {
-    const folder = join(this.data, 'wikidata');
-    const services = this.sites.wikibase && (await this.services());
-    // The folder's dump may be of another Wikibase than a URL names.
-    const isNamed = (this.sites.dump ?? this.settings.wikidataIndex) !== undefined;
-    const isWanted = !services || isNamed || this.settings.wikidata === undefined;
-    const index = isWanted ? await this.#dumpIndex(folder, use) : undefined;
-    const isInFolder = { adopt: true, share: existsSync(folder), borrow: this.hasAskedWikibase }[use];
-    const home = isInFolder ? folder : cacheFolder('wikidata');
-    const dump = index ?? EMPTY_KNOWLEDGE_BASE;
-    return this.keep(services?.knowledgeBase(home, dump) ?? dump);
-  }
-
-  async #dumpIndex(folder: string, use: Use): Promise<KnowledgeBase | undefined> {
-    const { dump, site } = this.sites;
-    const { wikidataIndex: shared, wikidataKeepAll: keepsAll = false } = this.settings;
-    const options = { site, keepsAll, isShared: shared !== undefined, logger: this.logger };
-    const own = openExistingIndex(folder);
-    if (dump !== undefined) assertReadable(dump);
-    if (shared === undefined && (dump === undefined || own?.fingerprint() === fingerprintOf(dump, options)))
-      return own;
-    const former = own?.fingerprint();
-    await own?.close();
-    const home = shared ?? (use === 'adopt' ? folder : cacheFolder('wikidata', digest(resolve(dump ?? ''))));
-    const index = dump === undefined ? openExistingIndex(home) : await openDumpIndex(dump, home, options);
-    if (!index) throw new UsageError(`There is no Wikidata index in ${home}: name its dump with --wikidata`);
-    if (use === 'adopt' && shared !== undefined) linkIndex(shared, folder);
-    this.hasIndexed = use === 'adopt' && index.fingerprint() !== former;
-    return index;
-  }
-
-  /** The knowledge base of a command that finds facts. */
-  async linkingBase(use: Use): Promise<KnowledgeBase> {
-    const kb = await this.knowledgeBase(use);
-    if (!kb.fingerprint())
-      this.logger.warn('With no --kb or --wikidata, nothing is linked to items and nothing can be learned');
-    if (kb.own && !kb.own.wikidata && !kb.own.byProperty.size)
-      this.logger.warn('The tables of --kb name no relation, so no fact is written: add known facts');
-    return kb;
-  }
-
   followStores(): FollowStores {
     return this.keep(new FollowStores(this.#inData('follow.sqlite')));
   }
 
   get hasFollowStores(): boolean {
     return existsSync(join(this.data, 'follow.sqlite'));
-  }
-
-  /** The model that ships in the package. */
-  starter(): ModelFiles {
-    return (this.#starter ??= readModelFolder(packaged('starter')));
-  }
-
-  /** The model that `--model` names. */
-  namedModel(): StartingModel | undefined {
-    const { model = 'none' } = this.settings;
-    return model === 'none' ? undefined : (this.#named ??= this.#readModel(model));
-  }
-
-  /** Its files, for a command that reads with them whatever serves. */
-  startingModel(): ModelFiles | undefined {
-    const named = this.namedModel();
-    if (named?.warning) this.logger.warn(named.warning);
-    return named?.files;
-  }
-
-  #readModel(name: string): StartingModel {
-    if (name === 'starter') return { files: this.starter(), formerly: FORMER_STARTER };
-    const retired = readRetiredFolder(name);
-    return retired ? heldStarter(this.starter(), retired, name) : { files: readModelFolder(name) };
-  }
-
-  /** The model for where none serves yet, and `--model` says nothing. */
-  fallbackModel(): ModelFiles | undefined {
-    return this.settings.model === undefined ? this.starter() : undefined;
-  }
-
-  /** The model that `--model` names, or else the one that serves, or else the fallback. It publishes none. */
-  async chosenModel(): Promise<ModelFiles | undefined> {
-    const named = this.startingModel();
-    if (named || !this.hasLog) return named ?? this.fallbackModel();
-    const models = new ModelRegistry(await this.log());
-    const retired = awaitingSuccessor(await models.state());
-    if (retired) this.logger.warn(describeWait(retired));
-    return (await currentModel(models, () => this.starter())) ?? this.fallbackModel();
-  }
-
-  /** What `--decoder` and `--constraints` ask. */
-  async decoderChoice(): Promise<DecoderChoice> {
-    const { decoder: method, constraints: path } = this.settings;
-    const relations = this.tables()?.relations.map(({ id }) => id);
-    return {
-      ...(method && { method }),
-      ...(path !== undefined && { constraints: await readConstraints(path, relations) }),
-    };
   }
 
   localState(): LocalState {

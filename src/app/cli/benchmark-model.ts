@@ -13,7 +13,7 @@ import { readPageFile } from './page-file.js';
 
 /** The starter, or what `--model` names. A benchmark's figures do not depend on what the data folder has learned. */
 export function benchmarkModel(wiring: Wiring): ModelFiles {
-  const model = wiring.startingModel() ?? wiring.fallbackModel();
+  const model = wiring.model.starting() ?? wiring.model.fallback();
   if (!model) throw new UsageError('This benchmark reads with a model: pass --model DIR or starter');
   return model;
 }
@@ -27,7 +27,7 @@ export function bareReader(wiring: Wiring, model: ModelFiles): (page: Parsed) =>
 /** A file's pages, labelled against the knowledge base, until `most` of them have labels. */
 export async function labelledPages(path: string, wiring: Wiring, most = Infinity): Promise<LabelledPage[]> {
   const { logger } = wiring;
-  const kb = await wiring.linkingBase('borrow');
+  const kb = await wiring.knowledge.forLinking('borrow');
   const [model, reader] = [mentionFinder(benchmarkModel(wiring)), wiring.tensors()];
   const pages: LabelledPage[] = [];
   for await (const page of newestPages(readPageFile(path, {}, { logger, kb: async () => kb }))) {

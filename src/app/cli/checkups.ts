@@ -46,7 +46,7 @@ function checkFolder({ data }: Wiring): { detail: string; mend?: string } {
 async function checkKnowledgeBase(wiring: Wiring): Promise<{ detail: string; mend?: string }> {
   const { dump, wikibase } = wiring.sites;
   if (dump !== undefined) assertReadable(dump);
-  const tables = wiring.tables();
+  const tables = wiring.knowledge.tables();
   // Indexing a dump may take hours.
   if (dump !== undefined && !wikibase) return { detail: `the dump ${dump} can be read` };
   if (wikibase) {
@@ -55,9 +55,9 @@ async function checkKnowledgeBase(wiring: Wiring): Promise<{ detail: string; men
   }
   if (tables)
     return {
-      detail: `the tables in ${wiring.tablesFolder}, with ${count(tables.relations.length, 'relation')}`,
+      detail: `the tables in ${wiring.knowledge.tablesFolder}, with ${count(tables.relations.length, 'relation')}`,
     };
-  return (await wiring.knowledgeBase('borrow')).fingerprint()
+  return (await wiring.knowledge.open('borrow')).fingerprint()
     ? { detail: "the data folder's index of a dump" }
     : {
         detail: 'none, so names stay unlinked and nothing is learned',
@@ -137,10 +137,10 @@ function checkups(wiring: Wiring): Checkup[] {
       mend: 'Name a whole model with --model, or go back to an earlier one with "factstream model rollback"',
       async look() {
         const models = log && new ModelRegistry(log);
-        const [state, named] = [await models?.state(), wiring.namedModel()];
-        const serving = models && (await currentModel(models, () => wiring.starter()));
+        const [state, named] = [await models?.state(), wiring.model.named()];
+        const serving = models && (await currentModel(models, () => wiring.model.starter()));
         const isNamed = named && !(state && descendsFrom(named, state));
-        const model = isNamed ? named.files : (serving ?? wiring.fallbackModel());
+        const model = isNamed ? named.files : (serving ?? wiring.model.fallback());
         if (!model) return { detail: 'none, until the first training round' };
         const retired = !isNamed && state && awaitingSuccessor(state);
         if (retired) return { detail: describeWait(retired), mend: `Run with training, or ${ACCEPT_HINT}` };

@@ -10,7 +10,7 @@ export interface IdOptions {
 /** Throws `UsageError` for a flag's id that is neither of Wikidata's form nor in the user's tables. */
 export function assertKnownIds(wiring: Wiring, { property = [], subject }: IdOptions): void {
   const isOwn = (table: 'entities' | 'relations', id: string): boolean =>
-    wiring.tables()?.[table].some((one) => one.id === id) ?? false;
+    wiring.knowledge.tables()?.[table].some((one) => one.id === id) ?? false;
   const unknown = property.find((id) => !isWikidataProperty(id) && !isOwn('relations', id));
   if (unknown !== undefined)
     throw new UsageError(`--property "${unknown}" must be an id such as P69, or a relation of --kb`);

@@ -58,8 +58,9 @@ export function sharedOptions(): Option[] {
     option('--wikidata-index <dir>', "where to keep the dump's index, for workers to share"),
     option(
       '--wikidata-keep-all',
-      'also index the papers, categories and templates that have no page on the wiki',
+      'also index the papers, categories and templates that have no page on the wiki (default: as the last index)',
     ),
+    option('--no-wikidata-keep-all', 'leave them out again'),
     option('--kb <dir|none>', "your own entities.csv, facts.csv and relations.csv (default: the last run's)"),
     option(
       '--model <dir|starter|none>',

@@ -31,7 +31,7 @@ export async function tour(wiring: Wiring): Promise<string> {
 
   const filter = promotedRates(await readModelHistory(await wiring.log()));
   const labels = await (
-    await wiring.knowledgeBase('borrow')
+    await wiring.knowledge.open('borrow')
   ).entities(filter.map(({ property }) => property));
   const rates = filter.map(({ property, seen, dropped }) => ({
     property: `${property} ${labels.get(property)?.label ?? ''}`,

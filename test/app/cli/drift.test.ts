@@ -219,7 +219,7 @@ describe('a knowledge base', () => {
   test('is the same in a packed copy', async () => {
     const identityOf = (wikidata: string) =>
       withWiring({ data: scratchFolder(), wikidata }, SILENT, async (wiring) =>
-        (await wiring.knowledgeBase('adopt')).identity(),
+        (await wiring.knowledge.open('adopt')).identity(),
       );
     expect(await identityOf(scratchFile('copy.json.gz', gzipSync(dump)))).toBe(
       await identityOf(SAMPLE.wikidata),

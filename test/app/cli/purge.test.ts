@@ -113,7 +113,7 @@ test('purge leaves no byte of a page in the data folder of a running stream, nor
   await withWiring({ data, wikidata: SAMPLE.wikidata }, SILENT, async (wiring) => {
     const log = await wiring.log();
     await pairStores({ log, graph, models: new ModelRegistry(log) }, SILENT);
-    const identity = (await wiring.knowledgeBase('adopt')).identity();
+    const identity = (await wiring.knowledge.open('adopt')).identity();
     await chooseKnowledgeBase(graph, { identity, mayBeNew: false }, SILENT);
   });
   const facts = [

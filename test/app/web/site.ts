@@ -29,7 +29,7 @@ export async function startServer(settings: Settings = {}, token?: string): Prom
   const wiring = new Wiring({ data: scratchFolder(), ...settings }, logger);
   const stores = { log: await wiring.log(), graph: await wiring.graph() };
   await pairStores({ ...stores, models: new ModelRegistry(stores.log) }, SILENT);
-  await wiring.wikidata('adopt');
+  await wiring.knowledge.wikidata('adopt');
   await serve(wiring, stores, { host: '127.0.0.1', port: 0, stallSeconds: 300, token });
   return { url, ...stores, close: () => wiring.close() };
 }

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { IndexDraft } from '../../../connectors/wikidata/index-draft.js';
 import { withWiring } from '../../../src/app/wiring.js';
-import { openDumpIndex, openExistingIndex } from '../../../connectors/wikidata/dump-index.js';
+import { openDumpIndex, openExistingIndex, selectionOf } from '../../../connectors/wikidata/dump-index.js';
 import { UsageError } from '../../../src/core/ports/errors.js';
 import type { KnowledgeBase } from '../../../src/core/ports/knowledge-base.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
@@ -83,7 +83,7 @@ test('of two workers that start together, one builds the index, and later comman
   const shared = { wikidata: dump(town), wikidataIndex: indexDir };
   const seenBy = (worker: string, settings = {}) =>
     withWiring({ data: join(dir, worker), ...settings }, SILENT, (wiring) =>
-      labels(wiring.wikidata('adopt')),
+      labels(wiring.knowledge.wikidata('adopt')),
     );
   expect(await Promise.all([seenBy('a', shared), seenBy('b', shared)])).toEqual([['Lunsby'], ['Lunsby']]);
   expect(add).toHaveBeenCalledOnce();
@@ -108,6 +108,25 @@ test('an index has its identity where that cannot be kept beside it', async () =
 const claim = (id: string, rank = 'normal') => [
   { mainsnak: { datavalue: { type: 'wikibase-entityid', value: { id } } }, rank },
 ];
+
+test.each([false, true])('what an index selects holds until it is changed (shared: %s)', async (isShared) => {
+  const paper = entity('Q1', 'A paper', { claims: { P31: claim('Q13442814') }, sitelinks: {} });
+  const where = {
+    data: join(dir, 'data'),
+    wikidata: dump(paper),
+    ...(isShared && { wikidataIndex: indexDir }),
+  };
+  const selected = (settings, use = 'adopt') =>
+    withWiring({ ...where, ...settings }, SILENT, async ({ knowledge }) => {
+      const base = await knowledge.open(use);
+      return [(await base.entities(['Q1'])).size, selectionOf(base.fingerprint()).site, knowledge.hasIndexed];
+    });
+  expect(await selected({ wikidataKeepAll: true, wikidataSite: 'dewiki' })).toEqual([1, 'dewiki', true]);
+  for (const use of ['adopt', 'borrow']) expect(await selected({}, use)).toEqual([1, 'dewiki', false]);
+  const narrowed = selected({ wikidataKeepAll: false });
+  if (isShared) await expect(narrowed).rejects.toThrow('another dump, copy or selection');
+  else expect(await narrowed).toEqual([0, 'dewiki', true]);
+});
 
 test('leaves out papers that no link leads to and that are no class, unless all are wanted', async () => {
   const P31 = claim('Q13442814');

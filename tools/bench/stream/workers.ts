@@ -101,7 +101,7 @@ export const workers: StreamBenchmark = async ({ revisions, wikidata }, folder) 
 
   return withWiring({ data: staging, wikidata }, SILENT, async (wiring) => {
     wiring.keep(servers);
-    await wiring.knowledgeBase('adopt');
+    await wiring.knowledge.open('adopt');
     await execa`${factstream} ingest --input ${revisions} --data ${staging}`;
     const staged = await wiring.log();
     await measure('warm-up', 2, staged, WARM_UP_REVISIONS);

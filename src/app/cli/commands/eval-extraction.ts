@@ -29,7 +29,7 @@ function addBenchmark(
 ): void {
   withOptions(command, [...decoderOptions(), limitOption(), devOption(), jsonOption()]).action(
     action<{ limit?: number; dev?: boolean }>(async ({ args, options: { limit, dev = false }, wiring }) => {
-      const model = withDecoder(benchmarkModel(wiring), await wiring.decoderChoice());
+      const model = withDecoder(benchmarkModel(wiring), await wiring.model.decoder());
       const report = await benchmark(args, {
         read: bareReader(wiring, model),
         decode: (document) => findFacts(document, model.spec, EMPTY_KNOWLEDGE_BASE),

@@ -25,9 +25,10 @@ const CHANGE_FORMATS = {
 };
 
 async function wholeItems(wiring: Wiring): Promise<KnowledgeBase> {
-  const kb = await wiring.wikidata('borrow');
+  const kb = await wiring.knowledge.wikidata('borrow');
   // The dump of a folder that has followed a live Wikibase is only its seed, and older than the facts.
-  const isSeed = !wiring.sites.wikibase && wiring.settings.wikidata === undefined && wiring.hasAskedWikibase;
+  const isSeed =
+    !wiring.sites.wikibase && wiring.settings.wikidata === undefined && wiring.knowledge.hasAskedWikibase;
   if (!kb.fingerprint() || isSeed)
     throw new UsageError(
       "Each command is checked against its item, so this format needs a knowledge base: add the live run's --wiki and --contact, or --wikidata FILE or URL",

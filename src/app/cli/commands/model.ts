@@ -47,7 +47,7 @@ export function addModelCommands(program: Command): void {
       action(async ({ wiring, terminal: { logger } }) => {
         const models = new ModelRegistry(await wiring.existingLog());
         const state = await models.state();
-        const standIn = standInFor(state, () => wiring.starter());
+        const standIn = standInFor(state, () => wiring.model.starter());
         if (standIn) await models.standIn(standIn);
         const [epoch, serving] = [await models.accept(), await models.serving()];
         if (!epoch || !serving) throw new UsageError('No model is waiting for a successor');
@@ -65,7 +65,10 @@ export function addModelCommands(program: Command): void {
     .action(
       action(async ({ args: [out = ''], wiring, terminal }) => {
         const models = new ModelRegistry(await wiring.existingLog());
-        const [state, files] = [await models.state(), await currentModel(models, () => wiring.starter())];
+        const [state, files] = [
+          await models.state(),
+          await currentModel(models, () => wiring.model.starter()),
+        ];
         if (!files) throw new Error('No model serves yet: "factstream run" trains one');
         writeModelFolder(out, files);
         const retired = awaitingSuccessor(state);

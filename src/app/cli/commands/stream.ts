@@ -66,7 +66,7 @@ export function addStreamCommands(program: Command): void {
           const stream = await openRun(wiring, options);
           if (options.serve) await serve(wiring, stream.stores, options);
           const code = await watch(stream, terminal, { endless: isEndless(options), strict: options.strict });
-          if (!code && options.train && !isEndless(options) && wiring.tables()?.relations.length)
+          if (!code && options.train && !isEndless(options) && wiring.knowledge.tables()?.relations.length)
             for (const line of relationTable(await readRelationReport(wiring, stream.stores.graph)).split(
               '\n',
             ))

@@ -67,9 +67,9 @@ export function addTraceCommand(program: Command): void {
         const ports = {
           log,
           graph: await wiring.graphReader(),
-          kb: await wiring.knowledgeBase('borrow'),
+          kb: await wiring.knowledge.open('borrow'),
           reader: wiring.tensors(),
-          model: async () => (await wiring.chosenModel()) ?? wiring.starter(),
+          model: async () => (await wiring.model.chosen()) ?? wiring.model.starter(),
         };
         const trace = await tracePage(ports, [...new Set([page, titleIn(page)])].filter(Boolean));
         const { epoch } = await readModelHistory(log);

@@ -37,7 +37,7 @@ function examplesOf(page: string) {
   }));
 }
 
-test.each(Object.entries(generatedPages()))('%s is what "npm run docs" writes', (path, text) => {
+test.each(Object.entries(await generatedPages()))('%s is what "npm run docs" writes', (path, text) => {
   expect(read(path)).toBe(text);
 });
 
@@ -81,7 +81,7 @@ test.each(notRun)('the command line accepts: %s', async (line) => {
   let isAccepted = false;
   const disarm = (command: Command): unknown =>
     command.commands.length ? command.commands.map(disarm) : command.action(() => void (isAccepted = true));
-  const program = createProgram();
+  const program = await createProgram();
   disarm(program);
   const words = line.match(/"[^"]*"|\S+/g)!.map((word) => word.replaceAll('"', ''));
   await program.parseAsync(words, { from: 'user' });

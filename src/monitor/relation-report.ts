@@ -4,7 +4,7 @@ import { valueKey } from '../core/identity.js';
 import { at, groupBy } from '../core/lists.js';
 import type { Relation } from '../core/ports/knowledge-base.js';
 import { tripleOf } from '../core/relations.js';
-import { f1Of } from '../train/held-out.js';
+import { f1Of } from '../train/f1.js';
 import type { ModelEntry } from '../train/models/history.js';
 import { MIN_WITNESSES } from '../train/targets.js';
 

@@ -4,19 +4,13 @@ import type { Thing } from '../core/document.js';
 import type { Claim } from '../decode/claims.js';
 import { decodePage } from '../decode/decode-page.js';
 import { valuesAgree } from '../core/agreement.js';
-import { groupBy, sum } from '../core/lists.js';
+import { groupBy } from '../core/lists.js';
 import { serialOf } from '../core/memo.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../core/ports/knowledge-base.js';
+import { f1Of } from './f1.js';
 import { LabelledFacts } from './labelled-facts.js';
 import type { RereadPage } from './reread.js';
 import type { Targets } from './targets.js';
-
-export function f1Of(pages: readonly Counts[]): number {
-  const total = (name: keyof Counts): number => sum(pages.map((counts) => counts[name]));
-  const precision = total('right') / (total('found') || 1);
-  const recall = total('recalled') / (total('wanted') || 1);
-  return (2 * precision * recall) / (precision + recall || 1);
-}
 
 class Counter {
   readonly counts: Counts = { found: 0, right: 0, wanted: 0, recalled: 0 };

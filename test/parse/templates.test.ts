@@ -1,13 +1,14 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import wtf from 'wtf_wikipedia';
 import { Revision } from '../../schemas/revision.js';
 import { readProse } from '../../src/parse/prose.js';
 import { LIBRARY_TEMPLATES, MAX_LIBRARY_CALLS } from '../../src/parse/wikitext/library.js';
 
-vi.mock('wtf_wikipedia', async (original) => {
-  const { default: real } = await original<{ default: typeof wtf }>();
-  return { default: Object.assign(vi.fn(real), real) };
-});
+vi.mock('node:module', () => ({
+  createRequire: () => (name: string) => (name === 'wtf_wikipedia' ? wtf : load(name)),
+}));
+const { createRequire } = await vi.importActual<typeof import('node:module')>('node:module');
+const load = createRequire(import.meta.url);
+const wtf = Object.assign(vi.fn(load('wtf_wikipedia')), load('wtf_wikipedia'));
 
 const page = { source: 'test', pageId: 1, revisionId: 1, timestamp: '2024-01-01T00:00:00.000Z' };
 const wiki = (text: string) => readProse(Revision.parse({ ...page, text })).sentences;

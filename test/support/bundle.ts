@@ -8,7 +8,7 @@ const { bin, imports, dependencies, optionalDependencies } = JSON.parse(
 );
 
 /** These are plain JavaScript in many files. Every other library is loaded as it is installed. */
-const INLINED = ['entities', 'es-toolkit', 'rxjs', 'wikibase-sdk', 'wtf_wikipedia', 'zod'];
+const INLINED = ['entities', 'es-toolkit', 'rxjs', 'wikibase-sdk', 'zod'];
 
 /**
  * Lays the built package out in `folder` with its programs bundled, and gives the command line's path. Tests start

@@ -47,8 +47,8 @@ function describeCommand(command: Command): string[] {
 }
 
 /** Every command with its own flags, and then the flags that several share. */
-export function describeCommands(): string[] {
-  const program = createProgram();
+export async function describeCommands(): Promise<string[]> {
+  const program = await createProgram();
   bindVariables(program, {});
   const commands = leavesOf(program);
   const shared = uniqBy(commands.flatMap(({ options }) => options).filter(groupOf), ({ flags }) => flags);

@@ -2,4 +2,4 @@ import { writeFileSync } from 'node:fs';
 import { inRepository } from '../workspace.js';
 import { generatedPages } from './pages.js';
 
-for (const [path, text] of Object.entries(generatedPages())) writeFileSync(inRepository(path), text);
+for (const [path, text] of Object.entries(await generatedPages())) writeFileSync(inRepository(path), text);

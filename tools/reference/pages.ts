@@ -51,11 +51,11 @@ function alerts(): string[] {
 }
 
 /** The manual's generated pages, by path. */
-export function generatedPages(): Record<string, string> {
+export async function generatedPages(): Promise<Record<string, string>> {
   const reference = [
     OPENING,
     '## Commands',
-    describeCommands(),
+    await describeCommands(),
     '## Records',
     describeRecord('revision', 'Revision', Revision.partial({ revisionId: true })),
     describeRecord('fact', 'Fact', Fact),

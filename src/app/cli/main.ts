@@ -12,7 +12,7 @@ import { bindVariables } from './variables.js';
 await relaunchIfLimited(fileURLToPath(import.meta.url));
 setFlagsFromString(HEAP_GROWTH);
 
-const program = createProgram();
+const program = await createProgram(process.argv.slice(2));
 
 // A reader such as `head` may close the pipe once it has enough.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

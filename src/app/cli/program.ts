@@ -1,32 +1,56 @@
 import { Command } from 'commander';
 import { printable } from '../format.js';
 import { PACKAGE } from '../package.js';
-import { addDeadLetterCommands } from './commands/dead-letters.js';
-import { addDemoCommand } from './commands/demo.js';
-import { addDoctorCommand } from './commands/doctor.js';
-import { addEvalCommands } from './commands/eval.js';
-import { addExportCommands } from './commands/export.js';
-import { addExtractCommand } from './commands/extract.js';
-import { addFilterCommands } from './commands/filter.js';
-import { addMcpCommand } from './commands/mcp.js';
-import { addModelCommands } from './commands/model.js';
-import { addPurgeCommand } from './commands/purge.js';
-import { addQueryCommands } from './commands/query.js';
-import { addRelationsCommand } from './commands/relations.js';
-import { addReviewCommands } from './commands/review.js';
-import { addSearchCommand } from './commands/search.js';
-import { addServeCommand } from './commands/serve.js';
-import { addStatusCommand } from './commands/status.js';
-import { addStreamCommands } from './commands/stream.js';
-import { addTraceCommand } from './commands/trace.js';
 import { sharedOptions, withOptions } from './options.js';
+
+/** In the order of the help. Loading them all takes most of a second, so a command that is named loads only its own. */
+const COMMANDS: { names: string[]; load: () => Promise<(program: Command) => void> }[] = [
+  {
+    names: ['run', 'ingest', 'build', 'train'],
+    load: async () => (await import('./commands/stream.js')).addStreamCommands,
+  },
+  { names: ['extract'], load: async () => (await import('./commands/extract.js')).addExtractCommand },
+  { names: ['serve'], load: async () => (await import('./commands/serve.js')).addServeCommand },
+  { names: ['search'], load: async () => (await import('./commands/search.js')).addSearchCommand },
+  { names: ['mcp'], load: async () => (await import('./commands/mcp.js')).addMcpCommand },
+  { names: ['query', 'cookbook'], load: async () => (await import('./commands/query.js')).addQueryCommands },
+  {
+    names: ['export', 'changes'],
+    load: async () => (await import('./commands/export.js')).addExportCommands,
+  },
+  { names: ['review'], load: async () => (await import('./commands/review.js')).addReviewCommands },
+  { names: ['status'], load: async () => (await import('./commands/status.js')).addStatusCommand },
+  { names: ['relations'], load: async () => (await import('./commands/relations.js')).addRelationsCommand },
+  { names: ['filter'], load: async () => (await import('./commands/filter.js')).addFilterCommands },
+  {
+    names: ['dead-letters'],
+    load: async () => (await import('./commands/dead-letters.js')).addDeadLetterCommands,
+  },
+  { names: ['trace'], load: async () => (await import('./commands/trace.js')).addTraceCommand },
+  { names: ['doctor'], load: async () => (await import('./commands/doctor.js')).addDoctorCommand },
+  { names: ['purge'], load: async () => (await import('./commands/purge.js')).addPurgeCommand },
+  {
+    names: ['model', 'setup-native'],
+    load: async () => (await import('./commands/model.js')).addModelCommands,
+  },
+  { names: ['eval'], load: async () => (await import('./commands/eval.js')).addEvalCommands },
+  { names: ['demo'], load: async () => (await import('./commands/demo.js')).addDemoCommand },
+];
+
+/** The first argument that is neither a shared flag that takes a value, nor that value. */
+function firstWord({ options }: Command, args: readonly string[]): string | undefined {
+  const takesValue = (arg?: string): boolean =>
+    options.some(({ long, required }) => required && long === arg);
+  return args.find((arg, n) => !takesValue(arg) && !takesValue(args[n - 1]));
+}
 
 export function complain(message: string): void {
   const advice = /No space left/i.test(message) ? ' (free some space on that disk, and start again)' : '';
   process.stderr.write(`factstream: ${printable(message).trim()}${advice}\n`);
 }
 
-export function createProgram(): Command {
+/** It has every command, unless `args` start with one. */
+export async function createProgram(args: readonly string[] = []): Promise<Command> {
   const program = withOptions(new Command('factstream'), sharedOptions())
     .description(`${PACKAGE.description}.`)
     .version(PACKAGE.version)
@@ -39,26 +63,8 @@ export function createProgram(): Command {
     .addHelpText('after', '\nExit codes: 0 success, 1 failure, 2 wrong usage or unreadable input.')
     .exitOverride();
 
-  for (const add of [
-    addStreamCommands,
-    addExtractCommand,
-    addServeCommand,
-    addSearchCommand,
-    addMcpCommand,
-    addQueryCommands,
-    addExportCommands,
-    addReviewCommands,
-    addStatusCommand,
-    addRelationsCommand,
-    addFilterCommands,
-    addDeadLetterCommands,
-    addTraceCommand,
-    addDoctorCommand,
-    addPurgeCommand,
-    addModelCommands,
-    addEvalCommands,
-    addDemoCommand,
-  ])
+  const named = COMMANDS.filter(({ names }) => names.includes(firstWord(program, args) ?? ''));
+  for (const add of await Promise.all((named.length ? named : COMMANDS).map(({ load }) => load())))
     add(program);
   return program;
 }

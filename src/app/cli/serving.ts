@@ -6,7 +6,6 @@ import type { Log } from '../../core/ports/log.js';
 import { isLoopback } from '../web/guard.js';
 import { numberWhere, option, wholeNumber } from './options.js';
 import { packaged } from '../package.js';
-import { pageReader } from '../page-reader.js';
 import type { Wiring } from '../wiring.js';
 
 const DEFAULT_PORT = 7390;
@@ -63,8 +62,9 @@ export async function serve(
   settings: ServerSettings,
 ): Promise<void> {
   const { host, port, token, allowHost = [], stallSeconds } = settings;
-  const [{ webApp }, { listen, readAssets }] = await Promise.all([
+  const [{ webApp }, { pageReader }, { listen, readAssets }] = await Promise.all([
     import('../web/app.js'),
+    import('../page-reader.js'),
     import('../../../connectors/http/server.js'),
   ]);
   const names = [host, ...allowHost].flatMap((list) => list.toLowerCase().split(/[\s,]+/));

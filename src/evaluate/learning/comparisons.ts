@@ -5,7 +5,7 @@ import { at, sum } from '../../core/lists.js';
 import { UsageError } from '../../core/ports/errors.js';
 import { Random } from '../../core/random.js';
 import { labelScope } from '../../core/scope.js';
-import { f1Of } from '../../train/held-out.js';
+import { f1Of } from '../../train/f1.js';
 import { isHeldOut } from '../../train/sample.js';
 import type { RoundSettings } from '../../train/settings.js';
 import { nextSpec } from '../../train/signatures.js';

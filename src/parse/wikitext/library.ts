@@ -1,5 +1,7 @@
+import { createRequire } from 'node:module';
+import { once } from 'es-toolkit/function/once';
 import { LRUCache } from 'lru-cache';
-import wtf from 'wtf_wikipedia';
+import type Wtf from 'wtf_wikipedia';
 import { forgettable } from '../../core/memo.js';
 import { GAP } from './marks.js';
 import type { TemplateCall } from './template-call.js';
@@ -37,10 +39,14 @@ const FIRST_STAND_IN = 0xfde0;
 const STAND_INS = /[\uFDE0-\uFDEF]/g;
 const MAX_ARGUMENTS = 16;
 
+/** It is slow to load, and most commands meet no template. */
+const loadLibrary = once(() => createRequire(import.meta.url)('wtf_wikipedia') as typeof Wtf);
+
 const answers = forgettable(new LRUCache<string, string>({ max: 10_000 }));
 
 /** The wikitext that a template expands to, or '' if the library fails on it. */
 function ask(source: string): string {
+  const wtf = loadLibrary();
   try {
     // The letters keep the spaces at either end, and keep a leading * from starting a list.
     const shown = wtf(`x${source}x`).sections()[0]?.wikitext().slice(1, -1) ?? '';

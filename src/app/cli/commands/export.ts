@@ -13,7 +13,6 @@ import { option, siteOptions, withOptions } from '../options.js';
 import { selectionOptions } from '../selection-options.js';
 import { sinceTime } from '../../since.js';
 import { print } from '../terminal.js';
-import { STOP_SIGNAL } from '../watch.js';
 import type { Wiring } from '../../wiring.js';
 
 const CHANGE_FORMATS = {
@@ -83,6 +82,7 @@ export function addExportCommands(program: Command): void {
           const from = sinceTime(since ?? '0s');
           const reader = new ChangeReader(await wiring.graphReader(), from, options);
           const stop = new AbortController();
+          const { STOP_SIGNAL } = await import('../watch.js');
           const signal = follow ? STOP_SIGNAL.subscribe(() => stop.abort()) : undefined;
           for await (const change of follow ? reader.follow(stop.signal, wiring.logger) : reader.next())
             await print(CHANGE_FORMATS[format](change));

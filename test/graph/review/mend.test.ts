@@ -9,11 +9,14 @@ import { webApp } from '../../../src/app/web/app.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
 import { describeFact } from '../../../src/graph/browse/shown-facts.js';
 import { purge } from '../../../src/graph/erasure/purge.js';
+import { parsePage, readPage } from '../../../src/graph/page-steps.js';
 import { pairStores } from '../../../src/graph/pairing.js';
 import { joinEntities } from '../../../src/graph/review/join-entities.js';
 import { review, undo } from '../../../src/graph/review/judge.js';
 import { addFact, correctFact } from '../../../src/graph/review/mend.js';
+import { carryReviews } from '../../../src/graph/review/restate.js';
 import { Verdicts } from '../../../src/graph/review/verdicts.js';
+import { parseRevision } from '../../../src/parse/revision.js';
 import { refresh } from '../../../topologies/refresh.js';
 import { relabel } from '../../../topologies/relabel.js';
 import { exported } from '../../connectors/graph/writes.js';
@@ -312,15 +315,10 @@ function overtake({ log }, rival: () => Promise<unknown>) {
 test('two builders that follow one added fact at once both keep their page', async () => {
   const world = await opened(`${BORN} It rained.`);
   const [{ id }] = (await addFact(world.desk, FEN_JOB, ANNA)).facts;
-  await world.run(copy(2), copy(3), copy(4));
-  expect(await pagesWith(world, id)).toEqual(['1', '2', '3', '4']);
-  await world.drain(relabel);
-  expect(
-    world.ports.verdicts
-      .lastOn(id)
-      .added.map(({ page }) => page)
-      .sort(),
-  ).toEqual(['w:1', 'w:2', 'w:3', 'w:4']);
+  const other = await readPage(parsePage(parseRevision(copy(3))), model(), world.desk);
+  overtake(world.ports, () => carryReviews(world.desk, other));
+  await world.run(copy(2));
+  expect(world.ports.verdicts.lastOn(id).added.map(({ page }) => page)).toEqual(['w:1', 'w:3', 'w:2']);
 });
 
 test('a builder that follows an added fact does not bring back one that was cleared meanwhile', async () => {
@@ -336,6 +334,7 @@ test('a verdict keeps the page that its fact has followed to meanwhile', async (
   const [{ id }] = (await addFact(world.desk, FEN_JOB, ANNA)).facts;
   overtake(world.desk, () => world.run(copy(2)));
   await review(world.desk, [id], 'accepted', { reviewer: 'Bo' });
-  await world.drain(relabel);
+  await world.ports.verdicts.catchUp();
+  await world.run(copy(2, 2));
   expect(await pagesWith(world, id)).toEqual(['1', '2']);
 });

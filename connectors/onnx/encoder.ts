@@ -12,12 +12,13 @@ import {
   type RoleQuestion,
 } from '../../src/core/encoder.js';
 import { at } from '../../src/core/lists.js';
+import { initializersOf, withInitializers } from './initializers.js';
 
-const GRAPHS = ['pieces', 'encoder', 'mentions', 'pairs', 'roles', 'layers'] as const;
+const GRAPHS = ['pieces', 'encoder', 'mentions', 'pairs', 'roles'] as const;
 type Graphs = Record<(typeof GRAPHS)[number], InferenceSession>;
 type Feeds = Record<string, Tensor>;
 
-function integers(numbers: ArrayLike<number>, shape = [numbers.length]): Tensor {
+function integers(numbers: readonly number[], shape = [numbers.length]): Tensor {
   return new ort.Tensor('int32', new Int32Array(numbers), shape);
 }
 
@@ -31,6 +32,10 @@ function matrixOf({ data, dims }: Tensor): Matrix {
 
 function bounds(spans: readonly PieceSpan[]): Feeds {
   return { first: integers(spans.map(({ first }) => first)), last: integers(spans.map(({ last }) => last)) };
+}
+
+function openGraph(model: Uint8Array): Promise<InferenceSession> {
+  return ort.InferenceSession.create(model, { intraOpNumThreads: 1 });
 }
 
 /** `outputs` must be the graph's first few, as this version of the runtime names its results by their places. */
@@ -49,15 +54,14 @@ async function encodeMentions(
   window: Feeds,
   rowOfProperty: (property: string) => number,
 ): Promise<EncodedMentions> {
-  const { vectors, antecedents } = await run(graphs.mentions, window, 'vectors', 'antecedents');
+  const { antecedents, ...sides } = (await graphs.mentions.run(window)) as Feeds & { antecedents: Tensor };
   const onPairs = async (
     output: 'pairs' | 'properties',
     pairs: readonly MentionPair[],
     scorer: Float32Array = UNUSED_SCORER,
   ): Promise<Tensor> => {
     const feeds = {
-      ...window,
-      vectors,
+      ...sides,
       subjects: integers(pairs.map(([subject]) => subject)),
       values: integers(pairs.map(([, value]) => value)),
       scorer: floats({ data: scorer, columns: PAIR_WIDTH + 1 }),
@@ -67,7 +71,7 @@ async function encodeMentions(
   async function roles(questions: readonly RoleQuestion[]): Promise<Matrix> {
     const [pairs, rows] = [[] as MentionPair[], new Map<number, number>()];
     const rowOf = (a: number, b: number): number => {
-      const key = a * at(vectors.dims, 0) + b;
+      const key = a * at(antecedents.dims, 0) + b;
       return rows.get(key) ?? rows.set(key, pairs.push([a, b]) - 1).size - 1;
     };
     const sides: number[] = [];
@@ -98,7 +102,7 @@ export async function openEncoder(files: EncoderFiles): Promise<Encoder> {
   const spec = EncoderSpec.parse(JSON.parse(textOf('encoder.json')));
   const sessions = GRAPHS.map(async (name) => [
     name,
-    await ort.InferenceSession.create(fileOf(`${name}.onnx`), { intraOpNumThreads: 1 }),
+    await openGraph(fileOf(`${name}.onnx`)),
   ]);
   const graphs = Object.fromEntries(await Promise.all(sessions)) as Graphs;
   const rows = new Map(spec.properties.map(({ id }, row) => [id, row]));
@@ -123,13 +127,12 @@ export async function openEncoder(files: EncoderFiles): Promise<Encoder> {
         },
       };
     },
-    async transform(states, owners, weights) {
-      const feeds = {
-        ...Object.fromEntries(Object.entries(weights).map(([name, matrix]) => [name, floats(matrix)])),
-        lower: floats({ data: states, columns: STATE_WIDTH }),
-        owners: integers(owners),
+    async layers(weights) {
+      const graph = await openGraph(withInitializers(fileOf('layers.onnx'), initializersOf(weights)));
+      return async (data) => {
+        const { upper } = await run(graph, { lower: floats({ data, columns: STATE_WIDTH }) }, 'upper');
+        return upper.data as Float32Array;
       };
-      return (await run(graphs.layers, feeds, 'upper')).upper.data as Float32Array;
     },
   };
 }

@@ -46,6 +46,9 @@ export interface EncodedWindow {
   mentions(mentions: readonly (PieceSpan & { kind: Kind })[]): Promise<EncodedMentions>;
 }
 
+/** Takes and gives a row for each word piece of one sentence. */
+export type Layers = (states: Float32Array) => Promise<Float32Array>;
+
 /** The tuned encoder with its heads. It takes a window at a time, so no result depends on what else is being read. */
 export interface Encoder {
   readonly spec: EncoderSpec;
@@ -58,8 +61,8 @@ export interface Encoder {
     shapes: readonly number[],
     spans: readonly PieceSpan[],
   ): Promise<EncodedWindow>;
-  /** Runs two transformer layers with these weights. A row of `states` attends only to those with the same owner. */
-  transform(states: Float32Array, owners: Int32Array, weights: Record<string, Matrix>): Promise<Float32Array>;
+  /** Two transformer layers, with these weights as they are now. */
+  layers(weights: Record<string, Matrix>): Promise<Layers>;
 }
 
 export function rowOf({ data, columns }: Matrix, row: number): Float32Array {

@@ -1,7 +1,7 @@
 import { STATE_WIDTH, type Encoder } from '../core/encoder.js';
 import { SHAPE, Tokenizer } from '../encode/tokenizer.js';
 import type { Pieces } from '../extract/features.js';
-import { serveLayers } from '../extract/network/layers.js';
+import { ServedLayers } from '../extract/network/served-layers.js';
 import { at, groupBy } from '../core/lists.js';
 import type { Model } from '../core/model/weights.js';
 import type { WordedView } from './worded.js';
@@ -33,11 +33,11 @@ export async function serveStates(
   model: Model,
   encoder: Encoder,
 ): Promise<void> {
-  const tokenizer = new Tokenizer(encoder.vocabulary);
+  const [tokenizer, layers] = [new Tokenizer(encoder.vocabulary), new ServedLayers(model, encoder)];
   for (const [key, same] of groupBy(views, ({ words }) => JSON.stringify(words))) {
     const pieces = { key, ...(await piecesOf(at(same, 0).words, tokenizer, encoder)) };
     const encoded = same.map((view) => ({ ...view, tokens: { ...view.tokens, pieces } }));
-    await serveLayers(encoded, model, encoder);
+    await layers.serve(encoded);
     same.forEach((view, i) => (view.states = at(encoded, i).states));
   }
 }

@@ -8,6 +8,7 @@ import { forgettable } from '../core/memo.js';
 import type { Model } from '../core/model/weights.js';
 import { Corrections } from './corrections.js';
 import { NONE } from './features.js';
+import { ServedLayers } from './network/served-layers.js';
 import { readGroups, type Answer, type Question } from './read-groups.js';
 import { sentenceGroups, thingNumbers } from './sentence-groups.js';
 
@@ -31,11 +32,14 @@ function keyOf({ views, properties }: Question): string {
 /** The paper's relation extractor. It corrects the encoder's logits, for the properties that rounds have taught it. */
 export class PaperExtractor {
   readonly #answers = forgettable(new LRUCache<string, Answer>({ max: REMEMBERED_GROUPS }));
+  readonly #layers: ServedLayers;
 
   constructor(
     private readonly model: Model,
-    private readonly encoder: Encoder,
-  ) {}
+    encoder: Encoder,
+  ) {
+    this.#layers = new ServedLayers(model, encoder);
+  }
 
   async correct(document: Encoded, states: PageStates): Promise<Encoded> {
     const groups = sentenceGroups(document, states, this.model.spec);
@@ -53,7 +57,7 @@ export class PaperExtractor {
     const fresh = await readGroups(
       unread.map((group) => at(groups, group)),
       this.model,
-      this.encoder,
+      this.#layers,
     );
     unread.forEach((group, i) => this.#answers.set(at(keys, group), (answers[group] = at(fresh, i))));
     return answers as Answer[];

@@ -1,11 +1,10 @@
-import type { Encoder } from '../core/encoder.js';
 import { at, groupBy, range } from '../core/lists.js';
 import type { Model } from '../core/model/weights.js';
 import { batchesByLength } from './network/batches.js';
 import { classify, type Group } from './network/classifier.js';
-import { serveLayers } from './network/layers.js';
 import { encode, sentenceVectors } from './network/pcnn.js';
 import { roleLogits, roleSlots } from './network/role-head.js';
+import type { ServedLayers } from './network/served-layers.js';
 import { poolOf, selectedViews, SupplementaryAgent } from './supplementary-agent.js';
 import { withNetwork, type Network } from './tensors/network.js';
 
@@ -70,12 +69,12 @@ function answer(model: Model, network: Network, batch: Question[]): [Question, A
 export async function readGroups(
   questions: readonly Question[],
   model: Model,
-  encoder: Encoder,
+  layers: ServedLayers,
 ): Promise<Answer[]> {
   const answers = new Map<Question, Answer>();
   for (const batch of batchesByLength(questions, ({ views }) => views)) {
     const views = batch.flatMap((question) => question.views);
-    await serveLayers(views, model, encoder);
+    await layers.serve(views);
     for (const entry of withNetwork(model, (network) => answer(model, network, batch))) answers.set(...entry);
     // A long page's would take gigabytes.
     for (const view of views) view.states = undefined;

@@ -5,7 +5,7 @@ import type { Model } from '../core/model/weights.js';
 import type { Random } from '../core/random.js';
 import { batchesByLength } from '../extract/network/batches.js';
 import { classify, type Group } from '../extract/network/classifier.js';
-import { serveLayers } from '../extract/network/layers.js';
+import { ServedLayers } from '../extract/network/served-layers.js';
 import { encode } from '../extract/network/pcnn.js';
 import { roleLogits, roleSlots } from '../extract/network/role-head.js';
 import { sentenceGroups } from '../extract/sentence-groups.js';
@@ -64,7 +64,7 @@ export class Rehearsal {
         }),
       ),
     );
-    await serveLayers([...new Set(lessons.flatMap(({ views }) => views))], serving, encoder, true);
+    await new ServedLayers(serving, encoder).serve([...new Set(lessons.flatMap(({ views }) => views))], true);
     const answered = batchesByLength(lessons, ({ views }) => views).flatMap((batch) =>
       answer(serving, batch),
     );

@@ -7,7 +7,7 @@ import { growModel, type Model } from '../core/model/weights.js';
 import { Random } from '../core/random.js';
 import { secondsSince } from '../core/stopwatch.js';
 import type { DecoderTraining } from '../decode/learn.js';
-import { serveLayers } from '../extract/network/layers.js';
+import { ServedLayers } from '../extract/network/served-layers.js';
 import { calibrate } from './calibration.js';
 import { decoderLessons } from './decoder-lessons.js';
 import { samplesOf, tallyOf, type PageSample } from './decisions.js';
@@ -50,10 +50,8 @@ async function trainExtractor(
   Omit<RoundReport, 'pages' | 'heldOutPages' | 'seconds' | 'promoted' | 'samples'> &
     Pick<RoundResult, 'samples'>
 > {
-  await serveLayers(
+  await new ServedLayers(model, encoder).serve(
     examples.all.flatMap(({ views }) => views),
-    model,
-    encoder,
     true,
   );
   const aPass = examples.all.length / PROFILES[model.spec.profile].batch;

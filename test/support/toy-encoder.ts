@@ -70,7 +70,7 @@ export const toyEncoder: Encoder = {
     };
   },
   embed: () => Promise.reject(new Error('The toy encoder has no embeddings')),
-  transform: () => Promise.reject(new Error('The toy encoder has no layers')),
+  layers: () => Promise.reject(new Error('The toy encoder has no layers')),
 };
 
 export function toyReader(encoder = toyEncoder): Reader {

@@ -1,22 +1,20 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { STATE_STEP, STATE_WIDTH, type Encoder, type Matrix } from '../../core/encoder.js';
-import { at, groupBy, runsOf, sum } from '../../core/lists.js';
-import { LAYERS, layerShapes, type LayerPart, type Model } from '../../core/model/weights.js';
-import type { Bag, Pieces, View } from '../features.js';
-import { lookUpBags } from '../tensors/embedding.js';
+import { STATE_STEP, STATE_WIDTH } from '../../core/encoder.js';
+import { at, runsOf, sum } from '../../core/lists.js';
+import { LAYERS, type LayerPart } from '../../core/model/weights.js';
+import type { Bag, View } from '../features.js';
 import type { Network } from '../tensors/network.js';
 import { stacked } from '../tensors/ops.js';
 import { positionRows } from './positions.js';
+import { KEPT_STEP, piecesOf } from './served-layers.js';
 
 const HEADS = 12;
-const KEPT_STEP = 1 / 32;
 const [MASKED, NORM_EPSILON] = [-1e4, 1e-12];
 /** Sentences are laid end to end up to this many pieces. More would waste attention, and fewer, passes over the weights. */
 const PACK_PIECES = 224;
 
 /** Some views, laid end to end. Each list has an entry for each word piece. */
 interface Pack {
-  views: View[];
   states: Float32Array;
   places: Bag[];
   /** Its view, and its token among all those of the pack. */
@@ -26,18 +24,10 @@ interface Pack {
   sizes: number[];
 }
 
-function piecesOf({ tokens }: View): Pieces {
-  if (!tokens.pieces) throw new Error('A sentence has not been through the encoder');
-  return tokens.pieces;
-}
-
-/** All that decides what the layers make of a view. */
-const keyOf = (view: View): string => [piecesOf(view).key, view.subjectAt, view.valueAt, view.main].join();
-
 function packOf(views: View[]): Pack {
   const length = sum(views.map((view) => piecesOf(view).tokens.length));
   const [states, owners] = [new Float32Array(length * STATE_WIDTH), new Int32Array(length)];
-  const pack: Pack = { views, states, owners, places: [], tokens: [], sizes: [] };
+  const pack: Pack = { states, owners, places: [], tokens: [], sizes: [] };
   views.forEach((view, owner) => {
     const [pieces, places, first] = [piecesOf(view), positionRows([view]), pack.sizes.length];
     states.set(pieces.states, pack.tokens.length * STATE_WIDTH);
@@ -51,10 +41,6 @@ function packOf(views: View[]): Pack {
   });
   for (let i = 0; i < states.length; i++) states[i]! *= STATE_STEP;
   return pack;
-}
-
-function* packsOf(views: readonly View[]): Generator<Pack> {
-  for (const own of runsOf(views, (view) => piecesOf(view).tokens.length, PACK_PIECES)) yield packOf(own);
 }
 
 function transformerLayer(
@@ -101,60 +87,19 @@ function throughLayers(network: Network, { states, places, owners, tokens, sizes
   return tf.matMul(tf.tensor2d(averaging, [sizes.length, length]), upper);
 }
 
-function inBytes(states: Float32Array): Int8Array {
-  return new Int8Array(states.map((state) => Math.max(-127, Math.min(127, Math.round(state / KEPT_STEP)))));
-}
-
 /** A row for each token of the views: what was served for it, or else what the layers give, so that they can learn. */
 export function tokenStates(network: Network, views: readonly View[]): tf.Tensor2D {
   const served = views.flatMap(({ states }) => (states ? [states] : []));
-  if (served.length < views.length)
-    return stacked(Array.from(packsOf(views), (pack) => throughLayers(network, pack)));
+  if (served.length < views.length) {
+    const runs = runsOf(views, (view) => piecesOf(view).tokens.length, PACK_PIECES);
+    return stacked(runs.map((run) => throughLayers(network, packOf(run))));
+  }
   const all = new Float32Array(sum(served.map(({ length }) => length)));
   let offset = 0;
   for (const states of served) {
-    const step = states instanceof Int8Array ? KEPT_STEP : 1;
-    for (let i = 0; i < states.length; i++) all[offset++] = states[i]! * step;
+    if (states instanceof Float32Array) all.set(states, offset);
+    else for (let i = 0; i < states.length; i++) all[offset + i] = states[i]! * KEPT_STEP;
+    offset += states.length;
   }
   return tf.tensor2d(all, [all.length / STATE_WIDTH, STATE_WIDTH]);
-}
-
-/**
- * The same layers through ONNX, which is many times faster than WebAssembly. It sets each view's `states`.
- * Those that are `toKeep` for a whole round take a byte a number.
- */
-export async function serveLayers(
-  views: readonly View[],
-  model: Model,
-  encoder: Encoder,
-  toKeep = false,
-): Promise<void> {
-  const { spec, weights } = model;
-  if (spec.sizes.words) return;
-  const matrices = layerShapes(spec).map(([name, [, columns]]): [string, Matrix] => [
-    name,
-    { data: weights[name], columns },
-  ]);
-  const alike = groupBy(
-    views.filter(({ states }) => !states),
-    keyOf,
-  );
-  for (const pack of packsOf([...alike.values()].map((same) => at(same, 0)))) {
-    const { states, places, owners, tokens, sizes } = pack;
-    const placed = lookUpBags(weights.places, STATE_WIDTH, places);
-    for (let i = 0; i < states.length; i++) placed[i]! += states[i]!;
-    const upper = await encoder.transform(placed, owners, Object.fromEntries(matrices));
-    const means = new Float32Array(sizes.length * STATE_WIDTH);
-    tokens.forEach((token, piece) => {
-      const share = 1 / at(sizes, token);
-      for (let i = 0; i < STATE_WIDTH; i++)
-        means[token * STATE_WIDTH + i]! += share * upper[piece * STATE_WIDTH + i]!;
-    });
-    const rows = toKeep ? inBytes(means) : means;
-    let offset = 0;
-    for (const first of pack.views) {
-      const own = rows.subarray(offset, (offset += first.tokens.referents.length * STATE_WIDTH));
-      for (const view of alike.get(keyOf(first)) ?? []) view.states = own;
-    }
-  }
 }

@@ -6,15 +6,26 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor
 
 from .closure import INVERSES
-from .graphs import GRAPHS, Graph
+from .graphs import GRAPHS, Graph, LayersGraph
 from .inventory import KINDS, PROPERTIES, QUALIFIERS, SINGLE_VALUED, STRING_VALUED
 from .model.encoder import WIDTH
 from .model.reader import Reader
+from .quantization import quantize, quantize_on_loading
 from .top_layers import top_weights
+
+
+VARYING_AXES = {
+    "antecedents": (0, 1),
+    "subject_logits": (1, 2),
+    "value_logits": (1, 2),
+    "contents": (1,),
+    "gaps": (0, 1),
+    "listed": (0, 1),
+}
+"""Of any other tensor, only the number of rows varies."""
 
 
 def _trace(graph: Graph, known: dict[str, Tensor], path: Path) -> None:
@@ -22,11 +33,13 @@ def _trace(graph: Graph, known: dict[str, Tensor], path: Path) -> None:
     for name, output in zip(graph.outputs, graph(*arguments), strict=True):
         known.setdefault(name, output)
     fixed = top_weights(graph.reader)
-    axes = {name: {0: f"{name}_rows"} for name in graph.inputs + graph.outputs if name not in fixed}
+    axes = {
+        name: {axis: f"{name}_{axis}" for axis in VARYING_AXES.get(name, (0,))}
+        for name in graph.inputs + graph.outputs
+        if name not in fixed
+    }
     if "properties" in graph.outputs:
-        axes["properties"][1] = "properties_columns"
-    if "antecedents" in axes:
-        axes["antecedents"][1] = "antecedents_columns"
+        axes["properties"][1] = "properties_1"
     torch.onnx.export(
         graph,
         arguments,
@@ -69,7 +82,6 @@ def _example() -> dict[str, Tensor]:
     integers = {
         "pieces": [*range(1000, 1011)],
         "shapes": [0] * 11,
-        "owners": [0] * 4 + [1] * 7,
         "first": [1, 3, 6],
         "last": [1, 4, 8],
         "kind": [0, 0, 2],
@@ -94,14 +106,10 @@ def export(reader: Reader, vocabulary: Path, folder: Path) -> None:
     with TemporaryDirectory() as scratch:
         for name, graph in GRAPHS.items():
             _trace(graph(reader).eval(), known, exact := Path(scratch) / f"{name}.onnx")
-            # Seven bits a weight, since the sums of eight overflow on processors without VNNI.
-            quantize_dynamic(
-                exact,
-                folder / "encoder" / f"{name}.onnx",
-                ["MatMul"],
-                per_channel=True,
-                reduce_range=True,
-                weight_type=QuantType.QInt8,
-            )
+            path = folder / "encoder" / f"{name}.onnx"
+            if graph is LayersGraph:
+                quantize_on_loading(exact, path, set(weights))
+            else:
+                quantize(exact, path)
     shutil.copyfile(vocabulary, folder / "encoder/vocab.txt")
     (folder / "encoder/encoder.json").write_text(json.dumps(_spec()) + "\n")

@@ -7,6 +7,7 @@ from torch.nn import functional
 from .model.layout import Layout
 from .model.lists import Lists
 from .model.reader import Reader
+from .model.relations import Sides
 from .pretrained import in_bytes
 from .top_layers import LOWER_LAYERS, top_weights, transform
 
@@ -57,25 +58,24 @@ class EncoderGraph(Graph):
 
 
 class MentionsGraph(Graph):
-    inputs, outputs = ("pieces", "states", "first", "last", "kind"), ("vectors", "antecedents")
+    inputs, outputs = ("pieces", "states", "first", "last", "kind"), ("antecedents", *Sides._fields)
 
     def run(self, *arguments: Tensor) -> tuple[Tensor, ...]:
         pieces, states, first, last, kind = arguments
         lists = Lists(layout := Layout(pieces, first, last), kind)
-        vectors = self.reader.mentions(states, layout, lists)
-        return vectors, self.reader.coreference(vectors, layout, lists)
+        vectors, listed = self.reader.mentions(states, layout, lists), lists.all_features()
+        *floats, gaps, listed = self.reader.pairs.sides(states, vectors, layout, listed)
+        return self.reader.coreference(vectors, layout, listed), *floats, gaps.int(), listed
 
 
 class PairsGraph(Graph):
     """The scorer is fed, since the stream's rounds add rows to it."""
 
-    inputs = ("pieces", "states", "first", "last", "kind", "vectors", "subjects", "values", "scorer")
-    outputs = ("properties", "pairs")
+    inputs, outputs = (*Sides._fields, "subjects", "values", "scorer"), ("properties", "pairs")
 
     def run(self, *arguments: Tensor) -> tuple[Tensor, ...]:
-        pieces, states, first, last, kind, vectors, subjects, values, scorer = arguments
-        lists = Lists(layout := Layout(pieces, first, last), kind)
-        pairs = self.reader.pairs(states, vectors, layout, lists, subjects, values)
+        *sides, subjects, values, scorer = arguments
+        pairs = self.reader.pairs(Sides(*sides), subjects, values)
         return functional.linear(pairs, scorer[:, :-1], scorer[:, -1]), pairs
 
 
@@ -94,17 +94,17 @@ class RolesGraph(Graph):
 
 
 class LayersGraph(Graph):
-    """The extractor's two layers. It holds no weights: each model feeds its own."""
+    """The extractor's two layers, on one sentence. It holds no weights: each model adds its own."""
 
     outputs = ("upper",)
 
     def __init__(self, reader: Reader) -> None:
         super().__init__(reader)
-        self.inputs = ("lower", "owners", *top_weights(reader))
+        self.inputs = ("lower", *top_weights(reader))
 
     def run(self, *arguments: Tensor) -> tuple[Tensor, ...]:
-        lower, owners, *weights = arguments
-        return (transform(lower, owners, weights),)
+        lower, *weights = arguments
+        return (transform(lower, weights),)
 
 
 GRAPHS: dict[str, type[Graph]] = {

@@ -146,9 +146,9 @@ def window_losses(
         return losses
     layout = layout_of(torch.tensor(window.pieces, device=device), mentions)
     lists = Lists(layout, kinds_of(mentions, candidates, span_logits.detach()))
-    vectors = reader.mentions(states, layout, lists)
+    vectors, listed = reader.mentions(states, layout, lists), lists.all_features()
     with torch.set_grad_enabled(trust.coreference):
-        antecedents = reader.coreference(vectors, layout, lists)
+        antecedents = reader.coreference(vectors, layout, listed)
     if trust.coreference:
         losses["coreference"] = coreference_loss(mentions, antecedents, is_complete)
     if not trust.has_facts:
@@ -160,9 +160,8 @@ def window_losses(
     if not pairing.bags:
         return losses
     roles = RoleExamples(window, pairing)
-    pairs = reader.pairs(
-        states, vectors, layout, lists, *torch.tensor(list(pairing.rows), device=device).unbind(1)
-    )
+    sides = reader.pairs.sides(states, vectors, layout, listed)
+    pairs = reader.pairs(sides, *torch.tensor(list(pairing.rows), device=device).unbind(1))
     logits = reader.properties(pairs[: len(pairing.bag_of_row)], property_weights)
     pooled = pool(logits, pairing.bag_of_row, len(pairing.bags))
     losses["relations"] = relation_loss(window, pairing, pooled, marking)

@@ -6,12 +6,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .model.encoder import HEADS, WIDTH
+from .model.encoder import WIDTH, Layer
 from .model.reader import Reader
 
 LOWER_LAYERS = 4
 PARTS = ("project", "mix", "mixed", "expand", "contract", "contracted")
-MASKED = -1e4
 
 
 def top_weights(reader: Reader) -> dict[str, Tensor]:
@@ -24,9 +23,7 @@ def top_weights(reader: Reader) -> dict[str, Tensor]:
     return weights
 
 
-def transform(states: Tensor, owners: Tensor, weights: list[Tensor]) -> Tensor:
-    """A row attends only to those with the same owner."""
-    mask = (owners.unsqueeze(0) != owners.unsqueeze(1)).float() * MASKED
+def transform(states: Tensor, weights: list[Tensor]) -> Tensor:
     left = iter(weights)
 
     def dense(x: Tensor) -> Tensor:
@@ -36,8 +33,6 @@ def transform(states: Tensor, owners: Tensor, weights: list[Tensor]) -> Tensor:
         return functional.layer_norm(x, (WIDTH,), next(left)[0], next(left)[0], 1e-12)
 
     for _ in range(2):
-        query, key, value = dense(states).reshape(-1, 3, HEADS, WIDTH // HEADS).permute(1, 2, 0, 3).unbind()
-        attention = (query * (WIDTH // HEADS) ** -0.5 @ key.transpose(1, 2) + mask).softmax(-1)
-        states = norm(states + dense((attention @ value).transpose(0, 1).reshape(-1, WIDTH)))
+        states = norm(states + dense(Layer.attend(dense(states))))
         states = norm(states + dense(functional.gelu(dense(states))))
     return states

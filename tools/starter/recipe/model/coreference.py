@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from .encoder import WIDTH
 from .layout import DISTANCES, STOPS, Layout
-from .lists import FEATURES, GAIN, Lists
+from .lists import FEATURES, GAIN
 
 HIDDEN, LIKENESS = 128, 64
 
@@ -36,20 +36,18 @@ class CoreferenceHead(nn.Module):
         nn.init.constant_(self.shortcut.weight, 1.0)
         nn.init.constant_(self.shortcut.bias, -4.0)
 
-    def forward(self, vectors: Tensor, layout: Layout, lists: Lists) -> Tensor:
+    def forward(self, vectors: Tensor, layout: Layout, listed: Tensor) -> Tensor:
         """Logits, by mention and antecedent."""
         own, own_likeness = self.anaphor(vectors).unsqueeze(1).split([HIDDEN, LIKENESS], -1)
         other, other_likeness = self.antecedent(vectors).unsqueeze(0).split([HIDDEN, LIKENESS], -1)
         spelling = _shared_pieces(layout)
-        rows = torch.ones_like(lists.together).long().cumsum(0) - 1
-        listed = self.lists(lists.features(rows.reshape(-1), rows.T.reshape(-1)))
         hidden = (
             own
             + other
             + self.likeness(own_likeness * other_likeness)
             + self.spelling(spelling)
             + self.gaps(layout.gaps())
-            + GAIN * listed.reshape(rows.shape[0], -1, HIDDEN)
+            + self.lists(GAIN * listed)
         )
         logits: Tensor = (self.score(functional.gelu(hidden)) + self.shortcut(spelling)).squeeze(-1)
         return logits

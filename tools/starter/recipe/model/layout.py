@@ -1,5 +1,6 @@
 """Where a window's mentions stand, as the heads see it."""
 
+from bisect import bisect
 from dataclasses import dataclass
 
 import torch
@@ -13,9 +14,15 @@ DISTANCES = 2 * len(_BOUNDS) + 1
 STOPS = 6
 
 
+_FARTHEST = _BOUNDS[-1]
+_BUCKETS = [
+    len(_BOUNDS) + bisect(_BOUNDS, abs(distance)) * (1 if distance > 0 else -1)
+    for distance in range(-_FARTHEST, _FARTHEST + 1)
+]
+
+
 def distance_bucket(distance: Tensor) -> Tensor:
-    size = (distance.abs().unsqueeze(-1) >= torch.tensor(_BOUNDS, device=distance.device)).long().sum(-1)
-    return size * distance.sign() + len(_BOUNDS)
+    return torch.tensor(_BUCKETS, device=distance.device)[distance.clamp(-_FARTHEST, _FARTHEST) + _FARTHEST]
 
 
 @dataclass

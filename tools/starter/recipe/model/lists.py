@@ -39,6 +39,11 @@ class Lists:
         """One code for whether each mention has others of its list before it, and after it."""
         return 2 * (self.index > 0).long() + (self.index < self.size - 1).long()
 
+    def all_features(self) -> Tensor:
+        """By mention and mention."""
+        rows = torch.ones_like(self.together).long().cumsum(0) - 1
+        return self.features(rows.reshape(-1), rows.T.reshape(-1)).reshape(rows.shape[0], -1, FEATURES)
+
     def features(self, ones: Tensor, others: Tensor) -> Tensor:
         """Of some pairs of mentions: the rivals between their lists, and whether they hold like places in them."""
         parts = []

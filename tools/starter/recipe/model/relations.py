@@ -1,5 +1,7 @@
 """Scores ordered pairs of mentions for each property, and a third mention for each qualifier role."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -7,7 +9,7 @@ from torch.nn import functional
 from ..inventory import PROPERTIES, ROLES
 from .encoder import WIDTH
 from .layout import DISTANCES, STOPS, Layout
-from .lists import FEATURES, GAIN, Lists
+from .lists import FEATURES, GAIN
 
 HIDDEN, LIKENESS, ROLE_HIDDEN = 512, 128, 256
 HEADS, KEY, VALUE = 4, 32, 64
@@ -35,6 +37,24 @@ class Attention(nn.Module):
         return logits
 
 
+class Sides(NamedTuple):
+    """All that a window's pairs share, which is worked out once however often they are asked about."""
+
+    subject_logits: Tensor
+    """By head, mention and piece, as is the next."""
+    value_logits: Tensor
+    contents: Tensor
+    """By head and piece."""
+    as_subject: Tensor
+    """By mention, as are the next three."""
+    as_value: Tensor
+    subject_likeness: Tensor
+    value_likeness: Tensor
+    gaps: Tensor
+    """By mention and mention, as is the next."""
+    listed: Tensor
+
+
 class PairEncoder(nn.Module):
     """A pair is its two mentions, and the pieces that both attend to (after Zhou et al. 2021)."""
 
@@ -51,22 +71,29 @@ class PairEncoder(nn.Module):
         nn.init.zeros_(self.gaps.weight)
         nn.init.zeros_(self.lists.weight)
 
-    def forward(
-        self, states: Tensor, vectors: Tensor, layout: Layout, lists: Lists, subjects: Tensor, values: Tensor
-    ) -> Tensor:
-        logits = self.subject_attention(states, vectors, layout).index_select(1, subjects)
-        logits = logits + self.value_attention(states, vectors, layout).index_select(1, values)
-        contents = self.contents(states).reshape(-1, HEADS, VALUE).transpose(0, 1)
-        context = (logits.softmax(-1) @ contents).transpose(0, 1).reshape(-1, HEADS * VALUE)
-        subject, subject_likeness = (
-            self.subject(vectors).index_select(0, subjects).split([HIDDEN, LIKENESS], 1)
+    def sides(self, states: Tensor, vectors: Tensor, layout: Layout, listed: Tensor) -> Sides:
+        subject, subject_likeness = self.subject(vectors).split([HIDDEN, LIKENESS], 1)
+        value, value_likeness = self.value(vectors).split([HIDDEN, LIKENESS], 1)
+        return Sides(
+            self.subject_attention(states, vectors, layout),
+            self.value_attention(states, vectors, layout),
+            2 * self.contents(states).reshape(-1, HEADS, VALUE).transpose(0, 1),
+            subject,
+            value,
+            subject_likeness,
+            value_likeness,
+            layout.gaps(),
+            listed,
         )
-        value, value_likeness = self.value(vectors).index_select(0, values).split([HIDDEN, LIKENESS], 1)
-        joint = self.joint(torch.cat([2 * context, subject_likeness * value_likeness], 1))
-        placed = self.gaps(layout.gaps()[subjects, values]) + GAIN * self.lists(
-            lists.features(subjects, values)
-        )
-        return functional.gelu(subject + value + joint + placed)
+
+    def forward(self, sides: Sides, subjects: Tensor, values: Tensor) -> Tensor:
+        logits = sides.subject_logits.index_select(1, subjects) + sides.value_logits.index_select(1, values)
+        context = (logits.softmax(-1) @ sides.contents).transpose(0, 1).reshape(-1, HEADS * VALUE)
+        likeness = sides.subject_likeness[subjects] * sides.value_likeness[values]
+        joint = self.joint(torch.cat([context, likeness], 1))
+        rows = subjects * sides.gaps.shape[0] + values
+        placed = self.gaps(sides.gaps.reshape(-1)[rows]) + self.lists(GAIN * sides.listed.reshape(-1, FEATURES)[rows])
+        return functional.gelu(sides.as_subject[subjects] + sides.as_value[values] + joint + placed)
 
 
 class PropertyHead(nn.Module):

@@ -1,0 +1,48 @@
+"""Turns a graph's matrix products into int8 ones. A weight has seven bits, as sums of eight overflow without VNNI."""
+
+from pathlib import Path
+
+import onnx
+from onnx import NodeProto
+from onnxruntime.quantization import QuantType, quantize_dynamic
+
+_INT8_PRODUCT = """
+    product () => () {{
+        {w}_size = Abs({w})
+        {w}_most = ReduceMax<axes = [0], keepdims = 0>({w}_size)
+        {w}_least = Constant<value = float {{1e-9}}>()
+        {w}_range = Max({w}_most, {w}_least)
+        {w}_levels = Constant<value = float {{64}}>()
+        {w}_scale = Div({w}_range, {w}_levels)
+        {w}_exact = Div({w}, {w}_scale)
+        {w}_rounded = Round({w}_exact)
+        {w}_steps = Cast<to = 3>({w}_rounded)
+        {w}_zero = Constant<value = int8 {{0}}>()
+        {w}_x, {w}_x_scale, {w}_x_zero = DynamicQuantizeLinear("{x}")
+        {w}_sums = MatMulInteger({w}_x, {w}_steps, {w}_x_zero, {w}_zero)
+        {w}_floats = Cast<to = 1>({w}_sums)
+        {w}_scales = Mul({w}_x_scale, {w}_scale)
+        "{y}" = Mul({w}_floats, {w}_scales)
+    }}
+"""
+
+
+def quantize(exact: Path, path: Path) -> None:
+    quantize_dynamic(exact, path, ["MatMul"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
+
+
+def quantize_on_loading(exact: Path, path: Path, weights: set[str]) -> None:
+    """These inputs become constants that the file lacks. Once they are added, the runtime rounds them as it opens it."""
+
+    def in_int8(node: NodeProto) -> list[NodeProto]:
+        if node.op_type != "MatMul" or node.input[1] not in weights:
+            return [node]
+        text = _INT8_PRODUCT.format(x=node.input[0], w=node.input[1], y=node.output[0])
+        return list(onnx.parser.parse_graph(text).node)
+
+    model = onnx.load(exact)
+    graph = model.graph
+    nodes = [part for node in graph.node for part in in_int8(node)]
+    inputs = [given for given in graph.input if given.name not in weights]
+    graph.CopyFrom(onnx.helper.make_graph(nodes, graph.name, inputs, graph.output))
+    onnx.save(model, path)

@@ -8,7 +8,7 @@ import type { LearningTrial } from '../../src/evaluate/learning/rounds.js';
 import type { Trial, TrialRunner } from '../../src/evaluate/trial.js';
 import { forgettable } from '../../src/core/memo.js';
 import type { Logger } from '../../src/core/ports/logger.js';
-import type { Reader } from '../../src/core/ports/reader.js';
+import type { Reader, ReadOptions } from '../../src/core/ports/reader.js';
 import type { RoundOutcome, RoundRequest, Trainer } from '../../src/train/trainer.js';
 import type { WindowFolder } from '../files/window-folder.js';
 import { DeviceChoice } from './device-choice.js';
@@ -60,8 +60,8 @@ export class Tensors implements Reader, Trainer, TrialRunner {
     return this.#choice.description;
   }
 
-  read(model: ModelFiles, page: Parsed): Promise<Encoded> {
-    return this.#readers.read(model, page);
+  read(model: ModelFiles, page: Parsed, options?: ReadOptions): Promise<Encoded> {
+    return this.#readers.read(model, page, options);
   }
 
   async forget(page: PageRef): Promise<void> {

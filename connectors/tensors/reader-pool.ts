@@ -4,6 +4,7 @@ import type { ModelFiles } from '../../schemas/model.js';
 import type { PageRef } from '../../schemas/version.js';
 import type { Encoded, Parsed } from '../../src/core/document.js';
 import { best } from '../../src/core/odds.js';
+import type { ReadOptions } from '../../src/core/ports/reader.js';
 import { pageKey } from '../../src/core/version.js';
 import { range, sum } from '../../src/core/lists.js';
 import type { TensorProcess } from './tensor-process.js';
@@ -32,7 +33,7 @@ class Slot {
   }
 
   /** Requests are sent in turn, but without waiting for answers, so that the process never waits for this one. */
-  async read(model: ModelFiles, page: Parsed): Promise<Encoded> {
+  async read(model: ModelFiles, page: Parsed, options?: ReadOptions): Promise<Encoded> {
     const { answer } = await this.#queue.add(async () => {
       const reader = (this.#reader ??= { process: await this.processes.start() });
       // A backend that has failed once is not to be trusted with the next page.
@@ -43,11 +44,11 @@ class Slot {
       };
       if (reader.model !== model) await reader.process.calls.load(model).catch(abandon);
       reader.model = model;
-      const answer = reader.process.calls.read(page).catch(abandon);
+      const answer = reader.process.calls.read(page, options).catch(abandon);
       reader.lastAnswer = answer;
       return { answer };
     });
-    return answer;
+    return { ...page, ...(await answer) };
   }
 
   async done(): Promise<void> {
@@ -73,12 +74,12 @@ export class ReaderPool {
     this.#slots = range(size).map(() => new Slot(processes));
   }
 
-  async read(model: ModelFiles, page: Parsed): Promise<Encoded> {
+  async read(model: ModelFiles, page: Parsed, options?: ReadOptions): Promise<Encoded> {
     const [key, size] = [pageKey(page.page), sum(page.prose.sentences.map(({ text }) => text.length))];
     const slot = this.#lastSlots.get(key) ?? best(this.#slots, ({ load }) => -load)!;
     this.#lastSlots.set(key, slot);
     slot.waiting += size;
-    return slot.read(model, page).finally(() => (slot.waiting -= size));
+    return slot.read(model, page, options).finally(() => (slot.waiting -= size));
   }
 
   /** Waits for the answers that a page may be among. */

@@ -3,7 +3,7 @@ import PQueue from 'p-queue';
 import { unpack } from '../../schemas/codec.js';
 import { GroupsMessage, type LabelledPage } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
-import type { Parsed } from '../../src/core/document.js';
+import type { Encoded, Parsed } from '../../src/core/document.js';
 import type { Encoder } from '../../src/core/encoder.js';
 import { runRounds, type LearningTrial } from '../../src/evaluate/learning/rounds.js';
 import { runTrial } from '../../src/evaluate/run-trial.js';
@@ -16,6 +16,7 @@ import { en } from '../../src/lang/en/index.js';
 import { decodeModel, encodeModel } from '../../src/core/model/files.js';
 import type { Model } from '../../src/core/model/weights.js';
 import { UsageError } from '../../src/core/ports/errors.js';
+import type { ReadOptions } from '../../src/core/ports/reader.js';
 import type { RoundOutcome, RoundRequest } from '../../src/train/trainer.js';
 import { runRound } from '../../src/train/round.js';
 import type { RoundStart } from '../../src/train/study.js';
@@ -53,6 +54,12 @@ function serve({ model, encoder }: Loaded): void {
   serving = { model: holdWeights(model), encoder, read: pageReader(model, encoder, en, cache) };
 }
 
+/** The parent has the page, and is sent only what reading adds. */
+async function read(page: Parsed, options?: ReadOptions): Promise<Omit<Encoded, keyof Parsed>> {
+  const { mentions, clusters, candidates } = await serving!.read(page, options);
+  return { mentions, clusters, candidates };
+}
+
 async function startFrom(files: ModelFiles, afresh?: boolean): Promise<RoundStart> {
   const { model, encoder } = await load(files);
   return { from: model, afresh, encoder, language: en, hardware: hardware() };
@@ -84,7 +91,7 @@ const calls = {
   start: startBackend,
   cacheIn: (path: string, release: string) => void (cache = new WindowFolder(path, release)),
   load: async (files: ModelFiles) => serve(await load(files)),
-  read: (page: Parsed) => serving!.read(page),
+  read,
   train,
   runRounds: async (trial: LearningTrial) =>
     runRounds(trial, await startFrom(trial.from!, trial.afresh), report),

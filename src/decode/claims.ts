@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit/function/memoize';
 import type { Kind } from '../../schemas/encoder.js';
 import type { ModelSpec, Signature } from '../../schemas/model.js';
 import {
@@ -81,17 +82,15 @@ export function isSaidToHaveEnded({ candidate, readings }: Claim): boolean {
 
 /** Tells whether a thing may be of one of some kinds. It remembers, since a page's subject has hundreds of mentions. */
 export function kindChecker(): (thing: Thing, kinds: readonly Kind[]) => boolean {
-  const known = new Map<string, boolean>();
-  return (thing, kinds) => {
+  const fitting = (thing: Thing, kinds: readonly Kind[]): boolean => {
     const literal = LITERALS[thing.value.type];
     if (literal) return kinds.includes(literal);
     if (thing.item?.kind && kinds.includes(thing.item.kind)) return true;
-    const key = `${serialOf(thing)} ${kinds.join()}`;
     const named = kinds.filter((kind) => !LITERALS[kind]);
-    const fits = known.get(key) ?? (named.length > 0 && chanceOf(named, thing.mentions) >= LEAST_KIND_CHANCE);
-    known.set(key, fits);
-    return fits;
+    return named.length > 0 && chanceOf(named, thing.mentions) >= LEAST_KIND_CHANCE;
   };
+  const checkerOf = memoize((kinds: readonly Kind[]) => memoize((thing: Thing) => fitting(thing, kinds)));
+  return (thing, kinds) => checkerOf(kinds)(thing);
 }
 
 /** A sentence that lost words makes poor evidence, and two make worse than one. Each yields to a better one that is likely too. */
@@ -178,8 +177,10 @@ export function claimsOf(document: Document, spec: ModelSpec): Claim[] {
         isWhole: isWhole(mainSentence(candidate)),
       }))
       .sort(asEvidence);
+    const first = at(readings, 0);
     return {
-      ...at(readings, 0),
+      candidate: first.candidate,
+      isWhole: first.isWhole,
       subject,
       property: signature.id,
       value,

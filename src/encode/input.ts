@@ -7,14 +7,14 @@ import { bareTitle } from '../link/values.js';
 import { at, groupBy } from '../core/lists.js';
 import { overlaps, type Span } from '../core/span.js';
 import { SHAPE, type Tokenizer, type TokenizedWord } from './tokenizer.js';
-import type { PlacedWord, Window } from './windows.js';
+import type { Window } from './windows.js';
 
 export interface LinkSpan extends PieceSpan {
   /** The same within a window for links to one thing. */
   target: number;
 }
 
-/** All that decides how a window is read, so it can key a cache. */
+/** All that decides how a window is read. */
 export interface EncoderInput {
   pieces: number[];
   shapes: number[];
@@ -32,12 +32,17 @@ export interface WindowHeading {
   link?: Link;
 }
 
+/** A word, by its place in its sentence and among its window's pieces. */
+export interface LaidWord extends Span, PieceSpan {
+  sentence: number;
+}
+
 export interface LaidOut {
   input: EncoderInput;
-  /** By piece. */
-  words: Map<number, PlacedWord>;
+  /** By piece. Those of the heading have none. */
+  words: (LaidWord | undefined)[];
   /** By sentence. */
-  sentences: Map<number, (PlacedWord & PieceSpan)[]>;
+  sentences: Map<number, LaidWord[]>;
   /** By first piece. */
   links: Map<number, Link>;
 }
@@ -50,7 +55,7 @@ export function headingOf({ page, prose }: Parsed): string | undefined {
 /** In pieces, for a title and for a section. With the longest window they fill the encoder's 512 positions. */
 const LONGEST_HEADING = 30;
 
-function shortened(words: TokenizedWord[]): TokenizedWord[] {
+function shortened(words: readonly TokenizedWord[]): TokenizedWord[] {
   let room = LONGEST_HEADING;
   return words
     .map((word) => ({ ...word, pieces: word.pieces.slice(0, LONGEST_HEADING) }))
@@ -93,8 +98,12 @@ export function layOut(
     dates: [],
   };
   const append = ({ pieces, shape }: Pick<TokenizedWord, 'pieces' | 'shape'>): PieceSpan => {
-    input.shapes.push(...pieces.map(() => shape));
-    return { first: input.pieces.length, last: input.pieces.push(...pieces) - 1 };
+    const first = input.pieces.length;
+    for (const piece of pieces) {
+      input.pieces.push(piece);
+      input.shapes.push(shape);
+    }
+    return { first, last: input.pieces.length - 1 };
   };
   const separator = { pieces: [tokenizer.separator], shape: SHAPE.other };
 
@@ -112,13 +121,17 @@ export function layOut(
     if (heading?.isName) input.title = { first: 1, last: at(spans, title.length - 1).last, target };
   }
 
-  const placed: (PlacedWord & PieceSpan)[] = [];
+  const [placed, byPiece]: [LaidWord[], LaidOut['words']] = [[], []];
   for (const paragraph of paragraphs) {
-    const spans = paragraph.map(append);
-    input.paragraphs.push(spans);
-    placed.push(...paragraph.map((word, n) => ({ ...word, ...at(spans, n) })));
+    const words = paragraph.map((word): LaidWord => {
+      const { first, last } = append(word);
+      return { sentence: word.sentence, start: word.start, end: word.end, first, last };
+    });
+    input.paragraphs.push(words);
+    placed.push(...words);
     append(separator);
   }
+  for (const word of placed) for (let piece = word.first; piece <= word.last; piece++) byPiece[piece] = word;
 
   const bySentence = groupBy(placed, ({ sentence }) => sentence);
   const links = new Map<number, Link>();
@@ -138,15 +151,5 @@ export function layOut(
       links.set(span.first, { id, title });
     }
   }
-  return {
-    input,
-    links,
-    sentences: bySentence,
-    words: new Map(
-      placed.flatMap((word) => [
-        [word.first, word],
-        [word.last, word],
-      ]),
-    ),
-  };
+  return { input, links, sentences: bySentence, words: byPiece };
 }

@@ -14,6 +14,8 @@ export interface FoundMention extends PieceSpan, Pick<Mention, 'kind' | 'kinds'>
 const LONGEST_MENTION = 14;
 /** Below even odds: a mention that is missed loses its facts, and a false one seldom gains any. */
 const LEAST_CHANCE = 0.3;
+/** A kind with less of a mention's chance is left out, which halves what a page takes to store and to send. */
+const NEGLIGIBLE = 1e-3;
 const UNNAMED: readonly Kind[] = ['time', 'quantity', 'reference'];
 
 /** The spans for the encoder to score: the links, and then every run of a few words. */
@@ -37,7 +39,7 @@ function holds(outer: FoundMention, inner: FoundMention): boolean {
 
 function scored(span: PieceSpan, source: FoundMention['source'], chances: [Kind, number][]): FoundMention {
   const total = sum(chances.map(([, chance]) => chance));
-  const kinds = Object.fromEntries(chances.map(([kind, chance]) => [kind, chance / total]));
+  const kinds = Object.fromEntries(chances.flatMap(([kind, chance]) => (chance > NEGLIGIBLE * total ? [[kind, chance / total]] : [])));
   return { ...span, source, kinds, kind: best(chances, ([, chance]) => chance)?.[0] ?? 'other' };
 }
 

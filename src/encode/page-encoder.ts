@@ -8,11 +8,11 @@ import { clustersOf, isLiteral, isName } from '../link/clusters.js';
 import { at, groupBy, flatten } from '../core/lists.js';
 import type { Model } from '../core/model/weights.js';
 import { normalizeTitle } from '../parse/wikitext/links.js';
-import { headingOf, layOut, type EncoderInput, type WindowHeading } from './input.js';
+import { headingOf, layOut, type EncoderInput, type LaidWord, type WindowHeading } from './input.js';
 import { sentenceStates, type PageStates, type SentenceStates } from './states.js';
 import { Tokenizer } from './tokenizer.js';
 import { piecesKey, readWindow, type WindowAnnotations, type Windows } from './window-reader.js';
-import { windowsOf, type PlacedWord, type Window } from './windows.js';
+import { windowsOf, type Window } from './windows.js';
 
 interface Focus extends WindowHeading {
   /** The mention that the heading stands for. */
@@ -43,8 +43,8 @@ function opensUnresolved({ mentions }: Layers): boolean {
 
 /** The encoder knows that "St. Ives" is one name, even where a sentence was split in it. Its place is its first part's. */
 function wordsBetween(
-  { sentence, start }: PlacedWord,
-  closing: PlacedWord,
+  { sentence, start }: LaidWord,
+  closing: LaidWord,
   sentences: readonly Sentence[],
 ): Pick<Mention, 'sentence' | 'start' | 'end' | 'text'> {
   const parts = sentences
@@ -74,8 +74,9 @@ export class PageEncoder {
   ): Promise<{ document: Encoded; states: PageStates; windows: Windows }> {
     const windows = new Map<string, WindowAnnotations>();
     const annotate: Annotate = async (input) => {
-      const annotations = await readWindow(input, this.encoder, this.model, known);
-      windows.set(piecesKey(input), annotations);
+      const key = piecesKey(input);
+      const annotations = await readWindow(input, this.encoder, this.model, known.get(key));
+      windows.set(key, annotations);
       return annotations;
     };
     const heading = await this.#headingOf({ page, prose }, annotate);
@@ -150,7 +151,8 @@ export class PageEncoder {
     const mentions = annotations.mentions.map(({ first, last, source, kind, kinds }): Mention => {
       if (source === 'title' && focus?.mention) return focus.mention;
       const link = source === 'link' ? links.get(first) : undefined;
-      return { ...wordsBetween(words.get(first)!, words.get(last)!, sentences), kind, kinds, link };
+      const { sentence, start, end, text } = wordsBetween(words[first]!, words[last]!, sentences);
+      return { sentence, start, end, text, kind, kinds, link };
     });
     annotations.antecedents.forEach((antecedent, n) => {
       if (antecedent !== undefined) at(mentions, n).antecedent = at(mentions, antecedent);

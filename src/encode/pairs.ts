@@ -33,13 +33,18 @@ export function pairsIn({ mentions, clusters }: WindowMentions): MentionPair[] {
   });
 }
 
+function placesAbove(least: number, logits: Float32Array): number[] {
+  const places: number[] = [];
+  for (let i = 0; i < logits.length; i++) if (logits[i]! > least) places.push(i);
+  return places;
+}
+
 /** Scores every pair for every property, and keeps what is not hopeless. */
 export async function scorePairs(window: WindowMentions, { spec, weights }: Model): Promise<PairScore[]> {
   const scores: PairScore[] = [];
   for (const some of chunk(spec.properties.length ? pairsIn(window) : [], PAIRS_AT_ONCE)) {
     const { data, columns } = await window.encoded.properties(some, weights.scorer);
-    for (let i = 0; i < data.length; i++) {
-      if (data[i]! <= LEAST_LOGIT) continue;
+    for (const i of placesAbove(LEAST_LOGIT, data)) {
       const [subject, value] = at(some, Math.floor(i / columns));
       scores.push({ subject, property: at(spec.properties, i % columns).id, value, logit: data[i]! });
     }

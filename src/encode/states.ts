@@ -20,7 +20,7 @@ const LONGEST = 192;
 const LONGEST_TEXT = 8 * LONGEST;
 
 export function sentenceStates(
-  { sentences }: LaidOut,
+  { sentences, words: byPiece }: LaidOut,
   { key, states }: Omit<SentenceStates, 'words'>,
   textOf: (sentence: number) => string,
 ): [number, SentenceStates][] {
@@ -29,7 +29,7 @@ export function sentenceStates(
     const text = textOf(sentence);
     const isWhole = !text.slice(0, opening.start).trim() && !text.slice(closing.end).trim();
     if (!isWhole || text.length > LONGEST_TEXT || closing.last - opening.first >= LONGEST) return [];
-    const words = own.flatMap(({ start, end, pieces }) => pieces.map(() => ({ start, end })));
+    const words = byPiece.slice(opening.first, closing.last + 1) as Span[];
     const rows = states.subarray(opening.first * STATE_WIDTH, (closing.last + 1) * STATE_WIDTH);
     return [[sentence, { key: `${key} ${opening.first}`, words, states: rows }]];
   });

@@ -27,7 +27,7 @@ export interface PageWindows {
 }
 
 export const piecesKey = ({ pieces, shapes }: Record<'pieces' | 'shapes', readonly number[]>): string =>
-  digest([pieces, shapes].join());
+  digest(new Uint8Array(new Uint32Array([...pieces, ...shapes]).buffer));
 
 export function readerKey({ spec, weights }: Model): string {
   const properties = spec.properties.map(({ id }) => id).join();
@@ -39,15 +39,19 @@ export function windowsReadBy(reader: string, cached?: PageWindows): Windows {
   return cached?.reader === reader ? cached.windows : new Map();
 }
 
-/** Reads a window, unless it is among the `known`. So an edit costs only the windows that it touched. */
+/** The pieces say where words and paragraphs end. */
+const inputKey = (input: EncoderInput): string =>
+  digest(JSON.stringify([piecesKey(input), input.title, input.links, input.dates]));
+
+/** Reads a window, unless it is the same as the `known` one. So an edit costs only the windows that it touched. */
 export async function readWindow(
   input: EncoderInput,
   encoder: Encoder,
   model: Model,
-  known: Windows,
+  known?: WindowAnnotations,
 ): Promise<WindowAnnotations> {
-  const [key, same] = [digest(JSON.stringify(input)), known.get(piecesKey(input))];
-  if (same?.key === key) return same;
+  const key = inputKey(input);
+  if (known?.key === key) return known;
   const spans = spansOf(input);
   const encodedWindow = await encoder.encode(input.pieces, input.shapes, spans);
   const { states, kinds } = encodedWindow;

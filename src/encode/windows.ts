@@ -1,5 +1,5 @@
 import type { Sentence } from '../../schemas/prose.js';
-import { at, groupBy, runsOf, sum } from '../core/lists.js';
+import { at, flatten, groupBy, runsOf, sum } from '../core/lists.js';
 import type { Tokenizer, TokenizedWord } from './tokenizer.js';
 
 export interface PlacedWord extends TokenizedWord {
@@ -16,7 +16,7 @@ export interface Window {
 const [SHARED, LONGEST] = [256, 448];
 
 export const sizeOf = (words: readonly TokenizedWord[]): number =>
-  sum(words.map(({ pieces }) => pieces.length));
+  words.reduce((size, { pieces }) => size + pieces.length, 0);
 
 /** What a sentence that is too long for a window says first is said again before each later part of it, up to this size. */
 const OPENING = 48;
@@ -36,7 +36,7 @@ function cut(words: PlacedWord[], text: string): PlacedWord[][] {
 function partsOf(sentences: { words: PlacedWord[]; text: string }[]): PlacedWord[][] {
   const fitting = sentences.flatMap(({ words, text }) => cut(words, text));
   const total = sum(fitting.map(sizeOf));
-  if (total <= LONGEST) return [fitting.flat()];
+  if (total <= LONGEST) return [flatten(fitting)];
   // Even parts, with room for their sentences not to divide evenly, so that the last is no scrap.
   const even = total / Math.ceil(total / LONGEST) + SHARED / 8;
   return runsOf(fitting, sizeOf, Math.min(LONGEST, even)).map((run) => run.flat());
@@ -50,7 +50,7 @@ export function windowsOf(sentences: readonly Sentence[], tokenizer: Tokenizer):
     section,
     paragraph,
     run: section === sentences[sentence - 1]?.section ? sections : ++sections,
-    words: tokenizer.words(text).map((word): PlacedWord => ({ ...word, sentence })),
+    words: tokenizer.words(text).map(({ start, end, pieces, shape }): PlacedWord => ({ start, end, pieces, shape, sentence })),
   }));
   return [...groupBy(placed, ({ run }) => run).values()].flatMap((own) => {
     const paragraphs = [...groupBy(own, ({ paragraph }) => paragraph).values()];

@@ -15,7 +15,7 @@ import { link } from '../link/things.js';
 import type { PageWrite } from '../core/ports/graph.js';
 import type { KnowledgeBase } from '../core/ports/knowledge-base.js';
 import type { Message } from '../core/ports/log.js';
-import type { Reader } from '../core/ports/reader.js';
+import type { Reader, ReadOptions } from '../core/ports/reader.js';
 import { propertyOf } from '../core/relations.js';
 import { withMergedItems } from './review/joined-things.js';
 import { withVerdicts } from './review/labels.js';
@@ -24,7 +24,7 @@ import { readProse } from '../parse/prose.js';
 import { NO_PROSE } from './page-nodes.js';
 
 /** One state of a page. A deleted or suppressed one has no prose. */
-export interface ParsedPage {
+export interface ParsedPage extends ReadOptions {
   page: PageRef;
   version: PageVersion;
   prose?: Prose;
@@ -80,7 +80,7 @@ export async function readPage(
   model: ModelFiles,
   { reader, kb }: ReaderPorts,
 ): Promise<ReadPage> {
-  const { page, prose = NO_PROSE } = parsed;
+  const { page, prose = NO_PROSE, isSuperseded } = parsed;
   if (!prose.sentences.length) await reader.forget?.(page);
   if (!prose.sentences.length)
     return {
@@ -88,7 +88,7 @@ export async function readPage(
       document: { page, prose, mentions: [], clusters: [], candidates: [], things: new Map() },
     };
   const titled = { ...page, title: await titleOf(page, prose, kb) };
-  const encoded = await reader.read(model, { page: titled, prose: { ...prose, citations: undefined } });
+  const encoded = await reader.read(model, { page: titled, prose: { ...prose, citations: undefined } }, { isSuperseded });
   return { ...parsed, document: await link({ ...encoded, page }, kb, en) };
 }
 

@@ -2,7 +2,7 @@ import type { Kind } from '../../schemas/encoder.js';
 import { inTextOrder, TITLE, type Candidate, type Mention } from '../core/document.js';
 import type { Language } from '../core/language.js';
 import { best } from '../core/odds.js';
-import { groupBy, sum } from '../core/lists.js';
+import { groupBy } from '../core/lists.js';
 import { Bearers } from './bearers.js';
 
 export const isLiteral = ({ kind }: Pick<Mention, 'kind'>): boolean => kind === 'time' || kind === 'quantity';
@@ -10,23 +10,26 @@ export const isName = (mention: Mention): boolean => mention.kind !== 'reference
 
 /** The chance that the thing that these all mention is of one of some kinds. It is 1 where none of them says. */
 export function chanceOf(kinds: readonly Kind[], mentions: readonly Mention[]): number {
-  const telling = mentions.filter(({ kind, sentence }) => kind !== 'reference' && sentence !== TITLE);
-  const total = sum(telling.flatMap((mention) => kinds.map((kind) => mention.kinds[kind] ?? 0)));
-  return telling.length ? total / telling.length : 1;
+  let [total, telling] = [0, 0];
+  for (const mention of mentions) {
+    if (mention.kind === 'reference' || mention.sentence === TITLE) continue;
+    for (const kind of kinds) total += mention.kinds[kind] ?? 0;
+    telling++;
+  }
+  return telling ? total / telling : 1;
 }
 
 export function kindOf(mentions: readonly Mention[]): Kind {
-  return (
-    best(new Set(mentions.filter(isName).map(({ kind }) => kind)), (kind) => chanceOf([kind], mentions)) ??
-    'other'
-  );
+  const kinds = new Set(mentions.filter(isName).map(({ kind }) => kind));
+  return best(kinds, (kind) => (kinds.size > 1 ? chanceOf([kind], mentions) : 1)) ?? 'other';
 }
 
 /** The page's title, or else the name of most words, in ordinary case if the text has it so. */
 export function fullestName(mentions: readonly Mention[]): string {
   const fullness = ({ text, sentence }: Mention): number =>
     sentence === TITLE ? Infinity : text.split(' ').length + (text === text.toUpperCase() ? 0 : 0.5);
-  return best(mentions.filter(isName), fullness)?.text ?? '';
+  const names = mentions.filter(isName);
+  return (names.length > 1 ? best(names, fullness) : names[0])?.text ?? '';
 }
 
 const targetOf = ({ link }: Mention): string | undefined => link?.id ?? link?.title;

@@ -3,13 +3,14 @@ import type { Revision } from '../../schemas/revision.js';
 import { isRemoval } from '../../src/core/version.js';
 import { newestOfEachPage } from '../../src/graph/page-steps.js';
 
-/** Marks the revisions of a batch that the trainer would keep: each page's newest, and every removal. */
-export function markNewest(): OperatorFunction<Revision[], { revision: Revision; needsLabels: boolean }[]> {
+/** Marks which revisions of a batch have a newer one in it. The trainer would keep the others, and every removal. */
+export function markNewest(): OperatorFunction<Revision[], { revision: Revision; needsLabels: boolean; isSuperseded: boolean }[]> {
   return map((revisions) => {
     const newest = newestOfEachPage(revisions);
     return revisions.map((revision) => ({
       revision,
       needsLabels: newest.has(revision) || isRemoval(revision),
+      isSuperseded: !newest.has(revision),
     }));
   });
 }

@@ -1,3 +1,4 @@
+import { byText } from '../../core/memo.js';
 import { DEGREES } from './degrees.js';
 
 const LEGAL_FORM =
@@ -5,15 +6,16 @@ const LEGAL_FORM =
 export const GENERATION = / (?:jr|sr|ii|iii|iv)$/;
 export const MINOR_WORDS = new Set(['of', 'the', 'and', 'for', 'de']);
 
-export function nameKey(name: string): string {
-  return name
+/** A page asks about each of its names many times, and again at each edit. */
+export const nameKey = byText((name) =>
+  name
     .normalize('NFKD')
     .toLowerCase()
     .replace(/[\p{M}.'’]/gu, '')
     .replace(/[^\p{L}\p{N}+#]+/gu, ' ')
     .trim()
-    .replace(/^the /, '');
-}
+    .replace(/^the /, ''),
+);
 
 export const withoutLegalForm = (key: string): string => key.replace(LEGAL_FORM, '');
 

@@ -1,4 +1,4 @@
-import ort, { type InferenceSession, type Tensor } from 'onnxruntime-node';
+import type { InferenceSession, Tensor } from 'onnxruntime-common';
 import { EncoderSpec } from '../../schemas/encoder.js';
 import type { EncoderFiles } from '../../schemas/model.js';
 import {
@@ -12,33 +12,38 @@ import {
   type RoleQuestion,
 } from '../../src/core/encoder.js';
 import { at } from '../../src/core/lists.js';
-import { initializersOf, withInitializers } from './initializers.js';
+import type { Gpu } from '../tensors/devices.js';
+import { initializersIn, initializersOf, withInitializers } from './initializers.js';
+import { loadRuntime, type Runtime } from './runtime.js';
 
 const GRAPHS = ['pieces', 'encoder', 'mentions', 'pairs', 'roles'] as const;
 type Graphs = Record<(typeof GRAPHS)[number], InferenceSession>;
 type Feeds = Record<string, Tensor>;
 
-function integers(numbers: readonly number[], shape = [numbers.length]): Tensor {
-  return new ort.Tensor('int32', new Int32Array(numbers), shape);
+interface Feeder {
+  integers: (numbers: readonly number[], shape?: number[]) => Tensor;
+  floats: (matrix: Matrix) => Tensor;
+  bounds: (spans: readonly PieceSpan[]) => Feeds;
 }
 
-function floats({ data, columns }: Matrix): Tensor {
-  return new ort.Tensor('float32', data, [data.length / columns, columns]);
+function feederOf({ Tensor }: Runtime): Feeder {
+  const integers: Feeder['integers'] = (numbers, shape = [numbers.length]) =>
+    new Tensor('int32', new Int32Array(numbers), shape);
+  return {
+    integers,
+    floats: ({ data, columns }) => new Tensor('float32', data, [data.length / columns, columns]),
+    bounds: (spans) => ({
+      first: integers(spans.map(({ first }) => first)),
+      last: integers(spans.map(({ last }) => last)),
+    }),
+  };
 }
 
 function matrixOf({ data, dims }: Tensor): Matrix {
   return { data: data as Float32Array, columns: dims[1] ?? 0 };
 }
 
-function bounds(spans: readonly PieceSpan[]): Feeds {
-  return { first: integers(spans.map(({ first }) => first)), last: integers(spans.map(({ last }) => last)) };
-}
-
-function openGraph(model: Uint8Array): Promise<InferenceSession> {
-  return ort.InferenceSession.create(model, { intraOpNumThreads: 1 });
-}
-
-/** `outputs` must be the graph's first few, as this version of the runtime names its results by their places. */
+/** `outputs` must be the graph's first few, as version 1.17 of the runtime names its results by their places. */
 async function run<Name extends string>(
   graph: InferenceSession,
   feeds: Feeds,
@@ -51,6 +56,7 @@ const UNUSED_SCORER = new Float32Array(PAIR_WIDTH + 1);
 
 async function encodeMentions(
   graphs: Graphs,
+  { integers, floats }: Feeder,
   window: Feeds,
   rowOfProperty: (property: string) => number,
 ): Promise<EncodedMentions> {
@@ -92,25 +98,35 @@ async function encodeMentions(
   };
 }
 
-/** Opens the files that the starter's recipe exported. */
-export async function openEncoder(files: EncoderFiles): Promise<Encoder> {
-  const fileOf = (name: string): Uint8Array => {
-    if (!files[name]) throw new Error(`its encoder lacks ${name}`);
-    return files[name];
-  };
-  const textOf = (name: string): string => new TextDecoder().decode(fileOf(name));
-  const spec = EncoderSpec.parse(JSON.parse(textOf('encoder.json')));
-  const sessions = GRAPHS.map(async (name) => [
-    name,
-    await openGraph(fileOf(`${name}.onnx`)),
-  ]);
-  const graphs = Object.fromEntries(await Promise.all(sessions)) as Graphs;
+function fileOf(files: EncoderFiles, name: string): Uint8Array {
+  if (!files[name]) throw new Error(`its encoder lacks ${name}`);
+  return files[name];
+}
+
+const textOf = (files: EncoderFiles, name: string): string => new TextDecoder().decode(fileOf(files, name));
+
+async function openGraphs(runtime: Runtime, files: EncoderFiles, gpu?: Gpu): Promise<Graphs> {
+  const open = (name: string, model = fileOf(files, `${name}.onnx`)): Promise<InferenceSession> =>
+    gpu && name === 'encoder'
+      ? runtime.open(withInitializers(fileOf(files, 'encoder-gpu.onnx'), initializersIn(model)), gpu)
+      : runtime.open(model);
+  return Object.fromEntries(await Promise.all(GRAPHS.map(async (name) => [name, await open(name)]))) as Graphs;
+}
+
+/** Opens the files that the starter's recipe exported. A `gpu` runs the encoder in floats, and the heads stay on the CPU. */
+export async function openEncoder(files: EncoderFiles, gpu?: Gpu): Promise<Encoder> {
+  const runtime = loadRuntime(gpu !== undefined);
+  const [feeder, graphs] = [feederOf(runtime), await openGraphs(runtime, files, gpu)];
+  const { integers, floats, bounds } = feeder;
+  const spec = EncoderSpec.parse(JSON.parse(textOf(files, 'encoder.json')));
+  // A copy, so that the other files need not stay in memory.
+  const layers = new Uint8Array(fileOf(files, 'layers.onnx'));
   const rows = new Map(spec.properties.map(({ id }, row) => [id, row]));
   // The role head has one more row, for a property that it was not tuned with.
   const rowOfProperty = (property: string): number => rows.get(property) ?? rows.size;
   return {
     spec,
-    vocabulary: textOf('vocab.txt').trimEnd().split('\n'),
+    vocabulary: textOf(files, 'vocab.txt').trimEnd().split('\n'),
     embed: async (ids) =>
       matrixOf((await run(graphs.pieces, { pieces: integers(ids) }, 'embeddings')).embeddings),
     async encode(ids, shapes, spans) {
@@ -123,12 +139,12 @@ export async function openEncoder(files: EncoderFiles): Promise<Encoder> {
         states: lower.data as Int8Array,
         mentions: (mentions) => {
           const kind = integers(mentions.map((mention) => spec.kinds.indexOf(mention.kind)));
-          return encodeMentions(graphs, { pieces, states, ...bounds(mentions), kind }, rowOfProperty);
+          return encodeMentions(graphs, feeder, { pieces, states, ...bounds(mentions), kind }, rowOfProperty);
         },
       };
     },
     async layers(weights) {
-      const graph = await openGraph(withInitializers(fileOf('layers.onnx'), initializersOf(weights)));
+      const graph = await runtime.open(withInitializers(layers, initializersOf(weights)));
       return async (data) => {
         const { upper } = await run(graph, { lower: floats({ data, columns: STATE_WIDTH }) }, 'upper');
         return upper.data as Float32Array;

@@ -1,4 +1,4 @@
-import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
+import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import type { Matrix } from '../../src/core/encoder.js';
 
 /** Field numbers in onnx.proto. */
@@ -18,6 +18,20 @@ function initializerOf(name: string, { data, columns }: Matrix): Uint8Array {
 
 export function initializersOf(weights: Record<string, Matrix>): Uint8Array[] {
   return Object.entries(weights).map(([name, matrix]) => initializerOf(name, matrix));
+}
+
+function fieldsOf(message: Uint8Array, wanted: number): Uint8Array[] {
+  const [reader, found] = [new BinaryReader(message), [] as Uint8Array[]];
+  while (reader.pos < reader.len) {
+    const [field, type] = reader.tag();
+    if (field === wanted) found.push(reader.bytes());
+    else reader.skip(type);
+  }
+  return found;
+}
+
+export function initializersIn(model: Uint8Array): Uint8Array[] {
+  return fieldsOf(model, FIELD.graph).flatMap((graph) => fieldsOf(graph, FIELD.initializer));
 }
 
 /**

@@ -3,9 +3,9 @@ import type { Logger } from '../../src/core/ports/logger.js';
 import { GPUS, type Device, type Gpu } from './devices.js';
 import type { TensorProcess } from './tensor-process.js';
 
-const LIMIT_SECONDS = 60;
+export const LIMIT_SECONDS = 60;
 
-interface Processes {
+export interface Processes {
   fork(): TensorProcess;
   end(child: TensorProcess): void;
 }

@@ -11,8 +11,9 @@ import type { Logger } from '../../src/core/ports/logger.js';
 import type { Reader, ReadOptions } from '../../src/core/ports/reader.js';
 import type { RoundOutcome, RoundRequest, Trainer } from '../../src/train/trainer.js';
 import type { WindowFolder } from '../files/window-folder.js';
-import { DeviceChoice } from './device-choice.js';
+import { DeviceChoice, type Processes } from './device-choice.js';
 import type { Device } from './devices.js';
+import { EncoderChoice } from './encoder-choice.js';
 import { ReaderPool } from './reader-pool.js';
 import { TensorProcess } from './tensor-process.js';
 
@@ -32,10 +33,12 @@ export class Tensors implements Reader, Trainer, TrialRunner {
   readonly #readers = forgettable(
     new ReaderPool(readerCount(), {
       start: () => this.#start(),
+      load: async (child, model) => child.calls.load(model, await this.#encoders.gpuFor(model.encoder)),
       end: (child) => this.#end(child),
     }),
   );
   readonly #choice: DeviceChoice;
+  readonly #encoders: EncoderChoice;
   #spare?: TensorProcess;
   #closed = false;
 
@@ -44,11 +47,9 @@ export class Tensors implements Reader, Trainer, TrialRunner {
     private readonly logger: Logger,
     private readonly cache?: WindowFolder<unknown>,
   ) {
-    this.#choice = new DeviceChoice(
-      device,
-      { fork: () => this.#fork(), end: (child) => this.#end(child) },
-      logger,
-    );
+    const processes: Processes = { fork: () => this.#fork(), end: (child) => this.#end(child) };
+    this.#choice = new DeviceChoice(device, processes, logger);
+    this.#encoders = new EncoderChoice(device, processes, logger);
   }
 
   /**
@@ -72,7 +73,8 @@ export class Tensors implements Reader, Trainer, TrialRunner {
   async train(round: RoundRequest, onProgress: (share: number) => void): Promise<RoundOutcome | undefined> {
     // A round needs their memory. In a stream the next page starts a reader again.
     this.#readers.clear();
-    const outcome = await this.#inOwnProcess(({ calls }) => calls.train(round), onProgress);
+    const gpu = await this.#encoders.gpuFor(round.from.encoder);
+    const outcome = await this.#inOwnProcess(({ calls }) => calls.train(round, gpu), onProgress);
     return outcome && { ...outcome, model: { ...outcome.model, encoder: round.from.encoder } };
   }
 

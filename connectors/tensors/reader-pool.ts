@@ -11,6 +11,7 @@ import type { TensorProcess } from './tensor-process.js';
 
 interface Processes {
   start(): Promise<TensorProcess>;
+  load(child: TensorProcess, model: ModelFiles): Promise<void>;
   end(child: TensorProcess): void;
 }
 
@@ -42,7 +43,7 @@ class Slot {
         if (this.#reader === reader) this.#reader = undefined;
         throw error;
       };
-      if (reader.model !== model) await reader.process.calls.load(model).catch(abandon);
+      if (reader.model !== model) await this.processes.load(reader.process, model).catch(abandon);
       reader.model = model;
       const answer = reader.process.calls.read(page, options).catch(abandon);
       reader.lastAnswer = answer;

@@ -31,13 +31,7 @@ export class TensorProcess {
       env: nativeEnvironment(),
       // Out of reach of Ctrl-C, which would look like a crash: the parent decides when it ends.
       detached: true,
-      // Reading makes many short-lived objects, and a larger nursery halves the time spent collecting them.
-      execArgv: [
-        '--min-semi-space-size=32',
-        '--max-semi-space-size=32',
-        HEAP_GROWTH,
-        ...wasmFlags(WASM_SHARE),
-      ],
+      execArgv: [HEAP_GROWTH, ...wasmFlags(WASM_SHARE)],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });

@@ -5,8 +5,7 @@ import { GroupsMessage, type LabelledPage } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
 import type { Encoded, Parsed } from '../../src/core/document.js';
 import type { Encoder } from '../../src/core/encoder.js';
-import { runRounds, type LearningTrial } from '../../src/evaluate/learning/rounds.js';
-import { runTrial } from '../../src/evaluate/run-trial.js';
+import type { LearningTrial } from '../../src/evaluate/learning/rounds.js';
 import type { PageWindows } from '../../src/encode/window-reader.js';
 import type { Trial } from '../../src/evaluate/trial.js';
 import { pageReader } from '../../src/extract/page-reader.js';
@@ -18,11 +17,12 @@ import type { Model } from '../../src/core/model/weights.js';
 import { UsageError } from '../../src/core/ports/errors.js';
 import type { ReadOptions } from '../../src/core/ports/reader.js';
 import type { RoundOutcome, RoundRequest } from '../../src/train/trainer.js';
-import { runRound } from '../../src/train/round.js';
 import type { RoundStart } from '../../src/train/study.js';
 import { openEncoder } from '../onnx/encoder.js';
+import { tryGpu } from '../onnx/try-gpu.js';
 import { WindowFolder } from '../files/window-folder.js';
 import { hardware, startBackend } from './backend.js';
+import type { Gpu } from './devices.js';
 
 interface Loaded {
   model: Model;
@@ -40,10 +40,10 @@ function report(share: number): void {
   void parent.progress.asEvent(share);
 }
 
-async function load(files: ModelFiles): Promise<Loaded> {
+async function load(files: ModelFiles, gpu?: Gpu): Promise<Loaded> {
   try {
     const same = serving?.model.spec.encoder === files.spec.encoder ? serving.encoder : undefined;
-    return { model: decodeModel(files), encoder: same ?? (await openEncoder(files.encoder)) };
+    return { model: decodeModel(files), encoder: same ?? (await openEncoder(files.encoder, gpu)) };
   } catch (error) {
     throw new UsageError(`The model is damaged: ${(error as Error).message}`);
   }
@@ -60,13 +60,13 @@ async function read(page: Parsed, options?: ReadOptions): Promise<Omit<Encoded, 
   return { mentions, clusters, candidates };
 }
 
-async function startFrom(files: ModelFiles, afresh?: boolean): Promise<RoundStart> {
-  const { model, encoder } = await load(files);
+async function startFrom(files: ModelFiles, afresh?: boolean, gpu?: Gpu): Promise<RoundStart> {
+  const { model, encoder } = await load(files, gpu);
   return { from: model, afresh, encoder, language: en, hardware: hardware() };
 }
 
 /** The encoder's files are left for the parent to add. */
-async function train({ sample, from, afresh, settings }: RoundRequest): Promise<RoundOutcome | undefined> {
+async function train({ sample, from, afresh, settings }: RoundRequest, gpu?: Gpu): Promise<RoundOutcome | undefined> {
   const messages = sample.flatMap((message) => {
     const { page, groups } = unpack(GroupsMessage, message);
     return groups ? [{ key: pageKey(page), groups }] : [];
@@ -75,7 +75,8 @@ async function train({ sample, from, afresh, settings }: RoundRequest): Promise<
   // A round copies a page to change its labels, but never its sentences.
   const keys = new Map(messages.map(({ key, groups }) => [groups.sentences, key]));
   const keyOf = ({ sentences }: LabelledPage): string => keys.get(sentences)!;
-  const start = await startFrom(from, afresh);
+  const start = await startFrom(from, afresh, gpu);
+  const { runRound } = await import('../../src/train/round.js');
   const result = await runRound(
     pages,
     { ...start, cachedWindows: (page) => cache?.get(keyOf(page)) },
@@ -87,15 +88,22 @@ async function train({ sample, from, afresh, settings }: RoundRequest): Promise<
   return { model: { ...encodeModel(result.model), encoder: {} }, report: result.report, samples };
 }
 
+/** The code that trains is loaded on demand, which spares each reader its memory. */
 const calls = {
   start: startBackend,
   cacheIn: (path: string, release: string) => void (cache = new WindowFolder(path, release)),
-  load: async (files: ModelFiles) => serve(await load(files)),
+  tryGpu,
+  load: async (files: ModelFiles, gpu?: Gpu) => serve(await load(files, gpu)),
   read,
   train,
-  runRounds: async (trial: LearningTrial) =>
-    runRounds(trial, await startFrom(trial.from!, trial.afresh), report),
-  runTrial: async (trial: Trial) => runTrial(trial, report, trial.from && (await load(trial.from))),
+  async runRounds(trial: LearningTrial) {
+    const { runRounds } = await import('../../src/evaluate/learning/rounds.js');
+    return runRounds(trial, await startFrom(trial.from!, trial.afresh), report);
+  },
+  async runTrial(trial: Trial) {
+    const { runTrial } = await import('../../src/evaluate/run-trial.js');
+    return runTrial(trial, report, trial.from && (await load(trial.from)));
+  },
 };
 export type TensorCalls = typeof calls;
 

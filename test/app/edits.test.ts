@@ -1,10 +1,12 @@
 import { expect, test, vi } from 'vitest';
 import { findFacts } from '../../src/decode/find-facts.js';
 import { Random } from '../../src/core/random.js';
+import { pageReader } from '../../src/extract/page-reader.js';
+import { en } from '../../src/lang/en/index.js';
 import { linesOf, SAMPLE } from '../support/cli.js';
 import { encoder, read, readerOf } from '../support/encoder.js';
 import { sampleItems } from '../support/labelled.js';
-import { knowledgeBase } from '../support/pages.js';
+import { knowledgeBase, parsed } from '../support/pages.js';
 import { taughtStarter } from '../support/training.js';
 
 const model = taughtStarter('P19', 'P69', 'P108');
@@ -12,8 +14,9 @@ const [first, second] = linesOf(SAMPLE.revisions).map((line) => JSON.parse(line)
 const spare = second.text.split('\n\n');
 
 function spiedReader() {
-  const [encode, transform] = [vi.fn(encoder.encode), vi.fn(encoder.transform)];
-  return { encode, transform, reader: readerOf(model, { ...encoder, encode, transform }) };
+  const [encode, transform] = [vi.fn(encoder.encode), vi.fn()];
+  const layers = async (weights) => transform.mockImplementation(await encoder.layers(weights));
+  return { encode, transform, reader: readerOf(model, { ...encoder, encode, layers }) };
 }
 
 async function readingOf(text: string, reader = readerOf(model)) {
@@ -76,6 +79,29 @@ test('an edit costs only the window that it touched, and the groups that reach i
   const later = transform.mock.calls.length;
   await readingOf(`${article('Paris')}\n\n== Legacy ==\nThere is little.`, reader);
   expect([encode.mock.calls.length, transform.mock.calls.length]).toEqual([6, later]);
+});
+
+test('a revert costs no window, even after the page was blanked', async () => {
+  const { encode, reader } = spiedReader();
+  const before = await readingOf(first.text, reader);
+  await readingOf('Blanked.', reader);
+  encode.mockClear();
+  expect(await readingOf(first.text, reader)).toEqual(before);
+  expect(encode).not.toHaveBeenCalled();
+});
+
+test("only a page's newest revision is cached, and after a restart an edit costs only its window", async () => {
+  const cache = new Map();
+  const [set, encode] = [vi.spyOn(cache, 'set'), vi.fn(encoder.encode)];
+  const start = () => pageReader(model, { ...encoder, encode }, en, cache);
+  const pageOf = (town: string) => parsed({ ...first, text: `He painted.\n\n== Death ==\nHe died in ${town}.` });
+  const reading = start();
+  await reading(pageOf('Bergen'), { isSuperseded: true });
+  expect(set).not.toHaveBeenCalled();
+  for (const _ of [1, 2]) await reading(pageOf('Bergen'));
+  expect([set.mock.calls.length, encode.mock.calls.length]).toEqual([1, 2]);
+  await start()(pageOf('Paris'));
+  expect([set.mock.calls.length, encode.mock.calls.length]).toEqual([2, 3]);
 });
 
 test('a reading that failed is not remembered', async () => {

@@ -4,7 +4,8 @@ import { PageFeatures, wordFeatures, type View } from '../../src/extract/feature
 import { cosine } from '../../src/extract/logistic.js';
 import { bucketsOf } from '../../src/extract/network/buckets.js';
 import { classify, groupLength, type Classified } from '../../src/extract/network/classifier.js';
-import { serveLayers, tokenStates } from '../../src/extract/network/layers.js';
+import { tokenStates } from '../../src/extract/network/layers.js';
+import { ServedLayers } from '../../src/extract/network/served-layers.js';
 import { encode } from '../../src/extract/network/pcnn.js';
 import { roleLogits, roleSlots } from '../../src/extract/network/role-head.js';
 import { encodeSentences } from '../../src/extract/network/sentence-encoder.js';
@@ -27,15 +28,12 @@ async function setUp(profile: Model['spec']['profile']) {
   const model = narrowModel(pages, profile);
   const examples = await examplesOf(model, pages);
   const batch = examples.all.map((example) => ({ example, views: example.views }));
-  await serveLayers(
-    batch.flatMap(({ views }) => views),
-    model,
-    encoder,
-  );
+  await new ServedLayers(model, encoder).serve(batch.flatMap(({ views }) => views));
   return { model, examples, batch };
 }
 const profiles = { stream: await setUp('stream'), small: await setUp('small'), paper: await setUp('paper') };
 const unserved = (views: View[]) => views.map((view) => ({ ...view, states: undefined }));
+const lengthOf = (vector: Float32Array) => Math.sqrt(vector.reduce((total, value) => total + value ** 2, 0));
 const farthest = (a: Float32Array, b: Float32Array) =>
   a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0);
 
@@ -103,7 +101,7 @@ describe.for(['stream', 'small', 'paper'] as const)('in the %s profile', (profil
       views: unserved(views),
       properties: [{ row: 0, isQualified: true }],
     }));
-    expect(await readGroups(questions, model, encoder)).toHaveLength(batch.length);
+    expect(await readGroups(questions, model, new ServedLayers(model, encoder))).toHaveLength(batch.length);
     gradientsOf(model, (network) => extractorLoss(network, examples, batch), random);
     expect(tf.memory().numTensors).toBe(before);
   });
@@ -127,22 +125,24 @@ describe('the transformer layers', () => {
   const all = batch.flatMap(({ views }) => views);
   const served = async (views: View[], of = model) => {
     const own = unserved(views);
-    await serveLayers(own, of, encoder);
+    await new ServedLayers(of, encoder).serve(own);
     return withNetwork(of, (network) => tokenStates(network, own).dataSync<'float32'>());
   };
 
-  test('give the same states in TensorFlow.js and through ONNX', async () => {
+  test('give the same states in TensorFlow.js and through ONNX, but for its rounding', async () => {
     const learning = withNetwork(model, (network) =>
       tokenStates(network, unserved(all)).dataSync<'float32'>(),
     );
-    expect(farthest(learning, await served(all))).toBeLessThan(1e-3);
+    const deviation = (states: Float32Array) =>
+      lengthOf(states.map((state, i) => state - learning[i])) / lengthOf(learning);
+    expect(deviation(await served(all))).toBeLessThan(0.07);
     const placeless = { ...model, weights: { ...model.weights, places: model.weights.places.map(() => 0) } };
-    for (const other of [start, placeless])
-      expect(farthest(learning, await served(all, other))).toBeGreaterThan(0.05);
+    for (const other of [start, placeless]) expect(deviation(await served(all, other))).toBeGreaterThan(0.1);
   });
 
-  test('give a view the same states whatever it is packed with', async () => {
-    expect(farthest(await served(all.slice(0, 1)), await served(all))).toBeLessThan(1e-4);
+  test('give a view exactly the same states whatever else is served', async () => {
+    const alone = await served(all.slice(-1));
+    expect((await served(all)).slice(-alone.length)).toEqual(alone);
   });
 
   test('have gradients that match the slope of the loss, as have the places that they are told', () => {

@@ -46,3 +46,25 @@ def quantize_on_loading(exact: Path, path: Path, weights: set[str]) -> None:
     inputs = [given for given in graph.input if given.name not in weights]
     graph.CopyFrom(onnx.helper.make_graph(nodes, graph.name, inputs, graph.output))
     onnx.save(model, path)
+
+
+def in_floats(quantized: Path, path: Path) -> None:
+    """The same graph for a GPU, which lacks the int8 products. Its weights are to be added from the other's file."""
+    model = onnx.load(quantized)
+    graph = model.graph
+    makers = {output: node for node in graph.node for output in node.output}
+    takers = {name: node for node in graph.node for name in node.input}
+    replaced: dict[str, list[NodeProto]] = {}
+    for product in (node for node in graph.node if node.op_type == "MatMulInteger"):
+        rounding, cast = makers[product.input[0]], takers[product.output[0]]
+        scaling, steps = takers[cast.output[0]], product.input[1]
+        scales = makers[scaling.input[1]]
+        replaced |= {node.name: [] for node in (rounding, product, cast, scales)}
+        replaced[scaling.name] = [
+            onnx.helper.make_node("Cast", [steps], [f"{steps}_floats"], to=onnx.TensorProto.FLOAT),
+            onnx.helper.make_node("Mul", [f"{steps}_floats", scales.input[1]], [f"{steps}_scaled"]),
+            onnx.helper.make_node("MatMul", [rounding.input[0], f"{steps}_scaled"], scaling.output),
+        ]
+    nodes = [part for node in graph.node for part in replaced.get(node.name, [node])]
+    graph.CopyFrom(onnx.helper.make_graph(nodes, graph.name, graph.input, graph.output))
+    onnx.save(model, path)

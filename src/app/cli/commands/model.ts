@@ -5,6 +5,7 @@ import {
   setUpNative,
   type NativeSource,
 } from '../../../../connectors/tensors/setup-native.js';
+import { installGpuRuntime } from '../../../../connectors/onnx/runtime.js';
 import { Tensors } from '../../../../connectors/tensors/index.js';
 import { awaitingSuccessor, droppedBy, currentModel, standInFor } from '../../../train/models/succession.js';
 import { readModelHistory } from '../../../train/models/history.js';
@@ -94,4 +95,10 @@ export function addModelCommands(program: Command): void {
         await new Tensors('cpu', logger).probe();
       }),
     );
+
+  withOptions(program.command('setup-gpu'), [
+    option('--cuda', "also download ONNX Runtime's CUDA provider, for CUDA 12 and cuDNN 9 on Linux"),
+  ])
+    .description('install an ONNX Runtime that can run the encoder on a GPU')
+    .action(action<{ cuda?: boolean }>(async ({ options }) => installGpuRuntime(options.cuda ?? false)));
 }

@@ -10,7 +10,9 @@ const [SPEC_FILE, WEIGHTS_FILE, ENCODER_FOLDER] = ['model.json', 'weights.bin.gz
 const ENCODER_FILES = [
   'encoder.json',
   'vocab.txt',
-  ...['pieces', 'encoder', 'encoder-gpu', 'mentions', 'pairs', 'roles', 'layers'].map((graph) => `${graph}.onnx`),
+  ...['pieces', 'encoder', 'encoder-gpu', 'mentions', 'pairs', 'roles', 'layers'].map(
+    (graph) => `${graph}.onnx`,
+  ),
 ];
 
 function readFile(folder: string, name: string): Buffer {

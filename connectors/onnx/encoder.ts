@@ -110,7 +110,9 @@ async function openGraphs(runtime: Runtime, files: EncoderFiles, gpu?: Gpu): Pro
     gpu && name === 'encoder'
       ? runtime.open(withInitializers(fileOf(files, 'encoder-gpu.onnx'), initializersIn(model)), gpu)
       : runtime.open(model);
-  return Object.fromEntries(await Promise.all(GRAPHS.map(async (name) => [name, await open(name)]))) as Graphs;
+  return Object.fromEntries(
+    await Promise.all(GRAPHS.map(async (name) => [name, await open(name)])),
+  ) as Graphs;
 }
 
 /** Opens the files that the starter's recipe exported. A `gpu` runs the encoder in floats, and the heads stay on the CPU. */

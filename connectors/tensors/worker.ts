@@ -66,7 +66,10 @@ async function startFrom(files: ModelFiles, afresh?: boolean, gpu?: Gpu): Promis
 }
 
 /** The encoder's files are left for the parent to add. */
-async function train({ sample, from, afresh, settings }: RoundRequest, gpu?: Gpu): Promise<RoundOutcome | undefined> {
+async function train(
+  { sample, from, afresh, settings }: RoundRequest,
+  gpu?: Gpu,
+): Promise<RoundOutcome | undefined> {
   const messages = sample.flatMap((message) => {
     const { page, groups } = unpack(GroupsMessage, message);
     return groups ? [{ key: pageKey(page), groups }] : [];

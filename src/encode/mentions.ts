@@ -39,7 +39,9 @@ function holds(outer: FoundMention, inner: FoundMention): boolean {
 
 function scored(span: PieceSpan, source: FoundMention['source'], chances: [Kind, number][]): FoundMention {
   const total = sum(chances.map(([, chance]) => chance));
-  const kinds = Object.fromEntries(chances.flatMap(([kind, chance]) => (chance > NEGLIGIBLE * total ? [[kind, chance / total]] : [])));
+  const kinds = Object.fromEntries(
+    chances.flatMap(([kind, chance]) => (chance > NEGLIGIBLE * total ? [[kind, chance / total]] : [])),
+  );
   return { ...span, source, kinds, kind: best(chances, ([, chance]) => chance)?.[0] ?? 'other' };
 }
 

@@ -50,7 +50,9 @@ export function windowsOf(sentences: readonly Sentence[], tokenizer: Tokenizer):
     section,
     paragraph,
     run: section === sentences[sentence - 1]?.section ? sections : ++sections,
-    words: tokenizer.words(text).map(({ start, end, pieces, shape }): PlacedWord => ({ start, end, pieces, shape, sentence })),
+    words: tokenizer
+      .words(text)
+      .map(({ start, end, pieces, shape }): PlacedWord => ({ start, end, pieces, shape, sentence })),
   }));
   return [...groupBy(placed, ({ run }) => run).values()].flatMap((own) => {
     const paragraphs = [...groupBy(own, ({ paragraph }) => paragraph).values()];

@@ -88,7 +88,11 @@ export async function readPage(
       document: { page, prose, mentions: [], clusters: [], candidates: [], things: new Map() },
     };
   const titled = { ...page, title: await titleOf(page, prose, kb) };
-  const encoded = await reader.read(model, { page: titled, prose: { ...prose, citations: undefined } }, { isSuperseded });
+  const encoded = await reader.read(
+    model,
+    { page: titled, prose: { ...prose, citations: undefined } },
+    { isSuperseded },
+  );
   return { ...parsed, document: await link({ ...encoded, page }, kb, en) };
 }
 

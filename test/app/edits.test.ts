@@ -94,11 +94,13 @@ test("only a page's newest revision is cached, and after a restart an edit costs
   const cache = new Map();
   const [set, encode] = [vi.spyOn(cache, 'set'), vi.fn(encoder.encode)];
   const start = () => pageReader(model, { ...encoder, encode }, en, cache);
-  const pageOf = (town: string) => parsed({ ...first, text: `He painted.\n\n== Death ==\nHe died in ${town}.` });
+  const pageOf = (town: string) =>
+    parsed({ ...first, text: `He painted.\n\n== Death ==\nHe died in ${town}.` });
   const reading = start();
   await reading(pageOf('Bergen'), { isSuperseded: true });
   expect(set).not.toHaveBeenCalled();
-  for (const _ of [1, 2]) await reading(pageOf('Bergen'));
+  await reading(pageOf('Bergen'));
+  await reading(pageOf('Bergen'));
   expect([set.mock.calls.length, encode.mock.calls.length]).toEqual([1, 2]);
   await start()(pageOf('Paris'));
   expect([set.mock.calls.length, encode.mock.calls.length]).toEqual([2, 3]);

@@ -135,9 +135,9 @@ describe('the transformer layers', () => {
     );
     const deviation = (states: Float32Array) =>
       lengthOf(states.map((state, i) => state - learning[i])) / lengthOf(learning);
-    expect(deviation(await served(all))).toBeLessThan(0.07);
+    expect(deviation(await served(all))).toBeLessThan(0.06);
     const placeless = { ...model, weights: { ...model.weights, places: model.weights.places.map(() => 0) } };
-    for (const other of [start, placeless]) expect(deviation(await served(all, other))).toBeGreaterThan(0.1);
+    for (const other of [start, placeless]) expect(deviation(await served(all, other))).toBeGreaterThan(0.15);
   });
 
   test('give a view exactly the same states whatever else is served', async () => {

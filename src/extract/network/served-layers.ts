@@ -2,6 +2,7 @@ import { STATE_STEP, STATE_WIDTH, type Encoder, type Layers } from '../../core/e
 import { at, groupBy } from '../../core/lists.js';
 import { layerShapes, type Model } from '../../core/model/weights.js';
 import type { Pieces, View } from '../features.js';
+import { lookUpBags } from '../tensors/embedding.js';
 import { positionRows } from './positions.js';
 
 /** States that are kept for a whole round take a byte a number, in steps of this size. */
@@ -18,13 +19,9 @@ const keyOf = (view: View): string => [piecesOf(view).key, view.subjectAt, view.
 /** Each piece's state, with how far it stands from the subject and from the value. */
 function placedStates(view: View, places: Float32Array): Float32Array {
   const [{ states, tokens }, rows] = [piecesOf(view), positionRows([view])];
-  const placed = new Float32Array(states.length);
-  tokens.forEach((token, piece) => {
-    const [fromSubject, fromValue] = at(rows, token);
-    const [own, subject, value] = [piece * STATE_WIDTH, fromSubject * STATE_WIDTH, fromValue * STATE_WIDTH];
-    for (let i = 0; i < STATE_WIDTH; i++)
-      placed[own + i] = states[own + i]! * STATE_STEP + places[subject + i]! + places[value + i]!;
-  });
+  const bags = tokens.map((token) => at(rows, token));
+  const placed = lookUpBags(places, STATE_WIDTH, bags);
+  for (let i = 0; i < states.length; i++) placed[i]! += states[i]! * STATE_STEP;
   return placed;
 }
 
@@ -70,7 +67,9 @@ export class ServedLayers {
   #open(): Promise<Layers> {
     const { spec, weights } = this.model;
     return this.encoder.layers(
-      Object.fromEntries(layerShapes(spec).map(([name, [, columns]]) => [name, { data: weights[name], columns }])),
+      Object.fromEntries(
+        layerShapes(spec).map(([name, [, columns]]) => [name, { data: weights[name], columns }]),
+      ),
     );
   }
 }

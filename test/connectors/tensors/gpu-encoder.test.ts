@@ -31,16 +31,23 @@ function installed(code: string) {
   vi.stubEnv('FACTSTREAM_NATIVE_HOME', join(folder, '../../..'));
 }
 
-test.skipIf(!isTestable)('on WebGPU the encoder gives what it does on the CPU, but for rounding', async () => {
-  const pieces = [101, 2016, 2003, 102];
-  const { stdout } = await execaNode('test/support/encode-on-gpu.js', [JSON.stringify(pieces)], {
-    env: { FACTSTREAM_NATIVE_HOME: HOME, VK_ICD_FILENAMES: SWIFTSHADER, LD_LIBRARY_PATH: dirname(SWIFTSHADER) },
-  });
-  const { states } = await encoder.encode(pieces, [0, 0, 0, 0], [{ first: 1, last: 1 }]);
-  const errors = JSON.parse(stdout).map((state, i) => state - states[i]);
-  expect(errors).toHaveLength(states.length);
-  expect(Math.hypot(...errors) / Math.hypot(...states)).toBeLessThan(0.2);
-});
+test.skipIf(!isTestable)(
+  'on WebGPU the encoder gives what it does on the CPU, but for rounding',
+  async () => {
+    const pieces = [101, 2016, 2003, 102];
+    const { stdout } = await execaNode('test/support/encode-on-gpu.js', [JSON.stringify(pieces)], {
+      env: {
+        FACTSTREAM_NATIVE_HOME: HOME,
+        VK_ICD_FILENAMES: SWIFTSHADER,
+        LD_LIBRARY_PATH: dirname(SWIFTSHADER),
+      },
+    });
+    const { states } = await encoder.encode(pieces, [0, 0, 0, 0], [{ first: 1, last: 1 }]);
+    const errors = JSON.parse(stdout).map((state, i) => state - states[i]);
+    expect(errors).toHaveLength(states.length);
+    expect(Math.hypot(...errors) / Math.hypot(...states)).toBeLessThan(0.08);
+  },
+);
 
 test.for([
   ['stalls', 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)', 'no answer', 2],

@@ -13,6 +13,6 @@ test('marks each page’s newest revision and every removal, wherever they stand
     revision(2),
   ];
   return expectMarbles(cold('-a|', { a: batch }).pipe(markNewest()), '-a|', {
-    a: [true, false, true, true].map((needsLabels) => ({ needsLabels })),
+    a: [true, false, true, true].map((needsLabels, n) => ({ needsLabels, isSuperseded: n === 1 || n === 2 })),
   });
 });

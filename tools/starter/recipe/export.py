@@ -13,9 +13,8 @@ from .graphs import GRAPHS, Graph, LayersGraph
 from .inventory import KINDS, PROPERTIES, QUALIFIERS, SINGLE_VALUED, STRING_VALUED
 from .model.encoder import WIDTH
 from .model.reader import Reader
-from .quantization import in_floats, quantize, quantize_on_loading
+from .quantization import adapt_encoder, quantize, quantize_on_loading
 from .top_layers import top_weights
-
 
 VARYING_AXES = {
     "antecedents": (0, 1),
@@ -111,6 +110,6 @@ def export(reader: Reader, vocabulary: Path, folder: Path) -> None:
                 quantize_on_loading(exact, path, set(weights))
             else:
                 quantize(exact, path)
-    in_floats(folder / "encoder/encoder.onnx", folder / "encoder/encoder-gpu.onnx")
+    adapt_encoder(folder / "encoder/encoder.onnx", folder / "encoder/encoder-gpu.onnx")
     shutil.copyfile(vocabulary, folder / "encoder/vocab.txt")
     (folder / "encoder/encoder.json").write_text(json.dumps(_spec()) + "\n")

@@ -92,7 +92,9 @@ class PairEncoder(nn.Module):
         likeness = sides.subject_likeness[subjects] * sides.value_likeness[values]
         joint = self.joint(torch.cat([context, likeness], 1))
         rows = subjects * sides.gaps.shape[0] + values
-        placed = self.gaps(sides.gaps.reshape(-1)[rows]) + self.lists(GAIN * sides.listed.reshape(-1, FEATURES)[rows])
+        placed = self.gaps(sides.gaps.reshape(-1)[rows]) + self.lists(
+            GAIN * sides.listed.reshape(-1, FEATURES)[rows]
+        )
         return functional.gelu(sides.as_subject[subjects] + sides.as_value[values] + joint + placed)
 
 

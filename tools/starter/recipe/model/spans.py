@@ -31,7 +31,8 @@ class SpanHead(nn.Module):
         )
         hidden = functional.gelu(ends + self.lengths((last - first).clamp(max=LENGTHS - 1)))
         # Two ends alone can't tell one name from "A and B".
-        inside = functional.logsigmoid(self.inside(states)).cumsum(0)
+        # ONNX has no `logsigmoid`, and the log of its sigmoid is infinite from -18 down, which spoils every later sum.
+        inside = -functional.softplus(-self.inside(states)).cumsum(0)
         logits: Tensor = self.kinds(hidden) + inside.index_select(0, last) - inside.index_select(0, first - 1)
         return logits
 

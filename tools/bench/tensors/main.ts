@@ -51,11 +51,11 @@ const timeOf = ({ wall, cpu, batching }: Partial<EngineTimes> = {}): string =>
 const { steps } = TRAINING_DEFAULTS;
 const layerSteps = [...new Budget(steps, 'cpu').layerSteps(Infinity)].length;
 
-/** The wall time of each task, and of the mean step of a default round. */
-function wallsOf({ milliseconds }: EngineReport): Record<string, number> {
-  const walls = mapValues(milliseconds, (times) => times?.wall ?? NaN);
-  const round = (steps * walls.train + layerSteps * walls.layers) / (steps + layerSteps);
-  return round ? { ...walls, round } : walls;
+/** The time of each task, and of the mean step of a default round. */
+function timesOf({ milliseconds }: EngineReport, clock: 'wall' | 'cpu'): Record<string, number> {
+  const times = mapValues(milliseconds, (own) => own?.[clock] ?? NaN);
+  const round = (steps * times.train + layerSteps * times.layers) / (steps + layerSteps);
+  return round ? { ...times, round } : times;
 }
 
 const ratios = rows.flatMap((row) => {
@@ -64,8 +64,10 @@ const ratios = rows.flatMap((row) => {
     (one) => one.engine === twin && one.profile === row.profile && one.threads === row.threads,
   );
   if (!peer || row.engine.startsWith('torch')) return [];
-  const times = Object.entries(wallsOf(row)).map(
-    ([task, wall]) => `${task} ${short(wall / wallsOf(peer)[task]!)}`,
+  const ratio = (task: string, clock: 'wall' | 'cpu'): number =>
+    short(timesOf(row, clock)[task]! / timesOf(peer, clock)[task]!);
+  const times = Object.keys(timesOf(row, 'wall')).map(
+    (task) => `${task} ${ratio(task, 'wall')} (${ratio(task, 'cpu')})`,
   );
   return `- ${row.engine} on ${row.threads} thread(s), ${row.profile}, in times PyTorch's: ${times.join(', ')}`;
 });

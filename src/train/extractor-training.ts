@@ -17,8 +17,8 @@ import type { Example, Examples } from './examples.js';
 import { relationAims, roleAims, type Aim } from './losses.js';
 import type { Rehearsal } from './rehearsal.js';
 
-/** The layers keep some 600 kB of each token for its gradient, so a step goes through them a part at a time. */
-export const LAYER_TOKENS = 448;
+/** The layers keep some 300 kB of each token for its gradient, so a step goes through them a part at a time. */
+export const LAYER_TOKENS = 896;
 
 export interface TrainingGroup {
   example: Example;

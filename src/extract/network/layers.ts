@@ -1,17 +1,18 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { STATE_STEP, STATE_WIDTH } from '../../core/encoder.js';
-import { at, runsOf, sum } from '../../core/lists.js';
+import { at, groupBy, runsOf, sum } from '../../core/lists.js';
 import { LAYERS, type LayerPart } from '../../core/model/weights.js';
 import type { Bag, View } from '../features.js';
+import { gelu, normalize, sumRows } from '../tensors/layer-ops.js';
 import type { Network } from '../tensors/network.js';
 import { stacked } from '../tensors/ops.js';
 import { positionRows } from './positions.js';
 import { KEPT_STEP, piecesOf } from './served-layers.js';
 
 const HEADS = 12;
-const [MASKED, NORM_EPSILON] = [-1e4, 1e-12];
-/** Sentences are laid end to end up to this many pieces. More would waste attention, and fewer, passes over the weights. */
-const PACK_PIECES = 224;
+const MASKED = -1e4;
+/** Longer runs would waste attention, and shorter ones take more operations. */
+const RUN_PIECES = 128;
 
 /** Some views, laid end to end. Each list has an entry for each word piece. */
 interface Pack {
@@ -24,7 +25,7 @@ interface Pack {
   sizes: number[];
 }
 
-function packOf(views: View[]): Pack {
+function packOf(views: readonly View[]): Pack {
   const length = sum(views.map((view) => piecesOf(view).tokens.length));
   const [states, owners] = [new Float32Array(length * STATE_WIDTH), new Int32Array(length)];
   const pack: Pack = { states, owners, places: [], tokens: [], sizes: [] };
@@ -43,57 +44,69 @@ function packOf(views: View[]): Pack {
   return pack;
 }
 
+/** Views attend in runs, as each piece's work grows with its run. A run's mask keeps its views apart. */
+function masksOf(owners: Int32Array): tf.Tensor3D[] {
+  const views = [...groupBy([...owners], (owner) => owner).values()];
+  return runsOf(views, ({ length }) => length, RUN_PIECES).map((run) => {
+    const length = sum(run.map((view) => view.length));
+    const mask = new Float32Array(length * length).fill(MASKED);
+    let first = 0;
+    for (const { length: size } of run) {
+      for (let row = first; row < first + size; row++)
+        mask.fill(0, row * length + first, row * length + first + size);
+      first += size;
+    }
+    return tf.tensor3d(mask, [1, length, length]);
+  });
+}
+
+function attend(projected: tf.Tensor, mask: tf.Tensor): tf.Tensor {
+  const width = STATE_WIDTH / HEADS;
+  const heads = tf.transpose(tf.reshape(projected, [-1, 3 * HEADS, width]), [1, 0, 2]);
+  const [queries, keys, values] = tf.split(heads, 3) as [tf.Tensor, tf.Tensor, tf.Tensor];
+  const attention = tf.softmax(tf.add(tf.matMul(tf.mul(queries, width ** -0.5), keys, false, true), mask));
+  return tf.reshape(tf.transpose(tf.matMul(attention, values), [1, 0, 2]), [-1, STATE_WIDTH]);
+}
+
 function transformerLayer(
   network: Network,
   layer: (typeof LAYERS)[number],
   states: tf.Tensor,
-  mask: tf.Tensor,
+  masks: tf.Tensor3D[],
 ): tf.Tensor {
   const kernel = (part: LayerPart): tf.Tensor => network.layer(`${part}Kernel${layer}`);
   const shifted = (part: LayerPart, x: tf.Tensor): tf.Tensor =>
     tf.add(x, network.layer(`${part}Bias${layer}`));
   const dense = (part: LayerPart, x: tf.Tensor): tf.Tensor => shifted(part, tf.matMul(x, kernel(part)));
-  const norm = (part: LayerPart, x: tf.Tensor): tf.Tensor => {
-    const centred = tf.sub(x, tf.mean(x, 1, true));
-    const scale = tf.rsqrt(tf.add(tf.mean(tf.square(centred), 1, true), NORM_EPSILON));
-    return shifted(part, tf.mul(tf.mul(centred, scale), kernel(part)));
-  };
-  const gelu = (x: tf.Tensor): tf.Tensor =>
-    tf.mul(tf.mul(x, 0.5), tf.add(tf.erf(tf.mul(x, Math.SQRT1_2)), 1));
+  const norm = (part: LayerPart, x: tf.Tensor): tf.Tensor =>
+    shifted(part, tf.mul(normalize(x), kernel(part)));
 
-  const width = STATE_WIDTH / HEADS;
-  const projected = tf.transpose(tf.reshape(dense('project', states), [-1, 3 * HEADS, width]), [1, 0, 2]);
-  const [queries, keys, values] = tf.split(projected, 3) as [tf.Tensor, tf.Tensor, tf.Tensor];
-  const attention = tf.softmax(tf.add(tf.matMul(tf.mul(queries, width ** -0.5), keys, false, true), mask));
-  const attended = tf.reshape(tf.transpose(tf.matMul(attention, values), [1, 0, 2]), states.shape);
+  const [projected, lengths] = [dense('project', states), masks.map(({ shape }) => shape[1])];
+  // The gradient of a split into one part is broken in tfjs.
+  const runs = masks.length > 1 ? tf.split(projected, lengths) : [projected];
+  const attended = stacked(runs.map((run, i) => attend(run, at(masks, i))));
   const mixed = norm('mixed', tf.add(states, dense('mix', attended)));
   return norm('contracted', tf.add(mixed, dense('contract', gelu(dense('expand', mixed)))));
 }
 
 function throughLayers(network: Network, { states, places, owners, tokens, sizes }: Pack): tf.Tensor2D {
-  const { length } = owners;
-  const [mask, averaging] = [new Float32Array(length * length), new Float32Array(sizes.length * length)];
-  tokens.forEach((token, piece) => {
-    const [row, owner] = [mask.subarray(piece * length, (piece + 1) * length), at(owners, piece)];
-    row.fill(MASKED).fill(0, owners.indexOf(owner), owners.lastIndexOf(owner) + 1);
-    averaging[token * length + piece] = 1 / at(sizes, token);
-  });
-  const masking = tf.tensor3d(mask, [1, length, length]);
+  const [{ length }, masks] = [owners, masksOf(owners)];
   const placed: tf.Tensor = tf.add(
     tf.tensor2d(states, [length, STATE_WIDTH]),
     network.embed('places', places),
   );
-  const upper = LAYERS.reduce((lower, layer) => transformerLayer(network, layer, lower, masking), placed);
-  return tf.matMul(tf.tensor2d(averaging, [sizes.length, length]), upper);
+  const upper = LAYERS.reduce((lower, layer) => transformerLayer(network, layer, lower, masks), placed);
+  const shares = tf.tensor2d(
+    sizes.map((size) => 1 / (size || 1)),
+    [sizes.length, 1],
+  );
+  return tf.mul(sumRows(upper, tokens, sizes.length), shares);
 }
 
 /** A row for each token of the views: what was served for it, or else what the layers give, so that they can learn. */
 export function tokenStates(network: Network, views: readonly View[]): tf.Tensor2D {
   const served = views.flatMap(({ states }) => (states ? [states] : []));
-  if (served.length < views.length) {
-    const runs = runsOf(views, (view) => piecesOf(view).tokens.length, PACK_PIECES);
-    return stacked(runs.map((run) => throughLayers(network, packOf(run))));
-  }
+  if (served.length < views.length) return throughLayers(network, packOf(views));
   const all = new Float32Array(sum(served.map(({ length }) => length)));
   let offset = 0;
   for (const states of served) {

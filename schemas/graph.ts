@@ -141,7 +141,7 @@ export const GraphIdentity = z.object({
 });
 export type GraphIdentity = z.infer<typeof GraphIdentity>;
 
-/** The counts from which factstream works out `canonical`. It is not for queries. */
+/** The counts from which factstream works out `canonical` and its totals. It is not for queries. */
 export const TallyNode = z.object({ id: z.string(), state: z.string() });
 
 const MetaNode = z.object({ id: z.string(), format: z.int(), ...GraphIdentity.shape });
@@ -157,6 +157,7 @@ export const NODES = {
   Meta: MetaNode,
 };
 export type NodeLabel = keyof typeof NODES;
+export type NodeOf<Label extends NodeLabel> = z.infer<(typeof NODES)[Label]>;
 
 export const QualifierEdge = z.object({ property: z.string(), label: z.string() });
 const RelatedEdge = QualifierEdge.extend({ factId: z.string(), confidence: z.number() });

@@ -1,7 +1,6 @@
 import type { Fact } from '../../schemas/fact.js';
 import type { GraphIdentity } from '../../schemas/graph.js';
 import type { JoinChange } from '../../schemas/join.js';
-import { sum } from '../../src/core/lists.js';
 import { QUERY_TIMEOUT_MS } from '../../src/core/ports/graph.js';
 import type {
   EraseResult,
@@ -18,6 +17,7 @@ import type {
   WriteResult,
 } from '../../src/core/ports/graph.js';
 import type { FactGroup, NamedNode, NameLookup } from '../../src/core/ports/graph-search.js';
+import { readCounts } from './counts.js';
 import { writeDirectEdges } from './direct-edges.js';
 import { erasePage } from './erase-page.js';
 import { readFactBatch, streamFacts, type FactBatch } from './export.js';
@@ -31,8 +31,6 @@ import { findPages, readPages, readStalePages } from './stored-pages.js';
 import { WriteLoad } from './write-load.js';
 import { writePages } from './write-pages.js';
 
-const COUNT_PAGES = 'MATCH (p:Page) WHERE p.deleted = false RETURN count(*) AS total';
-const COUNT_FACTS = 'MATCH (f:Fact) RETURN f.status AS status, f.verdict AS verdict, count(*) AS total';
 /** A purge is one page, and is not tried again by itself. */
 const PURGE_PATIENCE = 16;
 
@@ -136,20 +134,7 @@ export class CypherGraph implements Graph {
   }
 
   counts(): Promise<GraphCounts> {
-    return this.store.read(async (tx) => {
-      const [pages] = await tx.run<{ total: number }>(COUNT_PAGES);
-      const facts = await tx.run<{ status: string; verdict: string | null; total: number }>(COUNT_FACTS);
-      const total = (rows: typeof facts): number => sum(rows.map(({ total }) => total));
-      const active = facts.filter(({ status }) => status === 'active');
-      return {
-        pages: pages?.total ?? 0,
-        facts: {
-          active: total(active),
-          rejected: total(active.filter(({ verdict }) => verdict === 'rejected')),
-          retracted: total(facts) - total(active),
-        },
-      };
-    });
+    return this.store.read(readCounts);
   }
 
   close(): Promise<void> {

@@ -7,13 +7,13 @@ import { storeDrafts } from './write-pages.js';
 
 export async function erasePage(tx: Transaction, { page, version }: PageHead): Promise<EraseResult> {
   const { generation } = await readIdentity(tx);
-  const { pages, steps } = await draftPages(
+  const drafts = await draftPages(
     tx,
     [{ page, version: { ...version, kind: 'suppress' }, facts: [] }],
     generation,
   );
-  const draft = at(pages, 0);
-  const { facts } = await storeDrafts(tx, pages, [...steps, draft.dropRetired()]);
+  const draft = at(drafts.pages, 0);
+  const { facts } = await storeDrafts(tx, { ...drafts, steps: [...drafts.steps, draft.dropRetired()] });
   return {
     current: draft.node.kind === 'suppress',
     evidence: draft.stored.evidence.length - draft.evidence.length,

@@ -1,57 +1,49 @@
 import { EvidenceNode } from '../../schemas/graph.js';
-import { changed, type NodeUpdate } from '../../src/graph/changes.js';
+import { patchesOf, type NodeUpdate } from '../../src/graph/changes.js';
 import type { Support } from '../../src/graph/fact-draft.js';
 import type { DraftEvidence, PageDraft, StoredEvidence } from '../../src/graph/page-draft.js';
-import { columns, names, propertyMap, update } from './fragments.js';
+import { ON_PAGE, SUPPORTS, type Edge } from './links.js';
 import type { Transaction } from './store.js';
 
-const STORED = names(EvidenceNode.omit({ text: true, sentences: true }));
-/** Properties that change together. LadybugDB pays for each that is set, changed or not. */
-const CHANGING = [
-  ['revisionId', 'url'],
-  ['marks'],
-  ['writtenOn'],
-  ['model', 'confidence', 'inferred', 'violations'],
-  ['live', 'removedAt', 'removedBy', 'removedTimestamp', 'removedReason'],
-] as const;
-/** Erased, or dropped and then added under the same id. */
-const REWORD = update('Evidence', ['text', 'sentences', 'addedAt', 'addedBy', 'addedTimestamp']);
+const STORED = EvidenceNode.omit({ text: true, sentences: true }).keyof().options;
+const SUPPORT = ['factId', 'live', 'confidence', 'inferred', 'violations', 'writtenOn'] as const;
 
-const READ = `MATCH (p:Page {id: $id})<-[:ON_PAGE]-(e:Evidence) RETURN p.id AS page, ${columns('e', STORED)}`;
-const READ_SUPPORT = `MATCH (:Fact {id: $id})<-[:SUPPORTS]-(e:Evidence)
-  RETURN ${columns('e', ['id', 'factId', 'live', 'confidence', 'inferred', 'violations', 'writtenOn'])}`;
-const ADD = `MATCH (f:Fact {id: $factId}), (p:Page {id: $page})
-  CREATE (f)<-[:SUPPORTS]-(:Evidence ${propertyMap(names(EvidenceNode))})-[:ON_PAGE]->(p)`;
+const idsOf = (nodes: { id: string }[]): string[] => nodes.map(({ id }) => id);
 
+/** Each with the page that it leads `to`. */
 export function readEvidence(
   tx: Transaction,
   pages: { id: string }[],
-): Promise<(StoredEvidence & { page: string })[]> {
-  return tx.each(READ, pages);
+): Promise<(StoredEvidence & { to: string })[]> {
+  return tx.evidenceAt(ON_PAGE, idsOf(pages), STORED);
 }
 
 /** The evidence of these facts, from every page. */
 export function readSupport(tx: Transaction, facts: { id: string }[]): Promise<Support[]> {
-  return tx.each(READ_SUPPORT, facts);
+  return tx.evidenceAt(SUPPORTS, idsOf(facts), SUPPORT);
 }
 
 export async function writeEvidence(tx: Transaction, pages: PageDraft[]): Promise<void> {
   const gone = new Map(pages.flatMap(({ stored }) => stored.evidence).map((one) => [one.id, one]));
-  const added: object[] = [];
+  const [added, onPages]: [EvidenceNode[], Edge[]] = [[], []];
   const kept: NodeUpdate<StoredEvidence, DraftEvidence>[] = [];
   for (const { node, evidence } of pages) {
     for (const after of evidence) {
       const before = gone.get(after.id);
       gone.delete(after.id);
       if (before) kept.push({ before, after });
-      else added.push({ ...after, page: node.id });
+      else {
+        added.push(after as EvidenceNode);
+        onPages.push({ from: after.id, to: node.id });
+      }
     }
   }
-  await tx.each(ADD, added);
-  for (const properties of CHANGING) await tx.each(update('Evidence', properties), changed(kept, properties));
-  await tx.each(
-    REWORD,
-    kept.map(({ after }) => after).filter((evidence) => 'text' in evidence),
+  await tx.create('Evidence', added);
+  await tx.link(ON_PAGE, onPages);
+  await tx.link(
+    SUPPORTS,
+    added.map(({ id, factId }) => ({ from: id, to: factId })),
   );
+  await tx.update('Evidence', patchesOf(kept));
   await tx.drop('Evidence', [...gone.keys()], 'is emptied');
 }

@@ -3,7 +3,7 @@ import { EntityNode } from '../../schemas/graph.js';
 import { rebuildFacts, type EvidenceRow, type FactRow } from '../../src/graph/rebuild-facts.js';
 import { readValues } from './fact-records.js';
 import { columns, names } from './fragments.js';
-import type { Transaction } from './store.js';
+import type { ReadTransaction } from './store.js';
 
 /** Facts a batch. LadybugDB scans for each batch, so smaller ones cost time, and larger ones memory. */
 export const EXPORT_BATCH = 2000;
@@ -24,7 +24,7 @@ const EVIDENCE = `MATCH (f:Fact)<-[:SUPPORTS]-(e:Evidence)-[:ON_PAGE]->(p:Page) 
     ${columns('p', ['source', 'pageId', 'title'])}`;
 
 /** The first active facts whose ids come after `after`. */
-export async function readFactBatch(tx: Transaction, after: string): Promise<FactBatch> {
+export async function readFactBatch(tx: ReadTransaction, after: string): Promise<FactBatch> {
   const facts = await tx.run<FactRow>(FACTS, { after });
   const last = facts.at(-1)?.id;
   if (last === undefined) return { facts: [] };

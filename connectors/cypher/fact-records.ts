@@ -3,7 +3,7 @@ import { rebuildRecords, type RecordRows } from '../../src/graph/rebuild-facts.j
 import { TERM_KINDS, type Term } from '../../src/graph/terms.js';
 import type { FactRecord } from '../../src/core/ports/graph.js';
 import { columns, FACT_BY_ID, names } from './fragments.js';
-import type { Transaction } from './store.js';
+import type { ReadTransaction } from './store.js';
 
 const FACT = `${FACT_BY_ID}
   RETURN ${columns('f', ['id', 'property', 'label', 'status', 'wikidata', 'inferred', 'verdict', 'violations'])}`;
@@ -31,7 +31,7 @@ export async function readValues(
   return rows;
 }
 
-export async function readRecords(tx: Transaction, ids: string[]): Promise<FactRecord[]> {
+export async function readRecords(tx: ReadTransaction, ids: string[]): Promise<FactRecord[]> {
   const wanted = [...new Set(ids)].map((id) => ({ id }));
   const run = <Result>(cypher: string): Promise<Result[]> => tx.each<Result>(cypher, wanted);
   const subjects = await run<EntityNode & { factId: string }>(SUBJECT);

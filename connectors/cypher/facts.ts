@@ -1,155 +1,159 @@
-import { FactNode, QualifierEdge } from '../../schemas/graph.js';
-import { changed } from '../../src/graph/changes.js';
-import type { CreatedFact, FactChanges, StoredFact } from '../../src/graph/fact-draft.js';
+import type { FactNode } from '../../schemas/graph.js';
+import { changed, patchesOf } from '../../src/graph/changes.js';
+import type { FactChanges } from '../../src/graph/fact-draft.js';
 import { termsOf, type StatedFact } from '../../src/graph/stated-facts.js';
 import { TERM_KINDS, type Term, type TermKind } from '../../src/graph/terms.js';
 import type { VerdictChange } from '../../src/core/ports/graph.js';
+import { addToCounts } from './counts.js';
 import { writeDirectEdges, type Restated } from './direct-edges.js';
-import { assignments, FACT_BY_ID, names, propertyMap, update } from './fragments.js';
+import { QUALIFIER, RELATED, SUBJECT, VALUE, type Edge } from './links.js';
 import type { Transaction } from './store.js';
 import { putTerms, readTerms, type TermRef } from './terms.js';
 
-/** Properties that change together. */
-const CHANGING = [
-  ['confidence', 'status'],
-  ['writtenOn'],
-  ['label', 'wikidata', 'inferred', 'verdict', 'violations'],
-] as const;
-
-const RELATED =
-  '(s)-[:RELATED {property: $property, label: $label, factId: $id, confidence: $confidence}]->(v)';
-export const READ_ENDS = `MATCH (s:Entity)<-[:SUBJECT]-(f:Fact {id: $id})-[:VALUE]->(v:Entity)
-  RETURN f.id AS id, f.property AS property, s.id AS subject, v.id AS term`;
-const RELATE = `MATCH (s:Entity {id: $subject}), (v:Entity {id: $term}) CREATE ${RELATED}`;
-const RELATED_BY_FACT = 'MATCH (:Entity {id: $subject})-[r:RELATED]->(:Entity) WHERE r.factId = $id';
-const UPDATE_RELATED = `${RELATED_BY_FACT} SET ${assignments('r', ['label', 'confidence'])}`;
-const UNRELATE = `${RELATED_BY_FACT} DELETE r`;
-
-/** A fact whose value is an entity. */
-type Relation = StoredFact & { property: string; subject: string; term: string };
-
-/** Those that the graph has. */
-export function lockFacts(tx: Transaction, ids: string[]): Promise<StoredFact[]> {
-  return tx.lock('Fact', ids, ['id', ...CHANGING.flat()]);
+/** The `RELATED` edge of a fact whose value is an entity. */
+interface Relation extends Edge, Pick<FactNode, 'property' | 'label' | 'confidence'> {
+  factId: string;
 }
 
-function qualifierEdges(facts: StatedFact[], kind: TermKind): object[] {
+/** Whether it has that edge. */
+export function stands({ status, verdict }: FactNode): boolean {
+  return status === 'active' && verdict !== 'rejected';
+}
+
+function relationOf({ id, property, label, confidence }: FactNode, from: string, to: string): Relation {
+  return { from, to, property, label, factId: id, confidence };
+}
+
+/** Of those facts whose value is an entity. Their ends are read only if they are not `stated`. */
+export async function relationsOf(
+  tx: Transaction,
+  facts: FactNode[],
+  stated = new Map<string, StatedFact>(),
+): Promise<Relation[]> {
+  const endsOf = (edges: Edge[]): Map<string, string> => new Map(edges.map(({ from, to }) => [from, to]));
+  const others = facts.map(({ id }) => id).filter((id) => !stated.has(id));
+  const values = endsOf(await tx.edges(VALUE.Entity, 'from', others, ['to']));
+  const subjects = endsOf(await tx.edges(SUBJECT, 'from', values.keys(), ['to']));
+  return facts.flatMap((fact) => {
+    const { subject, value } = stated.get(fact.id) ?? {};
+    const from = subject?.id ?? subjects.get(fact.id);
+    const to = value?.kind === 'Entity' ? value.node.id : values.get(fact.id);
+    return from === undefined || to === undefined ? [] : relationOf(fact, from, to);
+  });
+}
+
+/** `was` and `is` are its property's label before and after, if it stands then. */
+export function restatedAs({ factId, property, from, to }: Relation, was?: string, is?: string): Restated {
+  return { id: factId, property, from, to, was, is };
+}
+
+function qualifierEdges(facts: StatedFact[], kind: TermKind): Edge[] {
   return facts.flatMap(({ node, qualifiers }) =>
     qualifiers
       .filter(({ term }) => term.kind === kind)
-      .map(({ property, label, term }) => ({ id: node.id, property, label, term: term.node.id })),
+      .map(({ property, label, term }) => ({ from: node.id, to: term.node.id, property, label })),
   );
 }
 
-function rowsOf(facts: CreatedFact[], kind: TermKind): (FactNode & Relation)[] {
-  return facts
-    .filter(({ value }) => value.kind === kind)
-    .map(({ node, subject, value }) => ({ ...node, subject: subject.id, term: value.node.id }));
-}
-
-async function createFacts(tx: Transaction, facts: CreatedFact[]): Promise<void> {
-  const create = (kind: TermKind): string => `MATCH (s:Entity {id: $subject}), (v:${kind} {id: $term})
-    CREATE (s)<-[:SUBJECT]-(:Fact ${propertyMap(names(FactNode))})-[:VALUE]->(v)`;
-  const relations = rowsOf(facts, 'Entity');
-  await tx.each(`${create('Entity')}, ${RELATED}`, relations.filter(stands));
-  await tx.each(
-    create('Entity'),
-    relations.filter((fact) => !stands(fact)),
+async function linkTerms(tx: Transaction, facts: StatedFact[]): Promise<void> {
+  await tx.link(
+    SUBJECT,
+    facts.map(({ node, subject }) => ({ from: node.id, to: subject.id })),
   );
-  await tx.each(create('Literal'), rowsOf(facts, 'Literal'));
   for (const kind of TERM_KINDS) {
-    await tx.each(
-      `${FACT_BY_ID}, (t:${kind} {id: $term}) CREATE (f)-[:QUALIFIER ${propertyMap(names(QualifierEdge))}]->(t)`,
-      qualifierEdges(facts, kind),
+    await tx.link(
+      VALUE[kind],
+      facts
+        .filter(({ value }) => value.kind === kind)
+        .map(({ node, value }) => ({ from: node.id, to: value.node.id })),
     );
+    await tx.link(QUALIFIER[kind], qualifierEdges(facts, kind));
   }
 }
 
 async function relabelQualifiers(tx: Transaction, facts: StatedFact[]): Promise<void> {
+  const keyOf = ({ from, property }: Edge): string => `${from} ${String(property)}`;
   for (const kind of TERM_KINDS) {
-    await tx.each(
-      `${FACT_BY_ID}-[q:QUALIFIER]->(:${kind}) WHERE q.property = $property AND q.label <> $label SET q.label = $label`,
-      qualifierEdges(facts, kind),
+    const stated = qualifierEdges(facts, kind);
+    const labels = new Map(stated.map((edge) => [keyOf(edge), edge.label]));
+    const stored = await tx.edges(QUALIFIER[kind], 'from', new Set(stated.map(({ from }) => from)), [
+      'label',
+    ]);
+    const outdated = new Set(stored.filter((edge) => edge.label !== labels.get(keyOf(edge))).map(keyOf));
+    await tx.relink(
+      QUALIFIER[kind],
+      ['label'],
+      stated.filter((edge) => outdated.has(keyOf(edge))),
     );
   }
 }
 
-/** Whether it has a `RELATED` edge, if its value is an entity. */
-function stands({ status, verdict }: StoredFact): boolean {
-  return status === 'active' && verdict !== 'rejected';
-}
-
-async function readRelations(tx: Transaction, facts: StoredFact[]): Promise<Relation[]> {
-  const ends = await tx.each<Relation>(READ_ENDS, facts);
-  const byId = new Map(facts.map((fact) => [fact.id, fact]));
-  return ends.map((row) => ({ ...byId.get(row.id), ...row }));
+/** The caller holds the stored facts' locks. */
+export async function writeFactNodes(tx: Transaction, { created, kept }: FactChanges): Promise<void> {
+  await tx.create(
+    'Fact',
+    created.map(({ node }) => node),
+  );
+  await tx.update('Fact', patchesOf(kept));
 }
 
 /**
- * The caller holds the stored facts' locks. `named` has the terms of every fact that was stated. It gives the relations
- * whose typed edges are now out of date, and the terms that may be left with no fact.
+ * Follows `writeFactNodes`, and deletes the dropped facts too. `named` has the terms of every fact that was stated.
+ * It gives the relations whose typed edges are now out of date, and the terms that may be left with no fact.
  */
-export async function writeFacts(
+export async function writeFactEdges(
   tx: Transaction,
   { created, kept, restated, dropped }: FactChanges,
   named: Term[],
 ): Promise<{ relations: Restated[]; released: TermRef[] }> {
+  const stated = new Map([...created, ...restated].map((fact) => [fact.node.id, fact]));
   const stood = kept.filter(({ before }) => stands(before));
-  const risen = kept
-    .filter(({ before, after }) => !stands(before) && stands(after))
-    .map(({ after }) => after);
+  const risen = kept.filter(({ before }) => !stands(before)).map(({ after }) => after);
   const fallen = stood.map(({ after }) => after).filter((fact) => !stands(fact));
-  const activated = await readRelations(tx, risen);
-  const retracted = await readRelations(tx, [...fallen, ...dropped.filter(stands)]);
-  const reweighed = await readRelations(
+  const changing = changed(stood, ['label', 'confidence', 'writtenOn']).filter(stands);
+  const activated = await relationsOf(
     tx,
-    changed(stood, ['label', 'confidence', 'writtenOn']).filter(stands),
+    [...created.map(({ node }) => node), ...risen].filter(stands),
+    stated,
   );
-  const released = await readTerms(
-    tx,
-    dropped.map(({ id }) => id),
-  );
-  const ends = [...activated, ...retracted, ...reweighed].flatMap(({ subject, term }) => [subject, term]);
+  const retracted = await relationsOf(tx, [...fallen, ...dropped.filter(stands)], stated);
+  const reweighed = await relationsOf(tx, changing, stated);
+  const droppedIds = dropped.map(({ id }) => id);
+  const released = await readTerms(tx, droppedIds);
+  const ends = [...activated, ...retracted, ...reweighed].flatMap(({ from, to }) => [from, to]);
   await putTerms(tx, named, [
     ...termsOf(created).map(({ kind, node }) => ({ kind, id: node.id })),
     ...ends.map((id) => ({ kind: 'Entity' as const, id })),
     ...released,
   ]);
 
-  await createFacts(tx, created);
+  await linkTerms(tx, created);
   await relabelQualifiers(tx, restated);
-  for (const properties of CHANGING) await tx.each(update('Fact', properties), changed(kept, properties));
-  await tx.each(UPDATE_RELATED, reweighed);
-  await tx.each(UNRELATE, retracted);
-  await tx.each(RELATE, activated);
-  await tx.drop(
-    'Fact',
-    dropped.map(({ id }) => id),
-    'is emptied',
-  );
+  await tx.relink(RELATED, ['label', 'confidence'], reweighed);
+  await tx.unlink(RELATED, retracted);
+  await tx.link(RELATED, activated);
+  await tx.drop('Fact', droppedIds, 'is emptied');
 
   const stoodAs = new Map(
     [...stood.map(({ before }) => before), ...dropped].map(({ id, label }) => [id, label]),
   );
-  const standing = [...rowsOf(created, 'Entity').filter(stands), ...activated, ...reweighed];
-  const relations = [...standing.map((one) => ({ ...one, is: one.label })), ...retracted];
-  return { relations: relations.map((one) => ({ ...one, was: stoodAs.get(one.id) })), released };
+  const relations = [
+    ...[...activated, ...reweighed].map((one) => restatedAs(one, stoodAs.get(one.factId), one.label)),
+    ...retracted.map((one) => restatedAs(one, stoodAs.get(one.factId))),
+  ];
+  return { relations, released };
 }
 
 export async function setVerdicts(tx: Transaction, changes: VerdictChange[]): Promise<void> {
   const verdicts = new Map(changes.map(({ id, verdict }) => [id, verdict]));
-  const stored = await lockFacts(tx, [...verdicts.keys()]);
-  const kept = stored.map((before) => ({
-    before,
-    after: { ...before, verdict: verdicts.get(before.id) ?? null },
-  }));
-  const { relations } = await writeFacts(tx, { created: [], kept, restated: [], dropped: [] }, []);
-  await writeDirectEdges(tx, relations);
-  const overturnedAt = new Date().toISOString();
-  await tx.each(
-    update('Fact', ['overturnedAt']),
-    kept
-      .filter(({ before, after }) => (before.verdict === 'rejected') !== (after.verdict === 'rejected'))
-      .map(({ after }) => ({ id: after.id, overturnedAt })),
-  );
+  const now = new Date().toISOString();
+  const kept = (await tx.lock('Fact', verdicts.keys())).map((before) => {
+    const verdict = verdicts.get(before.id) ?? null;
+    const isOverturned = (before.verdict === 'rejected') !== (verdict === 'rejected');
+    return { before, after: { ...before, verdict, overturnedAt: isOverturned ? now : before.overturnedAt } };
+  });
+  const facts = { created: [], kept, restated: [], dropped: [] };
+  await writeFactNodes(tx, facts);
+  await writeDirectEdges(tx, (await writeFactEdges(tx, facts, [])).relations);
+  await addToCounts(tx, facts);
 }

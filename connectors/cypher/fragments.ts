@@ -1,5 +1,4 @@
 import type { z } from 'zod';
-import type { NodeLabel } from '../../schemas/graph.js';
 
 export const FACT_BY_ID = 'MATCH (f:Fact {id: $id})';
 
@@ -20,11 +19,6 @@ export function propertyMap(properties: string[]): string {
 /** `n.a = $a, n.b = $b` */
 export function assignments(variable: string, properties: readonly string[]): string {
   return properties.map((name) => `${variable}.${name} = $${name}`).join(', ');
-}
-
-/** Sets properties of the node `$id`. */
-export function update(label: NodeLabel, properties: readonly string[]): string {
-  return `MATCH (n:${label} {id: $id}) SET ${assignments('n', properties)}`;
 }
 
 export function parameterNames(cypher: string): string[] {

@@ -1,21 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { GRAPH_FORMAT, GraphIdentity } from '../../schemas/graph.js';
+import { GRAPH_FORMAT, GraphIdentity, type NodeOf } from '../../schemas/graph.js';
 import { same } from '../../src/graph/changes.js';
 import { UsageError } from '../../src/core/ports/errors.js';
 import type { GraphState } from '../../src/core/ports/graph.js';
-import { assignments, columns, names, update } from './fragments.js';
-import type { Statements } from './store.js';
+import type { CypherStore, NodeReader, ReadTransaction, Transaction } from './store.js';
 
 const META = { id: 'factstream' };
-const FIELDS = names(GraphIdentity);
-const READ = `MATCH (m:Meta {id: $id}) RETURN ${columns('m', FIELDS)}`;
 const ANY_PAGE = 'MATCH (p:Page) RETURN p.id AS id LIMIT 1';
 /** Neo4j takes the order from its index only if both of that index's properties are named. */
 const NEWEST_EPOCH = `MATCH (p:Page) WHERE p.deleted = false AND p.epoch > 0
   RETURN p.deleted AS deleted, p.epoch AS epoch, p.generation AS generation ORDER BY deleted DESC, epoch DESC LIMIT 1`;
 
 /** The last step of setting a store up or migrating it, so that one which was interrupted is repeated. */
-export async function createIdentity(tx: Statements): Promise<void> {
+export async function createIdentity(tx: Transaction): Promise<void> {
   const meta = {
     ...META,
     format: GRAPH_FORMAT,
@@ -25,12 +22,11 @@ export async function createIdentity(tx: Statements): Promise<void> {
     generation: 0,
     built: 0,
   };
-  await tx.claim('Meta', [meta], ['id']);
-  await tx.each(
-    `MATCH (m:Meta {id: $id}) WHERE m.format < $format SET ${assignments('m', ['format', ...FIELDS])}`,
-    [meta],
-  );
+  const [found] = await tx.claim('Meta', [meta]);
+  if (found && found.format < GRAPH_FORMAT) await tx.update('Meta', [meta]);
 }
+
+const identityOf = ([meta]: NodeOf<'Meta'>[]): GraphIdentity | undefined => meta && GraphIdentity.parse(meta);
 
 /** A worker that is `bound` to an identity must not go on once the graph has another. */
 function checked(found: GraphIdentity | undefined, bound: GraphIdentity | undefined): GraphIdentity {
@@ -45,12 +41,11 @@ function checked(found: GraphIdentity | undefined, bound: GraphIdentity | undefi
   return found;
 }
 
-export async function readIdentity(tx: Statements, bound?: GraphIdentity): Promise<GraphIdentity> {
-  const [found] = await tx.each<GraphIdentity>(READ, [META]);
-  return checked(found, bound);
+export async function readIdentity(tx: NodeReader, bound?: GraphIdentity): Promise<GraphIdentity> {
+  return checked(identityOf(await tx.read('Meta', [META.id])), bound);
 }
 
-export async function readState(tx: Statements): Promise<GraphState> {
+export async function readState(tx: ReadTransaction): Promise<GraphState> {
   const identity = await readIdentity(tx);
   const [newest] = await tx.run<{ epoch: number; generation: number }>(NEWEST_EPOCH);
   const epoch = newest?.generation === identity.generation ? newest.epoch : 0;
@@ -58,24 +53,24 @@ export async function readState(tx: Statements): Promise<GraphState> {
 }
 
 export async function replaceIdentity(
-  tx: Statements,
+  tx: Transaction,
   before: GraphIdentity,
   after: GraphIdentity,
 ): Promise<boolean> {
-  const [found] = await tx.lock<GraphIdentity>('Meta', [META.id], FIELDS);
-  if (!same(found, before)) return false;
-  if (!same(before, after)) await tx.each(update('Meta', FIELDS), [{ ...META, ...after }]);
+  if (!same(identityOf(await tx.lock('Meta', [META.id])), before)) return false;
+  if (!same(before, after)) await tx.update('Meta', [{ ...META, ...after }]);
   return true;
 }
 
-export async function markBuilt(tx: Statements, built: number, bound?: GraphIdentity): Promise<void> {
-  const [found] = await tx.lock<GraphIdentity>('Meta', [META.id], FIELDS);
-  if (checked(found, bound).built < built) await tx.each(update('Meta', ['built']), [{ ...META, built }]);
+export async function markBuilt(tx: Transaction, built: number, bound?: GraphIdentity): Promise<void> {
+  const found = identityOf(await tx.lock('Meta', [META.id]));
+  if (checked(found, bound).built < built) await tx.update('Meta', [{ ...META, built }]);
 }
 
 /** A graph whose pages have lost their prose can't be refreshed, so it counts as another, which the log fills again. */
-export async function disownWithoutProse(tx: Statements): Promise<void> {
-  const hasPages =
-    (await tx.run('MATCH (p:Page) WHERE p.deleted = false RETURN p.id AS id LIMIT 1')).length > 0;
-  if (hasPages) await tx.each(update('Meta', ['graphId']), [{ ...META, graphId: randomUUID() }]);
+export async function disownWithoutProse(store: CypherStore): Promise<void> {
+  const pages = await store.read((tx) =>
+    tx.run('MATCH (p:Page) WHERE p.deleted = false RETURN p.id AS id LIMIT 1'),
+  );
+  if (pages.length) await store.write((tx) => tx.update('Meta', [{ ...META, graphId: randomUUID() }]));
 }

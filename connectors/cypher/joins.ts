@@ -1,35 +1,27 @@
-import { TallyNode, type EntityNode } from '../../schemas/graph.js';
-import { changed, type NodeUpdate } from '../../src/graph/changes.js';
+import type { EntityNode } from '../../schemas/graph.js';
+import { changed, patchesOf, type NodeUpdate } from '../../src/graph/changes.js';
 import { JoinDraft, type Standing } from '../../src/graph/joins/join-draft.js';
 import { entityWords } from '../../src/graph/name-words.js';
 import { storableId } from '../../src/graph/storable.js';
-import { names, propertyMap, update } from './fragments.js';
+import { SAME_AS } from './links.js';
 import type { Transaction } from './store.js';
 
-/** Properties that change together. */
-const CHANGING = [['kind'], ['aliases', 'words'], ['canonical', 'name', 'joined']] as const;
-const STORED = ['id', 'label', ...CHANGING.flat()] as const;
-type Stored = Pick<EntityNode, (typeof STORED)[number]>;
-
-const LINK = 'MATCH (:Entity {id: $id})-[r:SAME_AS]->(:Entity)';
-const ADD_LINK =
-  'MATCH (a:Entity {id: $id}), (b:Entity {id: $canonical}) CREATE (a)-[:SAME_AS {id: $id}]->(b)';
-const READ_LINK = 'MATCH (a:Entity {id: $id})-[:SAME_AS]->(b:Entity) RETURN a.id AS id, b.id AS sameAs';
-const FOLLOWERS = 'MATCH (b:Entity {id: $id})<-[r:SAME_AS]-(:Entity) RETURN r.id AS id, b.id AS sameAs';
-
-interface Link {
+/** The entity `id` leads `to` another. */
+interface SameAs {
   id: string;
-  sameAs: string;
+  to: string;
 }
 
 /** Adds the entities that no page names any longer, and whose heirs have changed. */
-async function follow(tx: Transaction, nodes: NodeUpdate<Stored>[]): Promise<NodeUpdate<Stored>[]> {
+async function follow(tx: Transaction, nodes: NodeUpdate<EntityNode>[]): Promise<NodeUpdate<EntityNode>[]> {
   const [all, ids] = [[nodes], new Set(nodes.map(({ after }) => after.id))];
   for (let last = nodes; last.length; all.push(last)) {
     const leaders = new Map(changed(last, ['canonical', 'name']).map((node) => [node.id, node]));
-    const links = (await tx.each<Link>(FOLLOWERS, [...leaders.values()])).filter(({ id }) => !ids.has(id));
-    const led = new Map(links.map(({ id, sameAs }) => [id, leaders.get(sameAs)]));
-    last = (await tx.lock<Stored>('Entity', [...led.keys()], [...STORED])).map((before) => {
+    const links = (await tx.edges<SameAs>(SAME_AS, 'to', leaders.keys(), [])).filter(
+      ({ id }) => !ids.has(id),
+    );
+    const led = new Map(links.map(({ id, to }) => [id, leaders.get(to)]));
+    last = (await tx.lock('Entity', led.keys())).map((before) => {
       const { canonical, name } = led.get(before.id) ?? before;
       return { before, after: { ...before, canonical, name } };
     });
@@ -43,9 +35,10 @@ async function writeStandings(
   standings: Map<string, Standing>,
 ): Promise<Map<string, string>> {
   const ids = [...standings].flatMap(([id, { sameAs }]) => (sameAs ? [id, sameAs] : [id]));
-  const stored = new Map((await tx.lock<Stored>('Entity', ids, [...STORED])).map((node) => [node.id, node]));
-  const leaderOf = ({ id }: Stored): Stored | undefined => stored.get(standings.get(id)?.sameAs ?? '');
-  const thingOf = (node: Stored): Pick<Stored, 'canonical' | 'name'> => {
+  const stored = new Map((await tx.lock('Entity', ids)).map((node) => [node.id, node]));
+  const leaderOf = ({ id }: EntityNode): EntityNode | undefined =>
+    stored.get(standings.get(id)?.sameAs ?? '');
+  const thingOf = (node: EntityNode): Pick<EntityNode, 'canonical' | 'name'> => {
     if (!standings.has(node.id)) return { canonical: node.canonical, name: node.name };
     const leader = leaderOf(node);
     return leader ? thingOf(leader) : { canonical: node.id, name: node.label };
@@ -63,22 +56,22 @@ async function writeStandings(
     return [{ before, after: { ...before, ...details, ...thingOf(before) }, isNamed }];
   });
 
-  const linked = own.filter(({ before }) => before.canonical !== before.id).map(({ before }) => before);
-  const links = await tx.each<Link>(READ_LINK, linked);
-  const led = new Map(links.map(({ id, sameAs }) => [id, sameAs]));
+  const linked = own.filter(({ before }) => before.canonical !== before.id).map(({ before }) => before.id);
+  const links = await tx.edges<SameAs>(SAME_AS, 'from', linked, ['to']);
+  const led = new Map(links.map(({ id, to }) => [id, to]));
   const relinked = own
-    .map(({ before }) => ({ id: before.id, canonical: leaderOf(before)?.id }))
-    .filter(({ id, canonical }) => canonical !== led.get(id));
+    .map(({ before }) => ({ id: before.id, from: before.id, to: leaderOf(before)?.id }))
+    .filter(({ id, to }) => to !== led.get(id));
   const nodes = await follow(tx, own);
-  await tx.each(
-    `${LINK} DELETE r`,
+  await tx.unlink(
+    SAME_AS,
     relinked.filter(({ id }) => led.has(id)),
   );
-  await tx.each(
-    ADD_LINK,
-    relinked.filter(({ canonical }) => canonical),
+  await tx.link(
+    SAME_AS,
+    relinked.flatMap(({ to, ...edge }) => (to ? { ...edge, to } : [])),
   );
-  for (const properties of CHANGING) await tx.each(update('Entity', properties), changed(nodes, properties));
+  await tx.update('Entity', patchesOf(nodes));
   await tx.labelKinds(
     own.map(({ before, after: { id, kind, canonical }, isNamed }) => ({
       id,
@@ -95,11 +88,11 @@ export async function writeJoins(
   tx: Transaction,
   change: (draft: JoinDraft) => Promise<void>,
 ): Promise<Map<string, string>> {
-  const draft = new JoinDraft((keys) => tx.lock('Tally', keys, names(TallyNode)));
+  const draft = new JoinDraft((keys) => tx.lock('Tally', keys));
   await change(draft);
   const { created, updated, dropped } = draft.records.changes();
-  await tx.each(`CREATE (:Tally ${propertyMap(names(TallyNode))})`, created);
-  await tx.each(update('Tally', ['state']), updated);
+  await tx.create('Tally', created);
+  await tx.update('Tally', updated);
   await tx.drop('Tally', dropped, 'is emptied');
   const standings = [...draft.standings].map(([id, standing]): [string, Standing] => [
     storableId(id),
@@ -110,10 +103,7 @@ export async function writeJoins(
 
 /** Before these entities leave the graph. Any that lead to one hold its name, and so must stand alone. */
 export async function unjoin(tx: Transaction, ids: string[]): Promise<void> {
-  const followers = await tx.each<Link>(
-    FOLLOWERS,
-    ids.map((id) => ({ id })),
-  );
+  const followers = await tx.edges<SameAs>(SAME_AS, 'to', ids, []);
   const alone: Standing = { isNamed: false, joined: false, aliases: [] };
   await writeStandings(tx, new Map([...ids, ...followers.map(({ id }) => id)].map((id) => [id, alone])));
 }

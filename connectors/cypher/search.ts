@@ -3,7 +3,7 @@ import type { FactGroup, NamedNode, NameLookup } from '../../src/core/ports/grap
 import { compareText } from '../../src/core/version.js';
 import { notRejected } from '../../src/graph/browse/not-rejected.js';
 import { columns } from './fragments.js';
-import type { Transaction } from './store.js';
+import type { ReadTransaction } from './store.js';
 
 const MOST = { namesakes: 20, members: 20, subject: 1000, value: 300, qualifier: 100, surest: 100 };
 
@@ -30,10 +30,13 @@ const SUREST = `${NAMING} WHERE r.property = $property
   RETURN r.factId AS id, r.confidence AS confidence ORDER BY confidence DESC, id LIMIT ${MOST.surest}`;
 
 /** With one row, `each` may hold a `LIMIT` or an aggregate, and LadybugDB plans it only once. */
-const once = <Result>(tx: Transaction, cypher: string, row: object): Promise<Result[]> =>
+const once = <Result>(tx: ReadTransaction, cypher: string, row: object): Promise<Result[]> =>
   tx.each(cypher, [row]);
 
-export async function readEntitiesNamed(tx: Transaction, { words, ids }: NameLookup): Promise<NamedNode[]> {
+export async function readEntitiesNamed(
+  tx: ReadTransaction,
+  { words, ids }: NameLookup,
+): Promise<NamedNode[]> {
   const found = new Set(ids);
   for (const some of words) for (const id of await tx.entitiesWith(some, MOST.namesakes)) found.add(id);
   return tx.each(
@@ -43,7 +46,7 @@ export async function readEntitiesNamed(tx: Transaction, { words, ids }: NameLoo
 }
 
 async function membersOf(
-  tx: Transaction,
+  tx: ReadTransaction,
   { canonical, joined }: Pick<NamedNode, 'canonical' | 'joined'>,
 ): Promise<Member[]> {
   const members = [{ entity: canonical, canonical }];
@@ -56,7 +59,7 @@ async function membersOf(
   return members.slice(0, MOST.members);
 }
 
-async function groupsOf(tx: Transaction, member: Member, role: FactGroup['role']): Promise<FactGroup[]> {
+async function groupsOf(tx: ReadTransaction, member: Member, role: FactGroup['role']): Promise<FactGroup[]> {
   const rows = await once<Row>(tx, `${FACTS[role]} LIMIT ${MOST[role]}`, member);
   if (role === 'value' && rows.length === MOST.value)
     return (await once<Property>(tx, PROPERTIES, member)).map((property) => ({
@@ -78,7 +81,7 @@ async function groupsOf(tx: Transaction, member: Member, role: FactGroup['role']
 }
 
 export async function readFactGroups(
-  tx: Transaction,
+  tx: ReadTransaction,
   things: Pick<NamedNode, 'canonical' | 'joined'>[],
 ): Promise<FactGroup[]> {
   const groups: FactGroup[] = [];
@@ -91,7 +94,7 @@ export async function readFactGroups(
 }
 
 export async function readSurestFacts(
-  tx: Transaction,
+  tx: ReadTransaction,
   group: Pick<FactGroup, 'entity' | 'property'>,
 ): Promise<string[]> {
   return (await once<Row>(tx, SUREST, group)).map(({ id }) => id);

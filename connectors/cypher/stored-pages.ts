@@ -3,15 +3,15 @@ import { pageHead, storedPage } from '../../src/graph/page-nodes.js';
 import { storableId, storableText } from '../../src/graph/storable.js';
 import type { PageHead, StalePage, StoredPage } from '../../src/core/ports/graph.js';
 import { columns, names } from './fragments.js';
-import type { Statements, Transaction } from './store.js';
+import type { ReadTransaction } from './store.js';
 
 const RETURN_PAGE = `RETURN ${columns('p', names(PageNode))}`;
-const BY_ID = `MATCH (p:Page {id: $id}) WHERE p.deleted = false ${RETURN_PAGE}`;
+export const ALL_PAGES = `MATCH (p:Page) ${RETURN_PAGE}`;
 const BY_NAME = `MATCH (p:Page) WHERE p.id = $id OR p.title = $title ${RETURN_PAGE} ORDER BY id`;
 const olderBy = (name: string): string =>
   `MATCH (p:Page) WHERE p.deleted = false AND p.${name} < $${name} ${RETURN_PAGE} LIMIT $limit`;
 
-async function withProse(tx: Transaction, pages: PageNode[]): Promise<StoredPage[]> {
+async function withProse(tx: ReadTransaction, pages: PageNode[]): Promise<StoredPage[]> {
   const prose = await tx.readProse(pages);
   return pages.flatMap((page, index) => {
     const packed = prose[index];
@@ -19,13 +19,16 @@ async function withProse(tx: Transaction, pages: PageNode[]): Promise<StoredPage
   });
 }
 
-export async function readPages(tx: Transaction, ids: string[]): Promise<StoredPage[]> {
-  const wanted = ids.map((id) => ({ id }));
-  return withProse(tx, await tx.each<PageNode>(BY_ID, wanted));
+export async function readPages(tx: ReadTransaction, ids: string[]): Promise<StoredPage[]> {
+  const found = new Map((await tx.read('Page', ids)).map((page) => [page.id, page]));
+  return withProse(
+    tx,
+    ids.flatMap((id) => found.get(id) ?? []).filter(({ deleted }) => !deleted),
+  );
 }
 
 export async function readStalePages(
-  tx: Transaction,
+  tx: ReadTransaction,
   { epoch, generation }: Pick<PageNode, 'epoch' | 'generation'>,
   limit: number,
 ): Promise<StalePage[]> {
@@ -48,10 +51,6 @@ export async function readStalePages(
   return [...earlier.map((page): StalePage => ({ ...page, needsLabels: true })), ...current];
 }
 
-export async function findPages(tx: Transaction, name: string): Promise<PageHead[]> {
+export async function findPages(tx: ReadTransaction, name: string): Promise<PageHead[]> {
   return (await tx.run<PageNode>(BY_NAME, { id: storableId(name), title: storableText(name) })).map(pageHead);
-}
-
-export function allPages(tx: Statements): Promise<PageNode[]> {
-  return tx.run(`MATCH (p:Page) ${RETURN_PAGE}`);
 }

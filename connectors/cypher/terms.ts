@@ -1,9 +1,8 @@
-import type { EntityNode } from '../../schemas/graph.js';
 import { isLocal } from '../../src/core/identity.js';
 import { TERM_KINDS, type Term, type TermKind } from '../../src/graph/terms.js';
 import { groupBy } from '../../src/core/lists.js';
-import { update } from './fragments.js';
 import { unjoin } from './joins.js';
+import { TERM_LINKS } from './links.js';
 import type { Held, Transaction } from './store.js';
 
 export interface TermRef {
@@ -12,32 +11,25 @@ export interface TermRef {
   id: string;
 }
 
-type Label = Pick<EntityNode, 'id' | 'label'>;
+const idsOf = (terms: Omit<TermRef, 'factId'>[], kind: TermKind): Set<string> =>
+  new Set(terms.filter((term) => term.kind === kind).map(({ id }) => id));
 
-const READ_LABEL = 'MATCH (t:Entity {id: $id}) RETURN t.id AS id, t.label AS label';
-const EDGES_TO = { Entity: ['SUBJECT', 'VALUE', 'QUALIFIER'], Literal: ['VALUE', 'QUALIFIER'] };
-
-export async function readTerms(tx: Transaction, factIds: Iterable<string>): Promise<TermRef[]> {
-  const facts = [...new Set(factIds)].map((id) => ({ id }));
+export async function readTerms(tx: Transaction, factIds: string[]): Promise<TermRef[]> {
   const terms: TermRef[][] = [];
   for (const kind of TERM_KINDS) {
-    for (const edge of EDGES_TO[kind]) {
-      const cypher = `MATCH (f:Fact {id: $id})-[:${edge}]->(t:${kind}) RETURN f.id AS factId, t.id AS id`;
-      const rows = await tx.each<Omit<TermRef, 'kind'>>(cypher, facts);
-      terms.push(rows.map((row) => ({ ...row, kind })));
+    for (const link of TERM_LINKS[kind]) {
+      const edges = await tx.edges(link, 'from', factIds, ['to']);
+      terms.push(edges.map(({ from, to }) => ({ factId: from, kind, id: to })));
     }
   }
   return terms.flat();
 }
 
 /** Those of the facts that hold a page's own words, as a local name or a string. */
-export async function quotingFacts(tx: Transaction, factIds: Iterable<string>): Promise<Set<string>> {
+export async function quotingFacts(tx: Transaction, factIds: string[]): Promise<Set<string>> {
   const terms = await readTerms(tx, factIds);
-  const strings = await tx.each<{ id: string }>(
-    "MATCH (t:Literal {id: $id}) WHERE t.type = 'string' RETURN t.id AS id",
-    terms.filter(({ kind }) => kind === 'Literal'),
-  );
-  const stringIds = new Set(strings.map(({ id }) => id));
+  const literals = await tx.read('Literal', idsOf(terms, 'Literal'));
+  const stringIds = new Set(literals.filter(({ type }) => type === 'string').map(({ id }) => id));
   return new Set(terms.filter(({ id }) => isLocal(id) || stringIds.has(id)).map(({ factId }) => factId));
 }
 
@@ -52,39 +44,30 @@ export async function putTerms(
 ): Promise<void> {
   for (const kind of TERM_KINDS) {
     const nodes = new Map(named.filter((term) => term.kind === kind).map(({ node }) => [node.id, node]));
-    const relabelled = (stored: Label[]): Label[] =>
+    const relabelled = (stored: Term['node'][]): { id: string; label: string }[] =>
       stored.flatMap(({ id, label }) => {
-        const given = nodes.get(id)?.label ?? label;
-        return given === label ? [] : { id, label: given };
+        const given = nodes.get(id)?.label ?? null;
+        return given === null || given === label ? [] : { id, label: given };
       });
-    const ids = new Set(linked.filter((term) => term.kind === kind).map(({ id }) => id));
+    const ids = idsOf(linked, kind);
     // A literal's label follows from its id.
-    const others = kind === 'Entity' ? [...nodes.values()].filter(({ id }) => !ids.has(id)) : [];
-    for (const { id } of relabelled(await tx.each<Label>(READ_LABEL, others))) ids.add(id);
+    const others = kind === 'Entity' ? [...nodes.keys()].filter((id) => !ids.has(id)) : [];
+    for (const { id } of relabelled(await tx.read(kind, others))) ids.add(id);
 
     // One that is not named has an edge from a fact that is locked, so it is there.
-    const claimed = [...ids].map((id) => nodes.get(id) ?? { id });
-    const stored = await tx.claim<Label>(kind, claimed, ['id', 'label']);
-    await tx.each(update(kind, ['label']), relabelled(stored));
+    const claimed = [...ids].map((id) => nodes.get(id) ?? ({ id } as Term['node']));
+    await tx.update(kind, relabelled(await tx.claim(kind, claimed)));
   }
 }
 
 /** Deletes those of the terms that no fact points at. A page's own words go even if a user holds their node. */
 export async function dropOrphans(tx: Transaction, terms: TermRef[]): Promise<void> {
   for (const kind of TERM_KINDS) {
-    const unused = EDGES_TO[kind].map((edge) => `NOT EXISTS { MATCH (t)<-[:${edge}]-(:Fact) }`).join(' AND ');
-    const ids = new Set(terms.filter((term) => term.kind === kind).map(({ id }) => id));
-    const orphans = await tx.each<{ id: string; type?: string }>(
-      `MATCH (t:${kind} {id: $id}) WHERE ${unused} RETURN t.id AS id${kind === 'Literal' ? ', t.type AS type' : ''}`,
-      [...ids].map((id) => ({ id })),
-    );
-    if (kind === 'Entity')
-      await unjoin(
-        tx,
-        orphans.map(({ id }) => id),
-      );
-    const byFate = groupBy(orphans, ({ id, type }): Held =>
-      isLocal(id) || type === 'string' ? 'is emptied' : 'stays',
+    let orphans = [...idsOf(terms, kind)];
+    for (const link of TERM_LINKS[kind]) orphans = await tx.unlinked(link, orphans);
+    if (kind === 'Entity') await unjoin(tx, orphans);
+    const byFate = groupBy(await tx.read(kind, orphans), (node): Held =>
+      isLocal(node.id) || ('type' in node && node.type === 'string') ? 'is emptied' : 'stays',
     );
     for (const [held, some] of byFate)
       await tx.drop(

@@ -1,25 +1,28 @@
 import { packAsync } from '../../schemas/codec.js';
 import { FactDraft, recounted, type FactChanges } from '../../src/graph/fact-draft.js';
-import type { PageDraft, WriteStep } from '../../src/graph/page-draft.js';
+import type { PageDraft } from '../../src/graph/page-draft.js';
 import { termsOf } from '../../src/graph/stated-facts.js';
 import { groupBy } from '../../src/core/lists.js';
 import type { PageWrite, WriteResult } from '../../src/core/ports/graph.js';
+import { addToCounts } from './counts.js';
 import { writeDirectEdges } from './direct-edges.js';
 import { readSupport, writeEvidence } from './evidence.js';
-import { lockFacts, writeFacts } from './facts.js';
+import { writeFactEdges, writeFactNodes } from './facts.js';
 import { writeJoins } from './joins.js';
-import { draftPages, updatePages } from './pages.js';
+import { draftPages, updatePages, type Drafts } from './pages.js';
 import type { PackedProse, Transaction } from './store.js';
 import { dropOrphans } from './terms.js';
 
-async function settleFacts(
-  tx: Transaction,
-  pages: PageDraft[],
-  steps: WriteStep[],
-): Promise<{ results: WriteResult[]; facts: FactChanges }> {
+interface Outcome {
+  results: WriteResult[];
+  facts: FactChanges;
+}
+
+/** Locks and reads the facts that the steps bear on, and works out what becomes of them. */
+async function draftFacts(tx: Transaction, { pages, steps }: Drafts): Promise<Outcome> {
   const counted = new Set(steps.flatMap(recounted));
   // Counting before locking would let two pages each drop a fact's last evidence, and each see the other's.
-  const stored = await lockFacts(tx, [...counted, ...steps.flatMap(({ stated }) => [...stated.keys()])]);
+  const stored = await tx.lock('Fact', [...counted, ...steps.flatMap(({ stated }) => [...stated.keys()])]);
   const support = await readSupport(
     tx,
     stored.filter(({ id }) => counted.has(id)),
@@ -32,14 +35,7 @@ async function settleFacts(
     [...support.filter(({ id }) => !ours.has(id)), ...pages.flatMap(({ evidence }) => evidence)],
     ({ factId }) => factId,
   );
-  const facts = draft.changes((id) => supportAfter.get(id) ?? []);
-  const named = termsOf(steps.flatMap(({ stated }) => [...stated.values()]));
-  const { relations, released } = await writeFacts(tx, facts, named);
-  const moved = await writeJoins(tx, (joins) => joins.take(steps.flatMap(({ page }) => page ?? [])));
-  await writeDirectEdges(tx, relations, moved);
-  await dropOrphans(tx, released);
-  await writeEvidence(tx, pages);
-  return { results, facts };
+  return { results, facts: draft.changes((id) => supportAfter.get(id) ?? []) };
 }
 
 function packProse(pages: PageDraft[]): Promise<PackedProse[]> {
@@ -51,18 +47,25 @@ function packProse(pages: PageDraft[]): Promise<PackedProse[]> {
 }
 
 /** Stores the net change of the steps that the drafts took. */
-export async function storeDrafts(
-  tx: Transaction,
-  pages: PageDraft[],
-  steps: WriteStep[],
-): Promise<{ results: WriteResult[]; facts: FactChanges }> {
+export async function storeDrafts(tx: Transaction, drafts: Drafts): Promise<Outcome> {
+  const { pages, steps, found } = drafts;
   const packing = packProse(pages);
   // It runs beside the statements, which must end before a failure of its own rolls the transaction back.
   packing.catch(() => undefined);
-  const settled = await settleFacts(tx, pages, steps);
+  const { results, facts } = await draftFacts(tx, drafts);
+  const named = termsOf(steps.flatMap(({ stated }) => [...stated.values()]));
+  await writeFactNodes(tx, facts);
+  await writeEvidence(tx, pages);
   await updatePages(tx, pages);
   await tx.putProse(await packing);
-  return settled;
+
+  // Most batches share some entity, so from here on writers may wait for each other.
+  const { relations, released } = await writeFactEdges(tx, facts, named);
+  const moved = await writeJoins(tx, (joins) => joins.take(steps.flatMap(({ page }) => page ?? [])));
+  await writeDirectEdges(tx, relations, moved);
+  await dropOrphans(tx, released);
+  await addToCounts(tx, facts, { before: found, after: pages.map(({ node }) => node) });
+  return { results, facts };
 }
 
 /**
@@ -74,6 +77,5 @@ export async function writePages(
   writes: PageWrite[],
   generation: number,
 ): Promise<WriteResult[]> {
-  const { pages, steps } = await draftPages(tx, writes, generation);
-  return (await storeDrafts(tx, pages, steps)).results;
+  return (await storeDrafts(tx, await draftPages(tx, writes, generation))).results;
 }

@@ -5,13 +5,20 @@ import {
   type PreparedStatement,
   type QueryResult,
 } from '@ladybugdb/core';
-import { NODES, PROPERTY_TYPES, type NodeLabel } from '../../schemas/graph.js';
+import { DirectEdge, EDGES, NODES, PROPERTY_TYPES, type NodeLabel } from '../../schemas/graph.js';
+import { chunk } from '../../src/core/lists.js';
 import { refusal } from '../../src/graph/read-only.js';
 import type { QueryLimits } from '../../src/core/ports/graph.js';
-import { columns, names, parameterNames, propertyMap } from '../cypher/fragments.js';
-import type { Row, Statements } from '../cypher/store.js';
+import { columns, names, parameterNames } from '../cypher/fragments.js';
+import { directLink, edgePattern } from '../cypher/links.js';
+import type { Row, Statements, Triple } from '../cypher/store.js';
+import { isDiskFailure } from './ladybug-errors.js';
+import { directTable } from './ladybug-schema.js';
+import { withDays } from './ladybug-values.js';
 
 const THREADS = 1;
+/** A list costs more for each item as it grows. */
+const IDS_A_LOOKUP = 128;
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 type Parameters = Record<string, LbugValue>;
@@ -63,7 +70,12 @@ function scalars(names: string[], row: Parameters): Parameters {
 export class LadybugConnection implements Statements {
   private readonly connection: Connection;
   /** By text, then by shape. */
-  private readonly statements = new Map<string, Map<string, PreparedStatement>>();
+  private readonly statements = new Map<
+    string,
+    { names: string[]; variants: Map<string, PreparedStatement> }
+  >();
+  private readonly lookups = new Map<NodeLabel, PreparedStatement>();
+  private types?: Set<string>;
 
   constructor(database: Database) {
     this.connection = new Connection(database, THREADS);
@@ -76,45 +88,70 @@ export class LadybugConnection implements Statements {
     );
   }
 
-  /** On this thread. What it allocates lasts until a checkpoint, and each thread of the pool would keep a heap as large. */
-  commit(): void {
-    rowsOf(this.connection.querySync('COMMIT'));
+  /** On this thread. What a write allocates is large, and each thread of the pool would keep a heap of that size. */
+  runSync<Result>(cypher: string): Result[] {
+    return rowsOf(this.connection.querySync(cypher));
   }
 
-  /** Row by row, since `UNWIND` slows as tables grow and, with `MERGE`, loses edges. */
+  async transaction<T>(mode: 'READ' | 'WRITE', work: () => Promise<T>): Promise<T> {
+    this.runSync(mode === 'READ' ? 'BEGIN TRANSACTION READ ONLY' : 'BEGIN TRANSACTION');
+    try {
+      const result = await work();
+      this.runSync('COMMIT');
+      return result;
+    } catch (error) {
+      // After most errors LadybugDB has rolled back already, and says so by throwing.
+      if (!isDiskFailure(error)) await this.run('ROLLBACK').catch(() => undefined);
+      throw error;
+    }
+  }
+
   async each<Result>(cypher: string, parameters: object[]): Promise<Result[]> {
-    if (parameters.length === 0) return [];
-    const names = parameterNames(cypher);
-    const variants = this.statements.get(cypher) ?? new Map<string, PreparedStatement>();
-    this.statements.set(cypher, variants);
-    return (parameters as Parameters[]).flatMap((row) => {
-      const key = names.map((name) => shapeOf(row[name])).join('');
-      const prepared = variants.get(key) ?? this.connection.prepareSync(specialise(cypher, row));
-      variants.set(key, prepared);
-      return rowsOf<Result>(this.connection.executeSync(prepared, scalars(names, row)));
+    return parameters.flatMap((row) => this.rows<Result>(cypher, row));
+  }
+
+  /** Runs a statement that is planned only once. */
+  rows<Result = Row>(cypher: string, parameters: object): Result[] {
+    if (!this.statements.has(cypher))
+      this.statements.set(cypher, { names: parameterNames(cypher), variants: new Map() });
+    const [{ names, variants }, row] = [this.statements.get(cypher)!, parameters as Parameters];
+    const key = names.map((name) => shapeOf(row[name])).join('');
+    const prepared = variants.get(key) ?? this.connection.prepareSync(specialise(cypher, row));
+    variants.set(key, prepared);
+    return rowsOf<Result>(this.connection.executeSync(prepared, scalars(names, row)));
+  }
+
+  /** Those that it has. */
+  nodes(label: NodeLabel, ids: string[]): (Row & { id: string })[] {
+    return chunk(ids, IDS_A_LOOKUP).flatMap((some) => {
+      const cypher = `UNWIND $ids AS wanted MATCH (n:${label} {id: wanted}) RETURN ${columns('n', names(NODES[label]))}`;
+      const prepared = this.lookups.get(label) ?? this.connection.prepareSync(cypher);
+      this.lookups.set(label, prepared);
+      return rowsOf<Row & { id: string }>(this.connection.executeSync(prepared, { ids: some })).map(withDays);
     });
   }
 
-  /** The one writer needs no locks. */
-  lock<Result>(label: NodeLabel, ids: string[], properties: string[]): Promise<Result[]> {
-    return this.each(
-      `MATCH (n:${label} {id: $id}) RETURN ${columns('n', properties)}`,
-      [...new Set(ids)].map((id) => ({ id })),
-    );
+  marks(): string[] {
+    return this.runSync<{ id: string }>('MATCH (m:Mark) RETURN m.id AS id').map(({ id }) => id);
   }
 
-  async claim<Result>(label: NodeLabel, nodes: { id: string }[], properties: string[]): Promise<Result[]> {
-    const stored = await this.lock<Result & { id: string }>(
-      label,
-      nodes.map(({ id }) => id),
-      properties,
-    );
-    const found = new Set(stored.map(({ id }) => id));
-    await this.each(
-      `CREATE (:${label} ${propertyMap(names(NODES[label]))})`,
-      nodes.filter(({ id }) => !found.has(id)),
-    );
-    return stored;
+  /** The types of typed edges that have a table. */
+  directTypes(): Set<string> {
+    const tables = (): { name: string }[] =>
+      this.runSync("CALL show_tables() WHERE type = 'REL' RETURN name");
+    return (this.types ??= new Set(tables().flatMap(({ name }) => (name in EDGES ? [] : name))));
+  }
+
+  allowEdges(type: string): void {
+    if (this.directTypes().has(type)) return;
+    this.runSync(directTable(type));
+    this.directTypes().add(type);
+  }
+
+  directEdges({ type, from, id }: Triple): DirectEdge[] {
+    if (!this.directTypes().has(type)) return [];
+    const cypher = `MATCH ${edgePattern(directLink(type), 'from')} WHERE r.id = $triple RETURN ${columns('r', names(DirectEdge))}`;
+    return this.rows<DirectEdge>(cypher, { id: from, triple: id }).map(withDays);
   }
 
   async runUntrusted(

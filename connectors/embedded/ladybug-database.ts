@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { totalmem } from 'node:os';
 import { Database } from '@ladybugdb/core';
 import { UsageError } from '../../src/core/ports/errors.js';
 import { addressSpaceLimit } from '../address-space.js';
@@ -7,7 +8,8 @@ import { addressSpaceLimit } from '../address-space.js';
 const LARGEST = { pool: 512 * 2 ** 20, database: 64 * 2 ** 30 };
 /** The largest file is mapped whole at the start, and must be a power of two. */
 const MAX_DATABASE_BYTES = Math.min(LARGEST.database, 2 ** Math.floor(Math.log2(addressSpaceLimit() / 3)));
-const BUFFER_POOL_BYTES = Math.min(LARGEST.pool, MAX_DATABASE_BYTES / 2);
+/** A copy holds a whole table's keys or edges at once. It takes only what it needs. */
+const POOL_BYTES = { 'for use': LARGEST.pool, 'for a whole copy': Math.max(LARGEST.pool, totalmem() / 2) };
 /** For the checkpoint of what is written already. */
 const SPARE_BYTES = Math.min(MAX_DATABASE_BYTES / 4, 2 ** 30);
 
@@ -30,7 +32,7 @@ export function assertRoomToGrow(path: string): void {
 }
 
 /** The file is opened, or created, on first use. */
-export function ladybugDatabase(path: string): Database {
+export function ladybugDatabase(path: string, purpose: keyof typeof POOL_BYTES = 'for use'): Database {
   assertFits(path, MAX_DATABASE_BYTES);
   const [compress, readOnly] = [true, false];
   // `CheckpointClock` says when.
@@ -39,7 +41,7 @@ export function ladybugDatabase(path: string): Database {
   const refuseTornLog = false;
   return new Database(
     path,
-    BUFFER_POOL_BYTES,
+    Math.min(POOL_BYTES[purpose], MAX_DATABASE_BYTES / 2),
     compress,
     readOnly,
     MAX_DATABASE_BYTES,

@@ -32,3 +32,11 @@ export function queryError(error: Error, cypher: string, timeoutMs: number): Usa
   const word = parameter ? `$${parameter}` : name;
   return queryFailure(message, word && placeOfWord(cypher, word));
 }
+
+/** LadybugDB does not tell a full disk from other failures: after a short write it gives a stale `errno`. */
+export function isDiskFailure(error: unknown): boolean {
+  return (
+    !(error instanceof UsageError) &&
+    /IO exception: Cannot write|No space left|ENOSPC|EFBIG/.test(String(error))
+  );
+}

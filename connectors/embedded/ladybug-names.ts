@@ -1,9 +1,9 @@
 import type { EntityNode } from '../../schemas/graph.js';
-import { preparingOnce, transaction, type Database, type Prepare } from './sqlite.js';
+import { preparingOnce, type Database, type Prepare } from './sqlite.js';
 
 export type Named = Pick<EntityNode, 'id' | 'label' | 'words'>;
 
-/** By id, the entities whose words a transaction has set, and nothing for those that it has deleted. */
+/** By id, the entities whose words a flush sets, and nothing for those that it deletes. */
 export type Renamed = Map<string, Named | undefined>;
 
 export const NAME_TABLES = `
@@ -26,8 +26,8 @@ const keyOf = (id: string): string => JSON.stringify(id);
 
 /**
  * The entities by their words, in SQLite beside the graph: LadybugDB could only scan for them. A name is added before
- * the graph commits and dropped after, so a crash may leave too many, but never too few. It only gives ids, and what
- * is known of those is read from the graph.
+ * the graph gets it and dropped after, so a crash may leave too many, but never too few. It only gives ids, and what
+ * is known of those is read from the graph. The caller opens the transactions.
  */
 export class NameIndex {
   private readonly prepare: Prepare;
@@ -37,8 +37,7 @@ export class NameIndex {
   }
 
   add(renamed: Renamed): void {
-    const entities = [...renamed.values()].filter((entity) => entity !== undefined);
-    if (entities.length) transaction(this.db, () => this.insert(entities));
+    this.insert([...renamed.values()].filter((entity) => entity !== undefined));
   }
 
   dropOthers(renamed: Renamed): void {
@@ -46,24 +45,19 @@ export class NameIndex {
     const rows = [...renamed].flatMap(
       ([id, entity]) => others.all(keyOf(id), entity?.words ?? '') as { id: number; words: string }[],
     );
-    if (!rows.length) return;
-    transaction(this.db, () => {
-      for (const { id, words } of rows) {
-        this.prepare("INSERT INTO name_words (name_words, rowid, words) VALUES ('delete', ?, ?)").run(
-          id,
-          words,
-        );
-        this.prepare('DELETE FROM names WHERE id = ?').run(id);
-      }
-    });
+    for (const { id, words } of rows) {
+      this.prepare("INSERT INTO name_words (name_words, rowid, words) VALUES ('delete', ?, ?)").run(
+        id,
+        words,
+      );
+      this.prepare('DELETE FROM names WHERE id = ?').run(id);
+    }
   }
 
   /** Leaves no name but these. */
   rebuild(entities: Named[]): void {
-    transaction(this.db, () => {
-      this.db.exec("DELETE FROM names; INSERT INTO name_words (name_words) VALUES ('delete-all')");
-      this.insert(entities);
-    });
+    this.db.exec("DELETE FROM names; INSERT INTO name_words (name_words) VALUES ('delete-all')");
+    this.insert(entities);
   }
 
   isEmpty(): boolean {

@@ -1,6 +1,6 @@
 import type { PageNode } from '../../schemas/graph.js';
 import type { PackedProse } from '../cypher/store.js';
-import { scrubDatabase, transaction, type Database } from './sqlite.js';
+import { preparingOnce, type Database, type Prepare } from './sqlite.js';
 
 export const PROSE_TABLE = `CREATE TABLE prose (
   page TEXT NOT NULL, revision TEXT NOT NULL, packed BLOB NOT NULL,
@@ -17,30 +17,28 @@ function keyOf({ id, timestamp, revisionId, kind }: PageNode): [page: string, re
 
 /**
  * The pages' prose, in SQLite beside the graph: LadybugDB rewrites a whole column of long strings at each
- * checkpoint, and runs out of its pool at a few thousand pages. A revision's prose is added before the graph commits
- * and the others are dropped after, so whichever revision a crash leaves in the graph has its prose.
+ * checkpoint, and runs out of its pool at a few thousand pages. The caller opens the transactions.
  */
 export class ProseFile {
-  constructor(private readonly db: Database) {}
+  private readonly prepare: Prepare;
 
-  add(prose: PackedProse[]): void {
-    const add = this.db.prepare(ADD);
-    transaction(this.db, () => {
-      for (const { page, packed } of prose) if (packed) add.run(...keyOf(page), packed);
-    });
+  constructor(private readonly db: Database) {
+    this.prepare = preparingOnce(db);
   }
 
+  put(prose: PackedProse[]): void {
+    this.dropOthers(prose.map(({ page }) => page));
+    for (const { page, packed } of prose) if (packed) this.prepare(ADD).run(...keyOf(page), packed);
+  }
+
+  /** Leaves the prose of no other revision of these pages. In format 1, a crash could. */
   dropOthers(pages: PageNode[]): void {
-    if (pages.length === 0) return;
-    const drop = this.db.prepare(DROP_OTHERS);
-    transaction(this.db, () => pages.forEach((page) => drop.run(...keyOf(page))));
-    if (pages.some(({ kind }) => kind === 'suppress')) this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    for (const page of pages) this.prepare(DROP_OTHERS).run(...keyOf(page));
   }
 
-  /** Leaves no byte but the prose of these revisions: a crash may have kept `dropOthers` from running. */
-  scrub(pages: PageNode[]): void {
-    this.dropOthers(pages);
-    scrubDatabase(this.db);
+  /** Follows the commit of `put`. */
+  forgetSuppressed(prose: PackedProse[]): void {
+    if (prose.some(({ page }) => page.kind === 'suppress')) this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
   isEmpty(): boolean {
@@ -48,11 +46,7 @@ export class ProseFile {
   }
 
   read(page: PageNode): Uint8Array | undefined {
-    const select = this.db.prepare('SELECT packed FROM prose WHERE page = ? AND revision = ?');
+    const select = this.prepare('SELECT packed FROM prose WHERE page = ? AND revision = ?');
     return (select.get(...keyOf(page)) as { packed: Uint8Array } | undefined)?.packed;
-  }
-
-  close(): void {
-    this.db.close();
   }
 }

@@ -1,11 +1,11 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DirectEdge, EDGES, NODES } from '../../schemas/graph.js';
+import { DirectEdge, EDGES } from '../../schemas/graph.js';
 import { at } from '../../src/core/lists.js';
 import { names } from '../cypher/fragments.js';
 import { LadybugConnection } from './ladybug-connection.js';
 import { ladybugDatabase } from './ladybug-database.js';
-import { directTable, TABLES } from './ladybug-schema.js';
+import { directTable, NODE_TABLES, TABLES } from './ladybug-schema.js';
 
 /** Fewer deleted rows take little room. */
 export const LEAST_DELETED = 2000;
@@ -24,7 +24,7 @@ interface Part {
 
 const edgeParts = (table: string, { from, to, properties }: (typeof EDGES)[string]): Part[] =>
   to.map((label) => ({
-    table: `\`${table}\``,
+    table,
     match: `MATCH (a:${from})-[r:\`${table}\`]->(b:${label})`,
     columns: ['a.id', 'b.id', ...fields('r', properties ? names(properties) : [])],
     options: `(from = '${from}', to = '${label}')`,
@@ -32,7 +32,7 @@ const edgeParts = (table: string, { from, to, properties }: (typeof EDGES)[strin
 
 /** Nodes come first, since an edge is loaded by the ids of its ends. */
 const partsWith = (directTypes: string[]): Part[] => [
-  ...Object.entries(NODES).map(([table, schema]) => ({
+  ...Object.entries(NODE_TABLES).map(([table, schema]) => ({
     table,
     match: `MATCH (n:${table})`,
     columns: fields('n', names(schema)),
@@ -44,19 +44,17 @@ const partsWith = (directTypes: string[]): Part[] => [
   ),
 ];
 
-async function directTypesOf(connection: LadybugConnection): Promise<string[]> {
-  const tables = await connection.run<{ name: string }>("CALL show_tables() WHERE type = 'REL' RETURN name");
-  return tables.map(({ name }) => name).filter((name) => !(name in EDGES));
-}
-
-const draftFolder = (path: string): string => `${path}-rewrite`;
+export const draftFolder = (path: string): string => `${path}-rewrite`;
 /** `COPY` takes no parameter for its file. */
 const quoted = (text: string): string => `'${text.replace(/[\\']/g, '\\$&')}'`;
 /** `COPY FROM` reads its file's name as a pattern. */
 const literalPattern = (file: string): string => file.replace(/[[*?]/g, '[$&]');
 
+export const copyFrom = (table: string, file: string, options = ''): string =>
+  `COPY \`${table}\` FROM ${quoted(literalPattern(file))} ${options}`;
+
 async function using<T>(path: string, work: (connection: LadybugConnection) => Promise<T>): Promise<T> {
-  const database = ladybugDatabase(path);
+  const database = ladybugDatabase(path, 'for a whole copy');
   const connection = new LadybugConnection(database);
   try {
     const result = await work(connection);
@@ -89,7 +87,7 @@ export async function isMostlyDeleted(connection: LadybugConnection): Promise<bo
   return (last ?? 0) - kept >= Math.max(kept, LEAST_DELETED);
 }
 
-/** A rewrite that was killed leaves a copy of the graph behind. */
+/** A rewrite or a bulk load that was killed leaves rows of the graph behind. */
 export function dropDraft(path: string): void {
   rmSync(draftFolder(path), { recursive: true, force: true });
 }
@@ -105,7 +103,7 @@ export async function rewriteDatabase(path: string): Promise<void> {
   mkdirSync(draftFolder(path));
   try {
     const { types, parts, expected } = await using(path, async (old) => {
-      const types = await directTypesOf(old);
+      const types = [...old.directTypes()];
       const parts = partsWith(types);
       for (const [index, { match, columns }] of parts.entries()) {
         await old.run(`COPY (${match} RETURN ${columns.join(', ')}) TO ${quoted(partFile(index))}`);
@@ -115,7 +113,7 @@ export async function rewriteDatabase(path: string): Promise<void> {
     const copied = await using(draft, async (fresh) => {
       for (const table of [...TABLES, ...types.map(directTable)]) await fresh.run(table);
       for (const [index, { table, options }] of parts.entries()) {
-        await fresh.run(`COPY ${table} FROM ${quoted(literalPattern(partFile(index)))} ${options}`);
+        await fresh.run(copyFrom(table, partFile(index), options));
       }
       return sizes(fresh, parts);
     });

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { DirectEdge, EDGES, NODES, propertyTypes, type PropertyType } from '../../schemas/graph.js';
 
 const COLUMN_TYPES: Record<PropertyType, string> = {
@@ -18,14 +18,19 @@ function nodeTable(label: string, schema: z.ZodObject): string {
   return `CREATE NODE TABLE IF NOT EXISTS ${label} (${columnsOf(schema).join(', ')}, PRIMARY KEY (id))`;
 }
 
-export const META_TABLE = nodeTable('Meta', NODES.Meta);
+/** `WriteBehind` says what a mark is. */
+export const NODE_TABLES = { ...NODES, Mark: z.object({ id: z.string() }) };
+export type NodeTable = keyof typeof NODE_TABLES;
+
+/** Those that are read before the format is known. */
+export const FIRST_TABLES = (['Meta', 'Mark'] as const).map((table) => nodeTable(table, NODE_TABLES[table]));
 
 /** Each type of typed edge has a table, from its first edge on. */
 export const directTable = (type: string): string =>
   `CREATE REL TABLE IF NOT EXISTS \`${type}\` (FROM Entity TO Entity, ${columnsOf(DirectEdge).join(', ')})`;
 
 export const TABLES = [
-  ...Object.entries(NODES).map(([label, schema]) => nodeTable(label, schema)),
+  ...Object.entries(NODE_TABLES).map(([label, schema]) => nodeTable(label, schema)),
   ...Object.entries(EDGES).map(([type, { from, to, properties }]) => {
     const parts = [...to.map((label) => `FROM ${from} TO ${label}`), ...columnsOf(properties)];
     return `CREATE REL TABLE IF NOT EXISTS ${type} (${parts.join(', ')})`;

@@ -1,10 +1,10 @@
 import { GRAPH_FORMAT } from '../../schemas/graph.js';
-import { fillEntityWords } from '../cypher/entity-words.js';
-import { addDirectEdges } from '../cypher/first-edges.js';
 import { formatOf, MARK_ENDED, READ_FORMAT, UNJOINED, UNRELATE_REJECTED } from '../cypher/format.js';
 import { createIdentity } from '../cypher/identity.js';
+import { completeFormat1 } from '../cypher/migration.js';
 import type { CypherStore } from '../cypher/store.js';
-import { META_TABLE, TABLES } from './ladybug-schema.js';
+import type { LadybugFile } from './ladybug-file.js';
+import { FIRST_TABLES, TABLES } from './ladybug-schema.js';
 
 const FROM_FORMAT_1 = [
   ...['arrival STRING', 'snapshot BOOLEAN', 'otherLanguage STRING', 'generation INT64 DEFAULT 0'].map(
@@ -32,15 +32,18 @@ const FROM_FORMAT_1 = [
 ];
 
 /** Makes a new database's tables, or migrates its graph. Each step is safe to repeat. */
-export async function setUp(store: CypherStore, path: string): Promise<void> {
-  await store.write((tx) => tx.run(META_TABLE));
-  const format = formatOf(await store.read((tx) => tx.run(READ_FORMAT)), path);
+export async function setUp(store: CypherStore, file: LadybugFile): Promise<void> {
+  const runAll = (statements: string[]): Promise<void> =>
+    file.connection.transaction('WRITE', async () => {
+      for (const statement of statements) file.connection.runSync(statement);
+    });
+  await runAll(FIRST_TABLES);
+  const format = formatOf(await file.connection.run(READ_FORMAT), file.path);
   if (format === GRAPH_FORMAT) return;
-  await store.write(async (tx) => {
-    // A set-up of format 1 that was cut short has its tables too.
-    for (const statement of [...TABLES, ...FROM_FORMAT_1]) await tx.run(statement);
-  });
-  await fillEntityWords(store);
-  await addDirectEdges(store);
+  // A set-up of format 1 that was cut short has its tables too.
+  await runAll([...TABLES, ...FROM_FORMAT_1]);
+  if (format === 1) await completeFormat1(store);
   await store.write(createIdentity);
+  // The format must be in LadybugDB before any page is, and a statement brings it there.
+  await store.read((tx) => tx.run(READ_FORMAT));
 }

@@ -1,74 +1,97 @@
-import type { Database } from '@ladybugdb/core';
-import { differenceBy } from 'es-toolkit/array/differenceBy';
 import PQueue from 'p-queue';
-import type { NodeLabel, PageNode } from '../../schemas/graph.js';
+import type { PageNode } from '../../schemas/graph.js';
 import { checkReadOnly } from '../../src/graph/read-only.js';
-import { UsageError } from '../../src/core/ports/errors.js';
+import { OutageError, UsageError } from '../../src/core/ports/errors.js';
 import type { QueryLimits } from '../../src/core/ports/graph.js';
 import { SILENT, type Logger } from '../../src/core/ports/logger.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
 import { disownWithoutProse } from '../cypher/identity.js';
-import type { CypherStore, Row, Transaction } from '../cypher/store.js';
-import { allPages } from '../cypher/stored-pages.js';
-import { CheckpointClock } from './ladybug-checkpoints.js';
-import { Compactor } from './ladybug-compactor.js';
-import { LadybugConnection } from './ladybug-connection.js';
+import type { CypherStore, ReadTransaction, Row, Transaction } from '../cypher/store.js';
+import { ALL_PAGES } from '../cypher/stored-pages.js';
+import { JOURNAL_TABLES } from './journal.js';
 import { assertRoomToGrow, ladybugDatabase } from './ladybug-database.js';
-import { queryError } from './ladybug-errors.js';
-import { NAME_TABLES, NameIndex, type Named, type Renamed } from './ladybug-names.js';
-import { PROSE_TABLE, ProseFile } from './ladybug-prose.js';
-import { dropDraft, rewriteDatabase } from './ladybug-rewrite.js';
-import { directTable } from './ladybug-schema.js';
+import { isDiskFailure, queryError } from './ladybug-errors.js';
+import { IN_MEMORY, LadybugFile } from './ladybug-file.js';
+import { NAME_TABLES, type Named } from './ladybug-names.js';
+import { PROSE_TABLE } from './ladybug-prose.js';
+import { dropDraft } from './ladybug-rewrite.js';
 import { setUp } from './ladybug-set-up.js';
 import { plainRow } from './ladybug-values.js';
-import { openDatabase } from './sqlite.js';
+import { mayReadType, readsPagesAlone } from './query-needs.js';
+import { openDatabase, scrubDatabase, transaction, type Database } from './sqlite.js';
+import { TRIPLE_TABLE } from './waiting-triples.js';
+import { WriteBehind } from './write-behind.js';
 
-/** A connection frees no prepared statement, and keeps plans that suited the tables while they were small. */
-const TRANSACTIONS_PER_CONNECTION = 50;
-export const IN_MEMORY = ':memory:';
-const BEGIN_WRITE = 'BEGIN TRANSACTION';
+export { IN_MEMORY };
+
+/** Those of the SQLite file beside the graph. */
+export const MIGRATIONS = [PROSE_TABLE, NAME_TABLES, `${JOURNAL_TABLES}; ${TRIPLE_TABLE}`];
+/** Its rows are long, and each page costs several system calls. */
+const PAGE_BYTES = 16_384;
 const ALL_NAMES = 'MATCH (e:Entity) RETURN e.id AS id, e.label AS label, e.words AS words';
+const ALL_TYPES = (): boolean => true;
 
 /** Transactions take turns: LadybugDB allows one writer, and no checkpoint beside a reader. */
 class LadybugStore implements CypherStore {
-  private connection: LadybugConnection;
-  private transactions = 0;
-  /** Those that are known to have a table. */
-  private readonly edgeTypes = new Set<string>();
-  private readonly checkpoints: CheckpointClock;
-  private readonly compactor?: Compactor;
+  private readonly behind: WriteBehind;
   private readonly queue = new PQueue({ concurrency: 1 });
   /** Once a write to its files has failed, LadybugDB may hang at any call. It recovers when it is next opened. */
   private diskFailure?: UsageError;
 
   constructor(
-    private readonly path: string,
-    private database: Database,
-    private readonly prose: ProseFile,
-    private readonly names: NameIndex,
-    logger: Logger,
+    private readonly file: LadybugFile,
+    private readonly beside: Database,
   ) {
-    this.connection = new LadybugConnection(database);
-    this.checkpoints = new CheckpointClock(path);
-    if (path !== IN_MEMORY) this.compactor = new Compactor(path, logger);
+    this.behind = new WriteBehind(file, beside);
   }
 
-  read<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.transaction('BEGIN TRANSACTION READ ONLY', work);
+  async open(): Promise<void> {
+    await setUp(this, this.file);
+    const { prose, names } = this.behind;
+    if (prose.isEmpty()) await disownWithoutProse(this);
+    if (names.isEmpty()) await this.rebuildNames();
+  }
+
+  read<T>(work: (tx: ReadTransaction) => Promise<T>): Promise<T> {
+    const { file, behind } = this;
+    const flushFor = (cypher: string): Promise<void> =>
+      readsPagesAlone(cypher) ? behind.flushPages() : behind.flush();
+    return this.inTurn(() =>
+      work({
+        run: (cypher, parameters) => flushFor(cypher).then(() => file.connection.run(cypher, parameters)),
+        each: async (cypher, parameters) => {
+          if (parameters.length) await flushFor(cypher);
+          return file.connection.each(cypher, parameters);
+        },
+        read: async (label, ids) => (await behind.begin()).read(label, ids),
+        readProse: async (pages) => pages.map((page) => behind.prose.read(page)),
+        entitiesWith: (words, limit) => behind.flush().then(() => behind.names.find(words, limit)),
+      }),
+    );
   }
 
   write<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.transaction(BEGIN_WRITE, work);
+    return this.inTurn(() =>
+      this.behind.write(async (tx) => {
+        const result = await work(tx);
+        if (tx.prose.some(({ packed }) => packed)) assertRoomToGrow(this.file.path);
+        return result;
+      }),
+    );
   }
 
   async query(cypher: string, parameters: Row, limits: Required<QueryLimits>): Promise<Row[]> {
     const checked = checkReadOnly(cypher);
-    return this.read(async () => {
-      try {
-        return (await this.connection.runUntrusted(checked, parameters, limits)).map(plainRow);
-      } catch (error) {
-        throw queryError(error as Error, checked, limits.timeoutMs);
-      }
+    return this.inTurn(async () => {
+      await (readsPagesAlone(checked) ? this.behind.flushPages() : this.behind.flush(mayReadType(checked)));
+      const { connection } = this.file;
+      return connection.transaction('READ', async () => {
+        try {
+          return (await connection.runUntrusted(checked, parameters, limits)).map(plainRow);
+        } catch (error) {
+          throw queryError(error as Error, checked, limits.timeoutMs);
+        }
+      });
     });
   }
 
@@ -79,117 +102,45 @@ class LadybugStore implements CypherStore {
 
   scrub(): Promise<boolean> {
     return this.inTurn(async () => {
-      if (this.path === IN_MEMORY) return true;
-      this.names.rebuild(await this.connection.run(ALL_NAMES));
-      this.prose.scrub(await allPages(this.connection));
-      await this.rewrite();
+      if (this.file.path === IN_MEMORY) return true;
+      await this.behind.flush(ALL_TYPES);
+      await this.rebuildNames();
+      const pages = await this.file.connection.run<PageNode>(ALL_PAGES);
+      transaction(this.beside, () => this.behind.prose.dropOthers(pages));
+      scrubDatabase(this.beside);
+      await this.file.rewrite();
       return true;
     });
   }
 
-  async close(): Promise<void> {
+  /** LadybugDB's file then has all of the graph. Where there is no room for that, the journal keeps the rest. */
+  async close({ flush = true } = {}): Promise<void> {
     try {
-      await this.inTurn(async () => {
-        await this.connection.close();
-        await this.database.close();
-      });
+      if (flush && this.file.path !== IN_MEMORY) await this.inTurn(() => this.behind.flush(ALL_TYPES));
     } catch (error) {
-      if (error !== this.diskFailure) throw error;
+      if (error !== this.diskFailure && !(error instanceof OutageError)) throw error;
     } finally {
-      this.prose.close();
+      await this.inTurn(() => this.file.close())
+        .catch((error: unknown) => {
+          if (error !== this.diskFailure) throw error;
+        })
+        .finally(() => this.beside.close());
     }
   }
 
-  private async rewrite(): Promise<void> {
-    await this.connection.close();
-    await this.database.close();
-    try {
-      await rewriteDatabase(this.path);
-    } finally {
-      this.database = ladybugDatabase(this.path);
-      this.connection = new LadybugConnection(this.database);
-    }
-  }
-
-  private async checkpoint(): Promise<void> {
-    await this.connection.run('CHECKPOINT');
-    await this.compactor?.compactIfDue(this.connection, () => this.rewrite());
-  }
-
-  private transaction<T>(begin: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.inTurn(async () => {
-      if (++this.transactions % TRANSACTIONS_PER_CONNECTION === 0) {
-        await this.connection.close();
-        this.connection = new LadybugConnection(this.database);
-      }
-      if (begin === BEGIN_WRITE && this.checkpoints.dueBeforeWrite()) await this.checkpoint();
-      await this.connection.run(begin);
-      try {
-        const written: PageNode[] = [];
-        const renamed: Renamed = new Map();
-        const result = await work(this.transactionOf(written, renamed));
-        this.names.add(renamed);
-        this.connection.commit();
-        this.names.dropOthers(renamed);
-        this.prose.dropOthers(written);
-        return result;
-      } catch (error) {
-        this.edgeTypes.clear();
-        // After most errors LadybugDB has rolled back already, and says so by throwing.
-        if (!isDiskFailure(error)) await this.connection.run('ROLLBACK').catch(() => undefined);
-        throw error;
-      }
-    });
-  }
-
-  private transactionOf(written: PageNode[], renamed: Renamed): Transaction {
-    const rename = (entities: object[]): void =>
-      (entities as Named[]).forEach((one) => renamed.set(one.id, one));
-    const each: Transaction['each'] = (cypher, parameters) => {
-      this.checkpoints.count(cypher, parameters.length);
-      if (cypher.includes('.words = $words')) rename(parameters);
-      return this.connection.each(cypher, parameters);
-    };
-    return {
-      run: (cypher, parameters) => this.connection.run(cypher, parameters),
-      each,
-      lock: (label, ids, properties) => this.connection.lock(label, ids, properties),
-      claim: async <Node>(label: NodeLabel, nodes: { id: string }[], properties: string[]) => {
-        const stored = await this.connection.claim<Node & { id: string }>(label, nodes, properties);
-        if (label === 'Entity') rename(differenceBy(nodes, stored, ({ id }) => id));
-        return stored;
-      },
-      entitiesWith: async (words, limit) => this.names.find(words, limit),
-      drop: async (label, ids) => {
-        if (label === 'Entity') for (const id of ids) renamed.set(id, undefined);
-        await each(
-          `MATCH (n:${label} {id: $id}) DETACH DELETE n`,
-          ids.map((id) => ({ id })),
-        );
-      },
-      allowEdges: async (types) => {
-        for (const type of types.filter((one) => !this.edgeTypes.has(one))) {
-          await this.connection.run(directTable(type));
-          this.edgeTypes.add(type);
-        }
-      },
-      labelKinds: async () => undefined,
-      putProse: async (prose) => {
-        assertRoomToGrow(this.path);
-        this.prose.add(prose);
-        for (const { page } of prose) written.push(page);
-      },
-      readProse: async (pages) => pages.map((page) => this.prose.read(page)),
-    };
+  private async rebuildNames(): Promise<void> {
+    const entities = await this.file.connection.run<Named>(ALL_NAMES);
+    transaction(this.beside, () => this.behind.names.rebuild(entities));
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
     return this.queue.add(async () => {
       if (this.diskFailure) throw this.diskFailure;
+      await this.file.renew();
       return work().catch((error: unknown) => {
         if (!isDiskFailure(error)) throw error;
         throw (this.diskFailure = new UsageError(
-          `Cannot write to ${this.path}: free some space on its disk, and start again. Nothing is lost`,
+          `Cannot write to ${this.file.path}: free some space on its disk, and start again. Nothing is lost`,
           { cause: error },
         ));
       });
@@ -197,35 +148,24 @@ class LadybugStore implements CypherStore {
   }
 }
 
-/** LadybugDB does not tell a full disk from other failures: after a short write it gives a stale `errno`. */
-function isDiskFailure(error: unknown): boolean {
-  return !(error instanceof UsageError) && /IO exception: Cannot write|No space left/.test(String(error));
-}
-
 /** Opens or creates the database at `path`, or `IN_MEMORY`. The caller sees to it that nobody else has it open. */
 export async function openLadybugGraph(path: string, logger: Logger = SILENT): Promise<CypherGraph> {
   if (path !== IN_MEMORY) dropDraft(path);
   const database = ladybugDatabase(path);
-  let prose: ProseFile, names: NameIndex;
+  let beside: Database;
   try {
     await database.init();
-    const beside = openDatabase(path === IN_MEMORY ? path : `${path}-prose.sqlite`, [
-      PROSE_TABLE,
-      NAME_TABLES,
-    ]);
+    beside = openDatabase(path === IN_MEMORY ? path : `${path}-prose.sqlite`, MIGRATIONS, PAGE_BYTES);
     beside.exec('PRAGMA synchronous = FULL');
-    [prose, names] = [new ProseFile(beside), new NameIndex(beside)];
   } catch (error) {
     await database.close().catch(() => undefined);
     throw new UsageError(`cannot open the graph ${path}: ${(error as Error).message.split('\n')[0]}`);
   }
-  const store = new LadybugStore(path, database, prose, names, logger);
+  const store = new LadybugStore(new LadybugFile(path, database, logger), beside);
   try {
-    await setUp(store, path);
-    if (prose.isEmpty()) await store.write(disownWithoutProse);
-    if (names.isEmpty()) names.rebuild(await store.read((tx) => tx.run(ALL_NAMES)));
+    await store.open();
   } catch (error) {
-    await store.close();
+    await store.close({ flush: false });
     throw error;
   }
   return new CypherGraph(store);

@@ -23,3 +23,10 @@ function plainValue(value: unknown): unknown {
 export function plainRow(row: Row): Row {
   return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, plainValue(value)]));
 }
+
+/** Turns the dates of a row that was just read into `YYYY-MM-DD`, in place. */
+export function withDays<Read extends Row>(row: Read): Read {
+  for (const name in row)
+    if ((row[name] as unknown) instanceof Date) (row as Row)[name] = plainValue(row[name]);
+  return row;
+}

@@ -1,13 +1,17 @@
-import type { Driver, Plan, Session, SessionMode, Transaction as BoltTransaction } from 'neo4j-driver';
+import type { Driver, Plan, Session, SessionMode, Transaction as Bolt } from 'neo4j-driver';
 import pRetry from 'p-retry';
 import { checkProcedure, checkReadOnly, timeoutError, refusal } from '../../src/graph/read-only.js';
 import type { QueryLimits } from '../../src/core/ports/graph.js';
-import type { CypherStore, Row, Transaction } from '../cypher/store.js';
+import type { CypherStore, ReadTransaction, Row, Transaction } from '../cypher/store.js';
+import { BoltNodes } from './bolt-nodes.js';
+import { BoltTransaction } from './bolt-transaction.js';
 import { isRetryable, portError, queryError } from './errors.js';
+import { entitiesWith } from './name-index.js';
 import { onOwnNodes } from './own-nodes.js';
+import { readProse } from './prose.js';
 import { clashError, overloadError } from './write-errors.js';
 import type { Neo4jSettings } from './settings.js';
-import { withStatements } from './statements.js';
+import { BoltStatements } from './statements.js';
 import { plainRow, userParameters } from './values.js';
 
 /** The driver's own retries start at a second, and spend half a minute on a server that is down. */
@@ -34,13 +38,27 @@ export class Neo4jStore implements CypherStore {
     private readonly writeTimeoutMs = WRITE_TIMEOUT_MS,
   ) {}
 
-  read<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.transaction('READ', (bolt) => withStatements(bolt, work));
+  read<T>(work: (tx: ReadTransaction) => Promise<T>): Promise<T> {
+    return this.transaction('READ', (bolt) => {
+      const statements = new BoltStatements(bolt);
+      return work({
+        run: (cypher, parameters) => statements.run(cypher, parameters),
+        each: (cypher, parameters) => statements.each(cypher, parameters),
+        read: (label, ids) => new BoltNodes(statements).read(label, ids),
+        readProse: (pages) => readProse(statements, pages),
+        entitiesWith: (words, limit) => entitiesWith(statements, words, limit),
+      });
+    });
   }
 
   write<T>(work: (tx: Transaction) => Promise<T>, patience = 1): Promise<T> {
-    const timeout = this.writeTimeoutMs * patience;
-    return this.transaction('WRITE', (bolt) => withStatements(bolt, work, this.constrained), { timeout });
+    const write = async (bolt: Bolt): Promise<T> => {
+      const statements = new BoltStatements(bolt);
+      const result = await work(new BoltTransaction(statements, this.constrained));
+      await statements.drain();
+      return result;
+    };
+    return this.transaction('WRITE', write, { timeout: this.writeTimeoutMs * patience });
   }
 
   /** Runs a statement as it is, on all of the database, with no time limit. It may commit in batches. */
@@ -61,7 +79,7 @@ export class Neo4jStore implements CypherStore {
   ): Promise<Row[]> {
     const [checked, values] = [checkReadOnly(cypher), userParameters(parameters)];
     const started = performance.now();
-    const read = async (bolt: BoltTransaction): Promise<Row[]> => {
+    const read = async (bolt: Bolt): Promise<Row[]> => {
       try {
         const { summary } = await bolt.run(EXPLAIN + checked, values);
         if (summary.queryType !== 'r') throw refusal('to write');
@@ -94,7 +112,7 @@ export class Neo4jStore implements CypherStore {
 
   private transaction<T>(
     mode: SessionMode,
-    work: (bolt: BoltTransaction) => Promise<T>,
+    work: (bolt: Bolt) => Promise<T>,
     { timeout, fetchSize = -1 }: { timeout?: number; fetchSize?: number } = {},
   ): Promise<T> {
     return this.inSession(mode, fetchSize, async (session) => {

@@ -23,6 +23,10 @@ export function onOwnNodes(cypher: string): string {
   );
 }
 
+/** Binds the variable to the node whose Neo4j id is the parameter of that name. The driver sends numbers as floats. */
+export const byRef = (variable: string): string =>
+  `MATCH (${variable}) WHERE id(${variable}) = toInteger($${variable})`;
+
 /** An entity or a literal is dropped only once it has none. */
 function ownEdges(label: string): string[] {
   if (label === 'Entity' || label === 'Literal') return [];
@@ -35,13 +39,13 @@ function ownEdges(label: string): string[] {
 }
 
 /** As `Transaction.drop` describes it. An edge that the user adds meanwhile fails the commit, which is then repeated. */
-export async function dropOwnNodes(tx: Statements, label: string, ids: string[], held: Held): Promise<void> {
-  const [node, rows] = [`MATCH (n:${label} {id: $id})`, ids.map((id) => ({ id }))];
+export async function dropOwnNodes(tx: Statements, label: string, refs: number[], held: Held): Promise<void> {
+  const [node, rows] = [byRef('n'), refs.map((n) => ({ n }))];
   const properties = PROPERTIES[label] ?? [];
   const isHeld = `(EXISTS { (n)--() } OR size(labels(n)) > 2
     OR any(key IN keys(n) WHERE NOT key IN ${JSON.stringify(properties)}))`;
-  for (const edge of ownEdges(label)) await tx.each(`${node}${edge} DELETE r`, rows);
-  await tx.each(`${node} WHERE NOT ${isHeld} DELETE n`, rows);
+  for (const edge of ownEdges(label)) await tx.each(`${node} MATCH (n)${edge} DELETE r`, rows);
+  await tx.each(`${node} AND NOT ${isHeld} DELETE n`, rows);
   if (held === 'stays') return;
   const ours = properties.map((name) => `n.${name}`).join(', ');
   await tx.each(`${node} REMOVE n:${OWN_PREFIX}${label}, ${ours} SET n.erased = true`, rows);

@@ -1,13 +1,14 @@
 import { GRAPH_FORMAT } from '../../schemas/graph.js';
-import { fillEntityWords } from '../cypher/entity-words.js';
-import { addDirectEdges } from '../cypher/first-edges.js';
 import { formatOf, MARK_ENDED, READ_FORMAT, UNJOINED, UNRELATE_REJECTED } from '../cypher/format.js';
 import { createIdentity } from '../cypher/identity.js';
+import { completeFormat1 } from '../cypher/migration.js';
 import type { Neo4jStore } from './neo4j-store.js';
 import { LABELS, onOwnNodes, OWN_PREFIX } from './own-nodes.js';
 
 /** For users' queries, which go by the model's labels. */
-const LOOKED_UP = ['Fact', 'Entity', 'Literal', 'Evidence', 'Page'];
+const LOOKED_UP = ['Fact', 'Entity', 'Page'];
+/** Evidence is reached from its page, whose lock keeps it from being made twice. */
+const UNIQUE = LABELS.filter((label) => label !== 'Evidence');
 const INDEXES = {
   page_epoch: ['Page', 'n.deleted, n.epoch'],
   page_generation: ['Page', 'n.deleted, n.generation'],
@@ -52,7 +53,7 @@ async function markFormat1Nodes(store: Neo4jStore): Promise<void> {
 
 /** Without the constraints, two writers that `MERGE` one id would each create a node. */
 async function createOwnSchema(store: Neo4jStore): Promise<void> {
-  for (const label of LABELS)
+  for (const label of UNIQUE)
     await store.administer(`CREATE CONSTRAINT factstream_${label.toLowerCase()}_id IF NOT EXISTS
       FOR (n:${OWN_PREFIX}${label}) REQUIRE n.id IS UNIQUE`);
   for (const [name, [label, properties]] of Object.entries(INDEXES))
@@ -107,8 +108,7 @@ export async function setUp(store: Neo4jStore, uri: string): Promise<void> {
   if (format === 1) {
     await markFormat1Nodes(store);
     await dropFormat1Constraints(store);
-    await fillEntityWords(store);
-    await addDirectEdges(store);
+    await completeFormat1(store);
   }
   await createLookups(store);
   await store.write(createIdentity);

@@ -20,6 +20,22 @@ export function typedValue(name: string, value: unknown): unknown {
   }
 }
 
+export const typedRow = (row: Row): Row => mapValues(row, (value, name) => typedValue(name, value));
+
+/** `[n.a, n.b]`, which `recordOf` reads. */
+export function listOf(variable: string, properties: string[]): string {
+  return `[${properties.map((name) => `${variable}.${name}`).join(', ')}]`;
+}
+
+export function recordOf<Read>(properties: string[], values: unknown[]): Read {
+  const record: Row = {};
+  properties.forEach((name, index) => {
+    const value = values[index];
+    record[name] = value && TYPES.get(name) === 'date' ? plainValue(value) : value;
+  });
+  return record as Read;
+}
+
 function wholeAsInteger(value: unknown): unknown {
   if (Number.isSafeInteger(value)) return neo4j.int(value as number);
   if (Array.isArray(value)) return value.map(wholeAsInteger);

@@ -25,3 +25,19 @@ export function changed<Before, After>(
     .filter(({ before, after }) => properties.some((name) => !same(before[name], after[name])))
     .map(({ after }) => after);
 }
+
+/** A node's id, and its properties that change. */
+export type Patch<Node> = { id: string } & Partial<Node>;
+
+/** What has changed, of each node that has. */
+export function patchesOf<After extends { id: string }>(nodes: NodeUpdate<object, After>[]): Patch<After>[] {
+  return nodes.flatMap(({ before, after }) => {
+    let patch: Patch<After> | undefined;
+    for (const name in after) {
+      if (same((before as Partial<After>)[name], after[name])) continue;
+      patch ??= { id: after.id } as Patch<After>;
+      Object.assign(patch, { [name]: after[name] });
+    }
+    return patch ?? [];
+  });
+}

@@ -22,18 +22,11 @@ export function edgeType(property: string, label: string): string {
   return RESERVED.has(type) || /^\d/.test(type) ? `HAS_${type}` : type;
 }
 
-export const READING = [
-  'id',
-  'confidence',
-  'startEarliest',
-  'startLatest',
-  'endEarliest',
-  'endLatest',
-  'ended',
-  'writtenOn',
-] as const;
 /** One of the facts of a triple. */
-export type Reading = Pick<FactNode, (typeof READING)[number]>;
+export type Reading = Pick<
+  FactNode,
+  'id' | 'confidence' | `${'start' | 'end'}${'Earliest' | 'Latest'}` | 'ended' | 'writtenOn'
+>;
 export type Term = Omit<DirectEdge, 'id' | 'property' | 'label'>;
 
 type Days = [first: string, last: string];

@@ -10,18 +10,16 @@ export type Support = Pick<
   'id' | 'factId' | 'live' | 'confidence' | 'inferred' | 'violations' | 'writtenOn'
 >;
 type Aggregate = Pick<FactNode, 'status' | 'confidence' | 'inferred' | 'violations' | 'writtenOn'>;
-/** All of a fact that can change. */
-export type StoredFact = Pick<FactNode, 'id' | 'label' | 'wikidata' | 'verdict'> & Aggregate;
 export type CreatedFact = StatedFact & { node: FactNode };
 
 /** What a batch of writes does to facts, all told. */
 export interface FactChanges {
   created: CreatedFact[];
-  kept: NodeUpdate<StoredFact>[];
+  kept: NodeUpdate<FactNode>[];
   /** The latest statement of each kept fact that has one. */
   restated: StatedFact[];
   /** Stored, and left with no evidence at all. */
-  dropped: StoredFact[];
+  dropped: FactNode[];
 }
 
 /** The facts whose evidence a step changes in a way that bears on them. */
@@ -53,7 +51,7 @@ export class FactDraft {
 
   /** `stored` must cover every fact that the steps name, and `support` every one that they recount. */
   constructor(
-    private readonly stored: StoredFact[],
+    private readonly stored: FactNode[],
     support: Support[],
   ) {
     for (const { factId, live } of support) {
@@ -97,7 +95,7 @@ export class FactDraft {
     }
     for (const [id, fact] of unstored) {
       if (!this.tallies.get(id)?.all) continue;
-      const node = { ...fact.node, ...this.creators.get(id), ...aggregate(supportOf(id)) };
+      const node = Object.assign(aggregate(supportOf(id)), fact.node, this.creators.get(id));
       changes.created.push({ ...fact, node });
     }
     return changes;

@@ -5,6 +5,8 @@ import type { Span } from '../core/span.js';
 /** No name is longer, and normalizing a run of combining marks takes quadratic time. */
 const LONGEST_NAME = 1024;
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*[+#]*/gu;
+/** Most words are, and need none of the work that follows. */
+const PLAIN_WORD = /^[A-Za-z0-9]{1,64}$/;
 
 export interface NameWord extends Span {
   /** In lower case, with no accent. */
@@ -26,6 +28,7 @@ export function entityWords({ label, aliases }: Pick<EntityNode, 'label' | 'alia
   const words = [label ?? '', ...aliases]
     .flatMap((name) => name.split(/\s/))
     .flatMap((run) => {
+      if (PLAIN_WORD.test(run)) return run.toLowerCase();
       const keys = nameWords(run).map(({ key }) => key);
       return [...keys, keys.join('')];
     });

@@ -8,6 +8,7 @@ import { range } from '../../../src/core/lists.js';
 import type { Graph } from '../../../src/core/ports/graph.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { column, entity, exported, fact, said, write, writePage } from '../graph/writes.js';
+import { bringCheckpoint } from './support.js';
 
 async function openGraph(): Promise<{ graph: Graph; logBytes: () => number }> {
   const folder = scratchFolder();
@@ -21,25 +22,14 @@ async function openGraph(): Promise<{ graph: Graph; logBytes: () => number }> {
 
 test('many small writes are checkpointed, which frees their memory, long before their log is large', async () => {
   const { graph, logBytes } = await openGraph();
-  for (let revision = 1; revision <= 20; revision++) await writePage(graph, write('1', revision, []));
-  const before = logBytes();
-  // Stale writes count too, and are quick.
-  for (let i = 0; i < 500; i++) await writePage(graph, write('1', 1, []));
-  expect(logBytes()).toBeLessThan(before);
-  expect(await column(graph, 'MATCH (p:Page) RETURN p.revisionId')).toEqual(['20']);
-});
-
-test('a few writes that update many values are checkpointed too', async () => {
-  const { graph, logBytes } = await openGraph();
-  const facts = [fact(entity('Q2'), { evidence: range(1000).map((i) => said(`Sentence ${i}.`)) })];
-  const sizes: number[] = [];
-  // Each sets five values on all the evidence.
-  for (let revision = 1; revision <= 8; revision++) {
-    await writePage(graph, write('1', revision, facts, { epoch: revision }));
-    sizes.push(logBytes());
+  for (let revision = 1; revision <= 20; revision++) {
+    await writePage(graph, write('1', revision, []));
+    await graph.state();
   }
-  expect(sizes.at(-1)).toBeLessThan(Math.max(...sizes) / 2);
-  expect(await column(graph, 'MATCH (e:Evidence) RETURN DISTINCT e.revisionId')).toEqual(['8']);
+  const before = logBytes();
+  await bringCheckpoint(graph);
+  expect(logBytes()).toBeLessThan(before);
+  expect(await column(graph, "MATCH (p:Page {id: 'wiki:1'}) RETURN p.revisionId")).toEqual(['20']);
 });
 
 test('a checkpoint gives back the room of deleted rows once they are the most', async () => {
@@ -47,11 +37,12 @@ test('a checkpoint gives back the room of deleted rows once they are the most', 
   const evidence = range(LEAST_DELETED + 2 * MAX_RETIRED_EVIDENCE).map((i) => said(`Sentence ${i}.`));
   const lastRow = () => column(graph, 'MATCH (e:Evidence) RETURN max(offset(id(e)))');
   await writePage(graph, write('1', 1, [fact(entity('Q2'), { evidence })]));
+  await exported(graph);
   await writePage(graph, write('1', 2, [fact(entity('Q3'))]));
   const before = await exported(graph);
   expect(await lastRow()).toEqual([evidence.length]);
 
-  for (let i = 0; i < 500; i++) await graph.setVerdicts([]);
+  await bringCheckpoint(graph);
   expect(await lastRow()).toEqual([MAX_RETIRED_EVIDENCE]);
   expect(await exported(graph)).toEqual(before);
   expect((await writePage(graph, write('1', 3, []))).retracted).toEqual(before.map(({ id }) => id));

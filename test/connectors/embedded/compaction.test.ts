@@ -7,6 +7,7 @@ import { range } from '../../../src/core/lists.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { column, entity, exported, fact, said, write, writePage } from '../graph/writes.js';
+import { bringCheckpoint } from './support.js';
 
 vi.mock('node:fs', async (original) => {
   const real = await original<typeof fs>();
@@ -21,11 +22,12 @@ test('a compaction that lacks room or fails is told, loses nothing, and is tried
   onTestFinished(() => graph.close());
   const evidence = range(LEAST_DELETED + 2 * MAX_RETIRED_EVIDENCE).map((i) => said(`Sentence ${i}.`));
   await writePage(graph, write('1', 1, [fact(entity('Q2'), { evidence })]));
+  await exported(graph);
   await writePage(graph, write('1', 2, [fact(entity('Q3'))]));
   const before = await exported(graph);
   async function lastRowAfterCheckpoint(minutesLater: number) {
     vi.setSystemTime(Date.now() + minutesLater * 60_000);
-    for (let i = 0; i < 500; i++) await graph.setVerdicts([]);
+    await bringCheckpoint(graph);
     expect(await exported(graph)).toEqual(before);
     return (await column(graph, 'MATCH (e:Evidence) RETURN max(offset(id(e)))'))[0];
   }

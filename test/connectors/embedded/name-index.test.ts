@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { openEmbeddedGraph } from '../../../connectors/embedded/graph.js';
 import { NAME_TABLES, NameIndex } from '../../../connectors/embedded/ladybug-names.js';
+import { MIGRATIONS } from '../../../connectors/embedded/ladybug-store.js';
 import { openDatabase } from '../../../connectors/embedded/sqlite.js';
 import { entityWords, nameWords } from '../../../src/graph/name-words.js';
 import { scratchFolder } from '../../support/scratch.js';
@@ -43,7 +44,7 @@ test('a name that a crash left behind gives no entity, and a lost index is built
   rmSync(file);
   graph = await openEmbeddedGraph(data);
 
-  const db = openDatabase(file, ['', '']);
+  const db = openDatabase(file, MIGRATIONS);
   new NameIndex(db).add(new Map([['Q9', named('Q9', 'Lunsby Secret')]]));
   expect(await graph.entitiesNamed({ words: [['lunsby']], ids: [] })).toMatchObject([{ id: 'Q2' }]);
   await graph.scrub();

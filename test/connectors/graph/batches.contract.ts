@@ -49,6 +49,15 @@ function history(random: Random, length: number): PageWrite[] {
 
 /** Every node, edge and page's prose. Write times differ between runs, so each stands as its rank within its page. */
 async function snapshot(graph: Graph): Promise<string[]> {
+  const count = async (where: string) => (await column(graph, `MATCH ${where} RETURN count(*)`))[0];
+  expect(await graph.counts()).toEqual({
+    pages: await count('(p:Page) WHERE NOT p.deleted'),
+    facts: {
+      active: await count("(:Fact {status: 'active'})"),
+      rejected: await count("(:Fact {status: 'active', verdict: 'rejected'})"),
+      retracted: await count("(:Fact {status: 'retracted'})"),
+    },
+  });
   const rows: unknown[] = await graph.stalePages(99, 99);
   for (const label of ['Fact', 'Entity', 'Literal', 'Page'])
     rows.push(...(await graph.query(`MATCH (n:${label}) RETURN n`)));
@@ -71,10 +80,17 @@ async function snapshot(graph: Graph): Promise<string[]> {
 }
 
 export function batchesContract(store: Subject): void {
-  async function outcome(batches: PageWrite[][]): Promise<{ results: WriteResult[]; graph: string[] }> {
+  /** A store may hold writes back until they are read, which happens after every `readEach` batches. */
+  async function outcome(
+    batches: PageWrite[][],
+    readEach = 1,
+  ): Promise<{ results: WriteResult[]; graph: string[] }> {
     await store.empty();
     const results: WriteResult[] = [];
-    for (const batch of batches) results.push(...(await store.graph.writePages(batch)));
+    for (const [index, batch] of batches.entries()) {
+      results.push(...(await store.graph.writePages(batch)));
+      if (index % readEach === 0) await store.graph.query('MATCH ()-[r]->() RETURN count(*) AS edges');
+    }
     return { results, graph: await snapshot(store.graph) };
   }
 
@@ -85,7 +101,12 @@ export function batchesContract(store: Subject): void {
       const untouched = structuredClone(writes);
       const expected = await outcome(chunk(writes, 1));
       const cuts = [0, ...range(writes.length).filter(() => random.chance(0.2))];
-      expect(await outcome(cuts.map((cut, i) => writes.slice(cut, cuts[i + 1])))).toEqual(expected);
+      expect(
+        await outcome(
+          cuts.map((cut, i) => writes.slice(cut, cuts[i + 1])),
+          1 + seed,
+        ),
+      ).toEqual(expected);
       expect(await outcome([writes])).toEqual(expected);
       expect(writes).toEqual(untouched);
     });

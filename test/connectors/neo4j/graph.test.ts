@@ -92,7 +92,7 @@ describe.skipIf(!neo4jUri)('the Neo4j graph', () => {
     onTestFinished(() => store.close());
     const touch = 'MATCH (m:Meta) SET m.format = m.format';
     const stalled = store.write(async (tx) => {
-      await tx.run(touch);
+      await tx.lock('Meta', ['factstream']);
       // This returns only once the server has ended the transaction around it.
       await administer(touch);
     });

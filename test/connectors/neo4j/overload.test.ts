@@ -24,7 +24,7 @@ async function slowGraph(isSlow: (pages: number, patience: number) => boolean) {
       const results = await work(tx);
       if (!isSlow((results as unknown[]).length, patience)) return results;
       return hasty.write(async (held) => {
-        for (;;) await held.run('RETURN 1').then(() => sleep(50));
+        for (;;) await held.read('Page', ['absent']).then(() => sleep(50));
       });
     }, patience);
   return new CypherGraph(store);

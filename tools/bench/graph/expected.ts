@@ -3,9 +3,10 @@ import { valueKey } from '../../../src/core/identity.js';
 import type { GraphReader, PageWrite } from '../../../src/core/ports/graph.js';
 
 const ACTIVE = "(:Fact {status: 'active'})";
+const PATIENT = { timeoutMs: 600_000 };
 
 export async function countOf(graph: GraphReader, pattern: string): Promise<number> {
-  const [row] = await graph.query(`MATCH ${pattern} RETURN count(*) AS n`, {}, { timeoutMs: 600_000 });
+  const [row] = await graph.query(`MATCH ${pattern} RETURN count(*) AS n`, {}, PATIENT);
   return Number(row?.n);
 }
 
@@ -28,6 +29,20 @@ export class ExpectedCounts {
       this.#terms.add(subject.id);
       for (const term of [value, ...qualifiers.map(({ value }) => value)]) this.#terms.add(valueKey(term));
     }
+  }
+
+  /** Each fact between two entities must be in one typed edge, unless they are one thing. */
+  async checkTypedEdges(graph: GraphReader): Promise<void> {
+    const [row] = await graph.query(
+      'MATCH (:Entity)-[r]->(:Entity) WHERE r.ended IS NOT NULL RETURN sum(size(r.facts)) AS n',
+      {},
+      PATIENT,
+    );
+    const related = await countOf(
+      graph,
+      '(a:Entity)-[:RELATED]->(b:Entity) WHERE a.canonical <> b.canonical',
+    );
+    equal(Number(row?.n), related, 'the typed edges have a wrong count of facts');
   }
 
   async check(graph: GraphReader): Promise<void> {

@@ -11,6 +11,7 @@ import type { Graph, GraphBrowser } from '../../../src/core/ports/graph.js';
 import { startNeo4j } from '../../servers/neo4j.js';
 import { inScratch } from '../../workspace.js';
 import { clocks, markdownTable, type Figures } from '../figures.js';
+import { countOf } from '../graph/expected.js';
 import { multiplyGraph } from './copies.js';
 import { namedPages, wellKnownThing } from './named-pages.js';
 
@@ -51,7 +52,8 @@ async function fill(graph: Graph): Promise<boolean> {
 }
 
 async function time(store: string, graph: GraphBrowser, { pauseMs = 0, pid = 0 } = {}): Promise<Figures[]> {
-  const [search, { facts }] = [searchOf(graph), await graph.counts()];
+  // The graph's own counts leave out the copies.
+  const [search, facts] = [searchOf(graph), await countOf(graph, '(:Fact)')];
   const rows: Figures[] = [];
   for (const [kind, [names, wordings]] of Object.entries(WORDINGS)) {
     const times: { wall: number; cpu: number }[] = [];
@@ -73,7 +75,7 @@ async function time(store: string, graph: GraphBrowser, { pauseMs = 0, pid = 0 }
     };
     rows.push({
       Store: store,
-      Facts: facts.active,
+      Facts: facts,
       Words: kind,
       'Median, ms': quantile('wall', 0.5),
       '90th percentile': quantile('wall', 0.9),

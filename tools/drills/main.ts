@@ -25,12 +25,20 @@ const program = new Command('npm run drills --')
   .addArgument(new Argument('[drill...]', 'only these').choices(DRILLS.map(({ name }) => name)))
   .option('--short', 'the few small drills that the tests run')
   .option('--seed <n>', 'seeds the input and the kills', wholeNumber(0), 0)
+  .option('--kills <n>', 'how many in each of `kills` and `kills-embedded`', wholeNumber(1))
   .option('--jobs <n>', 'drills at once, each with its own servers', wholeNumber(1), 3)
   .option('--device <name>', 'where tensors run', 'auto')
   .option('--out <dir>', 'keeps results, so that a second run skips what has passed (default: a new folder)')
   .parse();
-type Options = { short?: true; seed: number; jobs: number; device: Settings['device']; out?: string };
-const { short, seed, jobs, device, ...options } = program.opts<Options>();
+type Options = {
+  short?: true;
+  kills?: number;
+  seed: number;
+  jobs: number;
+  device: Settings['device'];
+  out?: string;
+};
+const { short, kills, seed, jobs, device, ...options } = program.opts<Options>();
 
 const chosen = DRILLS.filter((drill) =>
   program.args.length ? program.args.includes(drill.name) : !short || drill.short,
@@ -46,7 +54,8 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exi
 // A drill begins waits that it awaits only later, or never if it has failed by then.
 process.on('unhandledRejection', noop);
 
-const runner = new Runner(out, { seed, device, size: short ? SIZES.short : SIZES.full });
+const size = short ? SIZES.short : SIZES.full;
+const runner = new Runner(out, { seed, device, size: { ...size, kills: kills ?? size.kills } });
 const rows = await new PQueue({ concurrency: jobs }).addAll(
   chosen.map((drill) => async () => {
     const { result, facts, growthMb, rssMb, seconds, did } = await runner.result(drill);

@@ -12,7 +12,7 @@ import { KEPT_STEP, piecesOf } from './served-layers.js';
 const HEADS = 12;
 const MASKED = -1e4;
 /** Longer runs would waste attention, and shorter ones take more operations. */
-const RUN_PIECES = 128;
+const RUN_PIECES = 64;
 
 /** Some views, laid end to end. Each list has an entry for each word piece. */
 interface Pack {
@@ -23,6 +23,10 @@ interface Pack {
   tokens: number[];
   /** How many pieces each token has. */
   sizes: number[];
+}
+
+function scale(values: Float32Array, factor: number): void {
+  for (let i = 0; i < values.length; i++) values[i]! *= factor;
 }
 
 function packOf(views: readonly View[]): Pack {
@@ -40,7 +44,7 @@ function packOf(views: readonly View[]): Pack {
       pack.sizes[first + token]!++;
     }
   });
-  for (let i = 0; i < states.length; i++) states[i]! *= STATE_STEP;
+  scale(states, STATE_STEP);
   return pack;
 }
 
@@ -110,9 +114,9 @@ export function tokenStates(network: Network, views: readonly View[]): tf.Tensor
   const all = new Float32Array(sum(served.map(({ length }) => length)));
   let offset = 0;
   for (const states of served) {
-    if (states instanceof Float32Array) all.set(states, offset);
-    else for (let i = 0; i < states.length; i++) all[offset + i] = states[i]! * KEPT_STEP;
-    offset += states.length;
+    const own = all.subarray(offset, (offset += states.length));
+    own.set(states);
+    if (states instanceof Int8Array) scale(own, KEPT_STEP);
   }
   return tf.tensor2d(all, [all.length / STATE_WIDTH, STATE_WIDTH]);
 }

@@ -37,15 +37,18 @@ export function withZeroRow(matrix: tf.Tensor2D): tf.Tensor2D {
 }
 
 /** Each draw decides four values, a byte each, so the rate is rounded to 256ths. */
-export function dropout<T extends tf.Tensor>(x: T, rate: number, random: Random): T {
+function dropoutMask(size: number, rate: number, random: Random): Float32Array {
   const dropped = Math.round(256 * rate);
   const factors = new Float32Array(256).fill(256 / (256 - dropped), dropped);
-  const mask = new Float32Array(x.size);
-  for (let i = 0, bits = 0; i < mask.length; i++) {
-    bits = i % 4 ? bits >> 8 : (random.next() * 2 ** 32) | 0;
-    mask[i] = factors[bits & 255]!;
-  }
-  return tf.mul(x, tf.tensor(mask, x.shape));
+  const draws = new Int32Array(Math.ceil(size / 4));
+  for (let i = 0; i < draws.length; i++) draws[i] = random.next() * 2 ** 32;
+  const [bytes, mask] = [new Uint8Array(draws.buffer), new Float32Array(size)];
+  for (let i = 0; i < size; i++) mask[i] = factors[bytes[i]!]!;
+  return mask;
+}
+
+export function dropout<T extends tf.Tensor>(x: T, rate: number, random: Random): T {
+  return tf.mul(x, tf.tensor(dropoutMask(x.size, rate, random), x.shape));
 }
 
 /** The sum of the binary cross-entropies of `logits`, each times its weight. A weight of zero means unlabelled. */

@@ -47,7 +47,7 @@ const statesFrom = (row: number, count: number): Int8Array =>
 export const TASKS = {
   edit: { warmUp: 12, inputs: 16, groups: 6, sentences: 4 },
   page: { warmUp: 8, inputs: 2, groups: 75, sentences: 45 },
-  train: { warmUp: 12, inputs: 1, groups: undefined, sentences: 0 },
+  train: { warmUp: 60, inputs: 1, groups: undefined, sentences: 0 },
   layers: { warmUp: 3, inputs: 1, groups: undefined, sentences: 0 },
   check: { warmUp: 0, inputs: 2, groups: 8, sentences: 12 },
 };

@@ -15,6 +15,6 @@ export function candidatesOf(
     value: at(mentions, value),
     logit,
     ended,
-    roles: roles.map((role) => ({ ...role, mention: at(mentions, role.mention) })),
+    roles: roles.map(({ role, mention, logit }) => ({ role, mention: at(mentions, mention), logit })),
   }));
 }

@@ -26,8 +26,9 @@ export interface PageWindows {
   windows: Windows;
 }
 
-export const piecesKey = ({ pieces, shapes }: Record<'pieces' | 'shapes', readonly number[]>): string =>
-  digest(new Uint8Array(new Uint32Array([...pieces, ...shapes]).buffer));
+export function piecesKey({ pieces, shapes }: Record<'pieces' | 'shapes', readonly number[]>): string {
+  return digest(new Uint8Array(new Uint32Array(pieces.concat(shapes)).buffer));
+}
 
 export function readerKey({ spec, weights }: Model): string {
   const properties = spec.properties.map(({ id }) => id).join();

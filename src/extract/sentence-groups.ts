@@ -34,7 +34,9 @@ export interface SentenceGroup extends Question {
 export type ThingNumbers = ReadonlyMap<Mention, number>;
 
 export function thingNumbers({ clusters }: Encoded): ThingNumbers {
-  return new Map(clusters.flatMap((own, thing) => own.map((mention) => [mention, thing])));
+  const numbers = new Map<Mention, number>();
+  for (const [thing, own] of clusters.entries()) for (const mention of own) numbers.set(mention, thing);
+  return numbers;
 }
 
 interface Placed {

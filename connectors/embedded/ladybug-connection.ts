@@ -77,8 +77,11 @@ export class LadybugConnection implements Statements {
   private readonly lookups = new Map<NodeLabel, PreparedStatement>();
   private types?: Set<string>;
 
+  /** It opens the database too, on this thread: each thread of the pool that did so would keep 35 MiB for good. */
   constructor(database: Database) {
-    this.connection = new Connection(database, THREADS);
+    this.connection = new Connection(database);
+    this.connection.initSync();
+    this.connection.setMaxNumThreadForExec(THREADS);
   }
 
   async run<Result>(cypher: string, parameters?: object): Promise<Result[]> {

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Database } from '@ladybugdb/core';
 import type { Logger } from '../../src/core/ports/logger.js';
 import { CheckpointClock } from './ladybug-checkpoints.js';
@@ -42,7 +43,7 @@ export class LadybugFile {
     this.#compactor = new Compactor(path, logger);
   }
 
-  /** It serves until the next `load` or `renew`. */
+  /** It serves until the next call of any method here. */
   get connection(): LadybugConnection {
     return this.#connection;
   }
@@ -95,6 +96,8 @@ export class LadybugFile {
 
   async #checkpoint(): Promise<void> {
     if (this.path === IN_MEMORY) return;
+    // Both the load and this hold up the event loop.
+    await setImmediate();
     this.#connection.runSync('CHECKPOINT');
     this.#clock.reset();
     // Nothing else empties its pool of pages, which would grow with the graph.

@@ -26,8 +26,8 @@ export { IN_MEMORY };
 
 /** Those of the SQLite file beside the graph. */
 export const MIGRATIONS = [PROSE_TABLE, NAME_TABLES, `${JOURNAL_TABLES}; ${TRIPLE_TABLE}`];
-/** Its rows are long, and each page costs several system calls. */
-const PAGE_BYTES = 16_384;
+/** Its rows are long, and each page costs several system calls. The journal's room is given back on closing. */
+const LAYOUT = 'PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL';
 const ALL_NAMES = 'MATCH (e:Entity) RETURN e.id AS id, e.label AS label, e.words AS words';
 const ALL_TYPES = (): boolean => true;
 
@@ -116,7 +116,7 @@ class LadybugStore implements CypherStore {
   /** LadybugDB's file then has all of the graph. Where there is no room for that, the journal keeps the rest. */
   async close({ flush = true } = {}): Promise<void> {
     try {
-      if (flush && this.file.path !== IN_MEMORY) await this.inTurn(() => this.behind.flush(ALL_TYPES));
+      if (flush && this.file.path !== IN_MEMORY) await this.inTurn(() => this.finish());
     } catch (error) {
       if (error !== this.diskFailure && !(error instanceof OutageError)) throw error;
     } finally {
@@ -126,6 +126,11 @@ class LadybugStore implements CypherStore {
         })
         .finally(() => this.beside.close());
     }
+  }
+
+  private async finish(): Promise<void> {
+    await this.behind.flush(ALL_TYPES);
+    this.beside.exec('PRAGMA incremental_vacuum');
   }
 
   private async rebuildNames(): Promise<void> {
@@ -154,8 +159,8 @@ export async function openLadybugGraph(path: string, logger: Logger = SILENT): P
   const database = ladybugDatabase(path);
   let beside: Database;
   try {
-    await database.init();
-    beside = openDatabase(path === IN_MEMORY ? path : `${path}-prose.sqlite`, MIGRATIONS, PAGE_BYTES);
+    database.initSync();
+    beside = openDatabase(path === IN_MEMORY ? path : `${path}-prose.sqlite`, MIGRATIONS, LAYOUT);
     beside.exec('PRAGMA synchronous = FULL');
   } catch (error) {
     await database.close().catch(() => undefined);

@@ -47,12 +47,12 @@ export function withPortErrors(db: Database, path: string): Database {
 
 /**
  * Opens or creates a database. Its format is the number of `migrations` applied, so that list only grows.
- * A new file gets pages of `pageBytes`. Any write may throw `OutageError`.
+ * The pragmas of its `layout` hold only for a new file. Any write may throw `OutageError`.
  */
-export function openDatabase(path: string, migrations: readonly string[], pageBytes = 4096): Database {
+export function openDatabase(path: string, migrations: readonly string[], layout = ''): Database {
   mkdirSync(dirname(path), { recursive: true });
   const db = withPortErrors(new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS }), path);
-  db.exec(`PRAGMA page_size = ${pageBytes}; PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON`);
+  db.exec(`${layout}; PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON`);
   const format = (): number =>
     (db.prepare('PRAGMA user_version').get() as { user_version: number }).user_version;
   if (format() > migrations.length) {

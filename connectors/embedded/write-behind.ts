@@ -17,7 +17,7 @@ import { WaitingTriples } from './waiting-triples.js';
  * Of the journal, where a new fact takes 2 kB. A flush takes half a second however small it is, and memory by its size.
  * So it comes early while writes come slowly, as they do from one reader.
  */
-const MOST_PENDING = { quickly: 24 * 2 ** 20, slowly: 4 * 2 ** 20 };
+const MOST_PENDING = { quickly: 24 * 2 ** 20, slowly: 8 * 2 ** 20 };
 const SLOW_MS = 30_000;
 /** Of one type, and of one load. */
 const MOST_TRIPLES = 10_000;

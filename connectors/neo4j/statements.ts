@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Transaction as BoltTransaction } from 'neo4j-driver';
 import { parameterNames } from '../cypher/fragments.js';
 import type { Row, Statements } from '../cypher/store.js';
-import { onOwnNodes } from './own-nodes.js';
+import { byRef, onOwnNodes } from './own-nodes.js';
 import { typedValue } from './values.js';
 
 /** One statement for all the rows. They travel as lists, since a map repeats its keys in each. */
@@ -10,7 +10,11 @@ function unwound(cypher: string, parameters: object[]): [cypher: string, paramet
   const used = parameterNames(cypher);
   const rows = parameters.map((row) => used.map((name) => typedValue(name, (row as Row)[name])));
   const body = cypher.replace(/\$(\w+)/g, (_, name: string) => `row[${used.indexOf(name)}]`);
-  return [`UNWIND $rows AS row ${body}`, { rows }];
+  // No statistics bear on a plan that finds its nodes by their own ids, and each type of edge has one.
+  return [
+    `${cypher.startsWith(byRef('a')) ? 'CYPHER replan=skip ' : ''}UNWIND $rows AS row ${body}`,
+    { rows },
+  ];
 }
 
 /** The statements of an open transaction. */

@@ -20,6 +20,8 @@ import { putProse } from './prose.js';
 import type { BoltStatements } from './statements.js';
 import { listOf, recordOf } from './values.js';
 
+/** Of any type. */
+const DIRECT = directLink('');
 const ENDS = `${byRef('a')} ${byRef('b')}`;
 const OF_TRIPLE = `${ENDS} MATCH (a)-[r]->(b) WHERE type(r) = $type AND r.id = $id`;
 
@@ -27,12 +29,17 @@ const withIds = (ids: Iterable<string>): { id: string }[] => [...new Set(ids)].m
 const byKey = (link: Link): string =>
   `MATCH ${edgePattern(link, 'from').replace('$id', '$from')} WHERE ${keyCondition(link)}`;
 
-/** Each call is one statement, or one for each type of edge. */
+interface Database {
+  /** These labels are left to the user, whose constraint might refuse two people of one name. */
+  constrained: ReadonlySet<string>;
+  dynamicTypes?: boolean;
+}
+
+/** Most calls are one statement. */
 export class BoltTransaction extends BoltNodes implements Transaction {
-  /** A label that is `constrained` is left to the user: it might refuse two people of one name. */
   constructor(
     statements: BoltStatements,
-    private readonly constrained: ReadonlySet<string>,
+    private readonly database: Database,
   ) {
     super(statements);
   }
@@ -75,11 +82,8 @@ export class BoltTransaction extends BoltNodes implements Transaction {
     return this.statements.collect(match, 'b.id', withIds(ids));
   }
 
-  async link(link: Link, edges: Edge[]): Promise<void> {
-    await this.statements.each(
-      `${ENDS} CREATE (a)-[:\`${link.type}\` ${propertyMap(propertiesOf(link))}]->(b)`,
-      await this.#withRefs(link, edges),
-    );
+  link(link: Link, edges: Edge[]): Promise<void> {
+    return this.#create(`\`${link.type}\``, link, edges);
   }
 
   async relink(link: Link, properties: string[], changes: Pick<Edge, 'from'>[]): Promise<void> {
@@ -97,7 +101,7 @@ export class BoltTransaction extends BoltNodes implements Transaction {
       OF_TRIPLE,
       listOf('r', names(DirectEdge)),
       await this.#withRefs(
-        directLink(''),
+        DIRECT,
         triples.filter(({ from, to }) => !created.has(from) && !created.has(to)),
       ),
     );
@@ -106,12 +110,13 @@ export class BoltTransaction extends BoltNodes implements Transaction {
 
   async putDirectEdges(triples: TripleEdges[]): Promise<void> {
     const outdated = triples.filter(({ replaces }) => replaces);
-    await this.statements.each(`${OF_TRIPLE} DELETE r`, await this.#withRefs(directLink(''), outdated));
-    for (const [type, some] of groupBy(triples, ({ type }) => type))
-      await this.link(
-        directLink(type),
-        some.flatMap(({ from, to, edges }) => edges.map((edge) => ({ from, to, ...edge }))),
-      );
+    await this.statements.each(`${OF_TRIPLE} DELETE r`, await this.#withRefs(DIRECT, outdated));
+    const made = triples.flatMap(({ type, from, to, edges }) =>
+      edges.map((edge) => ({ type, from, to, ...edge })),
+    );
+    if (this.database.dynamicTypes) await this.#create('$($type)', DIRECT, made);
+    else
+      for (const [type, some] of groupBy(made, ({ type }) => type)) await this.link(directLink(type), some);
   }
 
   async labelKinds(entities: Parameters<Transaction['labelKinds']>[0]): Promise<void> {
@@ -121,13 +126,20 @@ export class BoltTransaction extends BoltNodes implements Transaction {
       const label = capitalize(kind);
       const lose = entities.filter(({ was, is }) => was === kind && is !== kind);
       await this.statements.each(`${byRef('n')} REMOVE n:${label}`, nodes(lose));
-      const gain = this.constrained.has(label) ? [] : entities.filter(({ is }) => is === kind);
+      const gain = this.database.constrained.has(label) ? [] : entities.filter(({ is }) => is === kind);
       await this.statements.each(`${byRef('n')} SET n:${label}`, nodes(gain));
     }
   }
 
   putProse(prose: PackedProse[]): Promise<void> {
     return putProse(this.statements, prose);
+  }
+
+  async #create(type: string, link: Link, edges: Edge[]): Promise<void> {
+    await this.statements.each(
+      `${ENDS} CREATE (a)-[:${type} ${propertyMap(propertiesOf(link))}]->(b)`,
+      await this.#withRefs(link, edges),
+    );
   }
 
   /** As the parameters `a` and `b` of `ENDS`. */

@@ -5,6 +5,7 @@ import type { QueryLimits } from '../../src/core/ports/graph.js';
 import type { CypherStore, ReadTransaction, Row, Transaction } from '../cypher/store.js';
 import { BoltNodes } from './bolt-nodes.js';
 import { BoltTransaction } from './bolt-transaction.js';
+import { hasDynamicTypes } from './dynamic-types.js';
 import { isRetryable, portError, queryError } from './errors.js';
 import { entitiesWith } from './name-index.js';
 import { onOwnNodes } from './own-nodes.js';
@@ -31,6 +32,8 @@ function checkPlan({ operatorType, arguments: { Details = '' }, children }: Plan
 export class Neo4jStore implements CypherStore {
   /** The labels that have a constraint. */
   readonly constrained = new Set<string>();
+  /** Known from the first write on. */
+  dynamicTypes?: boolean;
 
   constructor(
     private readonly driver: Driver,
@@ -51,10 +54,11 @@ export class Neo4jStore implements CypherStore {
     });
   }
 
-  write<T>(work: (tx: Transaction) => Promise<T>, patience = 1): Promise<T> {
+  async write<T>(work: (tx: Transaction) => Promise<T>, patience = 1): Promise<T> {
+    this.dynamicTypes ??= await this.inSession('WRITE', -1, hasDynamicTypes);
     const write = async (bolt: Bolt): Promise<T> => {
       const statements = new BoltStatements(bolt);
-      const result = await work(new BoltTransaction(statements, this.constrained));
+      const result = await work(new BoltTransaction(statements, this));
       await statements.drain();
       return result;
     };

@@ -10,7 +10,7 @@ function unwound(cypher: string, parameters: object[]): [cypher: string, paramet
   const used = parameterNames(cypher);
   const rows = parameters.map((row) => used.map((name) => typedValue(name, (row as Row)[name])));
   const body = cypher.replace(/\$(\w+)/g, (_, name: string) => `row[${used.indexOf(name)}]`);
-  // No statistics bear on a plan that finds its nodes by their own ids, and each type of edge has one.
+  // No statistics bear on a plan that finds its nodes by their own ids.
   return [
     `${cypher.startsWith(byRef('a')) ? 'CYPHER replan=skip ' : ''}UNWIND $rows AS row ${body}`,
     { rows },

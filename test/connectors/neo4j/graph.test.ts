@@ -2,13 +2,14 @@ import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import neo4j from 'neo4j-driver';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { CypherGraph } from '../../../connectors/cypher/cypher-graph.js';
 import { openNeo4jGraph } from '../../../connectors/neo4j/graph.js';
 import { Neo4jStore } from '../../../connectors/neo4j/neo4j-store.js';
 import { GRAPH_FORMAT } from '../../../schemas/graph.js';
 import { OutageError, UsageError } from '../../../src/core/ports/errors.js';
 import { neo4jUri } from '../../support/servers.js';
 import { graphContract } from '../graph/contract.js';
-import { entity, fact, write, writePage } from '../graph/writes.js';
+import { column, entity, fact, write, writePage } from '../graph/writes.js';
 import { administer } from './support.js';
 
 /** A loopback port that can be cut, with every connection to it, and restored. */
@@ -60,6 +61,26 @@ describe.skipIf(!neo4jUri)('the Neo4j graph', () => {
     const cypher = "WITH 1 AS one \\u004cOAD CSV FROM 'file:///absent.csv' AS line RETURN line";
     await expect(graph.query(cypher)).rejects.toThrow(/refuses to load files/);
     expect(await graph.query('CALL db.labels()')).toContainEqual({ label: 'Meta' });
+  });
+
+  it.each([true, false])('gives each edge its type, with dynamic types %s', async (dynamicTypes) => {
+    const store = new Neo4jStore(neo4j.driver(uri, undefined, { disableLosslessIntegers: true }), { uri });
+    if (!dynamicTypes) store.dynamicTypes = false;
+    const graph = new CypherGraph(store);
+    onTestFinished(() => graph.close());
+    await writePage(
+      graph,
+      write(
+        '1',
+        1,
+        ['P1', 'P2'].map((property) => fact(entity('Q2'), { property })),
+      ),
+    );
+    const types = 'MATCH ()-[r]->() WHERE r.ended IS NOT NULL RETURN type(r) AS type ORDER BY type';
+    expect([await column(graph, types), store.dynamicTypes]).toEqual([
+      ['LABEL_OF_P1', 'LABEL_OF_P2'],
+      dynamicTypes,
+    ]);
   });
 
   it('deletes the prose of a suppressed page', async () => {

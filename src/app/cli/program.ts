@@ -30,7 +30,7 @@ const COMMANDS: { names: string[]; load: () => Promise<(program: Command) => voi
   { names: ['doctor'], load: async () => (await import('./commands/doctor.js')).addDoctorCommand },
   { names: ['purge'], load: async () => (await import('./commands/purge.js')).addPurgeCommand },
   {
-    names: ['model', 'setup-native'],
+    names: ['model', 'setup-native', 'setup-gpu'],
     load: async () => (await import('./commands/model.js')).addModelCommands,
   },
   { names: ['eval'], load: async () => (await import('./commands/eval.js')).addEvalCommands },

@@ -10,12 +10,6 @@ const REMEMBERED_BYTES = 24 * 2 ** 20;
 /** Those that edits have removed stay in memory for a revert, up to this many with the page's own. */
 const MOST_WINDOWS = 120;
 
-interface Remembered {
-  windows: Windows;
-  /** The `summaryOf` those in the cache. */
-  cached: string;
-}
-
 export interface KnownPage {
   windows: Windows;
   /** Takes those that the page has now. */
@@ -32,9 +26,9 @@ function withEarlier(windows: Windows, earlier: Windows): Windows {
 /** The windows that one model has read: those of the last few pages in memory, and each page's newest in the cache. */
 export class KnownWindows {
   readonly #recent = forgettable(
-    new LRUCache<string, Remembered>({
+    new LRUCache<string, Windows>({
       maxSize: REMEMBERED_BYTES,
-      sizeCalculation: ({ windows }) => 1 + sum([...windows.values()].map(({ states }) => states.length)),
+      sizeCalculation: (windows) => 1 + sum([...windows.values()].map(({ states }) => states.length)),
     }),
   );
 
@@ -46,17 +40,17 @@ export class KnownWindows {
   of(page: string): KnownPage {
     const before = this.#recent.get(page) ?? this.#load(page);
     return {
-      windows: before.windows,
+      windows: before,
       update: (windows, { isSuperseded } = {}) => {
-        const cached = isSuperseded ? before.cached : summaryOf(windows);
-        if (cached !== before.cached) this.cache?.set(page, { reader: this.reader, windows });
-        this.#recent.set(page, { windows: withEarlier(windows, before.windows), cached });
+        // Another process may have changed the cache since this one last saw it.
+        if (!isSuperseded && summaryOf(windows) !== summaryOf(this.#load(page)))
+          this.cache?.set(page, { reader: this.reader, windows });
+        this.#recent.set(page, withEarlier(windows, before));
       },
     };
   }
 
-  #load(page: string): Remembered {
-    const windows = windowsReadBy(this.reader, this.cache?.get(page));
-    return { windows, cached: summaryOf(windows) };
+  #load(page: string): Windows {
+    return windowsReadBy(this.reader, this.cache?.get(page));
   }
 }

@@ -106,6 +106,17 @@ test("only a page's newest revision is cached, and after a restart an edit costs
   expect([set.mock.calls.length, encode.mock.calls.length]).toEqual([2, 3]);
 });
 
+test('a revert takes out of the cache what another process put there', async () => {
+  const cache = new Map();
+  const [one, other] = [pageReader(model, encoder, en, cache), pageReader(model, encoder, en, cache)];
+  const page = parsed({ ...first, text: 'He painted.' });
+  await one(page);
+  const before = [...cache.values()];
+  await other(parsed({ ...first, text: 'His password is Bergen.' }));
+  await one(page);
+  expect([...cache.values()]).toEqual(before);
+});
+
 test('a reading that failed is not remembered', async () => {
   const { encode, reader } = spiedReader();
   encode.mockRejectedValueOnce(new Error('ended'));

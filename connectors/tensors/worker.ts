@@ -45,7 +45,8 @@ async function load(files: ModelFiles, gpu?: Gpu): Promise<Loaded> {
     const same = serving?.model.spec.encoder === files.spec.encoder ? serving.encoder : undefined;
     return { model: decodeModel(files), encoder: same ?? (await openEncoder(files.encoder, gpu)) };
   } catch (error) {
-    throw new UsageError(`The model is damaged: ${(error as Error).message}`);
+    const fault = gpu ? `does not load on ${gpu}, which --device cpu or wasm leaves alone` : 'is damaged';
+    throw new UsageError(`The model ${fault}: ${(error as Error).message}`);
   }
 }
 

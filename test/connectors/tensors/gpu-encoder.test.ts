@@ -65,6 +65,13 @@ test.for([
   expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringMatching(`stays on the CPU .cuda: .*${reason}`));
 });
 
+test('a GPU that fails after its trial is named, and the model is not called damaged', async () => {
+  installed("throw new Error('out of memory')");
+  const child = new TensorProcess(SILENT);
+  onTestFinished(() => child.kill());
+  await expect(child.calls.load(starterFiles, 'cuda')).rejects.toThrow(/not load on cuda.*out of memory/);
+});
+
 test.for([
   ['auto', { cuda: 1.5, webgpu: 6 }, 'webgpu'],
   ['auto', { cuda: 9, webgpu: 6 }, 'cuda'],

@@ -66,3 +66,12 @@ export async function countFormat1(store: CypherStore): Promise<void> {
   });
   await store.write((tx) => tx.claim('Tally', [{ id: MIGRATED, state: JSON.stringify(counts) }]));
 }
+
+export async function forgetCounts(tx: Transaction): Promise<void> {
+  const stored = await tx.lock('Tally', [MIGRATED, ...SHARES]);
+  await tx.drop(
+    'Tally',
+    stored.map(({ id }) => id),
+    'is emptied',
+  );
+}

@@ -6,7 +6,7 @@ import type { GraphState } from '../../src/core/ports/graph.js';
 import type { CypherStore, NodeReader, ReadTransaction, Transaction } from './store.js';
 
 const META = { id: 'factstream' };
-const ANY_PAGE = 'MATCH (p:Page) RETURN p.id AS id LIMIT 1';
+export const ANY_PAGE = 'MATCH (p:Page) RETURN p.id AS id LIMIT 1';
 /** Neo4j takes the order from its index only if both of that index's properties are named. */
 const NEWEST_EPOCH = `MATCH (p:Page) WHERE p.deleted = false AND p.epoch > 0
   RETURN p.deleted AS deleted, p.epoch AS epoch, p.generation AS generation ORDER BY deleted DESC, epoch DESC LIMIT 1`;

@@ -1,6 +1,6 @@
 import type { NodeLabel } from '../../schemas/graph.js';
 import { entityWords } from '../../src/graph/name-words.js';
-import { countFormat1 } from './counts.js';
+import { countFormat1, forgetCounts } from './counts.js';
 import { writeDirectEdges } from './direct-edges.js';
 import { relationsOf, restatedAs, stands } from './facts.js';
 import type { CypherStore, Transaction } from './store.js';
@@ -43,4 +43,10 @@ export async function completeFormat1(store: CypherStore): Promise<void> {
   await inBatches(store, 'Entity', addWords);
   await inBatches(store, 'Fact', addDirectEdges);
   await countFormat1(store);
+}
+
+/** Works out the typed edges and the counts anew, for a graph that has no typed edge and no other writer. */
+export async function rederive(store: CypherStore): Promise<void> {
+  await store.write(forgetCounts);
+  await completeFormat1(store);
 }

@@ -13,7 +13,7 @@ import { columns, names, parameterNames } from '../cypher/fragments.js';
 import { directLink, edgePattern } from '../cypher/links.js';
 import type { Row, Statements, Triple } from '../cypher/store.js';
 import { isDiskFailure } from './ladybug-errors.js';
-import { directTable } from './ladybug-schema.js';
+import { directTable, MARK } from './ladybug-schema.js';
 import { withDays } from './ladybug-values.js';
 
 const THREADS = 1;
@@ -134,8 +134,18 @@ export class LadybugConnection implements Statements {
     });
   }
 
+  /** In one transaction. */
+  runAll(statements: string[]): Promise<void> {
+    return this.transaction('WRITE', async () => {
+      for (const statement of statements) this.runSync(statement);
+    });
+  }
+
+  /** The oldest first. */
   marks(): string[] {
-    return this.runSync<{ id: string }>('MATCH (m:Mark) RETURN m.id AS id').map(({ id }) => id);
+    return this.runSync<{ id: string }>(`MATCH (m:${MARK}) RETURN m.id AS id ORDER BY id`).map(
+      ({ id }) => id,
+    );
   }
 
   /** The types of typed edges that have a table. */

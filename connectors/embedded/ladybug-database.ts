@@ -10,6 +10,7 @@ const LARGEST = { pool: 512 * 2 ** 20, database: 64 * 2 ** 30 };
 const MAX_DATABASE_BYTES = Math.min(LARGEST.database, 2 ** Math.floor(Math.log2(addressSpaceLimit() / 3)));
 /** A copy holds a whole table's keys or edges at once. It takes only what it needs. */
 const POOL_BYTES = { 'for use': LARGEST.pool, 'for a whole copy': Math.max(LARGEST.pool, totalmem() / 2) };
+export type Purpose = keyof typeof POOL_BYTES;
 /** For the checkpoint of what is written already. */
 const SPARE_BYTES = Math.min(MAX_DATABASE_BYTES / 4, 2 ** 30);
 
@@ -32,7 +33,7 @@ export function assertRoomToGrow(path: string): void {
 }
 
 /** The file is opened, or created, on first use. */
-export function ladybugDatabase(path: string, purpose: keyof typeof POOL_BYTES = 'for use'): Database {
+export function ladybugDatabase(path: string, purpose: Purpose = 'for use'): Database {
   assertFits(path, MAX_DATABASE_BYTES);
   const [compress, readOnly] = [true, false];
   // `CheckpointClock` says when.

@@ -4,7 +4,7 @@ import type { Logger } from '../../src/core/ports/logger.js';
 import { CheckpointClock } from './ladybug-checkpoints.js';
 import { Compactor } from './ladybug-compactor.js';
 import { LadybugConnection } from './ladybug-connection.js';
-import { ladybugDatabase } from './ladybug-database.js';
+import { ladybugDatabase, type Purpose } from './ladybug-database.js';
 import { rewriteDatabase } from './ladybug-rewrite.js';
 import { BulkInserter, RowWriter, type Inserter } from './ladybug-tables.js';
 
@@ -78,13 +78,20 @@ export class LadybugFile {
     return this.reopen(() => rewriteDatabase(this.path));
   }
 
-  async reopen(meanwhile?: () => Promise<void>): Promise<void> {
+  /** In one transaction, with the room that statements over whole tables need. */
+  async atOnce(statements: string[]): Promise<void> {
+    await this.reopen(undefined, 'for a whole copy');
+    await this.#connection.runAll(statements);
+    await this.#checkpoint();
+  }
+
+  async reopen(meanwhile?: () => Promise<void>, purpose?: Purpose): Promise<void> {
     if (this.path === IN_MEMORY) return;
     await this.close();
     try {
       await meanwhile?.();
     } finally {
-      this.database = ladybugDatabase(this.path);
+      this.database = ladybugDatabase(this.path, purpose);
       this.#connection = new LadybugConnection(this.database);
     }
   }

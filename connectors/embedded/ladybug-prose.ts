@@ -36,11 +36,6 @@ export class ProseFile {
     for (const page of pages) this.prepare(DROP_OTHERS).run(...keyOf(page));
   }
 
-  /** Follows the commit of `put`. */
-  forgetSuppressed(prose: PackedProse[]): void {
-    if (prose.some(({ page }) => page.kind === 'suppress')) this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
-  }
-
   isEmpty(): boolean {
     return !this.db.prepare('SELECT 1 FROM prose LIMIT 1').get();
   }

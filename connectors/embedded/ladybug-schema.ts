@@ -18,12 +18,13 @@ function nodeTable(label: string, schema: z.ZodObject): string {
   return `CREATE NODE TABLE IF NOT EXISTS ${label} (${columnsOf(schema).join(', ')}, PRIMARY KEY (id))`;
 }
 
-/** `WriteBehind` says what a mark is. */
-export const NODE_TABLES = { ...NODES, Mark: z.object({ id: z.string() }) };
+/** `Journal` says what a mark is. No typed edge, whose table would clash with this, has two underscores in a row. */
+export const MARK = 'Journal__Mark';
+export const NODE_TABLES = { ...NODES, [MARK]: z.object({ id: z.string() }) };
 export type NodeTable = keyof typeof NODE_TABLES;
 
 /** Those that are read before the format is known. */
-export const FIRST_TABLES = (['Meta', 'Mark'] as const).map((table) => nodeTable(table, NODE_TABLES[table]));
+export const FIRST_TABLES = (['Meta', MARK] as const).map((table) => nodeTable(table, NODE_TABLES[table]));
 
 /** Each type of typed edge has a table, from its first edge on. */
 export const directTable = (type: string): string =>

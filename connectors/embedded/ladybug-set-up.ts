@@ -33,16 +33,15 @@ const FROM_FORMAT_1 = [
 
 /** Makes a new database's tables, or migrates its graph. Each step is safe to repeat. */
 export async function setUp(store: CypherStore, file: LadybugFile): Promise<void> {
-  const runAll = (statements: string[]): Promise<void> =>
-    file.connection.transaction('WRITE', async () => {
-      for (const statement of statements) file.connection.runSync(statement);
-    });
-  await runAll(FIRST_TABLES);
+  await file.connection.runAll(FIRST_TABLES);
   const format = formatOf(await file.connection.run(READ_FORMAT), file.path);
   if (format === GRAPH_FORMAT) return;
   // A set-up of format 1 that was cut short has its tables too.
-  await runAll([...TABLES, ...FROM_FORMAT_1]);
-  if (format === 1) await completeFormat1(store);
+  const statements = [...TABLES, ...FROM_FORMAT_1];
+  if (format === 1) {
+    await file.atOnce(statements);
+    await completeFormat1(store);
+  } else await file.connection.runAll(statements);
   await store.write(createIdentity);
   // The format must be in LadybugDB before any page is, and a statement brings it there.
   await store.read((tx) => tx.run(READ_FORMAT));

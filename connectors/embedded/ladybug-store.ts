@@ -5,7 +5,8 @@ import { OutageError, UsageError } from '../../src/core/ports/errors.js';
 import type { QueryLimits } from '../../src/core/ports/graph.js';
 import { SILENT, type Logger } from '../../src/core/ports/logger.js';
 import { CypherGraph } from '../cypher/cypher-graph.js';
-import { disownWithoutProse } from '../cypher/identity.js';
+import { ANY_PAGE, disownWithoutProse } from '../cypher/identity.js';
+import { rederive } from '../cypher/migration.js';
 import type { CypherStore, ReadTransaction, Row, Transaction } from '../cypher/store.js';
 import { ALL_PAGES } from '../cypher/stored-pages.js';
 import { JOURNAL_TABLES } from './journal.js';
@@ -45,8 +46,9 @@ class LadybugStore implements CypherStore {
     this.behind = new WriteBehind(file, beside);
   }
 
-  async open(): Promise<void> {
+  async open(logger: Logger): Promise<void> {
     await setUp(this, this.file);
+    await this.behind.ifParted(() => this.mend(logger));
     const { prose, names } = this.behind;
     if (prose.isEmpty()) await disownWithoutProse(this);
     if (names.isEmpty()) await this.rebuildNames();
@@ -128,6 +130,20 @@ class LadybugStore implements CypherStore {
     }
   }
 
+  /** One of the two files is of another time. LadybugDB's is whole but for what waited, and the log brings the prose. */
+  private async mend(logger: Logger): Promise<void> {
+    await this.rebuildNames();
+    if (!(await this.file.connection.run(ANY_PAGE)).length) return;
+    logger.warn(
+      `The files ${this.file.path}* were not copied together, so the graph is to be built again from the log`,
+    );
+    await this.file.atOnce(
+      [...this.file.connection.directTypes()].map((type) => `MATCH ()-[r:\`${type}\`]->() DELETE r`),
+    );
+    await rederive(this);
+    await disownWithoutProse(this);
+  }
+
   private async finish(): Promise<void> {
     await this.behind.flush(ALL_TYPES);
     this.beside.exec('PRAGMA incremental_vacuum');
@@ -168,7 +184,7 @@ export async function openLadybugGraph(path: string, logger: Logger = SILENT): P
   }
   const store = new LadybugStore(new LadybugFile(path, database, logger), beside);
   try {
-    await store.open();
+    await store.open(logger);
   } catch (error) {
     await store.close({ flush: false });
     throw error;

@@ -4,6 +4,7 @@ import { directLink } from '../cypher/links.js';
 import type { TripleEdges } from '../cypher/store.js';
 import type { LadybugConnection } from './ladybug-connection.js';
 import type { Load } from './ladybug-file.js';
+import { MARK } from './ladybug-schema.js';
 import type { Node, PendingChanges } from './pending-changes.js';
 
 /** These are read all the time, and are few. So they may go ahead of the rest, and must be safe to repeat. */
@@ -59,14 +60,14 @@ export function wholeLoad(
       }
       await nodes.change(writer);
       await writer.deleteNodes(
-        'Mark',
+        MARK,
         connection.marks().filter((mark) => mark !== base),
       );
     },
     async insert(inserter) {
       await nodes.insert(inserter);
       for (const { link, added } of links) await inserter.insertEdges(link, added);
-      await inserter.insertNodes('Mark', [{ id: next }]);
+      await inserter.insertNodes(MARK, [{ id: next }]);
     },
   };
 }

@@ -7,6 +7,7 @@ export const TRIPLE_TABLE = `CREATE TABLE triples (
   type TEXT NOT NULL, key TEXT NOT NULL, replaces INTEGER NOT NULL, triple TEXT NOT NULL,
   PRIMARY KEY (type, key)) WITHOUT ROWID`;
 const PUT = `INSERT INTO triples VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET triple = excluded.triple`;
+const FIRST = 'type = :type AND key IN (SELECT key FROM triples WHERE type = :type ORDER BY key LIMIT :most)';
 
 /** As JSON, which has no NUL to cut a key short. */
 const keyOf = ({ from, id }: Triple): string => JSON.stringify([from.slice(-40), id]);
@@ -46,19 +47,23 @@ export class WaitingTriples {
     return (this.#counts = new Map(rows.map(({ type, total }) => [String(type), Number(total)])));
   }
 
-  /** They stay until `forget`. LadybugDB may have them from now on, so if they are taken again they replace. */
-  take(type: string): TripleEdges[] {
-    const rows = this.#prepare('SELECT * FROM triples WHERE type = ?').all(type) as Stored[];
-    this.#prepare('UPDATE triples SET replaces = 1 WHERE type = ?').run(type);
+  /** The first few of a type. They stay until `forget`. LadybugDB may have them from now on, so if they are taken again they replace. */
+  take(type: string, most: number): TripleEdges[] {
+    const rows = this.#prepare(`SELECT * FROM triples WHERE ${FIRST}`).all({ type, most }) as Stored[];
+    this.#prepare(`UPDATE triples SET replaces = 1 WHERE ${FIRST}`).run({ type, most });
     return rows.map(parse);
   }
 
-  /** Commits by itself. */
-  forget(types: string[]): void {
-    this.#prepare('DELETE FROM triples WHERE type IN (SELECT value FROM json_each(?))').run(
-      JSON.stringify(types),
-    );
-    for (const type of types) this.#counts?.delete(type);
+  forget(type: string, most: number): void {
+    this.#prepare(`DELETE FROM triples WHERE ${FIRST}`).run({ type, most });
+    const { total } = this.#prepare('SELECT count(*) AS total FROM triples WHERE type = ?').get(type) as Row;
+    if (total) this.#counts?.set(type, Number(total));
+    else this.#counts?.delete(type);
+  }
+
+  clear(): void {
+    this.#prepare('DELETE FROM triples').run();
+    this.#counts = undefined;
   }
 }
 

@@ -1,15 +1,14 @@
-import { randomUUID } from 'node:crypto';
-import { digest } from '../../src/core/identity.js';
 import { runsOf } from '../../src/core/lists.js';
 import { Journal } from './journal.js';
 import { MOST_TYPES, MOST_VALUES } from './ladybug-checkpoints.js';
 import type { LadybugFile, Load } from './ladybug-file.js';
 import { NameIndex, type Named, type Renamed } from './ladybug-names.js';
 import { ProseFile } from './ladybug-prose.js';
+import { MARK } from './ladybug-schema.js';
 import { RowWriter } from './ladybug-tables.js';
 import { LadybugTransaction } from './ladybug-transaction.js';
 import { AHEAD, nodesLoad, triplesLoad, valuesIn, wholeLoad } from './loads.js';
-import { PendingChanges } from './pending-changes.js';
+import { PendingChanges, type Change } from './pending-changes.js';
 import { transaction, type Database } from './sqlite.js';
 import { WaitingTriples } from './waiting-triples.js';
 
@@ -25,7 +24,6 @@ const MOST_TRIPLES = 10_000;
 /**
  * LadybugDB is slow to take single rows, and quick to take thousands. So a write commits to a journal in SQLite, and
  * its changes wait in memory until they are many, or until a statement could tell that they are missing.
- * With each flush LadybugDB gets a mark, by which it is known after a crash whether it has the journal's changes.
  */
 export class WriteBehind {
   readonly prose: ProseFile;
@@ -55,7 +53,7 @@ export class WriteBehind {
   /** Makes room first, so that a failure to do so is that of a write which has not happened. */
   async write<T>(work: (tx: LadybugTransaction) => Promise<T>): Promise<T> {
     const pending = await this.#recovered();
-    if (this.#isFull(pending)) await this.flush((_, triples) => triples >= MOST_TRIPLES);
+    if (this.#isFull(pending)) await this.flush();
     const tx = await this.begin();
     try {
       const result = await work(tx);
@@ -64,7 +62,7 @@ export class WriteBehind {
         if (tx.changes.length) this.#journal.append(tx.changes);
         this.prose.put(tx.prose);
       });
-      this.prose.forgetSuppressed(tx.prose);
+      if (tx.prose.some(({ page }) => page.kind === 'suppress')) await this.#forgetWords(tx.changes);
       return result;
     } catch (error) {
       if (tx.changes.length) this.#pending = undefined;
@@ -84,19 +82,38 @@ export class WriteBehind {
     }
   }
 
-  /** Gives LadybugDB all that is pending, but of the typed edges only the types that are `wanted`. */
-  async flush(wanted?: (type: string, triples: number) => boolean): Promise<void> {
+  /** Gives LadybugDB all that is pending, but of the typed edges only the types that have many, or are `wanted`. */
+  async flush(wanted?: (type: string) => boolean): Promise<void> {
     const pending = await this.#recovered();
     if (this.#journal.size) await this.#flushJournal(pending);
-    const due = wanted ? [...this.#triples.counts()].filter((count) => wanted(...count)) : [];
+    const isDue = ([type, triples]: [string, number]): boolean => triples >= MOST_TRIPLES || !!wanted?.(type);
     const share = ([, triples]: [string, number]): number => Math.max(triples / MOST_TRIPLES, 1 / MOST_TYPES);
-    for (const some of runsOf(due, share, 1)) {
-      const types = some.map(([type]) => type);
-      const triples = transaction(this.db, () => types.flatMap((type) => this.#triples.take(type)));
-      for (const type of types) this.file.connection.allowEdges(type);
-      await this.#load(triplesLoad(triples));
-      this.#triples.forget(types);
-    }
+    for (let due; (due = [...this.#triples.counts()].filter(isDue)).length;)
+      for (const some of runsOf(due, share, 1)) await this.#flushTriples(some.map(([type]) => type));
+  }
+
+  /** If the files were found not to belong together, `mend` is to work out again what may have waited. */
+  async ifParted(mend: () => Promise<void>): Promise<void> {
+    await this.#recovered();
+    if (!this.#journal.marks().parted) return;
+    await mend();
+    this.#journal.setParted(false);
+  }
+
+  async #flushTriples(types: string[]): Promise<void> {
+    const triples = transaction(this.db, () =>
+      types.flatMap((type) => this.#triples.take(type, MOST_TRIPLES)),
+    );
+    for (const type of types) this.file.connection.allowEdges(type);
+    await this.#load(triplesLoad(triples));
+    transaction(this.db, () => types.forEach((type) => this.#triples.forget(type, MOST_TRIPLES)));
+  }
+
+  /** A suppressed page's words may be in earlier changes, in the ends of its typed edges, and in SQLite's own log. */
+  async #forgetWords(changes: readonly Change[]): Promise<void> {
+    const triples = changes.flatMap((change) => (change[0] === 'triples' ? change[1] : []));
+    await this.flush((type) => triples.some((triple) => triple.type === type));
+    this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
   #isFull(pending: PendingChanges): boolean {
@@ -107,16 +124,17 @@ export class WriteBehind {
   }
 
   async #flushJournal(pending: PendingChanges): Promise<void> {
-    const [base, renamed] = [this.#journal.base(), await this.#renamed(pending)];
-    transaction(this.db, () => {
+    const [base, renamed] = [this.#journal.marks().base!, await this.#renamed(pending)];
+    const next = transaction(this.db, () => {
       this.#triples.put(pending.triples.values());
       this.names.add(renamed);
+      return this.#journal.nextMark(base);
     });
-    await this.#load(wholeLoad(this.file.connection, pending, { base, next: digest(base) }));
+    await this.#load(wholeLoad(this.file.connection, pending, { base, next }));
     [this.#pending, this.#flushedAt] = [undefined, performance.now()];
     transaction(this.db, () => {
       this.names.dropOthers(renamed);
-      this.#journal.restart(digest(base));
+      this.#journal.restart();
     });
   }
 
@@ -141,19 +159,22 @@ export class WriteBehind {
     if (this.#pending) return this.#pending;
     if (this.#hasFailed) await this.file.reopen();
     this.#hasFailed = false;
-    const [base, marks] = [this.#journal.base(), this.file.connection.marks()];
-    if (marks.includes(digest(base))) transaction(this.db, () => this.#journal.restart(digest(base)));
-    else if (!marks.includes(base)) await this.#startAfresh();
+    const [{ base, next }, newest] = [this.#journal.marks(), this.file.connection.marks().at(-1)];
+    if (newest === next) transaction(this.db, () => this.#journal.restart());
+    else if (newest !== base) await this.#startAfresh(newest, Boolean(newest ?? base));
     const pending = new PendingChanges();
     for (const change of this.#journal.replay()) pending.apply(change);
     return (this.#pending = pending);
   }
 
   /** The two files are new, or do not belong together. */
-  async #startAfresh(): Promise<void> {
-    const mark = randomUUID();
-    await new RowWriter(this.file.connection).insertNodes('Mark', [{ id: mark }]);
-    this.#triples.forget([...this.#triples.counts().keys()]);
-    transaction(this.db, () => this.#journal.restart(mark));
+  async #startAfresh(newest: string | undefined, isParted: boolean): Promise<void> {
+    const mark = transaction(this.db, () => {
+      this.#triples.clear();
+      this.#journal.setParted(isParted);
+      return this.#journal.nextMark(newest);
+    });
+    await new RowWriter(this.file.connection).insertNodes(MARK, [{ id: mark }]);
+    transaction(this.db, () => this.#journal.restart());
   }
 }

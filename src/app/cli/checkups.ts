@@ -91,7 +91,7 @@ function checkups(wiring: Wiring): Checkup[] {
       name: neo4j ? 'Neo4j' : 'graph',
       mend: neo4j
         ? 'Start the server, and check --neo4j, --neo4j-user, --neo4j-password and --neo4j-database'
-        : 'Run "npm rebuild @ladybugdb/core", which needs OpenSSL 3. If the file is damaged, move graph.lbug away and run again',
+        : 'Run "npm rebuild @ladybugdb/core", which needs OpenSSL 3. If the file is damaged, move the files graph.lbug* away and run again',
       async look() {
         if (!neo4j && !existsSync(wiring.data))
           return import('../../../connectors/embedded/graph.js').then(() => ({

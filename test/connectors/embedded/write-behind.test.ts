@@ -1,10 +1,13 @@
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { LadybugConnection } from '../../../connectors/embedded/ladybug-connection.js';
 import { LadybugFile } from '../../../connectors/embedded/ladybug-file.js';
 import { IN_MEMORY, openLadybugGraph } from '../../../connectors/embedded/ladybug-store.js';
 import { mayReadType, readsPagesAlone } from '../../../connectors/embedded/query-needs.js';
+import { NODE_TABLES } from '../../../connectors/embedded/ladybug-schema.js';
+import { openDatabase } from '../../../connectors/embedded/sqlite.js';
+import { TRIPLE_TABLE, WaitingTriples } from '../../../connectors/embedded/waiting-triples.js';
 import { range } from '../../../src/core/lists.js';
 import type { Graph } from '../../../src/core/ports/graph.js';
 import { scratchFolder } from '../../support/scratch.js';
@@ -42,17 +45,18 @@ async function contents(graph: Graph) {
   ];
 }
 
-async function written(graph: Graph): Promise<Graph> {
+async function begun(graph: Graph): Promise<Graph> {
   await graph.writePages(WRITES[0]!);
   await contents(graph);
-  await graph.writePages(WRITES[1]!);
   return graph;
 }
 
 test('a bulk load gives what single rows give, wherever a crash cuts it short', async () => {
-  const expected = await contents(await written(await open()));
+  const inMemory = await begun(await open());
+  await inMemory.writePages(WRITES[1]!);
+  const expected = await contents(inMemory);
   const folder = scratchFolder();
-  const graph = await written(await open(folder));
+  const graph = await begun(await open(folder));
   const images: string[] = [];
   function crash(): void {
     images.push(scratchFolder());
@@ -68,12 +72,12 @@ test('a bulk load gives what single rows give, wherever a crash cuts it short', 
   vi.spyOn(LadybugFile.prototype, 'load').mockImplementation(function (this: unknown, rows) {
     return load.call(this, rows).then(crash);
   });
-  // The pages go ahead, then the rest with a checkpoint, and then the typed edges.
-  await graph.state();
+  // The journal goes with a checkpoint, and then the typed edges.
+  await graph.writePages(WRITES[1]!);
   expect(await contents(graph)).toEqual(expected);
   vi.restoreAllMocks();
 
-  expect(images).toHaveLength(4);
+  expect(images).toHaveLength(3);
   for (const image of images) expect(await contents(await open(image))).toEqual(expected);
 });
 
@@ -83,6 +87,84 @@ test("a journal is not replayed into another graph's file", async () => {
   for (const name of ['graph-prose.sqlite', 'graph-prose.sqlite-wal'])
     cpSync(join(folder, name), join(other, name));
   expect(await column(await open(other), 'MATCH (f:Fact) RETURN f.id')).toEqual([]);
+});
+
+const owned = (n: number) => [write(`${n}`, 1, [fact(entity(`Q${n + 10}`, `Name${n}`))])];
+const OWNERS = 'MATCH ()-[:LABEL_OF_P69]->(e) RETURN e.id';
+
+function copied(from: string, files: RegExp, to = scratchFolder()): string {
+  for (const name of readdirSync(from).filter((name) => files.test(name) && !/-(shm|rewrite)$/.test(name)))
+    cpSync(join(from, name), join(to, name));
+  return to;
+}
+
+test.each([
+  ['one flush older', 1],
+  ['two flushes older', 2],
+  ['lost', undefined],
+])('a graph whose SQLite file is %s is mended, and counts as another', async (_, age) => {
+  const [folder, images] = [scratchFolder(), [] as string[]];
+  const graph = await open(folder);
+  for (const n of range(3)) {
+    await graph.writePages(owned(n));
+    await graph.query('MATCH (f:Fact) RETURN f.id');
+    images.unshift(copied(folder, /sqlite/));
+  }
+  // Only this one's page reaches LadybugDB.
+  await graph.writePages(owned(3));
+  const { identity } = await graph.state();
+  const parted = copied(folder, /^graph(\.wal)?$/, age ? images[age] : undefined);
+
+  const mended = await open(parted);
+  expect((await mended.state()).identity.graphId).not.toBe(identity.graphId);
+  await mended.writePages(range(5).flatMap(owned));
+  const killed = await open(copied(parted, /./));
+  expect(await killed.counts()).toMatchObject({ pages: 5, facts: { active: 5 } });
+  expect(await column(killed, OWNERS)).toHaveLength(5);
+  expect(await killed.entitiesNamed({ words: range(5).map((n) => [`name${n}`]), ids: [] })).toHaveLength(5);
+});
+
+test("no relation's edges clash with a table of the store's own", async () => {
+  const graph = await open();
+  const facts = Object.keys(NODE_TABLES).map((propertyLabel, n) => ({
+    ...fact(entity('Q2'), { property: `P${n}` }),
+    propertyLabel,
+  }));
+  await graph.writePages([write('1', 1, facts)]);
+  expect(await column(graph, 'MATCH (:Entity)-[r]->() RETURN r.label')).toHaveLength(2 * facts.length);
+});
+
+test('suppressed words leave the journal at once', async () => {
+  const folder = scratchFolder();
+  const graph = await open(folder);
+  await graph.writePages([
+    write('1', 1, [fact(entity('local:wiki:1:Zzyzx'), { evidence: [said('Zzyzx.')] })]),
+  ]);
+  const holding = () =>
+    readdirSync(folder).filter(
+      (name) => /sqlite/.test(name) && readFileSync(join(folder, name)).includes('Zzyzx'),
+    );
+  expect(holding()).not.toEqual([]);
+  await graph.writePages([write('1', 1, [], { kind: 'suppress' })]);
+  expect(holding()).toEqual([]);
+});
+
+test('typed edges are taken a part at a time, and each once', () => {
+  const waiting = new WaitingTriples(openDatabase(IN_MEMORY, [TRIPLE_TABLE]));
+  waiting.put(
+    range(5).map((n) => ({ id: `${n}`, type: 'A', from: 'a', to: 'b', edges: [], replaces: false })),
+  );
+  const parts: string[] = [];
+  while (waiting.counts().size) {
+    parts.push(
+      waiting
+        .take('A', 2)
+        .map(({ id }) => id)
+        .join(''),
+    );
+    waiting.forget('A', 2);
+  }
+  expect(parts).toEqual(['01', '23', '4']);
 });
 
 test.each([

@@ -5,11 +5,15 @@
 import { createBirpc } from 'birpc';
 import { CypherGraph } from '../../connectors/cypher/cypher-graph.js';
 import { Wiring } from '../../src/app/wiring.js';
+import { onDemand } from '../../src/core/on-demand.js';
 import { pageKey } from '../../src/core/version.js';
 import { ModelRegistry } from '../../src/train/models/registry.js';
 import type { Effect, Order, PagesAtHand, Point, ProbeCalls } from './protocol.js';
 
 const SAMPLE_MS = 5000;
+
+// It takes 27 MB, and would otherwise come with some later page's template and count as growth.
+onDemand('wtf_wikipedia')();
 
 const drill = createBirpc<ProbeCalls>(
   {},

@@ -1,8 +1,7 @@
-import { createRequire } from 'node:module';
-import { once } from 'es-toolkit/function/once';
 import { LRUCache } from 'lru-cache';
 import type Wtf from 'wtf_wikipedia';
 import { forgettable } from '../../core/memo.js';
+import { onDemand } from '../../core/on-demand.js';
 import { GAP } from './marks.js';
 import type { TemplateCall } from './template-call.js';
 
@@ -40,7 +39,7 @@ const STAND_INS = /[\uFDE0-\uFDEF]/g;
 const MAX_ARGUMENTS = 16;
 
 /** It is slow to load, and most commands meet no template. */
-const loadLibrary = once(() => createRequire(import.meta.url)('wtf_wikipedia') as typeof Wtf);
+const loadLibrary = onDemand<typeof Wtf>('wtf_wikipedia');
 
 const answers = forgettable(new LRUCache<string, string>({ max: 10_000 }));
 

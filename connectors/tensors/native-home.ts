@@ -26,10 +26,9 @@ export function nativeEnvironment(): NodeJS.ProcessEnv {
     // oneDNN compiles code for each new shape, and a stream's batches seldom repeat theirs.
     TF_ENABLE_ONEDNN_OPTS: '0',
     // glibc would otherwise hand every large tensor back to the kernel, and fault it in again at the next step.
-    MALLOC_MMAP_THRESHOLD_: String(32 * 1024 * 1024),
-    MALLOC_TRIM_THRESHOLD_: String(256 * 1024 * 1024),
-    // Embedding tables are read at random, which is faster in huge pages.
-    GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1',
+    // Beyond these sizes, a reader would keep all that its longest page took.
+    MALLOC_MMAP_THRESHOLD_: String(16 * 1024 * 1024),
+    MALLOC_TRIM_THRESHOLD_: String(32 * 1024 * 1024),
     ...process.env,
     ...(preload && { LD_PRELOAD: preload }),
   };

@@ -5,15 +5,15 @@
 import { createBirpc } from 'birpc';
 import { CypherGraph } from '../../connectors/cypher/cypher-graph.js';
 import { Wiring } from '../../src/app/wiring.js';
-import { onDemand } from '../../src/core/on-demand.js';
 import { pageKey } from '../../src/core/version.js';
+import { languageOf } from '../../src/lang/en/other-languages.js';
 import { ModelRegistry } from '../../src/train/models/registry.js';
 import type { Effect, Order, PagesAtHand, Point, ProbeCalls } from './protocol.js';
 
 const SAMPLE_MS = 5000;
 
-// It takes 27 MB, and would otherwise come with some later page's template and count as growth.
-onDemand('wtf_wikipedia')();
+// The detector of languages takes 28 MB, and would otherwise load with some later page and count as growth.
+languageOf('elle habite dans une petite maison');
 
 const drill = createBirpc<ProbeCalls>(
   {},

@@ -172,14 +172,14 @@ export class LadybugConnection implements Statements {
     parameters: Row,
     { timeoutMs, maxRows }: Required<QueryLimits>,
   ): Promise<Row[]> {
-    // `CALL timeout` may apply the limit to itself, with a clock that was never started, and be interrupted.
+    // `CALL timeout` may be interrupted by the limit that it sets or lifts, and this method takes no zero.
     this.connection.setQueryTimeout(Math.min(Math.ceil(timeoutMs), LONGEST_TIMEOUT_MS));
     try {
       const prepared = await this.connection.prepare(cypher);
       if (prepared.isSuccess() && !prepared.isReadOnly()) throw refusal('to write');
       return rowsOf(await this.connection.execute(prepared, parameters as Parameters), maxRows);
     } finally {
-      await this.run('CALL timeout = 0');
+      this.connection.setQueryTimeout(LONGEST_TIMEOUT_MS);
     }
   }
 

@@ -33,11 +33,9 @@ export class WaitingTriples {
   }
 
   edgesOf(triple: Triple): DirectEdge[] | undefined {
-    const row = this.#prepare('SELECT * FROM triples WHERE type = ? AND key = ?').get(
-      triple.type,
-      keyOf(triple),
-    );
-    return row ? parse(row as Stored).edges : undefined;
+    const select = this.#prepare('SELECT * FROM triples WHERE type = ? AND key = ?');
+    const row = select.get(triple.type, keyOf(triple)) as Stored | undefined;
+    return row && parse(row).edges;
   }
 
   /** How many each type has, at most. */

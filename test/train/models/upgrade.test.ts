@@ -83,7 +83,8 @@ function upgraded(starter = knowing(LEARNED)) {
     goesOn: (event: StreamEvent) => boolean = () => true,
   ) {
     const wiring = new Wiring({ data, wikidata: SAMPLE.wikidata, ...settings }, logger);
-    Object.assign(wiring, { starter: () => starter, tensors: () => tensors as unknown as Tensors });
+    Object.assign(wiring, { tensors: () => tensors as unknown as Tensors });
+    Object.assign(wiring.model, { starter: () => starter });
     const tally = new Tally(logger);
     try {
       const events = (await open(wiring)).events.pipe(

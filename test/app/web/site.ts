@@ -150,6 +150,8 @@ export const labelsDrawn = (page: Page, group: 'nodes' | 'edges') => async () =>
 export async function clickDrawn(page: Page, group: 'nodes' | 'edges', label: string) {
   await eventually(labelsDrawn(page, group)).toContain(label);
   await page.locator('.network').scrollIntoViewIfNeeded();
+  // The canvas learns of its new place and contents only with a frame.
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   const { x, y } = (await drawn(page, group)).find((one) => one.label === label)!.screen;
   await page.mouse.click(x, y);
 }

@@ -68,7 +68,11 @@ export function edgeField(name: string): string {
   return { from: 'a.id', to: 'b.id' }[name] ?? `r.${name}`;
 }
 
-/** The condition that the edge `r` has the key that the parameters give. Its start is matched apart. */
-export function keyCondition({ key }: Link): string {
-  return key.flatMap((name) => (name === 'from' ? [] : `r.${name} = $${name}`)).join(' AND ');
+/** That pattern, from the node `$from`. */
+const fromEnd = (link: Link): string => edgePattern(link, 'from').replace('$id', '$from');
+
+/** Matches the edge `r` that starts at `$from` and has the key that the parameters give. */
+export function byKey(link: Link): string {
+  const same = link.key.flatMap((name) => (name === 'from' ? [] : `r.${name} = $${name}`));
+  return `MATCH ${fromEnd(link)} WHERE ${same.join(' AND ')}`;
 }

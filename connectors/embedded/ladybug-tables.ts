@@ -3,16 +3,13 @@ import { join } from 'node:path';
 import { propertyTypes, type PropertyType } from '../../schemas/graph.js';
 import { groupBy } from '../../src/core/lists.js';
 import { assignments, names, propertyMap } from '../cypher/fragments.js';
-import { edgePattern, keyCondition, propertiesOf, type Edge, type Link } from '../cypher/links.js';
+import { byKey, propertiesOf, type Edge, type Link } from '../cypher/links.js';
 import type { Row } from '../cypher/store.js';
 import type { LadybugConnection } from './ladybug-connection.js';
 import { copyFrom, draftFolder, dropDraft } from './ladybug-rewrite.js';
 import { NODE_TABLES, type NodeTable } from './ladybug-schema.js';
 import { writeParquet } from './parquet.js';
 import type { EdgeChange, Node } from './pending-changes.js';
-
-const fromEnd = (link: Link): string => edgePattern(link, 'from').replace('$id', '$from');
-const byKey = (link: Link): string => `MATCH ${fromEnd(link)} WHERE ${keyCondition(link)}`;
 
 export interface Inserter {
   insertNodes(table: NodeTable, nodes: Node[]): Promise<unknown>;

@@ -5,10 +5,10 @@ import { groupBy } from '../../src/core/lists.js';
 import type { StoredEvidence } from '../../src/graph/page-draft.js';
 import { assignments, names, propertyMap } from '../cypher/fragments.js';
 import {
+  byKey,
   directLink,
   edgeField,
   edgePattern,
-  keyCondition,
   propertiesOf,
   type Edge,
   type Link,
@@ -26,8 +26,6 @@ const ENDS = `${byRef('a')} ${byRef('b')}`;
 const OF_TRIPLE = `${ENDS} MATCH (a)-[r]->(b) WHERE type(r) = $type AND r.id = $id`;
 
 const withIds = (ids: Iterable<string>): { id: string }[] => [...new Set(ids)].map((id) => ({ id }));
-const byKey = (link: Link): string =>
-  `MATCH ${edgePattern(link, 'from').replace('$id', '$from')} WHERE ${keyCondition(link)}`;
 
 interface Database {
   /** These labels are left to the user, whose constraint might refuse two people of one name. */

@@ -37,7 +37,7 @@ export function loadRuntime(forGpu: boolean): Runtime {
         executionProviders: [provider ?? 'cpu'],
         intraOpNumThreads: 1,
         logSeverityLevel: ERRORS_ONLY,
-        // Each graph would keep the memory of its largest window, and be no faster.
+        // Each graph would keep the memory of its largest window, for little gain in speed.
         enableCpuMemArena: false,
         enableMemPattern: false,
       }),

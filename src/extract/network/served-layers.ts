@@ -2,7 +2,7 @@ import { STATE_STEP, STATE_WIDTH, type Encoder, type Layers } from '../../core/e
 import { at, groupBy } from '../../core/lists.js';
 import { layerShapes, type Model } from '../../core/model/weights.js';
 import type { Pieces, View } from '../features.js';
-import { lookUpBags } from '../tensors/embedding.js';
+import { addScaled, lookUpBags } from '../tensors/embedding.js';
 import { positionRows } from './positions.js';
 
 /** States that are kept for a whole round take a byte a number, in steps of this size. */
@@ -30,8 +30,7 @@ function tokenMeans(view: View, upper: Float32Array): Float32Array {
   const means = new Float32Array(view.tokens.referents.length * STATE_WIDTH);
   tokens.forEach((token, piece) => {
     const share = 1 / (tokens.lastIndexOf(token) - tokens.indexOf(token) + 1);
-    const [to, from] = [token * STATE_WIDTH, piece * STATE_WIDTH];
-    for (let i = 0; i < STATE_WIDTH; i++) means[to + i]! += share * upper[from + i]!;
+    addScaled(means, token * STATE_WIDTH, upper, piece * STATE_WIDTH, STATE_WIDTH, share);
   });
   return means;
 }

@@ -12,6 +12,7 @@ import {
   type RoleQuestion,
 } from '../../src/core/encoder.js';
 import { at } from '../../src/core/lists.js';
+import { encoderFile, vocabularyOf } from '../../src/core/model/files.js';
 import type { Gpu } from '../tensors/devices.js';
 import { initializersIn, initializersOf, withInitializers } from './initializers.js';
 import { loadRuntime, type Runtime } from './runtime.js';
@@ -98,37 +99,41 @@ async function encodeMentions(
   };
 }
 
-function fileOf(files: EncoderFiles, name: string): Uint8Array {
-  if (!files[name]) throw new Error(`its encoder lacks ${name}`);
-  return files[name];
-}
-
-const textOf = (files: EncoderFiles, name: string): string => new TextDecoder().decode(fileOf(files, name));
-
 async function openGraphs(runtime: Runtime, files: EncoderFiles, gpu?: Gpu): Promise<Graphs> {
-  const open = (name: string, model = fileOf(files, `${name}.onnx`)): Promise<InferenceSession> =>
+  const open = (name: string, model = encoderFile(files, `${name}.onnx`)): Promise<InferenceSession> =>
     gpu && name === 'encoder'
-      ? runtime.open(withInitializers(fileOf(files, 'encoder-gpu.onnx'), initializersIn(model)), gpu)
+      ? runtime.open(withInitializers(encoderFile(files, 'encoder-gpu.onnx'), initializersIn(model)), gpu)
       : runtime.open(model);
   return Object.fromEntries(
     await Promise.all(GRAPHS.map(async (name) => [name, await open(name)])),
   ) as Graphs;
 }
 
+/** All of an encoder that the extractor needs. */
+export function layersOf(files: EncoderFiles, runtime = loadRuntime(false)): Encoder['layers'] {
+  // A copy, so that the other files need not stay in memory.
+  const [layers, { floats }] = [new Uint8Array(encoderFile(files, 'layers.onnx')), feederOf(runtime)];
+  return async (weights) => {
+    const graph = await runtime.open(withInitializers(layers, initializersOf(weights)));
+    return async (data) => {
+      const { upper } = await run(graph, { lower: floats({ data, columns: STATE_WIDTH }) }, 'upper');
+      return upper.data as Float32Array;
+    };
+  };
+}
+
 /** Opens the files that the starter's recipe exported. A `gpu` runs the encoder in floats, and the heads stay on the CPU. */
 export async function openEncoder(files: EncoderFiles, gpu?: Gpu): Promise<Encoder> {
   const runtime = loadRuntime(gpu !== undefined);
   const [feeder, graphs] = [feederOf(runtime), await openGraphs(runtime, files, gpu)];
-  const { integers, floats, bounds } = feeder;
-  const spec = EncoderSpec.parse(JSON.parse(textOf(files, 'encoder.json')));
-  // A copy, so that the other files need not stay in memory.
-  const layers = new Uint8Array(fileOf(files, 'layers.onnx'));
+  const { integers, bounds } = feeder;
+  const spec = EncoderSpec.parse(JSON.parse(new TextDecoder().decode(encoderFile(files, 'encoder.json'))));
   const rows = new Map(spec.properties.map(({ id }, row) => [id, row]));
   // The role head has one more row, for a property that it was not tuned with.
   const rowOfProperty = (property: string): number => rows.get(property) ?? rows.size;
   return {
     spec,
-    vocabulary: textOf(files, 'vocab.txt').trimEnd().split('\n'),
+    vocabulary: vocabularyOf(files),
     embed: async (ids) =>
       matrixOf((await run(graphs.pieces, { pieces: integers(ids) }, 'embeddings')).embeddings),
     async encode(ids, shapes, spans) {
@@ -145,12 +150,6 @@ export async function openEncoder(files: EncoderFiles, gpu?: Gpu): Promise<Encod
         },
       };
     },
-    async layers(weights) {
-      const graph = await runtime.open(withInitializers(layers, initializersOf(weights)));
-      return async (data) => {
-        const { upper } = await run(graph, { lower: floats({ data, columns: STATE_WIDTH }) }, 'upper');
-        return upper.data as Float32Array;
-      };
-    },
+    layers: layersOf(files, runtime),
   };
 }

@@ -1,13 +1,13 @@
 import pTimeout from 'p-timeout';
 import type { Logger } from '../../src/core/ports/logger.js';
 import { GPUS, type Device, type Gpu } from './devices.js';
-import type { TensorProcess } from './tensor-process.js';
+import type { Role, TensorProcess } from './tensor-process.js';
 
 export const LIMIT_SECONDS = 60;
 
 export interface Processes {
-  fork(): TensorProcess;
-  end(child: TensorProcess): void;
+  fork<Its extends Role>(role: Its): TensorProcess<Its>;
+  end(child: Pick<TensorProcess, 'kill'>): void;
 }
 
 /**
@@ -26,8 +26,8 @@ export class DeviceChoice {
     private readonly limitSeconds = LIMIT_SECONDS,
   ) {}
 
-  async start(): Promise<TensorProcess> {
-    const [child, gpus] = [this.processes.fork(), this.#gpus];
+  async start(): Promise<TensorProcess<'tensor'>> {
+    const [child, gpus] = [this.processes.fork('tensor'), this.#gpus];
     const doubted = this.device === 'auto' ? gpus[0] : undefined;
     try {
       const description = await pTimeout(child.calls.start(this.device, gpus), {

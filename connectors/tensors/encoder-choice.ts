@@ -5,7 +5,7 @@ import { hasGpuRuntime } from '../onnx/runtime.js';
 import { LIMIT_SECONDS, type Processes } from './device-choice.js';
 import { GPUS, type Device, type Gpu } from './devices.js';
 
-/** The readers share the GPU, where each has a core of its own. */
+/** The encoder's processes share the GPU, where each has a core of its own. */
 const LEAST_GAIN = 2;
 
 /** Chooses where the encoder runs, once for all of a worker's processes. A GPU is tried in one that may stall or crash. */
@@ -43,7 +43,7 @@ export class EncoderChoice {
   }
 
   async #gainOn(gpu: Gpu, files: EncoderFiles): Promise<number> {
-    const child = this.processes.fork();
+    const child = this.processes.fork('encoder');
     return pTimeout(child.calls.tryGpu(files, gpu), {
       milliseconds: 1000 * this.limitSeconds,
       message: `no answer in ${this.limitSeconds} s`,

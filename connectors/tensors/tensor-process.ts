@@ -6,11 +6,15 @@ import { HEAP_GROWTH } from '../heap-growth.js';
 import { UsageError } from '../../src/core/ports/errors.js';
 import type { Logger } from '../../src/core/ports/logger.js';
 import { wasmFlags } from '../address-space.js';
+import type { EncoderCalls } from './encoder-worker.js';
 import { nativeEnvironment } from './native-home.js';
 import type { TensorCalls } from './worker.js';
 
 /** Of a limited address space, what the WebAssembly backend's tensors may take. */
 const WASM_SHARE = 1 / 3;
+
+/** A window's objects are few and die young. V8's default would take 40 MB more, and be no faster. */
+const SMALL_NURSERY = '--max-semi-space-size=2';
 
 /** TensorFlow's warning that it has no kernels for this card, and compiles them first. */
 const SLOW_START = /jit-compiled from PTX/i;
@@ -19,19 +23,26 @@ function rethrow(error: Error): never {
   throw error.cause === UsageError.name ? new UsageError(error.message) : error;
 }
 
+/** The calls that each kind of process answers. */
+interface Calls {
+  tensor: TensorCalls;
+  encoder: EncoderCalls;
+}
+export type Role = keyof Calls;
+
 /** A child process that runs tensors. It answers calls in order, and its output goes to the debug log. */
-export class TensorProcess {
-  readonly calls: BirpcReturn<TensorCalls, object>;
+export class TensorProcess<Its extends Role = Role> {
+  readonly calls: BirpcReturn<Calls[Its], object>;
   onProgress?: (share: number) => void;
   readonly #child: ChildProcess;
   #ended?: Error;
 
-  constructor(logger: Logger) {
-    this.#child = fork(createRequire(import.meta.url).resolve('#tensor-worker'), {
+  constructor(role: Its, logger: Logger) {
+    this.#child = fork(createRequire(import.meta.url).resolve(`#${role}-worker`), {
       env: nativeEnvironment(),
       // Out of reach of Ctrl-C, which would look like a crash: the parent decides when it ends.
       detached: true,
-      execArgv: [HEAP_GROWTH, ...wasmFlags(WASM_SHARE)],
+      execArgv: [HEAP_GROWTH, ...wasmFlags(WASM_SHARE), ...(role === 'encoder' ? [SMALL_NURSERY] : [])],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
@@ -39,7 +50,7 @@ export class TensorProcess {
       createInterface(this.#child.stderr).on('line', (line) =>
         logger[SLOW_START.test(line) ? 'warn' : 'debug'](line),
       );
-    this.calls = createBirpc<TensorCalls, object>(
+    this.calls = createBirpc<Calls[Its], object>(
       { progress: (share: number) => this.onProgress?.(share) },
       {
         post: (message: object) => this.#child.send(message),

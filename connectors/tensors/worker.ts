@@ -1,28 +1,25 @@
-import { createBirpc } from 'birpc';
-import PQueue from 'p-queue';
+// A process with TensorFlow. It serves the extractor, or trains one round.
 import { unpack } from '../../schemas/codec.js';
 import { GroupsMessage, type LabelledPage } from '../../schemas/groups.js';
 import type { ModelFiles } from '../../schemas/model.js';
-import type { Encoded, Parsed } from '../../src/core/document.js';
 import type { Encoder } from '../../src/core/encoder.js';
 import type { LearningTrial } from '../../src/evaluate/learning/rounds.js';
 import type { PageWindows } from '../../src/encode/window-reader.js';
 import type { Trial } from '../../src/evaluate/trial.js';
-import { pageReader } from '../../src/extract/page-reader.js';
+import { groupReader, type GroupReader, type Question } from '../../src/extract/read-groups.js';
 import { holdWeights, releaseWeights } from '../../src/extract/tensors/network.js';
 import { pageKey } from '../../src/core/version.js';
 import { en } from '../../src/lang/en/index.js';
 import { decodeModel, encodeModel } from '../../src/core/model/files.js';
 import type { Model } from '../../src/core/model/weights.js';
-import { UsageError } from '../../src/core/ports/errors.js';
-import type { ReadOptions } from '../../src/core/ports/reader.js';
 import type { RoundOutcome, RoundRequest } from '../../src/train/trainer.js';
 import type { RoundStart } from '../../src/train/study.js';
-import { openEncoder } from '../onnx/encoder.js';
-import { tryGpu } from '../onnx/try-gpu.js';
+import { layersOf, openEncoder } from '../onnx/encoder.js';
 import { WindowFolder } from '../files/window-folder.js';
+import { answerParent } from './answer-parent.js';
 import { hardware, startBackend } from './backend.js';
 import type { Gpu } from './devices.js';
+import { loadFault } from './load-fault.js';
 
 interface Loaded {
   model: Model;
@@ -30,9 +27,8 @@ interface Loaded {
 }
 
 const parentId = process.ppid;
-const queue = new PQueue({ concurrency: 1 });
 let cache: WindowFolder<PageWindows> | undefined;
-let serving: (Loaded & { read: ReturnType<typeof pageReader> }) | undefined;
+let serving: { model: Model; readGroups: GroupReader } | undefined;
 
 function report(share: number): void {
   // Parts of a round never yield to the event loop, so they would not hear that a killed parent has disconnected.
@@ -42,23 +38,20 @@ function report(share: number): void {
 
 async function load(files: ModelFiles, gpu?: Gpu): Promise<Loaded> {
   try {
-    const same = serving?.model.spec.encoder === files.spec.encoder ? serving.encoder : undefined;
-    return { model: decodeModel(files), encoder: same ?? (await openEncoder(files.encoder, gpu)) };
+    return { model: decodeModel(files), encoder: await openEncoder(files.encoder, gpu) };
   } catch (error) {
-    const fault = gpu ? `does not load on ${gpu}, which --device cpu or wasm leaves alone` : 'is damaged';
-    throw new UsageError(`The model ${fault}: ${(error as Error).message}`);
+    throw loadFault(error, gpu);
   }
 }
 
-function serve({ model, encoder }: Loaded): void {
+function serve(files: ModelFiles): void {
   if (serving) releaseWeights(serving.model);
-  serving = { model: holdWeights(model), encoder, read: pageReader(model, encoder, en, cache) };
-}
-
-/** The parent has the page, and is sent only what reading adds. */
-async function read(page: Parsed, options?: ReadOptions): Promise<Omit<Encoded, keyof Parsed>> {
-  const { mentions, clusters, candidates } = await serving!.read(page, options);
-  return { mentions, clusters, candidates };
+  try {
+    const model = holdWeights(decodeModel(files));
+    serving = { model, readGroups: groupReader(model, { layers: layersOf(files.encoder) }) };
+  } catch (error) {
+    throw loadFault(error);
+  }
 }
 
 async function startFrom(files: ModelFiles, afresh?: boolean, gpu?: Gpu): Promise<RoundStart> {
@@ -92,13 +85,12 @@ async function train(
   return { model: { ...encodeModel(result.model), encoder: {} }, report: result.report, samples };
 }
 
-/** The code that trains is loaded on demand, which spares each reader its memory. */
+/** The code that trains is loaded on demand, which spares the extractor its memory. */
 const calls = {
   start: startBackend,
   cacheIn: (path: string, release: string) => void (cache = new WindowFolder(path, release)),
-  tryGpu,
-  load: async (files: ModelFiles, gpu?: Gpu) => serve(await load(files, gpu)),
-  read,
+  serve,
+  readGroups: (questions: readonly Question[]) => serving!.readGroups(questions),
   train,
   async runRounds(trial: LearningTrial) {
     const { runRounds } = await import('../../src/evaluate/learning/rounds.js');
@@ -111,18 +103,4 @@ const calls = {
 };
 export type TensorCalls = typeof calls;
 
-/** An error loses its class on the way to the parent, so its `cause` names it. */
-function rethrow(error: Error): never {
-  throw new Error(error.message, { cause: error.constructor.name });
-}
-
-const parent = createBirpc<{ progress(share: number): void }, TensorCalls>(calls, {
-  post: (message: object) => process.send?.(message),
-  on: (listener) => process.on('message', listener),
-  resolver:
-    (_, call) =>
-    (...args: unknown[]) =>
-      queue.add(() => call(...args)).catch(rethrow),
-});
-// Handle no signal here: one that interrupts native TensorFlow on the CPU corrupts its memory.
-process.on('disconnect', () => process.exit());
+const parent = answerParent(calls);

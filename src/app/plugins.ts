@@ -66,8 +66,8 @@ export function catalogBase(catalog: Catalog): KnowledgeBase {
 export function withExtractor(reader: Reader, extractor?: RelationExtractor): Reader {
   if (!extractor) return reader;
   return {
-    async read(model, page) {
-      const document = await reader.read(model, page);
+    async read(model, page, options) {
+      const document = await reader.read(model, page, options);
       const proposals = await extractor(document);
       return { ...document, candidates: proposals.map((one) => ({ window: -1, roles: [], ...one })) };
     },

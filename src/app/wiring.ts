@@ -23,6 +23,7 @@ import type { RecordSettings } from '../parse/record.js';
 import { kafkaSettings } from './kafka-settings.js';
 import { KnowledgeChoice } from './knowledge-choice.js';
 import { ModelChoice } from './model-choice.js';
+import type { PageWindows } from '../encode/window-reader.js';
 import { PACKAGE } from './package.js';
 import type { Plugins } from './plugins.js';
 import type { Services } from './services.js';
@@ -157,11 +158,11 @@ export class Wiring {
     return [{ forget }, ...stores, this.windowFolder()];
   }
 
-  windowFolder(): WindowFolder<unknown> {
+  windowFolder(): WindowFolder<PageWindows> {
     return new WindowFolder(join(this.data, 'windows'), PACKAGE.version);
   }
 
-  tensors(cache?: WindowFolder<unknown>): Tensors {
+  tensors(cache?: WindowFolder<PageWindows>): Tensors {
     return this.keep(new Tensors(this.settings.device ?? 'auto', this.logger, cache));
   }
 

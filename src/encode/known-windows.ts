@@ -1,53 +1,119 @@
 import { LRUCache } from 'lru-cache';
+import { STATE_WIDTH } from '../core/encoder.js';
+import { digest } from '../core/identity.js';
 import { sum } from '../core/lists.js';
 import { forgettable } from '../core/memo.js';
 import type { ReadOptions } from '../core/ports/reader.js';
 import type { WindowCache } from '../core/ports/window-cache.js';
-import { windowsReadBy, type PageWindows, type Windows } from './window-reader.js';
+import type { EncoderInput } from './input.js';
+import type { Annotate } from './page-encoder.js';
+import {
+  piecesKey,
+  windowsReadBy,
+  type PageWindows,
+  type WindowAnnotations,
+  type WindowReader,
+  type Windows,
+} from './window-reader.js';
 
 /** The states of some fifteen articles. */
 const REMEMBERED_BYTES = 24 * 2 ** 20;
 /** Those that edits have removed stay in memory for a revert, up to this many with the page's own. */
 const MOST_WINDOWS = 120;
 
-export interface KnownPage {
-  windows: Windows;
-  /** Takes those that the page has now. */
-  update(windows: Windows, options?: ReadOptions): void;
+/** A window that has been read, or is being read for an earlier revision. */
+interface Known {
+  bytes: number;
+  annotations: Promise<WindowAnnotations>;
 }
+
+/** A page's windows by the hash of their input, with the latest to be used last. */
+type Recent = Map<string, Known>;
+
+/** One revision's use of its page's windows. */
+export interface KnownPage {
+  /** It reads only a window that the page did not have, so an edit costs only those that it touched. */
+  annotate: Annotate;
+  /** Keeps those that were asked for, as the page's newest. */
+  keep(options?: ReadOptions): Promise<void>;
+}
+
+/** The pieces say where words and paragraphs end. */
+const inputKey = (pieces: string, { title, links, dates }: EncoderInput): string =>
+  digest(JSON.stringify([pieces, title, links, dates]));
 
 const summaryOf = (windows: Windows): string => [...windows.values()].map(({ key }) => key).join();
-
-function withEarlier(windows: Windows, earlier: Windows): Windows {
-  const removed = [...earlier].filter(([key]) => !windows.has(key));
-  return new Map([...windows, ...removed.slice(0, Math.max(0, MOST_WINDOWS - windows.size))]);
-}
 
 /** The windows that one model has read: those of the last few pages in memory, and each page's newest in the cache. */
 export class KnownWindows {
   readonly #recent = forgettable(
-    new LRUCache<string, Windows>({
+    new LRUCache<string, Recent>({
       maxSize: REMEMBERED_BYTES,
-      sizeCalculation: (windows) => 1 + sum([...windows.values()].map(({ states }) => states.length)),
+      sizeCalculation: (windows) => 1 + sum([...windows.values()].map(({ bytes }) => bytes)),
     }),
   );
 
+  /** `reader` is the model's `readerKey`. */
   constructor(
     private readonly reader: string,
+    private readonly read: WindowReader,
     private readonly cache?: WindowCache<PageWindows>,
   ) {}
 
   of(page: string): KnownPage {
-    const before = this.#recent.get(page) ?? this.#load(page);
+    const [recent, used] = [this.#recentOf(page), new Map<string, Known>()];
     return {
-      windows: before,
-      update: (windows, { isSuperseded } = {}) => {
-        // Another process may have changed the cache since this one last saw it.
-        if (!isSuperseded && summaryOf(windows) !== summaryOf(this.#load(page)))
-          this.cache?.set(page, { reader: this.reader, windows });
-        this.#recent.set(page, withEarlier(windows, before));
+      annotate: (input) => {
+        const pieces = piecesKey(input);
+        const known = this.#use(recent, inputKey(pieces, input), input);
+        used.set(pieces, known);
+        return known.annotations;
+      },
+      keep: async ({ isSuperseded } = {}) => {
+        this.#trim(page, recent, Math.max(MOST_WINDOWS, used.size));
+        if (!isSuperseded) await this.#store(page, used);
       },
     };
+  }
+
+  #recentOf(page: string): Recent {
+    const recent =
+      this.#recent.get(page) ??
+      new Map(
+        [...this.#load(page).values()].map((window) => [
+          window.key,
+          { bytes: window.states.length, annotations: Promise.resolve(window) },
+        ]),
+      );
+    this.#recent.set(page, recent);
+    return recent;
+  }
+
+  #use(recent: Recent, key: string, input: EncoderInput): Known {
+    let known = recent.get(key);
+    if (!known) {
+      const annotations = this.read(input).then((reading) => ({ ...reading, key }));
+      annotations.catch(() => recent.delete(key));
+      known = { bytes: input.pieces.length * STATE_WIDTH, annotations };
+    }
+    recent.delete(key);
+    recent.set(key, known);
+    return known;
+  }
+
+  /** A page that was forgotten meanwhile stays so. */
+  #trim(page: string, recent: Recent, most: number): void {
+    for (const key of recent.keys()) if (recent.size > most) recent.delete(key);
+    // Only a new entry is weighed.
+    if (this.#recent.delete(page)) this.#recent.set(page, recent);
+  }
+
+  async #store(page: string, used: Map<string, Known>): Promise<void> {
+    const windows = new Map<string, WindowAnnotations>();
+    for (const [pieces, { annotations }] of used) windows.set(pieces, await annotations);
+    // Another process may have changed the cache since this one last saw it.
+    if (summaryOf(windows) !== summaryOf(this.#load(page)))
+      this.cache?.set(page, { reader: this.reader, windows });
   }
 
   #load(page: string): Windows {

@@ -1,17 +1,15 @@
 import type { Sentence } from '../../schemas/prose.js';
 import { hasSubject, TITLE, type Encoded, type Mention, type Parsed } from '../core/document.js';
-import type { Encoder } from '../core/encoder.js';
 import type { Language } from '../core/language.js';
 import { best } from '../core/odds.js';
 import { candidatesOf } from './candidates.js';
 import { clustersOf, isLiteral, isName } from '../link/clusters.js';
 import { at, groupBy, flatten } from '../core/lists.js';
-import type { Model } from '../core/model/weights.js';
 import { normalizeTitle } from '../parse/wikitext/links.js';
 import { headingOf, layOut, type EncoderInput, type LaidWord, type WindowHeading } from './input.js';
 import { sentenceStates, type PageStates, type SentenceStates } from './states.js';
 import { Tokenizer } from './tokenizer.js';
-import { piecesKey, readWindow, type WindowAnnotations, type Windows } from './window-reader.js';
+import type { WindowAnnotations } from './window-reader.js';
 import { windowsOf, type Window } from './windows.js';
 
 interface Focus extends WindowHeading {
@@ -23,7 +21,12 @@ interface Layers extends Pick<Encoded, 'mentions' | 'candidates'> {
   states: [number, SentenceStates][];
 }
 
-type Annotate = (input: EncoderInput) => Promise<WindowAnnotations>;
+export interface EncodedPage {
+  document: Encoded;
+  states: PageStates;
+}
+
+export type Annotate = (input: EncoderInput) => Promise<WindowAnnotations>;
 
 function rootOf(mention: Mention): Mention {
   return mention.antecedent ? rootOf(mention.antecedent) : mention;
@@ -55,40 +58,27 @@ function wordsBetween(
   return { sentence, start, end: start + at(parts, 0).length, text: parts.join(' ') };
 }
 
-/** Finds a page's mentions, what refers to what, and the candidates for its facts, a window at a time. */
+/** Finds a page's mentions, what refers to what, and the candidates for its facts. It asks for all its windows at once. */
 export class PageEncoder {
   readonly tokenizer: Tokenizer;
 
   constructor(
-    private readonly encoder: Encoder,
-    private readonly model: Model,
+    vocabulary: readonly string[],
     readonly language: Language,
   ) {
-    this.tokenizer = new Tokenizer(encoder.vocabulary);
+    this.tokenizer = new Tokenizer(vocabulary);
   }
 
-  /** The `known` windows are not read again. It gives those of this page, to be known next time. */
-  async encode(
-    { page, prose }: Parsed,
-    known: Windows = new Map(),
-  ): Promise<{ document: Encoded; states: PageStates; windows: Windows }> {
-    const windows = new Map<string, WindowAnnotations>();
-    const annotate: Annotate = async (input) => {
-      const key = piecesKey(input);
-      const annotations = await readWindow(input, this.encoder, this.model, known.get(key));
-      windows.set(key, annotations);
-      return annotations;
-    };
+  async encode({ page, prose }: Parsed, annotate: Annotate): Promise<EncodedPage> {
     const heading = await this.#headingOf({ page, prose }, annotate);
-    const read: Layers[] = [];
-    for (const [number, window] of windowsOf(prose.sentences, this.tokenizer).entries()) {
-      const under = (focus?: Focus): Promise<Layers> =>
-        this.#layers(window, number, focus, prose.sentences, annotate);
-      const layers = await under(heading);
-      // With no subject to refer to, an opening "She" needs the window before.
-      const previous = !heading?.isName && opensUnresolved(layers) ? read.at(-1) : undefined;
-      const focus = previous && focusOf(previous);
-      read.push(focus ? await under(focus) : layers);
+    const windows = windowsOf(prose.sentences, this.tokenizer);
+    const under = (number: number, focus?: Focus): Promise<Layers> =>
+      this.#layers(at(windows, number), number, focus, prose.sentences, annotate);
+    const read = await Promise.all(windows.map((_, number) => under(number, heading)));
+    // With no subject to refer to, an opening "She" needs the window before.
+    for (let number = 1; !heading?.isName && number < read.length; number++) {
+      const focus = opensUnresolved(at(read, number)) && focusOf(at(read, number - 1));
+      if (focus) read[number] = await under(number, focus);
     }
     const mentions = [...new Set(flatten(read.map((layers) => layers.mentions)))];
     const candidates = flatten(read.map((layers) => layers.candidates));
@@ -101,7 +91,6 @@ export class PageEncoder {
         candidates,
       },
       states: new Map(flatten(read.map(({ states }) => states))),
-      windows,
     };
   }
 

@@ -11,6 +11,12 @@ export interface WindowMentions {
   encoded: EncodedMentions;
 }
 
+/** All of a model that bears on a window. */
+export interface PairScorer {
+  spec: Model['spec'];
+  weights: Pick<Model['weights'], 'scorer'>;
+}
+
 export interface PairScore {
   subject: number;
   property: string;
@@ -40,7 +46,10 @@ function placesAbove(least: number, logits: Float32Array): number[] {
 }
 
 /** Scores every pair for every property, and keeps what is not hopeless. */
-export async function scorePairs(window: WindowMentions, { spec, weights }: Model): Promise<PairScore[]> {
+export async function scorePairs(
+  window: WindowMentions,
+  { spec, weights }: PairScorer,
+): Promise<PairScore[]> {
   const scores: PairScore[] = [];
   for (const some of chunk(spec.properties.length ? pairsIn(window) : [], PAIRS_AT_ONCE)) {
     const { data, columns } = await window.encoded.properties(some, weights.scorer);

@@ -1,20 +1,24 @@
 import { createHash } from 'node:crypto';
 import type { Encoder } from '../core/encoder.js';
-import { scorePairs } from './pairs.js';
+import { scorePairs, type PairScorer } from './pairs.js';
 import { scoreRoles, type QualifiedPair } from './roles.js';
 import { digest } from '../core/identity.js';
-import type { Model } from '../core/model/weights.js';
 import { resolve, type Coreference } from './coreference.js';
 import type { EncoderInput } from './input.js';
 import { findMentions, spansOf, type FoundMention } from './mentions.js';
 
-export interface WindowAnnotations extends Pick<Coreference, 'antecedents'> {
-  /** A hash of its input. */
-  key: string;
+export interface WindowReading extends Pick<Coreference, 'antecedents'> {
   states: Int8Array;
   mentions: FoundMention[];
   pairs: QualifiedPair[];
 }
+
+export interface WindowAnnotations extends WindowReading {
+  /** A hash of its input. */
+  key: string;
+}
+
+export type WindowReader = (input: EncoderInput) => Promise<WindowReading>;
 
 /** By `piecesKey`. */
 export type Windows = ReadonlyMap<string, WindowAnnotations>;
@@ -30,7 +34,7 @@ export function piecesKey({ pieces, shapes }: Record<'pieces' | 'shapes', readon
   return digest(new Uint8Array(new Uint32Array(pieces.concat(shapes)).buffer));
 }
 
-export function readerKey({ spec, weights }: Model): string {
+export function readerKey({ spec, weights }: PairScorer): string {
   const properties = spec.properties.map(({ id }) => id).join();
   return createHash('sha256').update(`${spec.encoder} ${properties}`).update(weights.scorer).digest('hex');
 }
@@ -40,27 +44,19 @@ export function windowsReadBy(reader: string, cached?: PageWindows): Windows {
   return cached?.reader === reader ? cached.windows : new Map();
 }
 
-/** The pieces say where words and paragraphs end. */
-const inputKey = (input: EncoderInput): string =>
-  digest(JSON.stringify([piecesKey(input), input.title, input.links, input.dates]));
-
-/** Reads a window, unless it is the same as the `known` one. So an edit costs only the windows that it touched. */
 export async function readWindow(
   input: EncoderInput,
   encoder: Encoder,
-  model: Model,
-  known?: WindowAnnotations,
-): Promise<WindowAnnotations> {
-  const key = inputKey(input);
-  if (known?.key === key) return known;
+  model: PairScorer,
+): Promise<WindowReading> {
   const spans = spansOf(input);
   const encodedWindow = await encoder.encode(input.pieces, input.shapes, spans);
   const { states, kinds } = encodedWindow;
   const mentions = findMentions(input, spans, kinds, encoder.spec.kinds);
-  if (mentions.length < 2) return { key, states, mentions, antecedents: [], pairs: [] };
+  if (mentions.length < 2) return { states, mentions, antecedents: [], pairs: [] };
   const encoded = await encodedWindow.mentions(mentions);
   const { antecedents, clusters } = resolve(mentions, encoded.antecedents);
   const window = { mentions, clusters, encoded };
   const pairs = await scoreRoles(await scorePairs(window, model), window, encoder.spec);
-  return { key, states, mentions, antecedents, pairs };
+  return { states, mentions, antecedents, pairs };
 }

@@ -1,28 +1,50 @@
 import type { Encoded, Parsed } from '../core/document.js';
-import type { Encoder } from '../core/encoder.js';
 import type { Language } from '../core/language.js';
-import type { Model } from '../core/model/weights.js';
 import type { ReadOptions } from '../core/ports/reader.js';
 import type { WindowCache } from '../core/ports/window-cache.js';
 import { pageKey } from '../core/version.js';
 import { KnownWindows } from '../encode/known-windows.js';
-import { PageEncoder } from '../encode/page-encoder.js';
-import { readerKey, type PageWindows } from '../encode/window-reader.js';
+import { PageEncoder, type EncodedPage } from '../encode/page-encoder.js';
+import type { PairScorer } from '../encode/pairs.js';
+import { readerKey, type PageWindows, type WindowReader } from '../encode/window-reader.js';
 import { PaperExtractor } from './extractor.js';
+import type { GroupReader } from './read-groups.js';
 
-/** All of reading that takes tensors, and no knowledge base: a page's mentions, their clusters and its candidates. */
-export function pageReader(
-  model: Model,
-  encoder: Encoder,
-  language: Language,
-  cache?: WindowCache<PageWindows>,
-): (page: Parsed, options?: ReadOptions) => Promise<Encoded> {
-  const [pages, extractor] = [new PageEncoder(encoder, model, language), new PaperExtractor(model, encoder)];
-  const known = new KnownWindows(readerKey(model), cache);
-  return async (parsed, options) => {
-    const page = known.of(pageKey(parsed.page));
-    const { document, states, windows } = await pages.encode(parsed, page.windows);
-    page.update(windows, options);
-    return extractor.correct(document, states);
-  };
+/** A model as its tensors answer for it. They keep nothing of a page, so any process may do so. */
+export interface ServedModel {
+  scorer: PairScorer;
+  vocabulary: readonly string[];
+  readWindow: WindowReader;
+  readGroups: GroupReader;
+}
+
+/** All of reading that needs no knowledge base. It may have several pages in hand, and several revisions of one. */
+export class PageReader {
+  readonly #pages: PageEncoder;
+  readonly #known: KnownWindows;
+  readonly #extractor: PaperExtractor;
+
+  constructor(
+    { scorer, vocabulary, readWindow, readGroups }: ServedModel,
+    language: Language,
+    cache?: WindowCache<PageWindows>,
+  ) {
+    this.#pages = new PageEncoder(vocabulary, language);
+    this.#known = new KnownWindows(readerKey(scorer), readWindow, cache);
+    this.#extractor = new PaperExtractor(scorer.spec, readGroups);
+  }
+
+  /** The page's mentions, their clusters and its candidates. */
+  async read(parsed: Parsed, options?: ReadOptions): Promise<Encoded> {
+    const { document, states } = await this.encode(parsed, options);
+    return this.#extractor.correct(document, states);
+  }
+
+  /** The same before the extractor has corrected it, and the states that it would read. */
+  async encode(parsed: Parsed, options?: ReadOptions): Promise<EncodedPage> {
+    const known = this.#known.of(pageKey(parsed.page));
+    const encoded = await this.#pages.encode(parsed, known.annotate);
+    await known.keep(options);
+    return encoded;
+  }
 }

@@ -1,10 +1,11 @@
+import type { Encoder } from '../core/encoder.js';
 import { at, groupBy, range } from '../core/lists.js';
 import type { Model } from '../core/model/weights.js';
 import { batchesByLength } from './network/batches.js';
 import { classify, type Group } from './network/classifier.js';
 import { encode, sentenceVectors } from './network/pcnn.js';
 import { roleLogits, roleSlots } from './network/role-head.js';
-import type { ServedLayers } from './network/served-layers.js';
+import { ServedLayers } from './network/served-layers.js';
 import { poolOf, selectedViews, SupplementaryAgent } from './supplementary-agent.js';
 import { withNetwork, type Network } from './tensors/network.js';
 
@@ -20,6 +21,8 @@ export interface Answer {
   selected: number[];
   properties: { correction: number; mentions: { view: number; token: number; corrections: number[] }[] }[];
 }
+
+export type GroupReader = (questions: readonly Question[]) => Promise<Answer[]>;
 
 function answer(model: Model, network: Network, batch: Question[]): [Question, Answer][] {
   const encoded = encode(
@@ -66,18 +69,18 @@ function answer(model: Model, network: Network, batch: Question[]): [Question, A
 }
 
 /** Selects each group's sentences, classifies it, and gives its other mentions roles. */
-export async function readGroups(
-  questions: readonly Question[],
-  model: Model,
-  layers: ServedLayers,
-): Promise<Answer[]> {
-  const answers = new Map<Question, Answer>();
-  for (const batch of batchesByLength(questions, ({ views }) => views)) {
-    const views = batch.flatMap((question) => question.views);
-    await layers.serve(views);
-    for (const entry of withNetwork(model, (network) => answer(model, network, batch))) answers.set(...entry);
-    // A long page's would take gigabytes.
-    for (const view of views) view.states = undefined;
-  }
-  return questions.map((question) => answers.get(question)!);
+export function groupReader(model: Model, encoder: Pick<Encoder, 'layers'>): GroupReader {
+  const layers = new ServedLayers(model, encoder);
+  return async (questions) => {
+    const answers = new Map<Question, Answer>();
+    for (const batch of batchesByLength(questions, ({ views }) => views)) {
+      const views = batch.flatMap((question) => question.views);
+      await layers.serve(views);
+      for (const entry of withNetwork(model, (network) => answer(model, network, batch)))
+        answers.set(...entry);
+      // A long page's would take gigabytes.
+      for (const view of views) view.states = undefined;
+    }
+    return questions.map((question) => answers.get(question)!);
+  };
 }

@@ -1,14 +1,15 @@
 import { Revision } from '../../schemas/revision.js';
-import type { Encoded } from '../core/document.js';
 import type { Encoder } from '../core/encoder.js';
 import type { Language } from '../core/language.js';
 import type { Model } from '../core/model/weights.js';
 import { EMPTY_KNOWLEDGE_BASE } from '../core/ports/knowledge-base.js';
 import { claimsOf, keyOf } from '../decode/claims.js';
 import { serialOf } from '../core/memo.js';
-import { PageEncoder } from '../encode/page-encoder.js';
-import type { PageStates } from '../encode/states.js';
+import type { EncodedPage } from '../encode/page-encoder.js';
 import { PaperExtractor } from '../extract/extractor.js';
+import { PageReader } from '../extract/page-reader.js';
+import { groupReader } from '../extract/read-groups.js';
+import { servedHere } from '../extract/served-here.js';
 import { link } from '../link/things.js';
 import { readProse } from '../parse/prose.js';
 
@@ -17,16 +18,11 @@ const CHECKED_ONE_IN = 3;
 /** A logit this high is a belief, and a claim that merely tips over even odds is no loss. */
 const SURE = 1;
 
-interface EncodedArticle {
-  document: Encoded;
-  states: PageStates;
-}
-
 /** What earlier rounds taught the serving model and this one does not, as it shows in a fixed sample of articles. */
 export interface Repertoire {
   serving: Model;
-  rehearsed: EncodedArticle[];
-  checked: EncodedArticle[];
+  rehearsed: EncodedPage[];
+  checked: EncodedPage[];
 }
 
 /** `taught` has the rows that the round teaches. Gives nothing if those are all that the model was ever taught. */
@@ -41,7 +37,7 @@ export async function repertoireOf(
     ),
   );
   if (!resting.size) return undefined;
-  const pages = new PageEncoder(encoder, serving, language);
+  const pages = new PageReader(servedHere(serving, encoder), language);
   const repertoire: Repertoire = { serving, rehearsed: [], checked: [] };
   for (const [i, [title, text]] of Object.entries(language.articles).entries()) {
     const page = { source: 'sample', pageId: title, title };
@@ -66,7 +62,10 @@ export async function shareKept(
   for (const { document, states } of checked) {
     const linked = await link(document, EMPTY_KNOWLEDGE_BASE, language);
     for (const [turn, reader] of [serving, model].entries()) {
-      const corrected = await new PaperExtractor(reader, encoder).correct(document, states);
+      const corrected = await new PaperExtractor(reader.spec, groupReader(reader, encoder)).correct(
+        document,
+        states,
+      );
       const note = (key: string, logit: number): void => {
         logits.set(key, (logits.get(key) ?? [-Infinity, -Infinity]).with(turn, logit) as [number, number]);
       };

@@ -3,6 +3,7 @@ import type { Candidate, Document, Thing } from '../core/document.js';
 import type { SentenceStates } from '../encode/states.js';
 import { candidatesOf } from '../encode/candidates.js';
 import { PaperExtractor } from '../extract/extractor.js';
+import { groupReader } from '../extract/read-groups.js';
 import { scorePairs } from '../encode/pairs.js';
 import { scoreRoles } from '../encode/roles.js';
 import { readerKey, windowsReadBy } from '../encode/window-reader.js';
@@ -31,6 +32,7 @@ export async function reread(
 ): Promise<RereadPage[][]> {
   const read = models.map((): RereadPage[] => []);
   const readers = models.map(readerKey);
+  const extractors = models.map((model) => new PaperExtractor(model.spec, groupReader(model, given.encoder)));
   for (const page of pages) {
     const [document, cached] = [documentOf(page), given.cachedWindows(page)];
     const kept = readers.map((reader) => windowsReadBy(reader, cached));
@@ -50,9 +52,9 @@ export async function reread(
         for (const one of candidatesOf(window.pairs, window.mentions, number)) at(candidates, i).push(one);
       }
     }
-    for (const [i, model] of models.entries()) {
+    for (const [i, extractor] of extractors.entries()) {
       const scored = { ...document, candidates: at(candidates, i) };
-      const corrected = await new PaperExtractor(model, given.encoder).correct(scored, states);
+      const corrected = await extractor.correct(scored, states);
       at(read, i).push({ page, document: { ...scored, ...corrected } });
     }
   }

@@ -1,10 +1,9 @@
 import { expect, test, vi } from 'vitest';
 import { findFacts } from '../../src/decode/find-facts.js';
+import { forgetAll } from '../../src/core/memo.js';
 import { Random } from '../../src/core/random.js';
-import { pageReader } from '../../src/extract/page-reader.js';
-import { en } from '../../src/lang/en/index.js';
 import { linesOf, SAMPLE } from '../support/cli.js';
-import { encoder, read, readerOf } from '../support/encoder.js';
+import { encoder, pageReader, read, readerOf } from '../support/encoder.js';
 import { sampleItems } from '../support/labelled.js';
 import { knowledgeBase, parsed } from '../support/pages.js';
 import { taughtStarter } from '../support/training.js';
@@ -81,6 +80,26 @@ test('an edit costs only the window that it touched, and the groups that reach i
   expect([encode.mock.calls.length, transform.mock.calls.length]).toEqual([6, later]);
 });
 
+test('edits that are in hand together share their windows, and give what they would in turn', async () => {
+  const [texts, inTurn, together] = [history(new Random(3)), spiedReader(), spiedReader()];
+  const expected = [];
+  for (const text of texts) expected.push(await readingOf(text, inTurn.reader));
+  expect(await Promise.all(texts.map((text) => readingOf(text, together.reader)))).toEqual(expected);
+  expect(together.encode).toHaveBeenCalledTimes(inTurn.encode.mock.calls.length);
+  expect(together.transform).toHaveBeenCalledTimes(inTurn.transform.mock.calls.length);
+});
+
+test('a purge forgets the windows of a page, even of one that is in hand', async () => {
+  const [encode, page] = [vi.fn(encoder.encode), parsed({ ...first, text: 'He painted.' })];
+  const pages = pageReader(model, { ...encoder, encode });
+  const inHand = pages.read(page);
+  forgetAll();
+  await inHand;
+  await pages.read(page);
+  await pages.read(page);
+  expect(encode).toHaveBeenCalledTimes(2);
+});
+
 test('a revert costs no window, even after the page was blanked', async () => {
   const { encode, reader } = spiedReader();
   const before = await readingOf(first.text, reader);
@@ -93,27 +112,27 @@ test('a revert costs no window, even after the page was blanked', async () => {
 test("only a page's newest revision is cached, and after a restart an edit costs only its window", async () => {
   const cache = new Map();
   const [set, encode] = [vi.spyOn(cache, 'set'), vi.fn(encoder.encode)];
-  const start = () => pageReader(model, { ...encoder, encode }, en, cache);
+  const start = () => pageReader(model, { ...encoder, encode }, cache);
   const pageOf = (town: string) =>
     parsed({ ...first, text: `He painted.\n\n== Death ==\nHe died in ${town}.` });
   const reading = start();
-  await reading(pageOf('Bergen'), { isSuperseded: true });
+  await reading.read(pageOf('Bergen'), { isSuperseded: true });
   expect(set).not.toHaveBeenCalled();
-  await reading(pageOf('Bergen'));
-  await reading(pageOf('Bergen'));
+  await reading.read(pageOf('Bergen'));
+  await reading.read(pageOf('Bergen'));
   expect([set.mock.calls.length, encode.mock.calls.length]).toEqual([1, 2]);
-  await start()(pageOf('Paris'));
+  await start().read(pageOf('Paris'));
   expect([set.mock.calls.length, encode.mock.calls.length]).toEqual([2, 3]);
 });
 
 test('a revert takes out of the cache what another process put there', async () => {
   const cache = new Map();
-  const [one, other] = [pageReader(model, encoder, en, cache), pageReader(model, encoder, en, cache)];
+  const [one, other] = [pageReader(model, encoder, cache), pageReader(model, encoder, cache)];
   const page = parsed({ ...first, text: 'He painted.' });
-  await one(page);
+  await one.read(page);
   const before = [...cache.values()];
-  await other(parsed({ ...first, text: 'His password is Bergen.' }));
-  await one(page);
+  await other.read(parsed({ ...first, text: 'His password is Bergen.' }));
+  await one.read(page);
   expect([...cache.values()]).toEqual(before);
 });
 
@@ -122,4 +141,11 @@ test('a reading that failed is not remembered', async () => {
   encode.mockRejectedValueOnce(new Error('ended'));
   await expect(readingOf(first.text, reader)).rejects.toThrow('ended');
   expect((await readingOf(first.text, reader)).facts).not.toEqual([]);
+});
+
+test("nor is the extractor's failure", async () => {
+  const { transform, reader } = spiedReader();
+  transform.mockRejectedValueOnce(new Error('ended'));
+  await expect(readingOf(first.text, reader)).rejects.toThrow('ended');
+  expect(await readingOf(first.text, reader)).toEqual(await readingOf(first.text));
 });

@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
 import { findFacts } from '../../src/decode/find-facts.js';
-import { PageEncoder } from '../../src/encode/page-encoder.js';
 import { sentenceGroups } from '../../src/extract/sentence-groups.js';
-import { en } from '../../src/lang/en/index.js';
-import { encoder, read, readerOf, starter } from '../support/encoder.js';
+import { pageReader, read, readerOf, starter } from '../support/encoder.js';
 import { knowledgeBase, parsed, year } from '../support/pages.js';
 import { taughtStarter } from '../support/training.js';
 
@@ -54,9 +52,7 @@ test("the extractor can take back the encoder's qualifier, or its fact", async (
 
 test('it reads only the likeliest sentences of a fact that is stated often, and can still take it back', async () => {
   const text = Array(7).fill('She studied at the [[University of Istrel]].').join('\n\n');
-  const { document, states } = await new PageEncoder(encoder, adding(0, 0), en).encode(
-    parsed({ title: 'Runa Holm', text }),
-  );
+  const { document, states } = await pageReader(adding(0, 0)).encode(parsed({ title: 'Runa Holm', text }));
   expect(sentenceGroups(document, states, adding(0, 0).spec)).toHaveLength(4);
   expect(await studiesIn(text, adding(-20, 0))).toEqual([]);
 });

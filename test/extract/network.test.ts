@@ -9,7 +9,7 @@ import { ServedLayers } from '../../src/extract/network/served-layers.js';
 import { encode } from '../../src/extract/network/pcnn.js';
 import { roleLogits, roleSlots } from '../../src/extract/network/role-head.js';
 import { encodeSentences } from '../../src/extract/network/sentence-encoder.js';
-import { readGroups } from '../../src/extract/read-groups.js';
+import { groupReader } from '../../src/extract/read-groups.js';
 import { lookUpBags } from '../../src/extract/tensors/embedding.js';
 import { addGradients, gradientsOf, withNetwork } from '../../src/extract/tensors/network.js';
 import { range } from '../../src/core/lists.js';
@@ -101,7 +101,7 @@ describe.for(['stream', 'small', 'paper'] as const)('in the %s profile', (profil
       views: unserved(views),
       properties: [{ row: 0, isQualified: true }],
     }));
-    expect(await readGroups(questions, model, new ServedLayers(model, encoder))).toHaveLength(batch.length);
+    expect(await groupReader(model, encoder)(questions)).toHaveLength(batch.length);
     gradientsOf(model, (network) => extractorLoss(network, examples, batch), random);
     expect(tf.memory().numTensors).toBe(before);
   });

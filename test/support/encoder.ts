@@ -4,7 +4,8 @@ import { openEncoder } from '../../connectors/onnx/encoder.js';
 import { startBackend } from '../../connectors/tensors/backend.js';
 import type { Entity } from '../../schemas/entity.js';
 import type { Encoder } from '../../src/core/encoder.js';
-import { pageReader } from '../../src/extract/page-reader.js';
+import { PageReader } from '../../src/extract/page-reader.js';
+import { servedHere } from '../../src/extract/served-here.js';
 import { en } from '../../src/lang/en/index.js';
 import { decodeModel } from '../../src/core/model/files.js';
 import type { Model } from '../../src/core/model/weights.js';
@@ -18,10 +19,13 @@ export const starterFiles = readModelFolder(resolve(import.meta.dirname, '../../
 export const starter = decodeModel(starterFiles);
 export const encoder = await openEncoder(starterFiles.encoder);
 
+export const pageReader = (model: Model = starter, own: Encoder = encoder, cache?) =>
+  new PageReader(servedHere(model, own), en, cache);
+
 /** Reads in this process, with one model whichever it is given. */
 export function readerOf(model: Model = starter, own: Encoder = encoder): Reader {
-  const read = pageReader(model, own, en);
-  return { read: (_, page) => read(page), close: async () => undefined };
+  const pages = pageReader(model, own);
+  return { read: (_, page) => pages.read(page), close: async () => undefined };
 }
 
 /** A revision's fields, read and linked to these items. */

@@ -2,6 +2,7 @@ import type { Kind } from '../../schemas/encoder.js';
 import { STATE_WIDTH, type Encoder, type PieceSpan } from '../../src/core/encoder.js';
 import { PageEncoder } from '../../src/encode/page-encoder.js';
 import { SHAPE } from '../../src/encode/tokenizer.js';
+import { readWindow } from '../../src/encode/window-reader.js';
 import { en } from '../../src/lang/en/index.js';
 import type { Model } from '../../src/core/model/weights.js';
 import type { Reader } from '../../src/core/ports/reader.js';
@@ -74,6 +75,10 @@ export const toyEncoder: Encoder = {
 };
 
 export function toyReader(encoder = toyEncoder): Reader {
-  const pages = new PageEncoder(encoder, { spec: SPEC, weights: {} } as unknown as Model, en);
-  return { read: async (_, page) => (await pages.encode(page)).document, close: async () => undefined };
+  const [pages, model] = [new PageEncoder(encoder.vocabulary, en), { spec: SPEC, weights: {} } as Model];
+  const annotate = async (input) => ({ ...(await readWindow(input, encoder, model)), key: '' });
+  return {
+    read: async (_, page) => (await pages.encode(page, annotate)).document,
+    close: async () => undefined,
+  };
 }

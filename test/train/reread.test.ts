@@ -1,18 +1,17 @@
 import { expect, test, vi } from 'vitest';
 import { pageKey } from '../../src/core/version.js';
 import { claimsOf } from '../../src/decode/claims.js';
-import { pageReader } from '../../src/extract/page-reader.js';
 import { groupsOf } from '../../src/graph/page-steps.js';
 import { en } from '../../src/lang/en/index.js';
 import { GivenEncoder } from '../../src/train/documents.js';
 import { reread } from '../../src/train/reread.js';
-import { encoder, read, starter } from '../support/encoder.js';
+import { encoder, pageReader, read, starter } from '../support/encoder.js';
 import { knowledgeBase } from '../support/pages.js';
 import { painter } from '../support/painters.js';
 
 const [{ fields, items }, cache] = [painter(1), new Map()];
-const readCaching = pageReader(starter, encoder, en, cache);
-const { document } = await read(fields, items, { read: (_, page) => readCaching(page) });
+const readCaching = pageReader(starter, encoder, cache);
+const { document } = await read(fields, items, { read: (_, page) => readCaching.read(page) });
 const page = await groupsOf(document, knowledgeBase(items));
 
 async function rereadBy(model) {

@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
 import { logSumExp } from '../../src/core/odds.js';
-import { PageEncoder } from '../../src/encode/page-encoder.js';
 import { sentenceGroups } from '../../src/extract/sentence-groups.js';
 import { en } from '../../src/lang/en/index.js';
 import { groupsOf } from '../../src/graph/page-steps.js';
 import { GivenEncoder } from '../../src/train/documents.js';
 import { roleKey, Sighter } from '../../src/train/sightings.js';
-import { encoder, read, readerOf, starter } from '../support/encoder.js';
+import { encoder, pageReader, read, readerOf, starter } from '../support/encoder.js';
 import { item, knowledgeBase, parsed, ref, statement, year } from '../support/pages.js';
 import { examplesOf, taughtStarter } from '../support/training.js';
 
@@ -40,7 +39,7 @@ test('training sees the groups that the extractor is served, labelled or not, wi
   // With one main sentence the label has no claim of its own on the later windows.
   page.labels[0].mains.length = 1;
   const examples = await examplesOf(model, [page]);
-  const { document, states } = await new PageEncoder(encoder, model, en).encode(parsed(fields));
+  const { document, states } = await pageReader(model).encode(parsed(fields));
   const served = sentenceGroups(document, states, model.spec);
 
   const seen = ['Q2', 'Q3'].map((id, n) =>

@@ -1,7 +1,7 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import type { EncoderFiles, ModelFiles, ModelSpec } from '../../../schemas/model.js';
+import type { EncoderFiles, ModelFiles } from '../../../schemas/model.js';
 import { digest } from '../identity.js';
-import { sum } from '../lists.js';
+import { at, sum } from '../lists.js';
 import { Random } from '../random.js';
 import {
   assemble,
@@ -88,11 +88,12 @@ export function hashOfEncoder(files: EncoderFiles): string {
   return digest(named.sort().join());
 }
 
-const sizeOf = (spec: ModelSpec): number => sum(shapes(spec).map(([name, shape]) => byteLength(name, shape)));
+const sizeOf = (weights: [WeightName, Shape][]): number =>
+  sum(weights.map(([name, shape]) => byteLength(name, shape)));
 
 /** The unpacked weights. Throws if they are damaged, or not those of the spec. */
 export function checkWeights({ spec, weights }: Omit<ModelFiles, 'encoder'>): Buffer {
-  const expected = sizeOf(spec);
+  const expected = sizeOf(shapes(spec));
   const bytes = gunzipSync(weights, { maxOutputLength: expected + 1 });
   if (bytes.length !== expected)
     throw new Error(`its weights are ${bytes.length} bytes long, not ${expected}`);
@@ -106,6 +107,26 @@ export function decodeModel(files: Omit<ModelFiles, 'encoder'>): Model {
     const own = bytes.subarray(offset, (offset += byteLength(name, shape)));
     return codecOf(name, shape).read(own, shape);
   });
+}
+
+/** One weight, without the time and memory that the others would take. */
+export function decodeWeight(files: Omit<ModelFiles, 'encoder'>, wanted: WeightName): Float32Array {
+  const all = shapes(files.spec);
+  const place = all.findIndex(([name]) => name === wanted);
+  const [offset, [, shape]] = [sizeOf(all.slice(0, place)), at(all, place)];
+  return codecOf(wanted, shape).read(
+    checkWeights(files).subarray(offset, offset + byteLength(wanted, shape)),
+    shape,
+  );
+}
+
+export function encoderFile(files: EncoderFiles, name: string): Uint8Array {
+  if (!files[name]) throw new Error(`its encoder lacks ${name}`);
+  return files[name];
+}
+
+export function vocabularyOf(files: EncoderFiles): string[] {
+  return new TextDecoder().decode(encoderFile(files, 'vocab.txt')).trimEnd().split('\n');
 }
 
 /** With no property a model scores no pair, which is all the quicker where only mentions are wanted. */

@@ -7,7 +7,7 @@ export interface ReadOptions {
   isSuperseded?: boolean;
 }
 
-/** Runs a model away from the caller's event loop. If its process dies, that call throws and the next starts anew. */
+/** Runs a model's tensors away from the caller's event loop. If a process dies, the calls in hand throw and the next starts anew. */
 export interface Reader {
   /** Weights that don't fit their spec, or a backend that isn't there, throw `UsageError`. */
   read(model: ModelFiles, page: Parsed, options?: ReadOptions): Promise<Encoded>;

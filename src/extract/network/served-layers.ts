@@ -48,7 +48,7 @@ export class ServedLayers {
 
   constructor(
     private readonly model: Model,
-    private readonly encoder: Encoder,
+    private readonly encoder: Pick<Encoder, 'layers'>,
   ) {}
 
   /** Sets each view's `states`, in bytes if they are `toKeep`. */

@@ -125,7 +125,10 @@ test.for([
     onTestFinished(() => children.forEach((child) => child.kill()));
     const choice = new DeviceChoice(
       'auto',
-      { fork: () => children[children.push(new TensorProcess(SILENT)) - 1], end: (child) => child.kill() },
+      {
+        fork: () => children[children.push(new TensorProcess('tensor', SILENT)) - 1],
+        end: (child) => child.kill(),
+      },
       { ...SILENT, warn },
       fault === 'stalls' ? 2 : 200,
     );

@@ -6,7 +6,7 @@ import { cacheFolder } from '../../../connectors/files/folders.js';
 import { EncoderChoice } from '../../../connectors/tensors/encoder-choice.js';
 import { TensorProcess } from '../../../connectors/tensors/tensor-process.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
-import { encoder, starterFiles } from '../../support/encoder.js';
+import { encoder, starter, starterFiles } from '../../support/encoder.js';
 import { scratchFolder } from '../../support/scratch.js';
 
 const [HOME, SWIFTSHADER] = [cacheFolder('gpu-test'), '/usr/lib/chromium/vk_swiftshader_icd.json'];
@@ -55,7 +55,7 @@ test.for([
 ] as const)('a GPU that %s is given up aloud, once', async ([, code, reason, limit]) => {
   installed(code);
   const fork = vi.fn(() => {
-    const child = new TensorProcess(SILENT);
+    const child = new TensorProcess('encoder', SILENT);
     onTestFinished(() => child.kill());
     return child;
   });
@@ -67,9 +67,11 @@ test.for([
 
 test('a GPU that fails after its trial is named, and the model is not called damaged', async () => {
   installed("throw new Error('out of memory')");
-  const child = new TensorProcess(SILENT);
+  const child = new TensorProcess('encoder', SILENT);
   onTestFinished(() => child.kill());
-  await expect(child.calls.load(starterFiles, 'cuda')).rejects.toThrow(/not load on cuda.*out of memory/);
+  await expect(child.calls.load(starter, starterFiles.encoder, 'cuda')).rejects.toThrow(
+    /not load on cuda.*out of memory/,
+  );
 });
 
 test.for([

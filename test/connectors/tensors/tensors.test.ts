@@ -1,15 +1,20 @@
-import { memoize } from 'es-toolkit';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { availableParallelism } from 'node:os';
+import { memoize, range } from 'es-toolkit';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Tensors } from '../../../connectors/tensors/index.js';
 import type { Device } from '../../../connectors/tensors/devices.js';
+import { EncoderChoice } from '../../../connectors/tensors/encoder-choice.js';
+import { Serving } from '../../../connectors/tensors/serving.js';
 import { TensorProcess } from '../../../connectors/tensors/tensor-process.js';
 import { pack } from '../../../schemas/codec.js';
 import type { LabelledPage } from '../../../schemas/groups.js';
 import { TRAINING_DEFAULTS } from '../../../src/app/settings.js';
 import { UsageError } from '../../../src/core/ports/errors.js';
 import { SILENT } from '../../../src/core/ports/logger.js';
+import { PageReader } from '../../../src/extract/page-reader.js';
+import { en } from '../../../src/lang/en/index.js';
 import { isHeldOut } from '../../../src/train/sample.js';
-import { starterFiles } from '../../support/encoder.js';
+import { pageReader, starterFiles } from '../../support/encoder.js';
 import { parsed } from '../../support/pages.js';
 import { labelledPainters, painter, PAINTS } from '../../support/painters.js';
 
@@ -78,10 +83,37 @@ test('damaged weights are a usage error, and the reader goes on', async () => {
   expect((await tensors.read(starterFiles, page)).candidates).not.toEqual([]);
 });
 
+test('a long page is read by several processes as it is in this one', async () => {
+  const sections = range(40).map((n) => `== Part ${n} ==\n${painter(n).fields.text.repeat(3)}`);
+  const page = parsed({ ...painter(0).fields, text: sections.join('\n\n') });
+  const { candidates } = await open('wasm').read(starterFiles, page);
+  expect(candidates.some(({ extracted }) => extracted)).toBe(true);
+  expect(candidates).toEqual((await pageReader().read(page)).candidates);
+});
+
+test('a damaged encoder is a usage error, which starts no process for each window that waits', async () => {
+  const text = range(300)
+    .map((n) => `== Part ${n} ==\nShe painted.`)
+    .join('\n\n');
+  const damaged = { ...starterFiles, encoder: { ...starterFiles.encoder, 'pairs.onnx': new Uint8Array(9) } };
+  const fork = vi.fn((role) => new TensorProcess(role, SILENT));
+  const processes = { fork, end: (child) => child.kill() };
+  const serving = new Serving(processes, () => fork('tensor'), new EncoderChoice('cpu', processes, SILENT));
+  const { readWindow, ...served } = serving.of(damaged);
+  const windows = vi.fn(readWindow);
+  const reading = new PageReader({ ...served, readWindow: windows }, en).read(
+    parsed({ title: 'Runa Holm', text }),
+  );
+  await expect(reading).rejects.toThrow(/The model is damaged/);
+  await Promise.allSettled(windows.mock.results.map(({ value }) => value));
+  expect(windows).toHaveBeenCalledTimes(300);
+  expect(fork.mock.calls.length).toBeLessThanOrEqual(availableParallelism());
+});
+
 test('a process that ends fails the calls in hand, and those that come later', async () => {
-  const child = new TensorProcess(SILENT);
+  const child = new TensorProcess('tensor', SILENT);
   const inHand = child.calls.start('wasm');
   child.kill();
   await expect(inHand).rejects.toThrow('the tensor process ended');
-  await expect(child.calls.load(starterFiles)).rejects.toThrow('the tensor process ended');
+  await expect(child.calls.serve(starterFiles)).rejects.toThrow('the tensor process ended');
 });

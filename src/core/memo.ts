@@ -51,8 +51,11 @@ export class Memo<Result> {
 }
 
 /** A pure function of a text, which works only on texts that it has not seen lately. */
-export function byText<Result>(work: (text: string) => Result): (text: string) => Result {
-  const memo = new Memo<Result>();
+export function byText<Result>(
+  work: (text: string) => Result,
+  capacity = CAPACITY,
+): (text: string) => Result {
+  const memo = new Memo<Result>(capacity);
   return (text) => memo.get(text, work);
 }
 

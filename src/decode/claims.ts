@@ -11,7 +11,7 @@ import {
 } from '../core/document.js';
 import { logSumExp } from '../core/odds.js';
 import { scopeOf } from '../core/scope.js';
-import { chanceOf } from '../link/clusters.js';
+import { chanceOf, isLiteral } from '../link/clusters.js';
 import { at, groupBy } from '../core/lists.js';
 import { serialOf } from '../core/memo.js';
 import { calibrated } from './confidence.js';
@@ -82,15 +82,16 @@ export function isSaidToHaveEnded({ candidate, readings }: Claim): boolean {
 
 /** Tells whether a thing may be of one of some kinds. It remembers, since a page's subject has hundreds of mentions. */
 export function kindChecker(): (thing: Thing, kinds: readonly Kind[]) => boolean {
-  const fitting = (thing: Thing, kinds: readonly Kind[]): boolean => {
+  const chancesOf = memoize(({ mentions }: Thing) => memoize((kind: Kind) => chanceOf([kind], mentions)));
+  return (thing, kinds) => {
     const literal = LITERALS[thing.value.type];
     if (literal) return kinds.includes(literal);
     if (thing.item?.kind && kinds.includes(thing.item.kind)) return true;
-    const named = kinds.filter((kind) => !LITERALS[kind]);
-    return named.length > 0 && chanceOf(named, thing.mentions) >= LEAST_KIND_CHANCE;
+    let total = 0;
+    return kinds.some(
+      (kind) => !isLiteral({ kind }) && (total += chancesOf(thing)(kind)) >= LEAST_KIND_CHANCE,
+    );
   };
-  const checkerOf = memoize((kinds: readonly Kind[]) => memoize((thing: Thing) => fitting(thing, kinds)));
-  return (thing, kinds) => checkerOf(kinds)(thing);
 }
 
 /** A sentence that lost words makes poor evidence, and two make worse than one. Each yields to a better one that is likely too. */

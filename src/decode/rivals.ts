@@ -12,10 +12,10 @@ function leads(
   claims: readonly Claim[],
   keyOf: (claim: Claim) => string,
 ): (claim: Claim, key?: string) => number {
+  const keys = new Map(claims.map((claim) => [claim, keyOf(claim)]));
   const surest = new Map<string, number>();
-  for (const claim of claims)
-    surest.set(keyOf(claim), Math.max(claim.logit, surest.get(keyOf(claim)) ?? -Infinity));
-  return (claim, key = keyOf(claim)) =>
+  for (const [{ logit }, key] of keys) surest.set(key, Math.max(logit, surest.get(key) ?? -Infinity));
+  return (claim, key = keys.get(claim)!) =>
     Math.min(LONGEST_LEAD, Math.max(0, (surest.get(key) ?? -Infinity) - claim.logit));
 }
 

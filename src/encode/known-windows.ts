@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { STATE_WIDTH } from '../core/encoder.js';
 import { digest } from '../core/identity.js';
 import { sum } from '../core/lists.js';
-import { forgettable } from '../core/memo.js';
+import { byIdentity, forgettable } from '../core/memo.js';
 import type { ReadOptions } from '../core/ports/reader.js';
 import type { WindowCache } from '../core/ports/window-cache.js';
 import type { EncoderInput } from './input.js';
@@ -39,8 +39,10 @@ export interface KnownPage {
 }
 
 /** The pieces say where words and paragraphs end. */
-const inputKey = (pieces: string, { title, links, dates }: EncoderInput): string =>
-  digest(JSON.stringify([pieces, title, links, dates]));
+const keysOf = byIdentity((input: EncoderInput) => {
+  const pieces = piecesKey(input);
+  return { pieces, key: digest(JSON.stringify([pieces, input.title, input.links, input.dates])) };
+});
 
 const summaryOf = (windows: Windows): string => [...windows.values()].map(({ key }) => key).join();
 
@@ -64,8 +66,8 @@ export class KnownWindows {
     const [recent, used] = [this.#recentOf(page), new Map<string, Known>()];
     return {
       annotate: (input) => {
-        const pieces = piecesKey(input);
-        const known = this.#use(recent, inputKey(pieces, input), input);
+        const { pieces, key } = keysOf(input);
+        const known = this.#use(recent, key, input);
         used.set(pieces, known);
         return known.annotations;
       },

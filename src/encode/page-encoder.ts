@@ -6,11 +6,11 @@ import { candidatesOf } from './candidates.js';
 import { clustersOf, isLiteral, isName } from '../link/clusters.js';
 import { at, groupBy, flatten } from '../core/lists.js';
 import { normalizeTitle } from '../parse/wikitext/links.js';
-import { headingOf, layOut, type EncoderInput, type LaidWord, type WindowHeading } from './input.js';
+import { headingOf, type EncoderInput, type LaidOut, type LaidWord, type WindowHeading } from './input.js';
+import { PageLayout } from './page-layout.js';
 import { sentenceStates, type PageStates, type SentenceStates } from './states.js';
 import { Tokenizer } from './tokenizer.js';
 import type { WindowAnnotations } from './window-reader.js';
-import { windowsOf, type Window } from './windows.js';
 
 interface Focus extends WindowHeading {
   /** The mention that the heading stands for. */
@@ -46,39 +46,71 @@ function opensUnresolved({ mentions }: Layers): boolean {
 
 /** The encoder knows that "St. Ives" is one name, even where a sentence was split in it. Its place is its first part's. */
 function wordsBetween(
-  { sentence, start }: LaidWord,
+  opening: LaidWord,
   closing: LaidWord,
   sentences: readonly Sentence[],
+  offset: number,
 ): Pick<Mention, 'sentence' | 'start' | 'end' | 'text'> {
+  const [sentence, last, { start }] = [offset + opening.sentence, offset + closing.sentence, opening];
   const parts = sentences
-    .slice(sentence, closing.sentence + 1)
-    .map(({ text }, n) =>
-      text.slice(n ? 0 : start, sentence + n === closing.sentence ? closing.end : undefined),
-    );
+    .slice(sentence, last + 1)
+    .map(({ text }, n) => text.slice(n ? 0 : start, sentence + n === last ? closing.end : undefined));
   return { sentence, start, end: start + at(parts, 0).length, text: parts.join(' ') };
+}
+
+async function layersOf(
+  { laidOut, offset, number, focus }: { laidOut: LaidOut; offset: number; number: number; focus?: Focus },
+  sentences: readonly Sentence[],
+  annotate: Annotate,
+): Promise<Layers> {
+  const { input, words, links } = laidOut;
+  const annotations = await annotate(input);
+  const mentions = annotations.mentions.map(({ first, last, source, kind, kinds }): Mention => {
+    if (source === 'title' && focus?.mention) return focus.mention;
+    const link = source === 'link' ? links.get(first) : undefined;
+    const { sentence, start, end, text } = wordsBetween(words[first]!, words[last]!, sentences, offset);
+    return { sentence, start, end, text, kind, kinds, link };
+  });
+  annotations.antecedents.forEach((antecedent, n) => {
+    if (antecedent !== undefined) at(mentions, n).antecedent = at(mentions, antecedent);
+  });
+  const states = sentenceStates(laidOut, annotations, (sentence) => at(sentences, offset + sentence).text);
+  return {
+    mentions,
+    candidates: candidatesOf(annotations.pairs, mentions, number),
+    states: states.map(([sentence, own]) => [offset + sentence, own]),
+  };
 }
 
 /** Finds a page's mentions, what refers to what, and the candidates for its facts. It asks for all its windows at once. */
 export class PageEncoder {
-  readonly tokenizer: Tokenizer;
+  readonly #layout: PageLayout;
 
   constructor(
     vocabulary: readonly string[],
-    readonly language: Language,
+    private readonly language: Language,
   ) {
-    this.tokenizer = new Tokenizer(vocabulary);
+    this.#layout = new PageLayout({ tokenizer: new Tokenizer(vocabulary), language });
   }
 
   async encode({ page, prose }: Parsed, annotate: Annotate): Promise<EncodedPage> {
     const heading = await this.#headingOf({ page, prose }, annotate);
-    const windows = windowsOf(prose.sentences, this.tokenizer);
-    const under = (number: number, focus?: Focus): Promise<Layers> =>
-      this.#layers(at(windows, number), number, focus, prose.sentences, annotate);
-    const read = await Promise.all(windows.map((_, number) => under(number, heading)));
+    const windows = this.#layout.windowsOf(prose.sentences, heading);
+    const read = await Promise.all(
+      windows.map((window, number) =>
+        layersOf({ ...window, number, focus: heading }, prose.sentences, annotate),
+      ),
+    );
     // With no subject to refer to, an opening "She" needs the window before.
     for (let number = 1; !heading?.isName && number < read.length; number++) {
       const focus = opensUnresolved(at(read, number)) && focusOf(at(read, number - 1));
-      if (focus) read[number] = await under(number, focus);
+      if (!focus) continue;
+      const { offset, under } = at(windows, number);
+      read[number] = await layersOf(
+        { offset, laidOut: under(focus), number, focus },
+        prose.sentences,
+        annotate,
+      );
     }
     const mentions = [...new Set(flatten(read.map((layers) => layers.mentions)))];
     const candidates = flatten(read.map((layers) => layers.candidates));
@@ -115,41 +147,10 @@ export class PageEncoder {
   /** A text's title may be a headline or a file's name, and then it names no subject. */
   async #isName(title: string, annotate: Annotate): Promise<boolean> {
     const sentences = [{ text: title, section: '', paragraph: 0, links: [], bold: [] }];
-    const { mentions } = await this.#layers(
-      at(windowsOf(sentences, this.tokenizer), 0),
-      0,
-      undefined,
-      sentences,
-      annotate,
-    );
+    const window = at(this.#layout.windowsOf(sentences), 0);
+    const { mentions } = await layersOf({ ...window, number: 0 }, sentences, annotate);
     return mentions.some(
       (mention) => isName(mention) && this.language.nameKey(mention.text) === this.language.nameKey(title),
     );
-  }
-
-  async #layers(
-    window: Window,
-    number: number,
-    focus: Focus | undefined,
-    sentences: readonly Sentence[],
-    annotate: Annotate,
-  ): Promise<Layers> {
-    const laidOut = layOut(window, focus, sentences, this);
-    const { input, words, links } = laidOut;
-    const annotations = await annotate(input);
-    const mentions = annotations.mentions.map(({ first, last, source, kind, kinds }): Mention => {
-      if (source === 'title' && focus?.mention) return focus.mention;
-      const link = source === 'link' ? links.get(first) : undefined;
-      const { sentence, start, end, text } = wordsBetween(words[first]!, words[last]!, sentences);
-      return { sentence, start, end, text, kind, kinds, link };
-    });
-    annotations.antecedents.forEach((antecedent, n) => {
-      if (antecedent !== undefined) at(mentions, n).antecedent = at(mentions, antecedent);
-    });
-    return {
-      mentions,
-      candidates: candidatesOf(annotations.pairs, mentions, number),
-      states: sentenceStates(laidOut, annotations, (sentence) => at(sentences, sentence).text),
-    };
   }
 }

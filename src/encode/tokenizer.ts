@@ -1,4 +1,3 @@
-import { Memo } from '../core/memo.js';
 import type { Span } from '../core/span.js';
 
 export interface TokenizedWord extends Span {
@@ -11,8 +10,6 @@ export const SHAPE = { lower: 0, capitalised: 1, capitals: 2, other: 3, inHeadin
 
 const WORD = /[\p{L}\p{M}\p{N}]+|\S/gu;
 const LONGEST_WORD = 40;
-/** In characters: the longest articles, whose next edit asks about the same sentences. */
-const REMEMBERED = 200_000;
 
 function shapeOf(word: string): number {
   if (/^\p{Uppercase}/u.test(word))
@@ -26,7 +23,6 @@ export class Tokenizer {
   readonly start: number;
   readonly separator: number;
   readonly #unknown: number;
-  readonly #known = new Memo<readonly TokenizedWord[]>(REMEMBERED);
 
   constructor(vocabulary: readonly string[]) {
     this.#ids = new Map(vocabulary.map((piece, id) => [piece, id]));
@@ -35,11 +31,7 @@ export class Tokenizer {
     this.#unknown = vocabulary.indexOf('[UNK]');
   }
 
-  words(text: string): readonly TokenizedWord[] {
-    return this.#known.get(text, () => this.#words(text));
-  }
-
-  #words(text: string): TokenizedWord[] {
+  words(text: string): TokenizedWord[] {
     return Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
       start: index,
       end: index + word.length,

@@ -42,22 +42,27 @@ function partsOf(sentences: { words: PlacedWord[]; text: string }[]): PlacedWord
   return runsOf(fitting, sizeOf, Math.min(LONGEST, even)).map((run) => run.flat());
 }
 
+/** The numbers of the sentences of each run that has one heading. */
+export function sectionsOf(sentences: readonly Sentence[]): number[][] {
+  let runs = 0;
+  const runOf = (n: number): number =>
+    at(sentences, n).section === sentences[n - 1]?.section ? runs : ++runs;
+  return [...groupBy(sentences.keys(), runOf).values()];
+}
+
 /** Every word is in a window. Windows end with their section, so an edit moves no others. */
 export function windowsOf(sentences: readonly Sentence[], tokenizer: Tokenizer): Window[] {
-  let sections = 0;
-  const placed = sentences.map(({ text, section, paragraph }, sentence) => ({
-    text,
-    section,
-    paragraph,
-    run: section === sentences[sentence - 1]?.section ? sections : ++sections,
-    words: tokenizer
+  const placed = (sentence: number): { words: PlacedWord[]; text: string } => {
+    const { text } = at(sentences, sentence);
+    const words = tokenizer
       .words(text)
-      .map(({ start, end, pieces, shape }): PlacedWord => ({ start, end, pieces, shape, sentence })),
-  }));
-  return [...groupBy(placed, ({ run }) => run).values()].flatMap((own) => {
-    const paragraphs = [...groupBy(own, ({ paragraph }) => paragraph).values()];
-    const parts = paragraphs.flatMap(partsOf);
-    const section = own[0]?.section ?? '';
+      .map(({ start, end, pieces, shape }) => ({ start, end, pieces, shape, sentence }));
+    return { words, text };
+  };
+  return sectionsOf(sentences).flatMap((own) => {
+    const paragraphs = [...groupBy(own, (n) => at(sentences, n).paragraph).values()];
+    const parts = paragraphs.flatMap((numbers) => partsOf(numbers.map(placed)));
+    const { section } = at(sentences, at(own, 0));
     return runsOf(parts, (words) => sizeOf(words) + 1, SHARED).map((paragraphs) => ({ section, paragraphs }));
   });
 }

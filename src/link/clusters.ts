@@ -24,10 +24,15 @@ export function kindOf(mentions: readonly Mention[]): Kind {
   return best(kinds, (kind) => (kinds.size > 1 ? chanceOf([kind], mentions) : 1)) ?? 'other';
 }
 
+function fullness({ text, sentence }: Mention): number {
+  if (sentence === TITLE) return Infinity;
+  let spaces = 0;
+  for (let place = 0; (place = text.indexOf(' ', place) + 1);) spaces++;
+  return spaces + (text === text.toUpperCase() ? 0 : 0.5);
+}
+
 /** The page's title, or else the name of most words, in ordinary case if the text has it so. */
 export function fullestName(mentions: readonly Mention[]): string {
-  const fullness = ({ text, sentence }: Mention): number =>
-    sentence === TITLE ? Infinity : text.split(' ').length + (text === text.toUpperCase() ? 0 : 0.5);
   const names = mentions.filter(isName);
   return (names.length > 1 ? best(names, fullness) : names[0])?.text ?? '';
 }

@@ -26,7 +26,8 @@ export class LadybugTransaction implements Transaction {
   async read<Label extends NodeLabel>(label: Label, ids: Iterable<string>): Promise<NodeOf<Label>[]> {
     const [nodes, wanted] = [this.pending.nodesOf(label), [...new Set(ids)]];
     const seen = this.pending.seen.get(label) ?? new Map<string, Node>();
-    if (this.pending.seen.set(label, seen) && seen.size > MOST_SEEN) seen.clear();
+    this.pending.seen.set(label, seen);
+    if (seen.size > MOST_SEEN) seen.clear();
     const unseen = wanted.filter((id) => !nodes.hides(id) && !seen.has(id));
     for (const node of this.connection.nodes(label, unseen)) seen.set(node.id, node);
     return wanted.flatMap((id) => {

@@ -3,13 +3,13 @@ import type { Transaction as BoltTransaction } from 'neo4j-driver';
 import { parameterNames } from '../cypher/fragments.js';
 import type { Row, Statements } from '../cypher/store.js';
 import { byRef, onOwnNodes } from './own-nodes.js';
-import { typedValue } from './values.js';
+import { asStored, typedValue } from './values.js';
 
 /** One statement for all the rows. They travel as lists, since a map repeats its keys in each. */
 function unwound(cypher: string, parameters: object[]): [cypher: string, parameters: Row] {
   const used = parameterNames(cypher);
   const rows = parameters.map((row) => used.map((name) => typedValue(name, (row as Row)[name])));
-  const body = cypher.replace(/\$(\w+)/g, (_, name: string) => `row[${used.indexOf(name)}]`);
+  const body = cypher.replace(/\$(\w+)/g, (_, name: string) => asStored(name, `row[${used.indexOf(name)}]`));
   // No statistics bear on a plan that finds its nodes by their own ids.
   return [
     `${cypher.startsWith(byRef('a')) ? 'CYPHER replan=skip ' : ''}UNWIND $rows AS row ${body}`,

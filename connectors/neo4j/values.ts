@@ -20,6 +20,13 @@ export function typedValue(name: string, value: unknown): unknown {
   }
 }
 
+/** An empty list of strings takes a block of 128 bytes. One of numbers takes none, and reads the same. */
+export function asStored(name: string, expression: string): string {
+  return TYPES.get(name) === 'strings'
+    ? `CASE ${expression} WHEN [] THEN range(1, 0) ELSE ${expression} END`
+    : expression;
+}
+
 export const typedRow = (row: Row): Row => mapValues(row, (value, name) => typedValue(name, value));
 
 /** `[n.a, n.b]`, which `recordOf` reads. */

@@ -27,7 +27,7 @@ export interface PairScore {
 /** Many pairs of two things' mentions may add up to a fact, but not from below this. */
 const LEAST_LOGIT = -5;
 /** A list of names has tens of thousands of pairs, and each takes some kilobytes while it is scored. */
-export const PAIRS_AT_ONCE = 2048;
+export const PAIRS_AT_ONCE = 512;
 
 /** Every ordered pair of mentions from different clusters, unless its subject is a date or a number. */
 export function pairsIn({ mentions, clusters }: WindowMentions): MentionPair[] {

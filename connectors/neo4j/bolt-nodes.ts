@@ -5,7 +5,7 @@ import { assignments, names, propertyMap } from '../cypher/fragments.js';
 import type { Held, NodeReader } from '../cypher/store.js';
 import { byRef, dropOwnNodes } from './own-nodes.js';
 import type { BoltStatements } from './statements.js';
-import { listOf, recordOf, typedRow } from './values.js';
+import { listOf, recordOf, typedRow, withIds } from './values.js';
 
 type Found = [ref: number, values: unknown[]];
 
@@ -17,7 +17,6 @@ interface Known {
   created: Set<string>;
 }
 
-const withIds = (ids: string[]): { id: string }[] => ids.map((id) => ({ id }));
 const valuesOf = (label: NodeLabel): string => listOf('n', names(NODES[label]));
 
 /** The nodes of one transaction. Each is looked up and locked only once. */

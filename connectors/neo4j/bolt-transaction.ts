@@ -18,14 +18,12 @@ import { BoltNodes } from './bolt-nodes.js';
 import { byRef } from './own-nodes.js';
 import { putProse } from './prose.js';
 import type { BoltStatements } from './statements.js';
-import { listOf, recordOf } from './values.js';
+import { listOf, recordOf, withIds } from './values.js';
 
 /** Of any type. */
 const DIRECT = directLink('');
 const ENDS = `${byRef('a')} ${byRef('b')}`;
 const OF_TRIPLE = `${ENDS} MATCH (a)-[r]->(b) WHERE type(r) = $type AND r.id = $id`;
-
-const withIds = (ids: Iterable<string>): { id: string }[] => [...new Set(ids)].map((id) => ({ id }));
 
 interface Database {
   /** These labels are left to the user, whose constraint might refuse two people of one name. */

@@ -29,6 +29,9 @@ export function asStored(name: string, expression: string): string {
 
 export const typedRow = (row: Row): Row => mapValues(row, (value, name) => typedValue(name, value));
 
+/** A row for each id, once. */
+export const withIds = (ids: Iterable<string>): { id: string }[] => [...new Set(ids)].map((id) => ({ id }));
+
 /** `[n.a, n.b]`, which `recordOf` reads. */
 export function listOf(variable: string, properties: string[]): string {
   return `[${properties.map((name) => `${variable}.${name}`).join(', ')}]`;

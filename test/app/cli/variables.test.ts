@@ -65,6 +65,13 @@ test("one command's variables, wrong ones too, do not reach another", () => {
   expect(() => parsed('status', others)).toThrow('FACTSTREAM_CHECK must be true or false');
 });
 
+test('a switch that has an opposite is turned off by its variable, and left open by an empty one', () => {
+  const keepsAll = (value: string, line = 'run') =>
+    parsed(line, { WIKIDATA_KEEP_ALL: value }).wikidataKeepAll;
+  expect(['true', 'false', ''].map((value) => keepsAll(value))).toEqual([true, false, undefined]);
+  expect(keepsAll('false', 'run --wikidata-keep-all')).toBe(true);
+});
+
 test("a flag wins over the command's variable, and that over the shared one", () => {
   const [shared, own] = [
     { DATA: 'wiki', SEED: '1', STRICT: 'yes' },

@@ -1,13 +1,5 @@
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statfsSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readdir, rm, stat, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { attempt } from 'es-toolkit/util/attempt';
@@ -29,6 +21,7 @@ const SLACK = 1 / 32;
 export class WindowFolder<Windows> implements WindowCache<Windows>, PurgeableCache {
   /** The bytes that may be written before it is trimmed. */
   #allowance = 0;
+  #trimming?: Promise<unknown>;
   /** Files are written here and then moved, so that nobody reads half of one. */
   readonly #partial: string;
 
@@ -54,7 +47,11 @@ export class WindowFolder<Windows> implements WindowCache<Windows>, PurgeableCac
       writeFileSync(partial, bytes);
       renameSync(partial, this.#fileOf(page));
     });
-    if ((this.#allowance -= bytes.length) < 0) attempt(() => this.#trim());
+    this.#allowance -= bytes.length;
+    if (this.#allowance < 0)
+      this.#trimming ??= this.#trim()
+        .catch(() => undefined)
+        .finally(() => (this.#trimming = undefined));
   }
 
   /** With what a killed process left half written. */
@@ -69,19 +66,18 @@ export class WindowFolder<Windows> implements WindowCache<Windows>, PurgeableCac
     return join(this.path, digest(page));
   }
 
-  /** Deletes the oldest. */
-  #trim(): void {
-    const files = readdirSync(this.path, { recursive: true, encoding: 'utf8' }).flatMap((name) => {
-      const [file, stats] = [
-        join(this.path, name),
-        statSync(join(this.path, name), { throwIfNoEntry: false }),
-      ];
-      return stats?.isFile() ? [{ file, size: stats.size, written: stats.mtimeMs }] : [];
-    });
-    const { bavail, bsize } = statfsSync(this.path);
+  /** Deletes the oldest. There may be tens of thousands of files, so it leaves the event loop free. */
+  async #trim(): Promise<void> {
+    const files: { file: string; size: number; written: number }[] = [];
+    for (const name of await readdir(this.path, { recursive: true })) {
+      const file = join(this.path, name);
+      const stats = await stat(file).catch(() => undefined);
+      if (stats?.isFile()) files.push({ file, size: stats.size, written: stats.mtimeMs });
+    }
+    const { bavail, bsize } = await statfs(this.path);
     let room = Math.min(this.mostBytes, DISK_SHARE * (bavail * bsize + sum(files.map(({ size }) => size))));
     this.#allowance = SLACK * room;
     for (const { file, size } of files.sort((a, b) => b.written - a.written))
-      if ((room -= size) < 0) rmSync(file, { force: true });
+      if ((room -= size) < 0) await rm(file, { force: true });
   }
 }

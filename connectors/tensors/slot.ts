@@ -8,6 +8,8 @@ export interface Lifecycle<Its extends Role, Model> {
 
 interface Held<Its extends Role, Model> {
   started: Promise<TensorProcess<Its>>;
+  /** Once it has. */
+  child?: TensorProcess<Its>;
   model?: Model;
   /** The same process, once it has that model. */
   loaded: Promise<TensorProcess<Its>>;
@@ -21,11 +23,13 @@ export class Slot<Its extends Role, Model> {
   constructor(private readonly lifecycle: Lifecycle<Its, Model>) {}
 
   get isStarted(): boolean {
-    return this.#held !== undefined;
+    return this.#held !== undefined && this.#held.child?.isRunning !== false;
   }
 
   /** Calls are sent in order, but without waiting for answers, so that the process never waits for this one. */
   async ask<Answer>(model: Model, call: (child: TensorProcess<Its>) => Promise<Answer>): Promise<Answer> {
+    // One that was killed while it was idle is no fault of this call's.
+    if (!this.isStarted) this.clear();
     const held = (this.#held ??= this.#start());
     if (held.model !== model)
       held.loaded = held.loaded.then((child) => this.lifecycle.load(child, model).then(() => child));
@@ -50,8 +54,9 @@ export class Slot<Its extends Role, Model> {
   }
 
   #start(): Held<Its, Model> {
-    const started = this.lifecycle.start();
-    return { started, loaded: started };
+    const started = this.lifecycle.start().then((child) => (held.child = child));
+    const held: Held<Its, Model> = { started, loaded: started };
+    return held;
   }
 
   #end({ started }: Held<Its, Model>): void {

@@ -18,7 +18,7 @@ import type { Wiring } from './wiring.js';
 const MOST_WAITING = 3;
 
 /** What the web page needs beyond the stores. Each part is opened when it is first asked for. */
-export interface PageReader extends Pick<JudgePorts, 'reading'> {
+export interface ReadingPorts extends Pick<JudgePorts, 'reading'> {
   knowledgeBase: () => Promise<KnowledgeBase>;
   /** The one that serves at the moment, or else the one that a run would start from. */
   model: () => Promise<ModelFiles | undefined>;
@@ -26,7 +26,7 @@ export interface PageReader extends Pick<JudgePorts, 'reading'> {
   read: (text: string) => Promise<ReadText>;
 }
 
-export function pageReader(wiring: Wiring, stores: { log: Log; graph: SharedGraph }): PageReader {
+export function pageReader(wiring: Wiring, stores: { log: Log; graph: SharedGraph }): ReadingPorts {
   const [models, queue] = [new ModelRegistry(stores.log), new PQueue({ concurrency: 1 })];
   const { knowledgeBase, reader } = lazyParts(wiring);
   const model = async (): Promise<ModelFiles | undefined> =>

@@ -25,7 +25,7 @@ import { Wiring } from './wiring.js';
 /** A container's user may have no name. */
 export const defaultReviewer = (): string => unlessItFails(() => userInfo().username) ?? 'unnamed';
 
-/** Each is opened when it is first needed. The reader is a process of its own, apart from any stream's. */
+/** Each is opened when it is first needed. The reader has processes of its own, apart from any stream's. */
 export function lazyParts(wiring: Wiring): {
   knowledgeBase: () => Promise<KnowledgeBase>;
   reader: () => Reader;

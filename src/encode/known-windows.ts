@@ -18,6 +18,8 @@ import {
 
 /** The states of some fifteen articles. */
 const REMEMBERED_BYTES = 24 * 2 ** 20;
+/** Of one page, as writing them takes twice as much again. The longest articles have a third of this. */
+const MOST_STORED_BYTES = 64 * 2 ** 20;
 /** Those that edits have removed stay in memory for a revert, up to this many with the page's own. */
 const MOST_WINDOWS = 120;
 
@@ -106,13 +108,17 @@ export class KnownWindows {
   /** A page that was forgotten meanwhile stays so. */
   #trim(page: string, recent: Recent, most: number): void {
     for (const key of recent.keys()) if (recent.size > most) recent.delete(key);
+    if (this.#recent.peek(page) !== recent) return;
     // Only a new entry is weighed.
-    if (this.#recent.delete(page)) this.#recent.set(page, recent);
+    this.#recent.delete(page);
+    this.#recent.set(page, recent);
   }
 
   async #store(page: string, used: Map<string, Known>): Promise<void> {
     const windows = new Map<string, WindowAnnotations>();
-    for (const [pieces, { annotations }] of used) windows.set(pieces, await annotations);
+    let room = MOST_STORED_BYTES;
+    for (const [pieces, { bytes, annotations }] of used)
+      if ((room -= bytes) >= 0) windows.set(pieces, await annotations);
     // Another process may have changed the cache since this one last saw it.
     if (summaryOf(windows) !== summaryOf(this.#load(page)))
       this.cache?.set(page, { reader: this.reader, windows });

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Sentence } from '../../schemas/prose.js';
 import { hasSubject, TITLE, type Encoded, type Mention, type Parsed } from '../core/document.js';
 import type { Language } from '../core/language.js';
@@ -7,7 +8,7 @@ import { clustersOf, isLiteral, isName } from '../link/clusters.js';
 import { at, groupBy, flatten } from '../core/lists.js';
 import { normalizeTitle } from '../parse/wikitext/links.js';
 import { headingOf, type EncoderInput, type LaidOut, type LaidWord, type WindowHeading } from './input.js';
-import { PageLayout } from './page-layout.js';
+import { PageLayout, type PlacedWindow } from './page-layout.js';
 import { sentenceStates, type PageStates, type SentenceStates } from './states.js';
 import { Tokenizer } from './tokenizer.js';
 import type { WindowAnnotations } from './window-reader.js';
@@ -27,6 +28,9 @@ export interface EncodedPage {
 }
 
 export type Annotate = (input: EncoderInput) => Promise<WindowAnnotations>;
+
+/** More than an article has. A book is laid out a part at a time, and leaves the event loop free in between. */
+const WINDOWS_AT_ONCE = 200;
 
 function rootOf(mention: Mention): Mention {
   return mention.antecedent ? rootOf(mention.antecedent) : mention;
@@ -82,7 +86,7 @@ async function layersOf(
   };
 }
 
-/** Finds a page's mentions, what refers to what, and the candidates for its facts. It asks for all its windows at once. */
+/** Finds a page's mentions, what refers to what, and the candidates for its facts. It asks for many windows at once. */
 export class PageEncoder {
   readonly #layout: PageLayout;
 
@@ -95,23 +99,7 @@ export class PageEncoder {
 
   async encode({ page, prose }: Parsed, annotate: Annotate): Promise<EncodedPage> {
     const heading = await this.#headingOf({ page, prose }, annotate);
-    const windows = this.#layout.windowsOf(prose.sentences, heading);
-    const read = await Promise.all(
-      windows.map((window, number) =>
-        layersOf({ ...window, number, focus: heading }, prose.sentences, annotate),
-      ),
-    );
-    // With no subject to refer to, an opening "She" needs the window before.
-    for (let number = 1; !heading?.isName && number < read.length; number++) {
-      const focus = opensUnresolved(at(read, number)) && focusOf(at(read, number - 1));
-      if (!focus) continue;
-      const { offset, under } = at(windows, number);
-      read[number] = await layersOf(
-        { offset, laidOut: under(focus), number, focus },
-        prose.sentences,
-        annotate,
-      );
-    }
+    const read = await this.#readWindows(prose.sentences, heading, annotate);
     const mentions = [...new Set(flatten(read.map((layers) => layers.mentions)))];
     const candidates = flatten(read.map((layers) => layers.candidates));
     return {
@@ -124,6 +112,39 @@ export class PageEncoder {
       },
       states: new Map(flatten(read.map(({ states }) => states))),
     };
+  }
+
+  async #readWindows(
+    sentences: readonly Sentence[],
+    heading: Focus | undefined,
+    annotate: Annotate,
+  ): Promise<Layers[]> {
+    const [read, inHand]: [Layers[], Promise<Layers>[]] = [[], []];
+    /** With no subject to refer to, an opening "She" needs the window before. */
+    const unresolved = new Map<number, PlacedWindow>();
+    const under = (window: PlacedWindow, number: number, focus?: Focus): Promise<Layers> =>
+      layersOf(
+        { laidOut: window.layOut(focus), offset: window.offset, number, focus: focus ?? heading },
+        sentences,
+        annotate,
+      );
+    async function readFirst(window: PlacedWindow, number: number): Promise<Layers> {
+      const layers = await under(window, number);
+      if (number && !heading?.isName && opensUnresolved(layers)) unresolved.set(number, window);
+      return layers;
+    }
+
+    for (const window of this.#layout.windowsOf(sentences, heading)) {
+      if (inHand.push(readFirst(window, read.length + inHand.length)) < WINDOWS_AT_ONCE) continue;
+      read.push(...(await Promise.all(inHand.splice(0))));
+      await setImmediate();
+    }
+    read.push(...(await Promise.all(inHand)));
+    for (const [number, window] of [...unresolved].sort(([a], [b]) => a - b)) {
+      const focus = focusOf(at(read, number - 1));
+      if (focus) read[number] = await under(window, number, focus);
+    }
+    return read;
   }
 
   async #headingOf({ page, prose }: Parsed, annotate: Annotate): Promise<Focus | undefined> {
@@ -147,8 +168,7 @@ export class PageEncoder {
   /** A text's title may be a headline or a file's name, and then it names no subject. */
   async #isName(title: string, annotate: Annotate): Promise<boolean> {
     const sentences = [{ text: title, section: '', paragraph: 0, links: [], bold: [] }];
-    const window = at(this.#layout.windowsOf(sentences), 0);
-    const { mentions } = await layersOf({ ...window, number: 0 }, sentences, annotate);
+    const { mentions } = at(await this.#readWindows(sentences, undefined, annotate), 0);
     return mentions.some(
       (mention) => isName(mention) && this.language.nameKey(mention.text) === this.language.nameKey(title),
     );

@@ -1,17 +1,18 @@
+import { once } from 'es-toolkit/function/once';
 import type { Sentence } from '../../schemas/prose.js';
 import type { Language } from '../core/language.js';
-import { at } from '../core/lists.js';
+import { at, range } from '../core/lists.js';
 import { byText } from '../core/memo.js';
 import { layOut, type LaidOut, type WindowHeading } from './input.js';
 import type { Tokenizer } from './tokenizer.js';
-import { sectionsOf, windowsOf, type Window } from './windows.js';
+import { sectionsOf, sectionWindows } from './windows.js';
 
 /** A window, whose sentences count from the first of its section. */
 export interface PlacedWindow {
   /** That sentence's number on the page. */
   offset: number;
-  laidOut: LaidOut;
-  under: (heading: WindowHeading) => LaidOut;
+  /** Under the page's heading, unless another is given. */
+  layOut: (heading?: WindowHeading) => LaidOut;
 }
 
 /** All that decides a section's windows. */
@@ -26,9 +27,9 @@ export class PageLayout {
 
   constructor(private readonly reading: { tokenizer: Tokenizer; language: Language }) {}
 
-  windowsOf(sentences: readonly Sentence[], heading?: WindowHeading): PlacedWindow[] {
+  *windowsOf(sentences: readonly Sentence[], heading?: WindowHeading): Generator<PlacedWindow> {
     const { title, isName, link } = heading ?? {};
-    return sectionsOf(sentences).flatMap((numbers) => {
+    for (const numbers of sectionsOf(sentences)) {
       const [offset, first] = [at(numbers, 0), at(sentences, at(numbers, 0))];
       const own = numbers.map((number) => {
         const { text, section, paragraph, links, bold, relativeDates } = at(sentences, number);
@@ -42,20 +43,15 @@ export class PageLayout {
           relativeDates,
         };
       });
-      return this.#section(JSON.stringify([heading && { title, isName, link }, own])).map(
-        ({ window, laidOut }) => ({
-          offset,
-          laidOut,
-          under: (other: WindowHeading) => layOut(window, other, own, this.reading),
-        }),
-      );
-    });
+      for (const layOut of this.#section(JSON.stringify([heading && { title, isName, link }, own])))
+        yield { offset, layOut };
+    }
   }
 
-  #layOut([heading, sentences]: Section): { window: Window; laidOut: LaidOut }[] {
-    return windowsOf(sentences, this.reading.tokenizer).map((window) => ({
-      window,
-      laidOut: layOut(window, heading ?? undefined, sentences, this.reading),
-    }));
+  #layOut([heading, sentences]: Section): PlacedWindow['layOut'][] {
+    return sectionWindows(sentences, range(sentences.length), this.reading.tokenizer).map((window) => {
+      const usual = once(() => layOut(window, heading ?? undefined, sentences, this.reading));
+      return (other) => (other ? layOut(window, other, sentences, this.reading) : usual());
+    });
   }
 }

@@ -1,3 +1,4 @@
+import { Memo } from '../core/memo.js';
 import type { Span } from '../core/span.js';
 
 export interface TokenizedWord extends Span {
@@ -10,6 +11,8 @@ export const SHAPE = { lower: 0, capitalised: 1, capitals: 2, other: 3, inHeadin
 
 const WORD = /[\p{L}\p{M}\p{N}]+|\S/gu;
 const LONGEST_WORD = 40;
+/** In characters. Every window has its page's title, and a section that was edited has most of its sentences still. */
+const REMEMBERED = 50_000;
 
 function shapeOf(word: string): number {
   if (/^\p{Uppercase}/u.test(word))
@@ -23,6 +26,7 @@ export class Tokenizer {
   readonly start: number;
   readonly separator: number;
   readonly #unknown: number;
+  readonly #known = new Memo<readonly TokenizedWord[]>(REMEMBERED);
 
   constructor(vocabulary: readonly string[]) {
     this.#ids = new Map(vocabulary.map((piece, id) => [piece, id]));
@@ -31,7 +35,11 @@ export class Tokenizer {
     this.#unknown = vocabulary.indexOf('[UNK]');
   }
 
-  words(text: string): TokenizedWord[] {
+  words(text: string): readonly TokenizedWord[] {
+    return this.#known.get(text, () => this.#words(text));
+  }
+
+  #words(text: string): TokenizedWord[] {
     return Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
       start: index,
       end: index + word.length,

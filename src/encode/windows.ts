@@ -50,8 +50,12 @@ export function sectionsOf(sentences: readonly Sentence[]): number[][] {
   return [...groupBy(sentences.keys(), runOf).values()];
 }
 
-/** Every word is in a window. Windows end with their section, so an edit moves no others. */
-export function windowsOf(sentences: readonly Sentence[], tokenizer: Tokenizer): Window[] {
+/** Of the sentences with these numbers, which are one section. */
+export function sectionWindows(
+  sentences: readonly Sentence[],
+  numbers: number[],
+  tokenizer: Tokenizer,
+): Window[] {
   const placed = (sentence: number): { words: PlacedWord[]; text: string } => {
     const { text } = at(sentences, sentence);
     const words = tokenizer
@@ -59,10 +63,13 @@ export function windowsOf(sentences: readonly Sentence[], tokenizer: Tokenizer):
       .map(({ start, end, pieces, shape }) => ({ start, end, pieces, shape, sentence }));
     return { words, text };
   };
-  return sectionsOf(sentences).flatMap((own) => {
-    const paragraphs = [...groupBy(own, (n) => at(sentences, n).paragraph).values()];
-    const parts = paragraphs.flatMap((numbers) => partsOf(numbers.map(placed)));
-    const { section } = at(sentences, at(own, 0));
-    return runsOf(parts, (words) => sizeOf(words) + 1, SHARED).map((paragraphs) => ({ section, paragraphs }));
-  });
+  const paragraphs = [...groupBy(numbers, (n) => at(sentences, n).paragraph).values()];
+  const parts = paragraphs.flatMap((own) => partsOf(own.map(placed)));
+  const { section } = at(sentences, at(numbers, 0));
+  return runsOf(parts, (words) => sizeOf(words) + 1, SHARED).map((paragraphs) => ({ section, paragraphs }));
+}
+
+/** Every word is in a window. Windows end with their section, so an edit moves no others. */
+export function windowsOf(sentences: readonly Sentence[], tokenizer: Tokenizer): Window[] {
+  return sectionsOf(sentences).flatMap((numbers) => sectionWindows(sentences, numbers, tokenizer));
 }

@@ -94,10 +94,10 @@ test('a purge forgets the windows of a page, even of one that is in hand', async
   const pages = pageReader(model, { ...encoder, encode });
   const inHand = pages.read(page);
   forgetAll();
-  await inHand;
+  await Promise.all([inHand, pages.read(parsed({ ...first, text: '== Later ==\nHe sang.' }))]);
   await pages.read(page);
   await pages.read(page);
-  expect(encode).toHaveBeenCalledTimes(2);
+  expect(encode).toHaveBeenCalledTimes(3);
 });
 
 test('a revert costs no window, even after the page was blanked', async () => {

@@ -99,6 +99,13 @@ test('nothing is cut off', async () => {
   expect(triplesOf(document)).toEqual(names.map((name) => `${name} P19 Oslo`));
 });
 
+test('a book has more windows than are read at once, and each opening pronoun still finds the one before', async () => {
+  const names = range(230).map((n) => `Ada X${n.toString(36)}y`);
+  const text = names.map((name) => `# One\n\n${name} lived.\n\n# Two\n\nShe was born in Oslo.`).join('\n\n');
+  const document = await plain(text, { format: 'markdown' });
+  expect(triplesOf(document)).toEqual(names.map((name) => `${name} P19 Oslo`));
+});
+
 test('any title and text can be read, and each mention lies in its sentence and in at most one cluster', async () => {
   const piece = fc.constantFrom(
     ...[

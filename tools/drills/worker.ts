@@ -91,7 +91,8 @@ export class Worker {
 
   killTensors(): void {
     const { pid } = this.#child;
-    process.kill(parseInt(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8')), 'SIGKILL');
+    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8');
+    for (const child of children.trim().split(' ')) process.kill(parseInt(child), 'SIGKILL');
   }
 
   async succeed(): Promise<void> {

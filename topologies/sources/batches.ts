@@ -2,8 +2,8 @@ import { asyncScheduler } from 'rxjs';
 import type { LogRecord, Subscription } from '../../src/core/ports/log.js';
 
 /**
- * A batch is committed and counted only at its end, so it is sized to take about `ms`. At that end all readers but one
- * are idle, which in much shorter batches costs a seventh of the time.
+ * A batch is committed and counted only at its end, so it is sized to take about `ms`. At that end the encoder is
+ * idle, which much shorter batches would make costly.
  */
 export const BATCH = { records: 64, bytes: 8 * 1024 * 1024, ms: 20_000 } as const;
 

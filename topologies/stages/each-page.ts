@@ -1,9 +1,9 @@
 import { bufferTime, filter, mergeAll, of, pipe, type Observable, type OperatorFunction } from 'rxjs';
 import { concatMapEager } from '../operators/concat-map-eager.js';
 
-/** While the tensor process reads some pages, this one links the next and decodes the last. */
+/** While the tensor processes read some pages, this one links the next and decodes the last. */
 const PAGES_AT_ONCE = 16;
-/** Finished pages go on this often, so that the tensor process has work during a write too. */
+/** Finished pages go on this often, so that the tensor processes have work during a write too. */
 const FLUSH_MS = 1000;
 
 /** Sends a batch's pages through `stages`, several at once, and emits the results in order, in one or more parts. */

@@ -24,16 +24,17 @@ const isSet = (value: string | undefined): boolean => Boolean(value?.trim());
 
 /**
  * Commander takes a switch's variable as on whenever it is set, even to `false`, and an empty one as a value.
- * A switch that is off sets its opposite, if it has one, since to be left open then means something else.
+ * A switch that has an opposite is set to off, since to leave it open means something else.
  */
-function settle({ options }: Command, env: NodeJS.ProcessEnv): void {
-  for (const option of options) {
+function settle(command: Command, env: NodeJS.ProcessEnv): void {
+  for (const option of command.options) {
     const { envVar = '', required } = option;
     const value = env[envVar]?.trim().toLowerCase();
     if (value === undefined) continue;
     const isOff = !required && ['0', 'false', 'no', 'off'].includes(value);
-    const opposite = options.find((one) => one.negate && one.attributeName() === option.attributeName());
-    if (isOff && !option.negate && opposite?.envVar) env[opposite.envVar] = 'true';
+    const name = option.attributeName();
+    if (isOff && !option.negate && command.options.some((one) => one.negate && one.attributeName() === name))
+      command.setOptionValueWithSource(name, false, 'env');
     if (value === '' || isOff) delete env[envVar];
     else if (!required && !['1', 'true', 'yes', 'on'].includes(value))
       throw new UsageError(`${envVar} must be true or false`);

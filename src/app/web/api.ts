@@ -22,7 +22,7 @@ import type { Log } from '../../core/ports/log.js';
 import { countJudged, QUEUE_ORDERS, readQueue } from '../../graph/review/queue.js';
 import { Verdicts } from '../../graph/review/verdicts.js';
 import { Vocabulary } from '../../graph/review/vocabulary.js';
-import type { PageReader } from '../page-reader.js';
+import type { ReadingPorts } from '../page-reader.js';
 import { searchOf } from '../searching.js';
 import { call } from './call.js';
 import { QueryConsole } from './console.js';
@@ -34,7 +34,7 @@ const SHOWN = { buckets: 60, rounds: 50, deadLetters: 10, queue: 30 };
 
 const Page = z.int().min(1).default(1);
 
-export interface ApiPorts extends PageReader {
+export interface ApiPorts extends ReadingPorts {
   log: Log;
   graph: GraphBrowser;
 }

@@ -1,6 +1,6 @@
 import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { WindowFolder } from '../../../connectors/files/window-folder.js';
 import { digest } from '../../../src/core/identity.js';
 import { pageKey } from '../../../src/core/version.js';
@@ -36,10 +36,11 @@ test('forgetting a page takes its half-written file too, and no other page', () 
   expect(readdirSync(folder.path, { recursive: true }).sort()).toEqual([digest('w:2'), 'partial'].sort());
 });
 
-test('past its limit the oldest pages go', () => {
+test('past its limit the oldest pages go', async () => {
   const { folder, file } = filled();
   utimesSync(file, 0, 0);
   const small = new WindowFolder(folder.path, '1', 1040);
   small.set('w:2', new Uint8Array(1000));
-  expect([small.get(key), small.get('w:2')?.length]).toEqual([undefined, 1000]);
+  await vi.waitFor(() => expect(small.get(key)).toBeUndefined(), 30_000);
+  expect(small.get('w:2')).toHaveLength(1000);
 });

@@ -81,7 +81,7 @@ const kills: Disturbance = async ({ deployment, dice, size }) => {
   const atRandom = size.kills - atBoundaries;
   return {
     revisions,
-    did: `${atBoundaries} kills at boundaries, ${atRandom} at random, 1 of the tensor process`,
+    did: `${atBoundaries} kills at boundaries, ${atRandom} at random, 1 of the tensor processes`,
   };
 };
 

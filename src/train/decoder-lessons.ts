@@ -10,7 +10,7 @@ import { hypothesesOf } from '../decode/hypotheses.js';
 import { DecoderTraining, type DecoderExample } from '../decode/learn.js';
 import type { Sieve } from './examples.js';
 import { LabelledFacts } from './labelled-facts.js';
-import { reread, thingsRead, type RereadPage } from './reread.js';
+import { rereader, thingsRead, type RereadPage } from './reread.js';
 import { isHeldOut, isJudged, withinBudget, withoutLabels } from './sample.js';
 import type { Study } from './study.js';
 import { MIN_WITNESSES, type Targets } from './targets.js';
@@ -68,10 +68,11 @@ export async function decoderLessons(
   const pages = [...withinBudget(unjudged, UNLABELLED_BUDGET), ...labelled];
 
   for (const read of heldOut) lessons.add(decoderExamples(read, model.spec, targets), 'heldOut');
+  const reread = rereader([model], given);
   let characters = 0;
   for (const [done, page] of pages.entries()) {
     if (!budget.mayReread(characters)) break;
-    for (const read of (await reread([page], [model], given)).flat())
+    for (const read of await reread(page))
       lessons.add(decoderExamples(read, model.spec, targets, sieve), 'training');
     characters += sum(page.sentences.map(({ text }) => text.length));
     onProgress((done + 1) / pages.length);

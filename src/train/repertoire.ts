@@ -59,17 +59,18 @@ export async function shareKept(
   { encoder, language }: { encoder: Encoder; language: Language },
 ): Promise<number> {
   const logits = new Map<string, [before: number, after: number]>();
+  const readers = [serving, model].map((one) => ({
+    spec: one.spec,
+    extractor: new PaperExtractor(one.spec, groupReader(one, encoder)),
+  }));
   for (const { document, states } of checked) {
     const linked = await link(document, EMPTY_KNOWLEDGE_BASE, language);
-    for (const [turn, reader] of [serving, model].entries()) {
-      const corrected = await new PaperExtractor(reader.spec, groupReader(reader, encoder)).correct(
-        document,
-        states,
-      );
+    for (const [turn, { spec, extractor }] of readers.entries()) {
+      const corrected = await extractor.correct(document, states);
       const note = (key: string, logit: number): void => {
         logits.set(key, (logits.get(key) ?? [-Infinity, -Infinity]).with(turn, logit) as [number, number]);
       };
-      for (const claim of claimsOf({ ...linked, ...corrected }, reader.spec)) {
+      for (const claim of claimsOf({ ...linked, ...corrected }, spec)) {
         note(keyOf(claim), claim.logit);
         for (const { property, thing, logit } of claim.qualifiers)
           note(`${keyOf(claim)} ${property} ${serialOf(thing)}`, Math.min(logit, claim.logit));

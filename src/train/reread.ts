@@ -4,6 +4,7 @@ import type { SentenceStates } from '../encode/states.js';
 import { candidatesOf } from '../encode/candidates.js';
 import { PaperExtractor } from '../extract/extractor.js';
 import { groupReader } from '../extract/read-groups.js';
+import { turn } from '../extract/tensors/turns.js';
 import { scorePairs } from '../encode/pairs.js';
 import { scoreRoles } from '../encode/roles.js';
 import { readerKey, windowsReadBy } from '../encode/window-reader.js';
@@ -22,18 +23,16 @@ export const thingsRead = ({ document }: RereadPage): Thing[] =>
   document.clusters.map((mentions) => document.things.get(at(mentions, 0))!);
 
 /**
- * Reads pages as each of some models of one encoder would serve them. A window is encoded once for all, or not at all
- * where a builder has left what the same pair scorer made of it.
+ * Reads a page as each of some models of one encoder would serve it. A window is encoded once for all, or not at all
+ * where a builder has left what the same pair scorer made of it. Keep it for all pages, as it opens each model's layers.
  */
-export async function reread(
-  pages: readonly LabelledPage[],
+export function rereader(
   models: readonly Model[],
   given: GivenEncoder,
-): Promise<RereadPage[][]> {
-  const read = models.map((): RereadPage[] => []);
+): (page: LabelledPage) => Promise<RereadPage[]> {
   const readers = models.map(readerKey);
   const extractors = models.map((model) => new PaperExtractor(model.spec, groupReader(model, given.encoder)));
-  for (const page of pages) {
+  return async (page) => {
     const [document, cached] = [documentOf(page), given.cachedWindows(page)];
     const kept = readers.map((reader) => windowsReadBy(reader, cached));
     const [candidates, states] = [models.map((): Candidate[] => []), new Map<number, SentenceStates>()];
@@ -52,11 +51,23 @@ export async function reread(
         for (const one of candidatesOf(window.pairs, window.mentions, number)) at(candidates, i).push(one);
       }
     }
+    const read: RereadPage[] = [];
     for (const [i, extractor] of extractors.entries()) {
       const scored = { ...document, candidates: at(candidates, i) };
-      const corrected = await extractor.correct(scored, states);
-      at(read, i).push({ page, document: { ...scored, ...corrected } });
+      read.push({ page, document: { ...scored, ...(await extractor.correct(scored, states)) } });
     }
-  }
-  return read;
+    await turn();
+    return read;
+  };
+}
+
+/** By model, and then by page. */
+export async function reread(
+  pages: readonly LabelledPage[],
+  models: readonly Model[],
+  given: GivenEncoder,
+): Promise<RereadPage[][]> {
+  const [readPage, byPage] = [rereader(models, given), [] as RereadPage[][]];
+  for (const page of pages) byPage.push(await readPage(page));
+  return models.map((_, i) => byPage.map((read) => at(read, i)));
 }

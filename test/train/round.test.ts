@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { TRAINING_DEFAULTS } from '../../src/app/settings.js';
 import { scopeOf } from '../../src/core/scope.js';
 import { qualifierKey } from '../../src/core/identity.js';
@@ -36,7 +36,14 @@ async function readWith(model: Model, { fields, items }) {
 }
 
 describe('a round on a property that the starter lacks', async () => {
-  const { model, report } = (await round())!;
+  const layers = vi.fn(encoder.layers);
+  const { model, report } = (await round({}, { encoder: { ...encoder, layers } }))!;
+  const opened = layers.mock.calls.length;
+
+  test("opens the extractor's layers a few times, and not for each page", () => {
+    expect(opened).toBeGreaterThan(0);
+    expect(opened).toBeLessThan(pages.length / 3);
+  });
 
   test('passes the gate on subjects that it did not train on', () => {
     const heldOut = pages.filter(isHeldOut).length;

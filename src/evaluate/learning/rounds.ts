@@ -11,7 +11,7 @@ import { secondsSince } from '../../core/stopwatch.js';
 import { piecesKey } from '../../encode/window-reader.js';
 import { GivenEncoder } from '../../train/documents.js';
 import { countFacts } from '../../train/held-out.js';
-import { reread } from '../../train/reread.js';
+import { reread, rereader } from '../../train/reread.js';
 import { finishRound, trainReading, type RoundResult } from '../../train/round.js';
 import type { RoundSettings } from '../../train/settings.js';
 import { study, type RoundStart } from '../../train/study.js';
@@ -110,10 +110,11 @@ export async function runRounds(
   }
 
   const models = trained.map(({ model }) => model);
+  const readPage = rereader(models, studied!.given);
   for (const [done, page] of test.entries()) {
-    for (const [n, [read]] of (await reread([page], models, studied!.given)).entries())
+    for (const [n, read] of (await readPage(page)).entries())
       for (const [i, decoder] of at(trained, n).decoders.entries()) {
-        const counts = await countFacts(read!, { ...at(models, n).spec, decoder }, scored, targets);
+        const counts = await countFacts(read, { ...at(models, n).spec, decoder }, scored, targets);
         (outcome.counts[`${at(trained, n).name}, ${at(DECODINGS, i)}`] ??= []).push(counts);
       }
     part(1 + names.length)((done + 1) / test.length);

@@ -42,7 +42,9 @@ export class EncoderPool<Model> {
       const chosen = best(this.#slots, ({ slot, pieces }) => -(slot.isStarted ? pieces : WORTH_STARTING))!;
       chosen.pieces += input.pieces.length;
       try {
-        return await chosen.slot.ask(model, ({ calls }) => calls.readWindow(input));
+        const reading = await chosen.slot.ask(model, ({ calls }) => calls.readWindow(input));
+        // A copy, since a view would keep all that the pipe gave with it.
+        return { ...reading, states: reading.states.slice() };
       } catch (error) {
         if (this.#waiting === waiting) this.#waiting = new AbortController();
         waiting.abort(error);

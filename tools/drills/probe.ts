@@ -5,6 +5,7 @@
 import { createBirpc } from 'birpc';
 import { CypherGraph } from '../../connectors/cypher/cypher-graph.js';
 import { Wiring } from '../../src/app/wiring.js';
+import { forgetAll } from '../../src/core/memo.js';
 import { pageKey } from '../../src/core/version.js';
 import { languageOf } from '../../src/lang/en/other-languages.js';
 import { ModelRegistry } from '../../src/train/models/registry.js';
@@ -39,6 +40,8 @@ async function effect<T>(name: Effect, pages: PagesAtHand, work: () => Promise<T
 }
 
 function sampleMemory(): void {
+  // These caches have bounds of their own, and their filling is no leak.
+  forgetAll();
   // Buffers are freed by the collection after the one that finds them dead.
   gc?.();
   gc?.();

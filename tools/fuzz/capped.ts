@@ -15,6 +15,7 @@ const FLAGS = [
 export function runCapped(
   args: string[],
   cwd: string,
+  mostMebibytes = CAPS.mebibytes,
 ): { exitCode?: number } & Record<'stdout' | 'stderr' | 'usage', string> {
   const { exitCode, signal, stdout, stderr, stdio } = execaSync(
     process.execPath,
@@ -34,7 +35,7 @@ export function runCapped(
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stdio[3]) as NodeJS.ResourceUsage;
   const [cpuSeconds, mebibytes] = [(userCPUTime + systemCPUTime) / 1e6, maxRSS / 1024];
   const usage = `${cpuSeconds.toFixed(1)} s, ${mebibytes.toFixed(0)} MiB`;
-  const isWithin = cpuSeconds <= CAPS.cpuSeconds && mebibytes <= CAPS.mebibytes;
-  ok(isWithin, `It took ${usage}, and may take ${CAPS.cpuSeconds} s and ${CAPS.mebibytes} MiB`);
+  const isWithin = cpuSeconds <= CAPS.cpuSeconds && mebibytes <= mostMebibytes;
+  ok(isWithin, `It took ${usage}, and may take ${CAPS.cpuSeconds} s and ${mostMebibytes} MiB`);
   return { exitCode, stdout, stderr, usage };
 }

@@ -48,7 +48,11 @@ type Case = [
   files: () => Record<string, string | Buffer>,
   code: number,
   printed: RegExp[],
+  mebibytes?: number,
 ];
+
+/** For a page of the largest size that is all prose, whose states are held until it has been read. */
+const WITH_STATES = 1280;
 
 const CASES: Case[] = [
   [
@@ -205,6 +209,7 @@ const CASES: Case[] = [
     }),
     0,
     [/born in 1950\."/],
+    WITH_STATES,
   ],
   [
     'a name of a million accents',
@@ -225,6 +230,7 @@ const CASES: Case[] = [
     () => ({ in: lines(`${BORN}. ${times(130_000, (at) => `[[Isle ${at}]] `)}`) }),
     0,
     [/born in 1950\."/],
+    WITH_STATES,
   ],
   [
     'a line of a Wikidata dump',
@@ -267,7 +273,7 @@ const CASES: Case[] = [
   ],
 ];
 
-function check([, command, files, code, expected]: Case, folder: string): string {
+function check([, command, files, code, expected, mebibytes]: Case, folder: string): string {
   for (const [name, content] of Object.entries({ wikidata: WIKIDATA, ...files() })) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);
@@ -275,6 +281,7 @@ function check([, command, files, code, expected]: Case, folder: string): string
   const { exitCode, stdout, stderr, usage } = runCapped(
     `${command} --wikidata wikidata --data data`.split(' '),
     folder,
+    mebibytes,
   );
   const printed = `${stderr.slice(0, 2000)}${stdout.slice(0, 1000)}`;
   assert.equal(exitCode, code, `It exited with ${exitCode}:\n${printed}`);

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import neo4j from 'neo4j-driver';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -11,6 +11,7 @@ import { packaged } from '../../src/app/package.js';
 import { hasEnded } from '../../src/graph/date-bounds.js';
 import { hasFormerGroups } from '../../src/train/models/format-1.js';
 import type { Graph } from '../../src/core/ports/graph.js';
+import { putBackStarter } from '../../tools/starter-bytes.js';
 import { column, exported } from '../connectors/graph/writes.js';
 import { newPrefix, openForTest } from '../connectors/kafka/support.js';
 import { collect } from '../connectors/log.contract.js';
@@ -25,6 +26,8 @@ const releases = readdirSync(import.meta.dirname).filter((name) => /^\d+$/.test(
 function unpacked(release: string) {
   const cwd = scratchFolder();
   execFileSync('tar', ['-xzf', join(import.meta.dirname, release, 'stored.tar.gz')], { cwd });
+  const own = join(import.meta.dirname, release, 'starter');
+  if (release !== '1') putBackStarter(cwd, existsSync(own) ? own : packaged('starter'));
   return (name: string) => join(cwd, name);
 }
 
@@ -65,7 +68,10 @@ describe.each(releases)('what release %s stored', (release) => {
   test('its data folder gives the answers that it gave then', async () => {
     const pathOf = unpacked(release);
     for (const [command, then] of Object.entries(JSON.parse(readFileSync(pathOf('answers.json'), 'utf8')))) {
-      const verdicts = /^(export|changes)/.test(command) ? ['--verdict', 'accepted,rejected,unreviewed'] : [];
+      const verdicts =
+        release === '1' && /^(export|changes)/.test(command)
+          ? ['--verdict', 'accepted,rejected,unreviewed']
+          : [];
       const now = await factstream([...command.split(' '), ...verdicts, '--data', pathOf('data')]);
       expect(objectsOf(now), command).toMatchObject(then as object[]);
     }
@@ -97,7 +103,8 @@ describe.each(releases)('what release %s stored', (release) => {
 
     const entries = JSON.parse(await factstream(['model', 'list', '--json', ...data]));
     expect(entries.findLast(({ round }) => round).round.pages).toBeGreaterThan(30);
-    expect(await statusOf(data)).toMatchObject({
+    const after = await statusOf(data);
+    expect(after).toMatchObject({
       deadLetters: before.deadLetters,
       model: { rounds: before.model.rounds + 1 },
     });
@@ -106,7 +113,7 @@ describe.each(releases)('what release %s stored', (release) => {
     expect(pages).not.toContain('31');
     const readers = 'MATCH (e:Evidence) WHERE e.live RETURN DISTINCT e.model AS model';
     expect(JSON.parse(await factstream(['query', '--format', 'json', readers, ...data]))).toEqual([
-      { model: entries.at(-1).epoch },
+      { model: after.model.epoch },
     ]);
   });
 
@@ -118,6 +125,23 @@ describe.each(releases)('what release %s stored', (release) => {
     await expectTypedEdges(migrated).finally(() => migrated.close());
     expect(await administer('MATCH (e:Entity) WHERE e.words IS NULL RETURN e')).toEqual([]);
   });
+});
+
+test('the models of format 2 still read, from their folder and from the log', async () => {
+  const pathOf = unpacked('2');
+  const page = linesOf(SAMPLE.revisions).find((line) => JSON.parse(line).pageId === 3);
+  const stored = parseFacts(await factstream(['export', '--data', pathOf('data')])).filter(({ evidence }) =>
+    evidence.some(({ pageId }) => pageId === '3'),
+  );
+  expect(stored).not.toEqual([]);
+  for (const where of [
+    ['--model', pathOf('model')],
+    ['--data', pathOf('data')],
+  ]) {
+    const args = ['extract', '-', '--as', 'revisions', '--wikidata', SAMPLE.wikidata, ...where];
+    const read = parseFacts(await factstream(args, { stdin: page, env: { FACTSTREAM_MODEL: undefined } }));
+    expect(read.map(({ id }) => id)).toEqual(expect.arrayContaining(stored.map(({ id }) => id)));
+  }
 });
 
 describe('a model of format 1', () => {

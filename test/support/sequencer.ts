@@ -20,7 +20,7 @@ const SECONDS: Record<string, number> = {
   'monitor/prometheus': 100,
   'app/cli/drift': 100,
   'app/cli/starter': 85,
-  'formats/formats': 85,
+  'formats/formats': 135,
   'app/cli/bad-input': 70,
   'app/cli/embedded-deployment': 70,
   'connectors/tensors/devices': 70,

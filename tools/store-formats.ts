@@ -109,5 +109,5 @@ await inScratch(async (folder) => {
   await storeNeo4jGraph();
   leaveOutStarter(folder, inRepository('starter'));
   // No garbage collection may close the log's file meanwhile.
-  execaSync`tar -czf ${join(out, 'stored.tar.gz')} data model neo4j.json answers.json`;
+  execaSync('tar', ['-czf', join(out, 'stored.tar.gz'), 'data', 'model', 'neo4j.json', 'answers.json']);
 });

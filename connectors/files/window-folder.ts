@@ -21,7 +21,7 @@ const SLACK = 1 / 32;
 export class WindowFolder<Windows> implements WindowCache<Windows>, PurgeableCache {
   /** The bytes that may be written before it is trimmed. */
   #allowance = 0;
-  #trimming?: Promise<unknown>;
+  #isTrimming = false;
   /** Files are written here and then moved, so that nobody reads half of one. */
   readonly #partial: string;
 
@@ -48,10 +48,11 @@ export class WindowFolder<Windows> implements WindowCache<Windows>, PurgeableCac
       renameSync(partial, this.#fileOf(page));
     });
     this.#allowance -= bytes.length;
-    if (this.#allowance < 0)
-      this.#trimming ??= this.#trim()
-        .catch(() => undefined)
-        .finally(() => (this.#trimming = undefined));
+    if (this.#allowance >= 0 || this.#isTrimming) return;
+    this.#isTrimming = true;
+    void this.#trim()
+      .catch(() => undefined)
+      .finally(() => (this.#isTrimming = false));
   }
 
   /** With what a killed process left half written. */

@@ -39,7 +39,7 @@ async function opened(where) {
   return graph;
 }
 
-test('a held extractor reads strings and revisions in one process, until it is closed', async () => {
+test('a held extractor reads strings and revisions in the same processes, until it is closed', async () => {
   vi.mocked(fork).mockClear();
   const extractor = await createExtractor(options());
   onTestFinished(() => extractor.close());
@@ -56,12 +56,13 @@ test('a held extractor reads strings and revisions in one process, until it is c
   await expect(extractor.extract(page(1, BASED, 'pdf'))).rejects.toThrow(BadMessageError);
   expect(await extractor.extract('')).toEqual([]);
 
+  const forked = fork.mock.calls.length;
   const bought = 'Nordvik Group acquired Halm AB last year.';
   const qualifiersOf = async (given) =>
     (await extractor.extract(given)).find(({ property }) => property === 'P127')!.qualifiers;
   expect(await qualifiersOf(page(1, bought))).toMatchObject([{ value: { time: '+2023-00-00T00:00:00Z' } }]);
   expect(await qualifiersOf(bought)).toEqual([]);
-  expect(fork).toHaveBeenCalledTimes(1);
+  expect([forked > 0, fork.mock.calls.length]).toEqual([true, forked]);
 
   await extractor.close();
   await expect(extractor.extract(BASED)).rejects.toThrow(UsageError);

@@ -18,6 +18,8 @@ const ANCHORS = 2;
 /** So that the work for a list of names grows with its facts, and not with their square. */
 const NEAREST_THINGS = 16;
 const QUESTIONS_AT_ONCE = 1024;
+/** Of one window, where prose has some fifty. In a bare run of names every pair is a little likely, and a page of those would fill the memory. */
+export const MOST_PAIRS = 1000;
 
 /** Three mentions: of a fact's subject, of its value, and of a third thing. */
 type Anchor = Omit<RoleQuestion, 'property'>;
@@ -44,6 +46,13 @@ function anchorsOf(subjects: number[], values: number[], { mentions, clusters }:
     .sort((a, b) => distance(a[0]!) - distance(b[0]!))
     .slice(0, NEAREST_THINGS);
   return [closest(values), ...others];
+}
+
+/** In their own order. */
+function likeliest(pairs: QualifiedPair[]): QualifiedPair[] {
+  if (pairs.length <= MOST_PAIRS) return pairs;
+  const kept = new Set(pairs.toSorted((a, b) => b.logit - a.logit).slice(0, MOST_PAIRS));
+  return pairs.filter((pair) => kept.has(pair));
 }
 
 /**
@@ -102,5 +111,5 @@ export async function scoreRoles(
       first = end;
     }
   }
-  return pairs;
+  return likeliest(pairs);
 }

@@ -18,7 +18,7 @@ const ANCHORS = 2;
 /** So that the work for a list of names grows with its facts, and not with their square. */
 const NEAREST_THINGS = 16;
 const QUESTIONS_AT_ONCE = 1024;
-/** Of one window, where prose has some fifty. In a bare run of names every pair is a little likely, and a page of those would fill the memory. */
+/** Of one window, where prose has some sixty. In a bare run of names every pair is a little likely, and a page of those would fill the memory. */
 export const MOST_PAIRS = 1000;
 
 /** Three mentions: of a fact's subject, of its value, and of a third thing. */
